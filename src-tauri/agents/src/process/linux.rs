@@ -1,0 +1,90 @@
+//! What is needed of the operating system: its process table, signals, and a file in memory.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+
+use procfs::process::{Stat, StatFlags};
+use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::io::Errno;
+use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open, pidfd_send_signal};
+
+/// A live process.
+#[derive(Clone, Debug)]
+pub struct Process {
+    pub id: i32,
+    pub parent: i32,
+    pub group: i32,
+    /// Tells the process from a later one that is given the same id.
+    pub started: u64,
+    /// The value that the variable named to [`list`] had when the process started.
+    pub marker: Option<String>,
+}
+
+/// Every live process but Respool itself.
+pub fn list(variable: &str) -> io::Result<Vec<Process>> {
+    let prefix = format!("{variable}=");
+    let mut environment = Vec::new();
+    let mut found = Vec::new();
+    for process in procfs::process::all_processes().map_err(io::Error::other)?.flatten() {
+        let Ok(stat) = process.stat() else { continue };
+        if !is_live_program(&stat) || stat.pid.cast_unsigned() == std::process::id() {
+            continue;
+        }
+        environment.clear();
+        // Another user's environment cannot be read, and then has no marker.
+        if let Ok(mut file) = process.open_relative("environ") {
+            let _ = file.read_to_end(&mut environment);
+        }
+        let marker = environment.split(|&byte| byte == 0).find_map(|entry| entry.strip_prefix(prefix.as_bytes()));
+        found.push(Process {
+            id: stat.pid,
+            parent: stat.ppid,
+            group: stat.pgrp,
+            started: stat.starttime,
+            marker: marker.map(|value| String::from_utf8_lossy(value).into_owned()),
+        });
+    }
+    Ok(found)
+}
+
+fn is_live_program(stat: &Stat) -> bool {
+    // A process whose first thread has exited reads as a zombie while its other threads run on.
+    let dead = matches!(stat.state, 'Z' | 'X') && stat.num_threads <= 1;
+    !dead && stat.flags & StatFlags::PF_KTHREAD.bits() == 0
+}
+
+impl Process {
+    /// Does nothing if the process has ended, whoever has its id now.
+    pub fn signal(&self, signal: Signal) {
+        let Some(id) = Pid::from_raw(self.id) else { return };
+        // Opened before the check, so that what is checked is what is signalled.
+        let handle = pidfd_open(id, PidfdFlags::empty());
+        if !self.open().and_then(|process| process.stat().ok()).is_some_and(|stat| stat.starttime == self.started) {
+            return;
+        }
+        let _ = match handle {
+            Ok(handle) => pidfd_send_signal(handle, signal),
+            Err(Errno::SRCH) => Ok(()),
+            Err(_) => kill_process(id, signal),
+        };
+    }
+
+    /// The program and its arguments. Empty if the process has ended.
+    pub fn arguments(&self) -> Vec<String> {
+        let Some(process) = self.open() else { return Vec::new() };
+        let arguments = process.cmdline().ok().filter(|arguments| !arguments.is_empty());
+        arguments.unwrap_or_else(|| process.stat().map(|stat| stat.comm).into_iter().collect())
+    }
+
+    fn open(&self) -> Option<procfs::process::Process> {
+        procfs::process::Process::new(self.id).ok()
+    }
+}
+
+/// A file that needs no room on any disk, ready to be read from its start.
+pub fn memory_file(content: &[u8]) -> io::Result<File> {
+    let mut file = File::from(memfd_create("respool", MemfdFlags::CLOEXEC)?);
+    file.write_all(content)?;
+    file.rewind()?;
+    Ok(file)
+}

@@ -1,0 +1,247 @@
+//! Starting, finding and ending the processes of one thread.
+//!
+//! A process is the thread's if it is in one of the thread's [`Group`]s, if it inherited the thread's [`MARKER`], or
+//! if its parent is the thread's. The marker finds those that left their group, and those of a Respool that crashed.
+
+mod group;
+mod linux;
+
+use std::collections::HashSet;
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::ExitStatus;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use rustix::process::Signal;
+use tokio::process::{Child, Command};
+
+pub use group::Group;
+use linux::Process;
+pub use linux::memory_file;
+
+use crate::{AgentError, text};
+
+/// An environment variable that holds the thread's key and the group's name.
+const MARKER: &str = "RESPOOL_PROCESS";
+/// How long a process has to tidy up between TERM and KILL.
+const GRACE: Duration = Duration::from_secs(1);
+const GIVE_UP: Duration = Duration::from_secs(10);
+const LONGEST_PAUSE: Duration = Duration::from_millis(25);
+
+/// All the processes that one thread's agent started, and those that they started.
+#[derive(Clone)]
+pub struct Family {
+    thread_key: Arc<str>,
+    groups: Arc<Mutex<Vec<Arc<Group>>>>,
+}
+
+/// A part of a [`Family`].
+#[derive(Clone)]
+pub enum Scope {
+    All,
+    /// What came of one [`Family::spawn`].
+    Offspring(Arc<Group>),
+    /// What has not detached itself.
+    Attached,
+    /// What is still in this group, or under a process that is.
+    AttachedTo(Arc<Group>),
+}
+
+impl Family {
+    pub fn new(thread_key: &str) -> Self {
+        Self { thread_key: thread_key.into(), groups: Arc::default() }
+    }
+
+    /// Starts `command` in a new group. This blocks.
+    pub fn spawn(&self, mut command: Command) -> io::Result<(Child, Arc<Group>)> {
+        let group = Arc::new(Group::start()?);
+        command.env(MARKER, format!("{}/{}", self.thread_key, group.name)).process_group(group.id());
+        let child = command.spawn().inspect_err(|_| group.dismiss_keeper())?;
+        self.groups.lock().push(group.clone());
+        Ok((child, group))
+    }
+
+    /// Describes each job that runs outside `except`.
+    pub async fn jobs(&self, except: Option<Scope>) -> Vec<String> {
+        let family = self.clone();
+        let jobs = blocking(move || {
+            let (groups, table) = family.survey()?;
+            let mut members = family.select(&Scope::All, &groups, &table, &[]);
+            let excepted = except.map(|scope| family.select(&scope, &groups, &table, &[])).unwrap_or_default();
+            members.retain(|member| !excepted.iter().any(|other| other.id == member.id));
+            Ok(describe(&members))
+        });
+        jobs.await.inspect_err(|error| tracing::warn!(%error, "could not list processes")).unwrap_or_default()
+    }
+
+    /// Asks the processes to end, kills those that do not, and returns once all are gone.
+    pub async fn end(&self, scope: Scope) -> Result<(), AgentError> {
+        let family = self.clone();
+        match blocking(move || family.end_blocking(&scope)).await {
+            Ok(survivors) if survivors.is_empty() => Ok(()),
+            Ok(survivors) => {
+                Err(AgentError(format!("could not end {}; end it yourself, then try again", survivors.join(" and "))))
+            }
+            Err(error) => Err(AgentError(format!("could not list processes ({error}); check that /proc is mounted"))),
+        }
+    }
+
+    /// As [`Self::end`], for callers that have nobody to tell of a failure.
+    pub async fn end_or_log(&self, scope: Scope) {
+        if let Err(error) = self.end(scope).await {
+            tracing::warn!(%error, "a process was left running");
+        }
+    }
+
+    /// Lets go of the groups that have emptied, without making the caller wait.
+    pub fn sweep(&self) {
+        let family = self.clone();
+        tokio::task::spawn_blocking(move || family.survey().map(drop));
+    }
+
+    /// Returns the processes that would not end.
+    fn end_blocking(&self, scope: &Scope) -> io::Result<Vec<String>> {
+        let start = Instant::now();
+        let mut pause = Duration::from_millis(1);
+        let mut asked = false;
+        let mut members = Vec::new();
+        loop {
+            let (groups, table) = self.survey()?;
+            let was_empty = members.is_empty();
+            members = self.select(scope, &groups, &table, &members);
+            if members.is_empty() {
+                // A process that forks and exits while the table is read can slip through one reading.
+                if was_empty {
+                    return Ok(Vec::new());
+                }
+                continue;
+            }
+            if !asked {
+                // Only once, so that the commands of a cleanup handler can run.
+                for signal in [Signal::TERM, Signal::CONT] {
+                    members.iter().for_each(|member| member.signal(signal));
+                }
+                asked = true;
+            } else if start.elapsed() > GIVE_UP {
+                let name = |member: &Process| format!("process {} ({})", member.id, command_line(&member.arguments()));
+                return Ok(members.iter().map(name).collect());
+            } else if start.elapsed() > GRACE {
+                scope.groups(&groups).iter().for_each(|group| group.kill());
+                members.iter().for_each(|member| member.signal(Signal::KILL));
+            }
+            std::thread::sleep(pause);
+            pause = LONGEST_PAUSE.min(pause * 2);
+        }
+    }
+
+    /// Reads the process table, keepers left out, and lets go of the groups that have emptied.
+    ///
+    /// The groups are taken first and handed on, so that their ids are ours for as long as the table is used.
+    fn survey(&self) -> io::Result<(Vec<Arc<Group>>, Vec<Process>)> {
+        let groups = self.groups.lock().clone();
+        let mut table = linux::list(MARKER)?;
+        table.retain(|process| !groups.iter().any(|group| group.id() == process.id));
+        for group in &groups {
+            let is_member = |process: &Process| process.group == group.id() || self.mark(process) == Some(&group.name);
+            if !table.iter().any(is_member) {
+                group.dismiss_keeper();
+                self.groups.lock().retain(|other| !Arc::ptr_eq(other, group));
+            }
+        }
+        Ok((groups, table))
+    }
+
+    /// The processes in `scope`. Those `known` to be in it stay so when their parents end.
+    fn select(&self, scope: &Scope, groups: &[Arc<Group>], table: &[Process], known: &[Process]) -> Vec<Process> {
+        let is_root = |process: &&Process| {
+            let marked = match scope {
+                Scope::All => self.mark(process).is_some(),
+                Scope::Offspring(group) => self.mark(process) == Some(&group.name),
+                Scope::Attached | Scope::AttachedTo(_) => false,
+            };
+            marked
+                || scope.groups(groups).iter().any(|group| group.id() == process.group)
+                || known.iter().any(|other| (other.id, other.started) == (process.id, process.started))
+        };
+        let mut ids: HashSet<i32> = table.iter().filter(is_root).map(|process| process.id).collect();
+        let mut count = 0;
+        while count < ids.len() {
+            count = ids.len();
+            for process in table {
+                if ids.contains(&process.parent) {
+                    ids.insert(process.id);
+                }
+            }
+        }
+        table.iter().filter(|process| ids.contains(&process.id)).cloned().collect()
+    }
+
+    /// The name of the group that the process started in, if that was one of this thread's.
+    fn mark<'a>(&self, process: &'a Process) -> Option<&'a str> {
+        let (thread_key, group) = process.marker.as_ref()?.rsplit_once('/')?;
+        (thread_key == &*self.thread_key).then_some(group)
+    }
+}
+
+impl Scope {
+    fn groups<'a>(&'a self, all: &'a [Arc<Group>]) -> &'a [Arc<Group>] {
+        match self {
+            Self::All | Self::Attached => all,
+            Self::Offspring(group) | Self::AttachedTo(group) => std::slice::from_ref(group),
+        }
+    }
+}
+
+/// Names the topmost programs. A shell that only runs other programs says less than they do.
+fn describe(members: &[Process]) -> Vec<String> {
+    let is_member = |id: i32| members.iter().any(|member| member.id == id);
+    let mut pending: Vec<&Process> = members.iter().rev().filter(|member| !is_member(member.parent)).collect();
+    let mut jobs = Vec::new();
+    while let Some(process) = pending.pop() {
+        let arguments = process.arguments();
+        let Some(program) = arguments.first() else { continue };
+        if !(program.ends_with("sh") && arguments.iter().any(|argument| argument == "-c")) {
+            jobs.push(command_line(&arguments));
+        } else if members.iter().any(|member| member.parent == process.id) {
+            pending.extend(members.iter().rev().filter(|member| member.parent == process.id));
+        } else {
+            jobs.push(format!("a shell (process {})", process.id));
+        }
+    }
+    // Every program that was read may have ended since, while the shell that ran it goes on.
+    if let (None, Some(process)) = (jobs.first(), members.iter().find(|member| !member.arguments().is_empty())) {
+        jobs.push(format!("a shell (process {})", process.id));
+    }
+    jobs
+}
+
+fn command_line(arguments: &[String]) -> String {
+    text::one_line(&arguments.join(" "))
+}
+
+/// Runs `work` off the async runtime.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
+    tokio::task::spawn_blocking(work).await?
+}
+
+/// How a process ended, in words that follow its name.
+pub fn ending(status: ExitStatus) -> String {
+    match (status.code(), status.signal()) {
+        (Some(code), _) => format!("exited with status {code}"),
+        (None, Some(signal)) => format!("was killed by signal {signal}"),
+        (None, None) => format!("ended with {status}"),
+    }
+}
+
+/// Explains why `program` did not start in `folder`. The system reports a bad folder as if the program were at fault.
+pub async fn start_failure(program: &str, folder: &Path, error: &io::Error) -> String {
+    match tokio::fs::metadata(folder.join(".")).await {
+        Ok(_) => format!("could not start {program}: {error}; check that it runs in a terminal, then send again"),
+        Err(error) => {
+            format!("could not enter the folder {}: {error}; put that right, then send again", folder.display())
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The built-in agent: each prompt is a shell script, and its output is the reply.
+
+mod output;
+mod plain;
+mod script;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
+
+use self::output::Output;
+use self::script::Script;
+use crate::process::{self, Family, Group, Scope};
+use crate::{Agent, AgentError, Anchor, Control, Cutting, Event, Outcome, Position, Setup, TurnInput};
+
+pub struct Shell {
+    folder: PathBuf,
+    family: Family,
+    /// The group of the turn that runs now.
+    foreground: Mutex<Option<Arc<Group>>>,
+}
+
+impl Shell {
+    pub fn new(setup: Setup) -> Self {
+        Self { folder: setup.folder, family: Family::new(&setup.thread_key), foreground: Mutex::default() }
+    }
+
+    async fn follow(&self, script: Script, mut output: Output, mut controls: UnboundedReceiver<Control>) -> Outcome {
+        let Script { mut shell, group, mut pipe } = script;
+        let end = async {
+            tokio::select! {
+                biased;
+                status = shell.wait() => match status {
+                    Ok(status) if status.success() => Outcome::Completed,
+                    Ok(status) => Outcome::Failed(format!("the script {}", process::ending(status))),
+                    Err(error) => Outcome::Failed(format!("lost track of the script: {error}")),
+                },
+                () = Control::stop(&mut controls) => match self.family.end(Scope::Offspring(group)).await {
+                    Ok(()) => Outcome::Stopped,
+                    Err(error) => Outcome::Failed(error.0),
+                },
+            }
+        };
+        let outcome = pipe.copy_until(&mut output, end).await;
+        pipe.finish(output).await;
+        outcome
+    }
+}
+
+#[async_trait]
+impl Agent for Shell {
+    async fn run_turn(
+        &self,
+        input: TurnInput,
+        events: UnboundedSender<Event>,
+        mut controls: UnboundedReceiver<Control>,
+    ) -> Outcome {
+        let Some(text) = input.prompt else { return Outcome::Completed };
+        if Control::has_stop(&mut controls) {
+            return Outcome::Stopped;
+        }
+        if text.contains('\0') {
+            return Outcome::Failed("a script cannot hold a NUL character; remove it, then send again".into());
+        }
+        let (family, folder) = (self.family.clone(), self.folder.clone());
+        let script = match process::blocking(move || Script::start(&family, &folder, &text)).await {
+            Ok(script) => script,
+            Err(error) => return Outcome::Failed(process::start_failure("the shell", &self.folder, &error).await),
+        };
+        *self.foreground.lock() = Some(script.group.clone());
+        let outcome = self.follow(script, Output::new(events), controls).await;
+        *self.foreground.lock() = None;
+        self.family.sweep();
+        outcome
+    }
+
+    fn wanted_turn(&self) -> Option<String> {
+        None
+    }
+
+    fn cutting(&self, _position: Option<&Position>) -> Cutting {
+        Cutting::Cuts { ends_background_work: false }
+    }
+
+    async fn cut(&self, _anchor: Option<&Anchor>) -> Result<Option<Position>, AgentError> {
+        Ok(None)
+    }
+
+    async fn leave_conversation(&self) {}
+
+    async fn background_work(&self) -> Vec<String> {
+        let foreground = self.foreground.lock().clone();
+        self.family.jobs(foreground.map(Scope::Offspring)).await
+    }
+
+    async fn end_background_work(&self) -> Result<(), AgentError> {
+        self.family.end(Scope::All).await
+    }
+
+    async fn close(&self) {
+        self.family.end_or_log(Scope::Attached).await;
+    }
+}

@@ -1,0 +1,84 @@
+use std::collections::VecDeque;
+
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::plain::PlainText;
+use crate::{Event, Item, ItemId, text};
+
+/// Output up to twice this size is kept whole. Of more, this much of each end is kept.
+const HALF: usize = 500_000;
+
+/// Reports a script's output as one item of bounded size.
+pub struct Output {
+    events: UnboundedSender<Event>,
+    plain: PlainText,
+    head: Vec<u8>,
+    tail: VecDeque<u8>,
+    left_out: u64,
+    /// Whether the item exists.
+    shown: bool,
+    /// Whether the tail has moved on since the item was last replaced.
+    stale: bool,
+}
+
+impl Output {
+    pub fn new(events: UnboundedSender<Event>) -> Self {
+        let (head, tail) = Default::default();
+        Self { events, plain: PlainText::new(), head, tail, left_out: 0, shown: false, stale: false }
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        let (head, tail) = bytes.split_at(bytes.len().min(HALF - self.head.len()));
+        self.head.extend(head);
+        self.tail.extend(tail);
+        let excess = self.tail.len().saturating_sub(HALF);
+        self.tail.drain(..excess);
+        self.left_out += excess as u64;
+        if self.left_out == 0 {
+            self.append(bytes, false);
+        } else {
+            self.stale = true;
+        }
+    }
+
+    /// Shows the newest tail of an output that is too long to stream.
+    pub fn refresh(&mut self) {
+        if std::mem::take(&mut self.stale) {
+            let head = PlainText::new().convert(&self.head, false);
+            let tail = self.tail.make_contiguous();
+            let broken = broken_start(tail);
+            let tail = PlainText::new().convert(&tail[broken..], true);
+            let text = text::with_gap(&head, self.left_out + broken as u64, &tail);
+            let _ = self.events.send(Event::Item(id(), Item::Output { text }));
+        }
+    }
+
+    pub fn finish(mut self) {
+        if self.left_out == 0 {
+            self.append(&[], true);
+        }
+        self.refresh();
+    }
+
+    fn append(&mut self, bytes: &[u8], last: bool) {
+        let text = self.plain.convert(bytes, last);
+        if !text.is_empty() {
+            let first = !std::mem::replace(&mut self.shown, true);
+            let _ = self.events.send(if first {
+                Event::Item(id(), Item::Output { text })
+            } else {
+                Event::Text(id(), text)
+            });
+        }
+    }
+}
+
+fn id() -> ItemId {
+    ItemId("output".into())
+}
+
+/// How many bytes at the start of `tail` end a line, or in a very long line a character, that began before it.
+fn broken_start(tail: &[u8]) -> usize {
+    let line = tail.iter().take(1000).position(|&byte| byte == b'\n').map(|index| index + 1);
+    line.unwrap_or_else(|| tail.iter().take(3).take_while(|&&byte| byte & 0xc0 == 0x80).count())
+}

@@ -1,0 +1,97 @@
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::io::AsyncReadExt;
+use tokio::net::unix::pipe::Receiver;
+use tokio::process::{Child, Command};
+use tokio::time::{Instant, MissedTickBehavior};
+
+use super::output::Output;
+use crate::process::{Family, Group, memory_file};
+
+// The script arrives on stdin, since an argument's length is limited and a file's name would show in its errors.
+const READ_IN_BASH: &str = "IFS= read -rd '' _respool_script";
+const READ_IN_SH: &str = "_respool_script=$(cat)";
+/// With TTIN and TTOU ignored, asking for a password on Respool's terminal fails instead of suspending the script.
+const RUN: &str = "exec </dev/null; trap '' TTIN TTOU; eval \"$_respool_script\"";
+
+/// How long output may lag behind the script's exit, as it does through `exec > >(tee log)`.
+const LINGER: Duration = Duration::from_millis(50);
+const REFRESH: Duration = Duration::from_secs(2);
+const CHUNK: usize = 64 * 1024;
+
+/// A running script.
+pub struct Script {
+    pub shell: Child,
+    pub group: Arc<Group>,
+    pub pipe: Pipe,
+}
+
+impl Script {
+    /// This blocks.
+    pub fn start(family: &Family, folder: &Path, text: &str) -> io::Result<Self> {
+        let (program, options, read) = match which::which_global("bash").or_else(|_| which::which_global("/bin/bash")) {
+            Ok(bash) => (bash, &["--norc"][..], READ_IN_BASH),
+            Err(_) => ("/bin/sh".into(), &[][..], READ_IN_SH),
+        };
+        let (reader, writer) = io::pipe()?;
+        let pipe = Pipe { reader: Receiver::from_owned_fd(reader.into())?, buffer: vec![0; CHUNK] };
+        let mut command = Command::new(&program);
+        command
+            .args(options)
+            .args(["-c", &format!("{read}; {RUN}")])
+            .args(program.file_name())
+            .current_dir(folder)
+            .stdin(memory_file(text.replace("\r\n", "\n").as_bytes())?)
+            .stdout(writer.try_clone()?)
+            .stderr(writer);
+        let (shell, group) = family.spawn(command)?;
+        Ok(Self { shell, group, pipe })
+    }
+}
+
+/// The script's stdout and stderr.
+pub struct Pipe {
+    reader: Receiver,
+    buffer: Vec<u8>,
+}
+
+impl Pipe {
+    /// Copies to `output` until `end` is ready.
+    pub async fn copy_until<T>(&mut self, output: &mut Output, end: impl Future<Output = T>) -> T {
+        tokio::pin!(end);
+        tokio::select! {
+            result = &mut end => result,
+            () = self.copy(output) => end.await,
+        }
+    }
+
+    /// Copies what the ended script wrote. What its jobs write later is thrown away, so that they never block.
+    pub async fn finish(mut self, mut output: Output) {
+        if tokio::time::timeout(LINGER, self.copy(&mut output)).await.is_err() {
+            // On a busy machine the time can pass with the script's last words still in the pipe.
+            let waiting = rustix::io::ioctl_fionread(&self.reader).unwrap_or_default();
+            let mut rest = Vec::new();
+            let _ = (&mut self.reader).take(waiting).read_to_end(&mut rest).await;
+            output.push(&rest);
+            tokio::spawn(async move { while let Ok(1..) = self.reader.read(&mut self.buffer).await {} });
+        }
+        output.finish();
+    }
+
+    async fn copy(&mut self, output: &mut Output) {
+        let mut refresh = tokio::time::interval_at(Instant::now() + REFRESH, REFRESH);
+        refresh.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            tokio::select! {
+                read = self.reader.read(&mut self.buffer) => match read {
+                    Ok(count @ 1..) => output.push(&self.buffer[..count]),
+                    _ => return,
+                },
+                _ = refresh.tick() => output.refresh(),
+            }
+        }
+    }
+}
