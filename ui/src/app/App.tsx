@@ -1,0 +1,31 @@
+import { Boundary } from "../components/Boundary";
+import { Callout } from "../components/Callout";
+import { Dialogs } from "../overlays/dialogs";
+import { Toaster } from "../overlays/toast";
+import { Refusal } from "../refusals/Refusal";
+import { Sidebar } from "../sidebar/Sidebar";
+import { refreshThreads, useSelectedThread, useThreads } from "../threads/store";
+import { Welcome } from "../welcome/Welcome";
+import styles from "./App.module.css";
+import { ThreadView } from "./ThreadView";
+
+const CANNOT_SHOW = "Respool could not draw this thread. Nothing is lost: open another thread, then this one again.";
+
+export function App() {
+  const { threads, error } = useThreads();
+  const selected = useSelectedThread();
+  return (
+    <div className={styles.app}>
+      <Sidebar />
+      <main className={styles.main}>
+        {error && <Refusal error={error} onRetry={refreshThreads} />}
+        <Boundary key={selected?.id} fallback={<Callout tone="error">{CANNOT_SHOW}</Callout>}>
+          {selected && <ThreadView summary={selected} />}
+          {threads?.length === 0 && <Welcome />}
+        </Boundary>
+      </main>
+      <Toaster />
+      <Dialogs />
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import { PanelRight } from "lucide-react";
+import { useState } from "react";
+import type { ThreadSummary } from "../api/generated";
+import { CheckpointNotice } from "../checkpoints/CheckpointNotice";
+import { Button } from "../components/Button";
+import { Callout } from "../components/Callout";
+import { Composer } from "../composer/Composer";
+import { Queue } from "../composer/Queue";
+import { Refusal } from "../refusals/Refusal";
+import { SlatePanel, useSlate } from "../slate/SlatePanel";
+import { ACCESS, AGENTS } from "../threads/agents";
+import { useSelection } from "../threads/store";
+import { useThread } from "../threads/useThread";
+import { Transcript } from "../transcript/Transcript";
+import { SampleHint } from "../welcome/SampleHint";
+import styles from "./ThreadView.module.css";
+
+/** The header and the composer need only the summary, so they are there before the turns have been read. */
+export function ThreadView({ summary }: { summary: ThreadSummary }) {
+  const { thread, error, refresh, loadOlder } = useThread(summary.id);
+  const slate = useSlate(summary.id);
+  const [slateWanted, setSlateWanted] = useState(true);
+  const { visit } = useSelection();
+  const [sent, setSent] = useState(0);
+  const agent = AGENTS[summary.agent];
+  const hasSlate = Boolean(slate.error ?? slate.result?.blocks.length);
+
+  return (
+    <>
+      <header className={styles.header}>
+        <div>
+          <h1 dir="auto">{summary.title}</h1>
+          <p title={summary.folder}>{summary.folder}</p>
+        </div>
+        {hasSlate && (
+          <Button
+            look="quiet"
+            small
+            icon={PanelRight}
+            aria-pressed={slateWanted}
+            onClick={() => setSlateWanted(!slateWanted)}
+          >
+            Slate
+          </Button>
+        )}
+      </header>
+      <div className={styles.panes}>
+        <div className={styles.conversation}>
+          {thread && <Transcript thread={thread} jumps={visit + sent} onLoadOlder={loadOlder} />}
+          <div className={styles.dock}>
+            {error && <Refusal error={error} onRetry={refresh} />}
+            {thread?.folderProblem ? (
+              <Callout
+                tone="error"
+                urgent
+                actions={
+                  <Button small onClick={refresh}>
+                    Check again
+                  </Button>
+                }
+              >
+                {thread.folderProblem}
+              </Callout>
+            ) : (
+              <CheckpointNotice folder={summary.folder} />
+            )}
+            {thread && <SampleHint thread={thread} />}
+            {thread && <Queue thread={thread} />}
+            <Composer
+              thread={thread ?? summary}
+              caption={thread && !agent.runsScripts ? `${agent.name} · ${ACCESS[thread.access].label}` : agent.name}
+              onSend={() => setSent(sent + 1)}
+            />
+          </div>
+        </div>
+        {hasSlate && slateWanted && <SlatePanel slate={slate} />}
+      </div>
+    </>
+  );
+}

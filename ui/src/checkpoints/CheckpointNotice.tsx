@@ -1,0 +1,40 @@
+import { Button } from "../components/Button";
+import { Callout } from "../components/Callout";
+import { count, formatNumber } from "../lib/format";
+import { useElapsed } from "../lib/useElapsed";
+import { showSettings } from "../settings/SettingsDialog";
+import styles from "./CheckpointNotice.module.css";
+import { useFirstCheckpoints, useStorage } from "./store";
+
+/** How the folder's first checkpoint is getting on, or why checkpoints are not being taken. */
+export function CheckpointNotice({ folder }: { folder: string }) {
+  const first = useFirstCheckpoints((folders) => folders[folder]);
+  const warning = useStorage(({ storage }) => storage?.warning);
+  if (first?.type === "running") return <Progress done={first.done} total={first.total} />;
+  if (first) return <Callout tone="warning">{first.problem}</Callout>;
+  if (!warning) return null;
+  return (
+    <Callout
+      tone="warning"
+      actions={
+        <Button small onClick={showSettings}>
+          See disk use
+        </Button>
+      }
+    >
+      {warning}
+    </Callout>
+  );
+}
+
+function Progress({ done, total }: { done: number; total: number | null }) {
+  // In a small folder it is over before anyone could read this.
+  if (!useElapsed(300)) return null;
+  return (
+    <label className={styles.progress}>
+      Taking the first checkpoint
+      <progress value={total ? done / total : undefined} />
+      <span>{total === null ? "Counting files…" : `${formatNumber(done)} of ${count(total, "file")}`}</span>
+    </label>
+  );
+}

@@ -1,0 +1,76 @@
+import { type ComponentProps, type ReactNode, useId } from "react";
+import styles from "./Fields.module.css";
+
+interface FieldProps extends ComponentProps<"input"> {
+  label: string;
+  help?: string;
+  /** A unit or a button, beside the input. */
+  after?: ReactNode;
+}
+
+export function Field({ label, help, after, ...input }: FieldProps) {
+  const id = useId();
+  return (
+    <div>
+      <label className={styles.label} htmlFor={id}>
+        {label}
+      </label>
+      <div className={styles.line}>
+        <input id={id} className={styles.input} aria-describedby={help && `${id}-help`} spellCheck={false} {...input} />
+        {after}
+      </div>
+      {help && (
+        <p id={`${id}-help`} className={styles.help}>
+          {help}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export interface Option<T> {
+  value: T;
+  label: string;
+  description: string;
+  /** Why it cannot be chosen. It is shown in place of the description. */
+  unavailable?: string | null;
+}
+
+interface RadiosProps<T> {
+  label: string;
+  options: Option<T>[];
+  value: T | undefined;
+  onChange: (value: T) => void;
+}
+
+export function Radios<T extends string>({ label, options, value, onChange }: RadiosProps<T>) {
+  const id = useId();
+  return (
+    <div role="radiogroup" aria-labelledby={id}>
+      <p id={id} className={styles.label}>
+        {label}
+      </p>
+      <div className={styles.options}>
+        {options.map((option) => (
+          <div key={option.value} className={styles.option}>
+            <label>
+              <input
+                type="radio"
+                name={id}
+                value={option.value}
+                checked={option.value === value}
+                disabled={Boolean(option.unavailable)}
+                aria-describedby={`${id}-${option.value}`}
+                onChange={() => onChange(option.value)}
+              />
+              {option.label}
+            </label>
+            <p id={`${id}-${option.value}`} className={styles.help}>
+              {option.unavailable ?? option.description}
+            </p>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

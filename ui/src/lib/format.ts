@@ -1,0 +1,23 @@
+export function formatNumber(value: number): string {
+  return value.toLocaleString("en");
+}
+
+/** "1 file", "1,200 files". */
+export function count(amount: number, noun: string): string {
+  return `${formatNumber(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** In decimal units, as the settings are. */
+export function formatBytes(bytes: number): string {
+  let value = bytes;
+  for (const unit of ["B", "kB", "MB", "GB"]) {
+    if (value < 999.5) return `${Number(value.toFixed(value < 10 ? 1 : 0))} ${unit}`;
+    value /= 1000;
+  }
+  return `${Number(value.toFixed(1))} TB`;
+}
+
+/** The last `depth` names of a path. */
+export function folderName(path: string, depth = 1): string {
+  return path.split(/[/\\]/).filter(Boolean).slice(-depth).join("/") || path;
+}

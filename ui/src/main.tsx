@@ -1,0 +1,22 @@
+import "./styles/theme.css";
+import "./styles/base.css";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { App } from "./app/App";
+import { followCheckpoints } from "./checkpoints/store";
+import { followThreads } from "./threads/store";
+
+followThreads();
+followCheckpoints();
+
+// The web view's own menu offers Back and Reload. It is of use only for cutting, copying and pasting.
+window.addEventListener("contextmenu", (event) => {
+  const inField = event.target instanceof Element && event.target.matches("input, textarea");
+  if (!inField && getSelection()?.isCollapsed) event.preventDefault();
+});
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);

@@ -1,0 +1,54 @@
+import { Square } from "lucide-react";
+import { useState } from "react";
+import { call } from "../api/backend";
+import type { ApiError, ErrorCode } from "../api/generated";
+import { useAction } from "../api/useAction";
+import { Button } from "../components/Button";
+import { Callout } from "../components/Callout";
+
+const MENDED_BY_STOPPING: ErrorCode[] = ["threadWorking", "subThreadsWorking", "folderBusy"];
+
+interface Props {
+  error: ApiError;
+  onRetry?: () => void;
+  /** Called once the threads in the way have been told to stop. */
+  onStopped?: () => void;
+}
+
+/** The engine's message, word for word, with the ways out that a button can take. */
+export function Refusal({ error, onRetry, onStopped }: Props) {
+  const stopping = useAction();
+  const [mended, setMended] = useState<ApiError>();
+  const inTheWay = MENDED_BY_STOPPING.includes(error.data.code) ? error.data.threads : [];
+
+  async function stop() {
+    await Promise.all(inTheWay.map(({ id }) => call("turn/stop", { threadId: id })));
+    setMended(error);
+    onStopped?.();
+  }
+
+  const actions = (inTheWay.length > 0 || onRetry) && (
+    <>
+      {inTheWay.length > 0 && (
+        <Button small icon={Square} busy={stopping.busy} disabled={mended === error} onClick={() => stopping.run(stop)}>
+          {mended === error ? "Stopped" : stopLabel(inTheWay.length)}
+        </Button>
+      )}
+      {onRetry && (
+        <Button small onClick={onRetry}>
+          Try again
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Callout tone="error" urgent actions={actions}>
+      <p>{error.message}</p>
+      {stopping.error && <p>{stopping.error.message}</p>}
+    </Callout>
+  );
+}
+
+function stopLabel(threads: number): string {
+  return threads === 1 ? "Stop that thread" : `Stop those ${threads} threads`;
+}

@@ -1,0 +1,30 @@
+import { useState } from "react";
+import { call } from "../api/backend";
+import type { ThreadSummary } from "../api/generated";
+import { useAction } from "../api/useAction";
+import { Field } from "../components/Fields";
+import { Dialog } from "../overlays/Dialog";
+import type { DialogProps } from "../overlays/dialogs";
+import { Refusal } from "../refusals/Refusal";
+
+export function RenameDialog({ thread, onClose }: DialogProps & { thread: ThreadSummary }) {
+  const [title, setTitle] = useState(thread.title);
+  const { run, busy, error } = useAction();
+  const rename = () => run(() => call("thread/rename", { threadId: thread.id, title }).then(onClose));
+  return (
+    <Dialog
+      title="Rename thread"
+      confirm={{ label: "Rename", run: rename, busy, disabled: !title.trim() }}
+      onClose={onClose}
+    >
+      <Field
+        label="Title"
+        dir="auto"
+        data-initial-focus
+        value={title}
+        onChange={(event) => setTitle(event.target.value)}
+      />
+      {error && <Refusal error={error} />}
+    </Dialog>
+  );
+}

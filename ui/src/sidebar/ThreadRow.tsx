@@ -1,0 +1,44 @@
+import { CircleAlert, CornerDownRight, Hand } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ThreadStatus, ThreadSummary } from "../api/generated";
+import { Spinner } from "../components/Spinner";
+import { selectThread } from "../threads/store";
+import styles from "./Sidebar.module.css";
+import { ThreadMenu } from "./ThreadMenu";
+
+const MARKS: Record<ThreadStatus, { label: string; icon: ReactNode } | null> = {
+  idle: null,
+  working: { label: "Working", icon: <Spinner /> },
+  waiting: { label: "Waiting for you", icon: <Hand /> },
+  failed: { label: "Its latest turn failed", icon: <CircleAlert /> },
+};
+
+/** Deeper threads are indented no further, or their titles would have no room. */
+const MAX_INDENT = 5;
+
+export function ThreadRow({ thread, depth, selected }: { thread: ThreadSummary; depth: number; selected: boolean }) {
+  const mark = MARKS[thread.status];
+  return (
+    <li>
+      <ThreadMenu thread={thread}>
+        <button type="button" className={styles.row} aria-current={selected} onClick={() => selectThread(thread.id)}>
+          {depth > 0 && <CornerDownRight style={{ marginLeft: 14 * (Math.min(depth, MAX_INDENT) - 1) }} />}
+          <span className={styles.title} dir="auto" title={thread.title}>
+            {thread.title}
+          </span>
+          {mark && (
+            <span
+              className={styles.mark}
+              data-status={thread.status}
+              role="img"
+              aria-label={mark.label}
+              title={mark.label}
+            >
+              {mark.icon}
+            </span>
+          )}
+        </button>
+      </ThreadMenu>
+    </li>
+  );
+}

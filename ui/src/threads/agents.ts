@@ -1,0 +1,31 @@
+import type { Access, AgentKind } from "../api/generated";
+
+interface AgentLook {
+  name: string;
+  description: string;
+  placeholder: string;
+  /** Its prompts are code, and typing one is the approval, so an access mode makes no difference. */
+  runsScripts: boolean;
+}
+
+export const AGENTS: Record<AgentKind, AgentLook> = {
+  claude: {
+    name: "Claude Code",
+    description: "Your own Claude Code, signed in as you.",
+    placeholder: "Ask Claude Code…",
+    runsScripts: false,
+  },
+  shell: {
+    name: "Shell",
+    description: "Runs each prompt as a script. Needs no account.",
+    placeholder: "Type a shell script to run in the folder…",
+    runsScripts: true,
+  },
+};
+
+export const ACCESS: Record<Access, { label: string; description: string }> = {
+  plan: { label: "Plan", description: "Reads and plans, and changes nothing." },
+  ask: { label: "Ask first", description: "Asks before edits and commands." },
+  edit: { label: "Edit freely", description: "Edits the folder, asks before commands." },
+  full: { label: "Full access", description: "Never asks, even outside the folder." },
+};

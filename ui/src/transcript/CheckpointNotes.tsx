@@ -1,0 +1,45 @@
+import { CircleOff, FileMinus } from "lucide-react";
+import type { Turn } from "../api/generated";
+import { SkippedList } from "../checkpoints/PathList";
+import { Fold } from "../components/Fold";
+import { Remark } from "./Remark";
+
+const NAMED_PATHS = 3;
+
+/** What a turn's checkpoint lacks, in one quiet line each. A reason that the turn before gave too is folded. */
+export function CheckpointNotes({ turn, previous, latest }: { turn: Turn; previous?: Turn; latest: boolean }) {
+  const { checkpointProblem: problem, skipped } = turn;
+  const named = skipped.slice(0, NAMED_PATHS).map(({ path }) => path);
+  const names = named.join(", ") + (skipped.length > named.length ? " and more" : "");
+  return (
+    <>
+      {problem &&
+        (problem === previous?.checkpointProblem && !latest ? (
+          <Fold
+            summary={
+              <>
+                <CircleOff />
+                {turn.hasCheckpoint ? "A checkpoint is missing" : "No checkpoint"}
+              </>
+            }
+          >
+            {problem}
+          </Fold>
+        ) : (
+          <Remark icon={CircleOff}>{problem}</Remark>
+        ))}
+      {skipped.length > 0 && (
+        <Fold
+          summary={
+            <>
+              <FileMinus />
+              <span>Not in the checkpoint: {names}</span>
+            </>
+          }
+        >
+          <SkippedList skipped={skipped} />
+        </Fold>
+      )}
+    </>
+  );
+}

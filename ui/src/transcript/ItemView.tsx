@@ -1,0 +1,61 @@
+import { Brain, Check, CircleStop, X } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import type { Item, ToolState, TurnItem } from "../api/generated";
+import { Fold } from "../components/Fold";
+import { Spinner } from "../components/Spinner";
+import { Markdown } from "../markdown/Markdown";
+import { Approval } from "./Approval";
+import styles from "./items.module.css";
+import { Remark } from "./Remark";
+
+export const ItemView = memo(({ item, streaming }: { item: TurnItem; streaming: boolean }): ReactNode => {
+  const { content } = item;
+  switch (content.type) {
+    case "reply":
+      return <Markdown text={content.text} streaming={streaming} />;
+    case "output":
+      return content.text ? <pre>{content.text}</pre> : null;
+    case "thinking":
+      return (
+        <Fold
+          summary={
+            <>
+              <Brain />
+              Thinking
+            </>
+          }
+        >
+          <Markdown text={content.text} streaming={streaming} />
+        </Fold>
+      );
+    case "tool":
+      return <ToolCall tool={content} />;
+    case "approval":
+      return <Approval approval={content} requestId={item.requestId} />;
+    case "notice":
+      return <Remark>{content.text}</Remark>;
+  }
+});
+
+const TOOL_MARKS: Record<ToolState, ReactNode> = {
+  running: <Spinner />,
+  done: <Check role="img" aria-label="Done" />,
+  failed: <X role="img" aria-label="Failed" className={styles.failed} />,
+  interrupted: <CircleStop role="img" aria-label="Interrupted" />,
+};
+
+function ToolCall({ tool }: { tool: Extract<Item, { type: "tool" }> }) {
+  const summary = (
+    <>
+      {TOOL_MARKS[tool.state]}
+      <span className={styles.toolName}>{tool.name}</span>
+      <code>{tool.summary}</code>
+    </>
+  );
+  return (
+    <Fold summary={summary}>
+      {tool.input && <pre className={styles.detail}>{tool.input}</pre>}
+      {tool.output && <pre className={styles.detail}>{tool.output}</pre>}
+    </Fold>
+  );
+}

@@ -1,0 +1,67 @@
+import { CircleStop, Undo2 } from "lucide-react";
+import { memo } from "react";
+import type { Turn } from "../api/generated";
+import { Button } from "../components/Button";
+import { Callout } from "../components/Callout";
+import { Waiting } from "../components/Spinner";
+import { CheckpointNotes } from "./CheckpointNotes";
+import { ItemView } from "./ItemView";
+import { Remark } from "./Remark";
+import styles from "./TurnView.module.css";
+
+interface Props {
+  turn: Turn;
+  previous?: Turn;
+  latest: boolean;
+  /** Whether the prompt is a script. */
+  script: boolean;
+  /** Absent while the thread works. */
+  onRewind?: (turn: Turn) => void;
+}
+
+export const TurnView = memo(({ turn, previous, latest, script, onRewind }: Props) => (
+  <article className={styles.turn} aria-label={`Turn ${turn.number}`}>
+    {turn.startedBy === "agent" ? (
+      <Remark>The agent started this turn: {turn.prompt}</Remark>
+    ) : (
+      <div className={styles.prompt}>
+        {script ? <pre>{turn.prompt}</pre> : <p dir="auto">{turn.prompt}</p>}
+        <span title={new Date(turn.startedAt).toLocaleString()}>Turn {turn.number}</span>
+      </div>
+    )}
+    <div className={styles.reply}>
+      {turn.items.map((item) => (
+        <ItemView key={item.index} item={item} streaming={turn.status === "running" && item === turn.items.at(-1)} />
+      ))}
+      <Outcome turn={turn} script={script} />
+      <CheckpointNotes turn={turn} previous={previous} latest={latest} />
+      {/* The row stays while the button is hidden, so that starting a turn does not shift the transcript. */}
+      {!latest && (
+        <div className={styles.actions}>
+          {onRewind && (
+            <Button look="quiet" small icon={Undo2} onClick={() => onRewind(turn)}>
+              Rewind to here
+            </Button>
+          )}
+        </div>
+      )}
+    </div>
+  </article>
+));
+
+function Outcome({ turn, script }: { turn: Turn; script: boolean }) {
+  switch (turn.status) {
+    case "running": {
+      const asking = turn.items.some(({ content }) => content.type === "approval" && content.state === "pending");
+      return asking ? null : <Waiting>Working…</Waiting>;
+    }
+    case "completed": {
+      const silent = turn.items.every(({ content }) => content.type === "output" && content.text === "");
+      return silent ? <p className={styles.silent}>{script ? "No output" : "No reply"}</p> : null;
+    }
+    case "stopped":
+      return <Remark icon={CircleStop}>{turn.error ? `Stopped: ${turn.error}` : "Stopped"}</Remark>;
+    case "failed":
+      return <Callout tone="error">{turn.error ?? "The turn failed."}</Callout>;
+  }
+}

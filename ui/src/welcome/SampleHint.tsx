@@ -1,0 +1,68 @@
+import { X } from "lucide-react";
+import { useEffect } from "react";
+import type { Thread, ThreadId } from "../api/generated";
+import { Button, IconButton } from "../components/Button";
+import { Callout } from "../components/Callout";
+import { remembered } from "../lib/remembered";
+import { startNewThread } from "../new-thread/NewThreadDialog";
+
+/** `undoableAt` is the number of turns that the thread had when a rewind of its files could last be undone. */
+const useTour = remembered<{ threadId?: ThreadId; undoableAt?: number }>("tour", {});
+
+export function startTour(threadId: ThreadId) {
+  useTour.setState({ threadId }, true);
+}
+
+/** Walks a newcomer through a rewind and its undo, by watching what they do to the sample thread. */
+export function SampleHint({ thread: { id, turns, working, canUndoRewind } }: { thread: Thread }) {
+  const { threadId, undoableAt } = useTour();
+  const touring = threadId === id && !working && turns.length > 0;
+  useEffect(() => {
+    if (touring && canUndoRewind) useTour.setState({ undoableAt: turns.length });
+  }, [touring, canUndoRewind, turns.length]);
+  if (!touring) return null;
+
+  const end = <IconButton icon={X} label="Hide these hints" onClick={() => useTour.setState({}, true)} />;
+  if (canUndoRewind) {
+    return (
+      <Callout tone="hint" actions={end}>
+        The files went back. Changed your mind? Right-click this thread in the sidebar and choose <b>Undo rewind</b>.
+      </Callout>
+    );
+  }
+  // A further turn also ends the right to undo, and then nothing was undone.
+  if (undoableAt === turns.length) {
+    const open = (
+      <Button small onClick={() => startNewThread()}>
+        Open a folder
+      </Button>
+    );
+    return (
+      <Callout
+        tone="hint"
+        actions={
+          <>
+            {open}
+            {end}
+          </>
+        }
+      >
+        That is all there is to it. Now try it on a project of your own.
+      </Callout>
+    );
+  }
+  return (
+    <Callout tone="hint" actions={end}>
+      {turns.length > 1 ? (
+        <>
+          These turns really changed the files. To take that back, press the curved arrow under an earlier reply and
+          choose <b>Conversation and files</b>.
+        </>
+      ) : (
+        <>
+          Run a script that changes a file, such as <code>echo hello &gt; note.txt</code>, and then rewind it.
+        </>
+      )}
+    </Callout>
+  );
+}
