@@ -1,0 +1,128 @@
+import { render, screen } from "@testing-library/react";
+import user from "@testing-library/user-event";
+import { describe, expect, test, vi } from "vitest";
+import type { Plan } from "../api/generated";
+import { engine } from "../testing/engine";
+import { aFile, aPlan, aThread, aTurn } from "../testing/fixtures";
+import { RewindDialog } from "./RewindDialog";
+
+const target = { threadId: "thread", turnId: "turn-1" };
+const withFiles = aPlan({ previewId: "second", scope: "both", files: [aFile("a.txt")], note: "The files go back." });
+const shared = { code: "sharedFolder", message: "“Docs” worked here since", threads: [] };
+
+async function open(first: Plan = aPlan()) {
+  const onClose = vi.fn();
+  const { unmount } = render(<RewindDialog thread={aThread()} turn={aTurn(1)} onClose={onClose} />);
+  expect(await engine.answer("rewind/preview", first)).toEqual(target);
+  return { onClose, unmount };
+}
+
+const choose = (name: string) => user.click(screen.getByRole("radio", { name }));
+const press = (name: string) => user.click(screen.getByRole("button", { name }));
+const text = () => screen.getByRole("dialog").textContent;
+
+test("an agent whose conversation stays whole is asked nothing, and told why", async () => {
+  const reason = "Cursor cannot cut its conversation, so it stays whole.";
+  const plan = { ...withFiles, scope: "files", turnsCut: 0, choices: { type: "filesOnly", reason } };
+  const { onClose } = await open(plan);
+  expect(screen.queryByRole("radio")).toBeNull();
+  expect(text()).toContain(reason);
+  expect(text()).not.toContain("Leaving the conversation");
+  await press("Rewind");
+  expect(await engine.answer("rewind/apply", plan)).toEqual({ ...target, previewId: "second" });
+  expect(onClose).toHaveBeenCalled();
+});
+
+test("without a checkpoint the files cannot be chosen, and the reason is given", async () => {
+  const filesUnavailable = "that reply kept no checkpoint of the files";
+  await open(aPlan({ choices: { type: "whatGoesBack", filesUnavailable } }));
+  expect(screen.getByRole("radio", { name: "Conversation and files", description: filesUnavailable }).disabled).toBe(
+    true,
+  );
+  expect(screen.getByRole("radio", { checked: true }).value).toBe("conversation");
+});
+
+test("a plan is summed up, and a long one is drawn in part", async () => {
+  const files = Array.from({ length: 1500 }, (_, n) => aFile(`file-${n}`, { added: 2 }));
+  const skipped = [{ path: "video.mp4", reason: "larger than 50 MB" }];
+  await open(aPlan({ files, skipped, ends: ["npm run dev"] }));
+  for (const part of ["1,500 files, +3,000 −1,500", "1,400 left", "video.mp4", "larger than 50 MB", "npm run dev"]) {
+    expect(text()).toContain(part);
+  }
+});
+
+test("a late answer for an earlier choice is neither shown nor applied", async () => {
+  await open();
+  await choose("Conversation and files");
+  const late = await engine.take("rewind/preview");
+  await choose("Conversation only");
+  await engine.answer("rewind/preview", aPlan({ previewId: "third" }));
+  await late.answer(withFiles);
+  expect(text()).not.toContain("a.txt");
+  await press("Rewind");
+  expect((await engine.take("rewind/apply")).params).toEqual({ ...target, scope: "conversation", previewId: "third" });
+});
+
+test("a stale plan is refreshed, and waits for another press", async () => {
+  const { onClose } = await open();
+  await press("Rewind");
+  await (await engine.take("rewind/apply")).refuse("stalePreview", "the plan changed");
+  await press("Rewind");
+  await engine.answer("rewind/preview", aPlan({ previewId: "fresh", note: "3 turns leave." }));
+  expect(text()).toContain("nothing was rewound");
+  expect(text()).toContain("3 turns leave.");
+  expect(engine.untaken()).toEqual([]);
+  expect(onClose).not.toHaveBeenCalled();
+  await press("Rewind");
+  expect((await engine.take("rewind/apply")).params.previewId).toBe("fresh");
+});
+
+describe("Rewind, pressed before the plan for the choice has come,", () => {
+  async function pressEarly(first?: Plan) {
+    const opened = await open(first);
+    await choose("Conversation and files");
+    await user.dblClick(screen.getByRole("button", { name: "Rewind" }));
+    expect(text()).toContain("as soon as the plan is ready");
+    expect(engine.untaken()).toEqual(["rewind/preview"]);
+    return opened;
+  }
+
+  test("applies that plan, once", async () => {
+    await pressEarly();
+    await engine.answer("rewind/preview", withFiles);
+    expect(await engine.answer("rewind/apply", withFiles)).toEqual({ ...target, scope: "both", previewId: "second" });
+    expect(engine.untaken()).toEqual([]);
+  });
+
+  test("goes on past a warning that was on screen", async () => {
+    await pressEarly(aPlan({ warnings: [shared] }));
+    await engine.answer("rewind/preview", aPlan({ warnings: [shared] }));
+    expect(engine.untaken()).toEqual(["rewind/apply"]);
+  });
+
+  test.each([
+    ["a new warning", aPlan({ warnings: [shared] })],
+    ["another scope", aPlan()],
+    ["background work to end", { ...withFiles, ends: ["npm run dev"] }],
+  ])("stops at %s, and says so", async (_, plan) => {
+    await pressEarly();
+    await engine.answer("rewind/preview", plan);
+    expect(engine.untaken()).toEqual([]);
+    expect(text()).toContain("Nothing was rewound yet");
+  });
+
+  test("is forgotten after a refusal", async () => {
+    await pressEarly();
+    await (await engine.take("rewind/preview")).refuse("restoreBlocked", "locked/a.txt: its folder is read-only");
+    expect(screen.getByRole("alert").textContent).toContain("locked/a.txt: its folder is read-only");
+    await press("Try again");
+    await engine.answer("rewind/preview", withFiles);
+    expect(engine.untaken()).toEqual([]);
+  });
+
+  test("is forgotten once the dialog has closed", async () => {
+    (await pressEarly()).unmount();
+    await engine.answer("rewind/preview", withFiles);
+    expect(engine.untaken()).toEqual([]);
+  });
+});

@@ -1,0 +1,65 @@
+import type { FileChange, Item, Plan, Thread, Turn, TurnItem } from "../api/generated";
+
+export function aTurn(number: number, changes: Partial<Turn> = {}): Turn {
+  return {
+    id: `turn-${number}`,
+    number,
+    prompt: `prompt ${number}`,
+    startedBy: "user",
+    reply: "",
+    items: [],
+    status: "completed",
+    error: null,
+    hasCheckpoint: true,
+    checkpointProblem: null,
+    skipped: [],
+    startedAt: 0,
+    endedAt: 0,
+    ...changes,
+  };
+}
+
+export function aThread(changes: Partial<Thread> = {}): Thread {
+  return {
+    id: "thread",
+    title: "A thread",
+    folder: "/project",
+    agent: "claude",
+    parentId: null,
+    status: "idle",
+    working: false,
+    canUndoRewind: false,
+    usedAt: 0,
+    access: "edit",
+    turns: [aTurn(1), aTurn(2), aTurn(3)],
+    hasOlderTurns: false,
+    queue: [],
+    folderProblem: null,
+    ...changes,
+  };
+}
+
+export function anItem(content: Item, changes: Partial<TurnItem> = {}): TurnItem {
+  return { index: 0, revision: 0, requestId: null, content, ...changes };
+}
+
+export function aFile(path: string, changes: Partial<FileChange> = {}): FileChange {
+  return { path, action: "restore", added: 1, removed: 1, counted: true, ...changes };
+}
+
+export function aPlan(changes: Partial<Plan> = {}): Plan {
+  return {
+    previewId: "first",
+    scope: "conversation",
+    turnsCut: 2,
+    files: [],
+    folders: [],
+    skipped: [],
+    conflicts: [],
+    warnings: [],
+    ends: [],
+    choices: { type: "whatGoesBack", filesUnavailable: null },
+    note: "2 turns leave. The files stay.",
+    ...changes,
+  };
+}
