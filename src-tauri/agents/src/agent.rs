@@ -94,9 +94,16 @@ pub enum Control {
 }
 
 impl Control {
-    /// Waits for a stop. Answers are dropped, so this is for times when no approval is open.
-    pub(crate) async fn stop(controls: &mut UnboundedReceiver<Self>) {
-        while let Some(Self::Answer { .. }) = controls.recv().await {}
+    /// Gives `work` up if a stop comes first. Answers are dropped, so this is for times when no approval is open.
+    pub(crate) async fn unless_stopped<T>(
+        controls: &mut UnboundedReceiver<Self>,
+        work: impl Future<Output = T>,
+    ) -> Option<T> {
+        tokio::select! {
+            biased;
+            result = work => Some(result),
+            () = async { while let Some(Self::Answer { .. }) = controls.recv().await {} } => None,
+        }
     }
 
     /// Whether a stop came before the turn began.
@@ -111,6 +118,12 @@ pub enum Outcome {
     Stopped,
     /// Holds the cause and the way out.
     Failed(String),
+}
+
+impl From<AgentError> for Outcome {
+    fn from(error: AgentError) -> Self {
+        Self::Failed(error.0)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

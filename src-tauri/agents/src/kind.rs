@@ -3,6 +3,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::claude::{self, Claude};
 use crate::shell::Shell;
 use crate::{Agent, AgentError, Setup};
 
@@ -49,12 +50,15 @@ impl AgentKind {
 
     /// Checks that the agent's program is on this computer.
     pub async fn check_installed(self) -> Result<(), AgentError> {
-        Ok(())
+        match self {
+            Self::Claude => claude::locate().await.map(drop),
+            Self::Shell => Ok(()),
+        }
     }
 
     pub fn create(self, setup: Setup) -> Arc<dyn Agent> {
         match self {
-            Self::Claude => unreachable!(),
+            Self::Claude => Arc::new(Claude::new(setup)),
             Self::Shell => Arc::new(Shell::new(setup)),
         }
     }

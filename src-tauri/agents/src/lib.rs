@@ -4,6 +4,7 @@
 //! opaque [`Position`] or [`Anchor`].
 
 mod agent;
+mod claude;
 mod item;
 mod kind;
 mod process;

@@ -9,6 +9,15 @@ pub fn one_line(text: &str) -> String {
     if line.len() < text.len() { format!("{} …", line.trim_end()) } else { line }
 }
 
+/// `text` if it fits in `bytes`, and otherwise its head and tail.
+pub fn clip(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes {
+        return text.into();
+    }
+    let (head, tail) = (text.floor_char_boundary(bytes / 2), text.ceil_char_boundary(text.len() - bytes / 2));
+    with_gap(&text[..head], (tail - head) as u64, &text[tail..])
+}
+
 /// Joins a text's head and tail with a line that says how much lay between them.
 pub fn with_gap(head: &str, left_out: u64, tail: &str) -> String {
     let size = match left_out {

@@ -2,11 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
+use std::time::Duration;
 
 use procfs::process::{Stat, StatFlags};
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::io::Errno;
 use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open, pidfd_send_signal};
+use rustix::time::{ClockId, clock_gettime};
 
 /// A live process.
 #[derive(Clone, Debug)]
@@ -15,9 +17,20 @@ pub struct Process {
     pub parent: i32,
     pub group: i32,
     /// Tells the process from a later one that is given the same id.
-    pub started: u64,
+    pub started: Moment,
     /// The value that the variable named to [`list`] had when the process started.
     pub marker: Option<String>,
+}
+
+/// A time on the clock that the starts of processes are stamped with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(u64);
+
+impl Moment {
+    pub fn now() -> Self {
+        let uptime = Duration::try_from(clock_gettime(ClockId::Boottime)).unwrap_or_default();
+        Self((uptime.as_secs_f64() * procfs::ticks_per_second() as f64) as u64)
+    }
 }
 
 /// Every live process but Respool itself.
@@ -40,7 +53,7 @@ pub fn list(variable: &str) -> io::Result<Vec<Process>> {
             id: stat.pid,
             parent: stat.ppid,
             group: stat.pgrp,
-            started: stat.starttime,
+            started: Moment(stat.starttime),
             marker: marker.map(|value| String::from_utf8_lossy(value).into_owned()),
         });
     }
@@ -59,7 +72,7 @@ impl Process {
         let Some(id) = Pid::from_raw(self.id) else { return };
         // Opened before the check, so that what is checked is what is signalled.
         let handle = pidfd_open(id, PidfdFlags::empty());
-        if !self.open().and_then(|process| process.stat().ok()).is_some_and(|stat| stat.starttime == self.started) {
+        if self.open().and_then(|process| process.stat().ok()).is_none_or(|stat| stat.starttime != self.started.0) {
             return;
         }
         let _ = match handle {

@@ -20,7 +20,7 @@ use tokio::process::{Child, Command};
 
 pub use group::Group;
 use linux::Process;
-pub use linux::memory_file;
+pub use linux::{Moment, memory_file};
 
 use crate::{AgentError, text};
 
@@ -48,6 +48,8 @@ pub enum Scope {
     Attached,
     /// What is still in this group, or under a process that is.
     AttachedTo(Arc<Group>),
+    /// What has started outside the groups since this moment, unless an older process out there started it.
+    DetachedSince(Moment),
 }
 
 impl Family {
@@ -156,11 +158,18 @@ impl Family {
 
     /// The processes in `scope`. Those `known` to be in it stay so when their parents end.
     fn select(&self, scope: &Scope, groups: &[Arc<Group>], table: &[Process], known: &[Process]) -> Vec<Process> {
+        let detached = match scope {
+            Scope::DetachedSince(_) => self.detached(groups, table),
+            _ => Vec::new(),
+        };
         let is_root = |process: &&Process| {
             let marked = match scope {
                 Scope::All => self.mark(process).is_some(),
                 Scope::Offspring(group) => self.mark(process) == Some(&group.name),
                 Scope::Attached | Scope::AttachedTo(_) => false,
+                Scope::DetachedSince(moment) => {
+                    process.started >= *moment && detached.contains(&process.id) && !detached.contains(&process.parent)
+                }
             };
             marked
                 || scope.groups(groups).iter().any(|group| group.id() == process.group)
@@ -179,6 +188,12 @@ impl Family {
         table.iter().filter(|process| ids.contains(&process.id)).cloned().collect()
     }
 
+    fn detached(&self, groups: &[Arc<Group>], table: &[Process]) -> Vec<i32> {
+        let mut members = self.select(&Scope::All, groups, table, &[]);
+        members.retain(|member| !groups.iter().any(|group| group.id() == member.group));
+        members.iter().map(|member| member.id).collect()
+    }
+
     /// The name of the group that the process started in, if that was one of this thread's.
     fn mark<'a>(&self, process: &'a Process) -> Option<&'a str> {
         let (thread_key, group) = process.marker.as_ref()?.rsplit_once('/')?;
@@ -191,6 +206,7 @@ impl Scope {
         match self {
             Self::All | Self::Attached => all,
             Self::Offspring(group) | Self::AttachedTo(group) => std::slice::from_ref(group),
+            Self::DetachedSince(_) => &[],
         }
     }
 }

@@ -31,17 +31,13 @@ impl Shell {
     async fn follow(&self, script: Script, mut output: Output, mut controls: UnboundedReceiver<Control>) -> Outcome {
         let Script { mut shell, group, mut pipe } = script;
         let end = async {
-            tokio::select! {
-                biased;
-                status = shell.wait() => match status {
-                    Ok(status) if status.success() => Outcome::Completed,
-                    Ok(status) => Outcome::Failed(format!("the script {}", process::ending(status))),
-                    Err(error) => Outcome::Failed(format!("lost track of the script: {error}")),
-                },
-                () = Control::stop(&mut controls) => match self.family.end(Scope::Offspring(group)).await {
-                    Ok(()) => Outcome::Stopped,
-                    Err(error) => Outcome::Failed(error.0),
-                },
+            match Control::unless_stopped(&mut controls, shell.wait()).await {
+                Some(Ok(status)) if status.success() => Outcome::Completed,
+                Some(Ok(status)) => Outcome::Failed(format!("the script {}", process::ending(status))),
+                Some(Err(error)) => Outcome::Failed(format!("lost track of the script: {error}")),
+                None => {
+                    self.family.end(Scope::Offspring(group)).await.map_or_else(Outcome::from, |()| Outcome::Stopped)
+                }
             }
         };
         let outcome = pipe.copy_until(&mut output, end).await;

@@ -1,0 +1,116 @@
+//! Finding the user's own `claude`, also when a desktop launcher gave Respool a bare PATH.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::os::unix::ffi::OsStringExt;
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use process_wrap::tokio::{CommandWrap, ProcessSession};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
+use tokio::process::ChildStdout;
+use tokio::sync::Mutex;
+
+use crate::AgentError;
+use crate::process::blocking;
+
+const NOT_FOUND: &str = "Claude Code was not found on PATH; install it with `npm install -g @anthropic-ai/claude-code`, \
+                         then run `claude` in a terminal to sign in";
+/// Where Claude Code's own installers put it, from the home folder.
+const INSTALL_FOLDERS: [&str; 2] = [".local/bin", ".claude/local"];
+/// Tells the answer from whatever the shell's start-up files print.
+const MARK: &str = "respool-path-follows";
+const SHELL_TIMEOUT: Duration = Duration::from_secs(5);
+const MOST_NOISE: u64 = 1 << 20;
+/// How long a search that found nothing is believed, since a login shell can be slow.
+const MISS_LIFETIME: Duration = Duration::from_secs(3);
+
+/// When the login shell was last asked, and the PATH that came of it.
+static FALLBACK: Mutex<Option<(Instant, OsString)>> = Mutex::const_new(None);
+
+pub struct Program {
+    pub file: PathBuf,
+    /// The PATH that it was found on, which it needs too, to find Node for one.
+    pub path: OsString,
+}
+
+pub async fn locate() -> Result<Program, AgentError> {
+    // A task of its own, so that the login shell is ended even if the caller stops waiting.
+    tokio::spawn(search()).await.ok().flatten().ok_or_else(|| AgentError(NOT_FOUND.into()))
+}
+
+async fn search() -> Option<Program> {
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    if let Some(program) = find_on(inherited.clone()).await {
+        return Some(program);
+    }
+    let mut fallback = FALLBACK.lock().await;
+    if let Some((asked, path)) = fallback.clone() {
+        let program = find_on(path).await;
+        if program.is_some() || asked.elapsed() < MISS_LIFETIME {
+            return program;
+        }
+    }
+    // Many set their PATH only for interactive shells. Others make those wait, or replace them with another program.
+    let login = match ask_shell(&["-l", "-i"]).await {
+        Ok(path) => path,
+        Err(_) => {
+            ask_shell(&["-l"]).await.inspect_err(|error| tracing::warn!(%error, "no login PATH")).unwrap_or_default()
+        }
+    };
+    let path = merge(&login, &inherited);
+    *fallback = Some((Instant::now(), path.clone()));
+    find_on(path).await
+}
+
+async fn find_on(path: OsString) -> Option<Program> {
+    let find = move || {
+        let file = which::which_in_global("claude", Some(&path)).ok()?.find(|file| file.is_absolute())?;
+        Some(Program { file, path })
+    };
+    blocking(|| Ok(find())).await.ok().flatten()
+}
+
+fn merge(login: &OsStr, inherited: &OsStr) -> OsString {
+    let installed = env::home_dir().into_iter().flat_map(|home| INSTALL_FOLDERS.map(|folder| home.join(folder)));
+    let mut folders = Vec::new();
+    for folder in env::split_paths(login).chain(env::split_paths(inherited)).chain(installed) {
+        if folder.is_absolute() && !folders.contains(&folder) {
+            folders.push(folder);
+        }
+    }
+    env::join_paths(folders).unwrap_or_else(|_| login.into())
+}
+
+async fn ask_shell(options: &'static [&str]) -> io::Result<OsString> {
+    let program = env::var_os("SHELL").unwrap_or_else(|| "/bin/sh".into());
+    let mut shell = blocking(move || {
+        let mut command = CommandWrap::with_new(program, |command| {
+            // `printenv` prints the same in every shell, which `echo $PATH` does not.
+            command.args(options).args(["-c", &format!("echo {MARK}; /usr/bin/printenv PATH")]);
+            command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+        });
+        // In a session of its own, an interactive shell cannot take over the terminal that Respool was started from.
+        command.wrap(ProcessSession).spawn()
+    })
+    .await?;
+    let stdout = shell.stdout().take().ok_or(io::ErrorKind::BrokenPipe)?;
+    let answer = tokio::time::timeout(SHELL_TIMEOUT, read_answer(stdout)).await;
+    let _ = shell.start_kill();
+    answer?
+}
+
+/// Does not wait for the end of the output, which a daemon begun by the start-up files may hold open.
+async fn read_answer(stdout: ChildStdout) -> io::Result<OsString> {
+    let mut lines = BufReader::new(stdout.take(MOST_NOISE)).split(b'\n');
+    let mut marked = false;
+    while let Some(line) = lines.next_segment().await? {
+        if marked {
+            return Ok(OsString::from_vec(line));
+        }
+        marked = line.ends_with(MARK.as_bytes());
+    }
+    Err(io::ErrorKind::UnexpectedEof.into())
+}

@@ -1,0 +1,199 @@
+//! A running Claude Code, and what must be known of it from one turn to the next.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use super::access::{self, Verdict};
+use super::cli::{Cli, Exit};
+use super::conversation::{Start, Trail};
+use super::locate::locate;
+use super::transcript::Transcript;
+use super::wire::{Call, Hook, Line, Request, System, Task};
+use crate::process::{self, Family, Group, Scope};
+use crate::{Control, Event, Outcome, Position, Setup, TurnInput};
+
+const START_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// What the agent and its session share.
+pub struct Shared {
+    pub setup: Setup,
+    pub family: Family,
+    pub status: Mutex<Status>,
+}
+
+/// What the host can ask about at any time.
+#[derive(Clone, Default)]
+pub struct Status {
+    pub group: Option<Arc<Group>>,
+    pub tasks: Vec<Task>,
+    pub wanted_turn: Option<String>,
+}
+
+pub struct Session {
+    pub shared: Arc<Shared>,
+    pub cli: Cli,
+    /// The position that the host knows this conversation by.
+    pub position: Option<Position>,
+    /// What waits for a turn.
+    pub held: Vec<News>,
+    /// Taken anew from each turn, since `/clear` changes it.
+    id: Option<String>,
+    trail: Trail,
+}
+
+/// What the program says that the session cannot settle alone.
+pub enum News {
+    Line(Line),
+    /// It waits for leave to send this prompt to the model.
+    Prompt {
+        request_id: String,
+        text: String,
+    },
+    /// It waits for the user's approval.
+    Approval {
+        request_id: String,
+        call: Call,
+    },
+    /// It waits for this to be shown to the user.
+    Relay {
+        request_id: String,
+        reply: String,
+        notice: &'static str,
+        reason: &'static str,
+    },
+}
+
+impl Session {
+    /// Starts the program where `input` says. An error is how the turn ends.
+    pub async fn open(
+        shared: &Arc<Shared>,
+        input: &TurnInput,
+        transcript: &mut Transcript,
+        controls: &mut UnboundedReceiver<Control>,
+    ) -> Result<Self, Outcome> {
+        let mut start = Start::new(input.position.as_ref(), input.anchor.as_ref())?;
+        loop {
+            let mut cli = spawn(shared, &start, controls).await?;
+            let hello = cli.call(json!({"subtype": "initialize", "hooks": access::hooks(shared.setup.access)}));
+            let failure = match Control::unless_stopped(controls, tokio::time::timeout(START_TIMEOUT, hello)).await {
+                Some(Ok(Ok(response))) if response.error.is_none() => {
+                    start.loss().inspect(|loss| transcript.notice(loss));
+                    shared.status.lock().group = Some(cli.group.clone());
+                    let (shared, position) = (shared.clone(), input.position.clone());
+                    return Ok(Self { shared, cli, position, held: Vec::new(), id: None, trail: start.trail });
+                }
+                Some(Ok(Ok(response))) => Some(format!("refused: {}", response.error.unwrap_or_default())),
+                Some(Ok(Err(Exit(cause)))) => Some(cause),
+                Some(Err(_)) => Some(format!("did not answer in {} s", START_TIMEOUT.as_secs())),
+                None => None,
+            };
+            shared.family.end_or_log(Scope::Offspring(cli.group)).await;
+            let failure = failure.ok_or(Outcome::Stopped)?;
+            if !start.step_back(&failure) {
+                return Err(Outcome::Failed(format!(
+                    "Claude Code could not start: it {failure}; check that `claude` runs in a terminal in this folder \
+                     and is up to date, then send again"
+                )));
+            }
+        }
+    }
+
+    /// Safe to cancel.
+    pub async fn next(&mut self) -> Result<News, Exit> {
+        loop {
+            let line = self.cli.next().await?;
+            match &line {
+                Line::ControlRequest { request_id, request } => {
+                    match self.consider(request_id.clone(), Request::deserialize(request).ok()) {
+                        Some(news) => return Ok(news),
+                        None => continue,
+                    }
+                }
+                Line::ControlCancelRequest { request_id } => {
+                    self.held.retain(|news| news.request_id() != Some(request_id));
+                }
+                Line::System(System::Init { session_id }) => self.id = Some(session_id.clone()),
+                Line::System(System::BackgroundTasksChanged { tasks }) => {
+                    self.shared.status.lock().tasks.clone_from(tasks);
+                }
+                _ => {}
+            }
+            return Ok(News::Line(line));
+        }
+    }
+
+    /// Records that the conversation now ends with this message, and returns the word of it for the host.
+    pub fn reach(&mut self, message: &str) -> Option<Event> {
+        let (position, anchor) = self.trail.reach(self.id.as_ref()?, message)?;
+        self.position = Some(position.clone());
+        Some(Event::Reached { position, anchor })
+    }
+
+    pub fn task_ids(&self) -> Vec<String> {
+        self.shared.status.lock().tasks.iter().map(|task| task.task_id.clone()).collect()
+    }
+
+    /// Ends the program with its tasks. What its commands left running stays, as background work.
+    pub async fn quit(self) {
+        self.end(Scope::AttachedTo).await;
+    }
+
+    /// Ends the program and everything that came of it.
+    pub async fn abort(self) {
+        self.end(Scope::Offspring).await;
+    }
+
+    async fn end(self, scope: fn(Arc<Group>) -> Scope) {
+        self.shared.status.lock().wanted_turn = None;
+        self.shared.family.end_or_log(scope(self.cli.group.clone())).await;
+        *self.shared.status.lock() = Status::default();
+    }
+
+    /// Answers the request, unless that takes a turn.
+    fn consider(&self, request_id: String, request: Option<Request>) -> Option<News> {
+        match request {
+            Some(Request::HookCallback { input: Hook::UserPromptSubmit { prompt } }) => {
+                return Some(News::Prompt { request_id, text: prompt });
+            }
+            Some(Request::HookCallback { input: Hook::PreToolUse(call) }) => {
+                self.cli.answer(&request_id, access::guard(&call));
+            }
+            Some(Request::CanUseTool(call)) => match access::decide(self.shared.setup.access, &call) {
+                Verdict::Allow => self.cli.answer(&request_id, access::allow(&call)),
+                Verdict::Deny(reason) => self.cli.answer(&request_id, access::deny(reason)),
+                Verdict::AskUser => return Some(News::Approval { request_id, call }),
+                Verdict::Relay { reply, notice, reason } => {
+                    return Some(News::Relay { request_id, reply, notice, reason });
+                }
+            },
+            None => self.cli.decline(&request_id),
+        }
+        None
+    }
+}
+
+impl News {
+    fn request_id(&self) -> Option<&String> {
+        match self {
+            Self::Line(_) => None,
+            Self::Prompt { request_id, .. } | Self::Approval { request_id, .. } | Self::Relay { request_id, .. } => {
+                Some(request_id)
+            }
+        }
+    }
+}
+
+async fn spawn(shared: &Shared, start: &Start, controls: &mut UnboundedReceiver<Control>) -> Result<Cli, Outcome> {
+    let program = Control::unless_stopped(controls, locate()).await.ok_or(Outcome::Stopped)??;
+    let arguments = [&access::arguments(shared.setup.access)[..], &start.arguments()].concat();
+    let (family, folder) = (shared.family.clone(), shared.setup.folder.clone());
+    match process::blocking(move || Cli::start(&family, program, &folder, &arguments)).await {
+        Ok(cli) => Ok(cli),
+        Err(error) => Err(Outcome::Failed(process::start_failure("Claude Code", &shared.setup.folder, &error).await)),
+    }
+}

@@ -1,0 +1,246 @@
+//! The lines that Claude Code prints. Whatever is not described here is skipped.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Line {
+    System(System),
+    StreamEvent {
+        event: Stream,
+        parent_tool_use_id: Option<String>,
+    },
+    Assistant(Message),
+    User(Message),
+    Result(Summary),
+    CommandLifecycle {
+        command_uuid: String,
+        state: String,
+    },
+    /// `request` is read apart, since even one that cannot be read must be answered.
+    ControlRequest {
+        request_id: String,
+        request: Value,
+    },
+    ControlResponse {
+        response: Response,
+    },
+    ControlCancelRequest {
+        request_id: String,
+    },
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "subtype", rename_all = "snake_case")]
+pub enum System {
+    /// Opens each turn.
+    Init {
+        session_id: String,
+    },
+    ApiRetry(Retry),
+    BackgroundTasksChanged {
+        tasks: Vec<Task>,
+    },
+    Status {
+        status: Option<String>,
+    },
+    CompactBoundary,
+    Informational {
+        content: String,
+    },
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Retry {
+    pub attempt: u64,
+    pub max_retries: u64,
+    pub retry_delay_ms: f64,
+    pub error_status: Option<u16>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Task {
+    pub task_id: String,
+    #[serde(default)]
+    pub description: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Stream {
+    ContentBlockStart,
+    ContentBlockDelta { delta: Delta },
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Delta {
+    TextDelta { text: String },
+    ThinkingDelta { thinking: String },
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Message {
+    pub uuid: Option<String>,
+    /// Set on a subagent's lines.
+    pub parent_tool_use_id: Option<String>,
+    pub message: Body,
+    /// Set where the text is the program's report of a failure, not the model's.
+    pub error: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Body {
+    pub content: Content,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+pub enum Content {
+    Text(String),
+    Blocks(Vec<Block>),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Block {
+    Text {
+        text: String,
+    },
+    Thinking {
+        thinking: String,
+    },
+    ToolUse(Call),
+    ToolResult {
+        tool_use_id: String,
+        content: Option<Content>,
+        is_error: Option<bool>,
+    },
+    Image,
+    #[serde(other)]
+    Unknown,
+}
+
+/// A tool call, as the model makes it and as a request for permission repeats it.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Call {
+    #[serde(default, alias = "tool_use_id")]
+    pub id: String,
+    #[serde(alias = "tool_name")]
+    pub name: String,
+    #[serde(default, alias = "tool_input")]
+    pub input: Value,
+    /// The subagent that asks. For one in the background, this is its task's id.
+    pub agent_id: Option<String>,
+}
+
+/// Closes each turn, and reports a failure to start.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Summary {
+    pub is_error: bool,
+    pub result: Option<String>,
+    pub errors: Vec<String>,
+    pub user_message_uuids: Vec<String>,
+    /// Set if the program began the turn by itself.
+    pub origin: Option<Value>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Response {
+    pub request_id: String,
+    #[serde(default)]
+    pub response: Value,
+    pub error: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "subtype", rename_all = "snake_case")]
+pub enum Request {
+    CanUseTool(Call),
+    HookCallback { input: Hook },
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "hook_event_name")]
+pub enum Hook {
+    UserPromptSubmit {
+        #[serde(default)]
+        prompt: String,
+    },
+    PreToolUse(Call),
+}
+
+impl Line {
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
+        match serde_json::from_slice(bytes) {
+            Ok(line) => Some(line),
+            Err(error) if error.is_data() => None,
+            Err(_) => serde_json::from_str(&without_surrogates(&String::from_utf8_lossy(bytes))).ok(),
+        }
+    }
+}
+
+/// JavaScript escapes half an emoji where it cut a string in two, which no Rust string can hold.
+fn without_surrogates(json: &str) -> String {
+    let mut mended = String::new();
+    let mut rest = json;
+    while let Some((before, after)) = rest.split_once('\\') {
+        mended.push_str(before);
+        let unit = after.strip_prefix('u').and_then(|hex| u16::from_str_radix(hex.get(..4)?, 16).ok());
+        let (escape, length) = match unit {
+            Some(0xd800..=0xdfff) => ("\u{fffd}", "ud800".len()),
+            _ if after.starts_with('\\') => ("\\\\", 1),
+            _ => ("\\", 0),
+        };
+        mended.push_str(escape);
+        rest = &after[length..];
+    }
+    mended + rest
+}
+
+impl Content {
+    pub fn into_blocks(self) -> Vec<Block> {
+        match self {
+            Self::Text(text) => vec![Block::Text { text }],
+            Self::Blocks(blocks) => blocks,
+        }
+    }
+
+    pub fn into_text(self) -> String {
+        let texts = self.into_blocks().into_iter().filter_map(|block| match block {
+            Block::Text { text } => Some(text),
+            Block::Image => Some("[an image]".into()),
+            _ => None,
+        });
+        texts.collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Call {
+    pub fn field(&self, name: &str) -> Option<&str> {
+        self.input.get(name)?.as_str()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_that_are_not_understood_are_skipped() {
+        for line in ["", "warning", "[1]", "{\"type\":\"new\"}", "{\"type\":\"system\",\"subtype\":\"new\"}", "\"\\"] {
+            assert!(Line::parse(line.as_bytes()).is_none(), "{line}");
+        }
+    }
+
+    #[test]
+    fn an_unknown_block_or_half_an_emoji_does_not_lose_the_line() {
+        let line =
+            br#"{"type":"user","message":{"content":[{"type":"new"},{"type":"text","text":"\\ud83e\n\ud83e"}]}}"#;
+        let Some(Line::User(user)) = Line::parse(line) else { panic!("the line was lost") };
+        assert_eq!(user.message.content.into_text(), "\\ud83e\n\u{fffd}");
+    }
+}
