@@ -1,0 +1,146 @@
+//! What the last walk saw, so that the next reads only what changed. Folders are shared between walks, never edited.
+
+use std::sync::Arc;
+
+use bstr::{BString, ByteSlice};
+use serde::{Deserialize, Serialize};
+
+use crate::format::{self, SkipReason, Skipped, Tree};
+use crate::id::ObjectId;
+use crate::objects::Inventory;
+use crate::path;
+use crate::sys::{Stamp, Type};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Folder {
+    pub stamp: Stamp,
+    /// Whether an equal stamp proves that the names in it are the same.
+    pub settled: bool,
+    /// The fingerprint of the ignore rules that its entries were judged by.
+    pub rules: ObjectId,
+    /// Whether it is an ignored folder, kept for the files that git tracks in it.
+    pub only_tracked: bool,
+    /// Sorted by name.
+    pub entries: Arc<[Entry]>,
+    /// `None` until its objects are written.
+    pub stored: Option<(Tree, Option<ObjectId>)>,
+    pub totals: Totals,
+}
+
+/// Facts about a folder and everything below it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Totals {
+    pub files: u64,
+    pub has_named_skips: bool,
+    /// Whether it can change with no word to a watcher.
+    pub unwatchable: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Entry {
+    pub name: Box<[u8]>,
+    pub node: Node,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Node {
+    /// A regular file or a symlink.
+    File(File),
+    Folder(Arc<Folder>),
+    Skipped(SkipReason),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct File {
+    pub stamp: Stamp,
+    /// Whether an equal stamp proves that the content is the same.
+    pub settled: bool,
+    pub has_other_names: bool,
+    pub id: ObjectId,
+}
+
+impl Node {
+    /// How a checkpoint records it.
+    pub fn recorded(&self) -> format::Entry {
+        match self {
+            Self::File(file) if file.stamp.kind() == Type::Link => format::Entry::Link { id: file.id },
+            Self::File(file) => format::Entry::File { id: file.id, mode: file.stamp.permissions() },
+            Self::Folder(folder) => format::Entry::Folder { tree: folder.tree(), mode: folder.stamp.permissions() },
+            Self::Skipped(reason) => format::Entry::Skipped(*reason),
+        }
+    }
+
+    pub fn totals(&self) -> Totals {
+        match self {
+            Self::File(file) => Totals { files: 1, has_named_skips: false, unwatchable: file.has_other_names },
+            Self::Folder(folder) => folder.totals,
+            // A repository's index and settings, which bear on what is ignored, are in the unwatched `.git`.
+            Self::Skipped(reason) => {
+                Totals { files: 0, has_named_skips: reason.is_named(), unwatchable: *reason != SkipReason::Ignored }
+            }
+        }
+    }
+}
+
+impl Totals {
+    pub fn add(self, other: Self) -> Self {
+        Self {
+            files: self.files + other.files,
+            has_named_skips: self.has_named_skips || other.has_named_skips,
+            unwatchable: self.unwatchable || other.unwatchable,
+        }
+    }
+}
+
+impl Folder {
+    pub fn tree(&self) -> Tree {
+        self.stored.map(|(tree, _)| tree).unwrap_or_default()
+    }
+
+    pub fn position(&self, name: &[u8]) -> Option<usize> {
+        self.entries.binary_search_by(|entry| (*entry.name).cmp(name)).ok()
+    }
+
+    pub fn add_named_skips(&self, path: &[u8], found: &mut Vec<Skipped>) {
+        for Entry { name, node } in self.entries.iter().filter(|entry| entry.node.totals().has_named_skips) {
+            match node {
+                Node::Skipped(reason) => found.push(Skipped { path: path::join(path, name), reason: *reason }),
+                Node::Folder(folder) => folder.add_named_skips(&path::join(path, name), found),
+                Node::File(_) => {}
+            }
+        }
+    }
+
+    /// Adds its own path and that of every folder below it.
+    pub fn add_folder_paths(&self, path: BString, found: &mut Vec<BString>) {
+        for entry in self.entries.iter() {
+            if let Node::Folder(folder) = &entry.node {
+                folder.add_folder_paths(path::join(&path, &entry.name), found);
+            }
+        }
+        found.push(path);
+    }
+
+    /// Whether the store holds every object that this names. If not, a checkpoint built on it would have holes.
+    pub fn is_backed_by(&self, stored: &Inventory) -> bool {
+        let Some((tree, here)) = self.stored else { return false };
+        [Some(tree.files), tree.notes, here].into_iter().flatten().all(|id| stored.has(id))
+            && self.entries.iter().all(|entry| match &entry.node {
+                Node::File(file) => stored.has(file.id),
+                Node::Folder(folder) => folder.is_backed_by(stored),
+                Node::Skipped(_) => true,
+            })
+    }
+
+    /// A copy in which the file at `path` will be read again, whatever its stamp.
+    pub fn doubting(&self, path: &[u8]) -> Self {
+        let (name, rest) = path.split_once_str("/").unwrap_or((path, b""));
+        let mut entries = self.entries.to_vec();
+        match self.position(name).map(|position| &mut entries[position].node) {
+            Some(Node::File(file)) => file.settled = false,
+            Some(Node::Folder(folder)) => *folder = Arc::new(folder.doubting(rest)),
+            Some(Node::Skipped(_)) | None => {}
+        }
+        Self { entries: entries.into(), ..self.clone() }
+    }
+}

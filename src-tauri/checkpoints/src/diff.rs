@@ -1,0 +1,131 @@
+//! What it takes to turn one checkpoint into another. Only folders that differ are read.
+
+use std::collections::BTreeSet;
+
+use bstr::BString;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Obstacle, Result};
+use crate::format::{self, Entry, Listing, SkipReason, Skipped, Tree};
+use crate::id::{CheckpointId, ObjectId};
+use crate::objects::Reader;
+use crate::{in_parallel, path};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Change {
+    pub path: BString,
+    pub from: State,
+    pub to: State,
+}
+
+/// What is at a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum State {
+    Absent,
+    File { id: ObjectId, mode: u32 },
+    Link { id: ObjectId },
+    Folder { mode: u32 },
+}
+
+impl State {
+    /// Whether it is a file or a symlink.
+    pub fn is_file(self) -> bool {
+        self.content().is_some()
+    }
+
+    pub(crate) fn content(self) -> Option<ObjectId> {
+        match self {
+            Self::File { id, .. } | Self::Link { id } => Some(id),
+            Self::Absent | Self::Folder { .. } => None,
+        }
+    }
+
+    pub(crate) fn folder_mode(self) -> Option<u32> {
+        if let Self::Folder { mode } = self { Some(mode) } else { None }
+    }
+
+    fn of(entry: Option<Entry>) -> Self {
+        match entry {
+            Some(Entry::File { id, mode }) => Self::File { id, mode },
+            Some(Entry::Link { id }) => Self::Link { id },
+            Some(Entry::Folder { mode, .. }) => Self::Folder { mode },
+            Some(Entry::Skipped(_)) | None => Self::Absent,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Diff {
+    /// A folder comes before what is in it.
+    pub changes: Vec<Change>,
+    /// Paths that stay as they are although the user might expect them to go back.
+    pub skipped: Vec<Skipped>,
+    pub obstacles: Vec<Obstacle>,
+    /// A skipped path of `from`, which keeps every folder above it from being removed.
+    staying: Option<Skipped>,
+}
+
+impl Diff {
+    pub fn between(reader: &Reader, from: CheckpointId, to: CheckpointId) -> Result<Self> {
+        let (from, to) = (format::read_root(reader, from)?, format::read_root(reader, to)?);
+        let entry = |root: &format::Root| Some(Entry::Folder { tree: root.tree, mode: root.mode });
+        let mut diff = in_parallel(|| compare(reader, BString::default(), entry(&from), entry(&to)))?;
+        diff.skipped.extend(from.skipped.into_iter().chain(to.skipped));
+        diff.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+        diff.skipped.dedup_by(|a, b| a.path == b.path);
+        Ok(diff)
+    }
+}
+
+fn compare(reader: &Reader, path: BString, from: Option<Entry>, to: Option<Entry>) -> Result<Diff> {
+    let mut diff = Diff::default();
+    // A path that either side skipped is never touched: its bytes are in no checkpoint, or would not come back.
+    if let Some(Entry::Skipped(reason)) = from {
+        if reason == SkipReason::Ignored && State::of(to) != State::Absent {
+            diff.skipped.push(Skipped { path: path.clone(), reason });
+        }
+        diff.staying = Some(Skipped { path, reason });
+        return Ok(diff);
+    }
+    if let Some(Entry::Skipped(_)) = to {
+        return Ok(diff);
+    }
+    let tree = |entry| if let Some(Entry::Folder { tree, .. }) = entry { Some(tree) } else { None };
+    if tree(from) != tree(to) {
+        diff = compare_folders(reader, &path, tree(from), tree(to))?;
+    }
+    let (from, to) = (State::of(from), State::of(to));
+    match (&diff.staying, to) {
+        (Some(_), State::Absent) => {}
+        (Some(Skipped { path: inside, reason }), State::File { .. } | State::Link { .. }) => {
+            let why = format!("was a file, and is now a folder holding {inside} ({reason}); move that out of the way");
+            diff.obstacles.push(Obstacle { path, why });
+        }
+        _ if from == to => {}
+        _ => diff.changes.insert(0, Change { path, from, to }),
+    }
+    Ok(diff)
+}
+
+fn compare_folders(reader: &Reader, path: &BString, from: Option<Tree>, to: Option<Tree>) -> Result<Diff> {
+    let read = |tree: Option<Tree>| match tree {
+        Some(tree) => format::read_folder(reader, tree).ok_or_else(|| Error::Damaged { path: path.clone() }),
+        None => Ok(Listing::new()),
+    };
+    let (from, to) = (read(from)?, read(to)?);
+    let differing: BTreeSet<&BString> =
+        from.keys().chain(to.keys()).filter(|&name| from.get(name) != to.get(name)).collect();
+    let parts: Vec<Diff> = differing
+        .into_par_iter()
+        .map(|name| compare(reader, path::join(path, name), from.get(name).copied(), to.get(name).copied()))
+        .collect::<Result<_>>()?;
+    let mut diff = Diff::default();
+    for part in parts {
+        diff.changes.extend(part.changes);
+        diff.skipped.extend(part.skipped);
+        diff.obstacles.extend(part.obstacles);
+        diff.staying = diff.staying.or(part.staying);
+    }
+    Ok(diff)
+}

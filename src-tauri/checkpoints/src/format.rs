@@ -1,0 +1,249 @@
+//! How a checkpoint is laid out in git objects. `docs/checkpoints.md` describes it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use bstr::{BString, ByteSlice};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::id::{CheckpointId, Kind, ObjectId};
+use crate::objects::{Batch, Reader};
+
+const VERSION: &str = "1";
+const FILES: &[u8] = b"files";
+const NOTES: &[u8] = b"notes";
+const ABOUT: &[u8] = b"about";
+const HERE: &[u8] = b"here";
+const BELOW: &[u8] = b"in.";
+
+const TREE_MODE: &str = "40000";
+const LINK_MODE: &str = "120000";
+const PLAIN_MODE: &str = "100644";
+const EXECUTABLE_MODE: &str = "100755";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SkipReason {
+    Ignored,
+    /// A `.git`.
+    Repository,
+    Unreadable,
+    Special,
+    TooLarge,
+    TooDeep,
+    OwnData,
+    /// A `.git` that git could not read.
+    UnreadableRepository,
+}
+
+impl SkipReason {
+    const TAGS: [(Self, &str); 8] = [
+        (Self::Ignored, "ignored"),
+        (Self::Repository, "repository"),
+        (Self::Unreadable, "unreadable"),
+        (Self::Special, "special"),
+        (Self::TooLarge, "too-large"),
+        (Self::TooDeep, "too-deep"),
+        (Self::OwnData, "own-data"),
+        (Self::UnreadableRepository, "unreadable-repository"),
+    ];
+
+    /// Whether the user would not expect it, and so is told.
+    pub(crate) fn is_named(self) -> bool {
+        !matches!(self, Self::Ignored | Self::Repository)
+    }
+
+    fn tag(self) -> &'static str {
+        Self::TAGS.iter().find(|(reason, _)| *reason == self).map_or("", |(_, tag)| tag)
+    }
+
+    fn from_tag(tag: &str) -> Option<Self> {
+        Self::TAGS.iter().find(|(_, known)| *known == tag).map(|(reason, _)| *reason)
+    }
+}
+
+impl fmt::Display for SkipReason {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Ignored => "ignored by git",
+            Self::Repository => "git's own data",
+            Self::Unreadable => "unreadable",
+            Self::Special => "special file: a pipe, socket or device",
+            Self::TooLarge => "too large: over the size limit in Settings",
+            Self::TooDeep => "nested too deeply",
+            Self::OwnData => "Respool's own data directory",
+            Self::UnreadableRepository => "git could not read it, so ignored files that it tracks are left out",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skipped {
+    pub path: BString,
+    pub reason: SkipReason,
+}
+
+/// One folder: the plain git tree of its files, and the notes on what such a tree cannot say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tree {
+    pub files: ObjectId,
+    pub notes: Option<ObjectId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    File { id: ObjectId, mode: u32 },
+    Link { id: ObjectId },
+    Folder { tree: Tree, mode: u32 },
+    Skipped(SkipReason),
+}
+
+pub type Listing = BTreeMap<BString, Entry>;
+
+pub struct Root {
+    pub tree: Tree,
+    pub mode: u32,
+    /// Those that are named, so that listing them takes no search.
+    pub skipped: Vec<Skipped>,
+}
+
+/// Returns the tree, and the blob of notes on the folder's own entries if it has one.
+pub fn write_folder<'a>(
+    batch: &Batch,
+    entries: impl Iterator<Item = (&'a [u8], Entry)>,
+) -> Result<(Tree, Option<ObjectId>)> {
+    let (mut files, mut below, mut here) = (Vec::new(), Vec::new(), Vec::new());
+    for (name, entry) in entries {
+        let (git_mode, id, mode) = match entry {
+            Entry::Skipped(reason) => {
+                push_record(&mut here, reason.tag(), name);
+                continue;
+            }
+            Entry::Link { id } => (LINK_MODE, id, None),
+            Entry::File { id, mode } => (if mode & 0o100 == 0 { PLAIN_MODE } else { EXECUTABLE_MODE }, id, Some(mode)),
+            Entry::Folder { tree, mode } => {
+                below.extend(tree.notes.map(|notes| ([BELOW, name].concat(), notes)));
+                (TREE_MODE, tree.files, Some(mode))
+            }
+        };
+        if let Some(unusual) = mode.filter(|&mode| mode != usual_mode(git_mode)) {
+            push_record(&mut here, &format!("{unusual:o}"), name);
+        }
+        files.push((git_mode, name, id));
+    }
+    let here = (!here.is_empty()).then(|| batch.add(Kind::Blob, &here)).transpose()?;
+    let mut notes: Vec<_> = below.iter().map(|(name, id)| (TREE_MODE, name.as_slice(), *id)).collect();
+    notes.extend(here.map(|id| (PLAIN_MODE, HERE, id)));
+    let notes = (!notes.is_empty()).then(|| write_tree(batch, notes)).transpose()?;
+    Ok((Tree { files: write_tree(batch, files)?, notes }, here))
+}
+
+/// Returns `None` if an object is missing or damaged.
+pub fn read_folder(reader: &Reader, tree: Tree) -> Option<Listing> {
+    let mut listing = Listing::new();
+    for (git_mode, name, id) in parse_tree(&reader.read(tree.files)?)? {
+        let mode = usual_mode(git_mode);
+        let entry = match git_mode {
+            TREE_MODE => Entry::Folder { tree: Tree { files: id, notes: None }, mode },
+            LINK_MODE => Entry::Link { id },
+            _ => Entry::File { id, mode },
+        };
+        listing.insert(name.into(), entry);
+    }
+    let Some(notes) = tree.notes else { return Some(listing) };
+    for (_, name, id) in parse_tree(&reader.read(notes)?)? {
+        if let Some(name) = name.strip_prefix(BELOW) {
+            let Entry::Folder { tree, .. } = listing.get_mut(name)? else { return None };
+            tree.notes = Some(id);
+            continue;
+        }
+        for (tag, name) in parse_records(&reader.read(id)?)? {
+            match (SkipReason::from_tag(tag), listing.get_mut(name)) {
+                (Some(reason), _) => drop(listing.insert(name.into(), Entry::Skipped(reason))),
+                (None, Some(Entry::File { mode, .. } | Entry::Folder { mode, .. })) => *mode = parse_mode(tag)?,
+                (None, _) => return None,
+            }
+        }
+    }
+    Some(listing)
+}
+
+pub fn write_root(batch: &Batch, root: &Root) -> Result<CheckpointId> {
+    let mut about = Vec::new();
+    push_record(&mut about, "version", VERSION.as_bytes());
+    push_record(&mut about, &format!("{:o}", root.mode), b".");
+    root.skipped.iter().for_each(|skipped| push_record(&mut about, skipped.reason.tag(), &skipped.path));
+    let mut entries = vec![(PLAIN_MODE, ABOUT, batch.add(Kind::Blob, &about)?), (TREE_MODE, FILES, root.tree.files)];
+    entries.extend(root.tree.notes.map(|notes| (TREE_MODE, NOTES, notes)));
+    write_tree(batch, entries).map(CheckpointId)
+}
+
+pub fn read_root(reader: &Reader, id: CheckpointId) -> Result<Root> {
+    let read = || {
+        let tree = reader.read(id.0)?;
+        let entries = parse_tree(&tree)?;
+        let find = |wanted| entries.iter().find(|(_, name, _)| *name == wanted).map(|(_, _, id)| *id);
+        let about = reader.read(find(ABOUT)?)?;
+        let records = parse_records(&about)?;
+        let [("version", version), (mode, b"."), skipped @ ..] = records.as_slice() else { return None };
+        let skipped =
+            skipped.iter().map(|&(tag, path)| Some(Skipped { path: path.into(), reason: SkipReason::from_tag(tag)? }));
+        (*version == VERSION.as_bytes()).then_some(Root {
+            tree: Tree { files: find(FILES)?, notes: find(NOTES) },
+            mode: parse_mode(mode)?,
+            skipped: skipped.collect::<Option<_>>()?,
+        })
+    };
+    read().ok_or(Error::Damaged { path: BString::default() })
+}
+
+/// The objects that a tree names, and their kinds.
+pub fn children(tree: &[u8]) -> Option<impl Iterator<Item = (Kind, ObjectId)>> {
+    let kind = |mode| if mode == TREE_MODE { Kind::Tree } else { Kind::Blob };
+    Some(parse_tree(tree)?.into_iter().map(move |(mode, _, id)| (kind(mode), id)))
+}
+
+fn usual_mode(git_mode: &str) -> u32 {
+    if git_mode == PLAIN_MODE { 0o644 } else { 0o755 }
+}
+
+fn parse_mode(tag: &str) -> Option<u32> {
+    u32::from_str_radix(tag, 8).ok()
+}
+
+fn write_tree(batch: &Batch, mut entries: Vec<(&str, &[u8], ObjectId)>) -> Result<ObjectId> {
+    // Git sorts a folder as if its name ended in a slash.
+    let slash = |mode: &str| (mode == TREE_MODE).then_some(&b'/');
+    entries.sort_by(|a, b| a.1.iter().chain(slash(a.0)).cmp(b.1.iter().chain(slash(b.0))));
+    let mut tree = Vec::with_capacity(entries.len() * 48);
+    for (mode, name, id) in entries {
+        push_record(&mut tree, mode, name);
+        tree.extend_from_slice(&id.0);
+    }
+    batch.add(Kind::Tree, &tree)
+}
+
+fn parse_tree(mut tree: &[u8]) -> Option<Vec<(&str, &[u8], ObjectId)>> {
+    let mut entries = Vec::new();
+    while !tree.is_empty() {
+        let (record, rest) = tree.split_once_str("\0")?;
+        let (mode, name) = parse_record(record)?;
+        let (id, rest) = rest.split_first_chunk()?;
+        entries.push((mode, name, ObjectId(*id)));
+        tree = rest;
+    }
+    Some(entries)
+}
+
+fn push_record(records: &mut Vec<u8>, tag: &str, name: &[u8]) {
+    [tag.as_bytes(), b" ", name, b"\0"].iter().for_each(|part| records.extend_from_slice(part));
+}
+
+fn parse_records(records: &[u8]) -> Option<Vec<(&str, &[u8])>> {
+    records.strip_suffix(b"\0")?.split_str("\0").map(parse_record).collect()
+}
+
+fn parse_record(record: &[u8]) -> Option<(&str, &[u8])> {
+    let (tag, name) = record.split_once_str(" ")?;
+    Some((std::str::from_utf8(tag).ok()?, name))
+}

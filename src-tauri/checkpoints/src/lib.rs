@@ -1,0 +1,41 @@
+//! Captures a folder byte for byte into a private bare git repository, and restores it all or nothing.
+//!
+//! Start at [`Store`]. Everything here blocks, and nothing here knows of threads, agents or SQLite.
+
+mod cache;
+mod diff;
+mod error;
+mod format;
+mod id;
+mod ignore;
+mod objects;
+mod path;
+mod prune;
+mod restore;
+mod store;
+mod sys;
+mod walk;
+mod watch;
+
+pub use diff::{Change, State};
+pub use error::{Error, Obstacle};
+pub use format::{SkipReason, Skipped};
+pub use id::CheckpointId;
+pub use prune::Pruning;
+pub use restore::{Lines, Restore};
+pub use store::{Checkpoint, Limits, Look, Progress, Store};
+pub use sys::{check_folder, free_bytes};
+
+/// Runs `work` on the threads that all parallel file work shares.
+fn in_parallel<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    static POOL: std::sync::LazyLock<Option<rayon::ThreadPool>> = std::sync::LazyLock::new(|| {
+        // At least four, so that a small machine keeps working while a thread waits for the disk.
+        let threads = std::thread::available_parallelism().map_or(4, |cores| cores.get().clamp(4, 12));
+        // A walk recurses, and a waiting thread takes on other branches on top of its own.
+        rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(64 << 20).build().ok()
+    });
+    match &*POOL {
+        Some(pool) => pool.install(work),
+        None => work(),
+    }
+}

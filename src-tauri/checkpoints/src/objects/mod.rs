@@ -1,0 +1,182 @@
+//! The object store: a bare git repository, written by this module and read through git2.
+//!
+//! Writing whole packs is what makes a checkpoint cost a few syncs, however many files it adds. Reading through
+//! git2 means that another implementation checks every byte that a restore uses.
+
+mod batch;
+mod inventory;
+pub mod pack;
+mod reader;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+use std::time::{Duration, SystemTime};
+
+use git2::{ConfigLevel, Repository};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
+
+pub use batch::Batch;
+pub use inventory::Inventory;
+pub use reader::{Blob, Reader};
+
+use crate::error::{Error, InStore, Result, if_present};
+use crate::id::{CheckpointId, ObjectId};
+use crate::sys;
+
+/// A larger file is streamed into a loose object of its own, and never held whole.
+pub const LARGE_BYTES: u64 = 4 << 20;
+
+/// The time that each object file is given. Any later write moves it, which tells the store to check that file.
+const SEAL: Duration = Duration::from_secs(1_000_000_000);
+
+const REFS: &str = "refs/respool";
+
+/// The repository's directory, and where things are in it.
+pub struct Layout(pub PathBuf);
+
+impl Layout {
+    pub fn packs(&self) -> PathBuf {
+        self.0.join("objects/pack")
+    }
+
+    pub fn loose(&self, id: ObjectId) -> PathBuf {
+        let name = id.to_string();
+        self.0.join("objects").join(&name[..2]).join(&name[2..])
+    }
+
+    fn scratch(&self) -> PathBuf {
+        self.0.join("scratch")
+    }
+
+    /// Makes the repository, or whatever is missing of it, and clears what a crash left half written.
+    pub fn prepare(&self) -> Result<()> {
+        if_present(fs::remove_dir_all(self.scratch())).in_store(&self.scratch())?;
+        for directory in [self.scratch(), self.packs()] {
+            sys::create_private_dir(&directory).in_store(&directory)?;
+        }
+        if self.open().is_err() {
+            for damaged in ["HEAD", "HEAD.lock", "config", "config.lock"] {
+                if_present(fs::remove_file(self.0.join(damaged))).in_store(&self.0)?;
+            }
+            Repository::init_bare(&self.0).in_store(&self.0)?;
+            self.packs().ancestors().skip(1).take(3).try_for_each(sys::sync_dir).in_store(&self.0)?;
+        }
+        Ok(())
+    }
+
+    pub fn open(&self) -> Result<Repository> {
+        configure_git2();
+        Repository::open_bare(&self.0).in_store(&self.0)
+    }
+
+    /// Fails unless `reserve` bytes would still be free after writing `bytes`.
+    pub fn check_room(&self, bytes: u64, reserve: u64) -> Result<()> {
+        let existing = self.0.ancestors().find(|path| path.exists()).unwrap_or(&self.0);
+        let free = sys::free_bytes(existing).in_store(existing)?;
+        if free < bytes.saturating_add(reserve) { Err(Error::LowSpace) } else { Ok(()) }
+    }
+
+    pub fn temporary(&self) -> Result<NamedTempFile> {
+        sys::create_private_dir(&self.scratch()).and_then(|()| NamedTempFile::new_in(self.scratch())).in_store(&self.0)
+    }
+
+    /// Puts a finished file in its place, its content on disk first. The caller syncs the directory.
+    pub fn install(&self, file: NamedTempFile, path: &Path) -> Result<()> {
+        seal(file.as_file()).and_then(|()| file.as_file().sync_all()).in_store(path)?;
+        file.persist(path).map(drop).map_err(|failure| failure.error).in_store(path)
+    }
+
+    pub fn install_bytes(&self, bytes: &[u8], path: &Path) -> Result<()> {
+        let mut file = self.temporary()?;
+        file.write_all(bytes).in_store(path)?;
+        self.install(file, path)
+    }
+
+    /// Saves a value that is no git object, behind a checksum that also covers the name and so its format version.
+    pub fn save(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        let path = self.0.join(name);
+        let mut bytes = postcard::to_stdvec(value).map_err(io::Error::other).in_store(&path)?;
+        bytes.extend(ObjectId::digest([name.as_bytes(), &bytes]).0);
+        self.install_bytes(&bytes, &path)?;
+        sys::sync_dir(&self.0).in_store(&self.0)
+    }
+
+    pub fn load<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        let path = self.0.join(name);
+        let Some(bytes) = if_present(fs::read(&path)).in_store(&path)? else { return Ok(None) };
+        let checked =
+            bytes.split_last_chunk().filter(|(body, sum)| ObjectId::digest([name.as_bytes(), body]).0 == **sum);
+        let value = checked.and_then(|(body, _)| postcard::from_bytes(body).ok());
+        value.map(Some).ok_or_else(|| io::Error::other("it is damaged; delete it to go on")).in_store(&path)
+    }
+
+    pub fn discard(&self, name: &str) -> Result<()> {
+        let path = self.0.join(name);
+        if_present(fs::remove_file(&path)).map(drop).in_store(&path)
+    }
+
+    /// Lets plain git find the checkpoint. Respool itself goes by the ids that its caller keeps.
+    pub fn add_ref(&self, id: CheckpointId) -> Result<()> {
+        let name = format!("{REFS}/{id}");
+        if fs::metadata(self.0.join(&name)).is_ok_and(|written| written.len() > 0) {
+            return Ok(());
+        }
+        // There is one writer, so a lock can only be left from a crash.
+        self.discard(&format!("{name}.lock"))?;
+        let repository = self.open().or_else(|_| self.prepare().and_then(|()| self.open()))?;
+        repository.reference(&name, id.0.to_git(), true, "").map(drop).in_store(&self.0)
+    }
+
+    pub fn retain_refs(&self, keep: impl Fn(CheckpointId) -> bool) -> Result<()> {
+        for name in list(&self.0.join(REFS))? {
+            if !name.parse().is_ok_and(&keep) {
+                self.discard(&format!("{REFS}/{name}"))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn list(directory: &Path) -> Result<Vec<String>> {
+    let entries = if_present(fs::read_dir(directory)).in_store(directory)?.into_iter().flatten();
+    let names = entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
+    names.collect::<io::Result<_>>().in_store(directory)
+}
+
+fn seal(file: &fs::File) -> io::Result<()> {
+    file.set_modified(SystemTime::UNIX_EPOCH + SEAL)
+}
+
+/// Returns the file's size, if it is there and has not been written since it was sealed.
+fn sealed_size(path: &Path) -> Option<u64> {
+    let metadata = fs::metadata(path).ok()?;
+    (metadata.modified().ok()? == SystemTime::UNIX_EPOCH + SEAL).then_some(metadata.len())
+}
+
+#[allow(unsafe_code, reason = "git2's global options are unsafe to set while it is in use")]
+fn configure_git2() {
+    static CONFIGURED: Once = Once::new();
+    CONFIGURED.call_once(|| {
+        // A cached object would hide damage to the stored one.
+        git2::opts::enable_caching(false);
+        // SAFETY: every repository is opened after this has returned.
+        let results = unsafe {
+            [
+                // The user's git settings, a broken file included, have no say in the store.
+                git2::opts::set_search_path(ConfigLevel::System, ""),
+                git2::opts::set_search_path(ConfigLevel::XDG, ""),
+                git2::opts::set_search_path(ConfigLevel::Global, ""),
+                git2::opts::set_verify_owner_validation(false),
+                // Small windows on the packs bound the memory that reading takes.
+                git2::opts::set_mwindow_size(2 << 20),
+                git2::opts::set_mwindow_mapped_limit(32 << 20),
+                git2::opts::set_mwindow_file_limit(128),
+            ]
+        };
+        results.into_iter().filter_map(Result::err).for_each(|error| tracing::warn!("could not set up git2: {error}"));
+    });
+}

@@ -1,0 +1,17 @@
+//! Paths inside a folder: raw bytes with `/` between the names. The folder itself is the empty path.
+
+use bstr::{BString, ByteSlice};
+
+pub fn join(parent: &[u8], name: &[u8]) -> BString {
+    if parent.is_empty() || name.is_empty() { [parent, name].concat() } else { [parent, b"/", name].concat() }.into()
+}
+
+/// Returns the parent and the name.
+pub fn split(path: &[u8]) -> (&[u8], &[u8]) {
+    path.rsplit_once_str("/").unwrap_or((b"", path))
+}
+
+/// From the parent up to the folder itself.
+pub fn ancestors(path: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| split(path).0)).skip(1)
+}

@@ -1,0 +1,145 @@
+//! The project as a restore touches it: by relative paths, through no symlink, one fallible step at a time.
+
+use std::collections::BTreeSet;
+use std::io;
+
+use rayon::prelude::*;
+
+use crate::diff::State;
+use crate::error::{Obstacle, Result, if_present};
+use crate::id::{Kind, ObjectId};
+use crate::objects::Blob;
+use crate::store::Store;
+use crate::sys::{self, Dir, Stat, Type};
+use crate::{in_parallel, path};
+
+/// Past this many changes, one sync of the whole file system is cheaper than one for each file and folder.
+const BULK_CHANGES: usize = 64;
+
+pub type Step<T = ()> = Result<T, Obstacle>;
+
+pub struct Disk<'a> {
+    root: Dir,
+    /// The device that is synced as a whole.
+    bulk_device: Option<u64>,
+    #[cfg_attr(not(test), allow(dead_code, reason = "only tests inject faults"))]
+    store: &'a Store,
+}
+
+impl<'a> Disk<'a> {
+    pub fn open(store: &'a Store, changes: usize) -> Result<Self> {
+        let root = Dir::root(&store.folder)?;
+        let bulk_device = root.own_stat().ok().filter(|_| changes > BULK_CHANGES && root.is_local());
+        Ok(Self { root, bulk_device: bulk_device.map(|stat| stat.device), store })
+    }
+
+    /// Writes `state` at the new path `scratch`, to take the place of `path`.
+    pub fn write(&self, scratch: &[u8], path: &[u8], state: State, blob: Blob) -> Step {
+        self.step(path, "cannot be written", || {
+            let (dir, name) = self.parent(scratch)?;
+            let State::File { mode, .. } = state else {
+                let mut target = Vec::new();
+                blob.copy_to(&mut target)?;
+                return dir.create_link(name, &target);
+            };
+            let mut file = dir.create_file(name)?;
+            blob.copy_to(&mut file)?;
+            let own = Stat::of(&file)?;
+            if let Ok(Some(replaced)) = self.stat(path) {
+                replaced.lend_owner(&own, &file);
+            }
+            sys::set_permissions(&file, mode)?;
+            if self.bulk_device == Some(own.device) { Ok(()) } else { file.sync_all() }
+        })
+    }
+
+    /// Never replaces anything. A failure is told of `path`.
+    pub fn rename(&self, from: &[u8], to: &[u8], path: &[u8]) -> Step {
+        self.step(path, "cannot be moved", || {
+            let ((from_dir, from_name), (to_dir, to_name)) = (self.parent(from)?, self.parent(to)?);
+            from_dir.rename(from_name, &to_dir, to_name)
+        })
+    }
+
+    /// Succeeds if it is gone already.
+    pub fn remove_file(&self, path: &[u8]) -> Step {
+        let remove = || self.parent(path).and_then(|(dir, name)| dir.remove_file(name));
+        self.step(path, "cannot be removed", || if_present(remove()).map(drop))
+    }
+
+    pub fn create_folder(&self, path: &[u8]) -> Step {
+        self.step(path, "cannot be made", || self.parent(path).and_then(|(dir, name)| dir.create_dir(name)))
+    }
+
+    /// Fails unless it is empty.
+    pub fn remove_folder(&self, path: &[u8]) -> Step {
+        self.step(path, "cannot be removed", || self.parent(path).and_then(|(dir, name)| dir.remove_dir(name)))
+    }
+
+    /// Succeeds if no folder is there.
+    pub fn set_folder_mode(&self, path: &[u8], mode: u32) -> Step {
+        self.step(path, "cannot be given its mode", || {
+            if_present(self.root.descend(path))?.map_or(Ok(()), |dir| dir.set_permissions(mode))
+        })
+    }
+
+    /// Puts on disk the names in these folders, and the files that [`Self::write`] left unsynced.
+    pub fn sync<'p>(&self, folders: impl Iterator<Item = &'p [u8]>) -> Step {
+        let sync = |path: &[u8]| match if_present(self.root.descend(path))? {
+            Some(dir) if self.bulk_device != Some(dir.own_stat()?.device) => dir.sync(),
+            _ => Ok(()),
+        };
+        let folders: BTreeSet<&[u8]> = folders.collect();
+        in_parallel(|| {
+            folders.into_par_iter().try_for_each(|path| self.step(path, "cannot be synced", || sync(path)))
+        })?;
+        self.step(b"", "cannot be synced", || self.bulk_device.map_or(Ok(()), |_| self.root.sync_file_system()))
+    }
+
+    pub fn kind(&self, path: &[u8]) -> Step<Option<Type>> {
+        self.step(path, "cannot be reached", || Ok(self.stat(path)?.map(|stat| stat.stamp.kind())))
+    }
+
+    pub fn is_empty_folder(&self, path: &[u8]) -> Step<bool> {
+        let names = || if_present(self.root.descend(path).and_then(|dir| dir.names()));
+        self.step(path, "cannot be listed", || Ok(names()?.is_some_and(|names| names.is_empty())))
+    }
+
+    /// Whether the file or symlink at `path` can be read, and has exactly the content of `state`.
+    pub fn holds(&self, path: &[u8], state: State) -> bool {
+        let id = self.parent(path).and_then(|(dir, name)| match state {
+            State::Link { .. } => Ok(ObjectId::of(Kind::Blob, &dir.read_link(name)?)),
+            _ => {
+                dir.open_file(name).and_then(|file| ObjectId::of_stream(Stat::of(&file)?.stamp.size, &file, io::sink()))
+            }
+        });
+        id.is_ok_and(|id| Some(id) == state.content())
+    }
+
+    fn stat(&self, path: &[u8]) -> io::Result<Option<Stat>> {
+        if_present(self.parent(path).and_then(|(dir, name)| dir.stat(name)))
+    }
+
+    fn parent<'p>(&self, path: &'p [u8]) -> io::Result<(Dir, &'p [u8])> {
+        let (parent, name) = path::split(path);
+        Ok((self.root.descend(parent)?, name))
+    }
+
+    fn step<T>(&self, path: &[u8], failure: &str, work: impl FnOnce() -> io::Result<T>) -> Step<T> {
+        #[cfg(test)]
+        let work = || self.store.faults.next().and_then(|()| work());
+        work().map_err(|error| Obstacle { path: path.into(), why: format!("{failure} ({error}); fix that") })
+    }
+}
+
+/// Runs before each step, and may fail it.
+#[cfg(test)]
+#[derive(Default)]
+pub struct Faults(pub parking_lot::Mutex<Option<Box<dyn FnMut() -> io::Result<()> + Send>>>);
+
+#[cfg(test)]
+impl Faults {
+    fn next(&self) -> io::Result<()> {
+        self.0.lock().as_mut().map_or(Ok(()), |fault| fault())
+    }
+}

@@ -1,0 +1,188 @@
+//! The steps of a restore, saved before the first is taken.
+//!
+//! New files are staged, and old ones kept aside, under scratch names in the nearest folder that outlasts the
+//! restore, so each move is a rename on one file system. No progress is recorded: which scratch names exist says
+//! how far each change got.
+
+use std::collections::HashSet;
+
+use bstr::BString;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::disk::{Disk, Step};
+use crate::diff::Change;
+use crate::error::{InStore, Obstacle, Result};
+use crate::objects::{Layout, Reader};
+use crate::sys::{self, Type};
+use crate::{in_parallel, path};
+
+const FILE: &str = "journal-1";
+/// What the owner needs of a folder to work in it.
+const OPEN: u32 = 0o700;
+
+#[derive(Serialize, Deserialize)]
+pub struct Journal {
+    pub token: String,
+    /// A folder comes before what is in it.
+    pub changes: Vec<Change>,
+    /// For each change, the folder that holds its scratch names.
+    homes: Vec<BString>,
+}
+
+impl Journal {
+    pub fn new(token: &str, changes: Vec<Change>) -> Self {
+        let passing: HashSet<&[u8]> = changes
+            .iter()
+            .filter(|change| change.from.folder_mode().is_some() != change.to.folder_mode().is_some())
+            .map(|change| change.path.as_slice())
+            .collect();
+        let home =
+            |change: &Change| path::ancestors(&change.path).find(|up| !passing.contains(up)).unwrap_or_default().into();
+        Self { token: token.to_owned(), homes: changes.iter().map(home).collect(), changes }
+    }
+
+    pub fn save(&self, layout: &Layout) -> Result<()> {
+        layout.save(FILE, self)
+    }
+
+    pub fn load(layout: &Layout) -> Result<Option<Self>> {
+        layout.load(FILE)
+    }
+
+    pub fn discard(layout: &Layout) -> Result<()> {
+        layout.discard(FILE)?;
+        sys::sync_dir(&layout.0).in_store(&layout.0)
+    }
+
+    /// Opens the folders that going back makes writable, and writes the new files under their scratch names.
+    pub fn stage(&self, disk: &Disk, reader: &Reader) -> Step {
+        for change in &self.changes {
+            if let Some(now) = change.from.folder_mode() {
+                disk.set_folder_mode(&change.path, change.to.folder_mode().unwrap_or(now) | OPEN)?;
+            }
+        }
+        self.for_each_in_parallel(|index, change| {
+            let Some(id) = change.to.content() else { return Ok(()) };
+            let damaged = || Obstacle { path: change.path.clone(), why: "is damaged in the checkpoint".into() };
+            disk.write(&self.staged(index), &change.path, change.to, reader.blob(id).ok_or_else(damaged)?)
+        })?;
+        disk.sync(self.homes.iter().map(|home| home.as_slice()))
+    }
+
+    /// Moves the old files aside and the new ones in.
+    pub fn swap(&self, disk: &Disk) -> Step {
+        // Removals go first, so that a name is free for whatever takes it, in whichever case it is spelled.
+        for (index, Change { path, from, to }) in self.changes.iter().enumerate().rev() {
+            if from.is_file() && !to.is_file() {
+                disk.rename(path, &self.aside(index), path)?;
+            } else if from.folder_mode().is_some() && to.folder_mode().is_none() {
+                disk.remove_folder(path)?;
+            }
+        }
+        for Change { path, from, to } in &self.changes {
+            if let (None, Some(mode)) = (from.folder_mode(), to.folder_mode()) {
+                disk.create_folder(path)?;
+                disk.set_folder_mode(path, mode | OPEN)?;
+            }
+        }
+        self.for_each_in_parallel(|index, Change { path, from, to }| {
+            if from.is_file() && to.is_file() {
+                disk.rename(path, &self.aside(index), path)?;
+            }
+            if to.is_file() { disk.rename(&self.staged(index), path, path) } else { Ok(()) }
+        })?;
+        self.sync(disk)
+    }
+
+    /// The files aside that are not what the present was captured as. Dropping them would lose an edit.
+    pub fn edited_meanwhile(&self, disk: &Disk) -> Vec<Obstacle> {
+        let why = "changed while it was being restored; stop whatever writes to it";
+        let edited =
+            |(index, change): &(usize, &Change)| change.from.is_file() && !disk.holds(&self.aside(*index), change.from);
+        let obstacle = |(_, change): (usize, &Change)| Obstacle { path: change.path.clone(), why: why.into() };
+        in_parallel(|| self.changes.par_iter().enumerate().filter(edited).map(obstacle).collect())
+    }
+
+    /// Drops the old files, and closes the folders that the checkpoint has read-only.
+    pub fn finish(&self, disk: &Disk) -> Step {
+        self.for_each_in_parallel(|index, change| {
+            let aside = self.aside(index);
+            // Asked first, because a second attempt may find the folder closed.
+            if change.from.is_file() && disk.kind(&aside)?.is_some() { disk.remove_file(&aside) } else { Ok(()) }
+        })?;
+        for change in self.changes.iter().rev() {
+            if let Some(closed) = change.to.folder_mode().filter(|mode| mode & OPEN != OPEN) {
+                disk.set_folder_mode(&change.path, closed)?;
+            }
+        }
+        self.sync(disk)
+    }
+
+    /// Takes back however much was done, and keeps anything that was written since.
+    pub fn roll_back(&self, disk: &Disk) -> Step {
+        for (index, Change { path, from, to }) in self.changes.iter().enumerate().rev() {
+            if to.is_file() && disk.kind(&self.staged(index))?.is_some() {
+                disk.remove_file(&self.staged(index))?;
+            } else if to.is_file() {
+                let old_one_left = !from.is_file() || disk.kind(&self.aside(index))?.is_some();
+                if old_one_left && disk.holds(path, *to) {
+                    disk.remove_file(path)?;
+                }
+            } else if from.folder_mode().is_none() && to.folder_mode().is_some() && disk.is_empty_folder(path)? {
+                disk.remove_folder(path)?;
+            }
+        }
+        for (index, Change { path, from, to }) in self.changes.iter().enumerate() {
+            if from.is_file() && disk.kind(&self.aside(index))?.is_some() {
+                let place = if self.is_free(disk, path)? { path.clone() } else { self.spare_name(disk, index)? };
+                disk.rename(&self.aside(index), &place, path)?;
+            } else if from.folder_mode().is_some() && to.folder_mode().is_none() && self.is_free(disk, path)? {
+                disk.create_folder(path)?;
+            }
+        }
+        for change in self.changes.iter().rev() {
+            change.from.folder_mode().map_or(Ok(()), |mode| disk.set_folder_mode(&change.path, mode))?;
+        }
+        self.sync(disk)
+    }
+
+    fn is_free(&self, disk: &Disk, path: &[u8]) -> Step<bool> {
+        let parent = path::split(path).0;
+        Ok(disk.kind(path)?.is_none() && (parent.is_empty() || disk.kind(parent)? == Some(Type::Folder)))
+    }
+
+    /// A name in plain sight for an old file whose own name has been taken since.
+    fn spare_name(&self, disk: &Disk, index: usize) -> Step<BString> {
+        let name = path::split(&self.changes[index].path).1;
+        let stem = &name[..name.len().min(200)];
+        let mut spare = path::join(&self.homes[index], &[stem, b".before-rewind"].concat());
+        while disk.kind(&spare)?.is_some() {
+            spare.push(b'~');
+        }
+        Ok(spare)
+    }
+
+    fn sync(&self, disk: &Disk) -> Step {
+        let parents = self.changes.iter().map(|change| path::split(&change.path).0);
+        let folders =
+            self.changes.iter().filter(|change| change.from.folder_mode().or(change.to.folder_mode()).is_some());
+        disk.sync(parents.chain(folders.map(|change| change.path.as_slice())))
+    }
+
+    fn for_each_in_parallel(&self, step: impl Fn(usize, &Change) -> Step + Sync) -> Step {
+        in_parallel(|| self.changes.par_iter().enumerate().try_for_each(|(index, change)| step(index, change)))
+    }
+
+    fn staged(&self, index: usize) -> BString {
+        self.scratch(index, "new")
+    }
+
+    fn aside(&self, index: usize) -> BString {
+        self.scratch(index, "old")
+    }
+
+    fn scratch(&self, index: usize, role: &str) -> BString {
+        path::join(&self.homes[index], format!(".respool-{}-{index}.{role}", self.token).as_bytes())
+    }
+}

@@ -1,0 +1,287 @@
+//! One folder's checkpoints.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+use std::{fs, io};
+
+use bstr::BString;
+use parking_lot::Mutex;
+
+use crate::cache::Folder;
+use crate::error::{Error, InStore, Result, if_present};
+use crate::format::{self, Root, Skipped};
+use crate::id::CheckpointId;
+use crate::ignore::Repositories;
+use crate::objects::{Batch, Inventory, Layout, Reader};
+use crate::sys::{self, Stamp};
+use crate::walk::Walk;
+use crate::watch::Watcher;
+
+const CACHE_FILE: &str = "cache-1";
+/// How long to wait for the watcher before walking instead.
+const WATCHER_PATIENCE: Duration = Duration::from_millis(100);
+/// How long a folder found to have too many files is taken at its word, rather than counted for every turn.
+const OVERFULL_FOR: Duration = Duration::from_secs(300);
+
+pub struct Store {
+    pub(crate) folder: PathBuf,
+    pub(crate) layout: Layout,
+    /// Respool's data directory, if it is inside the folder.
+    own_data: Option<BString>,
+    pub(crate) state: Mutex<State>,
+    #[cfg(test)]
+    pub(crate) faults: crate::restore::Faults,
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub inventory: Option<Inventory>,
+    /// The last walk, and the checkpoint that it made.
+    pub last: Option<(Arc<Folder>, CheckpointId)>,
+    pub leases: Vec<Weak<CheckpointId>>,
+    /// While a pruning runs, every checkpoint that is made or leased.
+    pub since_pruning_began: Option<Vec<CheckpointId>>,
+    /// Files read since the cache was last saved.
+    pub unsaved: u64,
+    repositories: Repositories,
+    watcher: Option<Watcher>,
+    overfull: Option<(Instant, [Option<Stamp>; 2])>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub max_file_bytes: u64,
+    pub max_files: u64,
+    /// A capture that would leave less than this free on the store's disk is not taken.
+    pub reserve_bytes: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    /// Checks every file.
+    Everywhere,
+    /// Checks the folders that the watcher heard of, or every file on any doubt.
+    WhereChanged,
+}
+
+/// How far a capture with no earlier one to go by has got, in files. The total is known once they are counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub done: u64,
+    pub total: Option<u64>,
+}
+
+/// A checkpoint that is safely on disk. No pruning removes it while this is held.
+#[derive(Clone, Debug)]
+pub struct Checkpoint {
+    lease: Lease,
+    /// Those that the user should be told of.
+    pub skipped: Vec<Skipped>,
+    /// Whether the watcher spared it a full walk.
+    pub watched: bool,
+}
+
+pub(crate) type Lease = Arc<CheckpointId>;
+
+impl Checkpoint {
+    pub fn id(&self) -> CheckpointId {
+        *self.lease
+    }
+}
+
+impl Store {
+    /// Touches nothing yet. `directory` is the store's own, and lies in `data_directory`, which is never captured.
+    /// All three paths must have their symlinks resolved.
+    pub fn new(folder: &Path, directory: &Path, data_directory: &Path) -> Arc<Self> {
+        Arc::new(Self {
+            folder: folder.to_owned(),
+            layout: Layout(directory.to_owned()),
+            own_data: data_directory.strip_prefix(folder).ok().map(|inside| sys::as_bytes(inside).into()),
+            state: Mutex::default(),
+            #[cfg(test)]
+            faults: Default::default(),
+        })
+    }
+
+    pub fn capture(&self, look: Look, limits: &Limits, progress: &(dyn Fn(Progress) + Sync)) -> Result<Checkpoint> {
+        let mut state = self.state.lock();
+        sys::check_folder(&self.folder)?;
+        self.layout.check_room(0, limits.reserve_bytes)?;
+        // Either of the two ways out of having too many files is likely to change one of these.
+        let signs = [Stamp::of(&self.folder), Stamp::of(&self.folder.join(".gitignore"))];
+        if state.overfull.is_some_and(|(since, then)| since.elapsed() < OVERFULL_FOR && then == signs) {
+            return Err(Error::TooManyFiles { limit: limits.max_files });
+        }
+        let captured = self.walk_and_store(&mut state, look, limits, progress);
+        state.overfull = matches!(captured, Err(Error::TooManyFiles { .. })).then(|| (Instant::now(), signs));
+        captured
+    }
+
+    /// Takes a checkpoint and readies the watcher, so that the next one is quick.
+    pub fn warm_up(&self, limits: &Limits, progress: &(dyn Fn(Progress) + Sync)) -> Result<()> {
+        if self.capture(Look::WhereChanged, limits, progress)?.watched {
+            return Ok(());
+        }
+        let readiness = self.state.lock().watcher.as_ref().map(Watcher::readiness);
+        if let Some(wait) = readiness {
+            wait();
+            // A folder is trusted to be quiet only once it has been scanned under watch.
+            self.capture(Look::WhereChanged, limits, progress)?;
+        }
+        self.save_cache(1000)
+    }
+
+    /// Saves what the next run needs to be quick, and gives up the memory and the watches. Does nothing if busy.
+    pub fn rest(&self) -> Result<()> {
+        if self.state.is_locked() {
+            return Ok(());
+        }
+        self.save_cache(1)?;
+        let mut state = self.state.lock();
+        if state.since_pruning_began.is_none() {
+            *state = State { leases: std::mem::take(&mut state.leases), ..State::default() };
+        }
+        Ok(())
+    }
+
+    /// The disk space that the store takes.
+    pub fn bytes(&self) -> Result<u64> {
+        fn sum(path: &Path) -> io::Result<u64> {
+            let Some(metadata) = if_present(fs::symlink_metadata(path))? else { return Ok(0) };
+            if !metadata.is_dir() {
+                return Ok(metadata.len());
+            }
+            if_present(fs::read_dir(path))?.into_iter().flatten().map(|entry| sum(&entry?.path())).sum()
+        }
+        sum(&self.layout.0).in_store(&self.layout.0)
+    }
+
+    fn walk_and_store(
+        &self,
+        state: &mut State,
+        look: Look,
+        limits: &Limits,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Checkpoint> {
+        self.take_stock(state)?;
+        let mut old = state.last.as_ref().map(|(root, _)| root.clone());
+        let focus = match (&mut state.watcher, look, &old) {
+            (Some(watcher), Look::WhereChanged, Some(_)) => watcher.take_changes(WATCHER_PATIENCE),
+            _ => None,
+        };
+        if let (Some(watcher), None) = (&mut state.watcher, &focus) {
+            watcher.forget_changes();
+        }
+        let inventory = state.inventory.get_or_insert_default();
+        let walk = Walk {
+            folder: &self.folder,
+            own_data: self.own_data.as_ref().map(|path| path.as_slice()),
+            limits,
+            repositories: &state.repositories,
+            batch: None,
+            focus: None,
+            progress: &|_| {},
+        };
+        let mut total = None;
+        if old.is_none() {
+            // Counting first refuses an overfull folder before any file is read, and its listings are used again.
+            let counted = Walk { progress: &|done| progress(Progress { done, total: None }), ..walk }.run(None)?.root;
+            (total, old) = (Some(counted.totals.files), Some(counted));
+        }
+        let batch = Batch::new(&self.layout, inventory, limits.reserve_bytes);
+        let report = |done| total.into_iter().for_each(|_| progress(Progress { done, total }));
+        let walk = Walk { batch: Some(&batch), progress: &report, ..walk };
+        let mut walked = Walk { focus: focus.as_ref(), ..walk }.run(old.as_ref())?;
+        let watched = focus.is_some() && !walked.met_changed_hard_link;
+        if focus.is_some() && !watched {
+            walked = walk.run(Some(&walked.root))?;
+        }
+
+        let mut root = Root { tree: walked.root.tree(), mode: walked.root.stamp.permissions(), skipped: Vec::new() };
+        walked.root.add_named_skips(b"", &mut root.skipped);
+        let id = format::write_root(&batch, &root)?;
+        let written = batch.finish()?;
+        inventory.add(written);
+        self.layout.add_ref(id)?;
+
+        let same_folder = old.is_some_and(|old| old.stamp.inode == walked.root.stamp.inode);
+        state.watcher.take_if(|watcher| watcher.has_lost_track() || !same_folder);
+        if state.watcher.is_none() && walked.is_local {
+            let started = Watcher::start(&self.folder, self.layout.0.join("markers"));
+            state.watcher = started.inspect_err(|error| tracing::info!("walking without a watcher: {error}")).ok();
+        }
+        state.watcher.iter_mut().for_each(|watcher| watcher.follow(walked.root.clone()));
+        state.unsaved += walked.files_read;
+        state.last = Some((walked.root, id));
+        Ok(Checkpoint { lease: state.lease(id), skipped: root.skipped, watched })
+    }
+
+    /// Makes the inventory agree with the disk, and the cache with the inventory.
+    pub(crate) fn take_stock(&self, state: &mut State) -> Result<()> {
+        if state.inventory.as_ref().is_some_and(|inventory| inventory.is_current(&self.layout)) {
+            return Ok(());
+        }
+        self.recount(state, false)
+    }
+
+    fn recount(&self, state: &mut State, check_all: bool) -> Result<()> {
+        state.inventory = None;
+        let inventory = Inventory::take(&self.layout, check_all)?;
+        // A cache that cannot be read costs only time.
+        let saved = || self.layout.load(CACHE_FILE).ok().flatten().map(|(root, id)| (root, CheckpointId(id)));
+        state.last = state.last.take().or_else(saved).filter(|(root, _)| root.is_backed_by(&inventory));
+        state.inventory = Some(inventory);
+        Ok(())
+    }
+
+    /// Checks every stored byte and drops what is damaged. Returns whether anything was.
+    pub(crate) fn repair(&self) -> Result<bool> {
+        let mut state = self.state.lock();
+        let files = |state: &State| state.inventory.as_ref().map(|stock| (stock.packs.clone(), stock.ids.len()));
+        let before = files(&state);
+        self.recount(&mut state, true)?;
+        Ok(files(&state) != before)
+    }
+
+    /// Saves the cache if that spares the next run reading at least `files` files.
+    pub(crate) fn save_cache(&self, files: u64) -> Result<()> {
+        let mut state = self.state.lock();
+        let Some((root, id)) = state.last.clone().filter(|_| state.unsaved >= files) else { return Ok(()) };
+        state.unsaved = 0;
+        drop(state);
+        self.layout.save(CACHE_FILE, &(root, id.0))
+    }
+
+    pub(crate) fn forget_cache(&self, state: &mut State) -> Result<()> {
+        (state.last, state.watcher) = (None, None);
+        self.layout.discard(CACHE_FILE)
+    }
+
+    /// Has the next walk read this file again.
+    pub(crate) fn doubt(&self, path: &[u8]) {
+        if let Some((root, _)) = &mut self.state.lock().last {
+            *root = Arc::new(root.doubting(path));
+        }
+    }
+
+    pub(crate) fn lease(&self, id: CheckpointId) -> Lease {
+        self.state.lock().lease(id)
+    }
+
+    /// Reads with no pruning or repair moving the objects about.
+    pub(crate) fn read<T>(&self, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        let _state = self.state.lock();
+        Reader::with(&self.layout, work)
+    }
+}
+
+impl State {
+    fn lease(&mut self, id: CheckpointId) -> Lease {
+        let lease = Arc::new(id);
+        self.leases.retain(|lease| lease.strong_count() > 0);
+        self.leases.push(Arc::downgrade(&lease));
+        self.since_pruning_began.iter_mut().for_each(|ids| ids.push(id));
+        lease
+    }
+}

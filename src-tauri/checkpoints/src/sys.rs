@@ -1,0 +1,298 @@
+//! The operating system's part. A project is reached through open directories, and no symlink in it is followed.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use rustix::fs::{self, Access, AtFlags, FileType, Mode, OFlags, RenameFlags};
+use rustix::io::Errno;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+
+/// What changes whenever a file does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub inode: u64,
+    pub size: u64,
+    mode: u32,
+    /// Nanoseconds since 1970, wrapping.
+    modified: i64,
+    changed: i64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stat {
+    pub stamp: Stamp,
+    pub device: u64,
+    pub has_other_names: bool,
+    owner: u32,
+    group: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    File,
+    Link,
+    Folder,
+    Special,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Self> {
+        fs::stat(path).ok().map(|stat| Stat::from(stat).stamp)
+    }
+
+    pub fn kind(&self) -> Type {
+        match FileType::from_raw_mode(self.mode as _) {
+            FileType::RegularFile => Type::File,
+            FileType::Symlink => Type::Link,
+            FileType::Directory => Type::Folder,
+            _ => Type::Special,
+        }
+    }
+
+    pub fn permissions(&self) -> u32 {
+        self.mode & 0o7777
+    }
+
+    /// Whether a write after `now` is sure to change the stamp. One in the same clock tick would not.
+    pub fn is_settled(&self, now: SystemTime, local: bool) -> bool {
+        let precise = local && self.changed % 1_000_000_000 != 0;
+        // Far more than a tick, because a long write stamps the file when it begins.
+        let margin = if precise { Duration::from_millis(250) } else { Duration::from_secs(3) };
+        let now = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos() as i64;
+        [self.modified, self.changed].iter().all(|time| u128::from(now.abs_diff(*time)) > margin.as_nanos())
+    }
+}
+
+impl Stat {
+    pub fn of(file: &File) -> io::Result<Self> {
+        Ok(fs::fstat(file)?.into())
+    }
+
+    /// Whether this process may change its mode.
+    pub fn is_ours(&self) -> bool {
+        let user = rustix::process::geteuid();
+        user.is_root() || user.as_raw() == self.owner
+    }
+
+    /// Gives `file`, whose stat is `own`, this one's owner and group, as far as the user may.
+    pub fn lend_owner(&self, own: &Self, file: &File) {
+        if (self.owner, self.group) != (own.owner, own.group)
+            && std::os::unix::fs::fchown(file, Some(self.owner), Some(self.group)).is_err()
+        {
+            let _ = std::os::unix::fs::fchown(file, None, Some(self.group));
+        }
+    }
+}
+
+impl From<fs::Stat> for Stat {
+    #[allow(clippy::unnecessary_cast, reason = "the fields' types differ between platforms")]
+    fn from(stat: fs::Stat) -> Self {
+        let time = |seconds: i64, nanoseconds: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(nanoseconds);
+        let stamp = Stamp {
+            inode: stat.st_ino as u64,
+            size: stat.st_size as u64,
+            mode: stat.st_mode as u32,
+            modified: time(stat.st_mtime as i64, stat.st_mtime_nsec as i64),
+            changed: time(stat.st_ctime as i64, stat.st_ctime_nsec as i64),
+        };
+        let (owner, group) = (stat.st_uid, stat.st_gid);
+        Self { stamp, device: stat.st_dev as u64, has_other_names: stat.st_nlink > 1, owner, group }
+    }
+}
+
+/// An open directory. Every `name` is one component.
+pub struct Dir(OwnedFd);
+
+const DIRECTORY: OFlags = OFlags::RDONLY.union(OFlags::DIRECTORY).union(OFlags::NOFOLLOW).union(OFlags::CLOEXEC);
+
+/// Checks that `folder` is a folder that can be read, and not a link to one.
+pub fn check_folder(folder: &Path) -> Result<()> {
+    Dir::root(folder).map(drop)
+}
+
+impl Dir {
+    pub fn root(folder: &Path) -> Result<Self> {
+        let opened = fs::open(folder, DIRECTORY, Mode::empty()).map(Self);
+        // Listing takes the right to read, and reaching what is listed takes the right to search.
+        let searched = opened.and_then(|dir| fs::statat(&dir.0, ".", AtFlags::empty()).map(|_| dir));
+        searched.map_err(|error| match error {
+            Errno::NOENT => Error::FolderMissing(folder.to_owned()),
+            Errno::NOTDIR | Errno::LOOP => Error::NotAFolder(folder.to_owned()),
+            _ => Error::FolderUnreadable { folder: folder.to_owned(), source: error.into() },
+        })
+    }
+
+    pub fn open_dir(&self, name: &[u8]) -> io::Result<Self> {
+        Ok(Self(fs::openat(&self.0, name, DIRECTORY, Mode::empty())?))
+    }
+
+    /// Opens the directory at a path of any depth below this one.
+    pub fn descend(&self, path: &[u8]) -> io::Result<Self> {
+        let path = if path.is_empty() { b"." } else { path };
+        #[cfg(target_os = "linux")]
+        if let Ok(dir) = fs::openat2(&self.0, path, DIRECTORY, Mode::empty(), fs::ResolveFlags::NO_SYMLINKS) {
+            return Ok(Self(dir));
+        }
+        // Name by name, which works on any kernel and past the longest path that one call takes.
+        path.split(|&byte| byte == b'/').try_fold(self.open_dir(b".")?, |dir, name| dir.open_dir(name))
+    }
+
+    /// Sorted.
+    pub fn names(&self) -> io::Result<Vec<Box<[u8]>>> {
+        let mut names = Vec::new();
+        for entry in fs::Dir::read_from(&self.0)? {
+            match entry?.file_name().to_bytes() {
+                b"." | b".." => {}
+                name => names.push(Box::from(name)),
+            }
+        }
+        names.sort_unstable();
+        Ok(names)
+    }
+
+    pub fn own_stat(&self) -> io::Result<Stat> {
+        Ok(fs::fstat(&self.0)?.into())
+    }
+
+    pub fn stat(&self, name: &[u8]) -> io::Result<Stat> {
+        Ok(fs::statat(&self.0, name, AtFlags::SYMLINK_NOFOLLOW)?.into())
+    }
+
+    /// Does not block, should the name have become a pipe.
+    pub fn open_file(&self, name: &[u8]) -> io::Result<File> {
+        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
+        Ok(fs::openat(&self.0, name, flags, Mode::empty())?.into())
+    }
+
+    pub fn read_link(&self, name: &[u8]) -> io::Result<Vec<u8>> {
+        Ok(fs::readlinkat(&self.0, name, Vec::new())?.into_bytes())
+    }
+
+    /// The new file is private until its mode is set.
+    pub fn create_file(&self, name: &[u8]) -> io::Result<File> {
+        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+        Ok(fs::openat(&self.0, name, flags, Mode::RUSR | Mode::WUSR)?.into())
+    }
+
+    pub fn create_link(&self, name: &[u8], target: &[u8]) -> io::Result<()> {
+        Ok(fs::symlinkat(target, &self.0, name)?)
+    }
+
+    pub fn create_dir(&self, name: &[u8]) -> io::Result<()> {
+        Ok(fs::mkdirat(&self.0, name, Mode::RWXU)?)
+    }
+
+    pub fn remove_file(&self, name: &[u8]) -> io::Result<()> {
+        Ok(fs::unlinkat(&self.0, name, AtFlags::empty())?)
+    }
+
+    pub fn remove_dir(&self, name: &[u8]) -> io::Result<()> {
+        Ok(fs::unlinkat(&self.0, name, AtFlags::REMOVEDIR)?)
+    }
+
+    /// Fails rather than replace anything.
+    pub fn rename(&self, name: &[u8], to: &Self, new_name: &[u8]) -> io::Result<()> {
+        match fs::renameat_with(&self.0, name, &to.0, new_name, RenameFlags::NOREPLACE) {
+            // Some file systems, NFS among them, cannot promise that themselves.
+            Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => match to.stat(new_name) {
+                Ok(_) => Err(Errno::EXIST.into()),
+                Err(_) => Ok(fs::renameat(&self.0, name, &to.0, new_name)?),
+            },
+            result => Ok(result?),
+        }
+    }
+
+    pub fn set_permissions(&self, mode: u32) -> io::Result<()> {
+        set_permissions(&self.0, mode)
+    }
+
+    /// Asks the system whether this process could add a name here.
+    pub fn check_writable(&self) -> io::Result<()> {
+        Ok(fs::accessat(&self.0, ".", Access::WRITE_OK | Access::EXEC_OK, AtFlags::empty())?)
+    }
+
+    pub fn free_bytes(&self) -> io::Result<u64> {
+        Ok(available(&fs::fstatvfs(&self.0)?))
+    }
+
+    pub fn sync(&self) -> io::Result<()> {
+        match fs::fsync(&self.0) {
+            // Not every file system can sync a directory.
+            Err(Errno::INVAL) => Ok(()),
+            result => Ok(result?),
+        }
+    }
+
+    /// Only for a file system that [`Self::is_local`].
+    pub fn sync_file_system(&self) -> io::Result<()> {
+        #[cfg(target_os = "linux")]
+        return Ok(fs::syncfs(&self.0)?);
+        #[cfg(not(target_os = "linux"))]
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Whether this is a file system known to stamp a directory for every name that comes or goes, and to tell a
+    /// watcher of every change. Network and FUSE file systems do neither.
+    pub fn is_local(&self) -> bool {
+        const EXT: u32 = 0xEF53;
+        const XFS: u32 = 0x5846_5342;
+        const BTRFS: u32 = 0x9123_683E;
+        const F2FS: u32 = 0xF2F5_2010;
+        const ZFS: u32 = 0x2FC1_2FC1;
+        const TMPFS: u32 = 0x0102_1994;
+        const OVERLAY: u32 = 0x794C_7630;
+        let known = |system: fs::StatFs| [EXT, XFS, BTRFS, F2FS, ZFS, TMPFS, OVERLAY].contains(&(system.f_type as u32));
+        cfg!(target_os = "linux") && fs::fstatfs(&self.0).is_ok_and(known)
+    }
+}
+
+/// Leaves a mode that is right alone, since a file system without modes refuses to set one.
+pub fn set_permissions(file: impl std::os::fd::AsFd, mode: u32) -> io::Result<()> {
+    if Stat::from(fs::fstat(&file)?).stamp.permissions() != mode {
+        fs::fchmod(file, Mode::from_raw_mode(mode as _))?;
+    }
+    Ok(())
+}
+
+pub fn create_private_dir(path: &Path) -> io::Result<()> {
+    std::os::unix::fs::DirBuilderExt::mode(std::fs::DirBuilder::new().recursive(true), 0o700).create(path)
+}
+
+pub fn sync_dir(path: &Path) -> io::Result<()> {
+    Dir(File::open(path)?.into()).sync()
+}
+
+/// The space that this user may still take on the file system of `path`.
+pub fn free_bytes(path: &Path) -> io::Result<u64> {
+    Ok(available(&fs::statvfs(path)?))
+}
+
+fn available(system: &fs::StatVfs) -> u64 {
+    // A file system that does not know its size reports none.
+    if system.f_blocks == 0 { u64::MAX } else { system.f_bavail.saturating_mul(system.f_frsize) }
+}
+
+/// Whether the path is not there, or is reached only through something that is not a directory.
+pub fn is_absent(error: &io::Error) -> bool {
+    matches!(Errno::from_io_error(error), Some(Errno::NOENT | Errno::NOTDIR | Errno::LOOP))
+}
+
+/// Whether the process ran out of something, which says nothing about the file that it was at.
+pub fn is_exhaustion(error: &io::Error) -> bool {
+    matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE | Errno::NOMEM))
+}
+
+pub fn as_path(bytes: &[u8]) -> &Path {
+    Path::new(OsStr::from_bytes(bytes))
+}
+
+pub fn as_bytes(path: &Path) -> &[u8] {
+    path.as_os_str().as_bytes()
+}

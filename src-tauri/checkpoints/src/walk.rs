@@ -1,0 +1,325 @@
+//! Walks a folder in parallel, and stores whatever differs from the last walk.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::SystemTime;
+
+use bstr::BString;
+use rayon::prelude::*;
+
+use crate::cache::{Entry, File, Folder, Node, Totals};
+use crate::error::{Error, Result};
+use crate::format::{self, SkipReason};
+use crate::id::{Kind, ObjectId};
+use crate::ignore::{GIT, IGNORE_FILE, Repositories, Rules, Verdict};
+use crate::objects::{Batch, LARGE_BYTES};
+use crate::store::Limits;
+use crate::sys::{self, Dir, Stat, Type};
+use crate::{in_parallel, path};
+
+/// Deeper folders are skipped, which bounds the stack and the open directories.
+const MAX_DEPTH: usize = 200;
+/// Git takes no rules from a larger ignore file either.
+const MAX_IGNORE_FILE_BYTES: u64 = 100 << 20;
+
+pub struct Walk<'a> {
+    pub folder: &'a Path,
+    /// Respool's data directory, if it is inside the folder.
+    pub own_data: Option<&'a [u8]>,
+    pub limits: &'a Limits,
+    pub repositories: &'a Repositories,
+    /// `None` only counts: no file is read, and nothing is stored.
+    pub batch: Option<&'a Batch<'a>>,
+    /// The folders that may have changed, with their ancestors. `None` looks everywhere.
+    pub focus: Option<&'a HashSet<BString>>,
+    /// Told now and then how many files have been passed.
+    pub progress: &'a (dyn Fn(u64) + Sync),
+}
+
+pub struct Walked {
+    pub root: Arc<Folder>,
+    pub files_read: u64,
+    /// A changed file has other names, which changed with it, perhaps outside the focus.
+    pub met_changed_hard_link: bool,
+    pub is_local: bool,
+}
+
+struct Walker<'a> {
+    walk: &'a Walk<'a>,
+    /// The root's device, if it holds a local file system.
+    local_device: Option<u64>,
+    files: AtomicU64,
+    files_read: AtomicU64,
+    met_changed_hard_link: AtomicBool,
+}
+
+/// A directory being scanned.
+struct Place<'a> {
+    dir: &'a Dir,
+    path: &'a [u8],
+    depth: usize,
+    rules: &'a Rules,
+    same_rules: bool,
+    same_names: bool,
+    /// Whether folders outside the focus may be taken as unchanged.
+    focused: bool,
+    git: SkipReason,
+    local: bool,
+    began: SystemTime,
+}
+
+/// Why an entry has no node of its own making.
+enum Miss {
+    /// The fault of this entry alone.
+    Entry(io::Error),
+    Walk(Error),
+}
+
+impl From<io::Error> for Miss {
+    fn from(error: io::Error) -> Self {
+        Self::Entry(error)
+    }
+}
+
+impl From<Error> for Miss {
+    fn from(error: Error) -> Self {
+        Self::Walk(error)
+    }
+}
+
+impl Walk<'_> {
+    pub fn run(&self, old: Option<&Arc<Folder>>) -> Result<Walked> {
+        let unreadable = |source| Error::FolderUnreadable { folder: self.folder.to_owned(), source };
+        let dir = Dir::root(self.folder)?;
+        let device = dir.own_stat().map_err(unreadable)?.device;
+        let walker = Walker {
+            walk: self,
+            local_device: dir.is_local().then_some(device),
+            files: AtomicU64::new(0),
+            files_read: AtomicU64::new(0),
+            met_changed_hard_link: AtomicBool::new(false),
+        };
+        let rules = Rules::around(self.folder, self.repositories, &self.limits.max_file_bytes.to_le_bytes());
+        let root = in_parallel(|| walker.scan(&dir, b"", 0, &rules, false, old, self.focus.is_some()));
+        let root = root.map_err(|miss| match miss {
+            Miss::Entry(source) => unreadable(source),
+            Miss::Walk(error) => error,
+        })?;
+        if root.totals.files > self.limits.max_files {
+            return Err(Error::TooManyFiles { limit: self.limits.max_files });
+        }
+        Ok(Walked {
+            root,
+            files_read: walker.files_read.into_inner(),
+            met_changed_hard_link: walker.met_changed_hard_link.into_inner(),
+            is_local: walker.local_device.is_some(),
+        })
+    }
+}
+
+impl Walker<'_> {
+    #[allow(clippy::too_many_arguments, reason = "each is a different fact about the directory")]
+    fn scan(
+        &self,
+        dir: &Dir,
+        path: &[u8],
+        depth: usize,
+        inherited: &Rules,
+        only_tracked: bool,
+        old: Option<&Arc<Folder>>,
+        focused: bool,
+    ) -> Result<Arc<Folder>, Miss> {
+        let began = SystemTime::now();
+        let stat = dir.own_stat()?;
+        let local = self.local_device == Some(stat.device);
+        let unchanged = old.filter(|old| old.settled && old.stamp == stat.stamp && local);
+        let listed = if unchanged.is_some() { Vec::new() } else { dir.names()? };
+        let names: Vec<(&[u8], Option<&Node>)> = match unchanged {
+            Some(old) => old.entries.iter().map(|entry| (&*entry.name, Some(&entry.node))).collect(),
+            None => {
+                let old_node = |name| old.and_then(|old| old.position(name).map(|found| &old.entries[found].node));
+                listed.iter().map(|name| (&**name, old_node(name))).collect()
+            }
+        };
+
+        let has = |wanted: &[u8]| names.binary_search_by(|(name, _)| (*name).cmp(wanted)).is_ok();
+        let mut rules = if only_tracked { Cow::Owned(inherited.for_tracked_only()) } else { Cow::Borrowed(inherited) };
+        let mut git = SkipReason::Repository;
+        if has(GIT) {
+            let repository = self.walk.repositories.at(&self.walk.folder.join(sys::as_path(path)));
+            if !repository.is_readable() {
+                git = SkipReason::UnreadableRepository;
+            }
+            rules.to_mut().add_repository(path, repository);
+        }
+        if has(IGNORE_FILE) {
+            rules.to_mut().add_ignore_file(path, read_ignore_file(dir)?);
+        }
+
+        let same_rules = old.is_some_and(|old| old.rules == rules.fingerprint);
+        let focused = focused && same_rules && old.is_some_and(|old| old.stamp.inode == stat.stamp.inode);
+        let same_names = unchanged.is_some();
+        let place = Place { dir, path, depth, rules: &rules, same_rules, same_names, focused, git, local, began };
+        let nodes = self.visit_all(&place, &names)?;
+        self.count(nodes.iter().filter(|node| matches!(node, Some(Node::File(_)))).count() as u64)?;
+
+        let found = || names.iter().zip(&nodes).filter_map(|((name, old), node)| Some((*name, *old, node.as_ref()?)));
+        let same_count = old.filter(|old| old.entries.len() == found().count());
+        let entries =
+            match same_count.filter(|_| found().all(|(_, old, node)| old.is_some_and(|old| is_same(old, node)))) {
+                Some(old) => old.entries.clone(),
+                None => found().map(|(name, _, node)| Entry { name: name.into(), node: node.clone() }).collect(),
+            };
+        let recorded_alike = |old: &&Arc<Folder>| {
+            Arc::ptr_eq(&old.entries, &entries)
+                || found().all(|(_, old, node)| old.is_some_and(|old| old.recorded() == node.recorded()))
+        };
+        let stored = match (same_count.filter(recorded_alike).and_then(|old| old.stored), self.walk.batch) {
+            (None, Some(batch)) => {
+                Some(format::write_folder(batch, found().map(|(name, _, node)| (name, node.recorded())))?)
+            }
+            (stored, _) => stored,
+        };
+        // A name that vanished meanwhile is missing from the entries, so they cannot stand in for a listing.
+        let settled = stat.stamp.is_settled(began, local) && entries.len() == names.len();
+        let own = Totals { unwatchable: !local, ..Totals::default() };
+        let totals = entries.iter().map(|entry| entry.node.totals()).fold(own, Totals::add);
+        let folder =
+            Folder { stamp: stat.stamp, settled, rules: rules.fingerprint, only_tracked, entries, stored, totals };
+        Ok(old.filter(|old| is_same_folder(old, &folder)).cloned().unwrap_or_else(|| Arc::new(folder)))
+    }
+
+    /// Returns `None` for a name that has vanished.
+    fn visit_all(&self, place: &Place, names: &[(&[u8], Option<&Node>)]) -> Result<Vec<Option<Node>>> {
+        let visit = |&(name, old): &(&[u8], Option<&Node>)| match self.visit(place, name, old) {
+            Ok(node) => Ok(Some(node)),
+            Err(Miss::Walk(error)) => Err(error),
+            Err(Miss::Entry(source)) if sys::is_exhaustion(&source) => {
+                Err(Error::Read { path: path::join(place.path, name), source })
+            }
+            Err(Miss::Entry(error)) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(Miss::Entry(_)) => Ok(Some(Node::Skipped(SkipReason::Unreadable))),
+        };
+        // Sharing out a few files that need only a stat costs more than it saves.
+        let is_light =
+            names.len() < 64 && names.iter().all(|(_, old)| matches!(old, Some(Node::File(file)) if file.settled));
+        if is_light { names.iter().map(visit).collect() } else { names.par_iter().map(visit).collect() }
+    }
+
+    fn visit(&self, place: &Place, name: &[u8], old: Option<&Node>) -> Result<Node, Miss> {
+        if name == GIT {
+            return Ok(Node::Skipped(place.git));
+        }
+        if place.same_rules && place.same_names && matches!(old, Some(Node::Skipped(SkipReason::Ignored))) {
+            return Ok(Node::Skipped(SkipReason::Ignored));
+        }
+        let stat = place.dir.stat(name)?;
+        let is_folder = stat.stamp.kind() == Type::Folder;
+        let verdict = match old {
+            Some(Node::File(_)) if place.same_rules && !is_folder => Verdict::Included,
+            Some(Node::Folder(old)) if place.same_rules && is_folder && !old.only_tracked => Verdict::Included,
+            _ => place.rules.judge(place.path, name, is_folder),
+        };
+        match (stat.stamp.kind(), old) {
+            _ if verdict == Verdict::Ignored => Ok(Node::Skipped(SkipReason::Ignored)),
+            (Type::Folder, Some(Node::Folder(old))) => self.visit_folder(place, name, &stat, verdict, Some(old)),
+            (Type::Folder, _) => self.visit_folder(place, name, &stat, verdict, None),
+            (Type::Special, _) => Ok(Node::Skipped(SkipReason::Special)),
+            _ if stat.stamp.size > self.walk.limits.max_file_bytes => Ok(Node::Skipped(SkipReason::TooLarge)),
+            (_, Some(Node::File(old))) if old.settled && old.stamp == stat.stamp => Ok(Node::File(*old)),
+            _ => self.read(place, name, stat),
+        }
+    }
+
+    fn visit_folder(
+        &self,
+        place: &Place,
+        name: &[u8],
+        stat: &Stat,
+        verdict: Verdict,
+        old: Option<&Arc<Folder>>,
+    ) -> Result<Node, Miss> {
+        let path = path::join(place.path, name);
+        if self.walk.own_data == Some(&path) {
+            return Ok(Node::Skipped(SkipReason::OwnData));
+        }
+        if place.depth >= MAX_DEPTH {
+            return Ok(Node::Skipped(SkipReason::TooDeep));
+        }
+        let is_quiet = place.focused && self.walk.focus.is_some_and(|focus| !focus.contains(&path));
+        if let Some(old) = old.filter(|old| is_quiet && old.stamp == stat.stamp && !old.totals.unwatchable) {
+            return Ok(Node::Folder(old.clone()));
+        }
+        let (dir, only_tracked) = (place.dir.open_dir(name)?, verdict == Verdict::Tracked);
+        self.scan(&dir, &path, place.depth + 1, place.rules, only_tracked, old, place.focused).map(Node::Folder)
+    }
+
+    fn read(&self, place: &Place, name: &[u8], mut stat: Stat) -> Result<Node, Miss> {
+        let id = match self.walk.batch {
+            None => None,
+            Some(batch) if stat.stamp.kind() == Type::Link => Some(batch.add(Kind::Blob, &place.dir.read_link(name)?)?),
+            Some(batch) => {
+                let file = place.dir.open_file(name)?;
+                // Stamped before it is read, so that a write in between shows in the next walk.
+                stat = Stat::of(&file)?;
+                let size = stat.stamp.size;
+                if stat.stamp.kind() != Type::File {
+                    return Ok(Node::Skipped(SkipReason::Special));
+                } else if size > self.walk.limits.max_file_bytes {
+                    return Ok(Node::Skipped(SkipReason::TooLarge));
+                } else if size > LARGE_BYTES {
+                    Some(batch.add_large(&file, size)??)
+                } else {
+                    let mut content = Vec::with_capacity(size as usize);
+                    file.take(size).read_to_end(&mut content)?;
+                    Some(batch.add(Kind::Blob, &content)?)
+                }
+            }
+        };
+        self.files_read.fetch_add(1, Relaxed);
+        self.met_changed_hard_link.fetch_or(stat.has_other_names, Relaxed);
+        Ok(Node::File(File {
+            stamp: stat.stamp,
+            settled: id.is_some() && stat.stamp.is_settled(place.began, place.local),
+            has_other_names: stat.has_other_names,
+            id: id.unwrap_or(ObjectId::default()),
+        }))
+    }
+
+    fn count(&self, files: u64) -> Result<()> {
+        let before = self.files.fetch_add(files, Relaxed);
+        if before / 1024 != (before + files) / 1024 {
+            (self.walk.progress)(before + files);
+        }
+        let limit = self.walk.limits.max_files;
+        if before + files > limit { Err(Error::TooManyFiles { limit }) } else { Ok(()) }
+    }
+}
+
+/// Like git, takes no rules from a symlink or from a file that cannot be read.
+fn read_ignore_file(dir: &Dir) -> io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    match dir.open_file(IGNORE_FILE).and_then(|file| file.take(MAX_IGNORE_FILE_BYTES).read_to_end(&mut text)) {
+        Ok(_) => Ok(text),
+        Err(error) if sys::is_exhaustion(&error) => Err(error),
+        Err(_) => Ok(Vec::new()),
+    }
+}
+
+fn is_same(old: &Node, new: &Node) -> bool {
+    match (old, new) {
+        (Node::File(old), Node::File(new)) => old == new,
+        (Node::Folder(old), Node::Folder(new)) => Arc::ptr_eq(old, new),
+        (Node::Skipped(old), Node::Skipped(new)) => old == new,
+        _ => false,
+    }
+}
+
+fn is_same_folder(old: &Folder, new: &Folder) -> bool {
+    let facts = |folder: &Folder| (folder.stamp, folder.settled, folder.rules, folder.stored, folder.totals);
+    Arc::ptr_eq(&old.entries, &new.entries) && facts(old) == facts(new)
+}

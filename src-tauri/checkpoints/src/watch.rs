@@ -1,0 +1,217 @@
+//! Learns from the system which folders changed since the last walk, and says so only when it is sure.
+//!
+//! A folder counts as quiet only if its watch was in place before it was last scanned, and nothing has been heard of
+//! it since. `docs/checkpoints.md` lists the changes that the system does not report.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+use std::{fs, mem, thread};
+
+use bstr::BString;
+use notify::event::ModifyKind;
+use notify::{Config, ErrorKind, Event, EventKind, EventKindMask, PathOp, RecommendedWatcher, Watcher as _};
+use parking_lot::{Condvar, Mutex};
+
+use crate::cache::Folder;
+use crate::{path, sys};
+
+/// Watches come from a pool that the user's editor needs too.
+const MAX_FOLDERS: usize = 50_000;
+
+pub struct Watcher {
+    shared: Arc<Shared>,
+    trees: mpsc::Sender<Arc<Folder>>,
+    /// Whether every change since the newest tree that it was given is in `dirty`.
+    complete: bool,
+    markers_sent: u64,
+}
+
+struct Shared {
+    folder: PathBuf,
+    /// A watched directory of our own. Once a file made in it is reported, so is everything that happened before.
+    markers: PathBuf,
+    heard: Mutex<Heard>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct Heard {
+    watched: BTreeSet<BString>,
+    /// Watches that followed their folder to another name.
+    stale: Vec<BString>,
+    dirty: HashSet<BString>,
+    trees_waiting: usize,
+    marker: u64,
+    lost_track: bool,
+    /// The folder is too big to watch, which trying again would not change.
+    gave_up: bool,
+}
+
+impl Watcher {
+    pub fn start(folder: &Path, markers: PathBuf) -> notify::Result<Self> {
+        sys::create_private_dir(&markers)?;
+        let shared =
+            Arc::new(Shared { folder: folder.to_owned(), markers, heard: Mutex::default(), changed: Condvar::new() });
+        // Closing a file is the only sign of a write through a memory map.
+        let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
+        let listener = shared.clone();
+        let config = Config::default().with_follow_symlinks(false).with_event_kinds(kinds);
+        let mut system = RecommendedWatcher::new(move |event| listener.hear(event), config)?;
+        system.watch(&shared.markers, notify::RecursiveMode::NonRecursive)?;
+
+        let (trees, waiting) = mpsc::channel::<Arc<Folder>>();
+        let follower = shared.clone();
+        thread::Builder::new().name("watcher".into()).spawn(move || {
+            let mut system = Some(system);
+            for tree in waiting {
+                system = system.take().and_then(|mut system| follower.cover(&mut system, &tree).then_some(system));
+                let mut heard = follower.heard.lock();
+                heard.gave_up = system.is_none();
+                heard.trees_waiting -= 1;
+                follower.changed.notify_all();
+            }
+        })?;
+        Ok(Self { shared, trees, complete: false, markers_sent: 0 })
+    }
+
+    /// Takes the result of a walk, and watches its new folders in the background.
+    pub fn follow(&mut self, tree: Arc<Folder>) {
+        self.shared.heard.lock().trees_waiting += 1;
+        self.complete = self.trees.send(tree).is_ok();
+    }
+
+    /// If so, only a new watcher can be trusted.
+    pub fn has_lost_track(&self) -> bool {
+        self.shared.heard.lock().lost_track
+    }
+
+    /// Says that a full walk begins, which will see all that was heard so far.
+    pub fn forget_changes(&mut self) {
+        self.complete = false;
+        self.shared.heard.lock().dirty.clear();
+    }
+
+    /// Returns the folders that may have changed, with their ancestors, or `None` unless sure within `patience`.
+    pub fn take_changes(&mut self, patience: Duration) -> Option<HashSet<BString>> {
+        let deadline = Instant::now() + patience;
+        let Shared { heard, changed, markers, .. } = &*self.shared;
+        if !mem::take(&mut self.complete)
+            || changed.wait_while_until(&mut heard.lock(), |heard| heard.trees_waiting > 0, deadline).timed_out()
+            || heard.lock().gave_up
+        {
+            return None;
+        }
+        self.markers_sent += 1;
+        let marker = markers.join(self.markers_sent.to_string());
+        let marked = fs::File::create(&marker).and_then(|_| fs::remove_file(&marker)).is_ok();
+        let mut heard = heard.lock();
+        heard.lost_track |= !marked;
+        let is_behind = |heard: &mut Heard| heard.marker < self.markers_sent && !heard.lost_track;
+        if changed.wait_while_until(&mut heard, is_behind, deadline).timed_out() || heard.lost_track {
+            return None;
+        }
+        let mut focus = HashSet::new();
+        for dirty in heard.dirty.drain() {
+            for ancestor in path::ancestors(&dirty) {
+                if !focus.insert(BString::from(ancestor)) {
+                    break;
+                }
+            }
+            focus.insert(dirty);
+        }
+        Some(focus)
+    }
+
+    /// Returns a function that waits until the watches are in place.
+    pub fn readiness(&self) -> impl FnOnce() + use<> {
+        let shared = self.shared.clone();
+        move || shared.changed.wait_while(&mut shared.heard.lock(), |heard| heard.trees_waiting > 0)
+    }
+}
+
+impl Shared {
+    fn hear(&self, event: notify::Result<Event>) {
+        let mut heard = self.heard.lock();
+        let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
+            heard.lost_track = true;
+            self.changed.notify_all();
+            return;
+        };
+        let replaces =
+            matches!(event.kind, EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
+        for absolute in &event.paths {
+            if let Ok(marker) = absolute.strip_prefix(&self.markers) {
+                match marker.to_str().and_then(|number| number.parse().ok()) {
+                    Some(number) => heard.marker = heard.marker.max(number),
+                    None => heard.lost_track = true,
+                }
+                self.changed.notify_all();
+            } else if let Ok(inside) = absolute.strip_prefix(&self.folder) {
+                heard.note(sys::as_bytes(inside), replaces);
+            }
+        }
+    }
+
+    /// Makes the watches match the tree. Returns false if there cannot be that many.
+    fn cover(&self, system: &mut RecommendedWatcher, tree: &Folder) -> bool {
+        let mut wanted = Vec::new();
+        tree.add_folder_paths(BString::default(), &mut wanted);
+        if wanted.len() > MAX_FOLDERS {
+            return false;
+        }
+        let wanted: HashSet<BString> = wanted.into_iter().collect();
+        let mut heard = self.heard.lock();
+        let mut unwanted = mem::take(&mut heard.stale);
+        unwanted.extend(heard.watched.extract_if(.., |watched| !wanted.contains(watched)));
+        // Entered before the watch is set, so that word of the folder's removal cannot come too early.
+        let new: Vec<BString> = wanted.into_iter().filter(|path| !heard.watched.contains(path)).collect();
+        heard.watched.extend(new.iter().cloned());
+        drop(heard);
+
+        let absolute = |path: &BString| self.folder.join(sys::as_path(path));
+        let mut failed = Vec::new();
+        let mut operations: Vec<PathOp> = unwanted.iter().map(|path| PathOp::unwatch(absolute(path))).collect();
+        operations.extend(new.iter().map(|path| PathOp::watch_non_recursive(absolute(path))));
+        while !operations.is_empty()
+            && let Err(error) = system.update_paths(mem::take(&mut operations))
+        {
+            match (error.source.kind, error.origin) {
+                (ErrorKind::MaxFilesWatch, _) | (_, None) => return false,
+                (_, Some(PathOp::Watch(path, _))) => failed.push(path),
+                (_, Some(_)) => {}
+            }
+            operations = error.remaining;
+        }
+        let mut heard = self.heard.lock();
+        for path in failed.iter().filter_map(|path| path.strip_prefix(&self.folder).ok()) {
+            heard.watched.remove(sys::as_bytes(path));
+        }
+        // They may have changed between their scan and their watch.
+        heard.dirty.extend(new);
+        true
+    }
+}
+
+impl Heard {
+    fn note(&mut self, path: &[u8], replaces: bool) {
+        let parent = path::split(path).0;
+        if !self.dirty.contains(parent) {
+            self.dirty.insert(parent.into());
+        }
+        if !self.watched.contains(path) {
+            return;
+        }
+        self.dirty.insert(path.into());
+        if replaces {
+            self.lost_track |= path.is_empty();
+            // A watch belongs to a directory, not to its name, so none at or below this name can be trusted.
+            let below = BString::from([path, b"/"].concat())..BString::from([path, b"0"].concat());
+            let mut lost: Vec<BString> = self.watched.extract_if(below, |_| true).collect();
+            lost.extend(self.watched.take(path));
+            self.dirty.extend(lost.iter().cloned());
+            self.stale.extend(lost);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! What the tests share: a scratch home with a project folder, and a client of `respool serve`.
+
+mod lab;
+mod scratch;
+mod serve;
+
+use std::time::{Duration, Instant};
+
+pub use lab::Lab;
+pub use scratch::{Scratch, Snapshot, snapshot};
+pub use serve::{Refusal, Serve};
+
+/// Long enough for a loaded machine. Only a test that is about to fail waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(90);
+
+/// Asks `probe` until it answers.
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(found) = probe() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    wait_for(what, || holds().then_some(()));
+}
