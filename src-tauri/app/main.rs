@@ -1,0 +1,60 @@
+//! The `respool` program: the window, and the same API on standard input and output.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod serve;
+mod window;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Run coding agents in threads, and take a thread back to an earlier reply.
+///
+/// With no command, opens the window.
+#[derive(Parser)]
+#[command(version, after_help = "Environment:\n  RESPOOL_HOME  The directory for threads and checkpoints")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Offer the API as JSON-RPC 2.0 on standard input and output, one object a line
+    Serve,
+}
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    // A closed or full stderr must not take a running restore down with it.
+    tracing_subscriber::fmt().with_writer(io::stderr).log_internal_errors(false).init();
+    let outcome = match arguments.command {
+        Some(Command::Serve) => serve::run(),
+        None => window::run(),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            report(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn report(error: &dyn std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "respool: {error}");
+}
+
+/// Waits until the system or the terminal asks the program to end.
+async fn asked_to_quit() -> io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    tokio::select! {
+        _ = terminate.recv() => Ok(()),
+        _ = interrupt.recv() => Ok(()),
+    }
+}

@@ -1,0 +1,108 @@
+-- Times are milliseconds since 1970. Ticks come from one counter that only grows, and order events exactly.
+
+CREATE TABLE folders (
+    path TEXT PRIMARY KEY, -- absolute, symlinks resolved
+    store TEXT NOT NULL UNIQUE, -- its directory under checkpoints/
+    seen TEXT, -- the newest checkpoint in its ledger
+    seen_tick INTEGER NOT NULL DEFAULT 0,
+    has_garbage INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+-- A deleted thread keeps its row, so that the ledger can still name it.
+CREATE TABLE threads (
+    id TEXT PRIMARY KEY,
+    title TEXT, -- null until it is given, or taken from the first prompt
+    folder TEXT NOT NULL REFERENCES folders,
+    agent TEXT NOT NULL,
+    access TEXT NOT NULL,
+    parent_id TEXT REFERENCES threads,
+    tip_id TEXT REFERENCES turns,
+    position TEXT, -- JSON that only the agent's adapter reads
+    slate_id INTEGER REFERENCES slates,
+    created_at INTEGER NOT NULL,
+    used_at INTEGER NOT NULL,
+    deleted INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX threads_by_parent ON threads (parent_id);
+CREATE INDEX threads_by_tip ON threads (tip_id);
+
+-- A thread's turns form a tree. A rewind moves the thread's tip, and removes nothing.
+CREATE TABLE turns (
+    id TEXT PRIMARY KEY,
+    thread_id TEXT NOT NULL REFERENCES threads,
+    parent_id TEXT REFERENCES turns,
+    number INTEGER NOT NULL,
+    prompt TEXT NOT NULL,
+    started_by TEXT NOT NULL,
+    status TEXT NOT NULL,
+    waiting INTEGER NOT NULL DEFAULT 0,
+    error TEXT,
+    anchor TEXT, -- JSON that only the agent's adapter reads
+    slate_id INTEGER REFERENCES slates,
+    checkpoint_problem TEXT,
+    skipped TEXT NOT NULL DEFAULT '[]',
+    started_at INTEGER NOT NULL,
+    ended_at INTEGER
+) STRICT;
+CREATE INDEX turns_by_thread ON turns (thread_id);
+CREATE INDEX turns_by_parent ON turns (parent_id);
+CREATE INDEX turns_running ON turns (thread_id) WHERE status = 'running';
+
+CREATE TABLE items (
+    turn_id TEXT NOT NULL REFERENCES turns ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    item TEXT NOT NULL,
+    PRIMARY KEY (turn_id, position)
+) STRICT;
+
+CREATE TABLE queued_prompts (
+    position INTEGER PRIMARY KEY,
+    turn_id TEXT NOT NULL UNIQUE,
+    thread_id TEXT NOT NULL REFERENCES threads,
+    text TEXT NOT NULL
+) STRICT;
+
+-- A row is never changed: writing a slate adds one.
+CREATE TABLE slates (
+    id INTEGER PRIMARY KEY,
+    thread_id TEXT NOT NULL REFERENCES threads,
+    blocks TEXT NOT NULL
+) STRICT;
+
+-- Every change to a folder. A checkpoint is kept for as long as a turn's or a restore's entry names it.
+CREATE TABLE ledger (
+    id INTEGER PRIMARY KEY,
+    folder TEXT NOT NULL REFERENCES folders,
+    author TEXT NOT NULL, -- turn, restore or nobody
+    thread_id TEXT REFERENCES threads,
+    turn_id TEXT UNIQUE,
+    token TEXT UNIQUE, -- a restore's, which its journal holds too
+    began INTEGER NOT NULL, -- a tick
+    ended INTEGER, -- a tick; null while the turn runs
+    before TEXT, -- for a restore, the saved state
+    after TEXT,
+    slate_id INTEGER REFERENCES slates, -- the saved state's
+    at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX ledger_by_end ON ledger (ended);
+CREATE INDEX ledger_kept ON ledger (thread_id, author) WHERE before IS NOT NULL OR after IS NOT NULL;
+
+-- What each rewind left behind.
+CREATE TABLE rewinds (
+    id INTEGER PRIMARY KEY,
+    thread_id TEXT NOT NULL REFERENCES threads,
+    turn_id TEXT NOT NULL REFERENCES turns,
+    scope TEXT NOT NULL,
+    old_tip_id TEXT NOT NULL REFERENCES turns,
+    old_position TEXT,
+    old_slate_id INTEGER REFERENCES slates,
+    restore_id INTEGER REFERENCES ledger, -- null if no file moved
+    files TEXT NOT NULL, -- unmoved, back, undone or lapsed
+    at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX rewinds_undoable ON rewinds (thread_id) WHERE files = 'back';
+
+CREATE TABLE settings (
+    name TEXT PRIMARY KEY,
+    value INTEGER NOT NULL
+) STRICT;

@@ -1,0 +1,59 @@
+//! The API that the window and `respool serve` share: its types, and the table of its calls.
+
+mod error;
+mod notification;
+mod rewind;
+mod settings;
+mod slate;
+mod thread;
+mod turn;
+#[cfg(test)]
+mod typescript;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub use error::*;
+pub use notification::*;
+pub use rewind::*;
+pub use settings::*;
+pub use slate::*;
+pub use thread::*;
+pub use turn::*;
+
+/// The parameters of a call that takes none, and the result of a call that has none.
+#[derive(Debug, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Empty {}
+
+/// Hands every call to the macro `$each`: whether it reads or writes, its name, handler, parameters and result.
+macro_rules! calls {
+    ($each:ident) => {
+        $each! {
+            Reads "agent/list" list_agents(Empty) -> AgentList;
+            Writes "thread/create" create_thread(ThreadCreateParams) -> Thread;
+            Reads "thread/list" list_threads(Empty) -> ThreadList;
+            Reads "thread/read" read_thread(ThreadReadParams) -> Thread;
+            Reads "thread/open" open_thread(ThreadParams) -> Empty;
+            Writes "thread/rename" rename_thread(ThreadRenameParams) -> Empty;
+            Writes "thread/delete" delete_thread(ThreadParams) -> Empty;
+            Writes "turn/start" start_turn(TurnStartParams) -> TurnStarted;
+            Writes "turn/stop" stop_turn(ThreadParams) -> Empty;
+            Writes "queue/resume" resume_queue(ThreadParams) -> Empty;
+            Writes "queue/remove" remove_queued(QueueRemoveParams) -> Empty;
+            Writes "request/answer" answer_request(RequestAnswerParams) -> Empty;
+            Reads "rewind/preview" preview_rewind(RewindParams) -> Plan;
+            Writes "rewind/apply" apply_rewind(RewindParams) -> Plan;
+            Reads "rewind/previewUndo" preview_undo(ThreadParams) -> UndoPlan;
+            Writes "rewind/undo" undo_rewind(ThreadParams) -> UndoPlan;
+            Reads "slate/read" read_slate(ThreadParams) -> Slate;
+            Writes "slate/write" write_slate(SlateWriteParams) -> Slate;
+            Reads "sample/read" read_sample(Empty) -> Sample;
+            Writes "sample/create" create_sample(Empty) -> Thread;
+            Reads "settings/read" read_settings(Empty) -> SettingsView;
+            Writes "settings/write" write_settings(SettingsWriteParams) -> SettingsView;
+            Reads "storage/read" read_storage(Empty) -> Storage;
+        }
+    };
+}
+pub(crate) use calls;

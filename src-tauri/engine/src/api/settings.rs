@@ -1,0 +1,57 @@
+//! Settings and disk use on the wire.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// The limits on checkpoints. A megabyte is 1,000,000 bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Settings {
+    /// How many of each thread's latest turns keep their checkpoints.
+    pub turns_kept: u32,
+    /// How long after a thread's last use its checkpoints are kept.
+    pub days_kept: u32,
+    /// Larger files are left out of checkpoints.
+    pub max_file_mb: u32,
+    /// Past this, the oldest checkpoints go first.
+    pub max_total_mb: u32,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct SettingsView {
+    pub settings: Settings,
+    pub defaults: Settings,
+}
+
+/// An absent setting stays as it is.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct SettingsWriteParams {
+    pub turns_kept: Option<u32>,
+    pub days_kept: Option<u32>,
+    pub max_file_mb: Option<u32>,
+    pub max_total_mb: Option<u32>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Storage {
+    pub data_directory: String,
+    pub total_bytes: u64,
+    /// Largest first.
+    pub projects: Vec<ProjectStorage>,
+    /// Set when checkpoints are paused, or when what must be kept is over the limit.
+    pub warning: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ProjectStorage {
+    pub folder: String,
+    pub bytes: u64,
+    /// Turns whose files can be gone back to.
+    pub turns: u32,
+    /// States saved before a restore, which no limit removes for 30 days.
+    pub saved_states: u32,
+}

@@ -1,0 +1,48 @@
+//! Where Respool keeps its data, and the lock that makes this process its only writer.
+
+use std::fs::{DirBuilder, File, TryLockError};
+use std::path::PathBuf;
+use std::{env, io};
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("there is no home directory to keep data in; set RESPOOL_HOME to a directory")]
+    NoHome,
+    #[error("could not use the data directory {} ({source}); make it writable, or set RESPOOL_HOME to another", path.display())]
+    Directory { path: PathBuf, source: io::Error },
+    #[error("another Respool is already using {}; quit that one, or set RESPOOL_HOME to another directory", .0.display())]
+    InUse(PathBuf),
+    #[error("{} was written by a newer Respool, and has been left untouched; install that version or a later one", .0.display())]
+    Newer(PathBuf),
+    #[error("could not open {} ({source}); free some space if the disk is full, or else move the file away or put back a backup", path.display())]
+    Database { path: PathBuf, source: rusqlite::Error },
+    #[error("could not start a thread ({0}); close some programs and try again")]
+    Thread(io::Error),
+}
+
+pub struct DataDirectory {
+    /// With symlinks resolved.
+    pub path: PathBuf,
+    _lock: File,
+}
+
+impl DataDirectory {
+    pub fn locate() -> Result<PathBuf, OpenError> {
+        let chosen = env::var_os("RESPOOL_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+        chosen.or_else(|| Some(dirs::data_local_dir()?.join("respool"))).ok_or(OpenError::NoHome)
+    }
+
+    pub fn lock(path: PathBuf) -> Result<Self, OpenError> {
+        let unusable = |source| OpenError::Directory { path: path.clone(), source };
+        let mut private = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
+        private.recursive(true).create(&path).map_err(unusable)?;
+        let lock = File::options().create(true).append(true).open(path.join("lock")).map_err(unusable)?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Self { path: path.canonicalize().map_err(unusable)?, _lock: lock }),
+            Err(TryLockError::WouldBlock) => Err(OpenError::InUse(path)),
+            Err(TryLockError::Error(source)) => Err(unusable(source)),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! SQLite: one connection, numbered migrations, and a module of queries for each table.
+
+mod columns;
+pub mod folders;
+pub mod ledger;
+pub mod queue;
+pub mod retention;
+pub mod rewinds;
+pub mod settings;
+pub mod slates;
+#[cfg(test)]
+mod tests;
+pub mod threads;
+pub mod turns;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use parking_lot::{Mutex, MutexGuard};
+use rusqlite::functions::FunctionFlags;
+use rusqlite::{Connection, Params, Row};
+
+pub use threads::ThreadRow;
+
+use crate::Result;
+use crate::api::{ApiError, ErrorCode};
+use crate::data_directory::OpenError;
+use crate::folders::are_shared;
+
+/// Migration `n` takes the database from version `n - 1` to `n`. A released one is never edited.
+const MIGRATIONS: &[&str] = &[include_str!("../../migrations/0001_threads_and_ledger.sql")];
+
+/// Space that is held back, and given up when the disk is full, so that turns can still be saved.
+const BALLAST_BYTES: usize = 4_000_000;
+
+type Sql<T> = rusqlite::Result<T>;
+
+pub struct Db {
+    connection: Mutex<Connection>,
+    path: PathBuf,
+    ballast: PathBuf,
+}
+
+impl Db {
+    pub fn open(directory: &Path) -> Result<Self, OpenError> {
+        let path = directory.join("respool.db");
+        let failed = |source| OpenError::Database { path: path.clone(), source };
+        let mut connection = Connection::open(&path).map_err(failed)?;
+        let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(failed)?;
+        if version as usize > MIGRATIONS.len() {
+            return Err(OpenError::Newer(path));
+        }
+        prepare(&mut connection, version).map_err(failed)?;
+        Ok(Self { connection: Mutex::new(connection), path, ballast: directory.join("ballast") })
+    }
+
+    pub fn open_error(&self, source: rusqlite::Error) -> OpenError {
+        OpenError::Database { path: self.path.clone(), source }
+    }
+
+    /// No write happens while the guard is held, so several queries see one state.
+    pub fn read(&self) -> MutexGuard<'_, Connection> {
+        self.connection.lock()
+    }
+
+    /// Runs one transaction, which is on disk when this returns.
+    pub fn write<T>(&self, work: impl Fn(&Connection) -> Result<T>) -> Result<T> {
+        self.transact("FULL", work)
+    }
+
+    /// Runs one transaction that survives a crash of Respool, and a power cut only once a later `write` has run.
+    pub fn write_unsynced<T>(&self, work: impl Fn(&Connection) -> Result<T>) -> Result<T> {
+        self.transact("NORMAL", work)
+    }
+
+    fn transact<T>(&self, synchronous: &str, work: impl Fn(&Connection) -> Result<T>) -> Result<T> {
+        let mut connection = self.connection.lock();
+        connection.pragma_update(None, "synchronous", synchronous)?;
+        let mut attempt = || {
+            let transaction = connection.transaction()?;
+            let result = work(&transaction)?;
+            transaction.commit()?;
+            Ok(result)
+        };
+        attempt().or_else(|error: ApiError| {
+            let made_room = error.data.code == ErrorCode::DiskFull && fs::remove_file(&self.ballast).is_ok();
+            if made_room { attempt() } else { Err(error) }
+        })
+    }
+
+    /// Call it only when the disk has room to spare.
+    pub fn restock_ballast(&self) -> std::io::Result<()> {
+        if self.ballast.exists() {
+            return Ok(());
+        }
+        // Random, so that a file system that compresses sets the space aside too.
+        let noise = std::iter::repeat_with(|| fastrand::u64(..).to_le_bytes()).take(BALLAST_BYTES / 8);
+        fs::write(&self.ballast, noise.collect::<Vec<_>>().as_flattened())
+    }
+}
+
+fn prepare(connection: &mut Connection, version: u32) -> Sql<()> {
+    connection.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
+         PRAGMA wal_autocheckpoint = 256; PRAGMA journal_size_limit = 2000000; PRAGMA temp_store = MEMORY;",
+    )?;
+    connection.set_prepared_statement_cache_capacity(96);
+    connection.create_scalar_function("shared", 2, FunctionFlags::SQLITE_DETERMINISTIC, |call| {
+        Ok(are_shared(call.get_raw(0).as_str()?, call.get_raw(1).as_str()?))
+    })?;
+    for (migration, number) in MIGRATIONS.iter().zip(1..).skip(version as usize) {
+        let transaction = connection.transaction()?;
+        transaction.execute_batch(migration)?;
+        transaction.pragma_update(None, "user_version", number)?;
+        transaction.commit()?;
+    }
+    Ok(())
+}
+
+impl From<rusqlite::Error> for ApiError {
+    fn from(error: rusqlite::Error) -> Self {
+        if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull) {
+            return Self::new(ErrorCode::DiskFull, "the disk with Respool's data is full; free some space");
+        }
+        Self::new(
+            ErrorCode::Internal,
+            format!("Respool's database failed ({error}); check the disk, then restart Respool"),
+        )
+    }
+}
+
+/// The three shapes of statement, each prepared once.
+trait Queries {
+    fn run(&self, sql: &str, params: impl Params) -> Sql<usize>;
+    fn all<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> Sql<T>) -> Sql<Vec<T>>;
+    fn first<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> Sql<T>) -> Sql<Option<T>>;
+}
+
+impl Queries for Connection {
+    fn run(&self, sql: &str, params: impl Params) -> Sql<usize> {
+        self.prepare_cached(sql)?.execute(params)
+    }
+
+    fn all<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> Sql<T>) -> Sql<Vec<T>> {
+        self.prepare_cached(sql)?.query_map(params, read)?.collect()
+    }
+
+    fn first<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> Sql<T>) -> Sql<Option<T>> {
+        self.prepare_cached(sql)?.query_map(params, read)?.next().transpose()
+    }
+}

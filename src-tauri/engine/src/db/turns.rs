@@ -1,0 +1,139 @@
+use respool_agents::{Anchor, Item};
+use respool_checkpoints::CheckpointId;
+use rusqlite::{Connection, Row};
+
+use super::columns::{Json, Word, checkpoint, json, word};
+use super::slates::SlateId;
+use super::{Queries, Sql, ThreadRow};
+use crate::Result;
+use crate::api::{ApiError, ErrorCode, SkippedPath, Starter, Turn, TurnItem, TurnStatus};
+use crate::engine::now;
+use crate::ids::{ThreadId, TurnId};
+
+/// The turn `?1` and those before it, at most `?2`.
+pub(super) const BRANCH: &str = "
+    WITH RECURSIVE branch (id, parent_id) AS (
+        SELECT id, parent_id FROM turns WHERE id = ?1
+        UNION ALL SELECT turns.id, turns.parent_id FROM turns JOIN branch ON turns.id = branch.parent_id
+        LIMIT ?2)";
+
+/// What going back to a turn, or on from it, needs.
+#[derive(Clone, Debug)]
+pub struct TurnRow {
+    pub parent: Option<TurnId>,
+    pub number: u32,
+    pub anchor: Option<Anchor>,
+    pub slate: Option<SlateId>,
+    pub checkpoint: Option<CheckpointId>,
+    pub checkpoint_problem: Option<String>,
+    /// The tick just before its closing checkpoint.
+    pub ended: Option<i64>,
+}
+
+pub struct Ending<'a> {
+    pub status: TurnStatus,
+    pub error: Option<&'a str>,
+    pub checkpoint_problem: Option<&'a str>,
+    pub skipped: &'a [SkippedPath],
+}
+
+/// Finds a turn of the thread's conversation. A cut one is no longer in it.
+pub fn get(db: &Connection, thread: &ThreadRow, id: &TurnId) -> Result<TurnRow> {
+    let sql = "SELECT turns.*, after, ended FROM turns JOIN ledger ON turn_id = turns.id WHERE turns.id = ?";
+    let turn = db.first(sql, [id], |row| {
+        Ok(TurnRow {
+            parent: row.get("parent_id")?,
+            number: row.get("number")?,
+            anchor: json(row, "anchor")?,
+            slate: row.get("slate_id")?,
+            checkpoint: checkpoint(row, "after")?,
+            checkpoint_problem: row.get("checkpoint_problem")?,
+            ended: row.get("ended")?,
+        })
+    })?;
+    if let Some(turn) = turn {
+        let from_the_tip = (thread.turn_count + 1).saturating_sub(turn.number);
+        let sql = format!("{BRANCH} SELECT 1 FROM branch WHERE id = ?3");
+        if db.first(&sql, (&thread.tip, from_the_tip, id), |_| Ok(()))?.is_some() {
+            return Ok(turn);
+        }
+    }
+    let message = format!(
+        "this thread has no turn with the id {id}; a rewind may have cut it, so pick one that the thread shows"
+    );
+    Err(ApiError::new(ErrorCode::NotFound, message))
+}
+
+/// Up to `limit` turns that end with `last`, oldest first.
+pub fn page(db: &Connection, last: Option<&TurnId>, limit: u32) -> Sql<Vec<Turn>> {
+    let sql = format!(
+        "{BRANCH} SELECT turns.*, after FROM branch JOIN turns USING (id) JOIN ledger ON turn_id = turns.id ORDER BY number"
+    );
+    db.all(&sql, (last, limit), |row| read_turn(db, row))
+}
+
+fn read_turn(db: &Connection, row: &Row) -> Sql<Turn> {
+    let id = row.get("id")?;
+    let items = items(db, &id)?;
+    let reply = items.iter().rev().find_map(|item| match &item.content {
+        Item::Reply { text } | Item::Output { text } => Some(text.clone()),
+        _ => None,
+    });
+    Ok(Turn {
+        id,
+        number: row.get("number")?,
+        prompt: row.get("prompt")?,
+        started_by: word(row, "started_by")?,
+        reply: reply.unwrap_or_default(),
+        items,
+        status: word(row, "status")?,
+        error: row.get("error")?,
+        has_checkpoint: checkpoint(row, "after")?.is_some(),
+        checkpoint_problem: row.get("checkpoint_problem")?,
+        skipped: json(row, "skipped")?.unwrap_or_default(),
+        started_at: row.get("started_at")?,
+        ended_at: row.get("ended_at")?,
+    })
+}
+
+pub fn items(db: &Connection, turn: &TurnId) -> Sql<Vec<TurnItem>> {
+    db.all("SELECT item FROM items WHERE turn_id = ? ORDER BY position", [turn], |row| {
+        row.get(0).map(|Json(item)| item)
+    })
+}
+
+pub fn running(db: &Connection) -> Sql<Vec<(ThreadId, TurnId)>> {
+    db.all("SELECT thread_id, id FROM turns WHERE status = 'running'", (), |row| row.try_into())
+}
+
+/// Adds a running turn after the thread's tip. Until its agent gets further, it ends where the tip did.
+pub fn insert(db: &Connection, thread: &ThreadRow, id: &TurnId, prompt: &str, started_by: Starter) -> Sql<()> {
+    let sql = "INSERT INTO turns (id, thread_id, parent_id, number, prompt, started_by, status, anchor, started_at)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, 'running', (SELECT anchor FROM turns WHERE id = ?3), ?7)";
+    db.run(sql, (id, &thread.id, &thread.tip, thread.turn_count + 1, prompt, Word(started_by), now())).map(drop)
+}
+
+pub fn save_items(db: &Connection, turn: &TurnId, items: &[TurnItem], waiting: bool) -> Sql<()> {
+    for item in items {
+        db.run("INSERT OR REPLACE INTO items VALUES (?, ?, ?)", (turn, item.index, Json(item)))?;
+    }
+    db.run("UPDATE turns SET waiting = ?1 WHERE id = ?2 AND waiting != ?1", (waiting, turn)).map(drop)
+}
+
+pub fn set_anchor(db: &Connection, turn: &TurnId, anchor: &Anchor) -> Sql<()> {
+    db.run("UPDATE turns SET anchor = ? WHERE id = ?", (Json(anchor), turn)).map(drop)
+}
+
+pub fn set_checkpoint_problem(db: &Connection, turn: &TurnId, problem: &str) -> Sql<()> {
+    db.run("UPDATE turns SET checkpoint_problem = ? WHERE id = ?", (problem, turn)).map(drop)
+}
+
+/// Also takes note of the thread's slate as it stands.
+pub fn finish(db: &Connection, turn: &TurnId, ending: &Ending) -> Sql<()> {
+    let sql =
+        "UPDATE turns SET status = ?, error = ?, checkpoint_problem = coalesce(?, checkpoint_problem), skipped = ?,
+                   ended_at = ?, slate_id = (SELECT slate_id FROM threads WHERE id = thread_id)
+               WHERE id = ?";
+    db.run(sql, (Word(ending.status), ending.error, ending.checkpoint_problem, Json(ending.skipped), now(), turn))
+        .map(drop)
+}

@@ -1,0 +1,110 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::thread;
+use std::time::SystemTime;
+
+use parking_lot::Mutex;
+use respool_agents::{Agent, Setup};
+use tokio::runtime::Handle;
+
+use crate::api::Notification;
+use crate::data_directory::{DataDirectory, OpenError};
+use crate::db::{self, Db, ThreadRow};
+use crate::dispatch::Order;
+use crate::folders::Folders;
+use crate::housekeeping::Housekeeping;
+use crate::ids::ThreadId;
+use crate::turns::Turns;
+
+/// Everything behind the API. Make one with [`Engine::open`], and use it through [`Engine::call`].
+pub struct Engine {
+    pub(crate) db: Db,
+    pub(crate) data: DataDirectory,
+    pub(crate) runtime: Handle,
+    pub(crate) order: Order,
+    pub(crate) folders: Folders,
+    pub(crate) turns: Turns,
+    pub(crate) housekeeping: Housekeeping,
+    pub(crate) agents: Mutex<HashMap<ThreadId, Arc<dyn Agent>>>,
+    listener: Box<dyn Fn(Notification) + Send + Sync>,
+    clock: AtomicI64,
+}
+
+impl Engine {
+    /// Takes the data directory. `listener` is called from any thread, and must not block.
+    ///
+    /// Returns at once. Calls wait until whatever a crash interrupted has been put right.
+    pub fn open(
+        runtime: Handle,
+        listener: impl Fn(Notification) + Send + Sync + 'static,
+    ) -> Result<Arc<Self>, OpenError> {
+        let data = DataDirectory::lock(DataDirectory::locate()?)?;
+        let db = Db::open(&data.path)?;
+        let latest_tick = db::ledger::latest_tick(&db.read()).map_err(|source| db.open_error(source))?;
+        let (order, starting) = Order::held();
+        let engine = Arc::new(Self {
+            db,
+            data,
+            runtime,
+            order,
+            folders: Folders::default(),
+            turns: Turns::default(),
+            housekeeping: Housekeeping::default(),
+            agents: Mutex::default(),
+            listener: Box::new(listener),
+            clock: AtomicI64::new(latest_tick),
+        });
+        let background = engine.clone();
+        let start = move || {
+            if let Err(error) = background.settle_restores().and(background.close_interrupted_turns()) {
+                tracing::error!("could not recover from the last run: {error}");
+            }
+            drop(starting);
+            background.keep_house();
+        };
+        thread::Builder::new().name("housekeeping".into()).spawn(start).map_err(OpenError::Thread)?;
+        Ok(engine)
+    }
+
+    /// Stops the running turns, saves them, and ends the agents. Call it from outside the async runtime.
+    pub fn shut_down(&self) {
+        self.housekeeping.stop();
+        self.runtime.block_on(self.order.close());
+        self.turns.stop_all();
+        let agents: Vec<_> = self.agents.lock().drain().map(|(_, agent)| agent).collect();
+        let closing: Vec<_> =
+            agents.into_iter().map(|agent| self.runtime.spawn(async move { agent.close().await })).collect();
+        self.folders.rest_all();
+        closing.into_iter().for_each(|agent| drop(self.runtime.block_on(agent)));
+    }
+
+    pub(crate) fn notify(&self, notification: Notification) {
+        (self.listener)(notification);
+    }
+
+    pub(crate) fn notify_changed<'a>(&self, threads: impl IntoIterator<Item = &'a ThreadId>) {
+        threads.into_iter().for_each(|thread| self.notify(Notification::ThreadChanged { thread_id: thread.clone() }));
+    }
+
+    /// A number greater than any before it. Unlike the time of day, it never steps back or repeats.
+    pub(crate) fn tick(&self) -> i64 {
+        self.clock.fetch_add(1, Ordering::SeqCst) + 1
+    }
+
+    pub(crate) fn agent(self: &Arc<Self>, thread: &ThreadRow) -> Arc<dyn Agent> {
+        let create = || {
+            let (engine, id) = (Arc::downgrade(self), thread.id.clone());
+            let wake = Arc::new(move || engine.upgrade().iter().for_each(|engine| engine.offer_turn(&id)));
+            let _runtime = self.runtime.enter();
+            let (thread_key, folder) = (thread.id.to_string(), thread.folder.clone().into());
+            thread.agent.create(Setup { thread_key, folder, access: thread.access, wake })
+        };
+        self.agents.lock().entry(thread.id.clone()).or_insert_with(create).clone()
+    }
+}
+
+/// Milliseconds since 1970.
+pub fn now() -> i64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as i64)
+}

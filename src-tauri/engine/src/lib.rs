@@ -1,0 +1,25 @@
+//! Threads, turns, the slate and the rules of going back, behind one API. Start at [`Engine`].
+//!
+//! Handlers and turns are plain blocking code on threads of their own. Only the agents run on the async runtime.
+
+pub mod api;
+mod data_directory;
+mod db;
+mod dispatch;
+mod engine;
+mod folders;
+mod housekeeping;
+mod ids;
+mod refusal;
+mod rewind;
+mod sample;
+mod settings;
+mod slate;
+mod threads;
+mod turns;
+
+pub use data_directory::OpenError;
+pub use engine::Engine;
+pub use folders::folder_text;
+
+type Result<T, E = api::ApiError> = std::result::Result<T, E>;

@@ -1,0 +1,80 @@
+//! The refusals, each in its exact words and with its way out.
+
+use crate::api::{ApiError, ErrorCode, NamedThread};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    ThreadWorking(NamedThread),
+    SubThreadsWorking(Vec<NamedThread>),
+    LatestReply,
+    /// Holds why, if that is known.
+    NoCheckpoint(Option<String>),
+    NothingToUndo,
+    SharedFolder(Vec<NamedThread>),
+    FolderBusy(Vec<NamedThread>),
+    /// Holds each path, and why.
+    RestoreBlocked(String),
+    StalePreview,
+}
+
+impl From<Refusal> for ApiError {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::ThreadWorking(thread) => {
+                Self::new(ErrorCode::ThreadWorking, "this thread is working; stop its turn first").naming(&[thread])
+            }
+            Refusal::SubThreadsWorking(threads) => {
+                let message = format!("stop the threads under this one first: {}", titles(&threads));
+                Self::new(ErrorCode::SubThreadsWorking, message).naming(&threads)
+            }
+            Refusal::LatestReply => Self::new(
+                ErrorCode::LatestReply,
+                "that is the thread's latest reply, so nothing comes after it to rewind; pick an earlier one",
+            ),
+            Refusal::NoCheckpoint(why) => Self::new(
+                ErrorCode::NoCheckpoint,
+                format!("{}; only the conversation can go back to it", no_checkpoint(why.as_deref())),
+            ),
+            Refusal::NothingToUndo => Self::new(
+                ErrorCode::NothingToUndo,
+                "this thread has no rewind to undo; only one that moved files can be undone, until the next turn in the folder ends",
+            ),
+            Refusal::SharedFolder(threads) => {
+                let message = format!(
+                    "{}, so the files must stay, and with the conversation staying whole nothing would go back; pick a later reply",
+                    worked_here(&threads)
+                );
+                Self::new(ErrorCode::SharedFolder, message).naming(&threads)
+            }
+            Refusal::FolderBusy(threads) => {
+                let (works, it) = if threads.len() == 1 { ("works", "it") } else { ("work", "them") };
+                let message = format!(
+                    "files would move while {} {works} in this folder; let {it} end, or stop {it}",
+                    titles(&threads)
+                );
+                Self::new(ErrorCode::FolderBusy, message).naming(&threads)
+            }
+            Refusal::RestoreBlocked(why) => Self::new(
+                ErrorCode::RestoreBlocked,
+                format!("the files cannot be restored, so nothing was changed:\n{why}"),
+            ),
+            Refusal::StalePreview => Self::new(
+                ErrorCode::StalePreview,
+                "the plan changed since the dialog was drawn; look over the new one, and rewind again",
+            ),
+        }
+    }
+}
+
+pub fn no_checkpoint(why: Option<&str>) -> String {
+    format!("that reply kept no checkpoint of the files{}", why.map(|why| format!(" ({why})")).unwrap_or_default())
+}
+
+pub fn worked_here(threads: &[NamedThread]) -> String {
+    let subject = if threads.len() == 1 { "the thread" } else { "the threads" };
+    format!("{subject} {} also worked in this folder after that reply", titles(threads))
+}
+
+fn titles(threads: &[NamedThread]) -> String {
+    threads.iter().map(|thread| format!("“{}”", thread.title)).collect::<Vec<_>>().join(", ")
+}

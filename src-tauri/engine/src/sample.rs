@@ -1,0 +1,69 @@
+//! The sample project, on which a newcomer can try a rewind with no account.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use respool_agents::AgentKind;
+
+use crate::api::*;
+use crate::{Engine, Result, folder_text};
+
+const FILES: [(&str, &str); 5] = [
+    ("README.md", include_str!("../sample/README.md")),
+    ("shopping-list.sh", include_str!("../sample/shopping-list.sh")),
+    ("recipes/flatbread.md", include_str!("../sample/recipes/flatbread.md")),
+    ("recipes/omelette.md", include_str!("../sample/recipes/omelette.md")),
+    ("recipes/pancakes.md", include_str!("../sample/recipes/pancakes.md")),
+];
+
+/// A look, an edit worth keeping, and a mistake worth rewinding.
+const PROMPTS: [&str; 3] =
+    ["sh shopping-list.sh", "echo '- lemons' > recipes/lemonade.md && ls recipes", "rm -v recipes/*.md  # oops"];
+
+impl Engine {
+    pub(crate) fn read_sample(&self, _: Empty) -> Result<Sample> {
+        Ok(Sample { prompts: PROMPTS.map(String::from).into() })
+    }
+
+    pub(crate) fn create_sample(self: &Arc<Self>, _: Empty) -> Result<Thread> {
+        let in_home =
+            dirs::home_dir().map(|home| home.join("Respool")).filter(|place| !place.starts_with(&self.data.path));
+        let place = in_home.unwrap_or_else(|| self.data.path.with_file_name("Respool samples"));
+        let folder = write_project(&place).map_err(|error| {
+            let message =
+                format!("could not write the sample in {} ({error}); open a folder of your own", place.display());
+            ApiError::new(ErrorCode::FolderUnavailable, message)
+        })?;
+        let (folder, title) = (folder_text(&folder)?, Some("Try a rewind".into()));
+        let thread = self.create_thread(ThreadCreateParams {
+            folder,
+            agent: AgentKind::Shell,
+            title,
+            parent_id: None,
+            access: None,
+        })?;
+        let thread_id = thread.summary.id;
+        for prompt in PROMPTS {
+            self.start_turn(TurnStartParams { thread_id: thread_id.clone(), text: prompt.into() })?;
+        }
+        self.read_thread(ThreadReadParams { thread_id, before_turn_id: None, limit: None })
+    }
+}
+
+/// Always into a new folder, because an earlier sample may hold work by now.
+fn write_project(place: &Path) -> io::Result<PathBuf> {
+    fs::create_dir_all(place)?;
+    let mut folder = place.join("sample");
+    let mut number = 1;
+    while let Err(error) = fs::create_dir(&folder) {
+        if error.kind() != io::ErrorKind::AlreadyExists {
+            return Err(error);
+        }
+        number += 1;
+        folder = place.join(format!("sample-{number}"));
+    }
+    fs::create_dir(folder.join("recipes"))?;
+    FILES.iter().try_for_each(|(path, text)| fs::write(folder.join(path), text))?;
+    Ok(folder)
+}

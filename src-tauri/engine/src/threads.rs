@@ -1,0 +1,121 @@
+//! The calls that make, read, rename and delete threads.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use respool_agents::AgentKind;
+
+use crate::api::*;
+use crate::db::threads::NewThread;
+use crate::ids::ThreadId;
+use crate::refusal::Refusal;
+use crate::{Engine, Result, db};
+
+const PAGE_TURNS: u32 = 200;
+const MAX_TITLE_CHARS: usize = 500;
+
+impl Engine {
+    pub(crate) fn list_agents(&self, _: Empty) -> Result<AgentList> {
+        let describe = |agent: AgentKind| AgentInfo {
+            agent,
+            name: agent.name().into(),
+            access_modes: agent.access_modes().into(),
+            problem: self.runtime.block_on(agent.check_installed()).err().map(|error| error.0),
+        };
+        Ok(AgentList { agents: AgentKind::ALL.map(describe).into() })
+    }
+
+    pub(crate) fn create_thread(self: &Arc<Self>, params: ThreadCreateParams) -> Result<Thread> {
+        let ThreadCreateParams { folder, agent, title, parent_id, access } = params;
+        let (title, access) = (title.as_deref().map(check_title).transpose()?, access.unwrap_or_default());
+        if !agent.access_modes().contains(&access) {
+            return Err(ApiError::invalid(format!("{} cannot keep to that access mode; pick another", agent.name())));
+        }
+        let folder = self.resolve_folder(&folder)?;
+        let installed = self.runtime.block_on(agent.check_installed());
+        installed.map_err(|error| ApiError::new(ErrorCode::AgentUnavailable, error.0))?;
+        let id = ThreadId::random();
+        self.db.write(|db| {
+            let parent_id = parent_id.as_ref();
+            parent_id.map(|parent| db::threads::get(db, parent)).transpose()?;
+            db::folders::add(db, &folder)?;
+            Ok(db::threads::insert(db, &NewThread { id: &id, title, folder: &folder, agent, access, parent_id })?)
+        })?;
+        self.notify_changed([&id]);
+        self.warm_up(&folder);
+        self.read_thread(ThreadReadParams { thread_id: id, before_turn_id: None, limit: None })
+    }
+
+    pub(crate) fn list_threads(&self, _: Empty) -> Result<ThreadList> {
+        let threads = db::threads::all(&self.db.read())?;
+        Ok(ThreadList { threads: threads.into_iter().map(db::ThreadRow::into_summary).collect() })
+    }
+
+    pub(crate) fn read_thread(&self, params: ThreadReadParams) -> Result<Thread> {
+        if params.limit == Some(0) {
+            return Err(ApiError::invalid("`limit` must be at least 1"));
+        }
+        let db = self.db.read();
+        let thread = db::threads::get(&db, &params.thread_id)?;
+        let last = match &params.before_turn_id {
+            Some(turn) => db::turns::get(&db, &thread, turn)?.parent,
+            None => thread.tip.clone(),
+        };
+        let turns = db::turns::page(&db, last.as_ref(), params.limit.unwrap_or(PAGE_TURNS))?;
+        let queue = db::queue::of(&db, &thread.id)?;
+        drop(db);
+        Ok(Thread {
+            access: thread.access,
+            has_older_turns: turns.first().is_some_and(|oldest| oldest.number > 1),
+            turns,
+            queue,
+            folder_problem: respool_checkpoints::check_folder(Path::new(&thread.folder))
+                .err()
+                .map(|error| error.to_string()),
+            summary: thread.into_summary(),
+        })
+    }
+
+    pub(crate) fn open_thread(self: &Arc<Self>, params: ThreadParams) -> Result<Empty> {
+        let thread = db::threads::get(&self.db.read(), &params.thread_id)?;
+        if !self.folders.is_awake(&thread.folder) {
+            self.warm_up(&thread.folder);
+        }
+        Ok(Empty {})
+    }
+
+    pub(crate) fn rename_thread(&self, params: ThreadRenameParams) -> Result<Empty> {
+        let title = check_title(&params.title)?;
+        self.db.write(|db| Ok(db::threads::rename(db, &db::threads::get(db, &params.thread_id)?.id, title)?))?;
+        self.notify_changed([&params.thread_id]);
+        Ok(Empty {})
+    }
+
+    /// The folder is not touched, and the thread's saved states stay for their time.
+    pub(crate) fn delete_thread(&self, params: ThreadParams) -> Result<Empty> {
+        let children = self.db.write(|db| {
+            let thread = db::threads::get(db, &params.thread_id)?;
+            if thread.is_working() {
+                return Err(Refusal::ThreadWorking(thread.named()).into());
+            }
+            db::retention::release_thread(db, &thread.id)?;
+            db::retention::set_garbage(db, &thread.folder, true)?;
+            Ok(db::threads::delete(db, &thread)?)
+        })?;
+        let agent = self.agents.lock().remove(&params.thread_id);
+        agent.inspect(|agent| self.runtime.block_on(agent.close()));
+        self.notify_changed(children.iter().chain([&params.thread_id]));
+        self.housekeeping.run_now();
+        Ok(Empty {})
+    }
+}
+
+fn check_title(title: &str) -> Result<&str> {
+    match title.trim() {
+        "" => Err(ApiError::invalid("the title is empty; give the thread a name")),
+        title if title.chars().count() > MAX_TITLE_CHARS => {
+            Err(ApiError::invalid(format!("the title is over {MAX_TITLE_CHARS} characters; shorten it")))
+        }
+        title => Ok(title),
+    }
+}

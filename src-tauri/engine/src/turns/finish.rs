@@ -1,0 +1,132 @@
+//! A turn's closing checkpoint, and the transaction that ends it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use respool_agents::{Item, ItemId, Outcome};
+use respool_checkpoints::{Checkpoint, Look};
+use rusqlite::Connection;
+
+use super::Begun;
+use super::run::Progress;
+use super::transcript::Transcript;
+use crate::api::{Notification, TurnStatus};
+use crate::db::turns::Ending;
+use crate::folders::{Failure, describe_skipped};
+use crate::ids::ThreadId;
+use crate::{Engine, Result, db};
+
+const MOST_SKIPPED: usize = 100;
+const RETRY_AFTER: Duration = Duration::from_secs(2);
+const INTERRUPTED: &str = "Respool closed while this turn was running; send a prompt to go on";
+
+/// How a turn ended.
+struct End<'a> {
+    status: TurnStatus,
+    error: Option<&'a str>,
+    /// Taken before the closing checkpoint, so that whatever ended earlier is in it.
+    tick: i64,
+    after: Result<Checkpoint, Failure>,
+}
+
+impl Engine {
+    pub(super) fn finish_turn(self: &Arc<Self>, mut progress: Progress, outcome: &Outcome) {
+        let (status, error) = match outcome {
+            Outcome::Completed => (TurnStatus::Completed, None),
+            Outcome::Stopped => (TurnStatus::Stopped, None),
+            Outcome::Failed(why) => (TurnStatus::Failed, Some(why.as_str())),
+        };
+        let (thread_id, turn_id) = (&progress.turn().thread.id, &progress.turn().id);
+        let show = |progress: &Progress| {
+            let (thread_id, turn_id, items) = (thread_id.clone(), turn_id.clone(), progress.transcript.unsaved());
+            if !items.is_empty() {
+                self.notify(Notification::TurnUpdated { thread_id, turn_id, items });
+            }
+        };
+        progress.transcript.close();
+        // The reply need not wait for the checkpoint, which takes a while in a large folder.
+        show(&progress);
+        let end = self.take_closing_checkpoint(progress.turn(), status, error, self.tick());
+        loop {
+            let mut running = self.turns.running.lock();
+            let goes_on = running.get(thread_id).is_some_and(|turn| !turn.holds_queue);
+            let saved = self.db.write(|db| {
+                let changed = save_end(db, &progress, &end)?;
+                Ok((changed, if goes_on { self.begin_next(db, thread_id)? } else { None }))
+            });
+            match saved {
+                Ok((changed, next)) => {
+                    running.remove(thread_id);
+                    self.notify_changed(changed.iter().chain([thread_id]));
+                    self.notify(Notification::TurnEnded {
+                        thread_id: thread_id.clone(),
+                        turn_id: turn_id.clone(),
+                        status,
+                    });
+                    next.into_iter().for_each(|next| self.launch(&mut running, next));
+                    self.turns.ended.notify_all();
+                    break;
+                }
+                Err(error) => {
+                    drop(running);
+                    let text = format!("The end of this turn is waiting to be saved: {error}");
+                    tracing::error!("{text}");
+                    progress.transcript.put(ItemId("respool: unsaved".into()), Item::Notice { text });
+                    show(&progress);
+                    std::thread::sleep(RETRY_AFTER);
+                }
+            }
+        }
+        self.offer_turn(thread_id);
+        self.housekeeping.run_soon();
+    }
+
+    /// Ends the turns that were running when Respool last went down, with their files checkpointed as they are.
+    pub(crate) fn close_interrupted_turns(self: &Arc<Self>) -> Result<()> {
+        let mut turns = Vec::new();
+        let running = db::turns::running(&self.db.read())?;
+        for (thread, id) in running {
+            let thread = db::threads::get(&self.db.read(), &thread)?;
+            if let Err(error) = self.runtime.block_on(self.agent(&thread).end_background_work()) {
+                tracing::error!("an interrupted turn may still be at work: {error}");
+            }
+            turns.push(Begun { thread, id, prompt: None });
+        }
+        // One tick for all, since none of them ran after another had ended.
+        let tick = self.tick();
+        for turn in &turns {
+            let mut progress = Progress::new(turn, Transcript::of_saved(db::turns::items(&self.db.read(), &turn.id)?));
+            progress.transcript.close();
+            let end = self.take_closing_checkpoint(turn, TurnStatus::Stopped, Some(INTERRUPTED), tick);
+            self.db.write(|db| save_end(db, &progress, &end))?;
+        }
+        Ok(())
+    }
+
+    fn take_closing_checkpoint<'a>(
+        &self,
+        turn: &Begun,
+        status: TurnStatus,
+        error: Option<&'a str>,
+        tick: i64,
+    ) -> End<'a> {
+        let after = self.capture(&self.lock_to_capture(&turn.thread.folder), Look::Everywhere);
+        End { status, error, tick, after }
+    }
+}
+
+/// Returns the threads that lose the right to undo.
+fn save_end(db: &Connection, progress: &Progress, end: &End) -> Result<Vec<ThreadId>> {
+    let Begun { thread, id, .. } = progress.turn();
+    progress.save(db)?;
+    let (after, problem) = (end.after.as_ref().ok(), end.after.as_ref().err().map(ToString::to_string));
+    let skipped =
+        after.map_or(Vec::new(), |after| describe_skipped(&after.skipped[..after.skipped.len().min(MOST_SKIPPED)]));
+    let ending =
+        Ending { status: end.status, error: end.error, checkpoint_problem: problem.as_deref(), skipped: &skipped };
+    db::turns::finish(db, id, &ending)?;
+    db::ledger::end_turn(db, thread, id, after.map(Checkpoint::id), end.tick)?;
+    db::threads::mark_used(db, &thread.id)?;
+    db::retention::keep_latest_turns(db, &thread.id, Some(id), db::settings::get(db)?.turns_kept)?;
+    Ok(db::rewinds::lapse(db, &thread.folder, None)?)
+}
