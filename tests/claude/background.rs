@@ -1,0 +1,126 @@
+//! Work that outlasts its turn, and turns that Claude Code begins by itself.
+
+use respool_test_support::{wait_for, wait_until};
+use serde_json::{Value, json};
+
+use crate::rig::{ENDLESS, Rig, in_background, subagent, text};
+
+const UNTIL_GO: &str = "until [ -e ../go ]; do sleep 0.05; done";
+
+/// Waits until the thread has this many turns and all have ended, and returns the last.
+#[track_caller]
+fn await_turns(rig: &mut Rig, thread: &str, count: usize) -> Value {
+    wait_for("the turns to end", || {
+        let read = rig.read(thread);
+        (read["working"] == false).then(|| read["turns"].get(count - 1).cloned()).flatten()
+    })
+}
+
+#[test]
+fn a_turn_that_the_program_begins_is_a_real_turn() {
+    let mut rig = Rig::new();
+    // A process with a task is not idle.
+    rig.set("RESPOOL_AGENT_IDLE_SECONDS", "1");
+    let thread = rig.claude("full");
+    let one = rig.turn(&thread, &format!("one\n{}\nLATER RUN touch reported", in_background(UNTIL_GO)));
+    rig.sh("sleep 1.5; touch ../go");
+
+    let turn = await_turns(&mut rig, &thread, 2);
+    assert_eq!([&turn["startedBy"], &turn["status"], &turn["reply"]], ["agent", "completed", "done: report"]);
+    assert!(text(&turn["prompt"]).contains("\"job\" completed"), "{turn}");
+    assert_eq!(rig.sh("ls"), "reported");
+    rig.rewind(&thread, &one, "both");
+    assert_eq!(rig.sh("ls"), "");
+    rig.turn(&thread, "two");
+    assert!(!rig.model.heard().contains("done: report"));
+}
+
+#[test]
+fn a_report_that_comes_during_a_turn_is_not_lost() {
+    let mut rig = Rig::new();
+    let thread = rig.claude("full");
+    rig.turn(&thread, &format!("one\n{}", in_background(&format!("{UNTIL_GO}; touch ../went"))));
+    rig.sh("touch ../go");
+    rig.await_file("../went");
+    rig.turn(&thread, "two");
+    wait_until("the model to hear of both", || {
+        let heard = rig.model.heard();
+        heard.contains("<status>completed") && heard.contains("two")
+    });
+}
+
+#[test]
+fn a_restore_lists_and_ends_tasks_and_what_commands_left_running() {
+    let mut rig = Rig::new();
+    let (other, thread) = (rig.thread(), rig.claude("full"));
+    let [others, _] = ["true", "touch other"].map(|script| rig.turn(&other, script));
+    rig.rewind(&other, &others, "both");
+    let one = rig.turn(&thread, "one");
+    rig.turn(&thread, &format!("two\n{}\nRUN touch made; nohup sleep 301 >/dev/null 2>&1 &", in_background(ENDLESS)));
+    wait_until("both to run", || rig.processes("300").len() + rig.processes("301").len() == 2);
+
+    let plan = rig.call("rewind/preview", json!({"threadId": thread, "turnId": one, "scope": "both"}));
+    assert_eq!(plan["ends"], json!(["job", "sleep 301"]), "{plan}");
+    rig.rewind(&thread, &one, "both");
+    assert_eq!([rig.processes("300"), rig.processes("301")], [[], []]);
+    assert_eq!(rig.history(&thread, "three"), ["one", "three"]);
+}
+
+#[test]
+fn a_task_keeps_other_threads_from_restoring_until_it_is_stopped() {
+    let mut rig = Rig::new();
+    let (thread, other) = (rig.claude("full"), rig.thread());
+    rig.turn(&thread, &format!("one\n{}", in_background(ENDLESS)));
+    let [first, _] = ["true", "touch made"].map(|script| rig.turn(&other, script));
+    let rewind = json!({"threadId": other, "turnId": first, "scope": "both"});
+    assert_eq!(rig.refusal("rewind/apply", rewind.clone()).code, "folderBusy");
+
+    rig.call("turn/stop", json!({"threadId": thread}));
+    wait_until("the restore to go through", || rig.try_call("rewind/apply", rewind.clone()).is_ok());
+    assert_eq!((rig.processes("300"), rig.text("made")), (vec![], None));
+    assert_eq!(rig.turns(&thread).len(), 1);
+}
+
+#[test]
+fn an_idle_program_is_not_background_work() {
+    let mut rig = Rig::new();
+    let thread = rig.claude("full");
+    let [one, _] = ["one", "two\nRUN touch made"].map(|prompt| rig.turn(&thread, prompt));
+    let plan = rig.call("rewind/preview", json!({"threadId": thread, "turnId": one, "scope": "both"}));
+    assert_eq!(plan["ends"], json!([]));
+}
+
+#[test]
+fn stop_ends_the_tasks_of_its_own_turn_alone() {
+    let mut rig = Rig::new();
+    let thread = rig.claude("full");
+    rig.turn(&thread, &format!("one\n{}", in_background("sleep 301")));
+    let steps = format!("{}\n{}", in_background(ENDLESS), subagent("sub\nRUN sleep 302"));
+    let turn = rig.start(&thread, &format!("two\n{steps}\nHANG"));
+    let running = |rig: &Rig| ["301", "300", "302"].map(|seconds| rig.processes(seconds).len());
+    wait_until("all three to run", || running(&rig) == [1, 1, 1]);
+    rig.stop(&thread, &turn);
+    assert_eq!(running(&rig), [1, 0, 0]);
+    rig.turn(&thread, "three");
+    assert_eq!(rig.turns(&thread).len(), 3);
+}
+
+#[test]
+fn a_subagent_can_ask_after_its_turn_and_never_speaks_for_the_main_agent() {
+    let mut rig = Rig::new();
+    rig.settings(json!({"permissions": {"allow": ["Bash(sh ../wait)"]}}));
+    rig.sh(&format!("echo '{UNTIL_GO}' > ../wait"));
+    let thread = rig.claude("edit");
+    rig.turn(&thread, &format!("one\n{}", subagent("sub\nRUN sh ../wait\nRUN git init a\nRUN git init b")));
+    assert_eq!(rig.latest(&thread)["reply"], "done: one");
+    rig.sh("touch ../go");
+
+    let approval = rig.answer(&thread, true);
+    assert_eq!([&approval["title"], &approval["detail"]], ["A subagent asks: Run this command?", "git init a"]);
+    rig.answer(&thread, false);
+    assert_eq!(await_turns(&mut rig, &thread, 3)["reply"], "done: report");
+    let asking = rig.turns(&thread).remove(1);
+    assert_eq!([&asking["startedBy"], &asking["status"], &asking["reply"]], ["agent", "completed", ""]);
+    assert!(asking["items"].to_string().contains("Subagent: Bash"));
+    assert_eq!(rig.sh("ls"), "a");
+}

@@ -1,0 +1,127 @@
+//! What the model is sent after a rewind.
+
+use std::fs;
+
+use respool_test_support::wait_until;
+
+use crate::rig::{ENDLESS, Rig};
+
+#[test]
+fn after_a_rewind_and_a_restart_the_model_has_the_kept_turns_and_none_of_the_cut_ones() {
+    let mut rig = Rig::new();
+    let thread = rig.claude("full");
+    let turns = ["kept-1", "kept-2", "cut-3", "cut-4"]
+        .map(|name| rig.turn(&thread, &format!("{name}\nRUN echo output-of-{name} | tee {name}")));
+    rig.rewind(&thread, &turns[1], "both");
+    assert_eq!(rig.sh("ls"), "kept-1\nkept-2");
+    let source = rig.session_files().remove(0);
+    let record = fs::read(&source).unwrap();
+    rig.quit();
+
+    for expected in [&["kept-1", "kept-2", "next"][..], &["kept-1", "kept-2", "next", "last"]] {
+        assert_eq!(rig.history(&thread, expected.last().unwrap()), expected);
+        let heard = rig.model.heard();
+        assert!(heard.contains("\"output-of-kept-2\"") && heard.contains("done: kept-2"));
+        assert!(!heard.contains("cut-3") && !heard.contains("cut-4"));
+        rig.quit();
+    }
+    assert!(fs::read(&source).unwrap() == record, "the conversation was cut in place");
+}
+
+#[test]
+fn cuts_follow_one_another_with_or_without_a_prompt_between() {
+    let mut rig = Rig::new();
+    let thread = rig.claude("edit");
+    let [one, two, three, _] = ["one", "two", "three", "four"].map(|name| rig.turn(&thread, name));
+    rig.rewind(&thread, &three, "conversation");
+    rig.rewind(&thread, &two, "conversation");
+    let five = rig.turn(&thread, "five");
+    assert_eq!(rig.history(&thread, "six"), ["one", "two", "five", "six"]);
+    rig.rewind(&thread, &five, "conversation");
+    assert_eq!(rig.history(&thread, "seven"), ["one", "two", "five", "seven"]);
+    rig.rewind(&thread, &one, "conversation");
+    assert_eq!(rig.history(&thread, "eight"), ["one", "eight"]);
+}
+
+#[test]
+fn a_stopped_failed_or_crashed_turn_is_a_place_to_cut_at() {
+    let mut rig = Rig::new();
+    let thread = rig.claude("full");
+    let stopped = rig.start(&thread, "stopped\nHANG");
+    rig.await_text(&thread, "reply", "still going");
+    rig.stop(&thread, &stopped);
+    let failed = rig.start(&thread, "failed\nFAIL 400");
+    rig.failure(&thread, &failed);
+    let crashed = rig.start(&thread, &format!("crashed\nRUN {ENDLESS}"));
+    wait_until("the call to be saved", || rig.sh("cat ~/.claude/projects/*/*.jsonl").contains("\"tool_use\""));
+    rig.kill_program();
+    rig.failure(&thread, &crashed);
+    rig.turn(&thread, "cut");
+
+    rig.rewind(&thread, &crashed, "conversation");
+    assert_eq!(rig.history(&thread, "next"), ["stopped", "failed", "crashed", "next"]);
+    rig.rewind(&thread, &failed, "conversation");
+    assert_eq!(rig.history(&thread, "next"), ["stopped", "failed", "next"]);
+    rig.rewind(&thread, &stopped, "conversation");
+    assert_eq!(rig.history(&thread, "next"), ["stopped", "next"]);
+    assert!(rig.items(&thread, "notice").is_empty());
+}
+
+#[test]
+fn a_cut_holds_when_its_first_turn_fails_to_start() {
+    let mut rig = Rig::new();
+    rig.wrap_claude(&rig.bin, "[ -e ../broken ] && echo 'out of order' >&2 && exit 7");
+    let thread = rig.claude("edit");
+    let [one, _] = ["one", "two"].map(|name| rig.turn(&thread, name));
+    rig.rewind(&thread, &one, "conversation");
+    rig.sh("touch ../broken");
+    let unsent = rig.start(&thread, "unsent");
+    assert!(rig.failure(&thread, &unsent).contains("exited with status 7: out of order"));
+    rig.sh("rm ../broken");
+    assert_eq!(rig.history(&thread, "three"), ["one", "three"]);
+    rig.rewind(&thread, &unsent, "conversation");
+    assert_eq!(rig.history(&thread, "four"), ["one", "four"]);
+}
+
+#[test]
+fn a_cut_at_a_message_that_was_never_saved_goes_on_from_the_one_before() {
+    let mut rig = Rig::new();
+    let thread = rig.claude("edit");
+    let [_, two, _] = ["one", "two", "three"].map(|name| rig.turn(&thread, name));
+    rig.rewind(&thread, &two, "conversation");
+    rig.sh("sed -i '/done: two/,$d' ~/.claude/projects/*/*.jsonl");
+    assert_eq!(rig.history(&thread, "next"), ["one", "two", "next"]);
+    rig.await_text(&thread, "notice", "went on from an earlier point");
+}
+
+#[test]
+fn a_copy_that_was_never_saved_is_made_again() {
+    let mut rig = Rig::new();
+    let thread = rig.claude("edit");
+    let [one, _] = ["one", "two"].map(|name| rig.turn(&thread, name));
+    rig.rewind(&thread, &one, "conversation");
+    rig.turn(&thread, "unsaved");
+    rig.quit();
+    rig.sh("rm $(grep -l 'done: unsaved' ~/.claude/projects/*/*.jsonl)");
+    assert_eq!(rig.history(&thread, "next"), ["one", "next"]);
+}
+
+#[test]
+fn a_cut_reaches_across_compacting_and_clearing() {
+    let mut rig = Rig::new();
+    let thread = rig.claude("edit");
+    let [one, _, compact, _, clear] = ["one", "two", "/compact", "three", "/clear"].map(|name| rig.turn(&thread, name));
+    rig.quit();
+    assert_eq!(rig.history(&thread, "four"), ["four"]);
+    rig.rewind(&thread, &clear, "conversation");
+    assert_eq!(rig.history(&thread, "five"), ["five"]);
+
+    rig.rewind(&thread, &compact, "conversation");
+    rig.turn(&thread, "six");
+    let heard = rig.model.heard();
+    assert!(heard.contains("continued from a previous conversation") && !heard.contains("done: three"), "{heard}");
+    assert!(rig.items(&thread, "notice").is_empty());
+
+    rig.rewind(&thread, &one, "conversation");
+    assert_eq!(rig.history(&thread, "seven"), ["one", "seven"]);
+}

@@ -1,0 +1,10 @@
+//! The real Claude Code, driven through `respool serve`, against a scripted model on loopback.
+
+mod access;
+mod background;
+mod cutting;
+mod failures;
+mod finding;
+mod model;
+mod rig;
+mod turns;
