@@ -36,17 +36,22 @@ fn a_turn_that_the_program_begins_is_a_real_turn() {
 }
 
 #[test]
-fn a_report_that_comes_during_a_turn_is_not_lost() {
+fn a_queued_prompt_admits_the_turn_that_the_program_wants() {
     let mut rig = Rig::new();
+    // Keeps a turn open past its last reply until the task has reported, too late to be part of it.
+    let wait = "touch ../replied; until grep -q '<status>completed' ~/.claude/projects/*/*.jsonl; do sleep 0.05; done";
+    rig.settings(json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": wait}]}]}}));
     let thread = rig.claude("full");
-    rig.turn(&thread, &format!("one\n{}", in_background(&format!("{UNTIL_GO}; touch ../went"))));
+    rig.start(&thread, &format!("one\n{}\nLATER RUN touch reported", in_background(UNTIL_GO)));
+    let two = rig.start(&thread, "two");
+    rig.await_file("../replied");
     rig.sh("touch ../go");
-    rig.await_file("../went");
-    rig.turn(&thread, "two");
-    wait_until("the model to hear of both", || {
-        let heard = rig.model.heard();
-        heard.contains("<status>completed") && heard.contains("two")
-    });
+
+    assert_eq!(rig.finish(&two), "completed");
+    let heard = rig.model.heard();
+    assert!(heard.contains("<status>completed") && heard.contains("two"));
+    assert_eq!(await_turns(&mut rig, &thread, 2)["prompt"], "two");
+    assert_eq!((rig.turns(&thread).len(), rig.sh("ls")), (2, "reported".into()));
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! What a turn shows, stopping it, and the life of the process.
 
 use respool_test_support::wait_until;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::rig::{ENDLESS, Rig, call, text};
+use crate::rig::{ENDLESS, Rig, call, in_background, text};
 
 #[test]
 fn a_turn_shows_thinking_tool_calls_and_the_reply_in_order() {
@@ -120,6 +120,34 @@ fn stop_works_right_after_sending() {
     rig.turn(&thread, "two");
     assert_eq!(rig.latest(&thread)["reply"], "done: two");
     assert_eq!(rig.turns(&thread).len(), 12);
+}
+
+#[test]
+fn quitting_and_deleting_the_thread_end_its_processes() {
+    let mut rig = Rig::new();
+    let thread = rig.claude("full");
+    rig.start(&thread, &format!("one\nRUN {ENDLESS}"));
+    rig.await_file("../started");
+    rig.quit();
+    assert_eq!([rig.programs(), rig.processes("300")], [[], []]);
+
+    assert_eq!(rig.history(&thread, &format!("two\n{}", in_background(ENDLESS))), ["one", "two"]);
+    rig.call("thread/delete", json!({"threadId": thread}));
+    wait_until("everything to end", || rig.programs().is_empty() && rig.processes("300").is_empty());
+}
+
+#[test]
+fn a_prompt_that_a_hook_of_the_user_blocks_says_why() {
+    let mut rig = Rig::new();
+    let hook = json!({"type": "command", "command": "if grep -q blocked; then echo not today >&2; exit 2; fi"});
+    rig.settings(json!({"hooks": {"UserPromptSubmit": [{"hooks": [hook]}]}}));
+    let thread = rig.claude("edit");
+    let [_, blocked] = ["one", "blocked"].map(|prompt| rig.turn(&thread, prompt));
+    assert!(rig.latest(&thread)["items"].to_string().contains("not today"));
+    rig.turn(&thread, "cut");
+    rig.rewind(&thread, &blocked, "conversation");
+    assert_eq!(rig.history(&thread, "two"), ["one", "two"]);
+    assert_eq!(rig.items(&thread, "notice"), [] as [Value; 0]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod agent;
 mod claude;
 mod item;
 mod kind;
+mod plain;
 mod process;
 mod shell;
 mod text;

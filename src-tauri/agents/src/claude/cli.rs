@@ -14,6 +14,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::locate::Program;
 use super::wire::{Line, Response};
+use crate::plain::PlainText;
 use crate::process::{self, Family, Group};
 
 const PROTOCOL: &str = "--print --input-format stream-json --output-format stream-json --verbose \
@@ -157,7 +158,7 @@ async fn supervise(
         }
     };
     let ending = status.map_or_else(|error| format!("was lost ({error})"), process::ending);
-    let _ = lines.send(Err(Exit(match String::from_utf8_lossy(&last_words).trim() {
+    let _ = lines.send(Err(Exit(match PlainText::of(&last_words).trim() {
         "" => ending,
         words => format!("{ending}: {words}"),
     })));

@@ -48,7 +48,21 @@ impl Trail {
         self.0.insert(0, point);
         self.0.truncate(TRAIL_LENGTH);
         self.0.extend(source);
-        Some((Position(json!(Conversation::Resume(session.into()))), Anchor(json!(self))))
+        self.end()
+    }
+
+    /// Takes back the newest message if it is this one, and another of its session is left.
+    pub fn retract(&mut self, message: &str) -> Option<(Position, Anchor)> {
+        let [newest, before, ..] = self.0.as_slice() else { return None };
+        if newest.message != message || newest.session != before.session {
+            return None;
+        }
+        self.0.remove(0);
+        self.end()
+    }
+
+    fn end(&self) -> Option<(Position, Anchor)> {
+        Some((Position(json!(Conversation::Resume(self.0.first()?.session.clone()))), Anchor(json!(self))))
     }
 }
 

@@ -134,6 +134,11 @@ impl Session {
         Some(Event::Reached { position, anchor })
     }
 
+    /// Undoes [`Self::reach`] for a prompt that the program did not take after all.
+    pub fn retract(&mut self, prompt: &str) -> Option<Event> {
+        self.trail.retract(prompt).map(|(position, anchor)| Event::Reached { position, anchor })
+    }
+
     pub fn task_ids(&self) -> Vec<String> {
         self.shared.status.lock().tasks.iter().map(|task| task.task_id.clone()).collect()
     }

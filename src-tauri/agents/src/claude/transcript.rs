@@ -7,6 +7,7 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use super::tools::{self, PLAN, QUESTION};
 use super::wire::{Block, Call, Content, Delta, Message, Retry, Stream};
+use crate::plain::PlainText;
 use crate::text::clip;
 use crate::{ApprovalState, Event, Item, ItemId, ToolState};
 
@@ -135,7 +136,7 @@ impl Transcript {
             name: if call.agent_id.is_some() { format!("Subagent: {}", call.name) } else { call.name.clone() },
             summary: tools::summary(call, &self.folder),
             input: clip(&tools::input(call), TOOL_BYTES),
-            output: clip(output, TOOL_BYTES),
+            output: PlainText::of(clip(output, TOOL_BYTES).as_bytes()),
             state,
         };
         self.send(Event::Item(ItemId(format!("tool-{}", call.id)), item));

@@ -41,6 +41,8 @@ pub struct Turn {
 struct Prompt {
     id: String,
     started: bool,
+    /// Whether the program has confirmed it as a message. One that a hook blocks never is.
+    echoed: bool,
 }
 
 struct Report {
@@ -101,7 +103,7 @@ impl Turn {
         for news in std::mem::take(&mut self.session.held) {
             self.take(news);
         }
-        self.prompt = prompt.map(|text| Prompt { id: self.session.cli.prompt(text), started: false });
+        self.prompt = prompt.map(|text| Prompt { id: self.session.cli.prompt(text), started: false, echoed: false });
         while self.is_open() {
             tokio::select! {
                 news = self.session.next() => self.take(news?),
@@ -187,6 +189,9 @@ impl Turn {
             Line::StreamEvent { event, parent_tool_use_id: None } => self.transcript.stream(event),
             Line::Assistant(message) => self.read_assistant(message),
             Line::User(message) => {
+                if let Some(prompt) = &mut self.prompt {
+                    prompt.echoed |= message.uuid.as_ref() == Some(&prompt.id);
+                }
                 self.reach(&message);
                 self.transcript.user(message);
             }
@@ -213,7 +218,7 @@ impl Turn {
         match system {
             // The prompt is saved now, but is echoed only once the model answers, which can take minutes.
             System::Init { .. } => {
-                if let Some(Prompt { id, started: true }) = &self.prompt
+                if let Some(Prompt { id, started: true, .. }) = &self.prompt
                     && let Some(reached) = self.session.reach(id)
                 {
                     self.transcript.send(reached);
@@ -245,10 +250,15 @@ impl Turn {
 
     fn read_summary(&mut self, summary: Summary) {
         self.busy = false;
-        self.prompt.take_if(|prompt| match summary.user_message_uuids.as_slice() {
+        let prompt = self.prompt.take_if(|prompt| match summary.user_message_uuids.as_slice() {
             [] => summary.origin.is_none(),
             prompts => prompts.contains(&prompt.id),
         });
+        if let Some(Prompt { id, echoed: false, .. }) = prompt
+            && let Some(reached) = self.session.retract(&id)
+        {
+            self.transcript.send(reached);
+        }
         let report = self.report.take();
         self.failure = summary.is_error.then(|| {
             report.unwrap_or_else(|| {

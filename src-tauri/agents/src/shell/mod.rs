@@ -1,7 +1,6 @@
 //! The built-in agent: each prompt is a shell script, and its output is the reply.
 
 mod output;
-mod plain;
 mod script;
 
 use std::path::PathBuf;

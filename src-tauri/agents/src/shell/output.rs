@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::plain::PlainText;
+use crate::plain::PlainText;
 use crate::{Event, Item, ItemId, text};
 
 /// Output up to twice this size is kept whole. Of more, this much of each end is kept.
@@ -47,7 +47,7 @@ impl Output {
             let head = PlainText::new().convert(&self.head, false);
             let tail = self.tail.make_contiguous();
             let broken = broken_start(tail);
-            let tail = PlainText::new().convert(&tail[broken..], true);
+            let tail = PlainText::of(&tail[broken..]);
             let text = text::with_gap(&head, self.left_out + broken as u64, &tail);
             let _ = self.events.send(Event::Item(id(), Item::Output { text }));
         }

@@ -14,6 +14,10 @@ impl PlainText {
         Self { decoder: UTF_8.new_decoder_without_bom_handling(), state: State::Ground }
     }
 
+    pub fn of(bytes: &[u8]) -> String {
+        Self::new().convert(bytes, true)
+    }
+
     pub fn convert(&mut self, bytes: &[u8], last: bool) -> String {
         let mut decoded = String::with_capacity(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
         let _ = self.decoder.decode_to_string(bytes, &mut decoded, last);
