@@ -15,3 +15,4 @@ mod text;
 pub use agent::{Agent, AgentError, Anchor, Control, Cutting, Event, Outcome, Position, Setup, TurnInput};
 pub use item::{ApprovalState, Item, ItemId, ToolState};
 pub use kind::{Access, AgentKind};
+pub use process::threads_with_processes;

@@ -75,6 +75,7 @@ impl Engine {
         let agents: Vec<_> = self.agents.lock().drain().map(|(_, agent)| agent).collect();
         let closing: Vec<_> =
             agents.into_iter().map(|agent| self.runtime.spawn(async move { agent.close().await })).collect();
+        self.db.fold_log();
         self.folders.rest_all();
         closing.into_iter().for_each(|agent| drop(self.runtime.block_on(agent)));
     }

@@ -29,6 +29,13 @@ impl Lab {
         self.serve.get_or_insert_with(|| Serve::start(command))
     }
 
+    /// Starts `respool serve` at the end of a wrapper's command line, such as `unshare`'s.
+    pub fn serve_through(&mut self, wrapper: &[&str]) -> &mut Serve {
+        let mut command = self.command(wrapper[0]);
+        command.args(&wrapper[1..]).arg(&self.binary).arg("serve");
+        self.serve.insert(Serve::start(command))
+    }
+
     pub fn quit(&mut self) {
         if let Some(serve) = self.serve.take() {
             serve.quit();

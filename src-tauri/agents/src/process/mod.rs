@@ -211,6 +211,13 @@ impl Scope {
     }
 }
 
+/// The keys of the threads that have a marked process, also one from before a restart.
+pub async fn threads_with_processes() -> HashSet<String> {
+    let table = blocking(|| linux::list(MARKER)).await;
+    let table = table.inspect_err(|error| tracing::warn!(%error, "could not list processes")).unwrap_or_default();
+    table.iter().filter_map(|process| Some(process.marker.as_ref()?.rsplit_once('/')?.0.to_owned())).collect()
+}
+
 /// Names the topmost programs. A shell that only runs other programs says less than they do.
 fn describe(members: &[Process]) -> Vec<String> {
     let is_member = |id: i32| members.iter().any(|member| member.id == id);

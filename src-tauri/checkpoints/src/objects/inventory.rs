@@ -24,10 +24,9 @@ impl Inventory {
         layout.prepare()?;
         let mut inventory = Self::default();
         for pack in list_packs(layout)? {
-            if check_all || !is_sealed(layout, &pack) || !inventory.add_pack(layout, &pack)? {
-                if let Some(sound) = mend(layout, pack)? {
-                    inventory.add_pack(layout, &sound)?;
-                }
+            let trusted = !check_all && is_sealed(layout, &pack) && inventory.add_pack(layout, &pack)?;
+            if !trusted && let Some(sound) = mend(layout, pack)? {
+                inventory.add_pack(layout, &sound)?;
             }
         }
         let objects = layout.0.join("objects");

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::{Duration, SystemTime};
 
-use git2::{ConfigLevel, Repository};
+use git2::{ConfigLevel, Repository, RepositoryInitOptions};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
@@ -62,7 +62,8 @@ impl Layout {
             for damaged in ["HEAD", "HEAD.lock", "config", "config.lock"] {
                 if_present(fs::remove_file(self.0.join(damaged))).in_store(&self.0)?;
             }
-            Repository::init_bare(&self.0).in_store(&self.0)?;
+            let mut options = RepositoryInitOptions::new();
+            Repository::init_opts(&self.0, options.bare(true).external_template(false)).in_store(&self.0)?;
             self.packs().ancestors().skip(1).take(3).try_for_each(sys::sync_dir).in_store(&self.0)?;
         }
         Ok(())

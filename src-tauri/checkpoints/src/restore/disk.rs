@@ -135,7 +135,10 @@ impl<'a> Disk<'a> {
 /// Runs before each step, and may fail it.
 #[cfg(test)]
 #[derive(Default)]
-pub struct Faults(pub parking_lot::Mutex<Option<Box<dyn FnMut() -> io::Result<()> + Send>>>);
+pub struct Faults(pub parking_lot::Mutex<Option<Fault>>);
+
+#[cfg(test)]
+type Fault = Box<dyn FnMut() -> io::Result<()> + Send>;
 
 #[cfg(test)]
 impl Faults {

@@ -88,6 +88,13 @@ impl Db {
         })
     }
 
+    /// Folds the log into the database file, so that a copy of that file alone is whole.
+    pub fn fold_log(&self) {
+        if let Err(error) = self.read().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)") {
+            tracing::warn!("the database's log is left for the next start: {error}");
+        }
+    }
+
     /// Call it only when the disk has room to spare.
     pub fn restock_ballast(&self) -> std::io::Result<()> {
         if self.ballast.exists() {

@@ -1,5 +1,6 @@
 //! Moves files and commits the database as one step, for a rewind or its undoing.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use respool_checkpoints::{CheckpointId, Error, Look, Restore};
@@ -15,12 +16,15 @@ use crate::{Engine, Result, db};
 
 impl Engine {
     /// The other threads that work in a shared folder, in a turn or in the background.
-    pub(super) fn busy_neighbours(&self, thread: &ThreadRow) -> Result<Vec<NamedThread>> {
-        let has_background_work = |other: &ThreadRow| {
-            let agent = self.agents.lock().get(&other.id).cloned();
-            agent.is_some_and(|agent| !self.runtime.block_on(agent.background_work()).is_empty())
-        };
+    pub(super) fn busy_neighbours(self: &Arc<Self>, thread: &ThreadRow) -> Result<Vec<NamedThread>> {
         let neighbours = db::threads::neighbours(&self.db.read(), thread)?;
+        // One look at the process table spares asking each of what may be hundreds of idle threads.
+        let with_processes = LazyCell::new(|| self.runtime.block_on(respool_agents::threads_with_processes()));
+        let has_background_work = |other: &ThreadRow| {
+            let has_run = self.agents.lock().contains_key(&other.id);
+            (has_run || with_processes.contains(&other.id.to_string()))
+                && !self.runtime.block_on(self.agent(other).background_work()).is_empty()
+        };
         Ok(neighbours
             .iter()
             .filter(|other| other.is_working() || has_background_work(other))

@@ -1,1 +1,121 @@
+//! The rules for agents whose conversation stays whole, and the order of the refusals.
 
+use respool_agents::Cutting;
+
+use super::plan::{Facts, SlateChange, Survey, plan};
+use crate::Result;
+use crate::api::*;
+use crate::ids::{ThreadId, TurnId};
+
+const REASON: &str = "this agent cannot cut its conversation";
+
+fn named(title: &str) -> NamedThread {
+    NamedThread { id: ThreadId::random(), title: title.into() }
+}
+
+fn stays_whole() -> Facts {
+    Facts {
+        thread: named("Own"),
+        working: false,
+        working_below: Vec::new(),
+        turns_after: 2,
+        checkpoint: "1".repeat(40).parse().ok(),
+        checkpoint_problem: None,
+        cutting: Cutting::StaysWhole { reason: REASON.into() },
+        others_since: Vec::new(),
+        others_busy: Vec::new(),
+        background_work: Vec::new(),
+        slate: SlateChange::None,
+    }
+}
+
+fn check(facts: &Facts, scope: Option<Scope>, preview_id: Option<&str>, blocked: Option<&str>) -> Result<Plan> {
+    let (thread_id, preview_id) = (facts.thread.id.clone(), preview_id.map(Into::into));
+    let file = FileChange { path: "a".into(), action: FileAction::Restore, added: 1, removed: 1, counted: true };
+    let survey = Survey { files: vec![file], blocked: blocked.map(Into::into), ..Survey::default() };
+    plan(facts, &RewindParams { thread_id, turn_id: TurnId::random(), scope, preview_id }, |_| Ok(survey))
+}
+
+#[test]
+fn where_the_conversation_stays_whole_the_dialog_asks_nothing_and_says_why() {
+    let planned = check(&Facts { slate: SlateChange::GoesBack, ..stays_whole() }, None, None, None).unwrap();
+    assert_eq!((planned.scope, planned.turns_cut, planned.files.len()), (Scope::Files, 0, 1));
+    assert_eq!(planned.choices, Choices::FilesOnly { reason: REASON.into() });
+    assert_eq!(
+        planned.note,
+        "The conversation stays whole. The files go back to how they stood at that reply: 1 restored. \
+         The slate goes back too."
+    );
+}
+
+#[test]
+fn where_the_conversation_stays_whole_a_cut_is_refused() {
+    for scope in [Scope::Conversation, Scope::Both] {
+        assert!(check(&stays_whole(), Some(scope), None, None).unwrap_err().message.starts_with(REASON));
+    }
+}
+
+#[test]
+fn where_the_conversation_stays_whole_a_shared_folder_refuses() {
+    let facts = Facts { others_since: vec![named("Other")], ..stays_whole() };
+    let refusal = check(&facts, None, None, None).unwrap_err();
+    assert_eq!(refusal.data, ErrorData { code: ErrorCode::SharedFolder, threads: facts.others_since });
+    assert!(refusal.message.contains("“Other”"));
+}
+
+#[test]
+fn the_first_refusal_that_applies_wins() {
+    let other = || vec![named("Other")];
+    let mut facts = Facts {
+        working: true,
+        working_below: other(),
+        turns_after: 0,
+        checkpoint: None,
+        others_since: other(),
+        others_busy: other(),
+        ..stays_whole()
+    };
+    let mends: [fn(&mut Facts); 6] = [
+        |facts| facts.working = false,
+        |facts| facts.working_below.clear(),
+        |facts| facts.turns_after = 1,
+        |facts| facts.checkpoint = stays_whole().checkpoint,
+        |facts| facts.others_since.clear(),
+        |facts| facts.others_busy.clear(),
+    ];
+    let code =
+        |facts: &Facts, preview_id| check(facts, None, preview_id, Some("a is read-only")).unwrap_err().data.code;
+    let mut codes = Vec::new();
+    for mend in mends {
+        codes.push(code(&facts, Some("stale")));
+        mend(&mut facts);
+    }
+    codes.extend([code(&facts, Some("stale")), code(&facts, None)]);
+
+    use ErrorCode::*;
+    let order = [
+        ThreadWorking,
+        SubThreadsWorking,
+        LatestReply,
+        NoCheckpoint,
+        SharedFolder,
+        FolderBusy,
+        StalePreview,
+        RestoreBlocked,
+    ];
+    assert_eq!(codes, order);
+}
+
+#[test]
+fn background_work_is_listed_only_if_the_rewind_ends_it() {
+    for (ends_background_work, scope, listed) in
+        [(false, Scope::Conversation, 0), (true, Scope::Conversation, 1), (false, Scope::Both, 1)]
+    {
+        let facts = Facts {
+            cutting: Cutting::Cuts { ends_background_work },
+            background_work: vec!["server".into()],
+            ..stays_whole()
+        };
+        assert_eq!(check(&facts, Some(scope), None, None).unwrap().ends.len(), listed);
+    }
+}

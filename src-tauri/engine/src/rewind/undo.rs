@@ -38,7 +38,7 @@ impl Engine {
         Ok(planned)
     }
 
-    fn find_undoable(&self, thread: &ThreadId) -> Result<(ThreadRow, Undoable)> {
+    fn find_undoable(self: &Arc<Self>, thread: &ThreadId) -> Result<(ThreadRow, Undoable)> {
         let db = self.db.read();
         let thread = db::threads::get(&db, thread)?;
         if thread.is_working() {

@@ -1,0 +1,150 @@
+//! Times Respool, through its API, beside the usual git recipe: `scripts/bench [FILES] [ROUNDS]`.
+//!
+//! Each works on its own copy of one repository, in turn, with the same edits. The recipe checkpoints with `add -A`
+//! on a copy of the index, and restores with a checkpoint, `read-tree --reset -u` and `clean`. It syncs nothing.
+
+mod project;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+use std::{env, fs};
+
+use rayon::prelude::*;
+use respool_test_support::{Lab, Scratch};
+use serde_json::json;
+
+const EDITS: [usize; 2] = [10, 1000];
+
+/// The seconds that Respool and its yardstick took, by what was measured.
+#[derive(Default)]
+struct Samples(Vec<(String, Vec<f64>, Vec<f64>)>);
+
+impl Samples {
+    fn add(&mut self, what: &str, ours: f64, theirs: f64) {
+        if !self.0.iter().any(|(name, ..)| name == what) {
+            self.0.push((what.to_owned(), Vec::new(), Vec::new()));
+        }
+        for (_, all_ours, all_theirs) in self.0.iter_mut().filter(|(name, ..)| name == what) {
+            all_ours.push(ours);
+            all_theirs.push(theirs);
+        }
+    }
+
+    fn print_medians(self) {
+        let median = |mut seconds: Vec<f64>| {
+            seconds.sort_by(f64::total_cmp);
+            seconds[seconds.len() / 2] * 1000.0
+        };
+        println!("{:42}{:>12}{:>12}{:>8}", "", "Respool", "yardstick", "ratio");
+        for (what, ours, theirs) in self.0 {
+            let (ours, theirs) = (median(ours), median(theirs));
+            println!("{what:42}{ours:9.1} ms{theirs:9.1} ms{:8.3}", ours / theirs);
+        }
+    }
+}
+
+fn main() {
+    // Cargo passes flags of its own.
+    let mut numbers = env::args().skip(1).filter(|argument| !argument.starts_with("--"));
+    let mut number = |default| numbers.next().map_or(default, |text| text.parse().expect("usage: [FILES] [ROUNDS]"));
+    let (files, rounds): (usize, usize) = (number(100_000).max(EDITS[1]), number(7));
+    println!("{files} files, medians of {rounds} rounds");
+
+    let (mut lab, peer) = (Lab::new(env!("CARGO_BIN_EXE_respool")), Scratch::default());
+    let mut paths = project::write(&lab.folder, files);
+    lab.sh(
+        "git init -q; git -c core.bigFileThreshold=1 -c pack.compression=1 add -A; git -c gc.auto=0 commit -qm start",
+    );
+    peer.sh(&format!("cp -a {:?}/. .", lab.folder));
+    refresh_index(&peer);
+    peer.sh("sync");
+    let all_paths = paths.clone();
+    fastrand::Rng::with_seed(2).shuffle(&mut paths);
+    for (count, root) in EDITS.into_iter().flat_map(|count| [(count, &lab.root), (count, &peer.root)]) {
+        let list: String = paths[..count].iter().map(|path| format!("{}\n", path.display())).collect();
+        fs::write(root.join(count.to_string()), list).unwrap();
+    }
+
+    let mut samples = Samples::default();
+    lab.call("thread/list", json!({}));
+    let idle = memory_mb(&mut lab, "VmRSS");
+    let opened = Instant::now();
+    let thread = lab.thread();
+    let kept = lab.turn(&thread, "true");
+    samples.add(
+        "First checkpoint, with a first turn",
+        opened.elapsed().as_secs_f64(),
+        seconds(|| peer.sh(&take("before"))),
+    );
+
+    for (round, count) in (0..rounds).flat_map(|round| EDITS.map(|count| (round, count))) {
+        let edit = format!("date +%s.%N >../began; while read -r f; do echo {round} >>\"$f\"; done <../{count}");
+        pause();
+        let sent = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
+        let turn = seconds(|| lab.turn(&thread, &edit));
+        let before = seconds(|| peer.sh(&take("before")));
+        let rest = seconds(|| peer.sh(&format!("{edit}\n{}", take("after"))));
+        if count == EDITS[0] {
+            samples.add(
+                "Delay from Send to the agent starting",
+                lab.sh("cat ../began").parse::<f64>().unwrap() - sent,
+                before,
+            );
+            samples.add("A turn that edits 10 files", turn, before + rest);
+            samples.add(
+                "The same, to a parallel stat of each file",
+                turn,
+                seconds(|| stat_all(&lab.folder, &all_paths)),
+            );
+        }
+        pause();
+        let restore = format!("{}\ngit read-tree --reset -u refs/recipe/before; git clean -qfd", take("undo"));
+        let rewind = seconds(|| lab.rewind(&thread, &kept, "both"));
+        samples.add(&format!("Rewind of {count} files"), rewind, seconds(|| peer.sh(&restore)));
+        assert_eq!(lab.sh("git --no-optional-locks status -s") + &refresh_index(&peer), "", "a restore was not exact");
+    }
+    samples.print_medians();
+    let (held, peak) = (memory_mb(&mut lab, "VmRSS") - idle, memory_mb(&mut lab, "VmHWM") - idle);
+    println!("Memory over idle: {held:.0} MB at the end, {peak:.0} MB at most");
+    println!("Store: {:.0} MB", lab.call("storage/read", json!({}))["totalBytes"].as_f64().unwrap() / 1e6);
+}
+
+fn take(name: &str) -> String {
+    format!(
+        "export GIT_INDEX_FILE=$PWD/.git/recipe-index; cp -p .git/index $GIT_INDEX_FILE; git add -A
+         git update-ref refs/recipe/{name} $(git commit-tree -m {name} $(git write-tree))"
+    )
+}
+
+/// Git reads again every file that is as new as its index, which would slow the recipe unfairly.
+fn refresh_index(peer: &Scratch) -> String {
+    pause();
+    peer.sh("git status -s")
+}
+
+/// As a person would between two actions.
+fn pause() {
+    std::thread::sleep(Duration::from_millis(1100));
+}
+
+/// The least that a walk could cost: the names are known, and each folder is opened once.
+fn stat_all(root: &Path, paths: &[PathBuf]) {
+    paths.par_chunk_by(|a, b| a.parent() == b.parent()).for_each(|files| {
+        let folder = fs::File::open(root.join(files[0].parent().unwrap())).unwrap();
+        for file in files {
+            rustix::fs::statat(&folder, file.file_name().unwrap(), rustix::fs::AtFlags::SYMLINK_NOFOLLOW).unwrap();
+        }
+    });
+}
+
+fn seconds<T>(action: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    action();
+    start.elapsed().as_secs_f64()
+}
+
+fn memory_mb(lab: &mut Lab, field: &str) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{}/status", lab.serve().process_id())).unwrap();
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1));
+    kilobytes.unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6
+}
