@@ -29,8 +29,12 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
     <>
       <header className={styles.header}>
         <div>
-          <h1 dir="auto">{summary.title}</h1>
-          <p title={summary.folder}>{summary.folder}</p>
+          <h1 className="one-line" dir="auto">
+            {summary.title}
+          </h1>
+          <p className="one-line" title={summary.folder}>
+            {summary.folder}
+          </p>
         </div>
         {hasSlate && (
           <Button

@@ -4,7 +4,7 @@ import styles from "./Button.module.css";
 import { Spinner } from "./Spinner";
 
 interface Props extends Omit<ComponentProps<"button">, "className"> {
-  look?: "plain" | "primary" | "danger" | "quiet";
+  look?: "plain" | "primary" | "danger" | "quiet" | "link";
   small?: boolean;
   icon?: LucideIcon;
   /** Shows that the click was taken. Not `disabled`, which would drop the keyboard's focus. */

@@ -1,4 +1,4 @@
-import { ArrowUp, Square } from "lucide-react";
+import { ArrowUp, CircleStop } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { call } from "../api/backend";
 import { toApiError } from "../api/errors";
@@ -76,10 +76,10 @@ export function Composer({ thread: { id: threadId, agent, working }, caption, on
           />
         </div>
         <div className={styles.bar}>
-          <p>{caption}</p>
-          {text && <p className={styles.keys}>Shift+Enter for a new line</p>}
+          <p className="one-line">{caption}</p>
+          {text && <p className={`${styles.keys} one-line`}>Shift+Enter for a new line</p>}
           {working && (
-            <Button small icon={Square} onClick={stop}>
+            <Button small icon={CircleStop} onClick={stop}>
               Stop
             </Button>
           )}

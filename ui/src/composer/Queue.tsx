@@ -27,7 +27,9 @@ export function Queue({ thread: { id: threadId, agent, queue, working } }: { thr
       <ol className={styles.prompts} data-script={AGENTS[agent].runsScripts}>
         {queue.map(({ turnId, text }) => (
           <li key={turnId}>
-            <span title={text}>{text}</span>
+            <span className="one-line" title={text}>
+              {text}
+            </span>
             <IconButton icon={X} label="Remove from the queue" onClick={() => remove(turnId)} />
           </li>
         ))}

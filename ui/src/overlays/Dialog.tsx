@@ -63,7 +63,11 @@ export function Dialog(props: Props) {
             >
               <header className={styles.header}>
                 <Radix.Title>{title}</Radix.Title>
-                {subtitle && <Radix.Description dir="auto">{subtitle}</Radix.Description>}
+                {subtitle && (
+                  <Radix.Description className="one-line" dir="auto">
+                    {subtitle}
+                  </Radix.Description>
+                )}
               </header>
               <div className={styles.body}>{children}</div>
               <footer className={styles.footer}>

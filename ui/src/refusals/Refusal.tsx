@@ -1,4 +1,4 @@
-import { Square } from "lucide-react";
+import { CircleStop } from "lucide-react";
 import { useState } from "react";
 import { call } from "../api/backend";
 import type { ApiError, ErrorCode } from "../api/generated";
@@ -30,7 +30,13 @@ export function Refusal({ error, onRetry, onStopped }: Props) {
   const actions = (inTheWay.length > 0 || onRetry) && (
     <>
       {inTheWay.length > 0 && (
-        <Button small icon={Square} busy={stopping.busy} disabled={mended === error} onClick={() => stopping.run(stop)}>
+        <Button
+          small
+          icon={CircleStop}
+          busy={stopping.busy}
+          disabled={mended === error}
+          onClick={() => stopping.run(stop)}
+        >
           {mended === error ? "Stopped" : stopLabel(inTheWay.length)}
         </Button>
       )}

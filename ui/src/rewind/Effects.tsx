@@ -27,7 +27,7 @@ export function Effects({ files, skipped, ends, folders = [], editedSince = [], 
       <Group title="Edited since the rewind" size={editedSince.length}>
         {plain(editedSince)}
       </Group>
-      <Group title={summarize(files)} size={files.length}>
+      <Group title={`Changes taken back: ${summarize(files)}`} size={files.length}>
         <PathList rows={files.map((file) => ({ path: file.path, detail: <Change file={file} /> }))} />
       </Group>
       <Group title={count(folders.length, "folder")} size={folders.length}>
@@ -39,7 +39,7 @@ export function Effects({ files, skipped, ends, folders = [], editedSince = [], 
       <Group title="Leaving the conversation" size={leaving.length}>
         <ol className={styles.turns}>
           {leaving.map(({ id, number, prompt }) => (
-            <li key={id}>
+            <li key={id} className="one-line">
               <span>Turn {number}</span>
               {prompt.slice(0, 200)}
             </li>

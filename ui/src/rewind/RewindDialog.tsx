@@ -77,7 +77,7 @@ function scopes(filesUnavailable: string | null, warnings: Warning[]): Option<Sc
     {
       value: "both",
       label: "Conversation and files",
-      description: filesStay ? "This time the files stay: see below." : "The folder goes back to that reply too.",
+      description: filesStay ? "This time the files have to stay." : "The folder goes back as well.",
       unavailable: filesUnavailable,
     },
   ];

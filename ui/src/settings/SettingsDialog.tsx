@@ -16,7 +16,7 @@ import styles from "./Settings.module.css";
 const LIMITS: { key: keyof Settings; label: string; unit: string; help: string }[] = [
   { key: "turnsKept", label: "Turns kept", unit: "a thread", help: "Older turns lose their checkpoints." },
   { key: "daysKept", label: "Days kept", unit: "days", help: "Counted from a thread’s last use." },
-  { key: "maxFileMb", label: "Largest file", unit: "MB", help: "Larger files are left out, and never touched." },
+  { key: "maxFileMb", label: "Largest file", unit: "MB", help: "A rewind leaves larger files as they are." },
   { key: "maxTotalMb", label: "Space in all", unit: "MB", help: "Past this, the oldest checkpoints go first." },
 ];
 
@@ -55,13 +55,17 @@ function SettingsDialog({ onClose }: DialogProps) {
             <Field
               key={key}
               label={label}
-              help={`${help} Default: ${formatNumber(view.defaults[key])}.`}
+              help={help}
               type="number"
               required
               min={1}
               value={typed[key] ?? view.settings[key]}
               onChange={(event) => setTyped({ ...typed, [key]: event.target.value })}
-              after={<span className={styles.unit}>{unit}</span>}
+              after={
+                <span className={styles.unit}>
+                  {unit} (default {formatNumber(view.defaults[key])})
+                </span>
+              }
             />
           ))}
         </div>

@@ -27,7 +27,9 @@ export function Sidebar() {
         {projects.map(({ folder, name, rows }) => (
           <section key={folder}>
             <header className={styles.project}>
-              <h2 title={folder}>{name}</h2>
+              <h2 className="one-line" title={folder}>
+                {name}
+              </h2>
               <IconButton icon={Plus} label={`Add a thread to ${name}`} onClick={() => startNewThread(folder)} />
             </header>
             <ul className={styles.threads}>

@@ -1,5 +1,5 @@
 import { CircleAlert, CornerDownRight, Hand } from "lucide-react";
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import type { ThreadStatus, ThreadSummary } from "../api/generated";
 import { Spinner } from "../components/Spinner";
 import { selectThread } from "../threads/store";
@@ -18,12 +18,18 @@ const MAX_INDENT = 5;
 
 export function ThreadRow({ thread, depth, selected }: { thread: ThreadSummary; depth: number; selected: boolean }) {
   const mark = MARKS[thread.status];
+
+  // WebKit can follow the press that opened the menu with a click. Opening the thread would close the menu again.
+  function select({ currentTarget }: MouseEvent<HTMLElement>) {
+    if (currentTarget.dataset.state !== "open") selectThread(thread.id);
+  }
+
   return (
     <li>
       <ThreadMenu thread={thread}>
-        <button type="button" className={styles.row} aria-current={selected} onClick={() => selectThread(thread.id)}>
+        <button type="button" className={styles.row} aria-current={selected} onClick={select}>
           {depth > 0 && <CornerDownRight style={{ marginLeft: 14 * (Math.min(depth, MAX_INDENT) - 1) }} />}
-          <span className={styles.title} dir="auto" title={thread.title}>
+          <span className={`${styles.title} one-line`} dir="auto" title={thread.title}>
             {thread.title}
           </span>
           {mark && (

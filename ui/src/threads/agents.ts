@@ -11,21 +11,21 @@ interface AgentLook {
 export const AGENTS: Record<AgentKind, AgentLook> = {
   claude: {
     name: "Claude Code",
-    description: "Your own Claude Code, signed in as you.",
+    description: "Uses your own sign-in.",
     placeholder: "Ask Claude Code…",
     runsScripts: false,
   },
   shell: {
     name: "Shell",
-    description: "Runs each prompt as a script. Needs no account.",
+    description: "Runs each prompt as a script.",
     placeholder: "Type a shell script to run in the folder…",
     runsScripts: true,
   },
 };
 
 export const ACCESS: Record<Access, { label: string; description: string }> = {
-  plan: { label: "Plan", description: "Reads and plans, and changes nothing." },
+  plan: { label: "Plan", description: "Reads, and changes nothing." },
   ask: { label: "Ask first", description: "Asks before edits and commands." },
-  edit: { label: "Edit freely", description: "Edits the folder, asks before commands." },
-  full: { label: "Full access", description: "Never asks, even outside the folder." },
+  edit: { label: "Edit freely", description: "Asks only before commands." },
+  full: { label: "Full access", description: "Never asks, whatever it does." },
 };

@@ -28,7 +28,7 @@ export function Approval({ approval: { title, detail, state }, requestId }: Prop
       <>
         <Icon />
         <span className={styles.toolName}>{label}</span>
-        <span>{title}</span>
+        <span className="one-line">{title}</span>
       </>
     );
     return <Fold summary={summary}>{details}</Fold>;

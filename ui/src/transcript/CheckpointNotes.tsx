@@ -6,15 +6,16 @@ import { Remark } from "./Remark";
 
 const NAMED_PATHS = 3;
 
-/** What a turn's checkpoint lacks, in one quiet line each. A reason that the turn before gave too is folded. */
+/** What a turn's checkpoint lacks, in one quiet line each. A reason that was just given is folded. */
 export function CheckpointNotes({ turn, previous, latest }: { turn: Turn; previous?: Turn; latest: boolean }) {
   const { checkpointProblem: problem, skipped } = turn;
+  const saidAlready = problem === turn.error || (problem === previous?.checkpointProblem && !latest);
   const named = skipped.slice(0, NAMED_PATHS).map(({ path }) => path);
   const names = named.join(", ") + (skipped.length > named.length ? " and more" : "");
   return (
     <>
       {problem &&
-        (problem === previous?.checkpointProblem && !latest ? (
+        (saidAlready ? (
           <Fold
             summary={
               <>
@@ -26,14 +27,14 @@ export function CheckpointNotes({ turn, previous, latest }: { turn: Turn; previo
             {problem}
           </Fold>
         ) : (
-          <Remark icon={CircleOff}>{problem}</Remark>
+          <Remark icon={CircleOff}>{turn.hasCheckpoint ? problem : `No checkpoint: ${problem}`}</Remark>
         ))}
       {skipped.length > 0 && (
         <Fold
           summary={
             <>
               <FileMinus />
-              <span>Not in the checkpoint: {names}</span>
+              <span className="one-line">Not in the checkpoint: {names}</span>
             </>
           }
         >

@@ -48,8 +48,8 @@ function ToolCall({ tool }: { tool: Extract<Item, { type: "tool" }> }) {
   const summary = (
     <>
       {TOOL_MARKS[tool.state]}
-      <span className={styles.toolName}>{tool.name}</span>
-      <code>{tool.summary}</code>
+      <span className={`${styles.toolName} one-line`}>{tool.name}</span>
+      <code className="one-line">{tool.summary}</code>
     </>
   );
   return (

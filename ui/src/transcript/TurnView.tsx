@@ -39,7 +39,7 @@ export const TurnView = memo(({ turn, previous, latest, script, onRewind }: Prop
       {!latest && (
         <div className={styles.actions}>
           {onRewind && (
-            <Button look="quiet" small icon={Undo2} onClick={() => onRewind(turn)}>
+            <Button look="link" small icon={Undo2} onClick={() => onRewind(turn)}>
               Rewind to here
             </Button>
           )}

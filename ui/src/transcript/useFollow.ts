@@ -1,7 +1,9 @@
 import { useCallback, useLayoutEffect, useRef, useState } from "react";
 
-/** How far from the end, in pixels, still counts as being there. */
-const SLACK = 24;
+/** In pixels. Not zero, because scroll positions are rounded. */
+const AT_END = 2;
+/** For someone scrolling down, who could never quite catch an end that keeps moving. */
+const NEAR_END = 48;
 
 /** Keeps a scroller at its end as the content grows, until the user scrolls up. WebKitGTK has no `overflow-anchor`. */
 export function useFollow() {
@@ -29,8 +31,10 @@ export function useFollow() {
     if (!view || !content.current) return;
     // Growth leaves the end behind too, so only a move upwards is the user's wish to stop following.
     const judge = () => {
-      if (view.scrollHeight - view.scrollTop - view.clientHeight <= SLACK) follows.current = true;
-      else if (view.scrollTop < lastTop.current) follows.current = false;
+      const below = view.scrollHeight - view.scrollTop - view.clientHeight;
+      const moved = view.scrollTop - lastTop.current;
+      if (below <= (moved > 0 ? NEAR_END : AT_END)) follows.current = true;
+      else if (moved < 0) follows.current = false;
       lastTop.current = view.scrollTop;
       setAway(!follows.current);
     };

@@ -27,7 +27,7 @@ export function Welcome() {
       <div className={styles.welcome}>
         <header>
           <img src={icon} alt="" />
-          <h1>Let an agent try. You can always go back.</h1>
+          <h1>Let an agent try, and take it back</h1>
           <p>
             Respool checkpoints your folder around every turn, and takes the conversation and the files back to any
             reply.
@@ -36,7 +36,7 @@ export function Welcome() {
         <section className={styles.way}>
           <div>
             <h2>Work on your own project</h2>
-            <p>Any folder will do. Your branches, index and stash are never touched.</p>
+            <p>Any folder will do. A rewind never touches your git history.</p>
           </div>
           <Button look="primary" icon={FolderOpen} onClick={() => startNewThread()}>
             Open a folder

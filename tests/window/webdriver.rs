@@ -1,0 +1,140 @@
+//! The little of the WebDriver protocol that the tests use.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::process::Command;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use respool_test_support::{PATIENCE, wait_until};
+use serde_json::{Value, json};
+use ureq::Agent;
+
+use crate::desktop::Program;
+
+const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
+
+/// The driver's error, such as for an element that the page has since replaced.
+pub type Answer<T> = Result<T, String>;
+
+pub struct Session {
+    agent: Agent,
+    url: String,
+    _driver: Program,
+}
+
+pub struct Element<'a> {
+    session: &'a Session,
+    id: String,
+}
+
+impl Session {
+    /// Runs `driver`, which starts the app in its own environment.
+    pub fn start(mut driver: Command) -> Self {
+        let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap().port();
+        driver.args(["--host=127.0.0.1", &format!("--port={port}")]).env("TAURI_WEBVIEW_AUTOMATION", "true");
+        let mut driver = Program::start(&mut driver);
+        let config = Agent::config_builder().http_status_as_error(false).proxy(None).timeout_global(Some(PATIENCE));
+        let agent: Agent = config.build().into();
+        let url = format!("http://127.0.0.1:{port}");
+        wait_until("WebKitWebDriver to listen", || {
+            let ended = driver.0.try_wait().unwrap();
+            assert!(ended.is_none(), "WebKitWebDriver did not start; it comes in the package webkit2gtk-driver");
+            agent.get(format!("{url}/status")).call().is_ok()
+        });
+
+        let mut session = Self { agent, url: format!("{url}/session"), _driver: driver };
+        let options = json!({"binary": env!("CARGO_BIN_EXE_respool"), "args": []});
+        let capabilities = json!({"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": options}}});
+        let created = session.post("", capabilities).expect("the window did not open");
+        session.url += &format!("/{}", created["sessionId"].as_str().unwrap());
+        session
+    }
+
+    pub fn select(&self, css: &str) -> Answer<Vec<Element<'_>>> {
+        let found = self.post("/elements", json!({"using": "css selector", "value": css}))?;
+        let element = |found: &Value| Element { session: self, id: found[ELEMENT].as_str().unwrap().to_owned() };
+        Ok(found.as_array().unwrap().iter().map(element).collect())
+    }
+
+    pub fn run(&self, script: &str) -> Answer<Value> {
+        self.post("/execute/sync", json!({"script": script, "args": []}))
+    }
+
+    /// A PNG of the page.
+    pub fn screenshot(&self) -> Answer<Vec<u8>> {
+        BASE64_STANDARD.decode(self.get_text("/screenshot")?).map_err(|error| error.to_string())
+    }
+
+    fn get_text(&self, path: &str) -> Answer<String> {
+        let value = value_of(self.agent.get(format!("{}{path}", self.url)).call())?;
+        Ok(value.as_str().unwrap_or_default().to_owned())
+    }
+
+    fn post(&self, path: &str, body: Value) -> Answer<Value> {
+        value_of(self.agent.post(format!("{}{path}", self.url)).send_json(body))
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        let _ = self.agent.delete(&self.url).call();
+    }
+}
+
+fn value_of(response: Result<ureq::http::Response<ureq::Body>, ureq::Error>) -> Answer<Value> {
+    let body = response.and_then(|mut response| response.body_mut().read_json::<Value>());
+    let value = body.map_err(|error| error.to_string())?["value"].take();
+    if value.get("error").is_some() { Err(value.to_string()) } else { Ok(value) }
+}
+
+impl Element<'_> {
+    /// The role that a screen reader is given.
+    pub fn role(&self) -> Answer<String> {
+        self.read("computedrole")
+    }
+
+    /// The name that a screen reader is given.
+    pub fn name(&self) -> Answer<String> {
+        self.read("computedlabel")
+    }
+
+    pub fn text(&self) -> Answer<String> {
+        self.read("text")
+    }
+
+    pub fn value(&self) -> Answer<String> {
+        self.read("property/value")
+    }
+
+    pub fn matches(&self, css: &str) -> Answer<bool> {
+        let script = json!({"script": "return arguments[0].matches(arguments[1])", "args": [{ELEMENT: self.id}, css]});
+        Ok(self.session.post("/execute/sync", script)? == true)
+    }
+
+    pub fn click(&self) -> Answer<()> {
+        self.send("click", json!({}))
+    }
+
+    /// WebKit's driver releases the left button in place of the right. So the page gets a click too, and from then
+    /// on the driver can type only what is on the keyboard and needs no Shift.
+    pub fn right_click(&self) -> Answer<()> {
+        let actions = json!([
+            {"type": "pointerMove", "origin": {ELEMENT: self.id}, "x": 0, "y": 0},
+            {"type": "pointerDown", "button": 2},
+            {"type": "pointerUp", "button": 2},
+        ]);
+        let mouse = json!({"actions": [{"type": "pointer", "id": "mouse", "actions": actions}]});
+        self.session.post("/actions", mouse).map(drop)
+    }
+
+    pub fn type_keys(&self, keys: &str) -> Answer<()> {
+        self.send("value", json!({"text": keys}))
+    }
+
+    fn read(&self, what: &str) -> Answer<String> {
+        self.session.get_text(&format!("/element/{}/{what}", self.id))
+    }
+
+    fn send(&self, what: &str, body: Value) -> Answer<()> {
+        self.session.post(&format!("/element/{}/{what}", self.id), body).map(drop)
+    }
+}

@@ -1,0 +1,162 @@
+//! The window as a user meets it: controls are found by role and name, and every step waits until it can be taken.
+
+use std::path::Path;
+use std::{fs, thread};
+
+use respool_test_support::{Lab, wait_for, wait_until};
+
+use crate::desktop::Desktop;
+use crate::webdriver::{Answer, Element, Session};
+
+pub const ENTER: char = '\u{e007}';
+pub const ESCAPE: char = '\u{e00c}';
+const CONTROL: char = '\u{e009}';
+const RELEASE_MODIFIERS: char = '\u{e000}';
+
+pub struct Window {
+    // First, so that the app closes before its display does.
+    pub page: Session,
+    pub desktop: Desktop,
+}
+
+impl Window {
+    /// Opens the window on whatever has been set up in `lab`.
+    pub fn open(lab: &mut Lab) -> Self {
+        lab.quit();
+        let desktop = Desktop::start(lab);
+        let window = Self { page: Session::start(desktop.command(lab, "WebKitWebDriver")), desktop };
+        window.find("button", "Settings");
+        window
+    }
+
+    /// The controls with this role and exactly this name, in the page's order. An open dialog hides the others.
+    pub fn all(&self, role: &str, name: &str) -> Answer<Vec<Element<'_>>> {
+        let candidates = match role {
+            "button" => "button",
+            "radio" | "textbox" => "input, textarea",
+            _ => &format!("[role={role}]"),
+        };
+        let mut found = Vec::new();
+        for element in self.page.select(candidates)? {
+            if element.name()? == name && element.role()? == role {
+                found.push(element);
+            }
+        }
+        Ok(found)
+    }
+
+    #[track_caller]
+    pub fn find(&self, role: &str, name: &str) -> Element<'_> {
+        wait_for(&format!("the {role} “{name}”"), || self.all(role, name).ok()?.into_iter().next())
+    }
+
+    #[track_caller]
+    pub fn expect_count(&self, role: &str, name: &str, count: usize) {
+        let what = format!("{count} of the {role} “{name}”");
+        wait_until(&what, || self.all(role, name).is_ok_and(|found| found.len() == count));
+    }
+
+    /// Waits for the control to match a selector, such as `:checked`.
+    #[track_caller]
+    pub fn expect_state(&self, role: &str, name: &str, css: &str) {
+        wait_until(&format!("“{name}” to match {css}"), || self.find(role, name).matches(css) == Ok(true));
+    }
+
+    /// Clicks the first such control, once it is enabled.
+    #[track_caller]
+    pub fn click(&self, role: &str, name: &str) {
+        self.expect_state(role, name, ":not(:disabled, [aria-disabled=true])");
+        wait_for(&format!("a click on “{name}”"), || self.find(role, name).click().ok());
+    }
+
+    /// Types over what the field holds.
+    #[track_caller]
+    pub fn fill(&self, role: &str, name: &str, text: &str) {
+        let field = self.find(role, name);
+        field.type_keys(&format!("{CONTROL}a{RELEASE_MODIFIERS}")).unwrap();
+        field.type_keys(text).unwrap();
+    }
+
+    /// The visible text of everything that `css` selects.
+    pub fn text(&self, css: &str) -> Answer<String> {
+        Ok(self.page.select(css)?.iter().map(Element::text).collect::<Answer<Vec<_>>>()?.join("\n"))
+    }
+
+    #[track_caller]
+    pub fn expect_text(&self, css: &str, part: &str) {
+        wait_until(&format!("“{part}” in {css}"), || self.text(css).is_ok_and(|text| text.contains(part)));
+    }
+
+    #[track_caller]
+    pub fn expect_none(&self, css: &str) {
+        wait_until(&format!("{css} to go"), || self.page.select(css).is_ok_and(|found| found.is_empty()));
+    }
+
+    /// Waits for the thread in view to have this many turns, and to have stopped working.
+    #[track_caller]
+    pub fn expect_turns(&self, count: usize) {
+        wait_until(&format!("{count} turns"), || self.page.select("article").is_ok_and(|turns| turns.len() == count));
+        self.expect_none("article [role=status]");
+        self.expect_count("button", "Stop", 0);
+    }
+
+    #[track_caller]
+    pub fn send(&self, prompt: &str) {
+        self.find("textbox", "Prompt").type_keys(&format!("{prompt}{ENTER}")).unwrap();
+    }
+
+    #[track_caller]
+    pub fn open_thread(&self, title: &str) {
+        wait_for(&format!("a click on “{title}”"), || self.row(title).click().ok());
+        self.expect_text("h1", title);
+    }
+
+    #[track_caller]
+    pub fn open_menu(&self, title: &str) {
+        self.row(title).right_click().unwrap();
+        self.find("menuitem", "Rename");
+    }
+
+    #[track_caller]
+    pub fn choose_from_menu(&self, title: &str, item: &str) {
+        self.open_menu(title);
+        self.click("menuitem", item);
+    }
+
+    /// Opens the dialog for the first turn, and asks for the files too.
+    #[track_caller]
+    pub fn preview_files(&self) {
+        self.click("button", "Rewind to here");
+        self.click("radio", "Conversation and files");
+    }
+
+    /// Presses a dialog's button, and waits for the dialog to close.
+    #[track_caller]
+    pub fn confirm(&self, button: &str) {
+        self.click("button", button);
+        self.expect_none("[role=dialog]");
+    }
+
+    /// By text, because the name of a thread's row has its status in it too.
+    #[track_caller]
+    fn row(&self, title: &str) -> Element<'_> {
+        wait_for(&format!("“{title}” in the sidebar"), || {
+            let rows = self.page.select("nav li button").ok()?;
+            rows.into_iter().find(|row| row.text().is_ok_and(|text| text.trim() == title))
+        })
+    }
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        if thread::panicking()
+            && let Ok(png) = self.page.screenshot()
+        {
+            let test = thread::current().name().unwrap_or("window").replace("::", "-");
+            let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{test}.png"));
+            if fs::write(&path, png).is_ok() {
+                eprintln!("the window at the failure: {}", path.display());
+            }
+        }
+    }
+}
