@@ -66,7 +66,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
                 {thread.folderProblem}
               </Callout>
             ) : (
-              <CheckpointNotice folder={summary.folder} />
+              <CheckpointNotice folder={summary.folder} latestTurn={thread?.turns.at(-1)} />
             )}
             {thread && <SampleHint thread={thread} />}
             {thread && <Queue thread={thread} />}

@@ -1,6 +1,7 @@
 import { render, screen } from "@testing-library/react";
 import { expect, test } from "vitest";
 import { engine } from "../testing/engine";
+import { aTurn } from "../testing/fixtures";
 import { CheckpointNotice } from "./CheckpointNotice";
 import { followCheckpoints } from "./store";
 
@@ -10,10 +11,14 @@ test("progress from before the thread was shown, then a pause, then nothing once
   followCheckpoints();
   await engine.answer("storage/read", storage(null));
   await engine.notify({ method: "checkpoint/progress", params: { folder: "/project", done: 1200, total: 48000 } });
-  const { container } = render(<CheckpointNotice folder="/project" />);
+  const { container, rerender } = render(<CheckpointNotice folder="/project" />);
   await screen.findByText("1,200 of 48,000 files");
 
   await engine.notify({ method: "checkpoint/ended", params: { folder: "/project", problem: null } });
+  await engine.answer("storage/read", storage(null));
+  expect(container.textContent).toBe("");
+
+  rerender(<CheckpointNotice folder="/project" latestTurn={aTurn(1, { checkpointProblem: "the disk is full" })} />);
   await engine.answer("storage/read", storage("checkpoints are paused"));
   expect(container.textContent).toContain("checkpoints are paused");
 

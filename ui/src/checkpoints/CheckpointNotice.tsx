@@ -1,15 +1,23 @@
+import { useEffect } from "react";
+import type { Turn } from "../api/generated";
 import { Button } from "../components/Button";
 import { Callout } from "../components/Callout";
 import { count, formatNumber } from "../lib/format";
 import { useElapsed } from "../lib/useElapsed";
 import { showSettings } from "../settings/SettingsDialog";
 import styles from "./CheckpointNotice.module.css";
-import { useFirstCheckpoints, useStorage } from "./store";
+import { refreshStorage, useFirstCheckpoints, useStorage } from "./store";
 
 /** How the folder's first checkpoint is getting on, or why checkpoints are not being taken. */
-export function CheckpointNotice({ folder }: { folder: string }) {
+export function CheckpointNotice({ folder, latestTurn }: { folder: string; latestTurn?: Turn }) {
   const first = useFirstCheckpoints((folders) => folders[folder]);
   const warning = useStorage(({ storage }) => storage?.warning);
+  const missed = latestTurn?.checkpointProblem ? latestTurn.id : undefined;
+  // A turn that misses a checkpoint is the first sign of a pause.
+  useEffect(() => {
+    if (missed) refreshStorage();
+  }, [missed]);
+
   if (first?.type === "running") return <Progress done={first.done} total={first.total} />;
   if (first) return <Callout tone="warning">{first.problem}</Callout>;
   if (!warning) return null;

@@ -36,7 +36,8 @@ export function followCheckpoints() {
       }
       case "turn/ended":
         forgetFailure(params.threadId);
-        refreshStorage();
+        // Measuring every store is too much for every turn. Only a warning needs checking again.
+        if (useStorage.getState().storage?.warning) refreshStorage();
         break;
       case "storage/changed":
         refreshStorage();

@@ -9,6 +9,7 @@ const NAMED_PATHS = 3;
 /** What a turn's checkpoint lacks, in one quiet line each. A reason that was just given is folded. */
 export function CheckpointNotes({ turn, previous, latest }: { turn: Turn; previous?: Turn; latest: boolean }) {
   const { checkpointProblem: problem, skipped } = turn;
+  const lost = !turn.hasCheckpoint && turn.status !== "running";
   const saidAlready = problem === turn.error || (problem === previous?.checkpointProblem && !latest);
   const named = skipped.slice(0, NAMED_PATHS).map(({ path }) => path);
   const names = named.join(", ") + (skipped.length > named.length ? " and more" : "");
@@ -20,14 +21,14 @@ export function CheckpointNotes({ turn, previous, latest }: { turn: Turn; previo
             summary={
               <>
                 <CircleOff />
-                {turn.hasCheckpoint ? "A checkpoint is missing" : "No checkpoint"}
+                {lost ? "No checkpoint" : "A checkpoint is missing"}
               </>
             }
           >
             {problem}
           </Fold>
         ) : (
-          <Remark icon={CircleOff}>{turn.hasCheckpoint ? problem : `No checkpoint: ${problem}`}</Remark>
+          <Remark icon={CircleOff}>{lost ? `No checkpoint: ${problem}` : problem}</Remark>
         ))}
       {skipped.length > 0 && (
         <Fold
