@@ -23,7 +23,7 @@ fn main() -> Outcome {
 }
 
 fn build_page() -> Outcome {
-    for input in ["ui/src", "ui/index.html", "ui/package.json", "ui/vite.config.ts", LOCK, PAGE] {
+    for input in ["ui/src", "ui/index.html", "icons/icon.svg", "ui/package.json", "ui/vite.config.ts", LOCK, PAGE] {
         println!("cargo:rerun-if-changed={input}");
     }
     if fs::read(INSTALLED_LOCK).ok() != Some(fs::read(LOCK)?) {

@@ -112,7 +112,14 @@ cases! {
         turn: "echo 2 | tee a b",
     }
     checkpoints_need_nothing_of_the_projects_repository {
-        turn: "echo 2 >a; rm -rf b .git",
+        setup: "for n in $(seq 60); do seq $n 900 >alike-$n; done; git add .; git commit -qm deltas; git gc -q",
+        turn: "echo 2 >a; rm -rf b alike-* .git",
+    }
+    a_repository_whose_pack_is_damaged {
+        setup: "for n in $(seq 60); do head -c 2000 /dev/urandom >file-$n; done; git add .; git commit -qm more; git gc -q
+                pack=$(echo .git/objects/pack/*.pack); chmod u+w $pack
+                dd if=/dev/zero of=$pack bs=1000 seek=30 count=30 conv=notrunc status=none",
+        turn: "rm file-*",
     }
     an_inherited_git_environment {
         setup: "git init -q other; echo b >.gitignore",

@@ -26,7 +26,7 @@ fn refusals_come_in_their_order_and_in_their_words() {
     release(&mut lab, &thread, &latest);
 
     let message = both_refuse(&mut lab, at(&thread, &latest, "both"), "subThreadsWorking");
-    assert_eq!(message, "stop the threads under this one first: “Sibling”, “Grandchild”");
+    assert_eq!(message, "stop the threads under this one first: “Grandchild”, “Sibling”");
     release(&mut lab, &sibling, &beside);
     assert_says(both_refuse(&mut lab, at(&thread, &third, "conversation"), "subThreadsWorking"), &["Grandchild"]);
     release(&mut lab, &grandchild, &below);

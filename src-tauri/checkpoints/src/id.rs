@@ -55,8 +55,12 @@ impl ObjectId {
     }
 
     /// Copies exactly `size` bytes, and returns the id of the blob that they make.
-    pub(crate) fn of_stream(size: u64, source: impl Read, mut copy: impl Write) -> io::Result<Self> {
-        let mut hash = Sha1::new_with_prefix(Kind::Blob.header(size));
+    pub(crate) fn of_stream(size: u64, source: impl Read, copy: impl Write) -> io::Result<Self> {
+        Self::digest_stream(Kind::Blob.header(size).as_bytes(), size, source, copy)
+    }
+
+    pub(crate) fn digest_stream(prefix: &[u8], size: u64, source: impl Read, mut copy: impl Write) -> io::Result<Self> {
+        let mut hash = Sha1::new_with_prefix(prefix);
         let mut source = source.take(size);
         let mut buffer = vec![0; size.min(128 << 10) as usize];
         while source.limit() > 0 {

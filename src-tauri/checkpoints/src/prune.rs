@@ -140,14 +140,14 @@ impl Store {
                 continue;
             }
             for (slot, entry) in kept.iter().zip(entries).filter(|(slot, _)| copied.insert(slot.id)) {
-                merged.push(slot.id, entry);
+                merged.push(&self.layout, slot.id, entry)?;
             }
             for slot in dead {
                 inventory.ids.remove(&slot.id);
             }
             replaced.push(pack);
         }
-        let merged = merged.write(&self.layout, 0)?;
+        let merged = merged.finish(&self.layout, 0)?;
         sys::sync_dir(&self.layout.packs()).in_store(&self.layout.packs())?;
         for pack in replaced.into_iter().filter(|&pack| Some(pack) != merged.as_ref()) {
             inventory.packs.remove(pack);

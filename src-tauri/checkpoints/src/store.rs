@@ -13,9 +13,9 @@ use crate::error::{Error, InStore, Result, if_present};
 use crate::format::{self, Root, Skipped};
 use crate::id::CheckpointId;
 use crate::ignore::Repositories;
-use crate::objects::{Batch, Inventory, Layout, Reader};
+use crate::objects::{Batch, Donor, Inventory, Layout, Reader};
 use crate::sys::{self, Stamp};
-use crate::walk::Walk;
+use crate::walk::{Walk, Walked};
 use crate::watch::Watcher;
 
 const CACHE_FILE: &str = "cache-1";
@@ -186,10 +186,13 @@ impl Store {
         let mut total = None;
         if old.is_none() {
             // Counting first refuses an overfull folder before any file is read, and its listings are used again.
-            let counted = Walk { progress: &|done| progress(Progress { done, total: None }), ..walk }.run(None)?.root;
-            (total, old) = (Some(counted.totals.files), Some(counted));
+            let counted = Walk { progress: &|done| progress(Progress { done, total: None }), ..walk }.run(None)?;
+            // The watches are set while the files are read.
+            self.watch(&mut state.watcher, &counted);
+            (total, old) = (Some(counted.root.totals.files), Some(counted.root));
         }
-        let batch = Batch::new(&self.layout, inventory, limits.reserve_bytes);
+        let donor = total.map(|files| Donor::open(&state.repositories.pack_directories(), files)).unwrap_or_default();
+        let batch = Batch::new(&self.layout, inventory, donor, limits.reserve_bytes);
         let report = |done| total.into_iter().for_each(|_| progress(Progress { done, total }));
         let walk = Walk { batch: Some(&batch), progress: &report, ..walk };
         let mut walked = Walk { focus: focus.as_ref(), ..walk }.run(old.as_ref())?;
@@ -205,16 +208,19 @@ impl Store {
         inventory.add(written);
         self.layout.add_ref(id)?;
 
-        let same_folder = old.is_some_and(|old| old.stamp.inode == walked.root.stamp.inode);
-        state.watcher.take_if(|watcher| watcher.has_lost_track() || !same_folder);
-        if state.watcher.is_none() && walked.is_local {
-            let started = Watcher::start(&self.folder, self.layout.0.join("markers"));
-            state.watcher = started.inspect_err(|error| tracing::info!("walking without a watcher: {error}")).ok();
-        }
-        state.watcher.iter_mut().for_each(|watcher| watcher.follow(walked.root.clone()));
+        self.watch(&mut state.watcher, &walked);
         state.unsaved += walked.files_read;
         state.last = Some((walked.root, id));
         Ok(Checkpoint { lease: state.lease(id), skipped: root.skipped, watched })
+    }
+
+    fn watch(&self, watcher: &mut Option<Watcher>, walked: &Walked) {
+        watcher.take_if(|watcher| !watcher.can_follow(&walked.root));
+        if watcher.is_none() && walked.is_local {
+            let started = Watcher::start(&self.folder, walked.root.stamp.inode, self.layout.0.join("markers"));
+            *watcher = started.inspect_err(|error| tracing::info!("walking without a watcher: {error}")).ok();
+        }
+        watcher.iter_mut().for_each(|watcher| watcher.follow(walked.root.clone()));
     }
 
     /// Makes the inventory agree with the disk, and the cache with the inventory.

@@ -261,6 +261,10 @@ pub fn set_permissions(file: impl std::os::fd::AsFd, mode: u32) -> io::Result<()
     Ok(())
 }
 
+pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
+}
+
 pub fn create_private_dir(path: &Path) -> io::Result<()> {
     std::os::unix::fs::DirBuilderExt::mode(std::fs::DirBuilder::new().recursive(true), 0o700).create(path)
 }

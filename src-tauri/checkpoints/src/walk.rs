@@ -214,8 +214,13 @@ impl Walker<'_> {
         if name == GIT {
             return Ok(Node::Skipped(place.git));
         }
-        if place.same_rules && place.same_names && matches!(old, Some(Node::Skipped(SkipReason::Ignored))) {
-            return Ok(Node::Skipped(SkipReason::Ignored));
+        // With the same names, each entry is still of the same type.
+        match old.filter(|_| place.same_rules && place.same_names) {
+            Some(Node::Skipped(SkipReason::Ignored)) => return Ok(Node::Skipped(SkipReason::Ignored)),
+            Some(Node::File(old)) if !old.settled && old.stamp.kind() == Type::File => {
+                return self.read_file(place, name);
+            }
+            _ => {}
         }
         let stat = place.dir.stat(name)?;
         let is_folder = stat.stamp.kind() == Type::Folder;
@@ -231,7 +236,13 @@ impl Walker<'_> {
             (Type::Special, _) => Ok(Node::Skipped(SkipReason::Special)),
             _ if stat.stamp.size > self.walk.limits.max_file_bytes => Ok(Node::Skipped(SkipReason::TooLarge)),
             (_, Some(Node::File(old))) if old.settled && old.stamp == stat.stamp => Ok(Node::File(*old)),
-            _ => self.read(place, name, stat),
+            (kind, _) => match self.walk.batch {
+                None => Ok(self.file(place, &stat, None)),
+                Some(batch) if kind == Type::Link => {
+                    Ok(self.file(place, &stat, Some(batch.add(Kind::Blob, &place.dir.read_link(name)?)?)))
+                }
+                Some(_) => self.read_file(place, name),
+            },
         }
     }
 
@@ -258,36 +269,35 @@ impl Walker<'_> {
         self.scan(&dir, &path, place.depth + 1, place.rules, only_tracked, old, place.focused).map(Node::Folder)
     }
 
-    fn read(&self, place: &Place, name: &[u8], mut stat: Stat) -> Result<Node, Miss> {
+    fn read_file(&self, place: &Place, name: &[u8]) -> Result<Node, Miss> {
+        let file = place.dir.open_file(name)?;
+        // Stamped before it is read, so that a write in between shows in the next walk.
+        let stat = Stat::of(&file)?;
+        let size = stat.stamp.size;
         let id = match self.walk.batch {
+            _ if stat.stamp.kind() != Type::File => return Ok(Node::Skipped(SkipReason::Special)),
+            _ if size > self.walk.limits.max_file_bytes => return Ok(Node::Skipped(SkipReason::TooLarge)),
             None => None,
-            Some(batch) if stat.stamp.kind() == Type::Link => Some(batch.add(Kind::Blob, &place.dir.read_link(name)?)?),
+            Some(batch) if size > LARGE_BYTES => Some(batch.add_large(&file, size)??),
             Some(batch) => {
-                let file = place.dir.open_file(name)?;
-                // Stamped before it is read, so that a write in between shows in the next walk.
-                stat = Stat::of(&file)?;
-                let size = stat.stamp.size;
-                if stat.stamp.kind() != Type::File {
-                    return Ok(Node::Skipped(SkipReason::Special));
-                } else if size > self.walk.limits.max_file_bytes {
-                    return Ok(Node::Skipped(SkipReason::TooLarge));
-                } else if size > LARGE_BYTES {
-                    Some(batch.add_large(&file, size)??)
-                } else {
-                    let mut content = Vec::with_capacity(size as usize);
-                    file.take(size).read_to_end(&mut content)?;
-                    Some(batch.add(Kind::Blob, &content)?)
-                }
+                let mut content = Vec::with_capacity(size as usize);
+                file.take(size).read_to_end(&mut content)?;
+                Some(batch.add(Kind::Blob, &content)?)
             }
         };
+        Ok(self.file(place, &stat, id))
+    }
+
+    /// `id` is `None` for a file that was only counted.
+    fn file(&self, place: &Place, stat: &Stat, id: Option<ObjectId>) -> Node {
         self.files_read.fetch_add(1, Relaxed);
         self.met_changed_hard_link.fetch_or(stat.has_other_names, Relaxed);
-        Ok(Node::File(File {
+        Node::File(File {
             stamp: stat.stamp,
             settled: id.is_some() && stat.stamp.is_settled(place.began, place.local),
             has_other_names: stat.has_other_names,
-            id: id.unwrap_or(ObjectId::default()),
-        }))
+            id: id.unwrap_or_default(),
+        })
     }
 
     fn count(&self, files: u64) -> Result<()> {

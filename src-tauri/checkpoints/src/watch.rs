@@ -21,6 +21,8 @@ use crate::{path, sys};
 const MAX_FOLDERS: usize = 50_000;
 
 pub struct Watcher {
+    /// The folder's own, since another directory may take its name.
+    inode: u64,
     shared: Arc<Shared>,
     trees: mpsc::Sender<Arc<Folder>>,
     /// Whether every change since the newest tree that it was given is in `dirty`.
@@ -50,7 +52,7 @@ struct Heard {
 }
 
 impl Watcher {
-    pub fn start(folder: &Path, markers: PathBuf) -> notify::Result<Self> {
+    pub fn start(folder: &Path, inode: u64, markers: PathBuf) -> notify::Result<Self> {
         sys::create_private_dir(&markers)?;
         let shared =
             Arc::new(Shared { folder: folder.to_owned(), markers, heard: Mutex::default(), changed: Condvar::new() });
@@ -73,7 +75,7 @@ impl Watcher {
                 follower.changed.notify_all();
             }
         })?;
-        Ok(Self { shared, trees, complete: false, markers_sent: 0 })
+        Ok(Self { inode, shared, trees, complete: false, markers_sent: 0 })
     }
 
     /// Takes the result of a walk, and watches its new folders in the background.
@@ -82,9 +84,9 @@ impl Watcher {
         self.complete = self.trees.send(tree).is_ok();
     }
 
-    /// If so, only a new watcher can be trusted.
-    pub fn has_lost_track(&self) -> bool {
-        self.shared.heard.lock().lost_track
+    /// If not, only a new watcher can be trusted.
+    pub fn can_follow(&self, tree: &Folder) -> bool {
+        tree.stamp.inode == self.inode && !self.shared.heard.lock().lost_track
     }
 
     /// Says that a full walk begins, which will see all that was heard so far.

@@ -35,6 +35,7 @@ struct Settings {
     ignore_files: Vec<PathBuf>,
     ignore_case: bool,
     index: Option<PathBuf>,
+    packs: Option<PathBuf>,
 }
 
 struct Tracked {
@@ -52,6 +53,10 @@ impl Repositories {
     /// Stands in where there is no repository: the user's global rules, and nothing tracked.
     pub fn outside_any(&self) -> Arc<Repository> {
         self.get(None)
+    }
+
+    pub fn pack_directories(&self) -> Vec<PathBuf> {
+        self.0.lock().values().filter_map(|repository| repository.settings.packs.clone()).collect()
     }
 
     fn get(&self, top: Option<&Path>) -> Arc<Repository> {
@@ -139,10 +144,12 @@ impl Settings {
         }
         if let Some(top) = top {
             // Where git cannot say, the usual places are the best guess.
-            let places = git(Some(top), &["rev-parse", "--git-path", "index", "--git-path", "info/exclude"]);
-            let places = places.unwrap_or_else(|| b".git/index\n.git/info/exclude".into());
+            let wanted =
+                ["rev-parse", "--git-path", "index", "--git-path", "objects/pack", "--git-path", "info/exclude"];
+            let places =
+                git(Some(top), &wanted).unwrap_or_else(|| b".git/index\n.git/objects/pack\n.git/info/exclude".into());
             let mut places = places.lines().map(|place| top.join(sys::as_path(place)));
-            settings.index = places.next();
+            (settings.index, settings.packs) = (places.next(), places.next());
             settings.ignore_files.extend(places);
             sources.push(top.join(".git/config"));
             // A worktree's or a submodule's `.git` is a file that says where the repository is.

@@ -7,7 +7,7 @@ use flate2::{Compress, Compression};
 use parking_lot::Mutex;
 
 use super::pack::{self, Builder, Pack};
-use super::{Inventory, Layout};
+use super::{Donor, Inventory, Layout};
 use crate::error::{InStore, Result};
 use crate::id::{IdSet, Kind, ObjectId};
 use crate::sys;
@@ -16,6 +16,7 @@ use crate::sys;
 pub struct Batch<'a> {
     layout: &'a Layout,
     stored: &'a Inventory,
+    donor: Donor,
     /// Bytes of disk to leave free.
     reserve: u64,
     building: Mutex<Builder>,
@@ -35,8 +36,8 @@ thread_local! {
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(layout: &'a Layout, stored: &'a Inventory, reserve: u64) -> Self {
-        Self { layout, stored, reserve, building: Mutex::default(), written: Mutex::default() }
+    pub fn new(layout: &'a Layout, stored: &'a Inventory, donor: Donor, reserve: u64) -> Self {
+        Self { layout, stored, donor, reserve, building: Mutex::default(), written: Mutex::default() }
     }
 
     pub fn add(&self, kind: Kind, content: &[u8]) -> Result<ObjectId> {
@@ -44,10 +45,11 @@ impl<'a> Batch<'a> {
         if self.stored.has(id) || !self.written.lock().ids.insert(id) {
             return Ok(id);
         }
-        let entry = DEFLATE.with_borrow_mut(|deflate| pack::encode(kind, content, deflate)).in_store(&self.layout.0)?;
+        let encode = || DEFLATE.with_borrow_mut(|deflate| pack::encode(kind, content, deflate));
+        let entry = self.donor.entry(id, content.len()).map_or_else(encode, Ok).in_store(&self.layout.0)?;
         let mut building = self.building.lock();
-        building.push(id, &entry);
-        if building.is_full() {
+        building.push(self.layout, id, &entry)?;
+        if building.bytes() >= pack::FULL_BYTES {
             let full = std::mem::take(&mut *building);
             drop(building);
             self.write(full)?;
@@ -91,7 +93,7 @@ impl<'a> Batch<'a> {
     }
 
     fn write(&self, builder: Builder) -> Result<()> {
-        let pack = builder.write(self.layout, self.reserve)?;
+        let pack = builder.finish(self.layout, self.reserve)?;
         self.written.lock().packs.extend(pack);
         Ok(())
     }

@@ -88,11 +88,11 @@ fn mend(layout: &Layout, pack: Pack) -> Result<Option<Pack>> {
             let mut saved = Builder::default();
             for slot in &index.slots {
                 if let Some(entry) = slot.entry(&data).filter(|entry| !pack::is_delta(entry)) {
-                    saved.push(slot.id, entry);
+                    saved.push(layout, slot.id, entry)?;
                 }
             }
             tracing::warn!("{} is damaged; keeping its sound objects", pack.data_path(layout).display());
-            saved.write(layout, 0)?
+            saved.finish(layout, 0)?
         }
         None => index_again(layout, &data)?,
     };

@@ -1,9 +1,10 @@
 //! The object store: a bare git repository, written by this module and read through git2.
 //!
 //! Writing whole packs is what makes a checkpoint cost a few syncs, however many files it adds. Reading through
-//! git2 means that another implementation checks every byte that a restore uses.
+//! git2 keeps them readable whatever git itself may have done to the repository.
 
 mod batch;
+mod donor;
 mod inventory;
 pub mod pack;
 mod reader;
@@ -20,6 +21,7 @@ use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
 pub use batch::Batch;
+pub use donor::Donor;
 pub use inventory::Inventory;
 pub use reader::{Blob, Reader};
 
@@ -164,6 +166,8 @@ fn configure_git2() {
     CONFIGURED.call_once(|| {
         // A cached object would hide damage to the stored one.
         git2::opts::enable_caching(false);
+        // The reader checks each object itself, with the processor's SHA-1 instructions.
+        git2::opts::strict_hash_verification(false);
         // SAFETY: every repository is opened after this has returned.
         let results = unsafe {
             [

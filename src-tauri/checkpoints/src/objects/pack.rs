@@ -1,18 +1,20 @@
 //! Git's pack and index files, version 2, without deltas.
 
 use std::fs;
-use std::io;
+use std::io::{self, BufWriter, Seek, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 
 use flate2::{Compress, FlushCompress, Status};
+use tempfile::NamedTempFile;
 
 use super::Layout;
 use crate::error::{InStore, Result, if_present};
 use crate::id::{Kind, ObjectId};
 
-/// Packs stay near this size, so that one is built in memory, and pruning rewrites little at a time.
-pub const FULL_BYTES: usize = 8 << 20;
+/// Packs stay near this size, so that pruning rewrites little at a time.
+pub const FULL_BYTES: usize = 16 << 20;
+const BUFFER_BYTES: usize = 256 << 10;
 
 const PACK_MAGIC: &[u8] = b"PACK\0\0\0\x02";
 const INDEX_MAGIC: &[u8] = b"\xfftOc\0\0\0\x02";
@@ -56,39 +58,44 @@ pub struct Slot {
 impl Slot {
     /// Returns the object's entry, unless it is damaged.
     pub fn entry<'a>(&self, pack: &'a [u8]) -> Option<&'a [u8]> {
-        pack.get(self.bytes.clone()).filter(|entry| crc32fast::hash(entry) == self.crc)
+        pack.get(self.bytes.clone()).filter(|entry| self.matches(entry))
+    }
+
+    pub fn matches(&self, entry: &[u8]) -> bool {
+        !entry.is_empty() && crc32fast::hash(entry) == self.crc
     }
 }
 
+/// A pack being written to a temporary file, which is made when the first object comes.
 #[derive(Default)]
 pub struct Builder {
-    bytes: Vec<u8>,
+    file: Option<BufWriter<NamedTempFile>>,
     slots: Vec<Slot>,
 }
 
 impl Builder {
-    pub fn push(&mut self, id: ObjectId, entry: &[u8]) {
-        if self.bytes.is_empty() {
-            self.bytes.resize(HEADER_BYTES, 0);
-        }
-        let start = self.bytes.len();
-        self.bytes.extend_from_slice(entry);
-        self.slots.push(Slot { id, bytes: start..self.bytes.len(), crc: crc32fast::hash(entry) });
+    pub fn push(&mut self, layout: &Layout, id: ObjectId, entry: &[u8]) -> Result<()> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            none => {
+                let file = none.insert(BufWriter::with_capacity(BUFFER_BYTES, layout.temporary()?));
+                file.write_all(&[0; HEADER_BYTES]).map(|()| file).in_store(&layout.0)?
+            }
+        };
+        file.write_all(entry).in_store(&layout.0)?;
+        let start = self.bytes();
+        self.slots.push(Slot { id, bytes: start..start + entry.len(), crc: crc32fast::hash(entry) });
+        Ok(())
     }
 
-    pub fn is_full(&self) -> bool {
-        self.bytes.len() >= FULL_BYTES
+    pub fn bytes(&self) -> usize {
+        self.slots.last().map_or(HEADER_BYTES, |last| last.bytes.end)
     }
 
-    /// Writes the pack, unless it is empty. The caller syncs the directory.
-    pub fn write(mut self, layout: &Layout, reserve: u64) -> Result<Option<Pack>> {
-        if self.slots.is_empty() {
-            return Ok(None);
-        }
-        let count = (self.slots.len() as u32).to_be_bytes();
-        self.bytes[..HEADER_BYTES].copy_from_slice(&[PACK_MAGIC, &count].concat());
-        let sum = ObjectId::digest([self.bytes.as_slice()]);
-        self.bytes.extend(sum.0);
+    /// Installs the pack, unless it is empty or leaves less than `reserve` free. The caller syncs the directory.
+    pub fn finish(mut self, layout: &Layout, reserve: u64) -> Result<Option<Pack>> {
+        let Some(file) = self.file.take() else { return Ok(None) };
+        let (file, sum) = self.complete(file).in_store(&layout.0)?;
 
         self.slots.sort_unstable_by_key(|slot| slot.id);
         let mut index = INDEX_MAGIC.to_vec();
@@ -101,10 +108,21 @@ impl Builder {
         index.extend(ObjectId::digest([index.as_slice()]).0);
 
         let pack = Pack(format!("pack-{sum}"));
-        layout.check_room((self.bytes.len() + index.len()) as u64, reserve)?;
-        layout.install_bytes(&self.bytes, &pack.data_path(layout))?;
+        layout.check_room(index.len() as u64, reserve)?;
+        layout.install(file, &pack.data_path(layout))?;
         layout.install_bytes(&index, &pack.index_path(layout))?;
         Ok(Some(pack))
+    }
+
+    /// The header counts the objects and the checksum covers the header, so both have to come last.
+    fn complete(&self, file: BufWriter<NamedTempFile>) -> io::Result<(NamedTempFile, ObjectId)> {
+        let mut file = file.into_inner()?;
+        file.rewind()?;
+        file.write_all(&[PACK_MAGIC, &(self.slots.len() as u32).to_be_bytes()].concat())?;
+        file.rewind()?;
+        let sum = ObjectId::digest_stream(b"", self.bytes() as u64, &file, io::sink())?;
+        file.write_all(&sum.0)?;
+        Ok((file, sum))
     }
 }
 
@@ -154,7 +172,7 @@ impl Index {
         checked(pack).is_some() && pack.ends_with(&self.pack_sum.0)
     }
 
-    fn parse(index: &[u8], pack_bytes: usize) -> Option<Self> {
+    pub fn parse(index: &[u8], pack_bytes: usize) -> Option<Self> {
         let (tables, pack_sum) = checked(index)?.strip_prefix(INDEX_MAGIC)?.split_last_chunk()?;
         let (fanout, tables) = tables.split_at_checked(256 * 4)?;
         let count = u32::from_be_bytes(*fanout.last_chunk()?) as usize;

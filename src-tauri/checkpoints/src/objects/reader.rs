@@ -4,11 +4,11 @@ use std::ops::Deref;
 use std::path::Path;
 
 use flate2::read::ZlibDecoder;
-use git2::{Odb, OdbObject};
+use git2::{ObjectType, Odb, OdbObject};
 
 use super::{LARGE_BYTES, Layout};
 use crate::error::{InStore, Result};
-use crate::id::ObjectId;
+use crate::id::{Kind, ObjectId};
 
 /// Reads objects, each checked against its id.
 pub struct Reader<'a> {
@@ -33,7 +33,9 @@ impl Reader<'_> {
 
     /// Returns `None` if the object is missing or damaged.
     pub fn read(&self, id: ObjectId) -> Option<Content<'_>> {
-        self.database.read(id.to_git()).map(Content).inspect_err(|error| tracing::warn!("{id}: {error}")).ok()
+        let object = self.database.read(id.to_git()).inspect_err(|error| tracing::warn!("{id}: {error}")).ok()?;
+        let kind = if object.kind() == ObjectType::Tree { Kind::Tree } else { Kind::Blob };
+        (ObjectId::of(kind, object.data()) == id).then_some(Content(object))
     }
 
     /// Returns `None` if the object is missing or, being small, damaged.

@@ -122,9 +122,10 @@ pub fn neighbours(db: &Connection, thread: &ThreadRow) -> Sql<Vec<ThreadRow>> {
 pub fn working_descendants(db: &Connection, id: &ThreadId) -> Sql<Vec<NamedThread>> {
     let sql = "
         WITH RECURSIVE below AS (
-            SELECT id, title, tip_id FROM threads WHERE parent_id = ?
-            UNION ALL SELECT child.id, child.title, child.tip_id FROM threads AS child JOIN below ON child.parent_id = below.id)
-        SELECT below.id, title FROM below JOIN turns ON turns.id = tip_id WHERE status = 'running'";
+            SELECT id FROM threads WHERE parent_id = ?
+            UNION ALL SELECT threads.id FROM threads JOIN below ON parent_id = below.id)
+        SELECT threads.id, title FROM below JOIN threads USING (id) JOIN turns ON turns.id = tip_id
+        WHERE status = 'running' ORDER BY threads.rowid";
     db.all(sql, [id], read_named)
 }
 

@@ -1,0 +1,53 @@
+//! The project's own packs, as a source of objects that git has already compressed.
+//!
+//! Compressing is most of what a first checkpoint costs. Every file is still read and hashed, and what is found here
+//! under that hash is copied, so the store never depends on the project's repository.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+
+use super::list;
+use super::pack::{self, Index, Slot};
+use crate::id::ObjectId;
+use crate::sys;
+
+const INDEX_BYTES_AN_OBJECT: u64 = 28;
+const MOST_PACKS: usize = 64;
+
+#[derive(Default)]
+pub struct Donor {
+    packs: Vec<File>,
+    /// Sorted by id, each with the position of its pack.
+    slots: Vec<(Slot, usize)>,
+}
+
+impl Donor {
+    /// Passes over whatever cannot be read, and over a history so long that listing it would cost more than it saves.
+    pub fn open(directories: &[PathBuf], files: u64) -> Self {
+        let mut objects_left = (files * 20).min(500_000).max(files * 2);
+        let mut donor = Self::default();
+        let paths = directories.iter().flat_map(|at| list(at).into_iter().flatten().map(|name| at.join(name)));
+        for index in paths.filter(|path| path.extension() == Some("idx".as_ref())) {
+            let data = index.with_extension("pack");
+            let size = |path: &PathBuf| fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len());
+            let (Some(index_bytes), Some(pack_bytes)) = (size(&index), size(&data)) else { continue };
+            let Some(left) = objects_left.checked_sub(index_bytes / INDEX_BYTES_AN_OBJECT) else { continue };
+            let index = fs::read(index).ok().and_then(|index| Index::parse(&index, pack_bytes as usize));
+            if let (Some(index), Ok(pack), true) = (index, File::open(data), donor.packs.len() < MOST_PACKS) {
+                donor.slots.extend(index.slots.into_iter().map(|slot| (slot, donor.packs.len())));
+                donor.packs.push(pack);
+                objects_left = left;
+            }
+        }
+        donor.slots.sort_unstable_by_key(|(slot, _)| slot.id);
+        donor
+    }
+
+    /// The pack entry of an object of `size` bytes, if it is here whole and undamaged.
+    pub fn entry(&self, id: ObjectId, size: usize) -> Option<Vec<u8>> {
+        let (slot, pack) = &self.slots[self.slots.binary_search_by_key(&id, |(slot, _)| slot.id).ok()?];
+        let mut entry = vec![0; Some(slot.bytes.len()).filter(|&bytes| bytes <= size + 64)?];
+        sys::read_at(&self.packs[*pack], &mut entry, slot.bytes.start as u64).ok()?;
+        (slot.matches(&entry) && !pack::is_delta(&entry)).then_some(entry)
+    }
+}
