@@ -168,6 +168,12 @@ impl Dir {
     /// Does not block, should the name have become a pipe.
     pub fn open_file(&self, name: &[u8]) -> io::Result<File> {
         let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
+        // Noting the access would have the disk write every inode of the project. Only the owner may waive that.
+        #[cfg(target_os = "linux")]
+        match fs::openat(&self.0, name, flags | OFlags::NOATIME, Mode::empty()) {
+            Err(Errno::PERM) => {}
+            opened => return Ok(opened?.into()),
+        }
         Ok(fs::openat(&self.0, name, flags, Mode::empty())?.into())
     }
 
@@ -261,8 +267,9 @@ pub fn set_permissions(file: impl std::os::fd::AsFd, mode: u32) -> io::Result<()
     Ok(())
 }
 
-pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
+/// Fills as much of the buffer as the file has from `offset` on.
+pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    std::os::unix::fs::FileExt::read_at(file, buffer, offset)
 }
 
 pub fn create_private_dir(path: &Path) -> io::Result<()> {

@@ -1,9 +1,8 @@
-use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 
+use flate2::Compression;
 use flate2::write::ZlibEncoder;
-use flate2::{Compress, Compression};
 use parking_lot::Mutex;
 
 use super::pack::{self, Builder, Pack};
@@ -30,11 +29,6 @@ pub struct Written {
     pub loose: Vec<ObjectId>,
 }
 
-thread_local! {
-    // Setting one up costs more than compressing a typical file.
-    static DEFLATE: RefCell<Compress> = RefCell::new(Compress::new(Compression::fast(), true));
-}
-
 impl<'a> Batch<'a> {
     pub fn new(layout: &'a Layout, stored: &'a Inventory, donor: Donor, reserve: u64) -> Self {
         Self { layout, stored, donor, reserve, building: Mutex::default(), written: Mutex::default() }
@@ -45,7 +39,7 @@ impl<'a> Batch<'a> {
         if self.stored.has(id) || !self.written.lock().ids.insert(id) {
             return Ok(id);
         }
-        let encode = || DEFLATE.with_borrow_mut(|deflate| pack::encode(kind, content, deflate));
+        let encode = || pack::encode(kind, content);
         let entry = self.donor.entry(id, content.len()).map_or_else(encode, Ok).in_store(&self.layout.0)?;
         let mut building = self.building.lock();
         building.push(self.layout, id, &entry)?;

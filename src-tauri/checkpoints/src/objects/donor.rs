@@ -6,8 +6,8 @@
 use std::fs::{self, File};
 use std::path::PathBuf;
 
-use super::list;
-use super::pack::{self, Index, Slot};
+use super::index::{Index, Slot};
+use super::{list, pack};
 use crate::id::ObjectId;
 use crate::sys;
 
@@ -46,7 +46,7 @@ impl Donor {
     /// The pack entry of an object of `size` bytes, if it is here whole and undamaged.
     pub fn entry(&self, id: ObjectId, size: usize) -> Option<Vec<u8>> {
         let (slot, pack) = &self.slots[self.slots.binary_search_by_key(&id, |(slot, _)| slot.id).ok()?];
-        let mut entry = vec![0; Some(slot.bytes.len()).filter(|&bytes| bytes <= size + 64)?];
+        let mut entry = vec![0; Some(slot.bytes.len()).filter(|&bytes| bytes <= pack::most_encoded_bytes(size))?];
         sys::read_at(&self.packs[*pack], &mut entry, slot.bytes.start as u64).ok()?;
         (slot.matches(&entry) && !pack::is_delta(&entry)).then_some(entry)
     }

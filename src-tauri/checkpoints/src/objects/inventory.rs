@@ -70,7 +70,7 @@ impl Inventory {
     }
 }
 
-fn list_packs(layout: &Layout) -> Result<BTreeSet<Pack>> {
+pub(super) fn list_packs(layout: &Layout) -> Result<BTreeSet<Pack>> {
     let stem = |name: &String| name.strip_suffix(".pack").or(name.strip_suffix(".idx")).map(|stem| Pack(stem.into()));
     Ok(list(&layout.packs())?.iter().filter_map(stem).collect())
 }

@@ -1,10 +1,11 @@
-//! The object store: a bare git repository, written by this module and read through git2.
+//! The object store: a bare git repository.
 //!
-//! Writing whole packs is what makes a checkpoint cost a few syncs, however many files it adds. Reading through
-//! git2 keeps them readable whatever git itself may have done to the repository.
+//! git2 keeps the repository and its refs, and reads whatever git can write. This module writes the objects itself,
+//! as whole packs, so that a checkpoint costs a few syncs however many files it adds.
 
 mod batch;
 mod donor;
+mod index;
 mod inventory;
 pub mod pack;
 mod reader;
@@ -18,7 +19,7 @@ use std::time::{Duration, SystemTime};
 use git2::{ConfigLevel, Repository, RepositoryInitOptions};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 pub use batch::Batch;
 pub use donor::Donor;
@@ -85,6 +86,10 @@ impl Layout {
 
     pub fn temporary(&self) -> Result<NamedTempFile> {
         sys::create_private_dir(&self.scratch()).and_then(|()| NamedTempFile::new_in(self.scratch())).in_store(&self.0)
+    }
+
+    pub fn temporary_dir(&self) -> Result<TempDir> {
+        TempDir::new_in(self.scratch()).in_store(&self.0)
     }
 
     /// Puts a finished file in its place, its content on disk first. The caller syncs the directory.
@@ -166,8 +171,6 @@ fn configure_git2() {
     CONFIGURED.call_once(|| {
         // A cached object would hide damage to the stored one.
         git2::opts::enable_caching(false);
-        // The reader checks each object itself, with the processor's SHA-1 instructions.
-        git2::opts::strict_hash_verification(false);
         // SAFETY: every repository is opened after this has returned.
         let results = unsafe {
             [
@@ -176,10 +179,6 @@ fn configure_git2() {
                 git2::opts::set_search_path(ConfigLevel::XDG, ""),
                 git2::opts::set_search_path(ConfigLevel::Global, ""),
                 git2::opts::set_verify_owner_validation(false),
-                // Small windows on the packs bound the memory that reading takes.
-                git2::opts::set_mwindow_size(2 << 20),
-                git2::opts::set_mwindow_mapped_limit(32 << 20),
-                git2::opts::set_mwindow_file_limit(128),
             ]
         };
         results.into_iter().filter_map(Result::err).for_each(|error| tracing::warn!("could not set up git2: {error}"));

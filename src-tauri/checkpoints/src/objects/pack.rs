@@ -1,69 +1,82 @@
-//! Git's pack and index files, version 2, without deltas.
+//! Git's pack files, version 2, without deltas.
 
-use std::fs;
+use std::cell::RefCell;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
-use std::ops::Range;
 use std::path::PathBuf;
 
-use flate2::{Compress, FlushCompress, Status};
+use flate2::{Compress, Compression, Decompress, FlushCompress, FlushDecompress, Status};
 use tempfile::NamedTempFile;
 
-use super::Layout;
+use super::index::{Index, Slot};
+use super::{LARGE_BYTES, Layout};
 use crate::error::{InStore, Result, if_present};
 use crate::id::{Kind, ObjectId};
+use crate::sys;
 
 /// Packs stay near this size, so that pruning rewrites little at a time.
 pub const FULL_BYTES: usize = 16 << 20;
 const BUFFER_BYTES: usize = 256 << 10;
 
 const PACK_MAGIC: &[u8] = b"PACK\0\0\0\x02";
-const INDEX_MAGIC: &[u8] = b"\xfftOc\0\0\0\x02";
 const HEADER_BYTES: usize = PACK_MAGIC.len() + 4;
-const SUM_BYTES: usize = 20;
+pub const SUM_BYTES: usize = 20;
+
+const TREE: u8 = 2;
+const BLOB: u8 = 3;
+
+thread_local! {
+    // Setting either up costs more than using it on a typical file.
+    static DEFLATE: RefCell<Compress> = RefCell::new(Compress::new(Compression::fast(), true));
+    static INFLATE: RefCell<Decompress> = RefCell::new(Decompress::new(true));
+}
 
 /// Encodes an object as it stands in a pack.
-pub fn encode(kind: Kind, content: &[u8], deflate: &mut Compress) -> io::Result<Vec<u8>> {
-    let mut entry = Vec::with_capacity(content.len() + content.len() / 8 + 64);
-    let kind = match kind {
-        Kind::Tree => 2,
-        Kind::Blob => 3,
-    };
+pub fn encode(kind: Kind, content: &[u8]) -> io::Result<Vec<u8>> {
+    let mut entry = Vec::with_capacity(most_encoded_bytes(content.len()));
+    let kind = if kind == Kind::Tree { TREE } else { BLOB };
     let (mut byte, mut rest) = (kind << 4 | (content.len() & 0xf) as u8, content.len() >> 4);
     while rest > 0 {
         entry.push(byte | 0x80);
         (byte, rest) = ((rest & 0x7f) as u8, rest >> 7);
     }
     entry.push(byte);
-    deflate.reset();
-    while deflate.compress_vec(&content[deflate.total_in() as usize..], &mut entry, FlushCompress::Finish)?
-        != Status::StreamEnd
-    {
-        entry.reserve(4096);
-    }
-    Ok(entry)
+    DEFLATE.with_borrow_mut(|deflate| {
+        deflate.reset();
+        while deflate.compress_vec(&content[deflate.total_in() as usize..], &mut entry, FlushCompress::Finish)?
+            != Status::StreamEnd
+        {
+            entry.reserve(4096);
+        }
+        Ok(entry)
+    })
+}
+
+/// Reads back what [`encode`] made. Returns `None` for anything else, a delta or a large object included.
+pub fn decode(pack: &File, offset: usize) -> Option<(Kind, Vec<u8>)> {
+    let mut header = [0; 4];
+    sys::read_at(pack, &mut header, offset as u64).ok()?;
+    let header = &header[..=header.iter().position(|byte| byte & 0x80 == 0)?];
+    let kind = [(TREE, Kind::Tree), (BLOB, Kind::Blob)].into_iter().find(|(code, _)| *code == header[0] >> 4 & 7)?.1;
+    let size = header[1..].iter().rfold(0, |size, byte| size << 7 | usize::from(byte & 0x7f)) << 4
+        | usize::from(header[0] & 0xf);
+    let mut encoded = vec![0; (size as u64 <= LARGE_BYTES).then(|| most_encoded_bytes(size))?];
+    sys::read_at(pack, &mut encoded, (offset + header.len()) as u64).ok()?;
+    let mut content = Vec::with_capacity(size);
+    let status = INFLATE.with_borrow_mut(|inflate| {
+        inflate.reset(true);
+        inflate.decompress_vec(&encoded, &mut content, FlushDecompress::Finish)
+    });
+    (status.ok()? == Status::StreamEnd).then_some((kind, content))
+}
+
+pub fn most_encoded_bytes(size: usize) -> usize {
+    size + size / 8 + 64
 }
 
 /// Whether an entry needs another object to be read. Only git itself writes those.
 pub fn is_delta(entry: &[u8]) -> bool {
     entry.first().is_some_and(|byte| byte >> 4 & 7 > 4)
-}
-
-/// Where an object is in its pack.
-pub struct Slot {
-    pub id: ObjectId,
-    pub bytes: Range<usize>,
-    crc: u32,
-}
-
-impl Slot {
-    /// Returns the object's entry, unless it is damaged.
-    pub fn entry<'a>(&self, pack: &'a [u8]) -> Option<&'a [u8]> {
-        pack.get(self.bytes.clone()).filter(|entry| self.matches(entry))
-    }
-
-    pub fn matches(&self, entry: &[u8]) -> bool {
-        !entry.is_empty() && crc32fast::hash(entry) == self.crc
-    }
 }
 
 /// A pack being written to a temporary file, which is made when the first object comes.
@@ -83,8 +96,7 @@ impl Builder {
             }
         };
         file.write_all(entry).in_store(&layout.0)?;
-        let start = self.bytes();
-        self.slots.push(Slot { id, bytes: start..start + entry.len(), crc: crc32fast::hash(entry) });
+        self.slots.push(Slot::new(id, self.bytes(), entry));
         Ok(())
     }
 
@@ -97,16 +109,7 @@ impl Builder {
         let Some(file) = self.file.take() else { return Ok(None) };
         let (file, sum) = self.complete(file).in_store(&layout.0)?;
 
-        self.slots.sort_unstable_by_key(|slot| slot.id);
-        let mut index = INDEX_MAGIC.to_vec();
-        let up_to = |first: u8| self.slots.partition_point(|slot| slot.id.0[0] <= first) as u32;
-        index.extend((0..=255).flat_map(|first| up_to(first).to_be_bytes()));
-        self.slots.iter().for_each(|slot| index.extend(slot.id.0));
-        self.slots.iter().for_each(|slot| index.extend(slot.crc.to_be_bytes()));
-        self.slots.iter().for_each(|slot| index.extend((slot.bytes.start as u32).to_be_bytes()));
-        index.extend(sum.0);
-        index.extend(ObjectId::digest([index.as_slice()]).0);
-
+        let index = Index { slots: self.slots, pack_sum: sum }.encode();
         let pack = Pack(format!("pack-{sum}"));
         layout.check_room(index.len() as u64, reserve)?;
         layout.install(file, &pack.data_path(layout))?;
@@ -129,12 +132,6 @@ impl Builder {
 /// The name that a pack's two files share.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pack(pub String);
-
-pub struct Index {
-    /// In the order of the pack.
-    pub slots: Vec<Slot>,
-    pack_sum: ObjectId,
-}
 
 impl Pack {
     pub fn data_path(&self, layout: &Layout) -> PathBuf {
@@ -164,35 +161,6 @@ impl Pack {
         [self.index_path(layout), self.data_path(layout)]
             .iter()
             .try_for_each(|path| if_present(fs::remove_file(path)).map(drop).in_store(path))
-    }
-}
-
-impl Index {
-    pub fn matches(&self, pack: &[u8]) -> bool {
-        checked(pack).is_some() && pack.ends_with(&self.pack_sum.0)
-    }
-
-    pub fn parse(index: &[u8], pack_bytes: usize) -> Option<Self> {
-        let (tables, pack_sum) = checked(index)?.strip_prefix(INDEX_MAGIC)?.split_last_chunk()?;
-        let (fanout, tables) = tables.split_at_checked(256 * 4)?;
-        let count = u32::from_be_bytes(*fanout.last_chunk()?) as usize;
-        let (ids, tables) = tables.split_at_checked(count * 20)?;
-        let (crcs, tables) = tables.split_at_checked(count * 4)?;
-        let (offsets, far_offsets) = tables.split_at_checked(count * 4)?;
-        let mut slots = Vec::with_capacity(count);
-        for ((id, crc), offset) in ids.as_chunks().0.iter().zip(crcs.as_chunks().0).zip(offsets.as_chunks().0) {
-            let start = match u32::from_be_bytes(*offset) as usize {
-                near @ ..0x8000_0000 => near,
-                far => u64::from_be_bytes(*far_offsets.as_chunks().0.get(far & 0x7fff_ffff)?) as usize,
-            };
-            slots.push(Slot { id: ObjectId(*id), bytes: start..start, crc: u32::from_be_bytes(*crc) });
-        }
-        slots.sort_unstable_by_key(|slot| slot.bytes.start);
-        let mut end = pack_bytes.saturating_sub(SUM_BYTES);
-        for slot in slots.iter_mut().rev() {
-            slot.bytes.end = std::mem::replace(&mut end, slot.bytes.start);
-        }
-        Some(Self { slots, pack_sum: ObjectId(*pack_sum) })
     }
 }
 

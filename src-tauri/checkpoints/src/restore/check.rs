@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::path::Path;
 
+use bstr::ByteSlice;
 use git2::{DiffOptions, Patch};
 use rayon::prelude::*;
 
@@ -14,6 +15,8 @@ use crate::sys::Dir;
 use crate::{in_parallel, path};
 
 const OWNER_WRITES: u32 = 0o200;
+/// As for git, a file is binary if it has a NUL this early.
+const BINARY_WITHIN: usize = 8000;
 
 /// The lines that the change being taken back had added and removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,16 +40,33 @@ pub fn read_contents(reader: &Reader, changes: &[Change]) -> Result<(Vec<Option<
 }
 
 fn count_lines(then: Option<&Blob>, now: Option<&Blob>) -> Option<Lines> {
-    fn text<'a>(blob: Option<&'a Blob>) -> Option<&'a [u8]> {
+    fn text(blob: Option<&Blob>) -> Option<&[u8]> {
         match blob {
             None => Some(b""),
             Some(Blob::Small(content)) => Some(content),
             Some(Blob::Large { .. }) => None,
         }
     }
+    let (mut then, mut now) = (text(then)?, text(now)?);
+    if [then, now].iter().any(|text| text[..text.len().min(BINARY_WITHIN)].contains(&0)) {
+        return None;
+    }
+    // git2 hashes all that it is given, so it is spared the lines at both ends that are the same.
+    let same = |(a, b): &(&[u8], &[u8])| a == b;
+    let head: usize =
+        then.lines_with_terminator().zip(now.lines_with_terminator()).take_while(same).map(|(a, _)| a.len()).sum();
+    (then, now) = (&then[head..], &now[head..]);
+    let tail: usize = then
+        .lines_with_terminator()
+        .rev()
+        .zip(now.lines_with_terminator().rev())
+        .take_while(same)
+        .map(|(a, _)| a.len())
+        .sum();
+    (then, now) = (&then[..then.len() - tail], &now[..now.len() - tail]);
     let mut options = DiffOptions::new();
-    let patch = Patch::from_buffers(text(then)?, None, text(now)?, None, Some(options.context_lines(0))).ok()?;
-    let (_, added, removed) = patch.line_stats().ok().filter(|_| !patch.delta().flags().is_binary())?;
+    let patch = Patch::from_buffers(then, None, now, None, Some(options.context_lines(0).force_text(true))).ok()?;
+    let (_, added, removed) = patch.line_stats().ok()?;
     Some(Lines { added: added as u32, removed: removed as u32 })
 }
 

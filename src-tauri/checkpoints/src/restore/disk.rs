@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io;
 
+use bstr::BString;
 use rayon::prelude::*;
 
 use crate::diff::State;
@@ -22,7 +23,6 @@ pub struct Disk<'a> {
     root: Dir,
     /// The device that is synced as a whole.
     bulk_device: Option<u64>,
-    #[cfg_attr(not(test), allow(dead_code, reason = "only tests inject faults"))]
     store: &'a Store,
 }
 
@@ -65,6 +65,22 @@ impl<'a> Disk<'a> {
     pub fn remove_file(&self, path: &[u8]) -> Step {
         let remove = || self.parent(path).and_then(|(dir, name)| dir.remove_file(name));
         self.step(path, "cannot be removed", || if_present(remove()).map(drop))
+    }
+
+    /// Takes many files out of the project, and leaves freeing their space, which is slower, to the background.
+    pub fn throw_away(&self, paths: &[BString]) -> Step {
+        let bin = self.bulk_device.and_then(|_| self.store.layout.temporary_dir().ok());
+        let open_bin = bin.as_ref().and_then(|bin| Dir::root(bin.path()).ok());
+        let throw = |(number, path): (usize, &BString)| {
+            let into =
+                |bin| self.parent(path).and_then(|(dir, name)| dir.rename(name, bin, number.to_string().as_bytes()));
+            // Asked before it is removed, because a second attempt may find its folder closed.
+            let is_gone = open_bin.as_ref().is_some_and(|bin| into(bin).is_ok()) || self.kind(path)?.is_none();
+            if is_gone { Ok(()) } else { self.remove_file(path) }
+        };
+        in_parallel(|| paths.par_iter().enumerate().try_for_each(throw))?;
+        bin.into_iter().for_each(|bin| drop(std::thread::Builder::new().spawn(move || drop(bin))));
+        Ok(())
     }
 
     pub fn create_folder(&self, path: &[u8]) -> Step {

@@ -106,11 +106,8 @@ impl Journal {
 
     /// Drops the old files, and closes the folders that the checkpoint has read-only.
     pub fn finish(&self, disk: &Disk) -> Step {
-        self.for_each_in_parallel(|index, change| {
-            let aside = self.aside(index);
-            // Asked first, because a second attempt may find the folder closed.
-            if change.from.is_file() && disk.kind(&aside)?.is_some() { disk.remove_file(&aside) } else { Ok(()) }
-        })?;
+        let replaced = (0..self.changes.len()).filter(|&index| self.changes[index].from.is_file());
+        disk.throw_away(&replaced.map(|index| self.aside(index)).collect::<Vec<_>>())?;
         for change in self.changes.iter().rev() {
             if let Some(closed) = change.to.folder_mode().filter(|mode| mode & OPEN != OPEN) {
                 disk.set_folder_mode(&change.path, closed)?;

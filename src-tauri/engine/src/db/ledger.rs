@@ -51,6 +51,11 @@ pub fn set_restore_after(db: &Connection, folder: &str, token: &str, after: Chec
     set_seen(db, folder, Some(after), tick)
 }
 
+/// Whether the folder was last seen as this checkpoint.
+pub fn has_seen(db: &Connection, folder: &str, checkpoint: CheckpointId) -> Sql<bool> {
+    Ok(db.first("SELECT 1 FROM folders WHERE path = ? AND seen = ?", (folder, Hex(checkpoint)), |_| Ok(()))?.is_some())
+}
+
 /// Whether the restore with this token was committed.
 pub fn has_restore(db: &Connection, token: &str) -> Sql<bool> {
     Ok(db.first("SELECT 1 FROM ledger WHERE token = ?", [token], |_| Ok(()))?.is_some())

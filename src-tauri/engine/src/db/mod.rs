@@ -65,17 +65,18 @@ impl Db {
 
     /// Runs one transaction, which is on disk when this returns.
     pub fn write<T>(&self, work: impl Fn(&Connection) -> Result<T>) -> Result<T> {
-        self.transact("FULL", work)
+        self.transact(true, work)
     }
 
     /// Runs one transaction that survives a crash of Respool, and a power cut only once a later `write` has run.
     pub fn write_unsynced<T>(&self, work: impl Fn(&Connection) -> Result<T>) -> Result<T> {
-        self.transact("NORMAL", work)
+        self.transact(false, work)
     }
 
-    fn transact<T>(&self, synchronous: &str, work: impl Fn(&Connection) -> Result<T>) -> Result<T> {
+    /// [`Self::write`] if `synced`, else [`Self::write_unsynced`].
+    pub fn transact<T>(&self, synced: bool, work: impl Fn(&Connection) -> Result<T>) -> Result<T> {
         let mut connection = self.connection.lock();
-        connection.pragma_update(None, "synchronous", synchronous)?;
+        connection.pragma_update(None, "synchronous", if synced { "FULL" } else { "NORMAL" })?;
         let mut attempt = || {
             let transaction = connection.transaction()?;
             let result = work(&transaction)?;

@@ -137,7 +137,8 @@ impl Engine {
     /// Runs `change`, lifts any hold on the queue, and starts its oldest prompt if the thread is free.
     fn advance_queue(self: &Arc<Self>, thread: &ThreadId, change: impl Fn(&Connection) -> Result<()>) -> Result<()> {
         let mut running = self.turns.running.lock();
-        let begun = self.db.write(|db| {
+        // A turn that begins is synced as its agent starts, so that Send does not wait for the disk.
+        let begun = self.db.transact(running.contains_key(thread), |db| {
             let is_working = db::threads::get(db, thread)?.is_working();
             change(db)?;
             if is_working { Ok(None) } else { self.begin_next(db, thread) }
@@ -160,7 +161,6 @@ impl Engine {
         db::turns::insert(db, &thread, &id, text, started_by)?;
         db::ledger::begin_turn(db, &thread, &id, self.tick())?;
         db::threads::set_tip(db, &thread.id, &id)?;
-        db::threads::mark_used(db, &thread.id)?;
         Ok(Begun { thread, id, prompt: (started_by == Starter::User).then(|| text.to_owned()) })
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use respool_agents::{Anchor, Control, Event, Outcome, Position, TurnInput};
-use respool_checkpoints::Look;
+use respool_checkpoints::{Checkpoint, Look};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::{Instant, sleep_until};
 
@@ -55,7 +55,10 @@ impl Engine {
         if let Err(Failure::Folder(why)) = before {
             return Err(why);
         }
-        let saved = self.db.write(|db| {
+        // What nothing else names must be on disk before the agent can change it. The rest is synced once it runs.
+        let is_known =
+            |before: &Checkpoint| db::ledger::has_seen(&self.db.read(), &thread.folder, before.id()) == Ok(true);
+        let saved = self.db.transact(!before.as_ref().is_ok_and(is_known), |db| {
             match &before {
                 Ok(before) => db::ledger::set_turn_before(db, thread, id, before.id(), self.tick())?,
                 Err(why) => db::turns::set_checkpoint_problem(
@@ -84,6 +87,9 @@ impl Engine {
         let ((events_in, mut events), (controls, controls_out)) = (unbounded_channel(), unbounded_channel());
         let agent = self.agent(&progress.turn.thread);
         let mut working = self.runtime.spawn(async move { agent.run_turn(input, events_in, controls_out).await });
+        if let Err(error) = self.db.write(|db| Ok(db::threads::mark_used(db, &progress.turn.thread.id)?)) {
+            tracing::error!("a power cut before this turn ends could lose its prompt: {error}");
+        }
         loop {
             let ended = self.runtime.block_on(async {
                 let mut first_change: Option<Instant> = None;
