@@ -11,15 +11,18 @@ fn write(rig: &Rig, file: &str) -> String {
 }
 
 fn allow_everything(rig: &Rig) {
-    rig.settings(json!({"permissions": {"allow": ["Bash(touch *)", "Write", "Edit"], "defaultMode": "acceptEdits"}}));
+    crate::rig::settings(
+        &rig,
+        json!({"permissions": {"allow": ["Bash(touch *)", "Write", "Edit"], "defaultMode": "acceptEdits"}}),
+    );
 }
 
 #[test]
 fn ask_shows_each_command_and_edit_and_obeys_the_answer() {
-    let mut rig = Rig::new();
+    let mut rig = crate::rig::rig();
     allow_everything(&rig);
     rig.sh("echo old > notes");
-    let thread = rig.claude("ask");
+    let thread = rig.agent_thread("ask");
     let notes = rig.folder.join("notes");
     let read = call("Read", json!({"file_path": notes}));
     let edit = call("Edit", json!({"file_path": notes, "old_string": "old", "new_string": "new"}));
@@ -40,8 +43,8 @@ fn ask_shows_each_command_and_edit_and_obeys_the_answer() {
 
 #[test]
 fn edit_writes_in_the_folder_freely_and_asks_for_the_rest() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     let script = format!("one\n{}\nRUN git init\n{}", write(&rig, "in"), write(&rig, "../out"));
     let turn = rig.start(&thread, &script);
     assert_eq!(rig.answer(&thread, false)["detail"], "git init");
@@ -52,9 +55,9 @@ fn edit_writes_in_the_folder_freely_and_asks_for_the_rest() {
 
 #[test]
 fn full_never_asks() {
-    let mut rig = Rig::new();
-    rig.settings(json!({"permissions": {"ask": ["Bash"]}}));
-    let thread = rig.claude("full");
+    let mut rig = crate::rig::rig();
+    crate::rig::settings(&rig, json!({"permissions": {"ask": ["Bash"]}}));
+    let thread = rig.agent_thread("full");
     let planning = "CALL EnterPlanMode {}\nCALL ExitPlanMode {}";
     let script = format!("one\n{planning}\nRUN git init\n{}", write(&rig, "../out"));
     rig.turn(&thread, &script);
@@ -64,11 +67,11 @@ fn full_never_asks() {
 
 #[test]
 fn plan_reads_and_changes_nothing_whatever_the_settings_allow() {
-    let mut rig = Rig::new();
+    let mut rig = crate::rig::rig();
     allow_everything(&rig);
     rig.sh("echo findable > notes; git init; git add .; git commit -m notes");
     let before = (rig.files(), rig.sh("git branch; git worktree list"));
-    let thread = rig.claude("plan");
+    let thread = rig.agent_thread("plan");
     let isolated = call("Agent", json!({"description": "helper", "prompt": "sub", "isolation": "worktree"}));
     let attempts = format!("RUN touch made\nRUN git branch new\n{}\n{isolated}", write(&rig, "written"));
     let script = format!("one\nRUN cat notes\n{attempts}\nCALL EnterWorktree {{}}\nCALL ExitPlanMode {{}}\n{attempts}");
@@ -81,8 +84,8 @@ fn plan_reads_and_changes_nothing_whatever_the_settings_allow() {
 
 #[test]
 fn plan_shows_the_plan_that_the_model_drafted() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("plan");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("plan");
     rig.turn(&thread, "one");
     let (heard, plans) = (rig.model.heard(), rig.home.join(".claude/plans"));
     let file = heard[heard.find(plans.to_str().unwrap()).unwrap()..].split(' ').next().unwrap();
@@ -96,8 +99,8 @@ fn plan_shows_the_plan_that_the_model_drafted() {
 
 #[test]
 fn a_plan_in_a_thread_that_may_edit_is_approved_first() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     let script = format!("one\nCALL EnterPlanMode {{}}\nCALL ExitPlanMode {{}}\n{}", write(&rig, "a"));
     let turn = rig.start(&thread, &script);
     assert_eq!(rig.answer(&thread, true)["title"], "Go ahead with this plan?");
@@ -107,8 +110,8 @@ fn a_plan_in_a_thread_that_may_edit_is_approved_first() {
 
 #[test]
 fn a_question_is_shown_for_the_next_message_to_answer() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("full");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("full");
     let options = json!([{"label": "Red", "description": "warm"}, {"label": "Blue", "description": "cool"}]);
     let question = json!({"question": "Which colour?", "header": "Colour", "multiSelect": false, "options": options});
     rig.turn(&thread, &format!("one\n{}", call("AskUserQuestion", json!({"questions": [question]}))));

@@ -18,10 +18,10 @@ fn await_turns(rig: &mut Rig, thread: &str, count: usize) -> Value {
 
 #[test]
 fn a_turn_that_the_program_begins_is_a_real_turn() {
-    let mut rig = Rig::new();
+    let mut rig = crate::rig::rig();
     // A process with a task is not idle.
     rig.set("RESPOOL_AGENT_IDLE_SECONDS", "1");
-    let thread = rig.claude("full");
+    let thread = rig.agent_thread("full");
     let one = rig.turn(&thread, &format!("one\n{}\nLATER RUN touch reported", in_background(UNTIL_GO)));
     rig.sh("sleep 1.5; touch ../go");
 
@@ -37,11 +37,11 @@ fn a_turn_that_the_program_begins_is_a_real_turn() {
 
 #[test]
 fn a_queued_prompt_admits_the_turn_that_the_program_wants() {
-    let mut rig = Rig::new();
+    let mut rig = crate::rig::rig();
     // Keeps a turn open past its last reply until the task has reported, too late to be part of it.
     let wait = "touch ../replied; until grep -q '<status>completed' ~/.claude/projects/*/*.jsonl; do sleep 0.05; done";
-    rig.settings(json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": wait}]}]}}));
-    let thread = rig.claude("full");
+    crate::rig::settings(&rig, json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": wait}]}]}}));
+    let thread = rig.agent_thread("full");
     rig.start(&thread, &format!("one\n{}\nLATER RUN touch reported", in_background(UNTIL_GO)));
     let two = rig.start(&thread, "two");
     rig.await_file("../replied");
@@ -56,8 +56,8 @@ fn a_queued_prompt_admits_the_turn_that_the_program_wants() {
 
 #[test]
 fn a_restore_lists_and_ends_tasks_and_what_commands_left_running() {
-    let mut rig = Rig::new();
-    let (other, thread) = (rig.thread(), rig.claude("full"));
+    let mut rig = crate::rig::rig();
+    let (other, thread) = (rig.thread(), rig.agent_thread("full"));
     let [others, _] = ["true", "touch other"].map(|script| rig.turn(&other, script));
     rig.rewind(&other, &others, "both");
     let one = rig.turn(&thread, "one");
@@ -73,8 +73,8 @@ fn a_restore_lists_and_ends_tasks_and_what_commands_left_running() {
 
 #[test]
 fn a_task_keeps_other_threads_from_restoring_until_it_is_stopped() {
-    let mut rig = Rig::new();
-    let (thread, other) = (rig.claude("full"), rig.thread());
+    let mut rig = crate::rig::rig();
+    let (thread, other) = (rig.agent_thread("full"), rig.thread());
     rig.turn(&thread, &format!("one\n{}", in_background(ENDLESS)));
     let [first, _] = ["true", "touch made"].map(|script| rig.turn(&other, script));
     let rewind = json!({"threadId": other, "turnId": first, "scope": "both"});
@@ -88,8 +88,8 @@ fn a_task_keeps_other_threads_from_restoring_until_it_is_stopped() {
 
 #[test]
 fn an_idle_program_is_not_background_work() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("full");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("full");
     let [one, _] = ["one", "two\nRUN touch made"].map(|prompt| rig.turn(&thread, prompt));
     let plan = rig.call("rewind/preview", json!({"threadId": thread, "turnId": one, "scope": "both"}));
     assert_eq!(plan["ends"], json!([]));
@@ -97,8 +97,8 @@ fn an_idle_program_is_not_background_work() {
 
 #[test]
 fn stop_ends_the_tasks_of_its_own_turn_alone() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("full");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("full");
     rig.turn(&thread, &format!("one\n{}", in_background("sleep 301")));
     let steps = format!("{}\n{}", in_background(ENDLESS), subagent("sub\nRUN sleep 302"));
     let turn = rig.start(&thread, &format!("two\n{steps}\nHANG"));
@@ -112,10 +112,10 @@ fn stop_ends_the_tasks_of_its_own_turn_alone() {
 
 #[test]
 fn a_subagent_can_ask_after_its_turn_and_never_speaks_for_the_main_agent() {
-    let mut rig = Rig::new();
-    rig.settings(json!({"permissions": {"allow": ["Bash(sh ../wait)"]}}));
+    let mut rig = crate::rig::rig();
+    crate::rig::settings(&rig, json!({"permissions": {"allow": ["Bash(sh ../wait)"]}}));
     rig.sh(&format!("echo '{UNTIL_GO}' > ../wait"));
-    let thread = rig.claude("edit");
+    let thread = rig.agent_thread("edit");
     rig.turn(&thread, &format!("one\n{}", subagent("sub\nRUN sh ../wait\nRUN git init a\nRUN git init b")));
     assert_eq!(rig.latest(&thread)["reply"], "done: one");
     rig.sh("touch ../go");

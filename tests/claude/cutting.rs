@@ -8,13 +8,13 @@ use crate::rig::{ENDLESS, Rig};
 
 #[test]
 fn after_a_rewind_and_a_restart_the_model_has_the_kept_turns_and_none_of_the_cut_ones() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("full");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("full");
     let turns = ["kept-1", "kept-2", "cut-3", "cut-4"]
         .map(|name| rig.turn(&thread, &format!("{name}\nRUN echo output-of-{name} | tee {name}")));
     rig.rewind(&thread, &turns[1], "both");
     assert_eq!(rig.sh("ls"), "kept-1\nkept-2");
-    let source = rig.session_files().remove(0);
+    let source = crate::rig::session_files(&rig).remove(0);
     let record = fs::read(&source).unwrap();
     rig.quit();
 
@@ -30,8 +30,8 @@ fn after_a_rewind_and_a_restart_the_model_has_the_kept_turns_and_none_of_the_cut
 
 #[test]
 fn cuts_follow_one_another_with_or_without_a_prompt_between() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     let [one, two, three, _] = ["one", "two", "three", "four"].map(|name| rig.turn(&thread, name));
     rig.rewind(&thread, &three, "conversation");
     rig.rewind(&thread, &two, "conversation");
@@ -45,8 +45,8 @@ fn cuts_follow_one_another_with_or_without_a_prompt_between() {
 
 #[test]
 fn a_stopped_failed_or_crashed_turn_is_a_place_to_cut_at() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("full");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("full");
     let stopped = rig.start(&thread, "stopped\nHANG");
     rig.await_text(&thread, "reply", "still going");
     rig.stop(&thread, &stopped);
@@ -69,9 +69,9 @@ fn a_stopped_failed_or_crashed_turn_is_a_place_to_cut_at() {
 
 #[test]
 fn a_cut_holds_when_its_first_turn_fails_to_start() {
-    let mut rig = Rig::new();
-    rig.wrap_claude(&rig.bin, "[ -e ../broken ] && echo 'out of order' >&2 && exit 7");
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    rig.wrap_program(&rig.bin, "[ -e ../broken ] && echo 'out of order' >&2 && exit 7");
+    let thread = rig.agent_thread("edit");
     let [one, _] = ["one", "two"].map(|name| rig.turn(&thread, name));
     rig.rewind(&thread, &one, "conversation");
     rig.sh("touch ../broken");
@@ -85,8 +85,8 @@ fn a_cut_holds_when_its_first_turn_fails_to_start() {
 
 #[test]
 fn a_cut_at_a_message_that_was_never_saved_goes_on_from_the_one_before() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     let [_, two, _] = ["one", "two", "three"].map(|name| rig.turn(&thread, name));
     rig.rewind(&thread, &two, "conversation");
     rig.sh("sed -i '/done: two/,$d' ~/.claude/projects/*/*.jsonl");
@@ -96,8 +96,8 @@ fn a_cut_at_a_message_that_was_never_saved_goes_on_from_the_one_before() {
 
 #[test]
 fn a_copy_that_was_never_saved_is_made_again() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     let [one, _] = ["one", "two"].map(|name| rig.turn(&thread, name));
     rig.rewind(&thread, &one, "conversation");
     rig.turn(&thread, "unsaved");
@@ -108,8 +108,8 @@ fn a_copy_that_was_never_saved_is_made_again() {
 
 #[test]
 fn a_cut_reaches_across_compacting_and_clearing() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     let [one, _, compact, _, clear] = ["one", "two", "/compact", "three", "/clear"].map(|name| rig.turn(&thread, name));
     rig.quit();
     assert_eq!(rig.history(&thread, "four"), ["four"]);

@@ -7,8 +7,8 @@ use crate::rig::{ENDLESS, Rig, in_background, text};
 
 #[test]
 fn retries_show_as_one_notice() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     rig.turn(&thread, "one\nFAIL 529 2");
     let notices = rig.items(&thread, "notice");
     assert_eq!(notices.len(), 1);
@@ -18,8 +18,8 @@ fn retries_show_as_one_notice() {
 
 #[test]
 fn stop_works_between_retries() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     let turn = rig.start(&thread, "one\nFAIL 401");
     rig.await_text(&thread, "notice", "run `claude` in a terminal and sign in");
     rig.stop(&thread, &turn);
@@ -28,8 +28,8 @@ fn stop_works_between_retries() {
 
 #[test]
 fn an_error_from_the_model_fails_the_turn_and_is_not_its_reply() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     let turn = rig.start(&thread, "one\nFAIL 400");
     assert!(rig.failure(&thread, &turn).contains("scripted 400"));
     assert_eq!(rig.latest(&thread)["reply"], "");
@@ -38,21 +38,21 @@ fn an_error_from_the_model_fails_the_turn_and_is_not_its_reply() {
 
 #[test]
 fn signed_out_says_how_to_sign_in_and_the_next_turn_sees_it() {
-    let mut rig = Rig::new();
+    let mut rig = crate::rig::rig();
     rig.env.remove("ANTHROPIC_API_KEY");
-    let thread = rig.claude("edit");
+    let thread = rig.agent_thread("edit");
     let turn = rig.start(&thread, "one");
     let error = rig.failure(&thread, &turn);
     assert!(error.starts_with("Claude Code is not signed in"), "{error}");
     assert!(error.contains("run `claude` in a terminal and sign in"), "{error}");
-    rig.settings(json!({"apiKeyHelper": "echo made-up"}));
+    crate::rig::settings(&rig, json!({"apiKeyHelper": "echo made-up"}));
     assert_eq!(rig.history(&thread, "two"), ["one", "two"]);
 }
 
 #[test]
 fn a_program_that_dies_fails_the_turn_and_leaves_no_shell() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("full");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("full");
     rig.turn(&thread, "one");
     let turn = rig.start(&thread, &format!("two\nRUN {ENDLESS}"));
     wait_until("the command", || !rig.processes("300").is_empty());
@@ -64,8 +64,8 @@ fn a_program_that_dies_fails_the_turn_and_leaves_no_shell() {
 
 #[test]
 fn a_program_that_dies_between_turns_takes_its_tasks_along() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("full");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("full");
     rig.turn(&thread, &format!("one\n{}", in_background(ENDLESS)));
     wait_until("the task", || !rig.processes("300").is_empty());
     rig.kill_program();
@@ -76,8 +76,8 @@ fn a_program_that_dies_between_turns_takes_its_tasks_along() {
 
 #[test]
 fn nothing_outlives_a_crash_of_respool_in_the_first_turn() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("full");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("full");
     rig.start(&thread, &format!("one\nRUN touch made; {ENDLESS}"));
     wait_until("the command", || !rig.processes("300").is_empty() && !rig.items(&thread, "tool").is_empty());
     wait_until("the prompt to be saved", || rig.sh("cat ~/.claude/projects/*/*.jsonl || true").contains("tool_use"));
@@ -91,8 +91,8 @@ fn nothing_outlives_a_crash_of_respool_in_the_first_turn() {
 
 #[test]
 fn a_crash_before_the_model_answers_keeps_the_prompt() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     rig.start(&thread, "one\nFAIL 529");
     rig.await_text(&thread, "notice", "Retry 2");
     rig.crash();
@@ -101,8 +101,8 @@ fn a_crash_before_the_model_answers_keeps_the_prompt() {
 
 #[test]
 fn a_vanished_conversation_is_begun_anew_with_a_notice() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     let one = rig.turn(&thread, "one");
     rig.quit();
     rig.sh("rm -r ~/.claude/projects");

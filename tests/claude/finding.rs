@@ -9,7 +9,7 @@ use crate::rig::{Rig, text};
 
 /// A rig whose PATH has no `claude`, whatever this computer has installed.
 fn bare_rig() -> Rig {
-    let mut rig = Rig::new();
+    let mut rig = crate::rig::rig();
     rig.sh("rm ../bin/claude; ln -s /usr/bin/git /bin/bash ../bin");
     let bin = rig.bin.display().to_string();
     rig.set("PATH", &bin);
@@ -20,7 +20,7 @@ fn bare_rig() -> Rig {
 /// Installs `claude` in the home folder, with a helper that it needs on its PATH as some need Node.
 fn install(rig: &mut Rig, folder: &str) {
     let bare = rig.env.insert("PATH".into(), "/usr/bin:/bin".into()).unwrap();
-    rig.wrap_claude(&rig.home.join(folder), "helper || exit 1");
+    rig.wrap_program(&rig.home.join(folder), "helper || exit 1");
     rig.sh(&format!("ln -s /bin/true ~/{folder}/helper"));
     rig.env.insert("PATH".into(), bare);
 }
@@ -32,10 +32,10 @@ fn problem(rig: &mut Rig) -> Value {
 
 #[test]
 fn the_inherited_path_wins() {
-    let mut rig = Rig::new();
-    rig.wrap_claude(&rig.home.join("tools"), "exit 1");
+    let mut rig = crate::rig::rig();
+    rig.wrap_program(&rig.home.join("tools"), "exit 1");
     fs::write(rig.home.join(".bash_profile"), "PATH=~/tools:$PATH").unwrap();
-    let thread = rig.claude("edit");
+    let thread = rig.agent_thread("edit");
     rig.turn(&thread, "one");
 }
 
@@ -45,7 +45,7 @@ fn the_login_shell_is_asked_however_noisy_it_is() {
     install(&mut rig, "tools");
     let noise = "echo /welcome; printf '\\377 no newline'; echo oops >&2; /bin/sleep 300 &";
     fs::write(rig.home.join(".bashrc"), format!("[[ $- = *i* ]] || return\n{noise}\nPATH=~/tools:$PATH")).unwrap();
-    let thread = rig.claude("edit");
+    let thread = rig.agent_thread("edit");
     rig.turn(&thread, "one");
 }
 
@@ -65,7 +65,7 @@ fn a_missing_program_is_explained_and_noticed_once_installed() {
     install(&mut rig, "tools");
     fs::write(rig.home.join(".bashrc"), "PATH=~/tools:$PATH").unwrap();
     wait_until("the program to be found", || problem(&mut rig).is_null());
-    let thread = rig.claude("edit");
+    let thread = rig.agent_thread("edit");
     rig.turn(&thread, "one");
 }
 

@@ -5,6 +5,5 @@ mod background;
 mod cutting;
 mod failures;
 mod finding;
-mod model;
 mod rig;
 mod turns;

@@ -7,8 +7,8 @@ use crate::rig::{ENDLESS, Rig, call, in_background, text};
 
 #[test]
 fn a_turn_shows_thinking_tool_calls_and_the_reply_in_order() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("full");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("full");
     let file = rig.folder.join("notes.txt");
     let write = call("Write", json!({"file_path": file, "content": "héllo\n"}));
     rig.turn(&thread, &format!("one\nTHINK let me see\n{write}\nRUN cat notes.txt\nRUN exit 3"));
@@ -30,8 +30,8 @@ fn a_turn_shows_thinking_tool_calls_and_the_reply_in_order() {
 
 #[test]
 fn long_texts_are_clipped() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     let write = call("Write", json!({"file_path": rig.folder.join("long"), "content": "é".repeat(50_000) + "end"}));
     rig.turn(&thread, &format!("one\n{write}"));
     let input = text(&rig.items(&thread, "tool")[0]["input"]).to_owned();
@@ -40,8 +40,8 @@ fn long_texts_are_clipped() {
 
 #[test]
 fn one_process_serves_the_turns_and_a_restart_resumes_them() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     rig.turn(&thread, "one");
     let programs = rig.programs();
     rig.turn(&thread, "two");
@@ -53,9 +53,9 @@ fn one_process_serves_the_turns_and_a_restart_resumes_them() {
 
 #[test]
 fn an_idle_process_is_stopped_and_the_thread_goes_on() {
-    let mut rig = Rig::new();
+    let mut rig = crate::rig::rig();
     rig.set("RESPOOL_AGENT_IDLE_SECONDS", "0");
-    let thread = rig.claude("edit");
+    let thread = rig.agent_thread("edit");
     rig.turn(&thread, "one");
     wait_until("the idle process to end", || rig.programs().is_empty());
     assert_eq!(rig.history(&thread, "two"), ["one", "two"]);
@@ -63,8 +63,8 @@ fn an_idle_process_is_stopped_and_the_thread_goes_on() {
 
 #[test]
 fn a_reply_streams_and_can_be_stopped() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("edit");
     let turn = rig.start(&thread, "one\nHANG");
     rig.await_text(&thread, "reply", "still going");
     rig.stop(&thread, &turn);
@@ -74,8 +74,8 @@ fn a_reply_streams_and_can_be_stopped() {
 
 #[test]
 fn stop_returns_only_once_the_command_has_ended() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("full");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("full");
     let turn = rig.start(&thread, &format!("one\nRUN trap '' TERM; {ENDLESS}"));
     wait_until("the command", || !rig.processes("300").is_empty() && !rig.items(&thread, "tool").is_empty());
     rig.stop(&thread, &turn);
@@ -86,8 +86,8 @@ fn stop_returns_only_once_the_command_has_ended() {
 
 #[test]
 fn stop_withdraws_an_open_approval() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("ask");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("ask");
     let turn = rig.start(&thread, "one\nRUN touch made");
     rig.approval(&thread);
     rig.stop(&thread, &turn);
@@ -98,9 +98,9 @@ fn stop_withdraws_an_open_approval() {
 
 #[test]
 fn stop_works_while_the_program_starts() {
-    let mut rig = Rig::new();
-    rig.wrap_claude(&rig.bin, &format!("[ -e ../started ] || {{ {ENDLESS}; }}"));
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    rig.wrap_program(&rig.bin, &format!("[ -e ../started ] || {{ {ENDLESS}; }}"));
+    let thread = rig.agent_thread("edit");
     let turn = rig.start(&thread, "one");
     rig.await_file("../started");
     rig.stop(&thread, &turn);
@@ -110,8 +110,8 @@ fn stop_works_while_the_program_starts() {
 
 #[test]
 fn stop_works_right_after_sending() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("ask");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("ask");
     rig.turn(&thread, "one");
     for _ in 0..10 {
         let turn = rig.start(&thread, "stopped\nHANG");
@@ -124,8 +124,8 @@ fn stop_works_right_after_sending() {
 
 #[test]
 fn quitting_and_deleting_the_thread_end_its_processes() {
-    let mut rig = Rig::new();
-    let thread = rig.claude("full");
+    let mut rig = crate::rig::rig();
+    let thread = rig.agent_thread("full");
     rig.start(&thread, &format!("one\nRUN {ENDLESS}"));
     rig.await_file("../started");
     rig.quit();
@@ -138,10 +138,10 @@ fn quitting_and_deleting_the_thread_end_its_processes() {
 
 #[test]
 fn a_prompt_that_a_hook_of_the_user_blocks_says_why() {
-    let mut rig = Rig::new();
+    let mut rig = crate::rig::rig();
     let hook = json!({"type": "command", "command": "if grep -q blocked; then echo not today >&2; exit 2; fi"});
-    rig.settings(json!({"hooks": {"UserPromptSubmit": [{"hooks": [hook]}]}}));
-    let thread = rig.claude("edit");
+    crate::rig::settings(&rig, json!({"hooks": {"UserPromptSubmit": [{"hooks": [hook]}]}}));
+    let thread = rig.agent_thread("edit");
     let [_, blocked] = ["one", "blocked"].map(|prompt| rig.turn(&thread, prompt));
     assert!(rig.latest(&thread)["items"].to_string().contains("not today"));
     rig.turn(&thread, "cut");
@@ -152,9 +152,9 @@ fn a_prompt_that_a_hook_of_the_user_blocks_says_why() {
 
 #[test]
 fn unknown_lines_are_skipped() {
-    let mut rig = Rig::new();
-    rig.wrap_claude(&rig.bin, r#"printf '%s\n' 'a warning' '{"type":"novelty"}' '{"type":"assistant"}'"#);
-    let thread = rig.claude("edit");
+    let mut rig = crate::rig::rig();
+    rig.wrap_program(&rig.bin, r#"printf '%s\n' 'a warning' '{"type":"novelty"}' '{"type":"assistant"}'"#);
+    let thread = rig.agent_thread("edit");
     rig.turn(&thread, "one");
     assert_eq!(rig.latest(&thread)["reply"], "done: one");
 }

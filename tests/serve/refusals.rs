@@ -83,7 +83,7 @@ fn a_blocked_restore_names_each_path_and_works_once_they_are_mended() {
 fn what_is_not_built_is_refused_and_not_ignored() {
     let mut lab = repository();
     let (thread, first) = two_turns(&mut lab, "echo 2 >a");
-    for (name, value) in [("before", json!(true)), ("ownChangesOnly", json!(true)), ("paths", json!(["a"]))] {
+    for (name, value) in [("ownChangesOnly", json!(true)), ("paths", json!(["a"]))] {
         let mut params = at(&thread, &first, "both");
         params[name] = value;
         assert_says(both_refuse(&mut lab, params, "invalidParams"), &[name]);

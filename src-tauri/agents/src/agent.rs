@@ -2,10 +2,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
-use crate::{Access, Item, ItemId};
+use crate::{Control, Event, Outcome, Programs, TurnInput};
 
 /// One thread's agent. Making one is free: it starts processes when a turn needs them, and stops them when idle.
 #[async_trait]
@@ -22,15 +23,20 @@ pub trait Agent: Send + Sync {
     ) -> Outcome;
 
     /// Why the agent wants a turn that nobody prompted, if it does. It waits until the host runs any turn.
-    fn wanted_turn(&self) -> Option<String>;
+    fn wanted_turn(&self) -> Option<String> {
+        None
+    }
 
-    /// What a rewind does by default to the conversation at `position`.
+    /// What a rewind does to the conversation at `position`.
     fn cutting(&self, position: Option<&Position>) -> Cutting;
 
-    /// Prepares a copy of the conversation that ends at `anchor`, or an empty one. The original stays as it is.
-    async fn cut(&self, anchor: Option<&Anchor>) -> Result<Option<Position>, AgentError>;
+    /// Prepares a copy of the conversation that ends at `anchor`. The original stays as it is, and so does everything
+    /// else if this fails.
+    ///
+    /// `None` means that there is nothing to copy from, so the next turn begins afresh, with the kept turns retold.
+    async fn cut(&self, anchor: &Anchor) -> Result<Option<Position>, AgentError>;
 
-    /// Lets go of the present conversation, because the next turn continues a cut copy.
+    /// Lets go of the present conversation, because the next turn continues another.
     async fn leave_conversation(&self);
 
     /// Describes each piece of work that finished turns left running.
@@ -51,18 +57,9 @@ pub struct Setup {
     /// Unique to the thread, and the same after a restart.
     pub thread_key: String,
     pub folder: PathBuf,
-    pub access: Access,
+    pub programs: Programs,
     /// Called when [`Agent::wanted_turn`] begins to return a reason. It does not block.
     pub wake: Arc<dyn Fn() + Send + Sync>,
-}
-
-pub struct TurnInput {
-    /// What the user typed or approved word for word. `None` admits the [`Agent::wanted_turn`].
-    pub prompt: Option<String>,
-    /// `None` starts a new conversation.
-    pub position: Option<Position>,
-    /// Where the turn before this one ended.
-    pub anchor: Option<Anchor>,
 }
 
 /// Which conversation the next turn continues. Only the adapter that made it can read it.
@@ -73,63 +70,33 @@ pub struct Position(pub serde_json::Value);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Anchor(pub serde_json::Value);
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Event {
-    /// Adds an item to the turn, or replaces the one with this id.
-    Item(ItemId, Item),
-    /// Appends to an [`Item::Reply`], [`Item::Thinking`] or [`Item::Output`].
-    Text(ItemId, String),
-    /// The conversation got this far. The host stores both at once, so that a crash keeps the turn's progress.
-    Reached { position: Position, anchor: Anchor },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Control {
-    Stop,
-    /// The user's answer to a pending [`Item::Approval`].
-    Answer {
-        approval: ItemId,
-        allow: bool,
-    },
-}
-
-impl Control {
-    /// Gives `work` up if a stop comes first. Answers are dropped, so this is for times when no approval is open.
-    pub(crate) async fn unless_stopped<T>(
-        controls: &mut UnboundedReceiver<Self>,
-        work: impl Future<Output = T>,
-    ) -> Option<T> {
-        tokio::select! {
-            biased;
-            result = work => Some(result),
-            () = async { while let Some(Self::Answer { .. }) = controls.recv().await {} } => None,
-        }
-    }
-
-    /// Whether a stop came before the turn began.
-    pub(crate) fn has_stop(controls: &mut UnboundedReceiver<Self>) -> bool {
-        controls.is_closed() || std::iter::from_fn(|| controls.try_recv().ok()).any(|control| control == Self::Stop)
+impl Position {
+    pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, AgentError> {
+        read(&self.0)
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Completed,
-    Stopped,
-    /// Holds the cause and the way out.
-    Failed(String),
-}
-
-impl From<AgentError> for Outcome {
-    fn from(error: AgentError) -> Self {
-        Self::Failed(error.0)
+impl Anchor {
+    pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, AgentError> {
+        read(&self.0)
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cutting {
-    Cuts { ends_background_work: bool },
-    StaysWhole { reason: String },
+fn read<T: DeserializeOwned>(value: &serde_json::Value) -> Result<T, AgentError> {
+    T::deserialize(value).map_err(|error| {
+        AgentError(format!(
+            "this thread's place in its agent's conversation is unreadable ({error}); start a new thread"
+        ))
+    })
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cutting {
+    /// Why a rewind leaves the conversation whole unless asked to cut it. `None` if it cuts by default.
+    pub stays_whole: Option<String>,
+    /// Whether a cut is only imitated, by a new conversation that is told the kept turns.
+    pub retold: bool,
+    pub ends_background_work: bool,
 }
 
 /// A message for the user: the cause, then the way out.

@@ -20,19 +20,36 @@ pub enum Item {
     Thinking {
         text: String,
     },
-    /// `summary` is one line, such as the command or the path. `input` and `output` are plain text.
+    /// `summary` is one line, such as the command or the path. `format` is that of `input`; `output` is plain text.
     Tool {
         name: String,
         summary: String,
         input: String,
+        format: Format,
         output: String,
         state: ToolState,
     },
-    /// `title` is the question. `detail` is plain text that shows exactly what would run or change.
+    /// `title` is the question, and `detail` shows exactly what would run or change.
+    ///
+    /// `always` is set if it can be allowed for good, and says what that covers and for how long.
     Approval {
         title: String,
         detail: String,
+        format: Format,
+        always: Option<String>,
         state: ApprovalState,
+    },
+    /// The state is `allowed` once they are answered, and `denied` if they are skipped.
+    Questions {
+        questions: Vec<Question>,
+        /// For each question, the labels picked or the words typed.
+        answers: Vec<Vec<String>>,
+        state: ApprovalState,
+    },
+    /// What the user steered into the turn. `images` are ids for `image/read`.
+    Message {
+        text: String,
+        images: Vec<String>,
     },
     /// A word from Respool or the agent's program, not from the model.
     Notice {
@@ -55,7 +72,35 @@ pub enum ToolState {
 pub enum ApprovalState {
     Pending,
     Allowed,
+    AllowedAlways,
     Denied,
     /// The agent stopped waiting for an answer.
     Withdrawn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Format {
+    Text,
+    /// A unified diff.
+    Diff,
+    /// A plan for review, in Markdown.
+    Plan,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Question {
+    pub text: String,
+    pub choices: Vec<Choice>,
+    /// Whether several choices can be picked.
+    pub multiple: bool,
+    /// Whether the user can type an answer instead.
+    pub takes_text: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Choice {
+    pub label: String,
+    pub description: String,
 }

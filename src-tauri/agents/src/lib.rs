@@ -3,16 +3,30 @@
 //! This crate knows nothing of checkpoints or storage: what must outlive a restart is handed to the host as an
 //! opaque [`Position`] or [`Anchor`].
 
+mod acp;
+mod adapter;
 mod agent;
+mod briefing;
 mod claude;
+mod codex;
+mod idle;
 mod item;
+mod json;
 mod kind;
 mod plain;
 mod process;
+mod programs;
+mod report;
+mod rpc;
 mod shell;
 mod text;
+mod turn;
 
-pub use agent::{Agent, AgentError, Anchor, Control, Cutting, Event, Outcome, Position, Setup, TurnInput};
-pub use item::{ApprovalState, Item, ItemId, ToolState};
+pub use adapter::{Catalog, Facts, Health, Imported, ImportedTurn, Model, PastSession, SlashCommand};
+pub use agent::{Agent, AgentError, Anchor, Cutting, Position, Setup};
+pub use briefing::{Briefing, Exchange, MovedFiles, Record};
+pub use item::{ApprovalState, Choice, Format, Item, ItemId, Question, ToolState};
 pub use kind::{Access, AgentKind};
 pub use process::threads_with_processes;
+pub use programs::Programs;
+pub use turn::{Answer, ContextUse, Control, Event, Image, Options, Outcome, Prompt, Todo, TodoState, TurnInput};

@@ -1,6 +1,14 @@
-//! Cutting texts down to what is worth showing and storing.
+//! Shaping texts for a turn's items.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::Value;
+use similar::TextDiff;
 
 const LINE_CHARACTERS: usize = 160;
+/// Past this, a diff is still right, and only longer than it need be.
+const DIFF_PATIENCE: Duration = Duration::from_millis(50);
 
 /// The first line that is not blank, shortened, with an ellipsis if there was more.
 pub fn one_line(text: &str) -> String {
@@ -26,4 +34,31 @@ pub fn with_gap(head: &str, left_out: u64, tail: &str) -> String {
         _ => format!("{:.1} MB", left_out as f64 / 1e6),
     };
     format!("{}\n[… {size} left out …]\n{tail}", head.strip_suffix('\n').unwrap_or(head))
+}
+
+/// `file` from `folder`, if it is inside.
+pub fn relative<'a>(file: &'a str, folder: &Path) -> &'a str {
+    Path::new(file).strip_prefix(folder).ok().and_then(Path::to_str).unwrap_or(file)
+}
+
+/// A unified diff of one file. `None` stands for no file.
+pub fn diff(file: &str, old: Option<&str>, new: Option<&str>) -> String {
+    let name = |text: Option<&str>| if text.is_some() { file } else { "/dev/null" };
+    let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(old.unwrap_or(""), new.unwrap_or(""));
+    format!("--- {}\n+++ {}\n{}", name(old), name(new), diff.unified_diff().missing_newline_hint(false))
+}
+
+/// A tool's arguments, a line each.
+pub fn fields(input: &Value) -> String {
+    let Some(fields) = input.as_object() else { return plain(input) };
+    fields.iter().map(|(name, value)| format!("{name}: {}", plain(value))).collect::<Vec<_>>().join("\n")
+}
+
+/// A string as it is, nothing for null, and anything else as JSON.
+pub fn plain(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        other => format!("{other:#}"),
+    }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use respool_agents::{Access, Agent, AgentKind, Control, Event, Item, Outcome, Setup, TurnInput};
+use respool_agents::{Agent, AgentKind, Control, Event, Item, Outcome, Programs, Prompt, Setup, TurnInput};
 use tempfile::TempDir;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinHandle;
@@ -24,7 +24,12 @@ struct Turn {
 
 fn agent_in(folder: &Path) -> Arc<dyn Agent> {
     let thread_key = folder.display().to_string();
-    AgentKind::Shell.create(Setup { thread_key, folder: folder.into(), access: Access::Edit, wake: Arc::new(|| ()) })
+    AgentKind::Shell.create(Setup {
+        thread_key,
+        folder: folder.into(),
+        programs: Programs::default(),
+        wake: Arc::new(|| ()),
+    })
 }
 
 impl Thread {
@@ -36,7 +41,8 @@ impl Thread {
     fn start(&self, script: &str) -> Turn {
         let (controls, control_receiver) = unbounded_channel();
         let (event_sender, events) = unbounded_channel();
-        let input = TurnInput { prompt: Some(script.into()), position: None, anchor: None };
+        let input =
+            TurnInput { prompt: Some(Prompt { text: script.into(), images: Vec::new() }), ..TurnInput::default() };
         let agent = self.agent.clone();
         let outcome = tokio::spawn(async move { agent.run_turn(input, event_sender, control_receiver).await });
         Turn { controls, events, outcome, text: String::new() }

@@ -121,6 +121,23 @@ impl Folder {
         found.push(path);
     }
 
+    /// `path` is its own, with a closing slash unless it is the root.
+    pub fn each_file(&self, path: &mut String, visit: &mut dyn FnMut(&str)) {
+        let own = path.len();
+        for Entry { name, node } in self.entries.iter() {
+            let Ok(name) = name.to_str() else { continue };
+            path.replace_range(own.., name);
+            match node {
+                Node::File(_) | Node::Skipped(SkipReason::TooLarge) => visit(path),
+                Node::Folder(folder) => {
+                    path.push('/');
+                    folder.each_file(path, visit);
+                }
+                Node::Skipped(_) => {}
+            }
+        }
+    }
+
     /// Whether the store holds every object that this names. If not, a checkpoint built on it would have holes.
     pub fn is_backed_by(&self, stored: &Inventory) -> bool {
         let Some((tree, here)) = self.stored else { return false };

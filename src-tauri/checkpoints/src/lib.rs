@@ -23,7 +23,7 @@ pub use format::{SkipReason, Skipped};
 pub use id::CheckpointId;
 pub use prune::Pruning;
 pub use restore::{Lines, Restore};
-pub use store::{Checkpoint, Limits, Look, Progress, Store};
+pub use store::{Checkpoint, Files, Limits, Look, Progress, Store};
 pub use sys::{check_folder, free_bytes};
 
 /// Runs `work` on the threads that all parallel file work shares.

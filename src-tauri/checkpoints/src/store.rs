@@ -82,6 +82,16 @@ pub struct Checkpoint {
     pub watched: bool,
 }
 
+/// The files and symlinks of a checkpoint.
+pub struct Files(Arc<Folder>);
+
+impl Files {
+    /// Passes over a path that is not text.
+    pub fn each(&self, visit: &mut dyn FnMut(&str)) {
+        self.0.each_file(&mut String::new(), visit);
+    }
+}
+
 pub(crate) type Lease = Arc<CheckpointId>;
 
 impl Checkpoint {
@@ -143,6 +153,11 @@ impl Store {
             *state = State { leases: std::mem::take(&mut state.leases), ..State::default() };
         }
         Ok(())
+    }
+
+    /// Those of the latest checkpoint, if it is in memory.
+    pub fn last_files(&self) -> Option<Files> {
+        self.state.lock().last.as_ref().map(|(root, _)| Files(root.clone()))
     }
 
     /// The disk space that the store takes.

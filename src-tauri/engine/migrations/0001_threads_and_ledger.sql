@@ -15,6 +15,8 @@ CREATE TABLE threads (
     folder TEXT NOT NULL REFERENCES folders,
     agent TEXT NOT NULL,
     access TEXT NOT NULL,
+    model TEXT, -- null leaves it to the agent
+    effort TEXT,
     parent_id TEXT REFERENCES threads,
     tip_id TEXT REFERENCES turns,
     position TEXT, -- JSON that only the agent's adapter reads
@@ -38,6 +40,10 @@ CREATE TABLE turns (
     waiting INTEGER NOT NULL DEFAULT 0,
     error TEXT,
     anchor TEXT, -- JSON that only the agent's adapter reads
+    heard_id TEXT, -- the latest turn up to this one whose prompt reached the agent
+    todos TEXT, -- JSON: the agent's plan
+    context TEXT, -- JSON: how full the model's context is
+    slate_before_id INTEGER REFERENCES slates,
     slate_id INTEGER REFERENCES slates,
     checkpoint_problem TEXT,
     skipped TEXT NOT NULL DEFAULT '[]',
@@ -61,6 +67,15 @@ CREATE TABLE queued_prompts (
     thread_id TEXT NOT NULL REFERENCES threads,
     text TEXT NOT NULL
 ) STRICT;
+
+CREATE TABLE images (
+    id TEXT PRIMARY KEY,
+    thread_id TEXT NOT NULL REFERENCES threads,
+    turn_id TEXT NOT NULL, -- its prompt's, which is queued, has a turn, or was steered into another
+    media_type TEXT NOT NULL,
+    bytes BLOB NOT NULL
+) STRICT;
+CREATE INDEX images_by_turn ON images (turn_id);
 
 -- A row is never changed: writing a slate adds one.
 CREATE TABLE slates (
@@ -91,18 +106,25 @@ CREATE INDEX ledger_kept ON ledger (thread_id, author) WHERE before IS NOT NULL 
 CREATE TABLE rewinds (
     id INTEGER PRIMARY KEY,
     thread_id TEXT NOT NULL REFERENCES threads,
-    turn_id TEXT NOT NULL REFERENCES turns,
+    turn_id TEXT REFERENCES turns, -- the one gone back to; null for before the first
     scope TEXT NOT NULL,
     old_tip_id TEXT NOT NULL REFERENCES turns,
     old_position TEXT,
     old_slate_id INTEGER REFERENCES slates,
     restore_id INTEGER REFERENCES ledger, -- null if no file moved
     files TEXT NOT NULL, -- unmoved, back, undone or lapsed
+    tick INTEGER NOT NULL,
     at INTEGER NOT NULL
 ) STRICT;
+CREATE INDEX rewinds_by_thread ON rewinds (thread_id, tick);
 CREATE INDEX rewinds_undoable ON rewinds (thread_id) WHERE files = 'back';
 
 CREATE TABLE settings (
     name TEXT PRIMARY KEY,
     value INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE agent_commands (
+    agent TEXT PRIMARY KEY,
+    command TEXT NOT NULL
 ) STRICT;

@@ -16,6 +16,8 @@ use crate::{Engine, Result};
 pub enum Effect {
     /// Waits for earlier writes, and holds nothing up.
     Reads,
+    /// Makes something that no other call can name yet, in one transaction. So it need hold nothing up either.
+    Adds,
     Writes,
 }
 
@@ -80,7 +82,7 @@ impl Engine {
         let (unfinished, this) = watch::channel(());
         let mut newest_writes = self.order.newest_writes.lock();
         let earlier = match effect {
-            Effect::Reads => newest_writes.get(&thread).cloned(),
+            Effect::Reads | Effect::Adds => newest_writes.get(&thread).cloned(),
             Effect::Writes => newest_writes.insert(thread.clone(), this.clone()),
         };
         let engine = self.clone();

@@ -5,9 +5,10 @@ use std::thread;
 use std::time::SystemTime;
 
 use parking_lot::Mutex;
-use respool_agents::{Agent, Setup};
+use respool_agents::{Agent, Programs, Setup};
 use tokio::runtime::Handle;
 
+use crate::agents::Catalogs;
 use crate::api::Notification;
 use crate::data_directory::{DataDirectory, OpenError};
 use crate::db::{self, Db, ThreadRow};
@@ -27,6 +28,8 @@ pub struct Engine {
     pub(crate) turns: Turns,
     pub(crate) housekeeping: Housekeeping,
     pub(crate) agents: Mutex<HashMap<ThreadId, Arc<dyn Agent>>>,
+    pub(crate) programs: Programs,
+    pub(crate) catalogs: Catalogs,
     listener: Box<dyn Fn(Notification) + Send + Sync>,
     clock: AtomicI64,
 }
@@ -42,6 +45,9 @@ impl Engine {
         let data = DataDirectory::lock(DataDirectory::locate()?)?;
         let db = Db::open(&data.path)?;
         let latest_tick = db::ledger::latest_tick(&db.read()).map_err(|source| db.open_error(source))?;
+        let programs = Programs::default();
+        let commands = db::settings::agent_commands(&db.read()).map_err(|source| db.open_error(source))?;
+        commands.into_iter().for_each(|(agent, command)| programs.set_command(agent, Some(command)));
         let (order, starting) = Order::held();
         let engine = Arc::new(Self {
             db,
@@ -52,6 +58,8 @@ impl Engine {
             turns: Turns::default(),
             housekeeping: Housekeeping::default(),
             agents: Mutex::default(),
+            programs,
+            catalogs: Catalogs::default(),
             listener: Box::new(listener),
             clock: AtomicI64::new(latest_tick),
         });
@@ -99,7 +107,7 @@ impl Engine {
             let wake = Arc::new(move || engine.upgrade().iter().for_each(|engine| engine.offer_turn(&id)));
             let _runtime = self.runtime.enter();
             let (thread_key, folder) = (thread.id.to_string(), thread.folder.clone().into());
-            thread.agent.create(Setup { thread_key, folder, access: thread.access, wake })
+            thread.agent.create(Setup { thread_key, folder, programs: self.programs.clone(), wake })
         };
         self.agents.lock().entry(thread.id.clone()).or_insert_with(create).clone()
     }

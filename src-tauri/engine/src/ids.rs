@@ -37,4 +37,4 @@ macro_rules! ids {
     )*};
 }
 
-ids!(ThreadId, TurnId, RequestId);
+ids!(ThreadId, TurnId, RequestId, ImageId);

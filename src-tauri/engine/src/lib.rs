@@ -2,6 +2,7 @@
 //!
 //! Handlers and turns are plain blocking code on threads of their own. Only the agents run on the async runtime.
 
+mod agents;
 pub mod api;
 mod data_directory;
 mod db;
@@ -10,6 +11,8 @@ mod engine;
 mod folders;
 mod housekeeping;
 mod ids;
+mod images;
+mod import;
 mod refusal;
 mod rewind;
 mod sample;

@@ -42,10 +42,12 @@ impl Engine {
             title,
             parent_id: None,
             access: None,
+            model: None,
+            effort: None,
         })?;
         let thread_id = thread.summary.id;
         for prompt in PROMPTS {
-            self.start_turn(TurnStartParams { thread_id: thread_id.clone(), text: prompt.into() })?;
+            self.start_turn(TurnStartParams { thread_id: thread_id.clone(), text: prompt.into(), images: None })?;
         }
         self.read_thread(ThreadReadParams { thread_id, before_turn_id: None, limit: None })
     }

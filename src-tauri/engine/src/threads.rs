@@ -1,9 +1,9 @@
-//! The calls that make, read, rename and delete threads.
+//! The calls that make, read, change and delete threads.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use respool_agents::AgentKind;
+use respool_agents::{Access, AgentKind, Options};
 
 use crate::api::*;
 use crate::db::threads::NewThread;
@@ -13,36 +13,31 @@ use crate::{Engine, Result, db};
 
 const PAGE_TURNS: u32 = 200;
 const MAX_TITLE_CHARS: usize = 500;
+/// For a title that is taken from a prompt.
+const SHORT_TITLE_CHARS: usize = 60;
+const MAX_OPTION_CHARS: usize = 200;
 
 impl Engine {
-    pub(crate) fn list_agents(&self, _: Empty) -> Result<AgentList> {
-        let describe = |agent: AgentKind| AgentInfo {
-            agent,
-            name: agent.name().into(),
-            access_modes: agent.access_modes().into(),
-            problem: self.runtime.block_on(agent.check_installed()).err().map(|error| error.0),
-        };
-        Ok(AgentList { agents: AgentKind::ALL.map(describe).into() })
-    }
-
     pub(crate) fn create_thread(self: &Arc<Self>, params: ThreadCreateParams) -> Result<Thread> {
-        let ThreadCreateParams { folder, agent, title, parent_id, access } = params;
-        let (title, access) = (title.as_deref().map(check_title).transpose()?, access.unwrap_or_default());
-        if !agent.access_modes().contains(&access) {
-            return Err(ApiError::invalid(format!("{} cannot keep to that access mode; pick another", agent.name())));
-        }
+        let ThreadCreateParams { folder, agent, title, parent_id, access, model, effort } = params;
+        let title = title.as_deref().map(check_title).transpose()?;
+        let options = &check_options(agent, Options { access: access.unwrap_or_default(), model, effort })?;
         let folder = self.resolve_folder(&folder)?;
-        let installed = self.runtime.block_on(agent.check_installed());
-        installed.map_err(|error| ApiError::new(ErrorCode::AgentUnavailable, error.0))?;
+        self.runtime.block_on(agent.locate(&self.programs))?;
         let id = ThreadId::random();
         self.db.write(|db| {
             let parent_id = parent_id.as_ref();
             parent_id.map(|parent| db::threads::get(db, parent)).transpose()?;
             db::folders::add(db, &folder)?;
-            Ok(db::threads::insert(db, &NewThread { id: &id, title, folder: &folder, agent, access, parent_id })?)
+            Ok(db::threads::insert(db, &NewThread { id: &id, title, folder: &folder, agent, options, parent_id })?)
         })?;
+        self.announce_thread(id, &folder)
+    }
+
+    /// Tells of a thread that was just made, and readies its folder.
+    pub(crate) fn announce_thread(self: &Arc<Self>, id: ThreadId, folder: &str) -> Result<Thread> {
         self.notify_changed([&id]);
-        self.warm_up(&folder);
+        self.warm_up(folder);
         self.read_thread(ThreadReadParams { thread_id: id, before_turn_id: None, limit: None })
     }
 
@@ -63,9 +58,14 @@ impl Engine {
         };
         let turns = db::turns::page(&db, last.as_ref(), params.limit.unwrap_or(PAGE_TURNS))?;
         let queue = db::queue::of(&db, &thread.id)?;
+        let outlook = db::turns::outlook(&db, thread.tip.as_ref())?;
         drop(db);
+        let Options { access, model, effort } = thread.options.clone();
         Ok(Thread {
-            access: thread.access,
+            access,
+            model,
+            effort,
+            outlook,
             has_older_turns: turns.first().is_some_and(|oldest| oldest.number > 1),
             turns,
             queue,
@@ -87,6 +87,20 @@ impl Engine {
     pub(crate) fn rename_thread(&self, params: ThreadRenameParams) -> Result<Empty> {
         let title = check_title(&params.title)?;
         self.db.write(|db| Ok(db::threads::rename(db, &db::threads::get(db, &params.thread_id)?.id, title)?))?;
+        self.notify_changed([&params.thread_id]);
+        Ok(Empty {})
+    }
+
+    pub(crate) fn configure_thread(&self, params: ThreadConfigureParams) -> Result<Empty> {
+        self.db.write(|db| {
+            let db::ThreadRow { id, agent, options, .. } = db::threads::get(db, &params.thread_id)?;
+            let options = Options {
+                access: params.access.unwrap_or(options.access),
+                model: params.model.clone().unwrap_or(options.model),
+                effort: params.effort.clone().unwrap_or(options.effort),
+            };
+            Ok(db::threads::set_options(db, &id, &check_options(agent, options)?)?)
+        })?;
         self.notify_changed([&params.thread_id]);
         Ok(Empty {})
     }
@@ -118,4 +132,36 @@ fn check_title(title: &str) -> Result<&str> {
         }
         title => Ok(title),
     }
+}
+
+/// The start of the first line that is not blank.
+pub fn title_from(text: &str) -> Option<String> {
+    let line = text.lines().map(str::trim).find(|line| !line.is_empty())?;
+    Some(match line.char_indices().nth(SHORT_TITLE_CHARS) {
+        Some((end, _)) => format!("{}…", line[..end].trim_end()),
+        None => line.to_owned(),
+    })
+}
+
+pub fn check_access(agent: AgentKind, access: Access) -> Result<Access> {
+    let facts = agent.facts();
+    let unkept = || ApiError::invalid(format!("{} cannot keep to that access mode; pick another", facts.name));
+    facts.access_modes.contains(&access).then_some(access).ok_or_else(unkept)
+}
+
+/// Only the agent knows which models there are, so a name is checked for no more than being fit to pass to it.
+fn check_options(agent: AgentKind, options: Options) -> Result<Options> {
+    check_access(agent, options.access)?;
+    for name in options.model.iter().chain(&options.effort) {
+        if agent == AgentKind::Shell {
+            return Err(ApiError::invalid("Shell has no model; leave `model` and `effort` out"));
+        }
+        if !(1..=MAX_OPTION_CHARS).contains(&name.chars().count())
+            || name.starts_with('-')
+            || name.contains(char::is_control)
+        {
+            return Err(ApiError::invalid(format!("{name:?} names no model or effort; pick one from `agent/catalog`")));
+        }
+    }
+    Ok(options)
 }

@@ -1,12 +1,16 @@
-//! What the tests share: a scratch home with a project folder, and a client of `respool serve`.
+//! What the tests share: a scratch home with a project folder, a client of `respool serve`, and a scripted model.
 
 mod lab;
+mod model;
+mod rig;
 mod scratch;
 mod serve;
 
 use std::time::{Duration, Instant};
 
 pub use lab::Lab;
+pub use model::Model;
+pub use rig::{Cli, ENDLESS, PNG, Rig, call, text};
 pub use scratch::{Scratch, Snapshot, snapshot};
 pub use serve::{Refusal, Serve};
 

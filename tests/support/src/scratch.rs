@@ -24,7 +24,8 @@ pub struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Self {
-        let directory = tempfile::Builder::new().prefix("respool-test-").tempdir().unwrap();
+        // Not under /tmp, where Codex refuses to keep its helpers.
+        let directory = tempfile::Builder::new().prefix("respool-test-").tempdir_in("/var/tmp").unwrap();
         let root = directory.path().canonicalize().unwrap();
         let (home, folder, data) = (root.join("home"), root.join("project"), root.join("data"));
         fs::create_dir(&home).unwrap();

@@ -1,17 +1,27 @@
-// Generated from the Rust types by: RESPOOL_UPDATE_TYPES=1 cargo test -p respool-engine typescript
+// Generated from the Rust types by: RESPOOL_UPDATE_TYPES=1 cargo test --lib typescript
 
 export type Calls = {
   "agent/list": { params: Empty; result: AgentList };
+  "agent/inspect": { params: AgentParams; result: AgentHealth };
+  "agent/configure": { params: AgentConfigureParams; result: AgentInfo };
+  "agent/catalog": { params: CatalogParams; result: Catalog };
+  "session/list": { params: SessionListParams; result: SessionList };
+  "session/import": { params: SessionImportParams; result: Thread };
   "thread/create": { params: ThreadCreateParams; result: Thread };
   "thread/list": { params: Empty; result: ThreadList };
   "thread/read": { params: ThreadReadParams; result: Thread };
   "thread/open": { params: ThreadParams; result: Empty };
   "thread/rename": { params: ThreadRenameParams; result: Empty };
+  "thread/configure": { params: ThreadConfigureParams; result: Empty };
   "thread/delete": { params: ThreadParams; result: Empty };
   "turn/start": { params: TurnStartParams; result: TurnStarted };
   "turn/stop": { params: ThreadParams; result: Empty };
   "queue/resume": { params: ThreadParams; result: Empty };
-  "queue/remove": { params: QueueRemoveParams; result: Empty };
+  "queue/remove": { params: QueuedParams; result: Empty };
+  "queue/edit": { params: QueueEditParams; result: Empty };
+  "queue/steer": { params: QueuedParams; result: Empty };
+  "image/read": { params: ImageReadParams; result: ImageContent };
+  "files/search": { params: FileSearchParams; result: FileMatches };
   "request/answer": { params: RequestAnswerParams; result: Empty };
   "rewind/preview": { params: RewindParams; result: Plan };
   "rewind/apply": { params: RewindParams; result: Plan };
@@ -31,15 +41,48 @@ export type Calls = {
  */
 export type Access = "plan" | "ask" | "edit" | "full";
 
-export type AgentInfo = { agent: AgentKind, name: string, accessModes: Array<Access>,
+export type AgentConfigureParams = { agent: AgentKind,
+/**
+ * The program's path, or for `acp` a whole command line. Null goes back to searching the PATH.
+ */
+command: string | null, };
+
+/**
+ * What the agent's program says of itself.
+ */
+export type AgentHealth = { version: string | null,
+/**
+ * Null if the program does not say.
+ */
+signedIn: boolean | null,
+/**
+ * What is wrong, and the way out.
+ */
+problem: string | null, };
+
+export type AgentInfo = { agent: AgentKind, name: string,
+/**
+ * The modes that it can keep to.
+ */
+accessModes: Array<Access>, canSteer: boolean, canImport: boolean, takesImages: boolean,
+/**
+ * What `agent/configure` set.
+ */
+command: string | null,
+/**
+ * Where its program was found.
+ */
+path: string | null,
 /**
  * Why the agent cannot be used, and the way out.
  */
 problem: string | null, };
 
-export type AgentKind = "claude" | "shell";
+export type AgentKind = "claude" | "codex" | "opencode" | "cursor" | "acp" | "shell";
 
 export type AgentList = { agents: Array<AgentInfo>, };
+
+export type AgentParams = { agent: AgentKind, };
 
 export type ApiError = {
 /**
@@ -51,14 +94,32 @@ code: number,
  */
 message: string, data: ErrorData, };
 
-export type ApprovalState = "pending" | "allowed" | "denied" | "withdrawn";
+export type ApprovalState = "pending" | "allowed" | "allowedAlways" | "denied" | "withdrawn";
 
 export type Block = { "type": "markdown", id: string, text: string, };
 
 /**
+ * What an agent offers in one folder.
+ */
+export type Catalog = { models: Array<Model>, commands: Array<SlashCommand>, };
+
+export type CatalogParams = { agent: AgentKind, folder: string,
+/**
+ * Asks the agent again, instead of giving its last answer.
+ */
+refresh?: boolean, };
+
+export type Choice = { label: string, description: string, };
+
+/**
  * What the dialog asks.
  */
-export type Choices = { "type": "whatGoesBack", filesUnavailable: string | null, } | { "type": "filesOnly", reason: string, };
+export type Choices = { "type": "whatGoesBack", filesUnavailable: string | null, } | { "type": "filesOnly", reason: string, retold: boolean, };
+
+/**
+ * How full the model's context is, in tokens.
+ */
+export type ContextUse = { used: number, limit: number, };
 
 /**
  * The parameters of a call that takes none, and the result of a call that has none.
@@ -93,17 +154,87 @@ removed: number,
  */
 counted: boolean, };
 
+export type FileMatches = {
+/**
+ * Relative to the thread's folder, best first. At most 50, and none that git ignores.
+ */
+paths: Array<string>, };
+
+export type FileSearchParams = { threadId: ThreadId,
+/**
+ * Letters of a path, in order.
+ */
+query: string,
+/**
+ * Looks at the folder first, instead of going by its latest checkpoint.
+ */
+refresh?: boolean, };
+
+export type Format = "text" | "diff" | "plan";
+
+export type ImageContent = { mediaType: string,
+/**
+ * In base64.
+ */
+data: string, };
+
+export type ImageId = string;
+
+export type ImageReadParams = { imageId: ImageId, };
+
 /**
  * One piece of what an agent did in a turn. Adapters cut long texts down, and say so in the text.
  */
-export type Item = { "type": "reply", text: string, } | { "type": "output", text: string, } | { "type": "thinking", text: string, } | { "type": "tool", name: string, summary: string, input: string, output: string, state: ToolState, } | { "type": "approval", title: string, detail: string, state: ApprovalState, } | { "type": "notice", text: string, };
+export type Item = { "type": "reply", text: string, } | { "type": "output", text: string, } | { "type": "thinking", text: string, } | { "type": "tool", name: string, summary: string, input: string, format: Format, output: string, state: ToolState, } | { "type": "approval", title: string, detail: string, format: Format, always: string | null, state: ApprovalState, } | { "type": "questions", questions: Array<Question>,
+/**
+ * For each question, the labels picked or the words typed.
+ */
+answers: Array<Array<string>>, state: ApprovalState, } | { "type": "message", text: string, images: Array<string>, } | { "type": "notice", text: string, };
+
+export type Model = { id: string, name: string,
+/**
+ * Whether a thread that picks no model gets this one.
+ */
+isDefault: boolean,
+/**
+ * Least first. Empty if the model has no such setting.
+ */
+efforts: Array<string>, };
 
 /**
  * A thread that a refusal or a warning names.
  */
 export type NamedThread = { id: ThreadId, title: string, };
 
-export type Notification = { "method": "thread/changed", "params": { threadId: ThreadId, } } | { "method": "turn/updated", "params": { threadId: ThreadId, turnId: TurnId, items: Array<TurnItem>, } } | { "method": "turn/ended", "params": { threadId: ThreadId, turnId: TurnId, status: TurnStatus, } } | { "method": "request/opened", "params": { threadId: ThreadId, requestId: RequestId, } } | { "method": "slate/changed", "params": { threadId: ThreadId, } } | { "method": "checkpoint/progress", "params": { folder: string, done: number, total: number | null, } } | { "method": "checkpoint/ended", "params": { folder: string, problem: string | null, } } | { "method": "storage/changed", "params": Record<symbol, never> };
+export type NewImage = {
+/**
+ * A PNG, JPEG, GIF or WebP of at most 10 MB, in base64.
+ */
+data: string, };
+
+export type Notification = { "method": "thread/changed", "params": { threadId: ThreadId, } } | { "method": "turn/updated", "params": { threadId: ThreadId, turnId: TurnId, items: Array<TurnItem>, } } | { "method": "thread/outlookChanged", "params": { threadId: ThreadId, outlook: Outlook, } } | { "method": "turn/ended", "params": { threadId: ThreadId, turnId: TurnId, status: TurnStatus, } } | { "method": "request/opened", "params": { threadId: ThreadId, requestId: RequestId, } } | { "method": "slate/changed", "params": { threadId: ThreadId, } } | { "method": "checkpoint/progress", "params": { folder: string, done: number, total: number | null, } } | { "method": "checkpoint/ended", "params": { folder: string, problem: string | null, } } | { "method": "storage/changed", "params": Record<symbol, never> };
+
+/**
+ * Where the agent stands as of the thread's latest turn, so it follows a cut.
+ */
+export type Outlook = {
+/**
+ * The plan that the agent keeps for itself.
+ */
+todos: Array<Todo>, context: ContextUse | null, };
+
+/**
+ * A conversation that the agent has stored, such as one held in a terminal.
+ */
+export type PastSession = { id: string,
+/**
+ * One line.
+ */
+title: string,
+/**
+ * Milliseconds since 1970.
+ */
+usedAt: number, };
 
 /**
  * What a rewind will do, or did.
@@ -140,15 +271,39 @@ turns: number,
  */
 savedStates: number, };
 
-export type QueueRemoveParams = { threadId: ThreadId, turnId: TurnId, };
+export type Question = { text: string, choices: Array<Choice>,
+/**
+ * Whether several choices can be picked.
+ */
+multiple: boolean,
+/**
+ * Whether the user can type an answer instead.
+ */
+takesText: boolean, };
+
+export type QueueEditParams = { threadId: ThreadId, turnId: TurnId, text: string, };
+
+export type QueuedParams = { threadId: ThreadId, turnId: TurnId, };
 
 export type QueuedPrompt = {
 /**
  * The id that its turn will have.
  */
-turnId: TurnId, text: string, };
+turnId: TurnId, text: string, images: Array<ImageId>, };
 
-export type RequestAnswerParams = { requestId: RequestId, allow: boolean, };
+export type RequestAnswerParams = { requestId: RequestId, allow: boolean,
+/**
+ * With `allow`, for an approval whose `always` is set.
+ */
+always?: boolean,
+/**
+ * With a denial: what the agent should do instead.
+ */
+message?: string,
+/**
+ * With `allow`, for questions: the labels picked or the words typed for each. Without it they are skipped.
+ */
+answers?: Array<Array<string>>, };
 
 export type RequestId = string;
 
@@ -157,6 +312,10 @@ export type RewindParams = { threadId: ThreadId, turnId: TurnId,
  * Absent: the dialog's default.
  */
 scope?: Scope,
+/**
+ * Goes back to just before the turn's prompt, instead of to its reply.
+ */
+before?: boolean,
 /**
  * If given, the call is refused unless the scope and the affected paths are still those of that preview.
  */
@@ -169,6 +328,16 @@ export type Sample = {
 prompts: Array<string>, };
 
 export type Scope = "conversation" | "both" | "files";
+
+export type SessionImportParams = { agent: AgentKind, folder: string, sessionId: string, access?: Access, };
+
+export type SessionList = {
+/**
+ * Newest first.
+ */
+sessions: Array<PastSession>, };
+
+export type SessionListParams = { agent: AgentKind, folder: string, };
 
 /**
  * The limits on checkpoints. A megabyte is 1,000,000 bytes.
@@ -204,6 +373,12 @@ export type SkippedPath = { path: string,
  */
 reason: string, };
 
+export type SlashCommand = {
+/**
+ * Without the slash.
+ */
+name: string, description: string, };
+
 export type Slate = { blocks: Array<Block>, };
 
 export type SlateWriteParams = { threadId: ThreadId,
@@ -226,6 +401,10 @@ warning: string | null, };
 
 export type Thread = { access: Access,
 /**
+ * Null leaves it to the agent's own settings.
+ */
+model: string | null, effort: string | null, outlook: Outlook,
+/**
  * Oldest first.
  */
 turns: Array<Turn>, hasOlderTurns: boolean,
@@ -246,11 +425,24 @@ folder: string, agent: AgentKind, parentId: ThreadId | null, status: ThreadStatu
  */
 usedAt: number, };
 
+/**
+ * What is absent stays as it is. A running turn goes on as it began.
+ */
+export type ThreadConfigureParams = { threadId: ThreadId, access?: Access,
+/**
+ * Null leaves it to the agent's own settings.
+ */
+model?: string | null, effort?: string | null, };
+
 export type ThreadCreateParams = { folder: string, agent: AgentKind,
 /**
  * Absent: the first prompt names the thread.
  */
-title?: string, parentId?: ThreadId, access?: Access, };
+title?: string, parentId?: ThreadId, access?: Access,
+/**
+ * An id from `agent/catalog`.
+ */
+model?: string, effort?: string, };
 
 export type ThreadId = string;
 
@@ -286,6 +478,13 @@ folder: string, agent: AgentKind, parentId: ThreadId | null, status: ThreadStatu
  */
 usedAt: number, };
 
+/**
+ * A step of the plan that an agent keeps for itself.
+ */
+export type Todo = { text: string, state: TodoState, };
+
+export type TodoState = "pending" | "active" | "done";
+
 export type ToolState = "running" | "done" | "failed" | "interrupted";
 
 export type Turn = { id: TurnId,
@@ -296,7 +495,7 @@ number: number,
 /**
  * For a turn that the agent started, its reason.
  */
-prompt: string, startedBy: Starter,
+prompt: string, images: Array<ImageId>, startedBy: Starter,
 /**
  * The text of the last reply.
  */
@@ -334,11 +533,15 @@ index: number,
  */
 revision: number,
 /**
- * Set on an approval, for `request/answer`.
+ * Set on an approval or on questions, for `request/answer`.
  */
 requestId: RequestId | null, content: Item, };
 
-export type TurnStartParams = { threadId: ThreadId, text: string, };
+export type TurnStartParams = { threadId: ThreadId, text: string,
+/**
+ * At most 20.
+ */
+images?: Array<NewImage>, };
 
 export type TurnStarted = { turnId: TurnId, };
 

@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::cli::{Cli, Exit};
+use super::cli::Cli;
 use super::tools::{self, EDITING, PLAN, QUESTION};
 use super::wire::Call;
 use crate::Access;
+use crate::process::Exit;
 
 const READING: [&str; 5] = ["Read", "Glob", "Grep", "WebFetch", "WebSearch"];
 /// In seconds, and just under the most that the program's timers can hold.

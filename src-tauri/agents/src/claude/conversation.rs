@@ -1,8 +1,7 @@
 //! What a [`Position`] and an [`Anchor`] hold for Claude Code, and how the program is started at one.
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::{AgentError, Anchor, Position};
 
@@ -33,7 +32,7 @@ struct Point {
 
 /// The position of a copy that ends at `anchor`.
 pub fn cut(anchor: &Anchor) -> Result<Position, AgentError> {
-    Ok(Position(json!(Conversation::Fork(read(&anchor.0)?))))
+    Ok(Position(json!(Conversation::Fork(anchor.read()?))))
 }
 
 impl Trail {
@@ -75,9 +74,9 @@ pub struct Start {
 
 impl Start {
     pub fn new(position: Option<&Position>, anchor: Option<&Anchor>) -> Result<Self, AgentError> {
-        let (resume, trail) = match position.map(|position| read(&position.0)).transpose()? {
+        let (resume, trail) = match position.map(Position::read).transpose()? {
             None => (None, None),
-            Some(Conversation::Resume(session)) => (Some(session), anchor.map(|anchor| read(&anchor.0)).transpose()?),
+            Some(Conversation::Resume(session)) => (Some(session), anchor.map(Anchor::read).transpose()?),
             Some(Conversation::Fork(trail)) => (None, Some(trail)),
         };
         Ok(Self { resume, trail: trail.unwrap_or_default(), stepped_back: false })
@@ -120,12 +119,4 @@ impl Start {
              remember the latest turns above."
         })
     }
-}
-
-fn read<T: DeserializeOwned>(value: &Value) -> Result<T, AgentError> {
-    T::deserialize(value).map_err(|error| {
-        AgentError(format!(
-            "this thread's place in Claude Code's conversation is unreadable ({error}); start a new thread"
-        ))
-    })
 }

@@ -1,62 +1,29 @@
-//! Looking after a session between turns.
-
-use std::time::Duration;
-
-use tokio::sync::oneshot;
-use tokio::task::JoinHandle;
+//! What a session does between turns.
 
 use super::session::{News, Session};
 use super::wire::Line;
+use crate::idle::Resting;
+use crate::process::{Exit, Scope};
 use crate::text;
 
-/// Overrides [`IDLE_LIMIT`].
-const IDLE_VARIABLE: &str = "RESPOOL_AGENT_IDLE_SECONDS";
-/// How long the program is kept with nothing to do. It holds over 100 MB, and starts again in half a second.
-const IDLE_LIMIT: Duration = Duration::from_secs(5 * 60);
-
-pub struct Idle {
-    recall: oneshot::Sender<()>,
-    watcher: JoinHandle<Option<Session>>,
-}
-
-impl Idle {
-    pub fn new(session: Session) -> Self {
-        let (recall, recalled) = oneshot::channel();
-        Self { recall, watcher: tokio::spawn(watch(session, recalled)) }
+impl Resting for Session {
+    async fn listen(&mut self) -> Result<(), Exit> {
+        announce(self);
+        let news = self.next().await?;
+        hold(&mut self.held, news);
+        Ok(())
     }
 
-    /// Takes the session back, unless it has ended.
-    pub async fn recall(self) -> Option<Session> {
-        drop(self.recall);
-        self.watcher.await.ok().flatten()
+    async fn has_work(&mut self) -> bool {
+        !self.held.is_empty() || !self.task_ids().is_empty()
     }
-}
 
-async fn watch(mut session: Session, mut recalled: oneshot::Receiver<()>) -> Option<Session> {
-    let seconds = std::env::var(IDLE_VARIABLE).ok().and_then(|seconds| seconds.parse().ok());
-    let limit = seconds.map_or(IDLE_LIMIT, Duration::from_secs);
-    loop {
-        announce(&session);
-        let has_work = !session.held.is_empty() || !session.task_ids().is_empty();
-        tokio::select! {
-            // What has arrived goes first, so that a program that has died is not handed to a turn.
-            biased;
-            news = session.next() => match news {
-                Ok(news) => hold(&mut session.held, news),
-                Err(_) => {
-                    session.abort().await;
-                    return None;
-                }
-            },
-            _ = &mut recalled => {
-                session.shared.status.lock().wanted_turn = None;
-                return Some(session);
-            }
-            () = tokio::time::sleep(limit), if !has_work => {
-                session.quit().await;
-                return None;
-            }
-        }
+    async fn quit(self) {
+        self.end(Scope::AttachedTo).await;
+    }
+
+    async fn abort(self) {
+        self.end(Scope::Offspring).await;
     }
 }
 

@@ -4,7 +4,6 @@ mod access;
 mod cli;
 mod conversation;
 mod idle;
-mod locate;
 mod session;
 mod tools;
 mod transcript;
@@ -17,46 +16,53 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
-use self::idle::Idle;
-pub use self::locate::locate;
 use self::session::{Session, Shared};
 use self::transcript::Transcript;
 use self::turn::Turn;
+use crate::adapter::{Adapter, Probe};
+use crate::idle::Idle;
 use crate::process::{Family, Scope};
-use crate::{Agent, AgentError, Anchor, Control, Cutting, Event, Outcome, Position, Setup, TurnInput, text};
+use crate::{
+    Access, Agent, AgentError, Anchor, Catalog, Control, Cutting, Event, Facts, Health, Outcome, Position, Setup,
+    TurnInput, text,
+};
 
-pub struct Claude {
-    shared: Arc<Shared>,
-    /// Empty during a turn, which has the session to itself.
-    idle: Mutex<Option<Idle>>,
+const NAME: &str = "Claude Code";
+
+pub struct ClaudeAdapter;
+
+#[async_trait]
+impl Adapter for ClaudeAdapter {
+    fn facts(&self) -> Facts {
+        Facts {
+            name: NAME,
+            programs: &["claude"],
+            install: "install it with `npm install -g @anthropic-ai/claude-code`, then run `claude` in a terminal to sign in",
+            sign_in: transcript::SIGN_IN,
+            access_modes: &Access::ALL,
+            can_steer: false,
+            can_import: false,
+            takes_images: false,
+        }
+    }
+
+    fn create(&self, setup: Setup) -> Arc<dyn Agent> {
+        let shared = Shared { family: Family::new(&setup.thread_key), setup, status: Mutex::default() };
+        Arc::new(Claude { shared: Arc::new(shared), idle: Idle::default() })
+    }
+
+    async fn health(&self, _: &Probe) -> Result<Health, AgentError> {
+        Ok(Health::default())
+    }
+
+    async fn catalog(&self, _: &Probe) -> Result<Catalog, AgentError> {
+        Ok(Catalog::default())
+    }
 }
 
-impl Claude {
-    pub fn new(setup: Setup) -> Self {
-        let shared = Shared { family: Family::new(&setup.thread_key), setup, status: Mutex::default() };
-        Self { shared: Arc::new(shared), idle: Mutex::default() }
-    }
-
-    async fn take_session(&self) -> Option<Session> {
-        let idle = self.idle.lock().take();
-        idle?.recall().await
-    }
-
-    /// The running session, if it holds the conversation at `position`.
-    async fn session_at(&self, position: Option<&Position>) -> Option<Session> {
-        let session = self.take_session().await?;
-        if session.position.as_ref() == position {
-            return Some(session);
-        }
-        session.quit().await;
-        None
-    }
-
-    async fn quit(&self) {
-        if let Some(session) = self.take_session().await {
-            session.quit().await;
-        }
-    }
+struct Claude {
+    shared: Arc<Shared>,
+    idle: Idle<Session>,
 }
 
 #[async_trait]
@@ -71,7 +77,10 @@ impl Agent for Claude {
             return Outcome::Stopped;
         }
         let mut transcript = Transcript::new(events, self.shared.setup.folder.clone());
-        let session = match self.session_at(input.position.as_ref()).await {
+        let fits = |session: &Session| session.position == input.position && session.access == input.options.access;
+        let idle = self.idle.take_if(fits).await;
+        self.shared.status.lock().wanted_turn = None;
+        let session = match idle {
             Some(session) => session,
             None if input.prompt.is_none() => {
                 return Outcome::Failed(
@@ -83,8 +92,9 @@ impl Agent for Claude {
                 Err(outcome) => return outcome,
             },
         };
-        let (outcome, session) = Turn::new(session, transcript).run(input.prompt.as_deref(), &mut controls).await;
-        *self.idle.lock() = session.map(Idle::new);
+        let (outcome, session) =
+            Turn::new(session, transcript).run(input.prompt.as_ref().map(|prompt| &*prompt.text), &mut controls).await;
+        session.into_iter().for_each(|session| self.idle.put(session));
         outcome
     }
 
@@ -93,15 +103,15 @@ impl Agent for Claude {
     }
 
     fn cutting(&self, _position: Option<&Position>) -> Cutting {
-        Cutting::Cuts { ends_background_work: true }
+        Cutting { ends_background_work: true, ..Cutting::default() }
     }
 
-    async fn cut(&self, anchor: Option<&Anchor>) -> Result<Option<Position>, AgentError> {
-        anchor.map(conversation::cut).transpose()
+    async fn cut(&self, anchor: &Anchor) -> Result<Option<Position>, AgentError> {
+        conversation::cut(anchor).map(Some)
     }
 
     async fn leave_conversation(&self) {
-        self.quit().await;
+        self.idle.quit().await;
         self.shared.family.end_or_log(Scope::All).await;
     }
 
@@ -113,12 +123,12 @@ impl Agent for Claude {
 
     async fn end_background_work(&self) -> Result<(), AgentError> {
         // Nothing short of ending the program stops all that it can start by itself, such as a scheduled prompt.
-        self.quit().await;
+        self.idle.quit().await;
         self.shared.family.end(Scope::All).await
     }
 
     async fn close(&self) {
-        self.quit().await;
+        self.idle.quit().await;
         self.shared.family.end_or_log(Scope::Attached).await;
     }
 }

@@ -9,13 +9,12 @@ use serde_json::json;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::access::{self, Verdict};
-use super::cli::{Cli, Exit};
+use super::cli::Cli;
 use super::conversation::{Start, Trail};
-use super::locate::locate;
 use super::transcript::Transcript;
 use super::wire::{Call, Hook, Line, Request, System, Task};
-use crate::process::{self, Family, Group, Scope};
-use crate::{Control, Event, Outcome, Position, Setup, TurnInput};
+use crate::process::{Exit, Family, Group, Scope};
+use crate::{Access, AgentKind, Control, Event, Outcome, Position, Setup, TurnInput};
 
 const START_TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -37,6 +36,7 @@ pub struct Status {
 pub struct Session {
     pub shared: Arc<Shared>,
     pub cli: Cli,
+    pub access: Access,
     /// The position that the host knows this conversation by.
     pub position: Option<Position>,
     /// What waits for a turn.
@@ -77,22 +77,23 @@ impl Session {
         controls: &mut UnboundedReceiver<Control>,
     ) -> Result<Self, Outcome> {
         let mut start = Start::new(input.position.as_ref(), input.anchor.as_ref())?;
+        let access = input.options.access;
         loop {
-            let mut cli = spawn(shared, &start, controls).await?;
-            let hello = cli.call(json!({"subtype": "initialize", "hooks": access::hooks(shared.setup.access)}));
+            let mut cli = spawn(shared, access, &start, controls).await?;
+            let hello = cli.call(json!({"subtype": "initialize", "hooks": access::hooks(access)}));
             let failure = match Control::unless_stopped(controls, tokio::time::timeout(START_TIMEOUT, hello)).await {
                 Some(Ok(Ok(response))) if response.error.is_none() => {
                     start.loss().inspect(|loss| transcript.notice(loss));
-                    shared.status.lock().group = Some(cli.group.clone());
+                    shared.status.lock().group = Some(cli.group());
                     let (shared, position) = (shared.clone(), input.position.clone());
-                    return Ok(Self { shared, cli, position, held: Vec::new(), id: None, trail: start.trail });
+                    return Ok(Self { shared, cli, access, position, held: Vec::new(), id: None, trail: start.trail });
                 }
                 Some(Ok(Ok(response))) => Some(format!("refused: {}", response.error.unwrap_or_default())),
                 Some(Ok(Err(Exit(cause)))) => Some(cause),
                 Some(Err(_)) => Some(format!("did not answer in {} s", START_TIMEOUT.as_secs())),
                 None => None,
             };
-            shared.family.end_or_log(Scope::Offspring(cli.group)).await;
+            shared.family.end_or_log(Scope::Offspring(cli.group())).await;
             let failure = failure.ok_or(Outcome::Stopped)?;
             if !start.step_back(&failure) {
                 return Err(Outcome::Failed(format!(
@@ -143,19 +144,9 @@ impl Session {
         self.shared.status.lock().tasks.iter().map(|task| task.task_id.clone()).collect()
     }
 
-    /// Ends the program with its tasks. What its commands left running stays, as background work.
-    pub async fn quit(self) {
-        self.end(Scope::AttachedTo).await;
-    }
-
-    /// Ends the program and everything that came of it.
-    pub async fn abort(self) {
-        self.end(Scope::Offspring).await;
-    }
-
-    async fn end(self, scope: fn(Arc<Group>) -> Scope) {
+    pub async fn end(self, scope: fn(Arc<Group>) -> Scope) {
         self.shared.status.lock().wanted_turn = None;
-        self.shared.family.end_or_log(scope(self.cli.group.clone())).await;
+        self.shared.family.end_or_log(scope(self.cli.group())).await;
         *self.shared.status.lock() = Status::default();
     }
 
@@ -168,7 +159,7 @@ impl Session {
             Some(Request::HookCallback { input: Hook::PreToolUse(call) }) => {
                 self.cli.answer(&request_id, access::guard(&call));
             }
-            Some(Request::CanUseTool(call)) => match access::decide(self.shared.setup.access, &call) {
+            Some(Request::CanUseTool(call)) => match access::decide(self.access, &call) {
                 Verdict::Allow => self.cli.answer(&request_id, access::allow(&call)),
                 Verdict::Deny(reason) => self.cli.answer(&request_id, access::deny(reason)),
                 Verdict::AskUser => return Some(News::Approval { request_id, call }),
@@ -193,12 +184,14 @@ impl News {
     }
 }
 
-async fn spawn(shared: &Shared, start: &Start, controls: &mut UnboundedReceiver<Control>) -> Result<Cli, Outcome> {
-    let program = Control::unless_stopped(controls, locate()).await.ok_or(Outcome::Stopped)??;
-    let arguments = [&access::arguments(shared.setup.access)[..], &start.arguments()].concat();
-    let (family, folder) = (shared.family.clone(), shared.setup.folder.clone());
-    match process::blocking(move || Cli::start(&family, program, &folder, &arguments)).await {
-        Ok(cli) => Ok(cli),
-        Err(error) => Err(Outcome::Failed(process::start_failure("Claude Code", &shared.setup.folder, &error).await)),
-    }
+async fn spawn(
+    shared: &Shared,
+    access: Access,
+    start: &Start,
+    controls: &mut UnboundedReceiver<Control>,
+) -> Result<Cli, Outcome> {
+    let locating = shared.setup.programs.locate(AgentKind::Claude);
+    let program = Control::unless_stopped(controls, locating).await.ok_or(Outcome::Stopped)??;
+    let arguments = [&access::arguments(access)[..], &start.arguments()].concat();
+    Ok(Cli::start(&shared.family, &program, &shared.setup.folder, &arguments).await?)
 }

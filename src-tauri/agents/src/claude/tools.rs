@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::wire::Call;
-use crate::text;
+use crate::text::{self, fields, plain};
 
 pub const QUESTION: &str = "AskUserQuestion";
 pub const PLAN: &str = "ExitPlanMode";
@@ -67,22 +67,9 @@ pub fn questions(call: &Call) -> String {
 /// The file that the call is about, relative to `folder` if it is inside.
 fn file<'a>(call: &'a Call, folder: &Path) -> Option<&'a str> {
     let file = call.field("file_path").or_else(|| call.field("notebook_path"))?;
-    Some(Path::new(file).strip_prefix(folder).ok().and_then(Path::to_str).unwrap_or(file))
+    Some(text::relative(file, folder))
 }
 
 fn marked(sign: char, text: &str) -> String {
     text.lines().map(|line| format!("{sign} {line}\n")).collect()
-}
-
-fn fields(input: &Value) -> String {
-    let Some(fields) = input.as_object() else { return plain(input) };
-    fields.iter().map(|(name, value)| format!("{name}: {}", plain(value))).collect::<Vec<_>>().join("\n")
-}
-
-fn plain(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        other => format!("{other:#}"),
-    }
 }

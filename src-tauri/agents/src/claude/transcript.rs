@@ -9,7 +9,7 @@ use super::tools::{self, PLAN, QUESTION};
 use super::wire::{Block, Call, Content, Delta, Message, Retry, Stream};
 use crate::plain::PlainText;
 use crate::text::clip;
-use crate::{ApprovalState, Event, Item, ItemId, ToolState};
+use crate::{ApprovalState, Event, Format, Item, ItemId, ToolState};
 
 const PROSE_BYTES: usize = 500_000;
 const TOOL_BYTES: usize = 30_000;
@@ -78,7 +78,7 @@ impl Transcript {
         // A subagent's call may be from before this turn.
         self.calls.entry(call.id.clone()).or_insert_with(|| call.clone());
         let (title, detail) = (tools::title(call, &self.folder), clip(&tools::input(call), APPROVAL_BYTES));
-        self.send(Event::Item(id.clone(), Item::Approval { title, detail, state }));
+        self.send(Event::Item(id.clone(), Item::Approval { title, detail, format: Format::Text, always: None, state }));
     }
 
     pub fn stream(&mut self, event: Stream) {
@@ -136,6 +136,7 @@ impl Transcript {
             name: if call.agent_id.is_some() { format!("Subagent: {}", call.name) } else { call.name.clone() },
             summary: tools::summary(call, &self.folder),
             input: clip(&tools::input(call), TOOL_BYTES),
+            format: Format::Text,
             output: PlainText::of(clip(output, TOOL_BYTES).as_bytes()),
             state,
         };

@@ -7,12 +7,12 @@ use serde_json::json;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::access;
-use super::cli::Exit;
 use super::session::{News, Session};
 use super::transcript::{SIGN_IN, Transcript};
 use super::wire::{Call, Line, Message, Summary, System};
-use crate::process::{Moment, Scope};
-use crate::{ApprovalState, Control, ItemId, Outcome, text};
+use crate::idle::Resting;
+use crate::process::{Exit, Moment, Scope};
+use crate::{Answer, ApprovalState, Control, ItemId, Outcome, text};
 
 /// How long the program has to obey an interrupt before it is ended.
 const STOP_TIMEOUT: Duration = Duration::from_secs(5);
@@ -92,7 +92,7 @@ impl Turn {
         prompt: Option<&str>,
         controls: &mut UnboundedReceiver<Control>,
     ) -> Result<Outcome, Exit> {
-        let access = self.session.shared.setup.access;
+        let access = self.session.access;
         let overriding = access::override_allow_rules(&mut self.session.cli, access);
         let Some(overridden) = Control::unless_stopped(controls, overriding).await else { return Ok(Outcome::Stopped) };
         if let Err(error) = overridden? {
@@ -108,7 +108,8 @@ impl Turn {
             tokio::select! {
                 news = self.session.next() => self.take(news?),
                 control = controls.recv() => match control {
-                    Some(Control::Answer { approval, allow }) => self.answer(&approval, allow),
+                    Some(Control::Answer { request, answer }) => self.answer(&request, answer == Answer::Allow),
+                    Some(Control::Steer { .. }) => {}
                     Some(Control::Stop) | None => return Ok(Outcome::Stopped),
                 },
             }

@@ -173,34 +173,6 @@ pub enum Hook {
     PreToolUse(Call),
 }
 
-impl Line {
-    pub fn parse(bytes: &[u8]) -> Option<Self> {
-        match serde_json::from_slice(bytes) {
-            Ok(line) => Some(line),
-            Err(error) if error.is_data() => None,
-            Err(_) => serde_json::from_str(&without_surrogates(&String::from_utf8_lossy(bytes))).ok(),
-        }
-    }
-}
-
-/// JavaScript escapes half an emoji where it cut a string in two, which no Rust string can hold.
-fn without_surrogates(json: &str) -> String {
-    let mut mended = String::new();
-    let mut rest = json;
-    while let Some((before, after)) = rest.split_once('\\') {
-        mended.push_str(before);
-        let unit = after.strip_prefix('u').and_then(|hex| u16::from_str_radix(hex.get(..4)?, 16).ok());
-        let (escape, length) = match unit {
-            Some(0xd800..=0xdfff) => ("\u{fffd}", "ud800".len()),
-            _ if after.starts_with('\\') => ("\\\\", 1),
-            _ => ("\\", 0),
-        };
-        mended.push_str(escape);
-        rest = &after[length..];
-    }
-    mended + rest
-}
-
 impl Content {
     pub fn into_blocks(self) -> Vec<Block> {
         match self {
@@ -228,11 +200,12 @@ impl Call {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::json;
 
     #[test]
     fn lines_that_are_not_understood_are_skipped() {
         for line in ["", "warning", "[1]", "{\"type\":\"new\"}", "{\"type\":\"system\",\"subtype\":\"new\"}", "\"\\"] {
-            assert!(Line::parse(line.as_bytes()).is_none(), "{line}");
+            assert!(json::parse::<Line>(line.as_bytes()).is_none(), "{line}");
         }
     }
 
@@ -240,7 +213,7 @@ mod tests {
     fn an_unknown_block_or_half_an_emoji_does_not_lose_the_line() {
         let line =
             br#"{"type":"user","message":{"content":[{"type":"new"},{"type":"text","text":"\\ud83e\n\ud83e"}]}}"#;
-        let Some(Line::User(user)) = Line::parse(line) else { panic!("the line was lost") };
+        let Some(Line::User(user)) = json::parse(line) else { panic!("the line was lost") };
         assert_eq!(user.message.content.into_text(), "\\ud83e\n\u{fffd}");
     }
 }

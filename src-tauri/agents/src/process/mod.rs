@@ -4,6 +4,7 @@
 //! if its parent is the thread's. The marker finds those that left their group, and those of a Respool that crashed.
 
 mod group;
+mod lines;
 mod linux;
 
 use std::collections::HashSet;
@@ -19,6 +20,7 @@ use rustix::process::Signal;
 use tokio::process::{Child, Command};
 
 pub use group::Group;
+pub use lines::{Exit, Lines};
 use linux::Process;
 pub use linux::{Moment, memory_file};
 

@@ -12,10 +12,45 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
 use self::output::Output;
 use self::script::Script;
+use crate::adapter::{Adapter, Probe};
 use crate::process::{self, Family, Group, Scope};
-use crate::{Agent, AgentError, Anchor, Control, Cutting, Event, Outcome, Position, Setup, TurnInput};
+use crate::{
+    Access, Agent, AgentError, Anchor, Catalog, Control, Cutting, Event, Facts, Health, Outcome, Position, Prompt,
+    Setup, TurnInput,
+};
 
-pub struct Shell {
+pub struct ShellAdapter;
+
+#[async_trait]
+impl Adapter for ShellAdapter {
+    fn facts(&self) -> Facts {
+        Facts {
+            name: "Shell",
+            programs: &["bash", "sh"],
+            install: "install bash",
+            sign_in: "",
+            // A script cannot be kept from changing things, and typing it is the approval.
+            access_modes: &[Access::Ask, Access::Edit, Access::Full],
+            can_steer: false,
+            can_import: false,
+            takes_images: false,
+        }
+    }
+
+    fn create(&self, setup: Setup) -> Arc<dyn Agent> {
+        Arc::new(Shell { folder: setup.folder, family: Family::new(&setup.thread_key), foreground: Mutex::default() })
+    }
+
+    async fn health(&self, _: &Probe) -> Result<Health, AgentError> {
+        Ok(Health::default())
+    }
+
+    async fn catalog(&self, _: &Probe) -> Result<Catalog, AgentError> {
+        Ok(Catalog::default())
+    }
+}
+
+struct Shell {
     folder: PathBuf,
     family: Family,
     /// The group of the turn that runs now.
@@ -23,10 +58,6 @@ pub struct Shell {
 }
 
 impl Shell {
-    pub fn new(setup: Setup) -> Self {
-        Self { folder: setup.folder, family: Family::new(&setup.thread_key), foreground: Mutex::default() }
-    }
-
     async fn follow(&self, script: Script, mut output: Output, mut controls: UnboundedReceiver<Control>) -> Outcome {
         let Script { mut shell, group, mut pipe } = script;
         let end = async {
@@ -53,7 +84,8 @@ impl Agent for Shell {
         events: UnboundedSender<Event>,
         mut controls: UnboundedReceiver<Control>,
     ) -> Outcome {
-        let Some(text) = input.prompt else { return Outcome::Completed };
+        // The briefing is for a model, and must never be run.
+        let Some(Prompt { text, .. }) = input.prompt else { return Outcome::Completed };
         if Control::has_stop(&mut controls) {
             return Outcome::Stopped;
         }
@@ -72,15 +104,11 @@ impl Agent for Shell {
         outcome
     }
 
-    fn wanted_turn(&self) -> Option<String> {
-        None
-    }
-
     fn cutting(&self, _position: Option<&Position>) -> Cutting {
-        Cutting::Cuts { ends_background_work: false }
+        Cutting::default()
     }
 
-    async fn cut(&self, _anchor: Option<&Anchor>) -> Result<Option<Position>, AgentError> {
+    async fn cut(&self, _anchor: &Anchor) -> Result<Option<Position>, AgentError> {
         Ok(None)
     }
 

@@ -1,6 +1,8 @@
 //! The API that the window and `respool serve` share: its types, and the table of its calls.
 
+mod agent;
 mod error;
+mod files;
 mod notification;
 mod rewind;
 mod settings;
@@ -13,7 +15,9 @@ mod typescript;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use agent::*;
 pub use error::*;
+pub use files::*;
 pub use notification::*;
 pub use rewind::*;
 pub use settings::*;
@@ -31,16 +35,26 @@ macro_rules! calls {
     ($each:ident) => {
         $each! {
             Reads "agent/list" list_agents(Empty) -> AgentList;
+            Reads "agent/inspect" inspect_agent(AgentParams) -> AgentHealth;
+            Writes "agent/configure" configure_agent(AgentConfigureParams) -> AgentInfo;
+            Reads "agent/catalog" read_catalog(CatalogParams) -> Catalog;
+            Reads "session/list" list_sessions(SessionListParams) -> SessionList;
+            Adds "session/import" import_session(SessionImportParams) -> Thread;
             Writes "thread/create" create_thread(ThreadCreateParams) -> Thread;
             Reads "thread/list" list_threads(Empty) -> ThreadList;
             Reads "thread/read" read_thread(ThreadReadParams) -> Thread;
             Reads "thread/open" open_thread(ThreadParams) -> Empty;
             Writes "thread/rename" rename_thread(ThreadRenameParams) -> Empty;
+            Writes "thread/configure" configure_thread(ThreadConfigureParams) -> Empty;
             Writes "thread/delete" delete_thread(ThreadParams) -> Empty;
             Writes "turn/start" start_turn(TurnStartParams) -> TurnStarted;
             Writes "turn/stop" stop_turn(ThreadParams) -> Empty;
             Writes "queue/resume" resume_queue(ThreadParams) -> Empty;
-            Writes "queue/remove" remove_queued(QueueRemoveParams) -> Empty;
+            Writes "queue/remove" remove_queued(QueuedParams) -> Empty;
+            Writes "queue/edit" edit_queued(QueueEditParams) -> Empty;
+            Writes "queue/steer" steer_queued(QueuedParams) -> Empty;
+            Reads "image/read" read_image(ImageReadParams) -> ImageContent;
+            Reads "files/search" search_files(FileSearchParams) -> FileMatches;
             Writes "request/answer" answer_request(RequestAnswerParams) -> Empty;
             Reads "rewind/preview" preview_rewind(RewindParams) -> Plan;
             Writes "rewind/apply" apply_rewind(RewindParams) -> Plan;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{TurnItem, TurnStatus};
+use super::{Outlook, TurnItem, TurnStatus};
 use crate::ids::{RequestId, ThreadId, TurnId};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -15,6 +15,9 @@ pub enum Notification {
     /// These items of a running turn are new or changed.
     #[serde(rename = "turn/updated")]
     TurnUpdated { thread_id: ThreadId, turn_id: TurnId, items: Vec<TurnItem> },
+    /// The agent's plan or its use of context has changed.
+    #[serde(rename = "thread/outlookChanged")]
+    OutlookChanged { thread_id: ThreadId, outlook: Outlook },
     /// Sent once the turn and its checkpoint are saved.
     #[serde(rename = "turn/ended")]
     TurnEnded { thread_id: ThreadId, turn_id: TurnId, status: TurnStatus },

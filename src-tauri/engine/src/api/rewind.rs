@@ -14,6 +14,8 @@ pub struct RewindParams {
     pub turn_id: TurnId,
     /// Absent: the dialog's default.
     pub scope: Option<Scope>,
+    /// Goes back to just before the turn's prompt, instead of to its reply.
+    pub before: Option<bool>,
     /// If given, the call is refused unless the scope and the affected paths are still those of that preview.
     pub preview_id: Option<String>,
 }
@@ -54,8 +56,9 @@ pub struct Plan {
 pub enum Choices {
     /// Conversation only, or conversation and files. `filesUnavailable` says why the second is disabled.
     WhatGoesBack { files_unavailable: Option<String> },
-    /// Nothing: the files go back and the conversation stays whole, for this reason.
-    FilesOnly { reason: String },
+    /// Nothing: the files go back and the conversation stays whole, for this reason, unless the user asks for a cut.
+    /// `retold` says that such a cut would start the agent afresh, with the kept turns as text.
+    FilesOnly { reason: String, retold: bool },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]

@@ -1,7 +1,7 @@
 //! Threads on the wire.
 
-use respool_agents::{Access, AgentKind};
-use serde::{Deserialize, Serialize};
+use respool_agents::{Access, AgentKind, ContextUse, Todo};
+use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
 use super::{QueuedPrompt, Turn};
@@ -13,6 +13,10 @@ pub struct Thread {
     #[serde(flatten)]
     pub summary: ThreadSummary,
     pub access: Access,
+    /// Null leaves it to the agent's own settings.
+    pub model: Option<String>,
+    pub effort: Option<String>,
+    pub outlook: Outlook,
     /// Oldest first.
     pub turns: Vec<Turn>,
     pub has_older_turns: bool,
@@ -20,6 +24,14 @@ pub struct Thread {
     pub queue: Vec<QueuedPrompt>,
     /// Why no turn can run in the folder just now, and the way out.
     pub folder_problem: Option<String>,
+}
+
+/// Where the agent stands as of the thread's latest turn, so it follows a cut.
+#[derive(Clone, Debug, Default, Serialize, TS)]
+pub struct Outlook {
+    /// The plan that the agent keeps for itself.
+    pub todos: Vec<Todo>,
+    pub context: Option<ContextUse>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -43,7 +55,7 @@ pub struct ThreadSummary {
 pub enum ThreadStatus {
     Idle,
     Working,
-    /// Its turn waits for an approval.
+    /// Its turn waits for an approval or an answer.
     Waiting,
     /// Its latest turn failed.
     Failed,
@@ -78,6 +90,9 @@ pub struct ThreadCreateParams {
     pub title: Option<String>,
     pub parent_id: Option<ThreadId>,
     pub access: Option<Access>,
+    /// An id from `agent/catalog`.
+    pub model: Option<String>,
+    pub effort: Option<String>,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -98,19 +113,23 @@ pub struct ThreadRenameParams {
     pub title: String,
 }
 
-#[derive(Debug, Serialize, TS)]
-pub struct AgentList {
-    pub agents: Vec<AgentInfo>,
+/// What is absent stays as it is. A running turn goes on as it began.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ThreadConfigureParams {
+    pub thread_id: ThreadId,
+    pub access: Option<Access>,
+    /// Null leaves it to the agent's own settings.
+    #[serde(default, deserialize_with = "given")]
+    pub model: Option<Option<String>>,
+    #[serde(default, deserialize_with = "given")]
+    pub effort: Option<Option<String>>,
 }
 
-#[derive(Debug, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct AgentInfo {
-    pub agent: AgentKind,
-    pub name: String,
-    pub access_modes: Vec<Access>,
-    /// Why the agent cannot be used, and the way out.
-    pub problem: Option<String>,
+/// Tells null from absent.
+fn given<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<String>>, D::Error> {
+    Option::deserialize(deserializer).map(Some)
 }
 
 #[derive(Debug, Serialize, TS)]

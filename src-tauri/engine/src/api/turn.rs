@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::SkippedPath;
-use crate::ids::{RequestId, ThreadId, TurnId};
+use crate::ids::{ImageId, RequestId, ThreadId, TurnId};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -15,6 +15,7 @@ pub struct Turn {
     pub number: u32,
     /// For a turn that the agent started, its reason.
     pub prompt: String,
+    pub images: Vec<ImageId>,
     pub started_by: Starter,
     /// The text of the last reply.
     pub reply: String,
@@ -56,7 +57,7 @@ pub struct TurnItem {
     pub index: u32,
     /// Grows with every change, so that of two copies of an item the newer is known.
     pub revision: u32,
-    /// Set on an approval, for `request/answer`.
+    /// Set on an approval or on questions, for `request/answer`.
     pub request_id: Option<RequestId>,
     pub content: Item,
 }
@@ -67,13 +68,38 @@ pub struct QueuedPrompt {
     /// The id that its turn will have.
     pub turn_id: TurnId,
     pub text: String,
+    pub images: Vec<ImageId>,
 }
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
 pub struct TurnStartParams {
     pub thread_id: ThreadId,
     pub text: String,
+    /// At most 20.
+    pub images: Option<Vec<NewImage>>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct NewImage {
+    /// A PNG, JPEG, GIF or WebP of at most 10 MB, in base64.
+    pub data: String,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ImageReadParams {
+    pub image_id: ImageId,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ImageContent {
+    pub media_type: String,
+    /// In base64.
+    pub data: String,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -84,14 +110,29 @@ pub struct TurnStarted {
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct QueueRemoveParams {
+pub struct QueuedParams {
     pub thread_id: ThreadId,
     pub turn_id: TurnId,
 }
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct QueueEditParams {
+    pub thread_id: ThreadId,
+    pub turn_id: TurnId,
+    pub text: String,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
 pub struct RequestAnswerParams {
     pub request_id: RequestId,
     pub allow: bool,
+    /// With `allow`, for an approval whose `always` is set.
+    pub always: Option<bool>,
+    /// With a denial: what the agent should do instead.
+    pub message: Option<String>,
+    /// With `allow`, for questions: the labels picked or the words typed for each. Without it they are skipped.
+    pub answers: Option<Vec<Vec<String>>>,
 }

@@ -10,7 +10,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 use super::*;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../ui/src/api/generated.ts");
-const UPDATE: &str = "RESPOOL_UPDATE_TYPES=1 cargo test -p respool-engine typescript";
+const UPDATE: &str = "RESPOOL_UPDATE_TYPES=1 cargo test --lib typescript";
 
 struct Declarations {
     config: Config,

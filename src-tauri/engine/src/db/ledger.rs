@@ -3,7 +3,7 @@
 use respool_checkpoints::CheckpointId;
 use rusqlite::Connection;
 
-use super::columns::Hex;
+use super::columns::{Hex, checkpoint};
 use super::threads::read_named;
 use super::{Queries, Sql, ThreadRow};
 use crate::api::NamedThread;
@@ -15,7 +15,8 @@ pub type EntryId = i64;
 pub fn latest_tick(db: &Connection) -> Sql<i64> {
     let sql = "SELECT max(coalesce((SELECT max(ended) FROM ledger), 0),
                           coalesce((SELECT max(began) FROM ledger WHERE ended IS NULL), 0),
-                          coalesce((SELECT max(seen_tick) FROM folders), 0))";
+                          coalesce((SELECT max(seen_tick) FROM folders), 0),
+                          coalesce((SELECT max(tick) FROM rewinds), 0))";
     db.query_row(sql, (), |row| row.get(0))
 }
 
@@ -67,6 +68,19 @@ pub fn others_since(db: &Connection, thread: &ThreadRow, tick: i64) -> Sql<Vec<N
                    SELECT thread_id FROM ledger WHERE (ended IS NULL OR ended > ?) AND author = 'turn' AND shared(folder, ?))
                ORDER BY rowid";
     db.all(sql, (&thread.id, tick, &thread.folder), read_named)
+}
+
+/// The closing checkpoint of a turn that ran in Respool, and its tick.
+pub fn end_of_turn(db: &Connection, turn: &TurnId) -> Sql<Option<(Option<CheckpointId>, i64)>> {
+    let sql = "SELECT after, ended FROM ledger WHERE turn_id = ? AND ended IS NOT NULL";
+    db.first(sql, [turn], |row| Ok((checkpoint(row, "after")?, row.get("ended")?)))
+}
+
+/// The restores in shared folders after `tick`. Those in this very folder come with their checkpoints, if kept.
+pub fn restores_since(db: &Connection, folder: &str, tick: i64) -> Sql<Vec<Option<(CheckpointId, CheckpointId)>>> {
+    let sql = "SELECT iif(folder = ?2, before, NULL) AS before, after FROM ledger
+               WHERE ended > ?1 AND author = 'restore' AND shared(folder, ?2)";
+    db.all(sql, (tick, folder), |row| Ok(checkpoint(row, "before")?.zip(checkpoint(row, "after")?)))
 }
 
 /// If the folder is not as the ledger last saw it, and no running turn accounts for that, the change is nobody's.

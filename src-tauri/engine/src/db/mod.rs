@@ -2,6 +2,7 @@
 
 mod columns;
 pub mod folders;
+pub mod images;
 pub mod ledger;
 pub mod queue;
 pub mod retention;

@@ -19,13 +19,25 @@ pub struct Undoable {
     pub after: Option<CheckpointId>,
 }
 
-/// `thread` is as it stood before the rewind.
-pub fn insert(db: &Connection, thread: &ThreadRow, turn: &TurnId, scope: Scope, restore: Option<EntryId>) -> Sql<()> {
-    let sql =
-        "INSERT INTO rewinds (thread_id, turn_id, scope, old_tip_id, old_position, old_slate_id, restore_id, files, at)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+/// `thread` is as it stood before the rewind, which goes back to the end of `turn`.
+pub fn insert(
+    db: &Connection,
+    thread: &ThreadRow,
+    turn: Option<&TurnId>,
+    scope: Scope,
+    restore: Option<EntryId>,
+    tick: i64,
+) -> Sql<()> {
+    let sql = "
+        INSERT INTO rewinds (thread_id, turn_id, scope, old_tip_id, old_position, old_slate_id, restore_id, files, tick, at)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     let (position, files) = (thread.position.as_ref().map(Json), if restore.is_some() { "back" } else { "unmoved" });
-    db.run(sql, (&thread.id, turn, Word(scope), &thread.tip, position, thread.slate, restore, files, now())).map(drop)
+    db.run(sql, (&thread.id, turn, Word(scope), &thread.tip, position, thread.slate, restore, files, tick, now()))
+        .map(drop)
+}
+
+pub fn any_since(db: &Connection, thread: &ThreadId, tick: i64) -> Sql<bool> {
+    Ok(db.first("SELECT 1 FROM rewinds WHERE thread_id = ? AND tick > ?", (thread, tick), |_| Ok(()))?.is_some())
 }
 
 pub fn newest_undoable(db: &Connection, thread: &ThreadId) -> Sql<Option<Undoable>> {

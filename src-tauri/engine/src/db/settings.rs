@@ -1,5 +1,7 @@
+use respool_agents::AgentKind;
 use rusqlite::Connection;
 
+use super::columns::{Word, word};
 use super::{Queries, Sql};
 use crate::api::{Settings, SettingsWriteParams};
 
@@ -30,4 +32,17 @@ pub fn given(changes: &SettingsWriteParams) -> impl Iterator<Item = (&'static st
 
 pub fn set(db: &Connection, changes: &SettingsWriteParams) -> Sql<()> {
     given(changes).try_for_each(|setting| db.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", setting).map(drop))
+}
+
+pub fn agent_commands(db: &Connection) -> Sql<Vec<(AgentKind, String)>> {
+    db.all("SELECT * FROM agent_commands", (), |row| Ok((word(row, "agent")?, row.get("command")?)))
+}
+
+pub fn set_agent_command(db: &Connection, agent: AgentKind, command: Option<&str>) -> Sql<()> {
+    match command {
+        Some(command) => {
+            db.run("INSERT OR REPLACE INTO agent_commands VALUES (?, ?)", (Word(agent), command)).map(drop)
+        }
+        None => db.run("DELETE FROM agent_commands WHERE agent = ?", [Word(agent)]).map(drop),
+    }
 }

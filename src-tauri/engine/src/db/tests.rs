@@ -1,6 +1,6 @@
 //! What no call shows yet, or shows only after days: the ledger's entries, and what expires.
 
-use respool_agents::{Access, AgentKind};
+use respool_agents::{AgentKind, Options};
 use respool_checkpoints::CheckpointId;
 
 use super::threads::NewThread;
@@ -32,7 +32,7 @@ fn thread(db: &Connection) -> ThreadRow {
         title: None,
         folder: FOLDER,
         agent: AgentKind::Shell,
-        access: Access::Edit,
+        options: &Options::default(),
         parent_id: None,
     };
     threads::insert(db, &new).unwrap();
@@ -42,7 +42,7 @@ fn thread(db: &Connection) -> ThreadRow {
 fn begin(db: &Connection, thread: &ThreadRow, before: char) -> TurnId {
     let turn = TurnId::random();
     turns::insert(db, &threads::get(db, &thread.id).unwrap(), &turn, "", Starter::User).unwrap();
-    threads::set_tip(db, &thread.id, &turn).unwrap();
+    threads::set_tip(db, &thread.id, Some(&turn)).unwrap();
     ledger::begin_turn(db, thread, &turn, tick(db)).unwrap();
     ledger::set_turn_before(db, thread, &turn, state(before), tick(db)).unwrap();
     turn
@@ -55,7 +55,7 @@ fn end(db: &Connection, thread: &ThreadRow, turn: &TurnId, after: char) {
 fn rewind(db: &Connection, thread: &ThreadRow, turn: &TurnId, before: char, after: char) {
     let (thread, token) = (threads::get(db, &thread.id).unwrap(), TurnId::random().to_string());
     let entry = ledger::add_restore(db, &thread, &token, state(before), tick(db)).unwrap();
-    rewinds::insert(db, &thread, turn, Scope::Both, Some(entry)).unwrap();
+    rewinds::insert(db, &thread, Some(turn), Scope::Both, Some(entry), tick(db)).unwrap();
     ledger::set_restore_after(db, FOLDER, &token, state(after), tick(db)).unwrap();
 }
 

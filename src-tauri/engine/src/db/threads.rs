@@ -1,4 +1,4 @@
-use respool_agents::{Access, AgentKind, Position};
+use respool_agents::{AgentKind, Options, Position};
 use rusqlite::{Connection, Row};
 
 use super::columns::{Json, Word, json, word};
@@ -22,7 +22,7 @@ pub struct ThreadRow {
     pub title: String,
     pub folder: String,
     pub agent: AgentKind,
-    pub access: Access,
+    pub options: Options,
     pub parent_id: Option<ThreadId>,
     pub tip: Option<TurnId>,
     pub turn_count: u32,
@@ -38,7 +38,7 @@ pub struct NewThread<'a> {
     pub title: Option<&'a str>,
     pub folder: &'a str,
     pub agent: AgentKind,
-    pub access: Access,
+    pub options: &'a Options,
     pub parent_id: Option<&'a ThreadId>,
 }
 
@@ -78,7 +78,7 @@ impl ThreadRow {
             title,
             folder: row.get("folder")?,
             agent: word(row, "agent")?,
-            access: word(row, "access")?,
+            options: Options { access: word(row, "access")?, model: row.get("model")?, effort: row.get("effort")? },
             parent_id: row.get("parent_id")?,
             tip: row.get("tip_id")?,
             turn_count: row.get::<_, Option<u32>>("number")?.unwrap_or(0),
@@ -130,10 +130,15 @@ pub fn working_descendants(db: &Connection, id: &ThreadId) -> Sql<Vec<NamedThrea
 }
 
 pub fn insert(db: &Connection, thread: &NewThread) -> Sql<()> {
-    let NewThread { id, title, folder, agent, access, parent_id } = *thread;
-    let sql = "INSERT INTO threads (id, title, folder, agent, access, parent_id, created_at, used_at)
-               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)";
-    db.run(sql, (id, title, folder, Word(agent), Word(access), parent_id, now())).map(drop)
+    let NewThread { id, title, folder, agent, options: Options { access, model, effort }, parent_id } = thread;
+    let sql = "INSERT INTO threads (id, title, folder, agent, access, model, effort, parent_id, created_at, used_at)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9)";
+    db.run(sql, (id, title, folder, Word(agent), Word(access), model, effort, parent_id, now())).map(drop)
+}
+
+pub fn set_options(db: &Connection, id: &ThreadId, Options { access, model, effort }: &Options) -> Sql<()> {
+    db.run("UPDATE threads SET access = ?, model = ?, effort = ? WHERE id = ?", (Word(access), model, effort, id))
+        .map(drop)
 }
 
 pub fn rename(db: &Connection, id: &ThreadId, title: &str) -> Sql<()> {
@@ -148,7 +153,7 @@ pub fn mark_used(db: &Connection, id: &ThreadId) -> Sql<()> {
     db.run("UPDATE threads SET used_at = ? WHERE id = ?", (now(), id)).map(drop)
 }
 
-pub fn set_tip(db: &Connection, id: &ThreadId, tip: &TurnId) -> Sql<()> {
+pub fn set_tip(db: &Connection, id: &ThreadId, tip: Option<&TurnId>) -> Sql<()> {
     db.run("UPDATE threads SET tip_id = ? WHERE id = ?", (tip, id)).map(drop)
 }
 
@@ -165,6 +170,7 @@ pub fn delete(db: &Connection, thread: &ThreadRow) -> Sql<Vec<ThreadId>> {
     let id = &thread.id;
     db.run("UPDATE threads SET deleted = 1, parent_id = NULL, tip_id = NULL, position = NULL, slate_id = NULL WHERE id = ?", [id])?;
     db.run("DELETE FROM queued_prompts WHERE thread_id = ?", [id])?;
+    db.run("DELETE FROM images WHERE thread_id = ?", [id])?;
     db.run("DELETE FROM rewinds WHERE thread_id = ?", [id])?;
     db.run("DELETE FROM turns WHERE thread_id = ?", [id])?;
     db.run(

@@ -1,12 +1,12 @@
-use respool_agents::{Anchor, Item};
+use respool_agents::{Anchor, ContextUse, ImportedTurn, Item, Todo};
 use respool_checkpoints::CheckpointId;
 use rusqlite::{Connection, Row};
 
 use super::columns::{Json, Word, checkpoint, json, word};
 use super::slates::SlateId;
-use super::{Queries, Sql, ThreadRow};
+use super::{Queries, Sql, ThreadRow, images};
 use crate::Result;
-use crate::api::{ApiError, ErrorCode, SkippedPath, Starter, Turn, TurnItem, TurnStatus};
+use crate::api::{ApiError, ErrorCode, Outlook, SkippedPath, Starter, Turn, TurnItem, TurnStatus};
 use crate::engine::now;
 use crate::ids::{ThreadId, TurnId};
 
@@ -23,11 +23,20 @@ pub struct TurnRow {
     pub parent: Option<TurnId>,
     pub number: u32,
     pub anchor: Option<Anchor>,
+    /// The latest turn up to this one whose prompt reached the agent.
+    pub heard: Option<TurnId>,
+    pub start: Moment,
+    pub end: Moment,
+    pub checkpoint_problem: Option<String>,
+}
+
+/// How things stood as a turn began or ended. A turn that ran outside Respool has none of these.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
     pub slate: Option<SlateId>,
     pub checkpoint: Option<CheckpointId>,
-    pub checkpoint_problem: Option<String>,
-    /// The tick just before its closing checkpoint.
-    pub ended: Option<i64>,
+    /// From just before the checkpoint.
+    pub tick: Option<i64>,
 }
 
 pub struct Ending<'a> {
@@ -39,16 +48,20 @@ pub struct Ending<'a> {
 
 /// Finds a turn of the thread's conversation. A cut one is no longer in it.
 pub fn get(db: &Connection, thread: &ThreadRow, id: &TurnId) -> Result<TurnRow> {
-    let sql = "SELECT turns.*, after, ended FROM turns JOIN ledger ON turn_id = turns.id WHERE turns.id = ?";
+    let sql = "SELECT turns.*, before, after, began, ended FROM turns LEFT JOIN ledger ON turn_id = turns.id WHERE turns.id = ?";
     let turn = db.first(sql, [id], |row| {
         Ok(TurnRow {
             parent: row.get("parent_id")?,
             number: row.get("number")?,
             anchor: json(row, "anchor")?,
-            slate: row.get("slate_id")?,
-            checkpoint: checkpoint(row, "after")?,
+            heard: row.get("heard_id")?,
+            start: Moment {
+                slate: row.get("slate_before_id")?,
+                checkpoint: checkpoint(row, "before")?,
+                tick: row.get("began")?,
+            },
+            end: Moment { slate: row.get("slate_id")?, checkpoint: checkpoint(row, "after")?, tick: row.get("ended")? },
             checkpoint_problem: row.get("checkpoint_problem")?,
-            ended: row.get("ended")?,
         })
     })?;
     if let Some(turn) = turn {
@@ -67,7 +80,8 @@ pub fn get(db: &Connection, thread: &ThreadRow, id: &TurnId) -> Result<TurnRow> 
 /// Up to `limit` turns that end with `last`, oldest first.
 pub fn page(db: &Connection, last: Option<&TurnId>, limit: u32) -> Sql<Vec<Turn>> {
     let sql = format!(
-        "{BRANCH} SELECT turns.*, after FROM branch JOIN turns USING (id) JOIN ledger ON turn_id = turns.id ORDER BY number"
+        "{BRANCH} SELECT turns.*, after FROM branch JOIN turns USING (id) LEFT JOIN ledger ON turn_id = turns.id
+         ORDER BY number"
     );
     db.all(&sql, (last, limit), |row| read_turn(db, row))
 }
@@ -80,6 +94,7 @@ fn read_turn(db: &Connection, row: &Row) -> Sql<Turn> {
         _ => None,
     });
     Ok(Turn {
+        images: images::ids(db, &id)?,
         id,
         number: row.get("number")?,
         prompt: row.get("prompt")?,
@@ -108,9 +123,25 @@ pub fn running(db: &Connection) -> Sql<Vec<(ThreadId, TurnId)>> {
 
 /// Adds a running turn after the thread's tip. Until its agent gets further, it ends where the tip did.
 pub fn insert(db: &Connection, thread: &ThreadRow, id: &TurnId, prompt: &str, started_by: Starter) -> Sql<()> {
-    let sql = "INSERT INTO turns (id, thread_id, parent_id, number, prompt, started_by, status, anchor, started_at)
-               VALUES (?1, ?2, ?3, ?4, ?5, ?6, 'running', (SELECT anchor FROM turns WHERE id = ?3), ?7)";
-    db.run(sql, (id, &thread.id, &thread.tip, thread.turn_count + 1, prompt, Word(started_by), now())).map(drop)
+    let sql = "
+        INSERT INTO turns (id, thread_id, parent_id, number, prompt, started_by, status, slate_before_id, started_at,
+                           anchor, heard_id, todos, context)
+        SELECT ?1, ?2, ?3, ?4, ?5, ?6, 'running', ?7, ?8, anchor, heard_id, todos, context
+        FROM (SELECT 1) LEFT JOIN turns ON id = ?3";
+    let number = thread.turn_count + 1;
+    db.run(sql, (id, &thread.id, &thread.tip, number, prompt, Word(started_by), thread.slate, now())).map(drop)
+}
+
+/// Adds a turn that ran outside Respool after the thread's tip.
+pub fn insert_past(db: &Connection, thread: &ThreadRow, id: &TurnId, turn: &ImportedTurn, problem: &str) -> Sql<()> {
+    insert(db, thread, id, &turn.prompt, Starter::User)?;
+    let number =
+        |(content, index): (&Item, u32)| TurnItem { index, revision: 0, request_id: None, content: content.clone() };
+    save_items(db, id, &turn.items.iter().zip(0..).map(number).collect::<Vec<_>>(), false)?;
+    set_anchor(db, id, &turn.anchor)?;
+    let sql =
+        "UPDATE turns SET status = 'completed', checkpoint_problem = ?1, started_at = ?2, ended_at = ?2 WHERE id = ?3";
+    db.run(sql, (problem, turn.started_at.unwrap_or_else(now), id)).map(drop)
 }
 
 pub fn save_items(db: &Connection, turn: &TurnId, items: &[TurnItem], waiting: bool) -> Sql<()> {
@@ -121,7 +152,19 @@ pub fn save_items(db: &Connection, turn: &TurnId, items: &[TurnItem], waiting: b
 }
 
 pub fn set_anchor(db: &Connection, turn: &TurnId, anchor: &Anchor) -> Sql<()> {
-    db.run("UPDATE turns SET anchor = ? WHERE id = ?", (Json(anchor), turn)).map(drop)
+    db.run("UPDATE turns SET anchor = ?, heard_id = id WHERE id = ?", (Json(anchor), turn)).map(drop)
+}
+
+/// What is `None` stays as it is.
+pub fn set_outlook(db: &Connection, turn: &TurnId, todos: Option<&[Todo]>, context: Option<ContextUse>) -> Sql<()> {
+    let sql = "UPDATE turns SET todos = coalesce(?, todos), context = coalesce(?, context) WHERE id = ?";
+    db.run(sql, (todos.map(Json), context.map(Json), turn)).map(drop)
+}
+
+pub fn outlook(db: &Connection, turn: Option<&TurnId>) -> Sql<Outlook> {
+    let read =
+        |row: &Row| Ok(Outlook { todos: json(row, "todos")?.unwrap_or_default(), context: json(row, "context")? });
+    Ok(db.first("SELECT todos, context FROM turns WHERE id = ?", [turn], read)?.unwrap_or_default())
 }
 
 pub fn set_checkpoint_problem(db: &Connection, turn: &TurnId, problem: &str) -> Sql<()> {

@@ -2,6 +2,7 @@
 
 mod capture;
 mod lock;
+mod search;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::io::ErrorKind;

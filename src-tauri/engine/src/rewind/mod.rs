@@ -9,13 +9,24 @@ mod undo;
 
 use std::sync::Arc;
 
+use respool_agents::Anchor;
+
 use plan::{Facts, SlateChange, decide, plan};
 use restore::survey;
 
-use crate::api::{ApiError, ErrorCode, Notification, Plan, RewindParams, Scope};
+use crate::api::{ApiError, Notification, Plan, RewindParams, Scope};
 use crate::db::ThreadRow;
-use crate::db::turns::TurnRow;
+use crate::db::slates::SlateId;
+use crate::ids::TurnId;
 use crate::{Engine, Result, db};
+
+/// Where a rewind leaves the thread.
+struct Destination {
+    /// `None` is before the first turn.
+    tip: Option<TurnId>,
+    anchor: Option<Anchor>,
+    slate: Option<SlateId>,
+}
 
 impl Engine {
     pub(crate) fn preview_rewind(self: &Arc<Self>, request: RewindParams) -> Result<Plan> {
@@ -26,12 +37,12 @@ impl Engine {
     }
 
     pub(crate) fn apply_rewind(self: &Arc<Self>, request: RewindParams) -> Result<Plan> {
-        let (mut thread, mut turn, mut facts) = self.gather(&request)?;
+        let (mut thread, mut destination, mut facts) = self.gather(&request)?;
         let mut lock = None;
         if decide(&facts, request.scope)?.files_to.is_some() {
             lock = Some(self.lock_to_restore(&thread.folder));
             // Any turn that starts from here on waits for the lock, and any that started before is now in the facts.
-            (thread, turn, facts) = self.gather(&request)?;
+            (thread, destination, facts) = self.gather(&request)?;
         }
         let mut moving = None;
         let mut planned = plan(&facts, &request, |target| {
@@ -41,8 +52,8 @@ impl Engine {
         })?;
 
         let agent = self.agent(&thread);
-        let cut = (planned.scope != Scope::Files).then(|| self.runtime.block_on(agent.cut(turn.anchor.as_ref())));
-        let cut = cut.transpose().map_err(|error| ApiError::new(ErrorCode::AgentUnavailable, error.0))?;
+        let copy = || destination.anchor.as_ref().map_or(Ok(None), |anchor| self.runtime.block_on(agent.cut(anchor)));
+        let cut = (planned.scope != Scope::Files).then(copy).transpose()?;
         if let Some((lock, target, restore)) = &mut moving
             && let Some(fresh) = self.silence(lock, &thread, !planned.ends.is_empty(), *target)?
         {
@@ -51,12 +62,12 @@ impl Engine {
             *restore = fresh;
         }
         self.restore_and_commit(&thread, moving.as_ref().map(|(lock, _, restore)| (*lock, restore)), |db, entry| {
-            db::rewinds::insert(db, &thread, &request.turn_id, planned.scope, entry)?;
+            db::rewinds::insert(db, &thread, destination.tip.as_ref(), planned.scope, entry, self.tick())?;
             if let Some(position) = &cut {
-                db::threads::set_tip(db, &thread.id, &request.turn_id)?;
+                db::threads::set_tip(db, &thread.id, destination.tip.as_ref())?;
                 db::threads::set_position(db, &thread.id, position.as_ref())?;
             }
-            Ok(db::threads::set_slate(db, &thread.id, turn.slate)?)
+            Ok(db::threads::set_slate(db, &thread.id, destination.slate)?)
         })?;
         if cut.is_some() {
             self.runtime.block_on(agent.leave_conversation());
@@ -68,13 +79,17 @@ impl Engine {
         Ok(planned)
     }
 
-    fn gather(self: &Arc<Self>, request: &RewindParams) -> Result<(ThreadRow, TurnRow, Facts)> {
+    fn gather(self: &Arc<Self>, request: &RewindParams) -> Result<(ThreadRow, Destination, Facts)> {
         let db = self.db.read();
         let thread = db::threads::get(&db, &request.thread_id)?;
         let turn = db::turns::get(&db, &thread, &request.turn_id)?;
+        let before = request.before == Some(true);
+        let (moment, tip) =
+            if before { (turn.start, turn.parent.clone()) } else { (turn.end, Some(request.turn_id.clone())) };
+        let anchor = tip.as_ref().map(|tip| db::turns::get(&db, &thread, tip)).transpose()?.and_then(|tip| tip.anchor);
         let working_below = db::threads::working_descendants(&db, &thread.id)?;
-        let others_since = turn.ended.map(|ended| db::ledger::others_since(&db, &thread, ended)).transpose()?;
-        let slate = match (db::slates::blocks(&db, thread.slate)?, db::slates::blocks(&db, turn.slate)?) {
+        let others_since = moment.tick.map(|tick| db::ledger::others_since(&db, &thread, tick)).transpose()?;
+        let slate = match (db::slates::blocks(&db, thread.slate)?, db::slates::blocks(&db, moment.slate)?) {
             (now, then) if now == then => SlateChange::None,
             (_, then) if then.is_empty() => SlateChange::Empties,
             _ => SlateChange::GoesBack,
@@ -85,8 +100,8 @@ impl Engine {
             thread: thread.named(),
             working: thread.is_working(),
             working_below,
-            turns_after: thread.turn_count - turn.number,
-            checkpoint: turn.checkpoint,
+            turns_after: thread.turn_count - turn.number + u32::from(before),
+            checkpoint: moment.checkpoint,
             checkpoint_problem: turn.checkpoint_problem.clone(),
             cutting: agent.cutting(thread.position.as_ref()),
             others_since: others_since.unwrap_or_default(),
@@ -94,6 +109,6 @@ impl Engine {
             background_work: self.runtime.block_on(agent.background_work()),
             slate,
         };
-        Ok((thread, turn, facts))
+        Ok((thread, Destination { tip, anchor, slate: moment.slate }, facts))
     }
 }

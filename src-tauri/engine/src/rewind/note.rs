@@ -1,25 +1,31 @@
 //! A plan in words.
 
-use super::plan::SlateChange;
+use super::plan::{Facts, SlateChange};
 use crate::api::{FileAction, FileChange, Scope};
 
-pub fn write(scope: Scope, turns_cut: u32, files: &[FileChange], folders: usize, slate: SlateChange) -> String {
-    let conversation = match turns_cut {
-        0 => "The conversation stays whole.".to_owned(),
-        1 => "1 turn leaves the conversation.".to_owned(),
-        turns => format!("{turns} turns leave the conversation."),
+pub fn write(facts: &Facts, scope: Scope, before: bool, files: &[FileChange], folders: usize) -> String {
+    let conversation = match (scope, facts.turns_after) {
+        (Scope::Files, _) => "The conversation stays whole.".to_owned(),
+        (_, 1) => "1 turn leaves the conversation.".to_owned(),
+        (_, turns) => format!("{turns} turns leave the conversation."),
     };
+    let retold = if scope != Scope::Files && facts.cutting.retold {
+        " The agent starts afresh, and the kept turns are retold to it as text."
+    } else {
+        ""
+    };
+    let then = if before { "just before that prompt" } else { "at that reply" };
     let files = match (scope, changes(files, folders)) {
         (Scope::Conversation, _) => "The files stay as they are.".to_owned(),
-        (_, None) => "No file changes: they all stand as they did at that reply.".to_owned(),
-        (_, Some(changes)) => format!("The files go back to how they stood at that reply: {changes}."),
+        (_, None) => format!("No file changes: they all stand as they did {then}."),
+        (_, Some(changes)) => format!("The files go back to how they stood {then}: {changes}."),
     };
-    let slate = match slate {
+    let slate = match facts.slate {
         SlateChange::None => "",
         SlateChange::GoesBack => " The slate goes back too.",
         SlateChange::Empties => " The slate is emptied.",
     };
-    format!("{conversation} {files}{slate}")
+    format!("{conversation}{retold} {files}{slate}")
 }
 
 fn changes(files: &[FileChange], folders: usize) -> Option<String> {

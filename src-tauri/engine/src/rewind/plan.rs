@@ -15,7 +15,7 @@ pub struct Facts {
     pub thread: NamedThread,
     pub working: bool,
     pub working_below: Vec<NamedThread>,
-    /// How many turns follow the chosen reply.
+    /// How many turns follow the chosen point.
     pub turns_after: u32,
     pub checkpoint: Option<CheckpointId>,
     pub checkpoint_problem: Option<String>,
@@ -66,13 +66,7 @@ pub fn decide(facts: &Facts, asked: Option<Scope>) -> Result<Decision> {
     if facts.turns_after == 0 {
         return refuse(Refusal::LatestReply);
     }
-    let scope = match (&facts.cutting, asked) {
-        (Cutting::Cuts { .. }, asked) => asked.unwrap_or(Scope::Conversation),
-        (Cutting::StaysWhole { .. }, None | Some(Scope::Files)) => Scope::Files,
-        (Cutting::StaysWhole { reason }, Some(_)) => {
-            return Err(ApiError::invalid(format!("{reason}; rewind the files only")));
-        }
-    };
+    let scope = asked.unwrap_or(if facts.cutting.stays_whole.is_some() { Scope::Files } else { Scope::Conversation });
     let files_stay = Ok(Decision { scope: Scope::Conversation, files_to: None });
     match (scope, facts.checkpoint) {
         (Scope::Conversation, _) => files_stay,
@@ -103,7 +97,7 @@ pub fn plan(
     }
 
     let turns_cut = if scope == Scope::Files { 0 } else { facts.turns_after };
-    let ends_background_work = files_to.is_some() || facts.cutting == Cutting::Cuts { ends_background_work: true };
+    let ends_background_work = files_to.is_some() || facts.cutting.ends_background_work;
     let shared_folder = (!facts.others_since.is_empty()).then(|| Warning {
         code: ErrorCode::SharedFolder,
         message: format!(
@@ -112,9 +106,9 @@ pub fn plan(
         ),
         threads: facts.others_since.clone(),
     });
-    let choices = match &facts.cutting {
-        Cutting::StaysWhole { reason } => Choices::FilesOnly { reason: reason.clone() },
-        Cutting::Cuts { .. } => Choices::WhatGoesBack {
+    let choices = match &facts.cutting.stays_whole {
+        Some(reason) => Choices::FilesOnly { reason: reason.clone(), retold: facts.cutting.retold },
+        None => Choices::WhatGoesBack {
             files_unavailable: facts
                 .checkpoint
                 .is_none()
@@ -122,7 +116,7 @@ pub fn plan(
         },
     };
     Ok(Plan {
-        note: note::write(scope, turns_cut, &files, folders.len(), facts.slate),
+        note: note::write(facts, scope, request.before == Some(true), &files, folders.len()),
         preview_id,
         scope,
         turns_cut,
@@ -140,6 +134,6 @@ pub fn plan(
 fn preview_id<'a>(request: &RewindParams, scope: Scope, paths: impl Iterator<Item = &'a String>) -> String {
     let mut paths: Vec<&str> = paths.map(String::as_str).collect();
     paths.sort_unstable();
-    let promise = format!("{} {scope:?} {}", request.turn_id, paths.join("\0"));
+    let promise = format!("{} {} {scope:?} {}", request.turn_id, request.before == Some(true), paths.join("\0"));
     Uuid::new_v5(&Uuid::NAMESPACE_OID, promise.as_bytes()).to_string()
 }

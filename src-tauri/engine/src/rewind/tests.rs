@@ -21,7 +21,7 @@ fn stays_whole() -> Facts {
         turns_after: 2,
         checkpoint: "1".repeat(40).parse().ok(),
         checkpoint_problem: None,
-        cutting: Cutting::StaysWhole { reason: REASON.into() },
+        cutting: Cutting { stays_whole: Some(REASON.into()), ..Cutting::default() },
         others_since: Vec::new(),
         others_busy: Vec::new(),
         background_work: Vec::new(),
@@ -33,14 +33,14 @@ fn check(facts: &Facts, scope: Option<Scope>, preview_id: Option<&str>, blocked:
     let (thread_id, preview_id) = (facts.thread.id.clone(), preview_id.map(Into::into));
     let file = FileChange { path: "a".into(), action: FileAction::Restore, added: 1, removed: 1, counted: true };
     let survey = Survey { files: vec![file], blocked: blocked.map(Into::into), ..Survey::default() };
-    plan(facts, &RewindParams { thread_id, turn_id: TurnId::random(), scope, preview_id }, |_| Ok(survey))
+    plan(facts, &RewindParams { thread_id, turn_id: TurnId::random(), scope, before: None, preview_id }, |_| Ok(survey))
 }
 
 #[test]
 fn where_the_conversation_stays_whole_the_dialog_asks_nothing_and_says_why() {
     let planned = check(&Facts { slate: SlateChange::GoesBack, ..stays_whole() }, None, None, None).unwrap();
     assert_eq!((planned.scope, planned.turns_cut, planned.files.len()), (Scope::Files, 0, 1));
-    assert_eq!(planned.choices, Choices::FilesOnly { reason: REASON.into() });
+    assert_eq!(planned.choices, Choices::FilesOnly { reason: REASON.into(), retold: false });
     assert_eq!(
         planned.note,
         "The conversation stays whole. The files go back to how they stood at that reply: 1 restored. \
@@ -49,9 +49,12 @@ fn where_the_conversation_stays_whole_the_dialog_asks_nothing_and_says_why() {
 }
 
 #[test]
-fn where_the_conversation_stays_whole_a_cut_is_refused() {
-    for scope in [Scope::Conversation, Scope::Both] {
-        assert!(check(&stays_whole(), Some(scope), None, None).unwrap_err().message.starts_with(REASON));
+fn where_the_conversation_stays_whole_it_is_cut_on_request_and_a_retelling_is_called_one() {
+    for (scope, retold) in [(Scope::Conversation, false), (Scope::Both, true)] {
+        let mut facts = stays_whole();
+        facts.cutting.retold = retold;
+        let planned = check(&facts, Some(scope), None, None).unwrap();
+        assert_eq!((planned.scope, planned.turns_cut, planned.note.contains("retold")), (scope, 2, retold));
     }
 }
 
@@ -112,7 +115,7 @@ fn background_work_is_listed_only_if_the_rewind_ends_it() {
         [(false, Scope::Conversation, 0), (true, Scope::Conversation, 1), (false, Scope::Both, 1)]
     {
         let facts = Facts {
-            cutting: Cutting::Cuts { ends_background_work },
+            cutting: Cutting { ends_background_work, ..Cutting::default() },
             background_work: vec!["server".into()],
             ..stays_whole()
         };

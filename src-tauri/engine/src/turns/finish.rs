@@ -8,7 +8,7 @@ use respool_checkpoints::{Checkpoint, Look};
 use rusqlite::Connection;
 
 use super::Begun;
-use super::run::Progress;
+use super::progress::Progress;
 use super::transcript::Transcript;
 use crate::api::{Notification, TurnStatus};
 use crate::db::turns::Ending;
@@ -36,7 +36,7 @@ impl Engine {
             Outcome::Stopped => (TurnStatus::Stopped, None),
             Outcome::Failed(why) => (TurnStatus::Failed, Some(why.as_str())),
         };
-        let (thread_id, turn_id) = (&progress.turn().thread.id, &progress.turn().id);
+        let (thread_id, turn_id) = (&progress.turn.thread.id, &progress.turn.id);
         let show = |progress: &Progress| {
             let (thread_id, turn_id, items) = (thread_id.clone(), turn_id.clone(), progress.transcript.unsaved());
             if !items.is_empty() {
@@ -46,7 +46,7 @@ impl Engine {
         progress.transcript.close();
         // The reply need not wait for the checkpoint, which takes a while in a large folder.
         show(&progress);
-        let end = self.take_closing_checkpoint(progress.turn(), status, error, self.tick());
+        let end = self.take_closing_checkpoint(progress.turn, status, error, self.tick());
         loop {
             let mut running = self.turns.running.lock();
             let goes_on = running.get(thread_id).is_some_and(|turn| !turn.holds_queue);
@@ -117,7 +117,7 @@ impl Engine {
 
 /// Returns the threads that lose the right to undo.
 fn save_end(db: &Connection, progress: &Progress, end: &End) -> Result<Vec<ThreadId>> {
-    let Begun { thread, id, .. } = progress.turn();
+    let Begun { thread, id, .. } = progress.turn;
     progress.save(db)?;
     let (after, problem) = (end.after.as_ref().ok(), end.after.as_ref().err().map(ToString::to_string));
     let skipped =

@@ -1,6 +1,10 @@
-//! The calls that start, queue, stop and answer turns.
+//! The calls that start and stop turns.
 
+mod briefing;
 mod finish;
+mod progress;
+mod queue;
+mod requests;
 mod run;
 mod transcript;
 
@@ -9,6 +13,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
+use respool_agents::{Answer, Image};
 use rusqlite::Connection;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
@@ -16,11 +21,11 @@ use crate::api::*;
 use crate::db::ThreadRow;
 use crate::dispatch::Effect;
 use crate::ids::{RequestId, ThreadId, TurnId};
-use crate::{Engine, Result, db};
+use crate::threads::title_from;
+use crate::{Engine, Result, db, images};
 
 /// A turn that takes longer than this to stop is closed at the next start instead, as after a crash.
 const QUIT_PATIENCE: Duration = Duration::from_secs(10);
-const TITLE_CHARS: usize = 60;
 
 /// The turns that are running.
 #[derive(Default)]
@@ -28,7 +33,7 @@ pub struct Turns {
     /// Held across the transaction that starts or ends a turn, so that it always agrees with the database.
     running: Mutex<HashMap<ThreadId, Running>>,
     ended: Condvar,
-    requests: Mutex<HashMap<RequestId, UnboundedSender<Command>>>,
+    requests: Mutex<HashMap<RequestId, requests::OpenRequest>>,
 }
 
 struct Running {
@@ -39,7 +44,8 @@ struct Running {
 
 enum Command {
     Stop,
-    Answer { request: RequestId, allow: bool },
+    Answer { request: RequestId, answer: Answer },
+    Steer { queued: QueuedPrompt, images: Vec<Image> },
 }
 
 /// A turn that the database has as running.
@@ -68,32 +74,18 @@ impl Running {
 }
 
 impl Engine {
-    pub(crate) fn start_turn(
-        self: &Arc<Self>,
-        TurnStartParams { thread_id, text }: TurnStartParams,
-    ) -> Result<TurnStarted> {
-        let first_line = text.lines().map(str::trim).find(|line| !line.is_empty());
-        let title =
-            title_from(first_line.ok_or_else(|| ApiError::invalid("the prompt is empty; type something to send"))?);
-        let turn_id = TurnId::random();
+    pub(crate) fn start_turn(self: &Arc<Self>, params: TurnStartParams) -> Result<TurnStarted> {
+        let TurnStartParams { thread_id, text, images } = params;
+        let agent = db::threads::get(&self.db.read(), &thread_id)?.agent;
+        let images = images::decode(agent, &images.unwrap_or_default())?;
+        check_not_empty(&text, images.len())?;
+        let (turn_id, title) = (TurnId::random(), title_from(&text));
         self.advance_queue(&thread_id, |db| {
-            db::threads::name_if_untitled(db, &thread_id, &title)?;
+            title.iter().try_for_each(|title| db::threads::name_if_untitled(db, &thread_id, title))?;
+            images.iter().try_for_each(|image| db::images::insert(db, &thread_id, &turn_id, image))?;
             Ok(db::queue::push(db, &thread_id, &turn_id, &text)?)
         })?;
         Ok(TurnStarted { turn_id })
-    }
-
-    pub(crate) fn resume_queue(self: &Arc<Self>, params: ThreadParams) -> Result<Empty> {
-        self.advance_queue(&params.thread_id, |_| Ok(())).map(|()| Empty {})
-    }
-
-    pub(crate) fn remove_queued(&self, QueueRemoveParams { thread_id, turn_id }: QueueRemoveParams) -> Result<Empty> {
-        if !self.db.write(|db| Ok(db::queue::remove(db, &db::threads::get(db, &thread_id)?.id, &turn_id)?))? {
-            let message = format!("the prompt {turn_id} is not in the queue; if its turn has started, stop that");
-            return Err(ApiError::new(ErrorCode::NotFound, message));
-        }
-        self.notify_changed([&thread_id]);
-        Ok(Empty {})
     }
 
     /// With no turn to stop, ends what earlier turns left running.
@@ -101,21 +93,9 @@ impl Engine {
         let thread = db::threads::get(&self.db.read(), &params.thread_id)?;
         let was_running = self.turns.running.lock().get_mut(&thread.id).map(Running::stop).is_some();
         if !was_running {
-            let ended = self.runtime.block_on(self.agent(&thread).end_background_work());
-            ended.map_err(|error| ApiError::new(ErrorCode::AgentUnavailable, error.0))?;
+            self.runtime.block_on(self.agent(&thread).end_background_work())?;
         }
         Ok(Empty {})
-    }
-
-    pub(crate) fn answer_request(
-        &self,
-        RequestAnswerParams { request_id, allow }: RequestAnswerParams,
-    ) -> Result<Empty> {
-        let gone =
-            format!("no approval with the id {request_id} is open; it may have been answered, or its turn has ended");
-        let turn = self.turns.requests.lock().remove(&request_id);
-        let answered = turn.and_then(|turn| turn.send(Command::Answer { request: request_id, allow }).ok());
-        answered.map(|()| Empty {}).ok_or_else(|| ApiError::new(ErrorCode::NotFound, gone))
     }
 
     /// Gives the thread's agent a turn of its own, if it wants one and the thread is free. Does not block.
@@ -160,7 +140,7 @@ impl Engine {
         let thread = db::threads::get(db, thread)?;
         db::turns::insert(db, &thread, &id, text, started_by)?;
         db::ledger::begin_turn(db, &thread, &id, self.tick())?;
-        db::threads::set_tip(db, &thread.id, &id)?;
+        db::threads::set_tip(db, &thread.id, Some(&id))?;
         Ok(Begun { thread, id, prompt: (started_by == Starter::User).then(|| text.to_owned()) })
     }
 
@@ -173,9 +153,9 @@ impl Engine {
     }
 }
 
-fn title_from(line: &str) -> String {
-    match line.char_indices().nth(TITLE_CHARS) {
-        Some((end, _)) => format!("{}…", line[..end].trim_end()),
-        None => line.to_owned(),
+fn check_not_empty(text: &str, images: usize) -> Result<()> {
+    if text.trim().is_empty() && images == 0 {
+        return Err(ApiError::invalid("the prompt is empty; type something to send"));
     }
+    Ok(())
 }

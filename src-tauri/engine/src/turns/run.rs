@@ -3,31 +3,23 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use respool_agents::{Anchor, Control, Event, Outcome, Position, TurnInput};
-use respool_checkpoints::{Checkpoint, Look};
+use respool_agents::{Control, Outcome, Prompt, TurnInput};
+use respool_checkpoints::{Checkpoint, CheckpointId, Look};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::{Instant, sleep_until};
 
+use super::progress::{Progress, Unsaved};
+use super::requests::OpenRequest;
 use super::transcript::Transcript;
 use super::{Begun, Command};
 use crate::api::{ApiError, Notification};
 use crate::folders::Failure;
-use crate::ids::RequestId;
-use crate::{Engine, Result, db};
+use crate::{Engine, Result, db, images};
 
 /// Changes are gathered for this long, then saved and shown together.
 const FRAME: Duration = Duration::from_millis(40);
 /// A changed item is saved and sent whole, so a long one waits a frame more for each of these.
 const BYTES_A_FRAME: usize = 50_000;
-
-/// What the agent has done so far.
-pub(super) struct Progress<'a> {
-    turn: &'a Begun,
-    pub transcript: Transcript,
-    /// Not saved yet.
-    pub reached: Option<(Position, Anchor)>,
-    open_requests: Vec<RequestId>,
-}
 
 impl Engine {
     pub(super) fn run_turn(
@@ -37,10 +29,15 @@ impl Engine {
         mut inbox: UnboundedReceiver<Command>,
     ) {
         let mut progress = Progress::new(turn, Transcript::default());
-        let outcome = match self.open_turn(turn) {
+        let opened = self
+            .open_turn(turn)
+            .and_then(|before| self.input(turn, before.as_ref().map(Checkpoint::id)).map_err(|error| error.message));
+        let mut early =
+            std::iter::from_fn(|| inbox.try_recv().ok()).filter_map(|command| progress.control_for(command));
+        let stopped = early.any(|control| control == Control::Stop);
+        let outcome = match opened {
             Err(why) => Outcome::Failed(why),
-            // Nothing but Stop can have been sent yet.
-            Ok(_) if inbox.try_recv().is_ok() => Outcome::Stopped,
+            Ok(_) if stopped => Outcome::Stopped,
             Ok(input) => self.converse(input, &mut progress, &commands, &mut inbox),
         };
         self.turns.requests.lock().retain(|request, _| !progress.open_requests.contains(request));
@@ -48,8 +45,9 @@ impl Engine {
     }
 
     /// Takes the opening checkpoint. A turn can run without one, but not without its folder.
-    fn open_turn(&self, Begun { thread, id, prompt }: &Begun) -> Result<TurnInput, String> {
+    fn open_turn(&self, Begun { thread, id, .. }: &Begun) -> Result<Option<Checkpoint>, String> {
         let lock = self.lock_to_capture(&thread.folder);
+        let tick = self.tick();
         let before = self.capture(&lock, Look::WhereChanged);
         drop(lock);
         if let Err(Failure::Folder(why)) = before {
@@ -60,20 +58,35 @@ impl Engine {
             |before: &Checkpoint| db::ledger::has_seen(&self.db.read(), &thread.folder, before.id()) == Ok(true);
         let saved = self.db.transact(!before.as_ref().is_ok_and(is_known), |db| {
             match &before {
-                Ok(before) => db::ledger::set_turn_before(db, thread, id, before.id(), self.tick())?,
+                Ok(before) => db::ledger::set_turn_before(db, thread, id, before.id(), tick)?,
                 Err(why) => db::turns::set_checkpoint_problem(
                     db,
                     id,
                     &format!("no checkpoint was taken before this turn: {why}"),
                 )?,
             }
-            Ok(db::turns::get(db, &db::threads::get(db, &thread.id)?, id)?.anchor)
+            Ok(())
         });
         self.notify_changed(before.is_err().then_some(&thread.id));
+        saved.map(|()| before.ok()).map_err(|error| error.message)
+    }
+
+    fn input(
+        self: &Arc<Self>,
+        Begun { thread, id, prompt }: &Begun,
+        before: Option<CheckpointId>,
+    ) -> Result<TurnInput> {
+        let db = self.db.read();
+        let turn = db::turns::get(&db, &db::threads::get(&db, &thread.id)?, id)?;
+        let (images, todos) = (images::of(&db, id)?, db::turns::outlook(&db, Some(id))?.todos);
+        drop(db);
         Ok(TurnInput {
-            prompt: prompt.clone(),
+            prompt: prompt.clone().map(|text| Prompt { text, images }),
+            options: thread.options.clone(),
             position: thread.position.clone(),
-            anchor: saved.map_err(|error| error.message)?,
+            anchor: turn.anchor,
+            todos,
+            briefing: turn.heard.map(|heard| self.brief(thread, &heard, before)).transpose()?.unwrap_or_default(),
         })
     }
 
@@ -90,6 +103,8 @@ impl Engine {
         if let Err(error) = self.db.write(|db| Ok(db::threads::mark_used(db, &progress.turn.thread.id)?)) {
             tracing::error!("a power cut before this turn ends could lose its prompt: {error}");
         }
+        // An agent that no longer listens is about to end the turn.
+        let send = |control| drop(controls.send(control));
         loop {
             let ended = self.runtime.block_on(async {
                 let mut first_change: Option<Instant> = None;
@@ -99,20 +114,17 @@ impl Engine {
                     tokio::select! {
                         ended = &mut working => return Some(ended),
                         () = sleep_until(due.unwrap_or_else(Instant::now)), if due.is_some() => return None,
-                        Some(command) = inbox.recv() => {
-                            // An agent that no longer listens is about to end the turn.
-                            progress.control_for(command).into_iter().for_each(|control| drop(controls.send(control)));
-                        }
-                        Some(event) = events.recv() => progress.take(event),
+                        Some(command) = inbox.recv() => progress.control_for(command).into_iter().for_each(send),
+                        Some(event) = events.recv() => progress.take(event).into_iter().for_each(send),
                     }
-                    if progress.reached.is_some() {
+                    if progress.unsaved.reached.is_some() {
                         return None;
                     }
                     first_change.get_or_insert_with(Instant::now);
                 }
             });
             if let Some(ended) = ended {
-                std::iter::from_fn(|| events.try_recv().ok()).for_each(|event| progress.take(event));
+                std::iter::from_fn(|| events.try_recv().ok()).for_each(|event| drop(progress.take(event)));
                 return ended.unwrap_or_else(|panic| Outcome::Failed(ApiError::bug(panic).message));
             }
             self.publish(progress, commands);
@@ -122,10 +134,12 @@ impl Engine {
     /// Saves what changed, then tells of it, so that a read which follows the word finds it.
     fn publish(&self, progress: &mut Progress, commands: &UnboundedSender<Command>) {
         let (items, pending) = (progress.transcript.unsaved(), progress.transcript.pending_requests());
+        let (thread_id, turn_id) = (&progress.turn.thread.id, progress.turn.id.clone());
+        let mut saved = Unsaved::default();
         match self.db.write_unsynced(|db| progress.save(db)) {
             Ok(()) => {
                 progress.transcript.mark_saved();
-                progress.reached = None;
+                saved = std::mem::take(&mut progress.unsaved);
             }
             Err(error) => tracing::error!("could not save a running turn, and will try again: {error}"),
         }
@@ -133,53 +147,24 @@ impl Engine {
         let opened: Vec<_> = pending.iter().filter(|request| !was_pending.contains(request)).cloned().collect();
         let mut requests = self.turns.requests.lock();
         requests.retain(|request, _| pending.contains(request) || !was_pending.contains(request));
-        requests.extend(opened.iter().map(|request| (request.clone(), commands.clone())));
+        requests.extend(opened.iter().filter_map(|request| {
+            let item = progress.transcript.request(request)?.clone();
+            Some((request.clone(), OpenRequest { turn: commands.clone(), item }))
+        }));
         drop(requests);
 
-        let (thread_id, turn_id) = (&progress.turn.thread.id, progress.turn.id.clone());
+        if (saved.todos.is_some() || saved.context.is_some())
+            && let Ok(outlook) = db::turns::outlook(&self.db.read(), Some(&turn_id))
+        {
+            self.notify(Notification::OutlookChanged { thread_id: thread_id.clone(), outlook });
+        }
         if !items.is_empty() {
             self.notify(Notification::TurnUpdated { thread_id: thread_id.clone(), turn_id, items });
         }
-        self.notify_changed((pending.is_empty() != was_pending.is_empty()).then_some(thread_id));
+        let changed = pending.is_empty() != was_pending.is_empty() || saved.plan_approved || !saved.steered.is_empty();
+        self.notify_changed(changed.then_some(thread_id));
         for request_id in opened {
             self.notify(Notification::RequestOpened { thread_id: thread_id.clone(), request_id });
-        }
-    }
-}
-
-impl<'a> Progress<'a> {
-    pub fn new(turn: &'a Begun, transcript: Transcript) -> Self {
-        Self { turn, transcript, reached: None, open_requests: Vec::new() }
-    }
-
-    pub fn turn(&self) -> &'a Begun {
-        self.turn
-    }
-
-    pub fn save(&self, db: &rusqlite::Connection) -> Result<()> {
-        let waiting = !self.transcript.pending_requests().is_empty();
-        db::turns::save_items(db, &self.turn.id, &self.transcript.unsaved(), waiting)?;
-        if let Some((position, anchor)) = &self.reached {
-            db::threads::set_position(db, &self.turn.thread.id, Some(position))?;
-            db::turns::set_anchor(db, &self.turn.id, anchor)?;
-        }
-        Ok(())
-    }
-
-    fn take(&mut self, event: Event) {
-        match event {
-            Event::Item(id, item) => self.transcript.put(id, item),
-            Event::Text(id, more) => self.transcript.append(&id, &more),
-            Event::Reached { position, anchor } => self.reached = Some((position, anchor)),
-        }
-    }
-
-    fn control_for(&mut self, command: Command) -> Option<Control> {
-        match command {
-            Command::Stop => Some(Control::Stop),
-            Command::Answer { request, allow } => {
-                self.transcript.answer(&request, allow).map(|approval| Control::Answer { approval, allow })
-            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use respool_agents::{ApprovalState, Item, ItemId, ToolState};
+use respool_agents::{Answer, ApprovalState, Item, ItemId, ToolState};
 
 use crate::api::TurnItem;
 use crate::ids::RequestId;
@@ -23,7 +23,7 @@ impl Transcript {
     pub fn put(&mut self, id: ItemId, content: Item) {
         let position = *self.positions.entry(id).or_insert(self.items.len());
         if position == self.items.len() {
-            let request_id = matches!(content, Item::Approval { .. }).then(RequestId::random);
+            let request_id = matches!(content, Item::Approval { .. } | Item::Questions { .. }).then(RequestId::random);
             self.items.push(TurnItem { index: position as u32, revision: 0, request_id, content });
             self.unsaved.insert(position);
         } else {
@@ -39,13 +39,30 @@ impl Transcript {
         }
     }
 
-    /// Returns the agent's name for the approval, unless it is no longer pending.
-    pub fn answer(&mut self, request: &RequestId, allow: bool) -> Option<ItemId> {
+    pub fn has(&self, id: &ItemId) -> bool {
+        self.positions.contains_key(id)
+    }
+
+    /// Returns the agent's name for the request, and its item, unless it is no longer pending.
+    pub fn answer(&mut self, request: &RequestId, answer: &Answer) -> Option<(ItemId, &Item)> {
         let position = self.items.iter().position(|item| pending_request(item) == Some(request))?;
-        if let Item::Approval { state, .. } = self.change(position) {
-            *state = if allow { ApprovalState::Allowed } else { ApprovalState::Denied };
+        let id = self.positions.iter().find(|(_, found)| **found == position)?.0.clone();
+        let item = self.change(position);
+        if let Item::Approval { state, .. } | Item::Questions { state, .. } = item {
+            *state = match answer {
+                Answer::Allow | Answer::Chosen(_) => ApprovalState::Allowed,
+                Answer::AllowAlways => ApprovalState::AllowedAlways,
+                Answer::Deny(_) => ApprovalState::Denied,
+            };
         }
-        self.positions.iter().find(|(_, found)| **found == position).map(|(id, _)| id.clone())
+        if let (Item::Questions { answers, .. }, Answer::Chosen(chosen)) = (&mut *item, answer) {
+            answers.clone_from(chosen);
+        }
+        Some((id, item))
+    }
+
+    pub fn request(&self, request: &RequestId) -> Option<&Item> {
+        self.items.iter().find(|item| pending_request(item) == Some(request)).map(|item| &item.content)
     }
 
     /// Marks whatever the turn's end overtook.
@@ -53,7 +70,8 @@ impl Transcript {
         for position in 0..self.items.len() {
             match &mut self.items[position].content {
                 Item::Tool { state: state @ ToolState::Running, .. } => *state = ToolState::Interrupted,
-                Item::Approval { state: state @ ApprovalState::Pending, .. } => *state = ApprovalState::Withdrawn,
+                Item::Approval { state: state @ ApprovalState::Pending, .. }
+                | Item::Questions { state: state @ ApprovalState::Pending, .. } => *state = ApprovalState::Withdrawn,
                 _ => continue,
             }
             self.change(position);
@@ -89,5 +107,10 @@ impl Transcript {
 }
 
 fn pending_request(item: &TurnItem) -> Option<&RequestId> {
-    item.request_id.as_ref().filter(|_| matches!(item.content, Item::Approval { state: ApprovalState::Pending, .. }))
+    match item.content {
+        Item::Approval { state, .. } | Item::Questions { state, .. } if state == ApprovalState::Pending => {
+            item.request_id.as_ref()
+        }
+        _ => None,
+    }
 }

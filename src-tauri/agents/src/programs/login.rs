@@ -1,4 +1,4 @@
-//! Finding the user's own `claude`, also when a desktop launcher gave Respool a bare PATH.
+//! Searching the inherited PATH, and then that of the user's login shell.
 
 use std::env;
 use std::ffi::{OsStr, OsString};
@@ -13,13 +13,10 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::process::ChildStdout;
 use tokio::sync::Mutex;
 
-use crate::AgentError;
 use crate::process::blocking;
 
-const NOT_FOUND: &str = "Claude Code was not found on PATH; install it with `npm install -g @anthropic-ai/claude-code`, \
-                         then run `claude` in a terminal to sign in";
-/// Where Claude Code's own installers put it, from the home folder.
-const INSTALL_FOLDERS: [&str; 2] = [".local/bin", ".claude/local"];
+/// Where the agents' own installers put them, from the home folder.
+const INSTALL_FOLDERS: [&str; 3] = [".local/bin", ".claude/local", ".opencode/bin"];
 /// Tells the answer from whatever the shell's start-up files print.
 const MARK: &str = "respool-path-follows";
 const SHELL_TIMEOUT: Duration = Duration::from_secs(5);
@@ -30,25 +27,17 @@ const MISS_LIFETIME: Duration = Duration::from_secs(3);
 /// When the login shell was last asked, and the PATH that came of it.
 static FALLBACK: Mutex<Option<(Instant, OsString)>> = Mutex::const_new(None);
 
-pub struct Program {
-    pub file: PathBuf,
-    /// The PATH that it was found on, which it needs too, to find Node for one.
-    pub path: OsString,
-}
-
-pub async fn locate() -> Result<Program, AgentError> {
-    // A task of its own, so that the login shell is ended even if the caller stops waiting.
-    tokio::spawn(search()).await.ok().flatten().ok_or_else(|| AgentError(NOT_FOUND.into()))
-}
-
-async fn search() -> Option<Program> {
+/// Returns the first of `names` that is found, and the PATH that it is to run with.
+pub async fn search(names: Vec<PathBuf>) -> Option<(PathBuf, OsString)> {
     let inherited = env::var_os("PATH").unwrap_or_default();
-    if let Some(program) = find_on(inherited.clone()).await {
-        return Some(program);
+    let found = find_on(&names, inherited.clone()).await;
+    // A full path is found on any PATH. If it is not in one of this PATH's folders, nor may its interpreter be.
+    if found.as_ref().is_some_and(|(file, path)| env::split_paths(path).any(|folder| file.parent() == Some(&folder))) {
+        return found;
     }
     let mut fallback = FALLBACK.lock().await;
     if let Some((asked, path)) = fallback.clone() {
-        let program = find_on(path).await;
+        let program = find_on(&names, path).await;
         if program.is_some() || asked.elapsed() < MISS_LIFETIME {
             return program;
         }
@@ -62,13 +51,15 @@ async fn search() -> Option<Program> {
     };
     let path = merge(&login, &inherited);
     *fallback = Some((Instant::now(), path.clone()));
-    find_on(path).await
+    find_on(&names, path).await
 }
 
-async fn find_on(path: OsString) -> Option<Program> {
+async fn find_on(names: &[PathBuf], path: OsString) -> Option<(PathBuf, OsString)> {
+    let names = names.to_vec();
     let find = move || {
-        let file = which::which_in_global("claude", Some(&path)).ok()?.find(|file| file.is_absolute())?;
-        Some(Program { file, path })
+        let found = names.iter().filter_map(|name| which::which_in_global(name, Some(&path)).ok());
+        let file = found.flatten().find(|file| file.is_absolute())?;
+        Some((file, path))
     };
     blocking(|| Ok(find())).await.ok().flatten()
 }

@@ -1,0 +1,30 @@
+//! Reading the JSON that agents print and store.
+
+use serde::de::DeserializeOwned;
+
+/// `None` for whatever is not a `T`, so that the caller skips it.
+pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    match serde_json::from_slice(bytes) {
+        Ok(value) => Some(value),
+        Err(error) if error.is_data() => None,
+        Err(_) => serde_json::from_str(&without_surrogates(&String::from_utf8_lossy(bytes))).ok(),
+    }
+}
+
+/// JavaScript escapes half an emoji where it cut a string in two, which no Rust string can hold.
+fn without_surrogates(json: &str) -> String {
+    let mut mended = String::new();
+    let mut rest = json;
+    while let Some((before, after)) = rest.split_once('\\') {
+        mended.push_str(before);
+        let unit = after.strip_prefix('u').and_then(|hex| u16::from_str_radix(hex.get(..4)?, 16).ok());
+        let (escape, length) = match unit {
+            Some(0xd800..=0xdfff) => ("\u{fffd}", "ud800".len()),
+            _ if after.starts_with('\\') => ("\\\\", 1),
+            _ => ("\\", 0),
+        };
+        mended.push_str(escape);
+        rest = &after[length..];
+    }
+    mended + rest
+}

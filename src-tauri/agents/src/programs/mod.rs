@@ -1,0 +1,124 @@
+//! Finding the user's own agent programs, also when a desktop launcher gave Respool a bare PATH.
+
+mod login;
+
+use std::collections::HashMap;
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::Arc;
+
+use parking_lot::RwLock;
+use tokio::process::Command;
+
+use crate::plain::PlainText;
+use crate::process::{self, Family};
+use crate::{AgentError, AgentKind};
+
+/// The commands that the user has set. Clones share them.
+#[derive(Clone, Default)]
+pub struct Programs(Arc<RwLock<HashMap<AgentKind, String>>>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    pub file: PathBuf,
+    /// From the user's command.
+    arguments: Vec<String>,
+    /// The PATH that it was found on, which it needs too, to find Node for one.
+    path: OsString,
+}
+
+/// What a program that has ended printed.
+pub struct Printed {
+    pub succeeded: bool,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Programs {
+    pub fn command(&self, agent: AgentKind) -> Option<String> {
+        self.0.read().get(&agent).cloned()
+    }
+
+    pub fn set_command(&self, agent: AgentKind, command: Option<String>) {
+        match command {
+            Some(command) => self.0.write().insert(agent, command),
+            None => self.0.write().remove(&agent),
+        };
+    }
+
+    /// Checks the form of a command, and not whether its program is there.
+    pub fn check_command(agent: AgentKind, command: &str) -> Result<(), AgentError> {
+        split(agent, command).map(drop)
+    }
+
+    pub(crate) async fn locate(&self, agent: AgentKind) -> Result<Program, AgentError> {
+        let facts = agent.facts();
+        let (names, arguments, missing) = match (self.command(agent), facts.programs) {
+            (Some(command), _) => {
+                let (file, arguments) = split(agent, &command)?;
+                let missing = format!(
+                    "{} is set to run {}, which is not a program on this computer; correct that in Settings",
+                    facts.name,
+                    file.display()
+                );
+                (vec![file], arguments, missing)
+            }
+            (None, []) => return Err(AgentError(format!("{} has no command yet; {}", facts.name, facts.install))),
+            (None, names) => {
+                let missing = format!("{} was not found on PATH; {}", facts.name, facts.install);
+                (names.iter().map(PathBuf::from).collect(), Vec::new(), missing)
+            }
+        };
+        // A task of its own, so that the login shell is ended even if the caller stops waiting.
+        let (file, path) = tokio::spawn(login::search(names)).await.ok().flatten().ok_or(AgentError(missing))?;
+        Ok(Program { file, arguments, path })
+    }
+}
+
+/// A known agent's command is only a path, so that one with spaces needs no quotes.
+fn split(agent: AgentKind, command: &str) -> Result<(PathBuf, Vec<String>), AgentError> {
+    let refuse = |why: &str| Err(AgentError(why.into()));
+    let words = match agent {
+        AgentKind::Shell => return refuse("Shell is built in, so it has no command to set"),
+        AgentKind::Acp => shlex::split(command),
+        _ => Some(vec![command.trim().to_owned()]),
+    };
+    let Some([file, arguments @ ..]) = words.as_deref().filter(|_| !command.contains('\0')) else {
+        return refuse("the command is empty or has an unclosed quote; write it as you would in a terminal");
+    };
+    let file = match (file.strip_prefix("~/"), env::home_dir()) {
+        (Some(in_home), Some(home)) => home.join(in_home),
+        _ => PathBuf::from(file),
+    };
+    if !file.is_absolute() && file.components().count() != 1 {
+        return refuse("give the program's full path, or just its name");
+    }
+    Ok((file, arguments.into()))
+}
+
+impl Program {
+    /// With its input and both outputs piped.
+    pub fn command(&self, folder: &Path) -> Command {
+        let mut command = Command::new(&self.file);
+        command.args(&self.arguments).current_dir(folder).env("PATH", &self.path);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// Runs the program to its end, as for `--version`.
+    pub async fn run(&self, family: &Family, folder: &Path, arguments: &[&str]) -> Result<Printed, AgentError> {
+        let (mut command, family) = (self.command(folder), family.clone());
+        command.args(arguments).stdin(Stdio::null());
+        let output = async { process::blocking(move || family.spawn(command)).await?.0.wait_with_output().await };
+        match output.await {
+            Ok(output) => Ok(Printed {
+                succeeded: output.status.success(),
+                stdout: PlainText::of(&output.stdout),
+                stderr: PlainText::of(&output.stderr),
+            }),
+            Err(error) => Err(AgentError(process::start_failure(&self.file.to_string_lossy(), folder, &error).await)),
+        }
+    }
+}

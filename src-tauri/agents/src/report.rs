@@ -1,0 +1,140 @@
+//! Sends a turn's items to the host, each cut down to what is worth showing and storing.
+
+use std::collections::HashMap;
+
+use tokio::sync::mpsc::UnboundedSender;
+
+use crate::plain::PlainText;
+use crate::text::{clip, one_line};
+use crate::{Event, Item, ItemId};
+
+const PROSE_BYTES: usize = 500_000;
+const TOOL_BYTES: usize = 30_000;
+/// More than a model can write in one call, so that what is approved is shown whole.
+const APPROVAL_BYTES: usize = 2_000_000;
+
+pub struct Reporter {
+    events: UnboundedSender<Event>,
+    items: u32,
+    /// Texts that are streaming.
+    drafts: HashMap<Prose, Draft>,
+    /// The notice that the next [`Self::status`] replaces.
+    status: Option<ItemId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Prose {
+    Reply,
+    Thinking,
+}
+
+struct Draft {
+    id: ItemId,
+    bytes: usize,
+}
+
+impl Reporter {
+    pub fn new(events: UnboundedSender<Event>) -> Self {
+        Self { events, items: 0, drafts: HashMap::new(), status: None }
+    }
+
+    /// A host that no longer listens has stopped the turn.
+    pub fn send(&self, event: Event) {
+        let _ = self.events.send(event);
+    }
+
+    /// Adds the item, or replaces the one with this id.
+    pub fn put(&mut self, id: &ItemId, item: Item) {
+        self.status = None;
+        self.send(Event::Item(id.clone(), item.cut_down()));
+    }
+
+    pub fn notice(&mut self, text: &str) {
+        let id = self.new_id();
+        self.put(&id, Item::Notice { text: text.into() });
+    }
+
+    /// A notice that takes the place of the last one of its sort, unless the turn has moved on since. For retries.
+    pub fn status(&mut self, text: &str) {
+        let id = self.status.take().unwrap_or_else(|| self.new_id());
+        self.put(&id, Item::Notice { text: text.into() });
+        self.status = Some(id);
+    }
+
+    /// Says that `agent` was given a retelling because its own record is gone.
+    pub fn rebuilt(&mut self, agent: &str) {
+        self.notice(&format!(
+            "{agent} began a new conversation, since it has none to go on from here. It was given the turns above as \
+             text, without their tool output."
+        ));
+    }
+
+    /// Streams more of a text.
+    pub fn extend(&mut self, prose: Prose, text: String) {
+        if text.is_empty() {
+            return;
+        }
+        let Draft { id, bytes } = self.take_draft(prose);
+        self.drafts.insert(prose, Draft { id: id.clone(), bytes: bytes + text.len() });
+        match bytes {
+            0 => self.put(&id, prose.item(text)),
+            1..PROSE_BYTES => self.send(Event::Text(id, text)),
+            _ => {}
+        }
+    }
+
+    /// Ends a streamed text with its whole wording, or adds one that was not streamed.
+    pub fn settle(&mut self, prose: Prose, text: &str) {
+        let Draft { id, .. } = self.take_draft(prose);
+        if !text.trim().is_empty() {
+            self.put(&id, prose.item(text.into()));
+        }
+    }
+
+    /// Has the next streamed text write over the present one, which a retry broke off.
+    pub fn restart_drafts(&mut self) {
+        self.drafts.values_mut().for_each(|draft| draft.bytes = 0);
+    }
+
+    /// Leaves the streamed texts as they are, so that the next begin new items.
+    pub fn close_drafts(&mut self) {
+        self.drafts.clear();
+    }
+
+    fn take_draft(&mut self, prose: Prose) -> Draft {
+        self.drafts.remove(&prose).unwrap_or_else(|| Draft { id: self.new_id(), bytes: 0 })
+    }
+
+    fn new_id(&mut self) -> ItemId {
+        self.items += 1;
+        ItemId(format!("text-{}", self.items))
+    }
+}
+
+impl Prose {
+    fn item(self, text: String) -> Item {
+        match self {
+            Self::Reply => Item::Reply { text },
+            Self::Thinking => Item::Thinking { text },
+        }
+    }
+}
+
+impl Item {
+    pub(crate) fn cut_down(mut self) -> Self {
+        match &mut self {
+            Self::Reply { text } | Self::Thinking { text } | Self::Output { text } | Self::Message { text, .. } => {
+                *text = clip(text, PROSE_BYTES);
+            }
+            Self::Tool { summary, input, output, .. } => {
+                *summary = one_line(summary);
+                *input = clip(input, TOOL_BYTES);
+                *output = PlainText::of(clip(output, TOOL_BYTES).as_bytes());
+            }
+            Self::Approval { detail, .. } => *detail = clip(detail, APPROVAL_BYTES),
+            Self::Notice { text } => *text = clip(text, TOOL_BYTES),
+            Self::Questions { .. } => {}
+        }
+        self
+    }
+}

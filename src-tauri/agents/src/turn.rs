@@ -1,0 +1,145 @@
+//! What passes between the host and an agent for one turn.
+
+use serde::{Deserialize, Serialize};
+use tokio::sync::mpsc::UnboundedReceiver;
+use ts_rs::TS;
+
+use crate::{Access, AgentError, Anchor, Briefing, Item, ItemId, Position};
+
+#[derive(Default)]
+pub struct TurnInput {
+    /// `None` admits the [`Agent::wanted_turn`](crate::Agent::wanted_turn).
+    pub prompt: Option<Prompt>,
+    /// They can differ from one turn to the next.
+    pub options: Options,
+    /// `None` begins a new conversation, whatever the anchor.
+    pub position: Option<Position>,
+    /// Where the turn before this one ended.
+    pub anchor: Option<Anchor>,
+    /// The agent's plan as that turn left it.
+    pub todos: Vec<Todo>,
+    pub briefing: Briefing,
+}
+
+/// What the user typed or approved word for word.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Prompt {
+    /// Blank only if there are images.
+    pub text: String,
+    pub images: Vec<Image>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image {
+    pub media_type: String,
+    pub base64: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub access: Access,
+    /// An id from the agent's [`Catalog`](crate::Catalog). `None` leaves the choice to the agent's own settings.
+    pub model: Option<String>,
+    pub effort: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// Adds an item to the turn, or replaces the one with this id.
+    Item(ItemId, Item),
+    /// Appends to an [`Item::Reply`], [`Item::Thinking`] or [`Item::Output`].
+    Text(ItemId, String),
+    /// The conversation got this far. The host stores both at once, so that a crash keeps the turn's progress.
+    ///
+    /// Never sent before the agent has the prompt, since the host takes it to mean that the briefing arrived.
+    Reached {
+        position: Position,
+        anchor: Anchor,
+    },
+    /// The agent took the [`Control::Steer`] with this id into the turn.
+    Steered(String),
+    /// The agent's whole plan.
+    Todos(Vec<Todo>),
+    Context(ContextUse),
+}
+
+/// A step of the plan that an agent keeps for itself.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Todo {
+    pub text: String,
+    pub state: TodoState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum TodoState {
+    Pending,
+    Active,
+    Done,
+}
+
+/// How full the model's context is, in tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct ContextUse {
+    pub used: u64,
+    pub limit: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Control {
+    Stop,
+    /// The user's answer to a pending [`Item::Approval`] or [`Item::Questions`]. The host has marked the item.
+    Answer {
+        request: ItemId,
+        answer: Answer,
+    },
+    /// A message for the running turn. Unless [`Event::Steered`] follows, the host gives it a turn of its own later.
+    Steer {
+        id: String,
+        prompt: Prompt,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Allow,
+    /// Only for an approval that offers it.
+    AllowAlways,
+    /// Holds what the user wants the agent to know. For questions, this skips them.
+    Deny(Option<String>),
+    /// For each question, the labels picked or the words typed.
+    Chosen(Vec<Vec<String>>),
+}
+
+impl Control {
+    /// Gives `work` up if a stop comes first. Other controls are dropped, so this is for times when nothing is asked.
+    pub(crate) async fn unless_stopped<T>(
+        controls: &mut UnboundedReceiver<Self>,
+        work: impl Future<Output = T>,
+    ) -> Option<T> {
+        tokio::select! {
+            biased;
+            result = work => Some(result),
+            () = async { while controls.recv().await.is_some_and(|control| control != Self::Stop) {} } => None,
+        }
+    }
+
+    /// Whether a stop came before the turn began.
+    pub(crate) fn has_stop(controls: &mut UnboundedReceiver<Self>) -> bool {
+        controls.is_closed() || std::iter::from_fn(|| controls.try_recv().ok()).any(|control| control == Self::Stop)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Completed,
+    Stopped,
+    /// Holds the cause and the way out.
+    Failed(String),
+}
+
+impl From<AgentError> for Outcome {
+    fn from(error: AgentError) -> Self {
+        Self::Failed(error.0)
+    }
+}

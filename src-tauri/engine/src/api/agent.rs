@@ -1,0 +1,88 @@
+//! Agents on the wire.
+
+pub use respool_agents::Catalog;
+use respool_agents::{Access, AgentKind, PastSession};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Debug, Serialize, TS)]
+pub struct AgentList {
+    pub agents: Vec<AgentInfo>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct AgentInfo {
+    pub agent: AgentKind,
+    pub name: String,
+    /// The modes that it can keep to.
+    pub access_modes: Vec<Access>,
+    pub can_steer: bool,
+    pub can_import: bool,
+    pub takes_images: bool,
+    /// What `agent/configure` set.
+    pub command: Option<String>,
+    /// Where its program was found.
+    pub path: Option<String>,
+    /// Why the agent cannot be used, and the way out.
+    pub problem: Option<String>,
+}
+
+/// What the agent's program says of itself.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct AgentHealth {
+    pub version: Option<String>,
+    /// Null if the program does not say.
+    pub signed_in: Option<bool>,
+    /// What is wrong, and the way out.
+    pub problem: Option<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct AgentParams {
+    pub agent: AgentKind,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct AgentConfigureParams {
+    pub agent: AgentKind,
+    /// The program's path, or for `acp` a whole command line. Null goes back to searching the PATH.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub command: Option<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct CatalogParams {
+    pub agent: AgentKind,
+    pub folder: String,
+    /// Asks the agent again, instead of giving its last answer.
+    pub refresh: Option<bool>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct SessionListParams {
+    pub agent: AgentKind,
+    pub folder: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct SessionList {
+    /// Newest first.
+    pub sessions: Vec<PastSession>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct SessionImportParams {
+    pub agent: AgentKind,
+    pub folder: String,
+    pub session_id: String,
+    pub access: Option<Access>,
+}

@@ -1,0 +1,30 @@
+use rusqlite::{Connection, Row};
+
+use super::{Queries, Sql};
+use crate::ids::{ImageId, ThreadId, TurnId};
+
+pub struct StoredImage {
+    pub media_type: String,
+    pub bytes: Vec<u8>,
+}
+
+pub fn insert(db: &Connection, thread: &ThreadId, prompt: &TurnId, image: &StoredImage) -> Sql<()> {
+    let sql = "INSERT INTO images (id, thread_id, turn_id, media_type, bytes) VALUES (?, ?, ?, ?, ?)";
+    db.run(sql, (ImageId::random(), thread, prompt, &image.media_type, &image.bytes)).map(drop)
+}
+
+pub fn get(db: &Connection, id: &ImageId) -> Sql<Option<StoredImage>> {
+    db.first("SELECT media_type, bytes FROM images WHERE id = ?", [id], read)
+}
+
+pub fn of(db: &Connection, prompt: &TurnId) -> Sql<Vec<StoredImage>> {
+    db.all("SELECT media_type, bytes FROM images WHERE turn_id = ? ORDER BY rowid", [prompt], read)
+}
+
+pub fn ids(db: &Connection, prompt: &TurnId) -> Sql<Vec<ImageId>> {
+    db.all("SELECT id FROM images WHERE turn_id = ? ORDER BY rowid", [prompt], |row| row.get(0))
+}
+
+fn read(row: &Row) -> Sql<StoredImage> {
+    Ok(StoredImage { media_type: row.get(0)?, bytes: row.get(1)? })
+}

@@ -1,0 +1,104 @@
+//! What the agent has done so far in a turn, and how much of it is saved.
+
+use std::collections::HashMap;
+
+use respool_agents::{Anchor, Answer, ContextUse, Control, Event, Format, Item, ItemId, Position, Prompt, Todo};
+use rusqlite::Connection;
+
+use super::transcript::Transcript;
+use super::{Begun, Command};
+use crate::api::QueuedPrompt;
+use crate::ids::RequestId;
+use crate::{Result, db};
+
+pub(super) struct Progress<'a> {
+    pub turn: &'a Begun,
+    pub transcript: Transcript,
+    pub unsaved: Unsaved,
+    pub open_requests: Vec<RequestId>,
+    /// Prompts that were offered to the agent for this turn, and that it has yet to take.
+    steering: HashMap<String, QueuedPrompt>,
+    /// Those of them that wait until the agent has the turn's own prompt. `None` once it has.
+    held: Option<Vec<Control>>,
+}
+
+/// What is not in the transcript.
+#[derive(Default)]
+pub(super) struct Unsaved {
+    pub reached: Option<(Position, Anchor)>,
+    pub todos: Option<Vec<Todo>>,
+    pub context: Option<ContextUse>,
+    pub steered: Vec<QueuedPrompt>,
+    pub plan_approved: bool,
+}
+
+impl<'a> Progress<'a> {
+    pub fn new(turn: &'a Begun, transcript: Transcript) -> Self {
+        let (unsaved, steering) = Default::default();
+        Self { turn, transcript, unsaved, open_requests: Vec::new(), steering, held: Some(Vec::new()) }
+    }
+
+    pub fn save(&self, db: &Connection) -> Result<()> {
+        let (Begun { thread, id, .. }, Unsaved { reached, todos, context, steered, plan_approved }) =
+            (self.turn, &self.unsaved);
+        db::turns::save_items(db, id, &self.transcript.unsaved(), !self.transcript.pending_requests().is_empty())?;
+        if let Some((position, anchor)) = reached {
+            db::threads::set_position(db, &thread.id, Some(position))?;
+            db::turns::set_anchor(db, id, anchor)?;
+        }
+        if todos.is_some() || context.is_some() {
+            db::turns::set_outlook(db, id, todos.as_deref(), *context)?;
+        }
+        if *plan_approved {
+            let mut options = db::threads::get(db, &thread.id)?.options;
+            options.access = options.access.once_a_plan_is_approved();
+            db::threads::set_options(db, &thread.id, &options)?;
+        }
+        Ok(steered.iter().try_for_each(|prompt| db::queue::remove(db, prompt))?)
+    }
+
+    /// Returns what the agent is to be sent now.
+    pub fn take(&mut self, event: Event) -> Vec<Control> {
+        match event {
+            Event::Item(id, item) => self.transcript.put(id, item),
+            Event::Text(id, more) => self.transcript.append(&id, &more),
+            Event::Todos(todos) => self.unsaved.todos = Some(todos),
+            Event::Context(context) => self.unsaved.context = Some(context),
+            Event::Steered(id) => {
+                if let Some(prompt) = self.steering.remove(&id) {
+                    let images = prompt.images.iter().map(ToString::to_string).collect();
+                    self.transcript.put(ItemId(id), Item::Message { text: prompt.text.clone(), images });
+                    self.unsaved.steered.push(prompt);
+                }
+            }
+            Event::Reached { position, anchor } => {
+                self.unsaved.reached = Some((position, anchor));
+                return self.held.take().unwrap_or_default();
+            }
+        }
+        Vec::new()
+    }
+
+    pub fn control_for(&mut self, command: Command) -> Option<Control> {
+        match command {
+            Command::Stop => Some(Control::Stop),
+            Command::Answer { request, answer } => {
+                let (request, item) = self.transcript.answer(&request, &answer)?;
+                self.unsaved.plan_approved |= matches!(item, Item::Approval { format: Format::Plan, .. })
+                    && matches!(answer, Answer::Allow | Answer::AllowAlways);
+                Some(Control::Answer { request, answer })
+            }
+            Command::Steer { queued, images } => {
+                let id = queued.turn_id.to_string();
+                if self.steering.contains_key(&id) || self.transcript.has(&ItemId(id.clone())) {
+                    return None;
+                }
+                let steer = Control::Steer { id: id.clone(), prompt: Prompt { text: queued.text.clone(), images } };
+                self.steering.insert(id, queued);
+                let Some(held) = &mut self.held else { return Some(steer) };
+                held.push(steer);
+                None
+            }
+        }
+    }
+}

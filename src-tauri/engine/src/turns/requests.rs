@@ -1,0 +1,55 @@
+//! Approvals and questions that wait for the user.
+
+use respool_agents::{Answer, Item, Question};
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::Command;
+use crate::api::*;
+use crate::{Engine, Result};
+
+pub struct OpenRequest {
+    pub(super) turn: UnboundedSender<Command>,
+    pub(super) item: Item,
+}
+
+impl Engine {
+    pub(crate) fn answer_request(&self, params: RequestAnswerParams) -> Result<Empty> {
+        let request = params.request_id.clone();
+        let gone =
+            format!("no request with the id {request} is open; it may have been answered, or its turn has ended");
+        let gone = || ApiError::new(ErrorCode::NotFound, &gone);
+        let mut requests = self.turns.requests.lock();
+        let answer = answer_to(&requests.get(&request).ok_or_else(gone)?.item, params)?;
+        let sent = requests.remove(&request).and_then(|open| open.turn.send(Command::Answer { request, answer }).ok());
+        sent.map(|()| Empty {}).ok_or_else(gone)
+    }
+}
+
+fn answer_to(item: &Item, params: RequestAnswerParams) -> Result<Answer> {
+    let RequestAnswerParams { allow, always, message, answers, .. } = params;
+    let message = message.filter(|message| !message.trim().is_empty());
+    match (item, allow, always == Some(true), message, answers) {
+        (_, false, false, message, None) => Ok(Answer::Deny(message)),
+        (Item::Approval { .. }, true, false, None, None) => Ok(Answer::Allow),
+        (Item::Approval { always: Some(_), .. }, true, true, None, None) => Ok(Answer::AllowAlways),
+        (Item::Questions { .. }, true, false, None, None) => Ok(Answer::Deny(None)),
+        (Item::Questions { questions, .. }, true, false, None, Some(answers)) => {
+            if questions.len() == answers.len()
+                && questions.iter().zip(&answers).all(|(asked, given)| fits(asked, given))
+            {
+                return Ok(Answer::Chosen(answers));
+            }
+            Err(ApiError::invalid("the answers do not fit the questions; give each question a list of its labels"))
+        }
+        _ => Err(ApiError::invalid(
+            "that answer does not fit the request; `always` allows an approval that offers it, `answers` answers \
+             questions, and `message` goes with a denial",
+        )),
+    }
+}
+
+fn fits(question: &Question, given: &[String]) -> bool {
+    let is_choice = |answer: &String| question.choices.iter().any(|choice| choice.label == *answer);
+    (given.len() == 1 || (question.multiple && !given.is_empty()))
+        && (question.takes_text || given.iter().all(is_choice))
+}

@@ -1,0 +1,46 @@
+//! Server-sent events. Written by hand, since a `tiny_http::Response` would be buffered.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use serde_json::Value;
+use tiny_http::Request;
+
+use crate::PATIENCE;
+
+pub struct Stream(Box<dyn Write + Send>);
+
+impl Stream {
+    pub fn begin(request: Request) -> io::Result<Self> {
+        let mut stream = Self(request.into_writer());
+        let headers = "Content-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\nConnection: close";
+        write!(stream.0, "HTTP/1.1 200 OK\r\n{headers}\r\n\r\n")?;
+        Ok(stream)
+    }
+
+    pub fn event(&mut self, kind: &str, mut event: Value) -> io::Result<()> {
+        event["type"] = kind.into();
+        self.chunk(&format!("event: {kind}\ndata: {event}\n\n"))
+    }
+
+    pub fn data(&mut self, data: impl std::fmt::Display) -> io::Result<()> {
+        self.chunk(&format!("data: {data}\n\n"))
+    }
+
+    /// Lasts until the agent hangs up.
+    pub fn hang(mut self) -> io::Result<()> {
+        (0..PATIENCE.as_secs()).try_for_each(|_| {
+            std::thread::sleep(Duration::from_secs(1));
+            self.chunk(": waiting\n\n")
+        })
+    }
+
+    pub fn end(mut self) -> io::Result<()> {
+        self.chunk("")
+    }
+
+    fn chunk(&mut self, text: &str) -> io::Result<()> {
+        write!(self.0, "{:x}\r\n{text}\r\n", text.len())?;
+        self.0.flush()
+    }
+}
