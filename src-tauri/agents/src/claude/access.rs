@@ -8,111 +8,79 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::cli::Cli;
-use super::tools::{self, EDITING, PLAN, QUESTION};
+use super::cli::{Cli, Trouble};
+use super::tools::{EDITING, PLAN, QUESTION};
 use super::wire::Call;
 use crate::Access;
-use crate::process::Exit;
 
+/// The source that the program gives for the rules that Respool passes to it.
+pub const OWN_RULES: &str = "flagSettings";
 const READING: [&str; 5] = ["Read", "Glob", "Grep", "WebFetch", "WebSearch"];
 /// In seconds, and just under the most that the program's timers can hold.
 const HOOK_TIMEOUT: u64 = 24 * 24 * 60 * 60;
-
 const PLANS_ONLY: &str = "This thread is in plan mode, where nothing may be changed. Describe the change instead.";
-const QUESTION_SHOWN: &str =
-    "The user has been shown these questions and will answer in their next message. End your turn now, in a few words.";
-const PLAN_SHOWN: &str = "The user has been shown this plan. This thread only plans, so do not carry the plan out. End \
-                          your turn now, in a few words.";
 
 pub enum Verdict {
     Allow,
     /// Holds the reason, for the model.
     Deny(&'static str),
     AskUser,
-    /// The call is really a message to the user: show `reply`, and deny the call with `reason`.
-    Relay {
-        reply: String,
-        notice: &'static str,
-        reason: &'static str,
-    },
 }
 
-pub fn arguments(access: Access) -> [String; 4] {
-    let mode = match access {
+/// The program's permission mode.
+pub fn mode(access: Access) -> &'static str {
+    match access {
         Access::Plan => "plan",
         Access::Ask => "default",
         Access::Edit | Access::Full => "acceptEdits",
-    };
-    let mut settings = json!({
-        // Otherwise a classifier, not the host, decides which commands run while planning.
-        "useAutoModeDuringPlan": false,
-        // Otherwise starting the program deletes the conversations of threads that have rested for a month.
-        "cleanupPeriodDays": 3650,
-    });
-    if is_strict(access) {
-        settings["sandbox"] = json!({"autoAllowBashIfSandboxed": false});
     }
-    ["--permission-mode".into(), mode.into(), "--settings".into(), settings.to_string()]
 }
 
-/// The points at which the program waits for Respool.
-pub fn hooks(access: Access) -> Value {
+/// The points at which the program waits for Respool. They cannot be changed later, so they serve every mode.
+pub fn hooks() -> Value {
     let hook = |name: &str| json!([{"hookCallbackIds": [name], "timeout": HOOK_TIMEOUT, "onFailure": "block"}]);
-    let mut hooks = json!({"UserPromptSubmit": hook("prompt")});
-    if is_strict(access) {
-        hooks["PreToolUse"] = hook("tool");
-    }
-    hooks
+    json!({"UserPromptSubmit": hook("prompt"), "PreToolUse": hook("tool")})
 }
 
 /// Answers the hook before a tool. Edits must ask even in a subagent with a mode of its own, as must making a worktree.
-pub fn guard(call: &Call) -> Value {
-    if EDITING.contains(&&*call.name) || call.name == "EnterWorktree" || call.field("isolation").is_some() {
+pub fn guard(access: Access, call: &Call) -> Value {
+    let changes = EDITING.contains(&&*call.name) || call.name == "EnterWorktree" || call.field("isolation").is_some();
+    if changes && is_strict(access) {
         json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}})
     } else {
         json!({})
     }
 }
 
-/// Overrides each rule that allows a change with one that asks. The settings can change, so this is for every turn.
-pub async fn override_allow_rules(cli: &mut Cli, access: Access) -> Result<Result<(), String>, Exit> {
+/// The settings that keep the program to `access`, with the rules that the user has `granted` in this thread.
+///
+/// In the strict modes, each rule of the user's settings that allows a change is overridden with one that asks.
+pub async fn settings(cli: &mut Cli, access: Access, mut granted: Vec<String>) -> Result<Value, Trouble> {
     if !is_strict(access) {
-        return Ok(Ok(()));
+        return Ok(json!({"permissions": {"allow": granted}, "sandbox": null}));
     }
+    granted.retain(|rule| access != Access::Plan || only_reads(rule));
     let listed = cli.call(json!({"subtype": "list_permission_rules"})).await?.response;
-    let rules: Vec<&str> = match listed["state"]["rules"].as_array() {
+    let overridden: Vec<&str> = match listed["state"]["rules"].as_array() {
         Some(rules) => rules
             .iter()
-            .filter(|rule| rule["behavior"] == "allow")
+            .filter(|rule| rule["behavior"] == "allow" && rule["source"] != OWN_RULES)
             .filter_map(|rule| rule["rule"].as_str())
-            .filter(|rule| !READING.contains(&rule.split_once('(').map_or(rule, |(tool, _)| tool)))
+            .filter(|rule| !only_reads(rule))
             .collect(),
         // A version that cannot list its rules asks before every command.
         None => vec!["Bash"],
     };
-    if rules.is_empty() {
-        return Ok(Ok(()));
-    }
-    let applied = cli.call(json!({"subtype": "apply_flag_settings", "settings": {"permissions": {"ask": rules}}}));
-    Ok(applied.await?.error.map_or(Ok(()), Err))
+    Ok(json!({"permissions": {"allow": granted, "ask": overridden}, "sandbox": {"autoAllowBashIfSandboxed": false}}))
 }
 
 /// Decides a call that the program asks about.
 pub fn decide(access: Access, call: &Call) -> Verdict {
     match (access, call.name.as_str()) {
-        (_, QUESTION) => Verdict::Relay {
-            reply: tools::questions(call),
-            notice: "Claude Code asked a question. Answer it in your next message.",
-            reason: QUESTION_SHOWN,
-        },
-        (Access::Plan, PLAN) => Verdict::Relay {
-            reply: tools::input(call),
-            notice: "This thread only plans. To carry the plan out, give it to a thread that may edit.",
-            reason: PLAN_SHOWN,
-        },
+        (_, QUESTION) => Verdict::AskUser,
         (Access::Full, _) => Verdict::Allow,
         _ if writes_plan_file(call) => Verdict::Allow,
-        (Access::Plan, name) if !READING.contains(&name) => Verdict::Deny(PLANS_ONLY),
+        (Access::Plan, name) if name != PLAN && !READING.contains(&name) => Verdict::Deny(PLANS_ONLY),
         _ => Verdict::AskUser,
     }
 }
@@ -125,14 +93,21 @@ pub fn deny(reason: &str) -> Value {
     json!({"behavior": "deny", "message": reason})
 }
 
+/// Where the program keeps its settings, unless a script that wraps it says otherwise.
+pub fn settings_folder() -> Option<PathBuf> {
+    env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".claude")))
+}
+
 fn is_strict(access: Access) -> bool {
     matches!(access, Access::Plan | Access::Ask)
 }
 
+fn only_reads(rule: &str) -> bool {
+    READING.contains(&rule.split_once('(').map_or(rule, |(tool, _)| tool))
+}
+
 /// The program drafts its plan in a file among its own settings.
 fn writes_plan_file(call: &Call) -> bool {
-    let settings =
-        env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".claude")));
-    let (Some(settings), Some(file)) = (settings, call.field("file_path")) else { return false };
+    let (Some(settings), Some(file)) = (settings_folder(), call.field("file_path")) else { return false };
     EDITING.contains(&&*call.name) && file.ends_with(".md") && Path::new(file).parent() == Some(&settings.join("plans"))
 }

@@ -8,12 +8,26 @@ use serde_json::{Value, json};
 
 use super::NAME;
 use super::wire::{Line, Response};
-use crate::AgentError;
 use crate::process::{Exit, Family, Group, Lines};
 use crate::programs::Program;
+use crate::{AgentError, Prompt};
 
 const PROTOCOL: &str = "--print --input-format stream-json --output-format stream-json --verbose \
                         --include-partial-messages --replay-user-messages --permission-prompt-tool stdio";
+/// These give the model the tool for its plan that keeps the list in the conversation, where it follows a cut. By
+/// default it has none, or ones that keep the list in files of their own. The user's own values win.
+const PLAN_TOOL: [(&str, &str); 2] = [("CLAUDE_CODE_ENABLE_TODO_TOOLS", "1"), ("CLAUDE_CODE_ENABLE_TASKS", "false")];
+
+pub enum Trouble {
+    Exit(Exit),
+    Refused(String),
+}
+
+impl From<Exit> for Trouble {
+    fn from(exit: Exit) -> Self {
+        Self::Exit(exit)
+    }
+}
 
 pub struct Cli {
     lines: Lines<Line>,
@@ -28,10 +42,15 @@ impl Cli {
         program: &Program,
         folder: &Path,
         arguments: &[String],
+        mut settings: Value,
     ) -> Result<Self, AgentError> {
+        // Otherwise starting the program deletes the conversations of threads that have rested for a month.
+        settings["cleanupPeriodDays"] = json!(3650);
         let mut command = program.command(folder);
+        command.args(PROTOCOL.split_whitespace()).args(arguments).args(["--settings", &settings.to_string()]);
+        command.envs(PLAN_TOOL.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()));
         // Inherited if Respool was started from within Claude Code, and makes the program think it is nested.
-        command.args(PROTOCOL.split_whitespace()).args(arguments).env_remove("CLAUDECODE");
+        command.env_remove("CLAUDECODE");
         Ok(Self { lines: Lines::start(NAME, family, command).await?, unread: VecDeque::new(), requests: 0 })
     }
 
@@ -59,6 +78,11 @@ impl Cli {
         }
     }
 
+    /// As [`Self::call`], for a request that must succeed.
+    pub async fn demand(&mut self, request: Value) -> Result<(), Trouble> {
+        self.call(request).await?.error.map_or(Ok(()), |error| Err(Trouble::Refused(error)))
+    }
+
     /// Sends a request, and returns the id that its response will have.
     pub fn request(&mut self, request: Value) -> String {
         self.requests += 1;
@@ -67,10 +91,15 @@ impl Cli {
         id
     }
 
-    /// Sends a prompt, and returns its id.
-    pub fn prompt(&self, text: &str) -> String {
-        let id = uuid::Uuid::new_v4().to_string();
-        let message = json!({"role": "user", "content": text});
+    /// Sends a prompt, and returns its id. Its text goes last, which is where the program looks for a slash command.
+    pub fn prompt(&self, briefing: &[String], prompt: &Prompt) -> String {
+        let text = |text: &String| json!({"type": "text", "text": text});
+        let images = prompt.images.iter().map(|image| {
+            json!({"type": "image", "source": {"type": "base64", "media_type": image.media_type, "data": image.base64}})
+        });
+        let typed = (!prompt.text.trim().is_empty()).then(|| text(&prompt.text));
+        let content: Vec<Value> = briefing.iter().map(text).chain(images).chain(typed).collect();
+        let (id, message) = (uuid::Uuid::new_v4().to_string(), json!({"role": "user", "content": content}));
         self.lines.send(json!({"type": "user", "uuid": id, "parent_tool_use_id": null, "message": message}));
         id
     }

@@ -7,6 +7,8 @@ use crate::{AgentError, Anchor, Position};
 
 /// How many of a session's newest messages a [`Trail`] remembers.
 const TRAIL_LENGTH: usize = 6;
+/// How the id of each session that Respool starts ends, since nothing else tells its copies from the user's sessions.
+const OWN_MARK: &str = "7e590001";
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,14 +32,27 @@ struct Point {
     message: String,
 }
 
-/// The position of a copy that ends at `anchor`.
-pub fn cut(anchor: &Anchor) -> Result<Position, AgentError> {
-    Ok(Position(json!(Conversation::Fork(anchor.read()?))))
+/// The position of a copy that ends where `trail` does.
+pub fn copy_of(trail: Trail) -> Position {
+    Position(json!(Conversation::Fork(trail)))
+}
+
+/// Whether `id` names a session that was started outside Respool.
+pub fn is_foreign_session(id: &str) -> bool {
+    uuid::Uuid::try_parse(id).is_ok() && !id.ends_with(OWN_MARK)
 }
 
 impl Trail {
-    /// Adds the conversation's newest message, unless it is known.
-    pub fn reach(&mut self, session: &str, message: &str) -> Option<(Position, Anchor)> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn anchor(&self) -> Anchor {
+        Anchor(json!(self))
+    }
+
+    /// Adds the conversation's newest message, unless it is known, and returns the position that goes on from it.
+    pub fn reach(&mut self, session: &str, message: &str) -> Option<Position> {
         let point = Point { session: session.into(), message: message.into() };
         if self.0.first() == Some(&point) {
             return None;
@@ -47,21 +62,14 @@ impl Trail {
         self.0.insert(0, point);
         self.0.truncate(TRAIL_LENGTH);
         self.0.extend(source);
-        self.end()
+        Some(Position(json!(Conversation::Resume(session.into()))))
     }
 
-    /// Takes back the newest message if it is this one, and another of its session is left.
-    pub fn retract(&mut self, message: &str) -> Option<(Position, Anchor)> {
-        let [newest, before, ..] = self.0.as_slice() else { return None };
-        if newest.message != message || newest.session != before.session {
-            return None;
+    /// For a turn's start. Past a copy's first turn, going back to its source would lose more than a retelling does.
+    pub fn forget_source(&mut self) {
+        if let Some(newest) = self.0.first().cloned() {
+            self.0.retain(|point| point.session == newest.session);
         }
-        self.0.remove(0);
-        self.end()
-    }
-
-    fn end(&self) -> Option<(Position, Anchor)> {
-        Some((Position(json!(Conversation::Resume(self.0.first()?.session.clone()))), Anchor(json!(self))))
     }
 }
 
@@ -84,7 +92,8 @@ impl Start {
 
     pub fn arguments(&self) -> Vec<String> {
         // New for each attempt, since one that failed may have used its id up.
-        let id = uuid::Uuid::new_v4().to_string();
+        let mut id = uuid::Uuid::new_v4().to_string();
+        id.replace_range(id.len() - OWN_MARK.len().., OWN_MARK);
         let arguments: &[&str] = match (&self.resume, self.trail.0.first()) {
             (Some(session), _) => &["--resume", session],
             (None, Some(Point { session, message })) => {
@@ -110,13 +119,8 @@ impl Start {
         true
     }
 
-    /// What the user should know about what the model has forgotten.
-    pub fn loss(&self) -> Option<&'static str> {
-        self.stepped_back.then_some(if self.trail.0.is_empty() {
-            "Claude Code no longer has this conversation, so it began a new one. It does not remember the turns above."
-        } else {
-            "Claude Code no longer has the end of this conversation, so it went on from an earlier point. It may not \
-             remember the latest turns above."
-        })
+    /// Whether the conversation is there, but without its end.
+    pub fn has_lost_the_end(&self) -> bool {
+        self.stepped_back && !self.trail.is_empty()
     }
 }

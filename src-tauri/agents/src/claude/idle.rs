@@ -8,6 +8,7 @@ use crate::text;
 
 impl Resting for Session {
     async fn listen(&mut self) -> Result<(), Exit> {
+        // Here, and not after holding, so that what a stopped turn left behind is offered too.
         announce(self);
         let news = self.next().await?;
         hold(&mut self.held, news);
@@ -15,7 +16,7 @@ impl Resting for Session {
     }
 
     async fn has_work(&mut self) -> bool {
-        !self.held.is_empty() || !self.task_ids().is_empty()
+        self.is_needed()
     }
 
     async fn quit(self) {
@@ -34,7 +35,7 @@ fn hold(held: &mut Vec<News>, news: News) {
         News::Line(Line::Assistant(message)) => message.parent_tool_use_id.is_none(),
         News::Line(Line::User(_) | Line::Result(_)) => is_speaking,
         News::Line(_) => false,
-        News::Prompt { .. } | News::Approval { .. } | News::Relay { .. } => true,
+        News::Prompt { .. } | News::Ask { .. } => true,
     };
     if keep {
         held.push(news);
@@ -57,7 +58,7 @@ fn reason(news: &News) -> String {
             text::one_line(summary.map_or("A background task reported back", |(summary, _)| summary))
         }
         News::Prompt { text, .. } => text::one_line(text),
-        News::Approval { .. } | News::Relay { .. } => "A subagent in the background needs you".into(),
+        News::Ask { .. } => "A subagent in the background needs you".into(),
         News::Line(_) => "Claude Code went on by itself".into(),
     }
 }

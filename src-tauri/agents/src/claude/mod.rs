@@ -3,7 +3,16 @@
 mod access;
 mod cli;
 mod conversation;
+mod edits;
+mod failure;
+mod grants;
+mod history;
 mod idle;
+mod meter;
+mod options;
+mod outbox;
+mod probe;
+mod requests;
 mod session;
 mod tools;
 mod transcript;
@@ -23,8 +32,8 @@ use crate::adapter::{Adapter, Probe};
 use crate::idle::Idle;
 use crate::process::{Family, Scope};
 use crate::{
-    Access, Agent, AgentError, Anchor, Catalog, Control, Cutting, Event, Facts, Health, Outcome, Position, Setup,
-    TurnInput, text,
+    Access, Agent, AgentError, Anchor, Catalog, Control, Cutting, Event, Facts, Health, Imported, Outcome, PastSession,
+    Position, Setup, TurnInput, text,
 };
 
 const NAME: &str = "Claude Code";
@@ -38,25 +47,34 @@ impl Adapter for ClaudeAdapter {
             name: NAME,
             programs: &["claude"],
             install: "install it with `npm install -g @anthropic-ai/claude-code`, then run `claude` in a terminal to sign in",
-            sign_in: transcript::SIGN_IN,
+            sign_in: failure::SIGN_IN,
             access_modes: &Access::ALL,
-            can_steer: false,
-            can_import: false,
-            takes_images: false,
+            can_steer: true,
+            can_import: true,
+            takes_images: true,
         }
     }
 
     fn create(&self, setup: Setup) -> Arc<dyn Agent> {
-        let shared = Shared { family: Family::new(&setup.thread_key), setup, status: Mutex::default() };
+        let family = Family::new(&setup.thread_key);
+        let shared = Shared { setup, family, status: Mutex::default(), grants: Mutex::default() };
         Arc::new(Claude { shared: Arc::new(shared), idle: Idle::default() })
     }
 
-    async fn health(&self, _: &Probe) -> Result<Health, AgentError> {
-        Ok(Health::default())
+    async fn health(&self, probe: &Probe) -> Result<Health, AgentError> {
+        probe::health(probe).await
     }
 
-    async fn catalog(&self, _: &Probe) -> Result<Catalog, AgentError> {
-        Ok(Catalog::default())
+    async fn catalog(&self, probe: &Probe) -> Result<Catalog, AgentError> {
+        probe::catalog(probe).await
+    }
+
+    async fn sessions(&self, probe: &Probe) -> Result<Vec<PastSession>, AgentError> {
+        history::sessions(probe).await
+    }
+
+    async fn import(&self, probe: &Probe, session: &str) -> Result<Imported, AgentError> {
+        history::import(probe, session).await
     }
 }
 
@@ -73,27 +91,34 @@ impl Agent for Claude {
         events: UnboundedSender<Event>,
         mut controls: UnboundedReceiver<Control>,
     ) -> Outcome {
-        if Control::has_stop(&mut controls) {
+        let is_stopped = Control::has_stop(&mut controls);
+        // A wanted turn must be interrupted, or it would be offered again at once.
+        if is_stopped && self.wanted_turn().is_none() {
             return Outcome::Stopped;
         }
         let mut transcript = Transcript::new(events, self.shared.setup.folder.clone());
-        let fits = |session: &Session| session.position == input.position && session.access == input.options.access;
+        let fits = |session: &Session| {
+            session.position == input.position
+                && (session.is_needed() || !session.applied.wants_restart_for(&input.options))
+        };
         let idle = self.idle.take_if(fits).await;
+        // Only now, since the program's watcher could announce it again until it was recalled.
         self.shared.status.lock().wanted_turn = None;
         let session = match idle {
             Some(session) => session,
+            None if is_stopped => return Outcome::Stopped,
             None if input.prompt.is_none() => {
-                return Outcome::Failed(
-                    "Claude Code ended before it could take this turn; send a message to go on".into(),
-                );
+                return Outcome::Failed(format!(
+                    "{NAME} ended before it could take this turn; send a message to go on"
+                ));
             }
-            None => match Session::open(&self.shared, &input, &mut transcript, &mut controls).await {
+            None => match Session::open(&self.shared, &input, &mut transcript.reporter, &mut controls).await {
                 Ok(session) => session,
                 Err(outcome) => return outcome,
             },
         };
-        let (outcome, session) =
-            Turn::new(session, transcript).run(input.prompt.as_ref().map(|prompt| &*prompt.text), &mut controls).await;
+        let turn = Turn::new(session, transcript);
+        let (outcome, session) = if is_stopped { turn.stop().await } else { turn.run(&input, &mut controls).await };
         session.into_iter().for_each(|session| self.idle.put(session));
         outcome
     }
@@ -107,7 +132,7 @@ impl Agent for Claude {
     }
 
     async fn cut(&self, anchor: &Anchor) -> Result<Option<Position>, AgentError> {
-        conversation::cut(anchor).map(Some)
+        Ok(Some(conversation::copy_of(anchor.read()?)))
     }
 
     async fn leave_conversation(&self) {

@@ -11,11 +11,15 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use super::access::{self, Verdict};
 use super::cli::Cli;
 use super::conversation::{Start, Trail};
-use super::transcript::Transcript;
-use super::wire::{Call, Hook, Line, Request, System, Task};
+use super::grants::Grants;
+use super::options::Applied;
+use super::wire::{Ask, Hook, Line, Request, System, Task};
 use crate::process::{Exit, Family, Group, Scope};
+use crate::report::Reporter;
 use crate::{Access, AgentKind, Control, Event, Outcome, Position, Setup, TurnInput};
 
+const END_LOST: &str = "Claude Code no longer has the end of this conversation, so it went on from an earlier point. It \
+                        may not remember the latest turns above.";
 const START_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// What the agent and its session share.
@@ -23,6 +27,7 @@ pub struct Shared {
     pub setup: Setup,
     pub family: Family,
     pub status: Mutex<Status>,
+    pub grants: Mutex<Grants>,
 }
 
 /// What the host can ask about at any time.
@@ -36,14 +41,15 @@ pub struct Status {
 pub struct Session {
     pub shared: Arc<Shared>,
     pub cli: Cli,
-    pub access: Access,
+    pub applied: Applied,
     /// The position that the host knows this conversation by.
     pub position: Option<Position>,
     /// What waits for a turn.
     pub held: Vec<News>,
+    /// Empty while the model has heard nothing.
+    pub trail: Trail,
     /// Taken anew from each turn, since `/clear` changes it.
     id: Option<String>,
-    trail: Trail,
 }
 
 /// What the program says that the session cannot settle alone.
@@ -54,17 +60,10 @@ pub enum News {
         request_id: String,
         text: String,
     },
-    /// It waits for the user's approval.
-    Approval {
+    /// It waits for the user's answer.
+    Ask {
         request_id: String,
-        call: Call,
-    },
-    /// It waits for this to be shown to the user.
-    Relay {
-        request_id: String,
-        reply: String,
-        notice: &'static str,
-        reason: &'static str,
+        ask: Ask,
     },
 }
 
@@ -73,20 +72,23 @@ impl Session {
     pub async fn open(
         shared: &Arc<Shared>,
         input: &TurnInput,
-        transcript: &mut Transcript,
+        reporter: &mut Reporter,
         controls: &mut UnboundedReceiver<Control>,
     ) -> Result<Self, Outcome> {
         let mut start = Start::new(input.position.as_ref(), input.anchor.as_ref())?;
         let access = input.options.access;
         loop {
             let mut cli = spawn(shared, access, &start, controls).await?;
-            let hello = cli.call(json!({"subtype": "initialize", "hooks": access::hooks(access)}));
+            let hello = cli.call(json!({"subtype": "initialize", "hooks": access::hooks()}));
             let failure = match Control::unless_stopped(controls, tokio::time::timeout(START_TIMEOUT, hello)).await {
                 Some(Ok(Ok(response))) if response.error.is_none() => {
-                    start.loss().inspect(|loss| transcript.notice(loss));
+                    if start.has_lost_the_end() {
+                        reporter.notice(END_LOST);
+                    }
                     shared.status.lock().group = Some(cli.group());
-                    let (shared, position) = (shared.clone(), input.position.clone());
-                    return Ok(Self { shared, cli, access, position, held: Vec::new(), id: None, trail: start.trail });
+                    let (shared, position, trail) = (shared.clone(), input.position.clone(), start.trail);
+                    let applied = Applied::at_start(access, trail.is_empty());
+                    return Ok(Self { shared, cli, applied, position, held: Vec::new(), trail, id: None });
                 }
                 Some(Ok(Ok(response))) => Some(format!("refused: {}", response.error.unwrap_or_default())),
                 Some(Ok(Err(Exit(cause)))) => Some(cause),
@@ -130,14 +132,25 @@ impl Session {
 
     /// Records that the conversation now ends with this message, and returns the word of it for the host.
     pub fn reach(&mut self, message: &str) -> Option<Event> {
-        let (position, anchor) = self.trail.reach(self.id.as_ref()?, message)?;
+        let position = self.trail.reach(self.id.as_ref()?, message)?;
         self.position = Some(position.clone());
-        Some(Event::Reached { position, anchor })
+        Some(Event::Reached { position, anchor: self.trail.anchor() })
     }
 
-    /// Undoes [`Self::reach`] for a prompt that the program did not take after all.
-    pub fn retract(&mut self, prompt: &str) -> Option<Event> {
-        self.trail.retract(prompt).map(|(position, anchor)| Event::Reached { position, anchor })
+    /// Whether ending the program would lose a task, or a turn that it wants.
+    pub fn is_needed(&self) -> bool {
+        !self.held.is_empty() || !self.task_ids().is_empty()
+    }
+
+    /// Answers a request for permission and returns true, unless it is for the user to answer.
+    pub fn settle(&self, request_id: &str, ask: &Ask) -> bool {
+        let response = match access::decide(self.applied.access, &ask.call) {
+            Verdict::AskUser if !self.shared.grants.lock().cover(ask) => return false,
+            Verdict::Allow | Verdict::AskUser => access::allow(&ask.call),
+            Verdict::Deny(reason) => access::deny(reason),
+        };
+        self.cli.answer(request_id, response);
+        true
     }
 
     pub fn task_ids(&self) -> Vec<String> {
@@ -157,16 +170,11 @@ impl Session {
                 return Some(News::Prompt { request_id, text: prompt });
             }
             Some(Request::HookCallback { input: Hook::PreToolUse(call) }) => {
-                self.cli.answer(&request_id, access::guard(&call));
+                self.cli.answer(&request_id, access::guard(self.applied.access, &call));
             }
-            Some(Request::CanUseTool(call)) => match access::decide(self.access, &call) {
-                Verdict::Allow => self.cli.answer(&request_id, access::allow(&call)),
-                Verdict::Deny(reason) => self.cli.answer(&request_id, access::deny(reason)),
-                Verdict::AskUser => return Some(News::Approval { request_id, call }),
-                Verdict::Relay { reply, notice, reason } => {
-                    return Some(News::Relay { request_id, reply, notice, reason });
-                }
-            },
+            Some(Request::CanUseTool(ask)) => {
+                return (!self.settle(&request_id, &ask)).then_some(News::Ask { request_id, ask });
+            }
             None => self.cli.decline(&request_id),
         }
         None
@@ -177,9 +185,7 @@ impl News {
     fn request_id(&self) -> Option<&String> {
         match self {
             Self::Line(_) => None,
-            Self::Prompt { request_id, .. } | Self::Approval { request_id, .. } | Self::Relay { request_id, .. } => {
-                Some(request_id)
-            }
+            Self::Prompt { request_id, .. } | Self::Ask { request_id, .. } => Some(request_id),
         }
     }
 }
@@ -192,6 +198,8 @@ async fn spawn(
 ) -> Result<Cli, Outcome> {
     let locating = shared.setup.programs.locate(AgentKind::Claude);
     let program = Control::unless_stopped(controls, locating).await.ok_or(Outcome::Stopped)??;
-    let arguments = [&access::arguments(access)[..], &start.arguments()].concat();
-    Ok(Cli::start(&shared.family, &program, &shared.setup.folder, &arguments).await?)
+    let arguments = [vec!["--permission-mode".into(), access::mode(access).into()], start.arguments()].concat();
+    // Otherwise a classifier, not the host, decides which commands run while planning.
+    let settings = json!({"useAutoModeDuringPlan": false});
+    Ok(Cli::start(&shared.family, &program, &shared.setup.folder, &arguments, settings).await?)
 }

@@ -4,14 +4,18 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::edits::{self, Before};
 use super::wire::Call;
 use crate::text::{self, fields, plain};
+use crate::{Format, Todo, TodoState};
 
 pub const QUESTION: &str = "AskUserQuestion";
 pub const PLAN: &str = "ExitPlanMode";
+pub const TODOS: &str = "TodoWrite";
 pub const EDITING: [&str; 4] = ["Edit", "MultiEdit", "NotebookEdit", "Write"];
 /// The fields that say most about a call, best first.
-const TELLING: [&str; 7] = ["command", "pattern", "url", "query", "skill", "description", "subject"];
+const TELLING: [&str; 8] = ["command", "pattern", "url", "query", "skill", "description", "subject", "plan"];
+const NO_PLAN: &str = "Claude Code wrote no plan of its own, so this is about what it said above.";
 
 pub fn summary(call: &Call, folder: &Path) -> String {
     let any_text = || call.input.as_object()?.values().find_map(Value::as_str);
@@ -35,41 +39,29 @@ pub fn title(call: &Call, folder: &Path) -> String {
 }
 
 /// Exactly what the call would run or change.
-pub fn input(call: &Call) -> String {
-    let worded = || match call.name.as_str() {
-        "Bash" => Some(call.field("command")?.to_owned()),
-        PLAN => Some(call.field("plan").unwrap_or_default().to_owned()),
-        "Write" => Some(format!("{}\n{}", call.field("file_path")?, marked('+', call.field("content")?))),
-        "Edit" => {
-            let scope = if call.input["replace_all"] == true { " (every occurrence)" } else { "" };
-            let (old, new) = (marked('-', call.field("old_string")?), marked('+', call.field("new_string")?));
-            Some(format!("{}{scope}\n{old}{new}", call.field("file_path")?))
-        }
-        _ => None,
+pub fn input(call: &Call, folder: &Path, before: &Before) -> (String, Format) {
+    let worded = match call.name.as_str() {
+        "Bash" => call.field("command").map(|command| (command.into(), Format::Text)),
+        PLAN => Some((call.field("plan").unwrap_or(NO_PLAN).into(), Format::Plan)),
+        _ => edits::diff(call, folder, before).map(|diff| (diff, Format::Diff)),
     };
-    worded().unwrap_or_else(|| fields(&call.input))
+    worded.unwrap_or_else(|| (fields(&call.input), Format::Text))
 }
 
-/// The questions of a [`QUESTION`] call, in Markdown.
-pub fn questions(call: &Call) -> String {
-    let mut markdown = String::new();
-    for question in call.input["questions"].as_array().into_iter().flatten() {
-        let hint = if question["multiSelect"] == true { " (choose any)" } else { "" };
-        markdown += &format!("**{}**{hint}\n\n", plain(&question["question"]).trim());
-        for option in question["options"].as_array().into_iter().flatten() {
-            markdown += &format!("- {}: {}\n", plain(&option["label"]), plain(&option["description"]));
-        }
-        markdown += "\n";
-    }
-    markdown.trim_end().into()
+/// The list that a [`TODOS`] call sets.
+pub fn todos(call: &Call) -> Vec<Todo> {
+    let todo = |todo: &Value| Todo {
+        text: text::one_line(&plain(&todo["content"])),
+        state: match todo["status"].as_str() {
+            Some("completed") => TodoState::Done,
+            Some("in_progress") => TodoState::Active,
+            _ => TodoState::Pending,
+        },
+    };
+    call.input["todos"].as_array().into_iter().flatten().map(todo).collect()
 }
 
 /// The file that the call is about, relative to `folder` if it is inside.
 fn file<'a>(call: &'a Call, folder: &Path) -> Option<&'a str> {
-    let file = call.field("file_path").or_else(|| call.field("notebook_path"))?;
-    Some(text::relative(file, folder))
-}
-
-fn marked(sign: char, text: &str) -> String {
-    text.lines().map(|line| format!("{sign} {line}\n")).collect()
+    Some(text::relative(call.file()?, folder))
 }

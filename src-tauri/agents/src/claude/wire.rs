@@ -18,6 +18,8 @@ pub enum Line {
         command_uuid: String,
         state: String,
     },
+    /// From `/clear`.
+    ConversationReset,
     /// `request` is read apart, since even one that cannot be read must be answered.
     ControlRequest {
         request_id: String,
@@ -44,8 +46,13 @@ pub enum System {
     },
     Status {
         status: Option<String>,
+        #[serde(default)]
+        user_message_uuids: Vec<String>,
     },
-    CompactBoundary,
+    CompactBoundary {
+        #[serde(default)]
+        compact_metadata: Value,
+    },
     Informational {
         content: String,
     },
@@ -70,8 +77,23 @@ pub struct Task {
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Stream {
+    MessageStart { message: Opening },
     ContentBlockStart,
     ContentBlockDelta { delta: Delta },
+    MessageDelta { usage: Usage },
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Opening {
+    pub usage: Usage,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub struct Usage {
+    input_tokens: Option<u64>,
+    cache_creation_input_tokens: Option<u64>,
+    cache_read_input_tokens: Option<u64>,
+    output_tokens: Option<u64>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -87,6 +109,9 @@ pub struct Message {
     /// Set on a subagent's lines.
     pub parent_tool_use_id: Option<String>,
     pub message: Body,
+    /// Details of the result that the message holds, in a form that depends on the tool.
+    #[serde(default)]
+    pub tool_use_result: Value,
     /// Set where the text is the program's report of a failure, not the model's.
     pub error: Option<String>,
 }
@@ -136,6 +161,32 @@ pub struct Call {
     pub agent_id: Option<String>,
 }
 
+/// A request for permission.
+#[derive(Debug, Deserialize)]
+pub struct Ask {
+    #[serde(flatten)]
+    pub call: Call,
+    pub permission_suggestions: Option<Vec<Suggestion>>,
+    pub decision_reason_type: Option<String>,
+    pub decision_reason_rule_source: Option<String>,
+    #[serde(default)]
+    pub suppress_always_allow_rule: bool,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Suggestion {
+    pub behavior: String,
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Rule {
+    pub tool_name: String,
+    pub rule_content: Option<String>,
+}
+
 /// Closes each turn, and reports a failure to start.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -159,7 +210,7 @@ pub struct Response {
 #[derive(Debug, Deserialize)]
 #[serde(tag = "subtype", rename_all = "snake_case")]
 pub enum Request {
-    CanUseTool(Call),
+    CanUseTool(Ask),
     HookCallback { input: Hook },
 }
 
@@ -194,6 +245,28 @@ impl Content {
 impl Call {
     pub fn field(&self, name: &str) -> Option<&str> {
         self.input.get(name)?.as_str()
+    }
+
+    pub fn file(&self) -> Option<&str> {
+        self.field("file_path").or_else(|| self.field("notebook_path"))
+    }
+}
+
+impl Usage {
+    /// A response's closing figures leave out those that have not changed, or give them as zero.
+    pub fn or(self, opening: Self) -> Self {
+        Self {
+            input_tokens: self.input_tokens.max(opening.input_tokens),
+            cache_creation_input_tokens: self.cache_creation_input_tokens.max(opening.cache_creation_input_tokens),
+            cache_read_input_tokens: self.cache_read_input_tokens.max(opening.cache_read_input_tokens),
+            output_tokens: self.output_tokens.max(opening.output_tokens),
+        }
+    }
+
+    pub fn total(&self) -> u64 {
+        let parts =
+            [self.input_tokens, self.cache_creation_input_tokens, self.cache_read_input_tokens, self.output_tokens];
+        parts.into_iter().flatten().fold(0, u64::saturating_add)
     }
 }
 

@@ -8,10 +8,13 @@ use super::script::{Block, Call, HANGING, History, ends_in_call, tokens, tool_na
 use super::{Api, Stream, each, new_id, texts};
 
 pub const API: Api = Api { path: "/v1/messages", conversation: "messages", read, write };
+const STEERED: &str = "The user sent a new message while you were working:";
 
 fn read(message: &Value, history: &mut History) {
     history.calls += each(&message["content"]).filter(|block| block["type"] == "tool_use").count();
-    texts(message).filter(|_| message["role"] == "user").for_each(|text| history.hear(text));
+    for text in texts(message).filter(|_| message["role"] == "user") {
+        history.hear(text.strip_prefix(STEERED).unwrap_or(text));
+    }
 }
 
 fn write(stream: &mut Stream, request: &Value, blocks: Option<&[Block]>) -> io::Result<()> {
