@@ -1,6 +1,7 @@
 //! The product from outside, through `respool serve`, on real folders.
 
 mod bad_input;
+mod composing;
 mod crashes;
 mod fidelity;
 mod full_disk;
