@@ -3,9 +3,7 @@
 use respool_test_support::{wait_for, wait_until};
 use serde_json::{Value, json};
 
-use crate::rig::{ENDLESS, Rig, in_background, subagent, text};
-
-const UNTIL_GO: &str = "until [ -e ../go ]; do sleep 0.05; done";
+use crate::rig::{ENDLESS, Rig, UNTIL_GO, configure, in_background, rig, settings, subagent, text};
 
 /// Waits until the thread has this many turns and all have ended, and returns the last.
 #[track_caller]
@@ -18,7 +16,7 @@ fn await_turns(rig: &mut Rig, thread: &str, count: usize) -> Value {
 
 #[test]
 fn a_turn_that_the_program_begins_is_a_real_turn() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     // A process with a task is not idle.
     rig.set("RESPOOL_AGENT_IDLE_SECONDS", "1");
     let thread = rig.agent_thread("full");
@@ -37,10 +35,10 @@ fn a_turn_that_the_program_begins_is_a_real_turn() {
 
 #[test]
 fn a_queued_prompt_admits_the_turn_that_the_program_wants() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     // Keeps a turn open past its last reply until the task has reported, too late to be part of it.
     let wait = "touch ../replied; until grep -q '<status>completed' ~/.claude/projects/*/*.jsonl; do sleep 0.05; done";
-    crate::rig::settings(&rig, json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": wait}]}]}}));
+    settings(&rig, json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": wait}]}]}}));
     let thread = rig.agent_thread("full");
     rig.start(&thread, &format!("one\n{}\nLATER RUN touch reported", in_background(UNTIL_GO)));
     let two = rig.start(&thread, "two");
@@ -56,7 +54,7 @@ fn a_queued_prompt_admits_the_turn_that_the_program_wants() {
 
 #[test]
 fn a_restore_lists_and_ends_tasks_and_what_commands_left_running() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let (other, thread) = (rig.thread(), rig.agent_thread("full"));
     let [others, _] = ["true", "touch other"].map(|script| rig.turn(&other, script));
     rig.rewind(&other, &others, "both");
@@ -73,7 +71,7 @@ fn a_restore_lists_and_ends_tasks_and_what_commands_left_running() {
 
 #[test]
 fn a_task_keeps_other_threads_from_restoring_until_it_is_stopped() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let (thread, other) = (rig.agent_thread("full"), rig.thread());
     rig.turn(&thread, &format!("one\n{}", in_background(ENDLESS)));
     let [first, _] = ["true", "touch made"].map(|script| rig.turn(&other, script));
@@ -88,7 +86,7 @@ fn a_task_keeps_other_threads_from_restoring_until_it_is_stopped() {
 
 #[test]
 fn an_idle_program_is_not_background_work() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("full");
     let [one, _] = ["one", "two\nRUN touch made"].map(|prompt| rig.turn(&thread, prompt));
     let plan = rig.call("rewind/preview", json!({"threadId": thread, "turnId": one, "scope": "both"}));
@@ -97,7 +95,7 @@ fn an_idle_program_is_not_background_work() {
 
 #[test]
 fn stop_ends_the_tasks_of_its_own_turn_alone() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("full");
     rig.turn(&thread, &format!("one\n{}", in_background("sleep 301")));
     let steps = format!("{}\n{}", in_background(ENDLESS), subagent("sub\nRUN sleep 302"));
@@ -112,8 +110,8 @@ fn stop_ends_the_tasks_of_its_own_turn_alone() {
 
 #[test]
 fn a_subagent_can_ask_after_its_turn_and_never_speaks_for_the_main_agent() {
-    let mut rig = crate::rig::rig();
-    crate::rig::settings(&rig, json!({"permissions": {"allow": ["Bash(sh ../wait)"]}}));
+    let mut rig = rig();
+    settings(&rig, json!({"permissions": {"allow": ["Bash(sh ../wait)"]}}));
     rig.sh(&format!("echo '{UNTIL_GO}' > ../wait"));
     let thread = rig.agent_thread("edit");
     rig.turn(&thread, &format!("one\n{}", subagent("sub\nRUN sh ../wait\nRUN git init a\nRUN git init b")));
@@ -128,4 +126,35 @@ fn a_subagent_can_ask_after_its_turn_and_never_speaks_for_the_main_agent() {
     assert_eq!([&asking["startedBy"], &asking["status"], &asking["reply"]], ["agent", "completed", ""]);
     assert!(asking["items"].to_string().contains("Subagent: Bash"));
     assert_eq!(rig.sh("ls"), "a");
+}
+
+#[test]
+fn a_task_outlives_a_change_of_access_model_and_effort_and_reports_once() {
+    let mut rig = rig();
+    let thread = rig.agent_thread("full");
+    configure(&mut rig, &thread, json!({"effort": "low"}));
+    rig.turn(&thread, &format!("one\n{}", in_background(UNTIL_GO)));
+    configure(&mut rig, &thread, json!({"access": "ask", "model": "haiku", "effort": null}));
+    rig.turn(&thread, "two\nLATER RUN touch refused");
+    configure(&mut rig, &thread, json!({"access": "plan", "model": "sonnet"}));
+    rig.sh("touch ../go");
+
+    assert_eq!(await_turns(&mut rig, &thread, 3)["reply"], "done: report");
+    assert!(text(&rig.model.request()["model"]).contains("sonnet"));
+    assert_eq!(rig.items(&thread, "tool")[0]["state"], "failed");
+    rig.turn(&thread, "three");
+    assert_eq!((rig.turns(&thread).len(), rig.sh("ls")), (4, String::new()));
+}
+
+#[test]
+fn a_stopped_turn_of_the_program_is_not_offered_again() {
+    let mut rig = rig();
+    let thread = rig.agent_thread("full");
+    rig.turn(&thread, &format!("one\n{}\nLATER HANG", in_background(UNTIL_GO)));
+    rig.sh("touch ../go");
+    rig.await_text(&thread, "reply", "still going");
+    let turn = rig.latest(&thread);
+    rig.stop(&thread, text(&turn["id"]));
+    assert_eq!(rig.history(&thread, "two").last().unwrap(), "two");
+    assert_eq!(rig.turns(&thread).len(), 3);
 }

@@ -4,17 +4,17 @@ use std::fs;
 
 use respool_test_support::wait_until;
 
-use crate::rig::{ENDLESS, Rig};
+use crate::rig::{ENDLESS, prompt_hook, rig, session_files, settings};
 
 #[test]
 fn after_a_rewind_and_a_restart_the_model_has_the_kept_turns_and_none_of_the_cut_ones() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("full");
     let turns = ["kept-1", "kept-2", "cut-3", "cut-4"]
         .map(|name| rig.turn(&thread, &format!("{name}\nRUN echo output-of-{name} | tee {name}")));
     rig.rewind(&thread, &turns[1], "both");
     assert_eq!(rig.sh("ls"), "kept-1\nkept-2");
-    let source = crate::rig::session_files(&rig).remove(0);
+    let source = session_files(&rig).remove(0);
     let record = fs::read(&source).unwrap();
     rig.quit();
 
@@ -30,7 +30,7 @@ fn after_a_rewind_and_a_restart_the_model_has_the_kept_turns_and_none_of_the_cut
 
 #[test]
 fn cuts_follow_one_another_with_or_without_a_prompt_between() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("edit");
     let [one, two, three, _] = ["one", "two", "three", "four"].map(|name| rig.turn(&thread, name));
     rig.rewind(&thread, &three, "conversation");
@@ -45,7 +45,7 @@ fn cuts_follow_one_another_with_or_without_a_prompt_between() {
 
 #[test]
 fn a_stopped_failed_or_crashed_turn_is_a_place_to_cut_at() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("full");
     let stopped = rig.start(&thread, "stopped\nHANG");
     rig.await_text(&thread, "reply", "still going");
@@ -69,7 +69,7 @@ fn a_stopped_failed_or_crashed_turn_is_a_place_to_cut_at() {
 
 #[test]
 fn a_cut_holds_when_its_first_turn_fails_to_start() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     rig.wrap_program(&rig.bin, "[ -e ../broken ] && echo 'out of order' >&2 && exit 7");
     let thread = rig.agent_thread("edit");
     let [one, _] = ["one", "two"].map(|name| rig.turn(&thread, name));
@@ -85,7 +85,7 @@ fn a_cut_holds_when_its_first_turn_fails_to_start() {
 
 #[test]
 fn a_cut_at_a_message_that_was_never_saved_goes_on_from_the_one_before() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("edit");
     let [_, two, _] = ["one", "two", "three"].map(|name| rig.turn(&thread, name));
     rig.rewind(&thread, &two, "conversation");
@@ -96,7 +96,7 @@ fn a_cut_at_a_message_that_was_never_saved_goes_on_from_the_one_before() {
 
 #[test]
 fn a_copy_that_was_never_saved_is_made_again() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("edit");
     let [one, _] = ["one", "two"].map(|name| rig.turn(&thread, name));
     rig.rewind(&thread, &one, "conversation");
@@ -108,7 +108,7 @@ fn a_copy_that_was_never_saved_is_made_again() {
 
 #[test]
 fn a_cut_reaches_across_compacting_and_clearing() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("edit");
     let [one, _, compact, _, clear] = ["one", "two", "/compact", "three", "/clear"].map(|name| rig.turn(&thread, name));
     rig.quit();
@@ -124,4 +124,38 @@ fn a_cut_reaches_across_compacting_and_clearing() {
 
     rig.rewind(&thread, &one, "conversation");
     assert_eq!(rig.history(&thread, "seven"), ["one", "seven"]);
+}
+
+#[test]
+fn a_copy_that_vanishes_after_its_first_turn_is_retold() {
+    let mut rig = rig();
+    let thread = rig.agent_thread("edit");
+    let [one, _] = ["one", "cut"].map(|name| rig.turn(&thread, name));
+    rig.rewind(&thread, &one, "conversation");
+    rig.turn(&thread, "two");
+    rig.turn(&thread, "three");
+    rig.quit();
+    rig.sh("rm $(grep -l 'done: three' ~/.claude/projects/*/*.jsonl)");
+    assert_eq!(rig.history(&thread, "four"), ["four"]);
+    let heard = rig.model.heard();
+    assert!(heard.contains("done: one") && heard.contains("done: three") && !heard.contains("done: cut"));
+    rig.turn(&thread, "five");
+    assert_eq!((rig.model.heard().matches("> done: three").count(), rig.items(&thread, "notice").len()), (1, 0));
+}
+
+#[test]
+fn word_of_moved_files_survives_a_slash_command_or_a_blocked_prompt_and_goes_with_its_turn() {
+    let mut rig = rig();
+    rig.write_in_home(".claude/commands/greet.md", "greeting $ARGUMENTS");
+    settings(&rig, prompt_hook("if grep -q blocked; then exit 2; fi"));
+    let thread = rig.agent_thread("full");
+    let [one, two] = ["one", "two\nRUN touch moved-$((6 * 7))"].map(|prompt| rig.turn(&thread, prompt));
+    rig.rewind(&thread, &one, "files");
+    for (first, sign) in [("/greet you", "greeting you"), ("/compact", "one+two"), ("blocked", "done: two")] {
+        rig.turn(&thread, first);
+        rig.turn(&thread, "next");
+        let heard = rig.model.heard();
+        assert!(heard.contains(sign) && heard.matches("- moved-42").count() == 1, "{first}: {heard}");
+        rig.rewind(&thread, &two, "conversation");
+    }
 }

@@ -3,11 +3,11 @@
 use respool_test_support::wait_until;
 use serde_json::json;
 
-use crate::rig::{ENDLESS, Rig, in_background, text};
+use crate::rig::{ENDLESS, Rig, in_background, rig, settings, text};
 
 #[test]
 fn retries_show_as_one_notice() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("edit");
     rig.turn(&thread, "one\nFAIL 529 2");
     let notices = rig.items(&thread, "notice");
@@ -18,7 +18,7 @@ fn retries_show_as_one_notice() {
 
 #[test]
 fn stop_works_between_retries() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("edit");
     let turn = rig.start(&thread, "one\nFAIL 401");
     rig.await_text(&thread, "notice", "run `claude` in a terminal and sign in");
@@ -28,7 +28,7 @@ fn stop_works_between_retries() {
 
 #[test]
 fn an_error_from_the_model_fails_the_turn_and_is_not_its_reply() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("edit");
     let turn = rig.start(&thread, "one\nFAIL 400");
     assert!(rig.failure(&thread, &turn).contains("scripted 400"));
@@ -38,20 +38,23 @@ fn an_error_from_the_model_fails_the_turn_and_is_not_its_reply() {
 
 #[test]
 fn signed_out_says_how_to_sign_in_and_the_next_turn_sees_it() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     rig.env.remove("ANTHROPIC_API_KEY");
+    let signed_in = |rig: &mut Rig| rig.call("agent/inspect", json!({"agent": "claude"}))["signedIn"].take();
+    assert_eq!(signed_in(&mut rig), false);
     let thread = rig.agent_thread("edit");
     let turn = rig.start(&thread, "one");
     let error = rig.failure(&thread, &turn);
     assert!(error.starts_with("Claude Code is not signed in"), "{error}");
     assert!(error.contains("run `claude` in a terminal and sign in"), "{error}");
-    crate::rig::settings(&rig, json!({"apiKeyHelper": "echo made-up"}));
+    settings(&rig, json!({"apiKeyHelper": "echo made-up"}));
+    assert_eq!(signed_in(&mut rig), true);
     assert_eq!(rig.history(&thread, "two"), ["one", "two"]);
 }
 
 #[test]
 fn a_program_that_dies_fails_the_turn_and_leaves_no_shell() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("full");
     rig.turn(&thread, "one");
     let turn = rig.start(&thread, &format!("two\nRUN {ENDLESS}"));
@@ -64,7 +67,7 @@ fn a_program_that_dies_fails_the_turn_and_leaves_no_shell() {
 
 #[test]
 fn a_program_that_dies_between_turns_takes_its_tasks_along() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("full");
     rig.turn(&thread, &format!("one\n{}", in_background(ENDLESS)));
     wait_until("the task", || !rig.processes("300").is_empty());
@@ -76,7 +79,7 @@ fn a_program_that_dies_between_turns_takes_its_tasks_along() {
 
 #[test]
 fn nothing_outlives_a_crash_of_respool_in_the_first_turn() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("full");
     rig.start(&thread, &format!("one\nRUN touch made; {ENDLESS}"));
     wait_until("the command", || !rig.processes("300").is_empty() && !rig.items(&thread, "tool").is_empty());
@@ -91,7 +94,7 @@ fn nothing_outlives_a_crash_of_respool_in_the_first_turn() {
 
 #[test]
 fn a_crash_before_the_model_answers_keeps_the_prompt() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("edit");
     rig.start(&thread, "one\nFAIL 529");
     rig.await_text(&thread, "notice", "Retry 2");
@@ -100,18 +103,11 @@ fn a_crash_before_the_model_answers_keeps_the_prompt() {
 }
 
 #[test]
-fn a_vanished_conversation_is_begun_anew_with_a_notice() {
-    let mut rig = crate::rig::rig();
+fn a_limit_that_outlasts_the_retries_is_named() {
+    let mut rig = rig();
+    rig.set("CLAUDE_CODE_MAX_RETRIES", "1");
     let thread = rig.agent_thread("edit");
-    let one = rig.turn(&thread, "one");
-    rig.quit();
-    rig.sh("rm -r ~/.claude/projects");
-    assert_eq!(rig.history(&thread, "two"), ["two"]);
-    rig.await_text(&thread, "notice", "no longer has this conversation");
-    rig.quit();
-    assert_eq!(rig.history(&thread, "three"), ["two", "three"]);
-
-    rig.rewind(&thread, &one, "conversation");
-    assert_eq!(rig.history(&thread, "four"), ["four"]);
-    rig.await_text(&thread, "notice", "no longer has this conversation");
+    let turn = rig.start(&thread, "one\nFAIL 429");
+    let error = rig.failure(&thread, &turn);
+    assert!(error.starts_with("Claude Code has reached a usage limit") && error.contains("scripted 429"), "{error}");
 }

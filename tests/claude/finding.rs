@@ -5,11 +5,11 @@ use std::fs;
 use respool_test_support::wait_until;
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, text};
+use crate::rig::{Rig, rig, text};
 
 /// A rig whose PATH has no `claude`, whatever this computer has installed.
 fn bare_rig() -> Rig {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     rig.sh("rm ../bin/claude; ln -s /usr/bin/git /bin/bash ../bin");
     let bin = rig.bin.display().to_string();
     rig.set("PATH", &bin);
@@ -32,7 +32,7 @@ fn problem(rig: &mut Rig) -> Value {
 
 #[test]
 fn the_inherited_path_wins() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     rig.wrap_program(&rig.home.join("tools"), "exit 1");
     fs::write(rig.home.join(".bash_profile"), "PATH=~/tools:$PATH").unwrap();
     let thread = rig.agent_thread("edit");

@@ -6,6 +6,8 @@ use respool_test_support::Cli;
 pub use respool_test_support::{ENDLESS, Rig, call, text};
 use serde_json::{Value, json};
 
+pub const UNTIL_GO: &str = "until [ -e ../go ]; do sleep 0.05; done";
+
 pub fn rig() -> Rig {
     Rig::new(env!("CARGO_BIN_EXE_respool"), Cli::Claude)
 }
@@ -28,4 +30,20 @@ pub fn in_background(command: &str) -> String {
 /// A step that gives a subagent in the background this script.
 pub fn subagent(script: &str) -> String {
     call("Agent", json!({"description": "helper", "subagent_type": "general-purpose", "prompt": script}))
+}
+
+/// A step that writes `new` to a file in the project.
+pub fn write(rig: &Rig, file: &str) -> String {
+    call("Write", json!({"file_path": rig.folder.join(file), "content": "new\n"}))
+}
+
+#[track_caller]
+pub fn configure(rig: &mut Rig, thread: &str, mut options: Value) {
+    options["threadId"] = thread.into();
+    rig.call("thread/configure", options);
+}
+
+/// A setting that runs `command` on each of the user's messages.
+pub fn prompt_hook(command: &str) -> Value {
+    json!({"hooks": {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": command}]}]}})
 }

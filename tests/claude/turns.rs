@@ -3,11 +3,27 @@
 use respool_test_support::wait_until;
 use serde_json::{Value, json};
 
-use crate::rig::{ENDLESS, Rig, call, in_background, text};
+use crate::rig::{ENDLESS, call, in_background, prompt_hook, rig, settings, text};
+
+/// Prints a PNG of 1300 by 1300 random pixels, in base64.
+const NOISE: &str = r#"
+    const side = 1300, word = (number) => Buffer.from(number.toString(16).padStart(8, "0"), "hex");
+    const chunk = (name, data) => {
+        const body = Buffer.concat([Buffer.from(name), data]);
+        return [word(data.length), body, zlib.gzipSync(body, {level: 0}).subarray(-8, -4).reverse()];
+    };
+    const row = () => Buffer.from([0, ...require("crypto").randomBytes(side * 3)]);
+    console.log(Buffer.concat([
+        Buffer.from("89504e470d0a1a0a", "hex"),
+        ...chunk("IHDR", Buffer.concat([word(side), word(side), Buffer.from([8, 2, 0, 0, 0])])),
+        ...chunk("IDAT", zlib.deflateSync(Buffer.concat(Array.from({length: side}, row)), {level: 0})),
+        ...chunk("IEND", Buffer.alloc(0)),
+    ]).toString("base64"));
+"#;
 
 #[test]
 fn a_turn_shows_thinking_tool_calls_and_the_reply_in_order() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("full");
     let file = rig.folder.join("notes.txt");
     let write = call("Write", json!({"file_path": file, "content": "héllo\n"}));
@@ -21,7 +37,8 @@ fn a_turn_shows_thinking_tool_calls_and_the_reply_in_order() {
     let cat = "cat notes.txt";
     assert_eq!(
         items[2],
-        &json!({"type": "tool", "name": "Bash", "summary": cat, "input": cat, "output": "héllo", "state": "done"})
+        &json!({"type": "tool", "name": "Bash", "summary": cat, "input": cat, "format": "text",
+                "output": "héllo", "state": "done"})
     );
     assert_eq!(items[3]["state"], "failed");
     assert_eq!(items[4], &json!({"type": "reply", "text": "done: one"}));
@@ -30,7 +47,7 @@ fn a_turn_shows_thinking_tool_calls_and_the_reply_in_order() {
 
 #[test]
 fn long_texts_are_clipped() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("edit");
     let write = call("Write", json!({"file_path": rig.folder.join("long"), "content": "é".repeat(50_000) + "end"}));
     rig.turn(&thread, &format!("one\n{write}"));
@@ -40,7 +57,7 @@ fn long_texts_are_clipped() {
 
 #[test]
 fn one_process_serves_the_turns_and_a_restart_resumes_them() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("edit");
     rig.turn(&thread, "one");
     let programs = rig.programs();
@@ -52,29 +69,8 @@ fn one_process_serves_the_turns_and_a_restart_resumes_them() {
 }
 
 #[test]
-fn an_idle_process_is_stopped_and_the_thread_goes_on() {
-    let mut rig = crate::rig::rig();
-    rig.set("RESPOOL_AGENT_IDLE_SECONDS", "0");
-    let thread = rig.agent_thread("edit");
-    rig.turn(&thread, "one");
-    wait_until("the idle process to end", || rig.programs().is_empty());
-    assert_eq!(rig.history(&thread, "two"), ["one", "two"]);
-}
-
-#[test]
-fn a_reply_streams_and_can_be_stopped() {
-    let mut rig = crate::rig::rig();
-    let thread = rig.agent_thread("edit");
-    let turn = rig.start(&thread, "one\nHANG");
-    rig.await_text(&thread, "reply", "still going");
-    rig.stop(&thread, &turn);
-    assert_eq!(rig.items(&thread, "reply"), [json!({"type": "reply", "text": "still going"})]);
-    assert_eq!(rig.history(&thread, "two"), ["one", "two"]);
-}
-
-#[test]
 fn stop_returns_only_once_the_command_has_ended() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("full");
     let turn = rig.start(&thread, &format!("one\nRUN trap '' TERM; {ENDLESS}"));
     wait_until("the command", || !rig.processes("300").is_empty() && !rig.items(&thread, "tool").is_empty());
@@ -85,20 +81,8 @@ fn stop_returns_only_once_the_command_has_ended() {
 }
 
 #[test]
-fn stop_withdraws_an_open_approval() {
-    let mut rig = crate::rig::rig();
-    let thread = rig.agent_thread("ask");
-    let turn = rig.start(&thread, "one\nRUN touch made");
-    rig.approval(&thread);
-    rig.stop(&thread, &turn);
-    assert_eq!(rig.items(&thread, "approval")[0]["state"], "withdrawn");
-    assert_eq!(rig.history(&thread, "two"), ["one", "two"]);
-    assert_eq!(rig.text("made"), None);
-}
-
-#[test]
 fn stop_works_while_the_program_starts() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     rig.wrap_program(&rig.bin, &format!("[ -e ../started ] || {{ {ENDLESS}; }}"));
     let thread = rig.agent_thread("edit");
     let turn = rig.start(&thread, "one");
@@ -110,7 +94,7 @@ fn stop_works_while_the_program_starts() {
 
 #[test]
 fn stop_works_right_after_sending() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("ask");
     rig.turn(&thread, "one");
     for _ in 0..10 {
@@ -124,7 +108,7 @@ fn stop_works_right_after_sending() {
 
 #[test]
 fn quitting_and_deleting_the_thread_end_its_processes() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     let thread = rig.agent_thread("full");
     rig.start(&thread, &format!("one\nRUN {ENDLESS}"));
     rig.await_file("../started");
@@ -138,9 +122,8 @@ fn quitting_and_deleting_the_thread_end_its_processes() {
 
 #[test]
 fn a_prompt_that_a_hook_of_the_user_blocks_says_why() {
-    let mut rig = crate::rig::rig();
-    let hook = json!({"type": "command", "command": "if grep -q blocked; then echo not today >&2; exit 2; fi"});
-    crate::rig::settings(&rig, json!({"hooks": {"UserPromptSubmit": [{"hooks": [hook]}]}}));
+    let mut rig = rig();
+    settings(&rig, prompt_hook("if grep -q blocked; then echo not today >&2; exit 2; fi"));
     let thread = rig.agent_thread("edit");
     let [_, blocked] = ["one", "blocked"].map(|prompt| rig.turn(&thread, prompt));
     assert!(rig.latest(&thread)["items"].to_string().contains("not today"));
@@ -152,9 +135,57 @@ fn a_prompt_that_a_hook_of_the_user_blocks_says_why() {
 
 #[test]
 fn unknown_lines_are_skipped() {
-    let mut rig = crate::rig::rig();
+    let mut rig = rig();
     rig.wrap_program(&rig.bin, r#"printf '%s\n' 'a warning' '{"type":"novelty"}' '{"type":"assistant"}'"#);
     let thread = rig.agent_thread("edit");
     rig.turn(&thread, "one");
     assert_eq!(rig.latest(&thread)["reply"], "done: one");
+}
+
+#[test]
+fn the_plan_is_shown_and_follows_a_cut() {
+    let mut rig = rig();
+    let thread = rig.agent_thread("ask");
+    let plan = |first: &str, second: &str| {
+        let step = |text: &str, status: &str| json!({"content": text, "status": status, "activeForm": text});
+        format!("plan\n{}", call("TodoWrite", json!({"todos": [step("Dig", first), step("Plant", second)]})))
+    };
+    let one = rig.turn(&thread, &plan("in_progress", "pending"));
+    rig.turn(&thread, &plan("completed", "in_progress"));
+    let todos =
+        |first: &str, second: &str| json!([{"text": "Dig", "state": first}, {"text": "Plant", "state": second}]);
+    assert_eq!(rig.read(&thread)["outlook"]["todos"], todos("done", "active"));
+    assert_eq!(rig.items(&thread, "tool"), [] as [Value; 0]);
+    rig.rewind(&thread, &one, "conversation");
+    rig.turn(&thread, "two");
+    assert_eq!(rig.read(&thread)["outlook"]["todos"], todos("active", "pending"));
+    rig.turn(&thread, "/clear");
+    assert_eq!(rig.read(&thread)["outlook"]["todos"], json!([]));
+}
+
+#[test]
+fn the_context_meter_moves_within_a_turn_and_falls_with_a_compaction() {
+    let mut rig = rig();
+    let thread = rig.agent_thread("full");
+    let turn = rig.start(&thread, &format!("one\nRUN {ENDLESS}\n{}", "ballast ".repeat(40_000)));
+    wait_until("the meter", || rig.read(&thread)["outlook"]["context"]["used"].as_u64() > Some(80_000));
+    rig.stop(&thread, &turn);
+    rig.turn(&thread, "two");
+    rig.turn(&thread, "/context");
+    rig.turn(&thread, "/compact");
+    assert!(rig.context_used(&thread) < 40_000);
+    assert!(rig.read(&thread)["outlook"]["context"]["limit"].as_u64() >= Some(200_000));
+    assert_eq!(rig.latest(&thread)["reply"], "", "a message that the compaction kept was shown again");
+}
+
+#[test]
+fn an_image_too_large_for_the_model_is_scaled_down_and_needs_no_text() {
+    let mut rig = rig();
+    let thread = rig.agent_thread("edit");
+    let data = rig.sh(&format!("node -e '{NOISE}'"));
+    assert!(data.len() > 6_000_000);
+    let turn = rig.call("turn/start", json!({"threadId": thread, "text": "", "images": [{"data": data}]}));
+    assert_eq!(rig.finish(text(&turn["turnId"])), "completed");
+    let heard = rig.model.heard();
+    assert!(heard.contains("\"type\":\"image\"") && heard.len() < 5_000_000);
 }

@@ -18,8 +18,8 @@ use crate::process::{Exit, Family, Group, Scope};
 use crate::report::Reporter;
 use crate::{Access, AgentKind, Control, Event, Outcome, Position, Setup, TurnInput};
 
-const END_LOST: &str = "Claude Code no longer has the end of this conversation, so it went on from an earlier point. It \
-                        may not remember the latest turns above.";
+const END_LOST: &str = "Claude Code no longer has the end of this conversation, so it went on from an earlier point. \
+                        It may not remember the latest turns above.";
 const START_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// What the agent and its session share.
