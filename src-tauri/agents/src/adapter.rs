@@ -36,6 +36,8 @@ pub trait Adapter: Sync {
 pub struct Facts {
     pub name: &'static str,
     /// The names that its program goes by, best first. Empty if it has none, or only the user can name it.
+    ///
+    /// A later name counts only if it is a link into something of the first name, since it can be anyone's.
     pub programs: &'static [&'static str],
     /// How to get the program, in words that follow a semicolon.
     pub install: &'static str,
@@ -49,7 +51,7 @@ pub struct Facts {
 }
 
 impl Facts {
-    fn cannot_import(&self) -> AgentError {
+    pub(crate) fn cannot_import(&self) -> AgentError {
         AgentError(format!("{}'s sessions cannot be brought in; start a new thread", self.name))
     }
 }

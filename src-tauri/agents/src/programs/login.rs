@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::unix::ffi::OsStringExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
@@ -58,10 +58,15 @@ async fn find_on(names: &[PathBuf], path: OsString) -> Option<(PathBuf, OsString
     let names = names.to_vec();
     let find = move || {
         let found = names.iter().filter_map(|name| which::which_in_global(name, Some(&path)).ok());
-        let file = found.flatten().find(|file| file.is_absolute())?;
+        let file = found.flatten().find(|file| file.is_absolute() && goes_by(file, &names[0]))?;
         Some((file, path))
     };
     blocking(|| Ok(find())).await.ok().flatten()
+}
+
+/// Tells an agent's short name from an unrelated program's, without running it.
+fn goes_by(file: &Path, name: &Path) -> bool {
+    file.ends_with(name) || file.canonicalize().is_ok_and(|real| real.iter().any(|part| part == name))
 }
 
 fn merge(login: &OsStr, inherited: &OsStr) -> OsString {
