@@ -11,7 +11,11 @@ pub const API: Api = Api { path: "/v1/chat/completions", conversation: "messages
 
 fn read(message: &Value, history: &mut History) {
     history.calls += each(&message["tool_calls"]).count();
-    texts(message).filter(|_| message["role"] == "user").for_each(|text| history.hear(text));
+    for text in texts(message).filter(|_| message["role"] == "user") {
+        // To compact a conversation, OpenCode quotes it in one message.
+        text.lines().filter_map(|line| line.strip_prefix("[User]: ")).for_each(|quoted| history.hear(quoted));
+        history.hear(text);
+    }
 }
 
 fn write(stream: &mut Stream, request: &Value, blocks: Option<&[Block]>) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 /// Words of each agent's request to compact the conversation.
-const COMPACTING: [&str; 2] = ["create a detailed summary", "CONTEXT CHECKPOINT COMPACTION"];
+const COMPACTING: [&str; 3] = ["create a detailed summary", "new anchored summary", "CONTEXT CHECKPOINT COMPACTION"];
 /// How texts begin that an agent or Respool adds to the user's.
 const ADDED: [&str; 3] = ["<", "[", "# AGENTS.md"];
 pub const HANGING: &str = "still going";

@@ -104,6 +104,7 @@ fn opencode_config(url: &str) -> String {
     let model = json!({
         "limit": {"context": 100_000, "output": 4000},
         "modalities": {"input": ["text", "image"], "output": ["text"]},
+        "variants": {"high": {"reasoningEffort": "high"}, "low": {"reasoningEffort": "low"}},
     });
     let provider = json!({
         "npm": "@ai-sdk/openai-compatible",
@@ -112,7 +113,7 @@ fn opencode_config(url: &str) -> String {
     });
     let config = json!({
         "model": "scripted/first", "enabled_providers": ["scripted"], "provider": {"scripted": provider},
-        "share": "disabled", "agent": {"title": {"disable": true}},
+        "share": "disabled", "agent": {"title": {"disable": true}}, "compaction": {"tail_turns": 0},
     });
     config.to_string()
 }
