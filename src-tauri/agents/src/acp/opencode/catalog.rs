@@ -1,0 +1,68 @@
+//! What OpenCode offers. Its HTTP side tells without a session, and lists each model's efforts.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+use tokio::process::Command;
+
+use super::ordered::Object;
+use super::{COMPACT, launch};
+use crate::acp::connection::slash_commands;
+use crate::acp::options::NO_EFFORT;
+use crate::adapter::Probe;
+use crate::{AgentError, Catalog, Model, SlashCommand};
+
+#[derive(Deserialize)]
+struct Providers {
+    providers: Vec<Provider>,
+}
+
+#[derive(Deserialize)]
+struct Provider {
+    id: String,
+    name: String,
+    models: BTreeMap<String, Listing>,
+}
+
+#[derive(Deserialize)]
+struct Listing {
+    name: String,
+    variants: Option<Object>,
+}
+
+pub async fn catalog(probe: &Probe) -> Result<Catalog, AgentError> {
+    // OpenCode leaves a file in any repository that it finds.
+    let hide_repository = |command: &mut Command| _ = command.env("GIT_DIR", "/dev/null");
+    let (_running, http) = launch::start(&probe.program, &probe.folder, &probe.family, hide_repository).await?;
+    let (Providers { providers }, config, commands) =
+        tokio::try_join!(http.get("config/providers"), http.get::<Value>("config"), http.get::<Value>("command"))?;
+    let mut models = Vec::new();
+    for provider in providers {
+        for (model, Listing { name, variants }) in provider.models {
+            let (id, name) = (format!("{}/{model}", provider.id), format!("{name} ({})", provider.name));
+            let efforts = variants.unwrap_or_default().0.into_iter().map(|(effort, _)| effort);
+            let efforts = efforts.filter(|effort| effort != NO_EFFORT).collect();
+            models.push(Model { is_default: config["model"] == id, id, name, efforts });
+        }
+    }
+    let mut commands = slash_commands(&commands);
+    if !commands.iter().any(|command| command.name == COMPACT) {
+        commands.push(SlashCommand {
+            name: COMPACT.into(),
+            description: "Summarize the conversation to free context".into(),
+        });
+    }
+    Ok(Catalog { models, commands })
+}
+
+/// Never false, since OpenCode also has free models, and providers whose key is in its configuration.
+pub async fn is_signed_in(probe: &Probe) -> Result<Option<bool>, AgentError> {
+    let printed = probe.program.run(&probe.family, &probe.folder, &["auth", "list"]).await?;
+    let words: Vec<_> = printed.stdout.split_whitespace().collect();
+    let counts_some = |pair: &[&str]| {
+        pair[0].parse::<u32>().is_ok_and(|count| count > 0)
+            && (pair[1].starts_with("credential") || pair[1] == "environment")
+    };
+    Ok(words.windows(2).any(counts_some).then_some(true))
+}

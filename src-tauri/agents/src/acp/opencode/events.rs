@@ -1,0 +1,153 @@
+//! What a turn learns from OpenCode's HTTP side. The process is the thread's own, so every event is about its turn.
+
+use std::collections::HashSet;
+use std::time::{Duration, SystemTime};
+
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use super::permission::Grants;
+use crate::acp::requests::{Asker, Request};
+use crate::acp::turn::Turn;
+use crate::acp::{list, string, todo};
+use crate::{AgentError, Answer, ApprovalState, Choice, Event, Item, ItemId, Question, text};
+
+/// For the small calls that Stop has to wait for.
+const PATIENCE: Duration = Duration::from_secs(10);
+const STOP_PATIENCE: Duration = Duration::from_secs(1);
+
+/// What a turn keeps track of for OpenCode.
+pub struct Watch<'a> {
+    pub grants: &'a Grants,
+    /// In milliseconds since 1970, as OpenCode dates its messages. Those of earlier turns are still updated.
+    began: u64,
+    /// The ids of this turn's messages from the user.
+    prompts: HashSet<String>,
+    /// ACP's copies of permission requests. An answer to one before the HTTP side has its own would take its place.
+    held: Vec<Value>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(grants: &'a Grants) -> Self {
+        Self { grants, began: now(), prompts: HashSet::new(), held: Vec::new() }
+    }
+
+    pub fn hold(&mut self, request: Value) {
+        self.held.push(request);
+    }
+
+    pub fn release(&mut self) -> Vec<Value> {
+        std::mem::take(&mut self.held)
+    }
+
+    fn is_new(&self, message: &Value) -> bool {
+        message["time"]["created"].as_u64().is_some_and(|created| created >= self.began)
+    }
+}
+
+impl Turn<'_> {
+    pub async fn take_event(&mut self, event: &Value) {
+        let about = &event["properties"];
+        let is_own = |part: &Value| part["sessionID"] == self.place.session;
+        match string(&event["type"]) {
+            "message.updated" if is_own(&about["info"]) => self.take_message(&about["info"]),
+            "message.part.updated" if self.opencode.prompts.contains(string(&about["part"]["messageID"])) => {
+                self.confirm_steer(|steer| about["part"]["text"] == steer.text);
+            }
+            _ if self.is_stopping => self.connection.server.iter().for_each(|server| server.dismiss(event)),
+            "permission.asked" => self.consider_permission(about).await,
+            "question.asked" => self.ask(string(&about["id"]).into(), questions(about)),
+            // One denial refuses all that its session has open.
+            "permission.replied" | "question.rejected" => {
+                drop(self.withdraw(&ItemId(string(&about["requestID"]).into())))
+            }
+            "todo.updated" if is_own(about) => {
+                self.reporter.send(Event::Todos(list(&about["todos"]).iter().filter_map(todo).collect()));
+            }
+            "session.status" if about["status"]["type"] == "retry" => {
+                if is_own(about) {
+                    self.reporter.restart_drafts();
+                }
+                self.reporter.status(&retry(&about["status"]));
+            }
+            "session.compacted" if is_own(about) => self.reporter.notice("OpenCode compacted the conversation."),
+            _ => {}
+        }
+    }
+
+    /// Stores a message that the model reads and is not asked to answer.
+    pub async fn store_preface(&mut self, parts: Vec<Value>) -> Result<(), AgentError> {
+        let Some(server) = self.connection.server.as_ref().filter(|_| !parts.is_empty()) else { return Ok(()) };
+        let path = format!("session/{}/message", self.place.session);
+        let stored = timeout(PATIENCE, server.http.post(&path, json!({"noReply": true, "parts": parts}))).await;
+        self.take_message(&stored.map_err(|_| self.connection.failure("it did not answer"))??["info"]);
+        Ok(())
+    }
+
+    /// Anchors the turn at its last message, whose event may be yet to come. Returns whether OpenCode answered.
+    pub async fn settle(&mut self) -> bool {
+        let Some(server) = &self.connection.server else { return true };
+        let path = format!("session/{}/message?limit=1", self.place.session);
+        let patience = if self.is_stopping { STOP_PATIENCE } else { PATIENCE };
+        let Ok(Ok(messages)) = timeout(patience, server.http.get::<Value>(&path)).await else { return false };
+        let newest = &messages[0]["info"];
+        if self.opencode.is_new(newest) {
+            self.reach(newest["id"].as_str());
+            if newest["role"] == "user" && self.opencode.prompts.len() > 1 && !self.is_stopping {
+                self.reporter.notice("The turn ended before the model read your last message. It goes with the next.");
+            }
+        }
+        true
+    }
+
+    pub fn reply_to_questions(&self, id: &str, answer: Option<&Answer>) {
+        let Some(server) = &self.connection.server else { return };
+        match answer {
+            Some(Answer::Chosen(answers)) => server.reply_to_questions(id, Some(answers)),
+            // Skipping carries no words, and an answer can be any.
+            Some(Answer::Deny(Some(words))) => server.reply_to_questions(id, Some(&[vec![words.clone()]])),
+            _ => server.reply_to_questions(id, None),
+        }
+    }
+
+    /// Steering and compaction add user messages too. A cut goes before the first one after the anchor.
+    fn take_message(&mut self, message: &Value) {
+        let id = string(&message["id"]);
+        if message["role"] == "user" && self.opencode.is_new(message) && self.opencode.prompts.insert(id.into()) {
+            self.reach(Some(id));
+        }
+    }
+}
+
+fn questions(asked: &Value) -> Request {
+    let choice = |option: &Value| Choice {
+        label: string(&option["label"]).into(),
+        description: string(&option["description"]).into(),
+    };
+    let question = |question: &Value| Question {
+        text: string(&question["question"]).into(),
+        choices: list(&question["options"]).iter().map(choice).collect(),
+        multiple: question["multiple"] == true,
+        takes_text: question["custom"] != false,
+    };
+    let questions = list(&asked["questions"]).iter().map(question).collect();
+    Request {
+        item: Item::Questions { questions, answers: Vec::new(), state: ApprovalState::Pending },
+        asker: Asker::OpenCodeQuestions { id: string(&asked["id"]).into() },
+    }
+}
+
+fn retry(status: &Value) -> String {
+    let wait = status["next"].as_u64().unwrap_or_default().saturating_sub(now()).div_ceil(1000);
+    let (cause, wait) =
+        (text::one_line(string(&status["message"])), humantime::format_duration(Duration::from_secs(wait)));
+    format!(
+        "The model's provider failed: {}. Retry {} comes in {wait}. To try another model, stop the turn.",
+        cause.trim_end_matches('.'),
+        status["attempt"]
+    )
+}
+
+fn now() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
+}

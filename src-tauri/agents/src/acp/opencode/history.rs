@@ -1,0 +1,159 @@
+//! OpenCode's stored conversations. They are only ever read and copied.
+
+use std::path::Path;
+
+use reqwest::Method;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::http::Http;
+use super::{COMPACT, launch, permission};
+use crate::acp::calls::Calls;
+use crate::acp::session::Place;
+use crate::acp::{list, string};
+use crate::adapter::Probe;
+use crate::{AgentError, Imported, ImportedTurn, Item, PastSession, ToolState, text};
+
+const MOST_SESSIONS: usize = 500;
+
+/// A message without its content.
+#[derive(Deserialize)]
+struct Heading {
+    info: Info,
+}
+
+#[derive(Deserialize)]
+struct Info {
+    id: String,
+    role: String,
+}
+
+/// Copies the conversation up to the end of the anchor's turn, and returns the copy's id. `None` if that turn is gone.
+pub async fn cut(http: &Http, anchor: &Place) -> Result<Option<String>, AgentError> {
+    let path = format!("session/{}/message", anchor.session);
+    let messages: Vec<Heading> = http.find(Method::GET, &path, None).await?.unwrap_or_default();
+    let Some(at) = messages.iter().position(|message| Some(&message.info.id) == anchor.message.as_ref()) else {
+        return Ok(None);
+    };
+    let kept = at + 1 + messages[at + 1..].iter().take_while(|message| message.info.role != "user").count();
+    let before = messages.get(kept).map_or(json!({}), |first_cut| json!({"messageID": first_cut.info.id}));
+    let copy = fork(http, &anchor.session, before).await?;
+    // Given a message that it does not find, OpenCode copies everything without a word.
+    let copied = http.get::<Vec<Heading>>(&format!("session/{copy}/message")).await?.len();
+    if copied != kept {
+        let _ = http.find::<Value>(Method::DELETE, &format!("session/{copy}"), None).await;
+        return Err(AgentError(format!(
+            "OpenCode copied {copied} messages instead of {kept}, so nothing was changed; try again, or rewind only \
+             the files"
+        )));
+    }
+    Ok(Some(copy))
+}
+
+pub async fn sessions(probe: &Probe) -> Result<Vec<PastSession>, AgentError> {
+    let (_running, http) = launch::start(&probe.program, &probe.folder, &probe.family, |_| {}).await?;
+    sessions_in(&http, &probe.folder).await
+}
+
+pub async fn import(probe: &Probe, session: &str) -> Result<Imported, AgentError> {
+    let (_running, http) = launch::start(&probe.program, &probe.folder, &probe.family, |_| {}).await?;
+    let Some(original) = sessions_in(&http, &probe.folder).await?.into_iter().find(|listed| listed.id == session)
+    else {
+        return Err(AgentError("OpenCode has no such session in this folder; pick one from the list".into()));
+    };
+    // The turns are read from the copy, so that they hold whatever becomes of the original.
+    let place = Place::of(&fork(&http, &original.id, json!({})).await?);
+    let messages: Vec<Value> = http.get(&format!("session/{}/message", place.session)).await?;
+    let (position, folder) = (place.position(), probe.folder.clone());
+    let turns = tokio::task::spawn_blocking(move || turns(&messages, &place, &folder)).await;
+    let turns = turns.map_err(|error| AgentError(format!("could not read that session ({error}); pick another")))?;
+    Ok(Imported { title: original.title, turns, position })
+}
+
+async fn sessions_in(http: &Http, folder: &Path) -> Result<Vec<PastSession>, AgentError> {
+    let sessions: Vec<Value> = http.get(&format!("session?roots=true&limit={MOST_SESSIONS}")).await?;
+    let session = |session: &Value| PastSession {
+        id: string(&session["id"]).into(),
+        title: text::one_line(string(&session["title"])),
+        used_at: session["time"]["updated"].as_i64().unwrap_or_default(),
+    };
+    Ok(sessions.iter().filter(|session| Path::new(string(&session["directory"])) == folder).map(session).collect())
+}
+
+async fn fork(http: &Http, session: &str, before: Value) -> Result<String, AgentError> {
+    Ok(string(&http.post(&format!("session/{session}/fork"), before).await?["id"]).into())
+}
+
+fn turns(messages: &[Value], place: &Place, folder: &Path) -> Vec<ImportedTurn> {
+    let mut turns: Vec<ImportedTurn> = Vec::new();
+    for message in messages {
+        let (info, parts) = (&message["info"], list(&message["parts"]));
+        let anchor = place.anchor(info["id"].as_str());
+        let is_from_user = info["role"] == "user";
+        if let Some(prompt) = prompt(parts).filter(|_| is_from_user) {
+            turns.push(ImportedTurn {
+                prompt,
+                items: Vec::new(),
+                anchor,
+                started_at: info["time"]["created"].as_i64(),
+            });
+        } else if let Some(turn) = turns.last_mut() {
+            turn.anchor = anchor;
+            turn.items.extend(parts.iter().filter(|_| !is_from_user).filter_map(|part| item(part, folder)));
+        }
+    }
+    turns
+}
+
+/// `None` for a message that OpenCode wrote in the user's name.
+fn prompt(parts: &[Value]) -> Option<String> {
+    let words = |part: &Value| match string(&part["type"]) {
+        "text" if part["synthetic"] != true => Some(string(&part["text"]).to_owned()),
+        "file" => Some(format!("[{}]", part["filename"].as_str().unwrap_or("file"))),
+        "subtask" => Some(string(&part["prompt"]).into()),
+        "compaction" if part["auto"] != true => Some(format!("/{COMPACT}")),
+        _ => None,
+    };
+    let words: Vec<_> = parts.iter().filter_map(words).collect();
+    (!words.is_empty()).then(|| words.join("\n"))
+}
+
+fn item(part: &Value, folder: &Path) -> Option<Item> {
+    let text = || Some(string(&part["text"]).to_owned()).filter(|text| !text.trim().is_empty());
+    let item = match string(&part["type"]) {
+        "text" => Item::Reply { text: text()? },
+        "reasoning" => Item::Thinking { text: text()? },
+        "tool" => call(string(&part["tool"]), &part["state"], folder),
+        _ => return None,
+    };
+    Some(item.cut_down())
+}
+
+/// Words a stored call as it would have been shown live.
+fn call(tool: &str, state: &Value, folder: &Path) -> Item {
+    let kind = match tool {
+        "bash" => "execute",
+        "edit" | "write" | "apply_patch" => "edit",
+        "grep" | "glob" => "search",
+        "webfetch" => "fetch",
+        other => other,
+    };
+    let (status, output) = match string(&state["status"]) {
+        "error" => ("failed", &state["error"]),
+        status => (status, &state["output"]),
+    };
+    let update = json!({
+        "title": tool, "kind": kind, "status": status, "rawInput": state["input"],
+        "rawOutput": {"metadata": {"exit": state["metadata"]["exit"]}},
+        "content": [{"type": "content", "content": {"type": "text", "text": output}}],
+    });
+    let mut calls = Calls::new(folder);
+    if kind == "edit" && state["metadata"]["files"].is_array() {
+        calls.set_edit(tool, permission::edit(&state["metadata"], folder));
+    }
+    let (_, mut item) = calls.update(tool, &update, true);
+    if let Item::Tool { state: state @ ToolState::Running, .. } = &mut item {
+        *state = ToolState::Interrupted;
+    }
+    item
+}

@@ -1,0 +1,142 @@
+//! Deciding what OpenCode asks leave for, by the thread's access mode or by asking the user.
+
+use std::path::Path;
+
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::guard::Rule;
+use crate::acp::calls::{Edit, relative_names};
+use crate::acp::requests::{Asker, Request, approval, are_plain_files_in};
+use crate::acp::turn::Turn;
+use crate::acp::{list, string};
+use crate::{Access, Answer, Format, Item, text};
+
+const ONLY_PLANNING: &str =
+    "This thread is in plan mode, so nothing may be changed or run. Read, and reply with a plan.";
+
+/// What the user has allowed for good. OpenCode's own "always" would outrank the user's denials and plan mode, and
+/// would be forgotten whenever it is stopped for being idle.
+#[derive(Default)]
+pub struct Grants(Mutex<Vec<Rule>>);
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Permission {
+    id: String,
+    #[serde(rename = "sessionID")]
+    session: String,
+    #[serde(rename = "permission")]
+    kind: String,
+    /// What is asked about: each command of a line, or each file.
+    patterns: Vec<String>,
+    /// What "always" would cover.
+    always: Vec<String>,
+    metadata: Value,
+    tool: Value,
+}
+
+impl Turn<'_> {
+    pub async fn consider_permission(&mut self, asked: &Value) {
+        let id = string(&asked["id"]).to_owned();
+        let Ok(permission) = Permission::deserialize(asked) else {
+            return self.reply_to_permission(&Permission { id, ..Permission::default() }, None);
+        };
+        let edit = (permission.kind == "edit").then(|| edit(&permission.metadata, &self.connection.folder));
+        if let Some(edit) = &edit {
+            self.calls.set_edit(string(&permission.tool["callID"]), edit.clone());
+        }
+        if let Some(answer) = self.verdict(&permission, edit.as_ref()).await {
+            return self.reply_to_permission(&permission, Some(&answer));
+        }
+        let item = self.approval(&permission, edit);
+        self.ask(id, Request { item, asker: Asker::OpenCodePermission(permission) });
+    }
+
+    pub fn reply_to_permission(&self, permission: &Permission, answer: Option<&Answer>) {
+        if answer == Some(&Answer::AllowAlways) {
+            let granted = permission.always.iter().map(|pattern| Rule::new(&permission.kind, pattern, "allow"));
+            self.opencode.grants.0.lock().extend(granted);
+        }
+        let reply = match answer {
+            Some(Answer::Allow | Answer::AllowAlways) => json!({"reply": "once"}),
+            Some(Answer::Deny(Some(message))) => json!({"reply": "reject", "message": message}),
+            _ => json!({"reply": "reject"}),
+        };
+        self.connection.server.iter().for_each(|server| server.reply_to_permission(&permission.id, reply.clone()));
+    }
+
+    /// `None` leaves it to the user.
+    async fn verdict(&mut self, permission: &Permission, edit: Option<&Edit>) -> Option<Answer> {
+        let Permission { kind, patterns, metadata, .. } = permission;
+        let is_allowed = match (self.access, edit) {
+            (Access::Full, _) => true,
+            (Access::Plan, _) if edit.is_some() || kind == "bash" || metadata["command"].is_string() => {
+                return Some(Answer::Deny(Some(ONLY_PLANNING.into())));
+            }
+            (Access::Edit, Some(edit)) => are_plain_files_in(&self.connection.folder, &edit.files).await,
+            _ => false,
+        };
+        // The rules at hand are those of the thread's own agent, and a subagent's can be stricter.
+        let heeds_rules = self.access == Access::Edit && permission.session == self.place.session;
+        let settings = self.connection.server.as_ref().map(|server| &server.settings).filter(|_| heeds_rules);
+        let grants = self.opencode.grants.0.lock();
+        let is_granted = |subject: &String| {
+            grants.iter().any(|rule| rule.covers(kind, subject))
+                || settings.is_some_and(|settings| settings.singles_out(kind, subject))
+        };
+        (is_allowed || (!patterns.is_empty() && patterns.iter().all(is_granted))).then_some(Answer::Allow)
+    }
+
+    fn approval(&self, permission: &Permission, edit: Option<Edit>) -> Item {
+        let Permission { kind, patterns, always, metadata, .. } = permission;
+        let (folder, subjects) = (&self.connection.folder, patterns.join("\n"));
+        let call = self.calls.get(string(&permission.tool["callID"]));
+        let format = if edit.is_some() { Format::Diff } else { Format::Text };
+        let (question, detail) = match (kind.as_str(), edit) {
+            (_, Some(edit)) => (format!("Edit {}?", relative_names(&edit.files, folder)), edit.diff),
+            ("bash", _) => {
+                let command = metadata["command"].as_str().map(String::from);
+                let command = command.or_else(|| call.map(|call| call.input(folder).0)).unwrap_or(subjects);
+                ("Run this command?".into(), command)
+            }
+            ("external_directory", _) => ("Work outside the folder?".into(), text::fields(metadata)),
+            ("doom_loop", _) => ("Make the same call yet again?".into(), text::fields(metadata)),
+            _ => {
+                let input = call.map_or_else(|| text::fields(metadata), |call| call.input(folder).0);
+                (format!("Use {kind}?"), if input.is_empty() { subjects } else { input })
+            }
+        };
+        let covered = match (kind.as_str(), always.iter().any(|pattern| pattern == "*")) {
+            ("edit", true) => "Every edit".into(),
+            (_, true) => format!("Every use of {kind}"),
+            _ => always.join(", "),
+        };
+        let always = (!always.is_empty()).then(|| format!("{covered}, in this thread until Respool quits"));
+        let title =
+            if permission.session == self.place.session { question } else { format!("A subagent asks: {question}") };
+        approval(title, detail, format, always)
+    }
+}
+
+/// Reads the diff that OpenCode keeps with an edit, a write or a patch.
+pub fn edit(metadata: &Value, folder: &Path) -> Edit {
+    let mut edit = Edit { files: Vec::new(), diff: String::new() };
+    let mut add = |old: &str, new: Option<&str>, patch: &Value| {
+        let patch = string(patch);
+        let hunks = patch.find("\n@@").map_or("", |start| &patch[start + 1..]);
+        let name = |file, is_none| if is_none { "/dev/null" } else { text::relative(file, folder) };
+        let (from, to) = (name(old, hunks.starts_with("@@ -0,0 ")), name(new.unwrap_or(old), new.is_none()));
+        edit.diff += &format!("--- {from}\n+++ {to}\n{hunks}");
+        edit.files.extend([Some(old), new.filter(|new| *new != old)].into_iter().flatten().map(String::from));
+    };
+    for file in list(&metadata["files"]) {
+        let old = string(&file["filePath"]);
+        add(old, (file["type"] != "delete").then(|| file["movePath"].as_str().unwrap_or(old)), &file["patch"]);
+    }
+    if let (Some(file), []) = (metadata["filepath"].as_str(), list(&metadata["files"])) {
+        add(file, Some(file), &metadata["diff"]);
+    }
+    edit
+}

@@ -1,0 +1,148 @@
+//! Opening the session that a turn runs in, and setting it as the thread's options say.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use super::connection::Connection;
+use super::options::{ConfigOptions, EFFORT, MODE, MODEL, NO_EFFORT};
+use super::{Profile, cursor};
+use crate::report::Reporter;
+use crate::rpc::Refusal;
+use crate::{AgentError, Anchor, Options, Position};
+
+const SIGN_IN_NEEDED: i64 = -32000;
+/// Signed out, Cursor waits for a browser instead of answering.
+const SIGN_IN_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// What both a [`Position`] and an [`Anchor`] hold.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Place {
+    pub session: String,
+    /// In OpenCode's anchors, a message of the turn that no other prompt of that turn follows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// What each setting was before the thread picked its own, since a session remembers only the pick.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub usual: BTreeMap<String, String>,
+    /// Briefings that went with a slash command, which may have dropped them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub owed: Vec<String>,
+}
+
+impl Place {
+    pub fn of(session: &str) -> Self {
+        Self { session: session.into(), ..Self::default() }
+    }
+
+    pub fn position(&self) -> Position {
+        Position(json!(Self { message: None, ..self.clone() }))
+    }
+
+    pub fn anchor(&self, message: Option<&str>) -> Anchor {
+        Anchor(json!(Self { message: message.map(String::from), owed: Vec::new(), ..self.clone() }))
+    }
+}
+
+impl Connection {
+    pub async fn begin_session(&mut self) -> Result<String, AgentError> {
+        let result = self.open("session/new", json!({})).await?.map_err(|refusal| self.explain(&refusal))?;
+        let session = result["sessionId"].as_str().ok_or_else(|| self.profile.cannot_start("began no session"))?;
+        Ok(self.session.insert(session.into()).clone())
+    }
+
+    /// Returns whether the agent still has the session.
+    pub async fn reopen_session(&mut self, session: &str) -> Result<bool, AgentError> {
+        if self.session.as_deref() == Some(session) {
+            return Ok(true);
+        }
+        let method = match (self.can("resume"), self.greeting["agentCapabilities"]["loadSession"] == true) {
+            (true, _) => "session/resume",
+            (false, true) => "session/load",
+            (false, false) => return Ok(false),
+        };
+        match self.open(method, json!({"sessionId": session})).await? {
+            Ok(_) => self.session = Some(session.into()),
+            Err(refusal) if needs_sign_in(&refusal) => return Err(self.explain(&refusal)),
+            Err(refusal) => tracing::warn!(session, "could not reopen a session: {}", refusal.message),
+        }
+        Ok(self.session.is_some())
+    }
+
+    pub async fn apply(
+        &mut self,
+        options: &Options,
+        place: &mut Place,
+        reporter: &mut Reporter,
+    ) -> Result<(), AgentError> {
+        let (name, settings) = (self.profile.name(), self.server.as_ref().map(|server| server.settings.clone()));
+        let usual_model = settings.as_ref().and_then(|settings| settings.model.as_deref());
+        if !self.pick(MODEL, options.model.as_deref(), usual_model, place).await? {
+            let model = options.model.as_deref().unwrap_or_default();
+            return Err(AgentError(format!("{name} does not offer the model {model}; pick another, then send again")));
+        }
+        let usual_effort = settings.is_some().then_some(NO_EFFORT);
+        if !self.pick(EFFORT, options.effort.as_deref(), usual_effort, place).await? {
+            let effort = options.effort.as_deref().unwrap_or_default();
+            reporter.notice(&format!("This model has no effort called {effort}, so it runs with its usual one."));
+        }
+        if let Some(settings) = settings {
+            self.set(MODE, settings.mode(options.access)).await?;
+        }
+        Ok(())
+    }
+
+    /// Sets what is `wanted`, or else goes back to what is usual. Returns false if what is wanted is not on offer.
+    async fn pick(
+        &mut self,
+        category: &str,
+        wanted: Option<&str>,
+        usual: Option<&str>,
+        place: &mut Place,
+    ) -> Result<bool, AgentError> {
+        let Some(select) = self.options.get(category) else { return Ok(wanted.is_none()) };
+        if let Some(wanted) = wanted.filter(|wanted| select.offers(wanted)) {
+            place.usual.entry(category.into()).or_insert_with(|| select.current().into());
+            return self.set(category, wanted).await.map(|()| true);
+        }
+        let before = place.usual.remove(category);
+        if let Some(usual) = [usual, before.as_deref()].into_iter().flatten().find(|usual| select.offers(usual)) {
+            self.set(category, usual).await?;
+        }
+        Ok(wanted.is_none())
+    }
+
+    /// Does nothing if the setting has that value, or does not offer it.
+    async fn set(&mut self, category: &str, value: &str) -> Result<(), AgentError> {
+        let select = self.options.get(category).filter(|select| select.current() != value && select.offers(value));
+        let Some(select) = select else { return Ok(()) };
+        let params = json!({"sessionId": self.session, "configId": select.id(), "value": value});
+        let result = self.call("session/set_config_option", params).await?.map_err(|refusal| self.explain(&refusal))?;
+        self.options.update(&result);
+        Ok(())
+    }
+
+    async fn open(&mut self, method: &str, mut params: Value) -> Result<Result<Value, Refusal>, AgentError> {
+        (self.session, self.options) = (None, ConfigOptions::default());
+        params["cwd"] = self.folder.to_string_lossy().into();
+        params["mcpServers"] = json!([]);
+        let mut result = self.call(method, params.clone()).await?;
+        // Another agent's ways to sign in are unknown, and one of them could change the user's account.
+        if self.profile == Profile::Cursor && result.as_ref().is_err_and(needs_sign_in) {
+            let signing_in = self.call("authenticate", json!({"methodId": cursor::SIGN_IN_METHOD}));
+            if let Ok(Ok(Ok(_))) = timeout(SIGN_IN_TIMEOUT, signing_in).await {
+                result = self.call(method, params).await?;
+            }
+        }
+        Ok(result.inspect(|result| self.options.update(result)))
+    }
+}
+
+/// The code is also JSON-RPC's for any error of a server's own.
+pub fn needs_sign_in(refusal: &Refusal) -> bool {
+    let message = refusal.message.to_lowercase();
+    refusal.code == SIGN_IN_NEEDED && ["auth", "sign", "log", "key"].iter().any(|word| message.contains(word))
+}
