@@ -52,6 +52,8 @@ pub enum Scope {
     AttachedTo(Arc<Group>),
     /// What has started outside the groups since this moment, unless an older process out there started it.
     DetachedSince(Moment),
+    /// [`Self::AttachedTo`] less [`Self::DetachedSince`]: a program without the jobs that it keeps as its children.
+    Program(Arc<Group>, Moment),
 }
 
 impl Family {
@@ -160,6 +162,12 @@ impl Family {
 
     /// The processes in `scope`. Those `known` to be in it stay so when their parents end.
     fn select(&self, scope: &Scope, groups: &[Arc<Group>], table: &[Process], known: &[Process]) -> Vec<Process> {
+        if let Scope::Program(group, since) = scope {
+            let jobs = self.select(&Scope::DetachedSince(*since), groups, table, &[]);
+            let mut members = self.select(&Scope::AttachedTo(group.clone()), groups, table, known);
+            members.retain(|member| !jobs.iter().any(|job| job.id == member.id));
+            return members;
+        }
         let detached = match scope {
             Scope::DetachedSince(_) => self.detached(groups, table),
             _ => Vec::new(),
@@ -168,7 +176,7 @@ impl Family {
             let marked = match scope {
                 Scope::All => self.mark(process).is_some(),
                 Scope::Offspring(group) => self.mark(process) == Some(&group.name),
-                Scope::Attached | Scope::AttachedTo(_) => false,
+                Scope::Attached | Scope::AttachedTo(_) | Scope::Program(..) => false,
                 Scope::DetachedSince(moment) => {
                     process.started >= *moment && detached.contains(&process.id) && !detached.contains(&process.parent)
                 }
@@ -207,7 +215,7 @@ impl Scope {
     fn groups<'a>(&'a self, all: &'a [Arc<Group>]) -> &'a [Arc<Group>] {
         match self {
             Self::All | Self::Attached => all,
-            Self::Offspring(group) | Self::AttachedTo(group) => std::slice::from_ref(group),
+            Self::Offspring(group) | Self::AttachedTo(group) | Self::Program(group, _) => std::slice::from_ref(group),
             Self::DetachedSince(_) => &[],
         }
     }
