@@ -1,7 +1,6 @@
 //! A running agent program, from its greeting to its end.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -14,7 +13,7 @@ use super::session::needs_sign_in;
 use super::{Profile, list, requests, string};
 use crate::adapter::Adapter;
 use crate::idle::Resting;
-use crate::process::{Exit, Family, Group, Scope};
+use crate::process::{Exit, Family, Moment, Scope};
 use crate::programs::Program;
 use crate::rpc::{Incoming, Peer, Refusal};
 use crate::{AgentError, SlashCommand, text};
@@ -36,6 +35,7 @@ pub struct Connection {
     pub session: Option<String>,
     pub options: ConfigOptions,
     commands: Option<Vec<SlashCommand>>,
+    pub first_prompt: Option<Moment>,
     /// OpenCode's HTTP side.
     pub server: Option<Server>,
 }
@@ -72,6 +72,7 @@ impl Connection {
             session: None,
             options: ConfigOptions::default(),
             commands: None,
+            first_prompt: None,
             server: None,
         };
         let client = json!({"name": "respool", "title": "Respool", "version": env!("CARGO_PKG_VERSION")});
@@ -87,8 +88,12 @@ impl Connection {
         Err(profile.cannot_start(&cause))
     }
 
-    pub fn group(&self) -> Arc<Group> {
-        self.peer.group()
+    /// The program and its helpers, without what its turns left running.
+    pub fn scope(&self) -> Scope {
+        match self.first_prompt {
+            Some(moment) => Scope::Program(self.peer.group(), moment),
+            None => Scope::AttachedTo(self.peer.group()),
+        }
     }
 
     /// Whether it has this optional `session/` method.
@@ -196,16 +201,17 @@ impl Resting for Connection {
         Ok(())
     }
 
+    /// OpenCode keeps no hold on what a command leaves running. Another agent may take its jobs with it.
     async fn has_work(&mut self) -> bool {
-        false
+        self.profile != Profile::OpenCode && !self.family.jobs(Some(self.scope())).await.is_empty()
     }
 
     async fn quit(self) {
-        self.family.end_or_log(Scope::AttachedTo(self.group())).await;
+        self.family.end_or_log(self.scope()).await;
     }
 
     async fn abort(self) {
-        self.family.end_or_log(Scope::Offspring(self.group())).await;
+        self.family.end_or_log(Scope::Offspring(self.peer.group())).await;
     }
 }
 

@@ -1,7 +1,5 @@
 //! One thread's agent: a program that a turn starts, and that is stopped when idle.
 
-use std::sync::Arc;
-
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
@@ -12,7 +10,7 @@ use super::session::Place;
 use super::turn::Turn;
 use super::{Profile, prompt};
 use crate::idle::{Idle, Resting};
-use crate::process::{Family, Group, Moment, Scope};
+use crate::process::{Family, Moment, Scope};
 use crate::report::Reporter;
 use crate::{Agent, AgentError, Anchor, Control, Cutting, Event, Outcome, Position, Prompt, Setup, TurnInput};
 
@@ -21,8 +19,8 @@ pub struct Thread {
     setup: Setup,
     family: Family,
     idle: Idle<Connection>,
-    /// That of the newest program, which is no background work.
-    group: Mutex<Option<Arc<Group>>>,
+    /// The newest program, which is no background work.
+    program: Mutex<Option<Scope>>,
     grants: Grants,
 }
 
@@ -47,6 +45,8 @@ impl Agent for Thread {
             }
         };
         let began = Moment::now();
+        connection.first_prompt.get_or_insert(began);
+        *self.program.lock() = Some(connection.scope());
         let turn = Turn::new(&mut connection, reporter, place, &input, &self.grants);
         let (outcome, is_at_rest) = turn.run(message, &mut controls).await;
         let ends_commands = outcome == Outcome::Stopped || !is_at_rest;
@@ -89,8 +89,8 @@ impl Agent for Thread {
     async fn leave_conversation(&self) {}
 
     async fn background_work(&self) -> Vec<String> {
-        let program = self.group.lock().clone();
-        self.family.jobs(program.map(Scope::AttachedTo)).await
+        let program = self.program.lock().clone();
+        self.family.jobs(program).await
     }
 
     async fn end_background_work(&self) -> Result<(), AgentError> {
@@ -107,7 +107,7 @@ impl Agent for Thread {
 impl Thread {
     pub fn new(profile: Profile, setup: Setup) -> Self {
         let (family, idle) = (Family::new(&setup.thread_key), Idle::default());
-        Self { profile, setup, family, idle, group: Mutex::default(), grants: Grants::default() }
+        Self { profile, setup, family, idle, program: Mutex::default(), grants: Grants::default() }
     }
 
     async fn connect(&self) -> Result<Connection, AgentError> {
@@ -116,7 +116,7 @@ impl Thread {
         }
         let program = self.setup.programs.locate(self.profile.kind()).await?;
         let connection = Connection::start(self.profile, &program, &self.setup.folder, &self.family).await?;
-        *self.group.lock() = Some(connection.group());
+        *self.program.lock() = Some(connection.scope());
         Ok(connection)
     }
 

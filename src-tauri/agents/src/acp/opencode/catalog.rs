@@ -1,6 +1,7 @@
 //! What OpenCode offers. Its HTTP side tells without a session, and lists each model's efforts.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -12,6 +13,8 @@ use crate::acp::connection::slash_commands;
 use crate::acp::options::NO_EFFORT;
 use crate::adapter::Probe;
 use crate::{AgentError, Catalog, Model, SlashCommand};
+
+const SETTINGS: [&str; 3] = [".opencode", "opencode.json", "opencode.jsonc"];
 
 #[derive(Deserialize)]
 struct Providers {
@@ -32,8 +35,9 @@ struct Listing {
 }
 
 pub async fn catalog(probe: &Probe) -> Result<Catalog, AgentError> {
-    // OpenCode leaves a file in any repository that it finds.
-    let hide_repository = |command: &mut Command| _ = command.env("GIT_DIR", "/dev/null");
+    // OpenCode leaves a file in any repository that it finds. With none, it obeys settings from all the way up.
+    let hiding = (!has_settings_above(&probe.folder).await).then_some(("GIT_DIR", "/dev/null"));
+    let hide_repository = |command: &mut Command| _ = command.envs(hiding);
     let (_running, http) = launch::start(&probe.program, &probe.folder, &probe.family, hide_repository).await?;
     let (Providers { providers }, config, commands) =
         tokio::try_join!(http.get("config/providers"), http.get::<Value>("config"), http.get::<Value>("command"))?;
@@ -54,6 +58,19 @@ pub async fn catalog(probe: &Probe) -> Result<Catalog, AgentError> {
         });
     }
     Ok(Catalog { models, commands })
+}
+
+/// The home folder does not count, since its settings are the user's own.
+async fn has_settings_above(folder: &Path) -> bool {
+    let home = std::env::home_dir();
+    for above in folder.ancestors().skip(1).filter(|above| Some(*above) != home.as_deref()) {
+        for name in SETTINGS {
+            if tokio::fs::symlink_metadata(above.join(name)).await.is_ok() {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 /// Never false, since OpenCode also has free models, and providers whose key is in its configuration.

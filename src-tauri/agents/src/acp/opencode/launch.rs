@@ -17,7 +17,7 @@ use crate::AgentError;
 use crate::acp::Profile;
 use crate::acp::connection::Connection;
 use crate::idle::Resting;
-use crate::process::Family;
+use crate::process::{Family, Scope};
 use crate::programs::Program;
 
 const CONFIG_VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
@@ -81,7 +81,9 @@ pub async fn start(
         // It greets only once it holds the port, so that nobody else is ever sent the password.
         match Connection::greet(Profile::OpenCode, command, folder, family).await {
             Ok(connection) => return Ok((connection, Http::new(port, password, folder)?)),
-            Err(error) if attempts < PORT_ATTEMPTS && PORT_TAKEN.iter().any(|words| error.0.contains(words)) => {}
+            Err(error) if attempts < PORT_ATTEMPTS && PORT_TAKEN.iter().any(|words| error.0.contains(words)) => {
+                family.end_or_log(Scope::Attached).await;
+            }
             Err(error) => return Err(error),
         }
     }
