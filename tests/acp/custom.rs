@@ -1,0 +1,64 @@
+//! An agent that the user starts by a command, and that offers no more than the protocol demands.
+
+use respool_test_support::{PNG, Rig, text};
+use serde_json::json;
+
+use crate::peer::{self, PROGRAM, permission, script, selected, update};
+
+fn custom(command: &str) -> (Rig, String) {
+    let mut rig = crate::rig();
+    rig.call("agent/configure", json!({"agent": "acp", "command": command}));
+    let thread = rig.thread_with(json!({"agent": "acp"}));
+    (rig, thread)
+}
+
+#[test]
+fn a_bare_agent_takes_turns_and_is_retold_them_after_a_restart() {
+    let (mut rig, thread) = custom(&format!("node '{PROGRAM}' --plain"));
+    assert_eq!(rig.call("agent/inspect", json!({"agent": "acp"}))["version"], "1.2.3");
+    let steps = [
+        update("plan", json!({"entries": [{"content": "look", "status": "in_progress"}]})),
+        update("usage_update", json!({"used": 5, "size": 50})),
+    ];
+    rig.turn(&thread, &script("one", &steps));
+    let outlook = json!({"todos": [{"text": "look", "state": "active"}], "context": {"used": 5, "limit": 50}});
+    assert_eq!(rig.read(&thread)["outlook"], outlook);
+
+    let refused =
+        json!({"error": {"code": -32603, "message": "Internal error", "data": {"details": "quota exceeded"}}});
+    let turn = rig.start(&thread, &script("two", &[refused]));
+    assert!(rig.failure(&thread, &turn).contains("quota exceeded; wait for the limit"));
+    let turn = rig.call("turn/start", json!({"threadId": thread, "text": "look", "images": [{"data": PNG}]}));
+    assert!(rig.failure(&thread, text(&turn["turnId"])).contains("takes no images"));
+
+    rig.quit();
+    rig.turn(&thread, "three");
+    assert!(peer::prompt(&rig).1[1].contains("done: one"));
+    assert!(peer::calls(&rig, "session/load").is_empty());
+}
+
+#[test]
+fn edit_mode_asks_only_for_edits_that_leave_the_folder_or_get_run() {
+    let (mut rig, thread) = custom(&format!("node '{PROGRAM}' --plain"));
+    rig.sh("ln -s .. link");
+    let outside = ["../outside", "link/outside", "new/../../outside", ".git/hooks/pre-commit"];
+    let edit = |file: &&str| {
+        let diff = json!({"type": "diff", "path": rig.folder.join(file), "oldText": null, "newText": "hi\n"});
+        permission(json!({"toolCallId": file, "kind": "edit", "content": [diff]}))
+    };
+    let steps: Vec<_> = ["new/inside"].iter().chain(&outside).map(edit).collect();
+    let turn = rig.start(&thread, &script("one", &steps));
+    for file in outside {
+        let item = rig.answer(&thread, false);
+        assert!(item["title"] == format!("Edit {file}?") && text(&item["detail"]).contains("+hi"), "{item}");
+    }
+    assert_eq!(rig.finish(&turn), "completed");
+    assert_eq!(peer::answers(&rig)[..2], [selected("allow-once"), selected("reject-once")]);
+}
+
+#[test]
+fn a_command_that_is_no_agent_says_why() {
+    let (mut rig, thread) = custom("sh -c 'echo unknown flag >&2; exit 2'");
+    let turn = rig.start(&thread, "one");
+    assert!(rig.failure(&thread, &turn).contains("exited with status 2: unknown flag"));
+}
