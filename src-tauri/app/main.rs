@@ -24,6 +24,9 @@ struct Arguments {
 enum Command {
     /// Offer the API as JSON-RPC 2.0 on standard input and output, one object a line
     Serve,
+    /// Offer Respool's tools to the agent that starts this
+    #[command(hide = true)]
+    Mcp,
 }
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
     tracing_subscriber::fmt().with_writer(io::stderr).log_internal_errors(false).init();
     let outcome = match arguments.command {
         Some(Command::Serve) => serve::run(),
+        Some(Command::Mcp) => bridge_tools(),
         None => window::run(),
     };
     match outcome {
@@ -43,6 +47,14 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn bridge_tools() -> Outcome {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let bridged = runtime.block_on(respool_engine::bridge_tools());
+    // A read of standard input may still be under way.
+    runtime.shutdown_background();
+    Ok(bridged?)
 }
 
 fn report(error: &dyn std::fmt::Display) {

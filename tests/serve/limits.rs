@@ -101,7 +101,8 @@ fn deleting_a_folders_last_thread_frees_its_store() {
 #[test]
 fn the_file_limit_is_a_setting_that_survives_a_restart() {
     let mut lab = repository();
-    let defaults = json!({"turnsKept": 100, "daysKept": 30, "maxFileMb": 50, "maxTotalMb": 5000});
+    let defaults = json!({"turnsKept": 100, "daysKept": 30, "maxFileMb": 50, "maxTotalMb": 5000,
+ "subThreadDepth": 3, "subThreadsAtOnce": 8, "worktreeCopies": [".env*"]});
     assert_eq!(lab.call("settings/read", json!({})), json!({"settings": defaults, "defaults": defaults}));
     lab.sh("head -c 1000000 /dev/zero >at-the-limit; head -c 1000001 /dev/zero >over");
     let (thread, _) = two_turns(&mut lab, "true");

@@ -8,10 +8,13 @@ mod full_disk;
 mod limits;
 mod protocol;
 mod refusals;
+mod reports;
 mod rewind;
 mod shared_folders;
+mod slate;
 mod turns;
 mod undo;
+mod worktrees;
 
 use std::fs;
 

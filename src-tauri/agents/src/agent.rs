@@ -58,8 +58,24 @@ pub struct Setup {
     pub thread_key: String,
     pub folder: PathBuf,
     pub programs: Programs,
+    /// To be given to the agent's program at every start.
+    pub tools: Option<ToolServer>,
     /// Called when [`Agent::wanted_turn`] begins to return a reason. It does not block.
     pub wake: Arc<dyn Fn() + Send + Sync>,
+}
+
+/// The host's MCP server, on standard input and output. Its tools are allowed in every access mode, and a call can
+/// wait for the user for as long as a turn lasts.
+#[derive(Clone, Debug)]
+pub struct ToolServer {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    /// It holds a secret, so it must not go on a command line, which other users can read.
+    pub env: Vec<(String, String)>,
+}
+
+impl ToolServer {
+    pub const NAME: &str = "respool";
 }
 
 /// Which conversation the next turn continues. Only the adapter that made it can read it.

@@ -57,6 +57,15 @@ pub enum Item {
     },
 }
 
+impl Item {
+    /// Does nothing to an item that is not streamed.
+    pub fn append(&mut self, more: &str) {
+        if let Self::Reply { text } | Self::Thinking { text } | Self::Output { text } = self {
+            text.push_str(more);
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum ToolState {

@@ -25,8 +25,8 @@ pub enum AgentKind {
     Shell,
 }
 
-/// How much an agent may do without asking.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+/// How much an agent may do without asking, least first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Access {
     /// Changes nothing.

@@ -6,6 +6,7 @@
 mod acp;
 mod adapter;
 mod agent;
+mod alone;
 mod briefing;
 mod claude;
 mod codex;
@@ -23,10 +24,12 @@ mod text;
 mod turn;
 
 pub use adapter::{Catalog, Facts, Health, Imported, ImportedTurn, Model, PastSession, SlashCommand};
-pub use agent::{Agent, AgentError, Anchor, Cutting, Position, Setup};
+pub use agent::{Agent, AgentError, Anchor, Cutting, Position, Setup, ToolServer};
+pub use alone::run_alone;
 pub use briefing::{Briefing, Exchange, MovedFiles, Record};
 pub use item::{ApprovalState, Choice, Format, Item, ItemId, Question, ToolState};
 pub use kind::{Access, AgentKind};
 pub use process::threads_with_processes;
 pub use programs::Programs;
+pub use text::clip;
 pub use turn::{Answer, ContextUse, Control, Event, Image, Options, Outcome, Prompt, Todo, TodoState, TurnInput};

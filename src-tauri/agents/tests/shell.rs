@@ -28,6 +28,7 @@ fn agent_in(folder: &Path) -> Arc<dyn Agent> {
         thread_key,
         folder: folder.into(),
         programs: Programs::default(),
+        tools: None,
         wake: Arc::new(|| ()),
     })
 }

@@ -5,7 +5,8 @@ CREATE TABLE folders (
     store TEXT NOT NULL UNIQUE, -- its directory under checkpoints/
     seen TEXT, -- the newest checkpoint in its ledger
     seen_tick INTEGER NOT NULL DEFAULT 0,
-    has_garbage INTEGER NOT NULL DEFAULT 0
+    has_garbage INTEGER NOT NULL DEFAULT 0,
+    worktree TEXT -- JSON, if Respool made the folder as a git worktree
 ) STRICT;
 
 -- A deleted thread keeps its row, so that the ledger can still name it.
@@ -18,6 +19,10 @@ CREATE TABLE threads (
     model TEXT, -- null leaves it to the agent
     effort TEXT,
     parent_id TEXT REFERENCES threads,
+    starting_turn_id TEXT, -- the parent's turn whose agent started it
+    tie TEXT NOT NULL DEFAULT 'reports', -- to its parent: reports, cut or loose
+    held INTEGER NOT NULL DEFAULT 0, -- its queue waits for the user
+    waits INTEGER NOT NULL DEFAULT 0, -- its queue waits for a slot
     tip_id TEXT REFERENCES turns,
     position TEXT, -- JSON that only the agent's adapter reads
     slate_id INTEGER REFERENCES slates,
@@ -36,6 +41,7 @@ CREATE TABLE turns (
     number INTEGER NOT NULL,
     prompt TEXT NOT NULL,
     started_by TEXT NOT NULL,
+    sender_id TEXT REFERENCES threads,
     status TEXT NOT NULL,
     waiting INTEGER NOT NULL DEFAULT 0,
     error TEXT,
@@ -52,6 +58,8 @@ CREATE TABLE turns (
 ) STRICT;
 CREATE INDEX turns_by_thread ON turns (thread_id);
 CREATE INDEX turns_by_parent ON turns (parent_id);
+CREATE INDEX turns_by_slate ON turns (slate_id) WHERE slate_id IS NOT NULL;
+CREATE INDEX turns_by_slate_before ON turns (slate_before_id) WHERE slate_before_id IS NOT NULL;
 CREATE INDEX turns_running ON turns (thread_id) WHERE status = 'running';
 
 CREATE TABLE items (
@@ -65,7 +73,9 @@ CREATE TABLE queued_prompts (
     position INTEGER PRIMARY KEY,
     turn_id TEXT NOT NULL UNIQUE,
     thread_id TEXT NOT NULL REFERENCES threads,
-    text TEXT NOT NULL
+    text TEXT NOT NULL,
+    started_by TEXT NOT NULL,
+    sender_id TEXT REFERENCES threads
 ) STRICT;
 
 CREATE TABLE images (
@@ -84,11 +94,18 @@ CREATE TABLE slates (
     blocks TEXT NOT NULL
 ) STRICT;
 
--- Every change to a folder. A checkpoint is kept for as long as a turn's or a restore's entry names it.
+-- What the user has let the buttons on a thread's slate run.
+CREATE TABLE approved_commands (
+    thread_id TEXT NOT NULL REFERENCES threads,
+    command TEXT NOT NULL,
+    PRIMARY KEY (thread_id, command)
+) STRICT;
+
+-- Every change to a folder. A checkpoint is kept for as long as an entry other than nobody's names it.
 CREATE TABLE ledger (
     id INTEGER PRIMARY KEY,
     folder TEXT NOT NULL REFERENCES folders,
-    author TEXT NOT NULL, -- turn, restore or nobody
+    author TEXT NOT NULL, -- turn, user (a slate's command), restore or nobody
     thread_id TEXT REFERENCES threads,
     turn_id TEXT UNIQUE,
     token TEXT UNIQUE, -- a restore's, which its journal holds too
@@ -100,6 +117,7 @@ CREATE TABLE ledger (
     at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX ledger_by_end ON ledger (ended);
+CREATE INDEX ledger_by_slate ON ledger (slate_id) WHERE slate_id IS NOT NULL;
 CREATE INDEX ledger_kept ON ledger (thread_id, author) WHERE before IS NOT NULL OR after IS NOT NULL;
 
 -- What each rewind left behind.
@@ -121,7 +139,7 @@ CREATE INDEX rewinds_undoable ON rewinds (thread_id) WHERE files = 'back';
 
 CREATE TABLE settings (
     name TEXT PRIMARY KEY,
-    value INTEGER NOT NULL
+    value TEXT NOT NULL -- JSON
 ) STRICT;
 
 CREATE TABLE agent_commands (

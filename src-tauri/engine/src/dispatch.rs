@@ -58,7 +58,8 @@ fn find(method: &str) -> Option<(Effect, Handler)> {
 impl Engine {
     /// The call takes its place in line at once, and runs to its end even if the future is dropped.
     pub fn call(self: &Arc<Self>, method: &str, params: Value) -> impl Future<Output = Result<Value>> + use<> {
-        let thread = params["threadId"].as_str().unwrap_or_default().to_owned();
+        // An answer waits for no other call, since a turn waits for it.
+        let thread = params["threadId"].as_str().or(params["requestId"].as_str()).unwrap_or_default().to_owned();
         let running = match find(method) {
             Some((effect, handler)) => Ok(self.in_order(thread, effect, move |engine| handler(engine, params))),
             None => Err(ApiError::new(
@@ -104,7 +105,7 @@ impl Engine {
     }
 }
 
-fn decode<T: DeserializeOwned>(params: Value) -> Result<T> {
+pub fn decode<T: DeserializeOwned>(params: Value) -> Result<T> {
     let invalid = |cause: String| ApiError::new(ErrorCode::InvalidParams, format!("{cause}; correct the parameters"));
     let params = match params {
         Value::Null => Value::Object(Default::default()),

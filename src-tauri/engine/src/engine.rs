@@ -5,7 +5,7 @@ use std::thread;
 use std::time::SystemTime;
 
 use parking_lot::Mutex;
-use respool_agents::{Agent, Programs, Setup};
+use respool_agents::{Agent, AgentKind, Programs, Setup};
 use tokio::runtime::Handle;
 
 use crate::agents::Catalogs;
@@ -17,6 +17,7 @@ use crate::folders::Folders;
 use crate::housekeeping::Housekeeping;
 use crate::ids::ThreadId;
 use crate::turns::Turns;
+use crate::{slate, tools};
 
 /// Everything behind the API. Make one with [`Engine::open`], and use it through [`Engine::call`].
 pub struct Engine {
@@ -30,6 +31,8 @@ pub struct Engine {
     pub(crate) agents: Mutex<HashMap<ThreadId, Arc<dyn Agent>>>,
     pub(crate) programs: Programs,
     pub(crate) catalogs: Catalogs,
+    pub(crate) tools: tools::Server,
+    pub(crate) commands: slate::Commands,
     listener: Box<dyn Fn(Notification) + Send + Sync>,
     clock: AtomicI64,
 }
@@ -60,6 +63,8 @@ impl Engine {
             agents: Mutex::default(),
             programs,
             catalogs: Catalogs::default(),
+            tools: tools::Server::default(),
+            commands: slate::Commands::default(),
             listener: Box::new(listener),
             clock: AtomicI64::new(latest_tick),
         });
@@ -79,6 +84,7 @@ impl Engine {
     pub fn shut_down(&self) {
         self.housekeeping.stop();
         self.runtime.block_on(self.order.close());
+        self.commands.stop(|_, _| true);
         self.turns.stop_all();
         let agents: Vec<_> = self.agents.lock().drain().map(|(_, agent)| agent).collect();
         let closing: Vec<_> =
@@ -103,13 +109,23 @@ impl Engine {
 
     pub(crate) fn agent(self: &Arc<Self>, thread: &ThreadRow) -> Arc<dyn Agent> {
         let create = || {
-            let (engine, id) = (Arc::downgrade(self), thread.id.clone());
-            let wake = Arc::new(move || engine.upgrade().iter().for_each(|engine| engine.offer_turn(&id)));
             let _runtime = self.runtime.enter();
-            let (thread_key, folder) = (thread.id.to_string(), thread.folder.clone().into());
-            thread.agent.create(Setup { thread_key, folder, programs: self.programs.clone(), wake })
+            let tools = (thread.agent != AgentKind::Shell).then(|| self.tool_server(&thread.id)).transpose();
+            let tools = tools.inspect_err(|error| tracing::error!("this agent goes without Respool's tools: {error}"));
+            thread.agent.create(Setup { tools: tools.ok().flatten(), ..self.setup(thread) })
         };
         self.agents.lock().entry(thread.id.clone()).or_insert_with(create).clone()
+    }
+
+    pub(crate) fn setup(self: &Arc<Self>, thread: &ThreadRow) -> Setup {
+        let (engine, id) = (Arc::downgrade(self), thread.id.clone());
+        Setup {
+            thread_key: thread.id.to_string(),
+            folder: thread.folder.clone().into(),
+            programs: self.programs.clone(),
+            tools: None,
+            wake: Arc::new(move || engine.upgrade().iter().for_each(|engine| engine.offer_turn(&id))),
+        }
     }
 }
 

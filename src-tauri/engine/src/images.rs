@@ -1,4 +1,7 @@
-//! Images that go with prompts.
+//! Images that go with prompts, or are shown from a thread's folder.
+
+use std::fs;
+use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use respool_agents::{AgentKind, Image};
@@ -18,8 +21,7 @@ impl Engine {
     pub(crate) fn read_image(&self, ImageReadParams { image_id }: ImageReadParams) -> Result<ImageContent> {
         let gone = || format!("there is no image with the id {image_id}; its thread may have been deleted");
         let image = db::images::get(&self.db.read(), &image_id)?;
-        let Image { media_type, base64 } = encode(image.ok_or_else(|| ApiError::new(ErrorCode::NotFound, gone()))?);
-        Ok(ImageContent { media_type, data: base64 })
+        image.map(ImageContent::from).ok_or_else(|| ApiError::new(ErrorCode::NotFound, gone()))
     }
 }
 
@@ -36,7 +38,7 @@ pub fn decode(agent: AgentKind, images: &[NewImage]) -> Result<Vec<StoredImage>>
         if bytes.len() > MAX_IMAGE_MB * 1_000_000 {
             return Err(refuse(&format!("is over {MAX_IMAGE_MB} MB; scale it down")));
         }
-        let media_type = infer::get(&bytes).map(|kind| kind.mime_type()).filter(|found| MEDIA_TYPES.contains(found));
+        let media_type = media_type(&bytes);
         let media_type =
             media_type.ok_or_else(|| refuse("is not a PNG, JPEG, GIF or WebP; save it as one of those"))?;
         Ok(StoredImage { media_type: media_type.into(), bytes })
@@ -51,4 +53,39 @@ pub fn of(db: &Connection, prompt: &TurnId) -> Result<Vec<Image>> {
 
 fn encode(StoredImage { media_type, bytes }: StoredImage) -> Image {
     Image { media_type, base64: BASE64_STANDARD.encode(bytes) }
+}
+
+/// Reads `path`, which must lead to a file inside `folder`.
+pub fn from_folder(folder: &Path, path: &str) -> Result<ImageContent> {
+    let refuse = |why: &str| ApiError::new(ErrorCode::NotFound, format!("{path} {why}"));
+    let unread = |error| refuse(&format!("cannot be read ({error}); check its path"));
+    let file = folder.join(path).canonicalize().map_err(unread)?;
+    let metadata = file.metadata().map_err(unread)?;
+    if !file.starts_with(folder) || !metadata.is_file() {
+        return Err(refuse("is no file inside the thread's folder; copy it there"));
+    }
+    if metadata.len() > MAX_IMAGE_MB as u64 * 1_000_000 {
+        return Err(refuse(&format!("is over {MAX_IMAGE_MB} MB; scale it down")));
+    }
+    shown(path, fs::read(file).map_err(unread)?)
+        .map_err(|_| refuse("is not a PNG, JPEG, GIF, WebP or SVG; save it as one of those"))
+}
+
+/// Gives the bytes back if they are no image. An SVG runs no script in an `img`.
+pub fn shown(name: &str, bytes: Vec<u8>) -> Result<ImageContent, Vec<u8>> {
+    match media_type(&bytes).or(name.to_lowercase().ends_with(".svg").then_some("image/svg+xml")) {
+        Some(media_type) => Ok(StoredImage { media_type: media_type.into(), bytes }.into()),
+        None => Err(bytes),
+    }
+}
+
+impl From<StoredImage> for ImageContent {
+    fn from(image: StoredImage) -> Self {
+        let Image { media_type, base64 } = encode(image);
+        Self { media_type, data: base64 }
+    }
+}
+
+fn media_type(bytes: &[u8]) -> Option<&'static str> {
+    infer::get(bytes).map(|kind| kind.mime_type()).filter(|found| MEDIA_TYPES.contains(found))
 }

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use respool_agents::Options;
 
 use crate::api::*;
-use crate::db::threads::NewThread;
-use crate::ids::{ThreadId, TurnId};
-use crate::threads::{check_access, title_from};
+use crate::ids::TurnId;
+use crate::threads::{Founding, check_access, title_from};
 use crate::{Engine, Result, db};
 
 const NO_CHECKPOINT: &str = "it ran outside Respool";
@@ -21,21 +20,17 @@ impl Engine {
 
     pub(crate) fn import_session(self: &Arc<Self>, params: SessionImportParams) -> Result<Thread> {
         let SessionImportParams { agent, folder, session_id, access } = params;
-        let options = &Options { access: check_access(agent, access.unwrap_or_default())?, ..Options::default() };
+        let options = Options { access: check_access(agent, access.unwrap_or_default())?, ..Options::default() };
         let folder = self.resolve_folder(&folder)?;
         let imported = self.runtime.block_on(agent.import(&self.programs, Path::new(&folder), &session_id))?;
-        let (id, title) = (ThreadId::random(), title_from(&imported.title));
-        self.db.write(|db| {
-            db::folders::add(db, &folder)?;
-            let new = NewThread { id: &id, title: title.as_deref(), folder: &folder, agent, options, parent_id: None };
-            db::threads::insert(db, &new)?;
+        let founding = Founding { title: title_from(&imported.title), options, ..Founding::new(folder, agent) };
+        self.found_thread_with(founding, |db, id| {
             for turn in &imported.turns {
                 let turn_id = TurnId::random();
-                db::turns::insert_past(db, &db::threads::get(db, &id)?, &turn_id, turn, NO_CHECKPOINT)?;
-                db::threads::set_tip(db, &id, Some(&turn_id))?;
+                db::turns::insert_past(db, &db::threads::get(db, id)?, &turn_id, turn, NO_CHECKPOINT)?;
+                db::threads::set_tip(db, id, Some(&turn_id))?;
             }
-            Ok(db::threads::set_position(db, &id, Some(&imported.position))?)
-        })?;
-        self.announce_thread(id, &folder)
+            Ok(db::threads::set_position(db, id, Some(&imported.position))?)
+        })
     }
 }

@@ -9,6 +9,7 @@ mod db;
 mod dispatch;
 mod engine;
 mod folders;
+mod git;
 mod housekeeping;
 mod ids;
 mod images;
@@ -19,10 +20,13 @@ mod sample;
 mod settings;
 mod slate;
 mod threads;
+mod tools;
 mod turns;
+mod worktrees;
 
 pub use data_directory::OpenError;
 pub use engine::Engine;
 pub use folders::folder_text;
+pub use tools::bridge as bridge_tools;
 
 type Result<T, E = api::ApiError> = std::result::Result<T, E>;

@@ -7,6 +7,7 @@ use std::{fs, io};
 use respool_agents::AgentKind;
 
 use crate::api::*;
+use crate::threads::Founding;
 use crate::{Engine, Result, folder_text};
 
 const FILES: [(&str, &str); 5] = [
@@ -27,24 +28,14 @@ impl Engine {
     }
 
     pub(crate) fn create_sample(self: &Arc<Self>, _: Empty) -> Result<Thread> {
-        let in_home =
-            dirs::home_dir().map(|home| home.join("Respool")).filter(|place| !place.starts_with(&self.data.path));
-        let place = in_home.unwrap_or_else(|| self.data.path.with_file_name("Respool samples"));
+        let place = self.place_for_folders(None);
         let folder = write_project(&place).map_err(|error| {
             let message =
                 format!("could not write the sample in {} ({error}); open a folder of your own", place.display());
             ApiError::new(ErrorCode::FolderUnavailable, message)
         })?;
-        let (folder, title) = (folder_text(&folder)?, Some("Try a rewind".into()));
-        let thread = self.create_thread(ThreadCreateParams {
-            folder,
-            agent: AgentKind::Shell,
-            title,
-            parent_id: None,
-            access: None,
-            model: None,
-            effort: None,
-        })?;
+        let founding = Founding::new(folder_text(&folder)?, AgentKind::Shell);
+        let thread = self.found_thread(Founding { title: Some("Try a rewind".into()), ..founding })?;
         let thread_id = thread.summary.id;
         for prompt in PROMPTS {
             self.start_turn(TurnStartParams { thread_id: thread_id.clone(), text: prompt.into(), images: None })?;

@@ -1,27 +1,38 @@
 //! The calls behind the Settings screen.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
+
+use serde_json::json;
 
 use crate::api::*;
 use crate::folders::RESERVE_BYTES;
 use crate::housekeeping::SAVED_STATE_DAYS;
 use crate::{Engine, Result, db};
 
-const MAX_SETTING: u32 = 100_000_000;
+const MAX_SETTING: u64 = 100_000_000;
 
 impl Engine {
     pub(crate) fn read_settings(&self, _: Empty) -> Result<SettingsView> {
-        Ok(SettingsView { settings: db::settings::get(&self.db.read())?, defaults: db::settings::DEFAULTS })
+        Ok(SettingsView { settings: db::settings::get(&self.db.read())?, defaults: Settings::default() })
     }
 
-    pub(crate) fn write_settings(&self, changes: SettingsWriteParams) -> Result<SettingsView> {
-        if let Some((name, _)) = db::settings::given(&changes).find(|(_, value)| !(1..=MAX_SETTING).contains(value)) {
+    pub(crate) fn write_settings(self: &Arc<Self>, changes: SettingsWriteParams) -> Result<SettingsView> {
+        let mut given = json!(changes).as_object().cloned().unwrap_or_default();
+        given.retain(|_, value| !value.is_null());
+        if let Some((name, _)) =
+            given.iter().find(|(_, value)| value.as_u64().is_some_and(|value| !(1..=MAX_SETTING).contains(&value)))
+        {
             return Err(ApiError::invalid(format!(
                 "`{name}` is out of range; give a whole number from 1 to {MAX_SETTING}"
             )));
         }
+        for pattern in changes.worktree_copies.iter().flatten() {
+            glob::Pattern::new(pattern)
+                .map_err(|error| ApiError::invalid(format!("{pattern:?} is no pattern ({}); correct it", error.msg)))?;
+        }
         let changed = self.db.write(|db| {
-            db::settings::set(db, &changes)?;
+            given.iter().try_for_each(|(name, value)| db::settings::set(db, name, value))?;
             let mut changed = Vec::new();
             if let Some(count) = changes.turns_kept {
                 for thread in db::threads::all(db)? {
@@ -32,6 +43,7 @@ impl Engine {
         })?;
         self.notify_changed(&changed);
         self.housekeeping.run_now();
+        self.fill_slots()?;
         self.read_settings(Empty {})
     }
 

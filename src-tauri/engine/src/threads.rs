@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use respool_agents::{Access, AgentKind, Options};
+use rusqlite::Connection;
 
 use crate::api::*;
-use crate::db::threads::NewThread;
-use crate::ids::ThreadId;
+use crate::ids::{ThreadId, TurnId};
 use crate::refusal::Refusal;
-use crate::{Engine, Result, db};
+use crate::{Engine, Result, db, worktrees};
 
 const PAGE_TURNS: u32 = 200;
 const MAX_TITLE_CHARS: usize = 500;
@@ -17,27 +17,73 @@ const MAX_TITLE_CHARS: usize = 500;
 const SHORT_TITLE_CHARS: usize = 60;
 const MAX_OPTION_CHARS: usize = 200;
 
+/// What a new thread is made of.
+pub struct Founding {
+    pub title: Option<String>,
+    pub folder: String,
+    pub agent: AgentKind,
+    pub options: Options,
+    pub parent_id: Option<ThreadId>,
+    /// The parent's turn whose agent starts it.
+    pub starting_turn: Option<TurnId>,
+    /// Whether it runs in a new worktree of `folder`.
+    pub worktree: bool,
+}
+
+impl Founding {
+    pub fn new(folder: String, agent: AgentKind) -> Self {
+        Self {
+            title: None,
+            folder,
+            agent,
+            options: Options::default(),
+            parent_id: None,
+            starting_turn: None,
+            worktree: false,
+        }
+    }
+}
+
 impl Engine {
     pub(crate) fn create_thread(self: &Arc<Self>, params: ThreadCreateParams) -> Result<Thread> {
-        let ThreadCreateParams { folder, agent, title, parent_id, access, model, effort } = params;
-        let title = title.as_deref().map(check_title).transpose()?;
-        let options = &check_options(agent, Options { access: access.unwrap_or_default(), model, effort })?;
-        let folder = self.resolve_folder(&folder)?;
-        self.runtime.block_on(agent.locate(&self.programs))?;
-        let id = ThreadId::random();
-        self.db.write(|db| {
-            let parent_id = parent_id.as_ref();
-            parent_id.map(|parent| db::threads::get(db, parent)).transpose()?;
-            db::folders::add(db, &folder)?;
-            Ok(db::threads::insert(db, &NewThread { id: &id, title, folder: &folder, agent, options, parent_id })?)
-        })?;
-        self.announce_thread(id, &folder)
+        let ThreadCreateParams { folder, agent, title, parent_id, access, model, effort, worktree } = params;
+        self.found_thread(Founding {
+            title: title.as_deref().map(check_title).transpose()?.map(String::from),
+            options: check_options(agent, Options { access: access.unwrap_or_default(), model, effort })?,
+            parent_id,
+            worktree: worktree == Some(true),
+            ..Founding::new(folder, agent)
+        })
     }
 
-    /// Tells of a thread that was just made, and readies its folder.
-    pub(crate) fn announce_thread(self: &Arc<Self>, id: ThreadId, folder: &str) -> Result<Thread> {
+    pub(crate) fn found_thread(self: &Arc<Self>, founding: Founding) -> Result<Thread> {
+        self.found_thread_with(founding, |_, _| Ok(()))
+    }
+
+    /// `fill` runs in the transaction that makes the thread.
+    pub(crate) fn found_thread_with(
+        self: &Arc<Self>,
+        mut founding: Founding,
+        fill: impl Fn(&Connection, &ThreadId) -> Result<()>,
+    ) -> Result<Thread> {
+        founding.folder = self.resolve_folder(&founding.folder)?;
+        self.runtime.block_on(founding.agent.locate(&self.programs))?;
+        let mut worktree = None;
+        if founding.worktree {
+            let (folder, made) = self.add_worktree(&founding.folder, founding.title.as_deref())?;
+            (founding.folder, worktree) = (folder, Some(made));
+        }
+        let id = ThreadId::random();
+        let saved = self.db.write(|db| {
+            founding.parent_id.as_ref().map(|parent| db::threads::get(db, parent)).transpose()?;
+            db::folders::add(db, &founding.folder)?;
+            worktree.iter().try_for_each(|made| db::folders::set_worktree(db, &founding.folder, Some(made)))?;
+            db::threads::insert(db, &id, &founding)?;
+            fill(db, &id)
+        });
+        saved.inspect_err(|_| worktree.iter().for_each(|unused| drop(worktrees::remove(unused))))?;
         self.notify_changed([&id]);
-        self.warm_up(folder);
+        self.warm_up(&founding.folder);
         self.read_thread(ThreadReadParams { thread_id: id, before_turn_id: None, limit: None })
     }
 
@@ -105,13 +151,23 @@ impl Engine {
         Ok(Empty {})
     }
 
-    /// The folder is not touched, and the thread's saved states stay for their time.
-    pub(crate) fn delete_thread(&self, params: ThreadParams) -> Result<Empty> {
+    /// The folder is not touched unless its removal is asked for, and the thread's saved states stay for their time.
+    pub(crate) fn delete_thread(self: &Arc<Self>, params: ThreadDeleteParams) -> Result<Empty> {
+        let idle = |db: &Connection| match db::threads::get(db, &params.thread_id)? {
+            thread if thread.is_working() => Result::<_>::Err(Refusal::ThreadWorking(thread.named()).into()),
+            thread => Ok(thread),
+        };
+        let thread = idle(&self.db.read())?;
+        self.commands.stop(|other, _| *other == thread.id);
+        if params.remove_worktree == Some(true) {
+            let discard = params.discard.as_deref().unwrap_or_default();
+            self.check_removable(&thread, discard)?;
+            // Checked again once nothing of the thread's can write.
+            self.runtime.block_on(self.agent(&thread).end_background_work())?;
+            worktrees::remove(&self.check_removable(&thread, discard)?)?;
+        }
         let children = self.db.write(|db| {
-            let thread = db::threads::get(db, &params.thread_id)?;
-            if thread.is_working() {
-                return Err(Refusal::ThreadWorking(thread.named()).into());
-            }
+            let thread = idle(db)?;
             db::retention::release_thread(db, &thread.id)?;
             db::retention::set_garbage(db, &thread.folder, true)?;
             Ok(db::threads::delete(db, &thread)?)
@@ -124,7 +180,7 @@ impl Engine {
     }
 }
 
-fn check_title(title: &str) -> Result<&str> {
+pub fn check_title(title: &str) -> Result<&str> {
     match title.trim() {
         "" => Err(ApiError::invalid("the title is empty; give the thread a name")),
         title if title.chars().count() > MAX_TITLE_CHARS => {

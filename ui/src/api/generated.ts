@@ -13,9 +13,10 @@ export type Calls = {
   "thread/open": { params: ThreadParams; result: Empty };
   "thread/rename": { params: ThreadRenameParams; result: Empty };
   "thread/configure": { params: ThreadConfigureParams; result: Empty };
-  "thread/delete": { params: ThreadParams; result: Empty };
+  "thread/delete": { params: ThreadDeleteParams; result: Empty };
+  "worktree/inspect": { params: ThreadParams; result: WorktreeState };
   "turn/start": { params: TurnStartParams; result: TurnStarted };
-  "turn/stop": { params: ThreadParams; result: Empty };
+  "turn/stop": { params: TurnStopParams; result: Empty };
   "queue/resume": { params: ThreadParams; result: Empty };
   "queue/remove": { params: QueuedParams; result: Empty };
   "queue/edit": { params: QueueEditParams; result: Empty };
@@ -29,6 +30,11 @@ export type Calls = {
   "rewind/undo": { params: ThreadParams; result: UndoPlan };
   "slate/read": { params: ThreadParams; result: Slate };
   "slate/write": { params: SlateWriteParams; result: Slate };
+  "slate/patch": { params: SlatePatchParams; result: Slate };
+  "slate/input": { params: SlateInputParams; result: Slate };
+  "slate/press": { params: SlatePressParams; result: Pressed };
+  "slate/stop": { params: BlockParams; result: Empty };
+  "slate/image": { params: BlockParams; result: ImageContent };
   "sample/read": { params: Empty; result: Sample };
   "sample/create": { params: Empty; result: Thread };
   "settings/read": { params: Empty; result: SettingsView };
@@ -37,7 +43,7 @@ export type Calls = {
 };
 
 /**
- * How much an agent may do without asking.
+ * How much an agent may do without asking, least first.
  */
 export type Access = "plan" | "ask" | "edit" | "full";
 
@@ -84,6 +90,8 @@ export type AgentList = { agents: Array<AgentInfo>, };
 
 export type AgentParams = { agent: AgentKind, };
 
+export type AnyFields = Record<string, unknown>;
+
 export type ApiError = {
 /**
  * JSON-RPC's number. Programs branch on `data.code`.
@@ -96,7 +104,22 @@ message: string, data: ErrorData, };
 
 export type ApprovalState = "pending" | "allowed" | "allowedAlways" | "denied" | "withdrawn";
 
-export type Block = { "type": "markdown", id: string, text: string, };
+/**
+ * Each block has an `id` of your choosing, unique in the slate. All text is shown as text: there is no HTML.
+ */
+export type Block = { "type": "markdown", id: string, text: string, } | { "type": "checklist", id: string, label?: string, items: Array<ChecklistItem>, } | { "type": "progress", id: string, label?: string, value: number, max?: number, } | { "type": "figures", id: string, items: Array<Figure>, } | { "type": "table", id: string, label?: string, columns: Array<string>, rows: Array<Array<Scalar | null>>, } | { "type": "chart", id: string, label?: string, kind: ChartKind, categories: Array<string>, series: Array<Series>, } | { "type": "image", id: string, label?: string, path: string, } | { "type": "choice", id: string, label: string, options: Array<string>, value?: string, } | { "type": "input", id: string, label: string, multiline?: boolean, value?: string, } | { "type": "toggle", id: string, label: string, value?: boolean, } | { "type": "button", id: string, label: string, action: ButtonAction, } | { "type": "output", id: string, label?: string, text: string, problem?: string, };
+
+export type BlockParams = { threadId: ThreadId, id: string, };
+
+export type ButtonAction = { "type": "message", text: string, } | { "type": "compose", text: string, } | { "type": "command", command: string,
+/**
+ * The id of the output block to fill. Absent: one is added under the button.
+ */
+output?: string,
+/**
+ * From 1 to 3600. Absent: 120.
+ */
+timeoutSeconds?: number, };
 
 /**
  * What an agent offers in one folder.
@@ -108,6 +131,10 @@ export type CatalogParams = { agent: AgentKind, folder: string,
  * Asks the agent again, instead of giving its last answer.
  */
 refresh?: boolean, };
+
+export type ChartKind = "line" | "bar";
+
+export type ChecklistItem = { text: string, checked?: boolean, };
 
 export type Choice = { label: string, description: string, };
 
@@ -126,13 +153,15 @@ export type ContextUse = { used: number, limit: number, };
  */
 export type Empty = Record<symbol, never>;
 
-export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "stalePreview" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "diskFull" | "internal";
+export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "stalePreview" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "unsavedWork" | "diskFull" | "internal";
 
 export type ErrorData = { code: ErrorCode,
 /**
  * The threads that are in the way.
  */
 threads: Array<NamedThread>, };
+
+export type Figure = { label: string, value: Scalar, note?: string, };
 
 export type FileAction = "restore" | "remove" | "bringBack";
 
@@ -261,6 +290,11 @@ ends: Array<string>, choices: Choices,
  */
 note: string, };
 
+/**
+ * What came of pressing a button.
+ */
+export type Pressed = { "type": "sent", turnId: TurnId, } | { "type": "compose", text: string, } | { "type": "needsApproval", command: string, } | { "type": "running" };
+
 export type ProjectStorage = { folder: string, bytes: number,
 /**
  * Turns whose files can be gone back to.
@@ -289,7 +323,7 @@ export type QueuedPrompt = {
 /**
  * The id that its turn will have.
  */
-turnId: TurnId, text: string, images: Array<ImageId>, };
+turnId: TurnId, text: string, images: Array<ImageId>, startedBy: Starter, sender: NamedThread | null, };
 
 export type RequestAnswerParams = { requestId: RequestId, allow: boolean,
 /**
@@ -327,7 +361,15 @@ export type Sample = {
  */
 prompts: Array<string>, };
 
+export type Scalar = string | number | boolean;
+
 export type Scope = "conversation" | "both" | "files";
+
+export type Series = { name: string,
+/**
+ * Null leaves a gap.
+ */
+values: Array<number | null>, };
 
 export type SessionImportParams = { agent: AgentKind, folder: string, sessionId: string, access?: Access, };
 
@@ -340,7 +382,7 @@ sessions: Array<PastSession>, };
 export type SessionListParams = { agent: AgentKind, folder: string, };
 
 /**
- * The limits on checkpoints. A megabyte is 1,000,000 bytes.
+ * A megabyte is 1,000,000 bytes.
  */
 export type Settings = {
 /**
@@ -358,14 +400,26 @@ maxFileMb: number,
 /**
  * Past this, the oldest checkpoints go first.
  */
-maxTotalMb: number, };
+maxTotalMb: number,
+/**
+ * How deep agents may nest sub-threads.
+ */
+subThreadDepth: number,
+/**
+ * How many sub-threads that agents started work at once. More wait.
+ */
+subThreadsAtOnce: number,
+/**
+ * Patterns for the ignored files that are copied into a new worktree, matched with the name or the whole path.
+ */
+worktreeCopies: Array<string>, };
 
 export type SettingsView = { settings: Settings, defaults: Settings, };
 
 /**
  * An absent setting stays as it is.
  */
-export type SettingsWriteParams = { turnsKept?: number, daysKept?: number, maxFileMb?: number, maxTotalMb?: number, };
+export type SettingsWriteParams = { turnsKept?: number, daysKept?: number, maxFileMb?: number, maxTotalMb?: number, subThreadDepth?: number, subThreadsAtOnce?: number, worktreeCopies?: Array<string>, };
 
 export type SkippedPath = { path: string,
 /**
@@ -379,15 +433,45 @@ export type SlashCommand = {
  */
 name: string, description: string, };
 
-export type Slate = { blocks: Array<Block>, };
+export type Slate = { blocks: Array<Block>,
+/**
+ * The ids of the buttons whose commands are running.
+ */
+running: Array<string>, };
+
+export type SlateInputParams = { threadId: ThreadId, id: string,
+/**
+ * For a checklist: the text of the item.
+ */
+item?: string,
+/**
+ * A text for a choice or an input, and true or false for a toggle or an item.
+ */
+value: Scalar, };
+
+export type SlatePatchParams = { threadId: ThreadId,
+/**
+ * Each has an `id` and the fields to change, with null to clear one. A whole block with a new id is added last.
+ */
+blocks?: Array<AnyFields>,
+/**
+ * Ids.
+ */
+remove?: Array<string>, };
+
+export type SlatePressParams = { threadId: ThreadId, id: string,
+/**
+ * The command that the user has just approved, word for word. The thread remembers it.
+ */
+approve?: string, };
 
 export type SlateWriteParams = { threadId: ThreadId,
 /**
- * The whole slate.
+ * The whole slate. A block that keeps its id and gives no value keeps the user's.
  */
 blocks: Array<Block>, };
 
-export type Starter = "user" | "agent";
+export type Starter = "user" | "agent" | "parent" | "report" | "slate";
 
 export type Storage = { dataDirectory: string, totalBytes: number,
 /**
@@ -419,7 +503,11 @@ folderProblem: string | null, id: ThreadId, title: string,
 /**
  * Absolute, with symlinks resolved.
  */
-folder: string, agent: AgentKind, parentId: ThreadId | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean,
+folder: string, agent: AgentKind, parentId: ThreadId | null, tie: Tie,
+/**
+ * Set if Respool made the folder as a git worktree.
+ */
+worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean,
 /**
  * Milliseconds since 1970.
  */
@@ -442,7 +530,21 @@ title?: string, parentId?: ThreadId, access?: Access,
 /**
  * An id from `agent/catalog`.
  */
-model?: string, effort?: string, };
+model?: string, effort?: string,
+/**
+ * Runs the thread in a new git worktree of the folder, made from HEAD, on a branch of its own.
+ */
+worktree?: boolean, };
+
+export type ThreadDeleteParams = { threadId: ThreadId,
+/**
+ * Also removes the thread's worktree, and its branch if that is merged.
+ */
+removeWorktree?: boolean,
+/**
+ * Those of `worktree/inspect`'s `unsaved` that the user gives up. Any other refuses the call.
+ */
+discard?: Array<string>, };
 
 export type ThreadId = string;
 
@@ -466,17 +568,26 @@ limit?: number, };
 
 export type ThreadRenameParams = { threadId: ThreadId, title: string, };
 
-export type ThreadStatus = "idle" | "working" | "waiting" | "failed";
+export type ThreadStatus = "idle" | "working" | "queued" | "waiting" | "failed";
 
 export type ThreadSummary = { id: ThreadId, title: string,
 /**
  * Absolute, with symlinks resolved.
  */
-folder: string, agent: AgentKind, parentId: ThreadId | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean,
+folder: string, agent: AgentKind, parentId: ThreadId | null, tie: Tie,
+/**
+ * Set if Respool made the folder as a git worktree.
+ */
+worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean,
 /**
  * Milliseconds since 1970.
  */
 usedAt: number, };
+
+/**
+ * How a thread stands to its parent.
+ */
+export type Tie = "reports" | "cut" | "loose";
 
 /**
  * A step of the plan that an agent keeps for itself.
@@ -496,6 +607,10 @@ number: number,
  * For a turn that the agent started, its reason.
  */
 prompt: string, images: Array<ImageId>, startedBy: Starter,
+/**
+ * The thread that a report or a parent's message came from.
+ */
+sender: NamedThread | null,
 /**
  * The text of the last reply.
  */
@@ -547,6 +662,12 @@ export type TurnStarted = { turnId: TurnId, };
 
 export type TurnStatus = "running" | "completed" | "stopped" | "failed";
 
+export type TurnStopParams = { threadId: ThreadId,
+/**
+ * Also stops the threads under it that work.
+ */
+tree?: boolean, };
+
 /**
  * What Undo rewind will do, or did.
  */
@@ -561,3 +682,23 @@ editedSince: Array<string>, skipped: Array<SkippedPath>,
 ends: Array<string>, };
 
 export type Warning = { code: ErrorCode, message: string, threads: Array<NamedThread>, };
+
+export type Worktree = {
+/**
+ * The top of the worktree. The thread's folder is this, or in it.
+ */
+root: string, branch: string,
+/**
+ * The folder that it was made from.
+ */
+origin: string, };
+
+export type WorktreeState = { worktree: Worktree,
+/**
+ * What removing it would lose: changed, untracked and ignored paths, and commits that are on no branch.
+ */
+unsaved: Array<string>,
+/**
+ * The other threads in it, which keep it from being removed.
+ */
+others: Array<NamedThread>, };

@@ -42,6 +42,8 @@ pub enum ErrorCode {
     NotFound,
     FolderUnavailable,
     AgentUnavailable,
+    GitFailed,
+    UnsavedWork,
     DiskFull,
     Internal,
 }

@@ -46,9 +46,10 @@ macro_rules! calls {
             Reads "thread/open" open_thread(ThreadParams) -> Empty;
             Writes "thread/rename" rename_thread(ThreadRenameParams) -> Empty;
             Writes "thread/configure" configure_thread(ThreadConfigureParams) -> Empty;
-            Writes "thread/delete" delete_thread(ThreadParams) -> Empty;
+            Writes "thread/delete" delete_thread(ThreadDeleteParams) -> Empty;
+            Reads "worktree/inspect" inspect_worktree(ThreadParams) -> WorktreeState;
             Writes "turn/start" start_turn(TurnStartParams) -> TurnStarted;
-            Writes "turn/stop" stop_turn(ThreadParams) -> Empty;
+            Writes "turn/stop" stop_turn(TurnStopParams) -> Empty;
             Writes "queue/resume" resume_queue(ThreadParams) -> Empty;
             Writes "queue/remove" remove_queued(QueuedParams) -> Empty;
             Writes "queue/edit" edit_queued(QueueEditParams) -> Empty;
@@ -62,6 +63,11 @@ macro_rules! calls {
             Writes "rewind/undo" undo_rewind(ThreadParams) -> UndoPlan;
             Reads "slate/read" read_slate(ThreadParams) -> Slate;
             Writes "slate/write" write_slate(SlateWriteParams) -> Slate;
+            Writes "slate/patch" patch_slate(SlatePatchParams) -> Slate;
+            Writes "slate/input" enter_in_slate(SlateInputParams) -> Slate;
+            Writes "slate/press" press_button(SlatePressParams) -> Pressed;
+            Writes "slate/stop" stop_command(BlockParams) -> Empty;
+            Reads "slate/image" read_slate_image(BlockParams) -> ImageContent;
             Reads "sample/read" read_sample(Empty) -> Sample;
             Writes "sample/create" create_sample(Empty) -> Thread;
             Reads "settings/read" read_settings(Empty) -> SettingsView;

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-/// The limits on checkpoints. A megabyte is 1,000,000 bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
+/// A megabyte is 1,000,000 bytes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", default)]
 pub struct Settings {
     /// How many of each thread's latest turns keep their checkpoints.
     pub turns_kept: u32,
@@ -15,6 +15,26 @@ pub struct Settings {
     pub max_file_mb: u32,
     /// Past this, the oldest checkpoints go first.
     pub max_total_mb: u32,
+    /// How deep agents may nest sub-threads.
+    pub sub_thread_depth: u32,
+    /// How many sub-threads that agents started work at once. More wait.
+    pub sub_threads_at_once: u32,
+    /// Patterns for the ignored files that are copied into a new worktree, matched with the name or the whole path.
+    pub worktree_copies: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            turns_kept: 100,
+            days_kept: 30,
+            max_file_mb: 50,
+            max_total_mb: 5000,
+            sub_thread_depth: 3,
+            sub_threads_at_once: 8,
+            worktree_copies: vec![".env*".into()],
+        }
+    }
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -24,7 +44,7 @@ pub struct SettingsView {
 }
 
 /// An absent setting stays as it is.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct SettingsWriteParams {
@@ -32,6 +52,9 @@ pub struct SettingsWriteParams {
     pub days_kept: Option<u32>,
     pub max_file_mb: Option<u32>,
     pub max_total_mb: Option<u32>,
+    pub sub_thread_depth: Option<u32>,
+    pub sub_threads_at_once: Option<u32>,
+    pub worktree_copies: Option<Vec<String>>,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -43,6 +43,9 @@ pub struct ThreadSummary {
     pub folder: String,
     pub agent: AgentKind,
     pub parent_id: Option<ThreadId>,
+    pub tie: Tie,
+    /// Set if Respool made the folder as a git worktree.
+    pub worktree: Option<Worktree>,
     pub status: ThreadStatus,
     pub working: bool,
     pub can_undo_rewind: bool,
@@ -55,10 +58,53 @@ pub struct ThreadSummary {
 pub enum ThreadStatus {
     Idle,
     Working,
+    /// A sub-thread that waits for a slot. It counts as working.
+    Queued,
     /// Its turn waits for an approval or an answer.
     Waiting,
     /// Its latest turn failed.
     Failed,
+}
+
+/// How a thread stands to its parent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Tie {
+    /// The end of each of its turns is reported to the parent, if it has one.
+    Reports,
+    /// A rewind cut the turn that started it, so its reports do not reach the parent.
+    Cut,
+    /// Its own parent was deleted, and it reports to none.
+    Loose,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Worktree {
+    /// The top of the worktree. The thread's folder is this, or in it.
+    pub root: String,
+    pub branch: String,
+    /// The folder that it was made from.
+    pub origin: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct WorktreeState {
+    pub worktree: Worktree,
+    /// What removing it would lose: changed, untracked and ignored paths, and commits that are on no branch.
+    pub unsaved: Vec<String>,
+    /// The other threads in it, which keep it from being removed.
+    pub others: Vec<NamedThread>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ThreadDeleteParams {
+    pub thread_id: ThreadId,
+    /// Also removes the thread's worktree, and its branch if that is merged.
+    pub remove_worktree: Option<bool>,
+    /// Those of `worktree/inspect`'s `unsaved` that the user gives up. Any other refuses the call.
+    pub discard: Option<Vec<String>>,
 }
 
 /// A thread that a refusal or a warning names.
@@ -93,6 +139,8 @@ pub struct ThreadCreateParams {
     /// An id from `agent/catalog`.
     pub model: Option<String>,
     pub effort: Option<String>,
+    /// Runs the thread in a new git worktree of the folder, made from HEAD, on a branch of its own.
+    pub worktree: Option<bool>,
 }
 
 #[derive(Debug, Deserialize, TS)]

@@ -4,7 +4,7 @@ use respool_agents::Item;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::SkippedPath;
+use super::{NamedThread, SkippedPath};
 use crate::ids::{ImageId, RequestId, ThreadId, TurnId};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -17,6 +17,8 @@ pub struct Turn {
     pub prompt: String,
     pub images: Vec<ImageId>,
     pub started_by: Starter,
+    /// The thread that a report or a parent's message came from.
+    pub sender: Option<NamedThread>,
     /// The text of the last reply.
     pub reply: String,
     pub items: Vec<TurnItem>,
@@ -38,7 +40,14 @@ pub struct Turn {
 #[serde(rename_all = "camelCase")]
 pub enum Starter {
     User,
+    /// The thread's own agent.
     Agent,
+    /// The agent of a thread above.
+    Parent,
+    /// The end of a sub-thread's turn.
+    Report,
+    /// A button on the slate.
+    Slate,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -69,6 +78,17 @@ pub struct QueuedPrompt {
     pub turn_id: TurnId,
     pub text: String,
     pub images: Vec<ImageId>,
+    pub started_by: Starter,
+    pub sender: Option<NamedThread>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct TurnStopParams {
+    pub thread_id: ThreadId,
+    /// Also stops the threads under it that work.
+    pub tree: Option<bool>,
 }
 
 #[derive(Debug, Deserialize, TS)]

@@ -36,6 +36,24 @@ pub fn end_turn(db: &Connection, thread: &ThreadRow, turn: &TurnId, after: Optio
     set_seen(db, &thread.folder, after, tick)
 }
 
+/// A command that the user runs from the slate.
+pub fn begin_command(db: &Connection, thread: &ThreadRow, before: Option<CheckpointId>, tick: i64) -> Sql<EntryId> {
+    before.map_or(Ok(()), |before| record_unclaimed_change(db, thread, before, tick))?;
+    let sql = "INSERT INTO ledger (folder, author, thread_id, began, before, at) VALUES (?, 'user', ?, ?, ?, ?)";
+    db.run(sql, (&thread.folder, &thread.id, tick, before.map(Hex), now()))?;
+    Ok(db.last_insert_rowid())
+}
+
+pub fn end_entry(db: &Connection, entry: EntryId, folder: &str, after: Option<CheckpointId>, tick: i64) -> Sql<()> {
+    db.run("UPDATE ledger SET after = ?, ended = ? WHERE id = ?", (after.map(Hex), tick, entry))?;
+    set_seen(db, folder, after, tick)
+}
+
+/// For a start: the commands that were running when Respool went down ended with it.
+pub fn end_commands(db: &Connection, tick: i64) -> Sql<()> {
+    db.run("UPDATE ledger SET ended = ? WHERE ended IS NULL AND author = 'user'", [tick]).map(drop)
+}
+
 /// Records a restore, and with it the saved state: the files `before` it, and the thread's slate.
 pub fn add_restore(db: &Connection, thread: &ThreadRow, token: &str, before: CheckpointId, tick: i64) -> Sql<EntryId> {
     record_unclaimed_change(db, thread, before, tick)?;
@@ -54,12 +72,12 @@ pub fn set_restore_after(db: &Connection, folder: &str, token: &str, after: Chec
 
 /// Whether the folder was last seen as this checkpoint.
 pub fn has_seen(db: &Connection, folder: &str, checkpoint: CheckpointId) -> Sql<bool> {
-    Ok(db.first("SELECT 1 FROM folders WHERE path = ? AND seen = ?", (folder, Hex(checkpoint)), |_| Ok(()))?.is_some())
+    db.exists("SELECT 1 FROM folders WHERE path = ? AND seen = ?", (folder, Hex(checkpoint)))
 }
 
 /// Whether the restore with this token was committed.
 pub fn has_restore(db: &Connection, token: &str) -> Sql<bool> {
-    Ok(db.first("SELECT 1 FROM ledger WHERE token = ?", [token], |_| Ok(()))?.is_some())
+    db.exists("SELECT 1 FROM ledger WHERE token = ?", [token])
 }
 
 /// The other threads with a turn that ran in a shared folder at any time after `tick`, cut and deleted ones too.
@@ -87,9 +105,9 @@ pub fn restores_since(db: &Connection, folder: &str, tick: i64) -> Sql<Vec<Optio
 fn record_unclaimed_change(db: &Connection, thread: &ThreadRow, found: CheckpointId, tick: i64) -> Sql<()> {
     let sql = "
         INSERT INTO ledger (folder, author, began, ended, before, after, at)
-        SELECT path, 'nobody', seen_tick, ?3, seen, ?2, ?5 FROM folders WHERE path = ?1 AND seen != ?2 AND NOT EXISTS (
-            SELECT 1 FROM ledger WHERE ended IS NULL AND before IS NOT NULL AND thread_id != ?4 AND shared(folder, ?1))";
-    db.run(sql, (&thread.folder, Hex(found), tick, &thread.id, now()))?;
+        SELECT path, 'nobody', seen_tick, ?3, seen, ?2, ?4 FROM folders WHERE path = ?1 AND seen != ?2 AND NOT EXISTS (
+            SELECT 1 FROM ledger WHERE ended IS NULL AND before IS NOT NULL AND shared(folder, ?1))";
+    db.run(sql, (&thread.folder, Hex(found), tick, now()))?;
     set_seen(db, &thread.folder, Some(found), tick)
 }
 

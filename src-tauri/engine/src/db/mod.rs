@@ -12,6 +12,7 @@ pub mod slates;
 #[cfg(test)]
 mod tests;
 pub mod threads;
+pub mod tree;
 pub mod turns;
 
 use std::fs;
@@ -138,11 +139,15 @@ impl From<rusqlite::Error> for ApiError {
     }
 }
 
-/// The three shapes of statement, each prepared once.
+/// The shapes of statement, each prepared once.
 trait Queries {
     fn run(&self, sql: &str, params: impl Params) -> Sql<usize>;
     fn all<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> Sql<T>) -> Sql<Vec<T>>;
     fn first<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> Sql<T>) -> Sql<Option<T>>;
+
+    fn exists(&self, sql: &str, params: impl Params) -> Sql<bool> {
+        Ok(self.first(sql, params, |_| Ok(()))?.is_some())
+    }
 }
 
 impl Queries for Connection {

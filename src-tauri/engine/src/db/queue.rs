@@ -1,30 +1,33 @@
 use rusqlite::{Connection, Row};
 
-use super::{Queries, Sql, images};
+use super::columns::{Word, word};
+use super::{Queries, Sql, images, threads};
 use crate::api::QueuedPrompt;
 use crate::ids::{ThreadId, TurnId};
+use crate::turns::NewPrompt;
+
+/// The reports of a child that is cut off are passed over, and not dropped, since its turn can be brought back.
+const SELECT: &str = "SELECT * FROM queued_prompts WHERE thread_id = ?1
+    AND NOT (started_by = 'report' AND (SELECT tie FROM threads WHERE id = sender_id) = 'cut')";
 
 /// Oldest first.
 pub fn of(db: &Connection, thread: &ThreadId) -> Sql<Vec<QueuedPrompt>> {
-    db.all("SELECT turn_id, text FROM queued_prompts WHERE thread_id = ? ORDER BY position", [thread], |row| {
-        read(db, row)
-    })
+    db.all(&format!("{SELECT} ORDER BY position"), [thread], |row| read(db, row))
+}
+
+pub fn oldest(db: &Connection, thread: &ThreadId) -> Sql<Option<QueuedPrompt>> {
+    db.first(&format!("{SELECT} ORDER BY position"), [thread], |row| read(db, row))
 }
 
 pub fn get(db: &Connection, thread: &ThreadId, turn: &TurnId) -> Sql<Option<QueuedPrompt>> {
-    let sql = "SELECT turn_id, text FROM queued_prompts WHERE thread_id = ? AND turn_id = ?";
-    db.first(sql, (thread, turn), |row| read(db, row))
+    db.first(&format!("{SELECT} AND turn_id = ?2"), (thread, turn), |row| read(db, row))
 }
 
-pub fn push(db: &Connection, thread: &ThreadId, turn: &TurnId, text: &str) -> Sql<()> {
-    db.run("INSERT INTO queued_prompts (thread_id, turn_id, text) VALUES (?, ?, ?)", (thread, turn, text)).map(drop)
-}
-
-pub fn pop(db: &Connection, thread: &ThreadId) -> Sql<Option<QueuedPrompt>> {
-    let sql =
-        "DELETE FROM queued_prompts WHERE position = (SELECT min(position) FROM queued_prompts WHERE thread_id = ?)
-               RETURNING turn_id, text";
-    db.first(sql, [thread], |row| read(db, row))
+pub fn push(db: &Connection, thread: &ThreadId, prompt: &NewPrompt) -> Sql<()> {
+    let NewPrompt { turn_id, text, images, started_by, sender } = prompt;
+    images.iter().try_for_each(|image| images::insert(db, thread, turn_id, image))?;
+    let sql = "INSERT INTO queued_prompts (thread_id, turn_id, text, started_by, sender_id) VALUES (?, ?, ?, ?, ?)";
+    db.run(sql, (thread, turn_id, text, Word(started_by), sender)).map(drop)
 }
 
 pub fn set_text(db: &Connection, turn: &TurnId, text: &str) -> Sql<()> {
@@ -37,6 +40,12 @@ pub fn remove(db: &Connection, prompt: &QueuedPrompt) -> Sql<()> {
 }
 
 fn read(db: &Connection, row: &Row) -> Sql<QueuedPrompt> {
-    let turn_id = row.get(0)?;
-    Ok(QueuedPrompt { images: images::ids(db, &turn_id)?, turn_id, text: row.get(1)? })
+    let turn_id = row.get("turn_id")?;
+    Ok(QueuedPrompt {
+        images: images::ids(db, &turn_id)?,
+        turn_id,
+        text: row.get("text")?,
+        started_by: word(row, "started_by")?,
+        sender: threads::named(db, row.get("sender_id")?)?,
+    })
 }

@@ -36,9 +36,9 @@ pub fn release_oldest(db: &Connection) -> Sql<Vec<ThreadId>> {
     release_turns(db, &which, (), "it was among the oldest when checkpoints reached their disk limit")
 }
 
-/// Returns the threads that lose the right to undo.
+/// The checkpoints around a slate's commands go with them. Returns the threads that lose the right to undo.
 pub fn release_saved_states_before(db: &Connection, time: i64) -> Sql<Vec<ThreadId>> {
-    let which = format!("{KEPT} AND author = 'restore' AND at < ?");
+    let which = format!("{KEPT} AND author IN ('restore', 'user') AND at < ?");
     let sql = format!(
         "UPDATE rewinds SET files = 'lapsed' WHERE files = 'back' AND restore_id IN (SELECT id FROM ledger WHERE {which})
          RETURNING thread_id"

@@ -37,7 +37,7 @@ pub fn insert(
 }
 
 pub fn any_since(db: &Connection, thread: &ThreadId, tick: i64) -> Sql<bool> {
-    Ok(db.first("SELECT 1 FROM rewinds WHERE thread_id = ? AND tick > ?", (thread, tick), |_| Ok(()))?.is_some())
+    db.exists("SELECT 1 FROM rewinds WHERE thread_id = ? AND tick > ?", (thread, tick))
 }
 
 pub fn newest_undoable(db: &Connection, thread: &ThreadId) -> Sql<Option<Undoable>> {

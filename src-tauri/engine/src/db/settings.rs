@@ -1,37 +1,18 @@
 use respool_agents::AgentKind;
 use rusqlite::Connection;
+use serde_json::Value;
 
-use super::columns::{Word, word};
+use super::columns::{Json, Word, word};
 use super::{Queries, Sql};
-use crate::api::{Settings, SettingsWriteParams};
-
-pub const DEFAULTS: Settings = Settings { turns_kept: 100, days_kept: 30, max_file_mb: 50, max_total_mb: 5000 };
+use crate::api::Settings;
 
 pub fn get(db: &Connection) -> Sql<Settings> {
-    let get = |name, default| {
-        Sql::Ok(db.first("SELECT value FROM settings WHERE name = ?", [name], |row| row.get(0))?.unwrap_or(default))
-    };
-    Ok(Settings {
-        turns_kept: get("turnsKept", DEFAULTS.turns_kept)?,
-        days_kept: get("daysKept", DEFAULTS.days_kept)?,
-        max_file_mb: get("maxFileMb", DEFAULTS.max_file_mb)?,
-        max_total_mb: get("maxTotalMb", DEFAULTS.max_total_mb)?,
-    })
+    db.query_row("SELECT json_group_object(name, json(value)) FROM settings", (), |row| row.get(0).map(|Json(all)| all))
 }
 
-/// The given settings, by their names in the API.
-pub fn given(changes: &SettingsWriteParams) -> impl Iterator<Item = (&'static str, u32)> {
-    let all = [
-        ("turnsKept", changes.turns_kept),
-        ("daysKept", changes.days_kept),
-        ("maxFileMb", changes.max_file_mb),
-        ("maxTotalMb", changes.max_total_mb),
-    ];
-    all.into_iter().filter_map(|(name, value)| Some((name, value?)))
-}
-
-pub fn set(db: &Connection, changes: &SettingsWriteParams) -> Sql<()> {
-    given(changes).try_for_each(|setting| db.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", setting).map(drop))
+/// `name` is the setting's in the API.
+pub fn set(db: &Connection, name: &str, value: &Value) -> Sql<()> {
+    db.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, Json(value))).map(drop)
 }
 
 pub fn agent_commands(db: &Connection) -> Sql<Vec<(AgentKind, String)>> {

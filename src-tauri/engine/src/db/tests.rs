@@ -1,13 +1,13 @@
 //! What no call shows yet, or shows only after days: the ledger's entries, and what expires.
 
-use respool_agents::{AgentKind, Options};
+use respool_agents::AgentKind;
 use respool_checkpoints::CheckpointId;
 
-use super::threads::NewThread;
 use super::*;
 use crate::api::{Scope, Starter};
 use crate::engine::now;
 use crate::ids::{ThreadId, TurnId};
+use crate::threads::Founding;
 
 const FOLDER: &str = "/project";
 
@@ -27,21 +27,13 @@ fn tick(db: &Connection) -> i64 {
 fn thread(db: &Connection) -> ThreadRow {
     let id = ThreadId::random();
     folders::add(db, FOLDER).unwrap();
-    let new = NewThread {
-        id: &id,
-        title: None,
-        folder: FOLDER,
-        agent: AgentKind::Shell,
-        options: &Options::default(),
-        parent_id: None,
-    };
-    threads::insert(db, &new).unwrap();
+    threads::insert(db, &id, &Founding::new(FOLDER.into(), AgentKind::Shell)).unwrap();
     threads::get(db, &id).unwrap()
 }
 
 fn begin(db: &Connection, thread: &ThreadRow, before: char) -> TurnId {
     let turn = TurnId::random();
-    turns::insert(db, &threads::get(db, &thread.id).unwrap(), &turn, "", Starter::User).unwrap();
+    turns::insert(db, &threads::get(db, &thread.id).unwrap(), &turn, "", Starter::User, None).unwrap();
     threads::set_tip(db, &thread.id, Some(&turn)).unwrap();
     ledger::begin_turn(db, thread, &turn, tick(db)).unwrap();
     ledger::set_turn_before(db, thread, &turn, state(before), tick(db)).unwrap();

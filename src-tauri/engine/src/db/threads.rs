@@ -5,14 +5,16 @@ use super::columns::{Json, Word, json, word};
 use super::slates::SlateId;
 use super::{Queries, Sql};
 use crate::Result;
-use crate::api::{ApiError, ErrorCode, NamedThread, ThreadStatus, ThreadSummary, TurnStatus};
+use crate::api::{ApiError, ErrorCode, NamedThread, ThreadStatus, ThreadSummary, Tie, TurnStatus, Worktree};
 use crate::engine::now;
 use crate::ids::{ThreadId, TurnId};
+use crate::threads::Founding;
 
 const UNTITLED: &str = "New thread";
 
-const SELECT: &str = "
+pub(super) const SELECT: &str = "
     SELECT threads.*, tip.status AS tip_status, tip.waiting, tip.number,
+        (SELECT worktree FROM folders WHERE path = folder) AS worktree,
         EXISTS (SELECT 1 FROM rewinds WHERE thread_id = threads.id AND files = 'back') AS can_undo
     FROM threads LEFT JOIN turns AS tip ON tip.id = tip_id WHERE NOT deleted";
 
@@ -24,6 +26,12 @@ pub struct ThreadRow {
     pub agent: AgentKind,
     pub options: Options,
     pub parent_id: Option<ThreadId>,
+    /// The parent's turn whose agent started it.
+    pub starting_turn: Option<TurnId>,
+    pub tie: Tie,
+    pub worktree: Option<Worktree>,
+    /// Whether its queue waits for the user.
+    pub held: bool,
     pub tip: Option<TurnId>,
     pub turn_count: u32,
     pub position: Option<Position>,
@@ -33,17 +41,12 @@ pub struct ThreadRow {
     used_at: i64,
 }
 
-pub struct NewThread<'a> {
-    pub id: &'a ThreadId,
-    pub title: Option<&'a str>,
-    pub folder: &'a str,
-    pub agent: AgentKind,
-    pub options: &'a Options,
-    pub parent_id: Option<&'a ThreadId>,
-}
-
 impl ThreadRow {
     pub fn is_working(&self) -> bool {
+        self.has_running_turn() || self.status == ThreadStatus::Queued
+    }
+
+    pub fn has_running_turn(&self) -> bool {
         matches!(self.status, ThreadStatus::Working | ThreadStatus::Waiting)
     }
 
@@ -59,17 +62,20 @@ impl ThreadRow {
             folder: self.folder,
             agent: self.agent,
             parent_id: self.parent_id,
+            tie: self.tie,
+            worktree: self.worktree,
             status: self.status,
             can_undo_rewind: self.can_undo_rewind,
             used_at: self.used_at,
         }
     }
 
-    fn read(row: &Row) -> Sql<Self> {
+    pub(super) fn read(row: &Row) -> Sql<Self> {
         let NamedThread { id, title } = read_named(row)?;
         let status = match row.get("tip_status")? {
             Some(Word(TurnStatus::Running)) if row.get("waiting")? => ThreadStatus::Waiting,
             Some(Word(TurnStatus::Running)) => ThreadStatus::Working,
+            _ if row.get("waits")? => ThreadStatus::Queued,
             Some(Word(TurnStatus::Failed)) => ThreadStatus::Failed,
             Some(Word(TurnStatus::Completed | TurnStatus::Stopped)) | None => ThreadStatus::Idle,
         };
@@ -80,6 +86,10 @@ impl ThreadRow {
             agent: word(row, "agent")?,
             options: Options { access: word(row, "access")?, model: row.get("model")?, effort: row.get("effort")? },
             parent_id: row.get("parent_id")?,
+            starting_turn: row.get("starting_turn_id")?,
+            tie: word(row, "tie")?,
+            worktree: json(row, "worktree")?,
+            held: row.get("held")?,
             tip: row.get("tip_id")?,
             turn_count: row.get::<_, Option<u32>>("number")?.unwrap_or(0),
             position: json(row, "position")?,
@@ -118,22 +128,19 @@ pub fn neighbours(db: &Connection, thread: &ThreadRow) -> Sql<Vec<ThreadRow>> {
     )
 }
 
-/// At any depth.
-pub fn working_descendants(db: &Connection, id: &ThreadId) -> Sql<Vec<NamedThread>> {
-    let sql = "
-        WITH RECURSIVE below AS (
-            SELECT id FROM threads WHERE parent_id = ?
-            UNION ALL SELECT threads.id FROM threads JOIN below ON parent_id = below.id)
-        SELECT threads.id, title FROM below JOIN threads USING (id) JOIN turns ON turns.id = tip_id
-        WHERE status = 'running' ORDER BY threads.rowid";
-    db.all(sql, [id], read_named)
+/// Finds a deleted one too.
+pub fn named(db: &Connection, id: Option<ThreadId>) -> Sql<Option<NamedThread>> {
+    id.map_or(Ok(None), |id| db.first("SELECT id, title FROM threads WHERE id = ?", [id], read_named))
 }
 
-pub fn insert(db: &Connection, thread: &NewThread) -> Sql<()> {
-    let NewThread { id, title, folder, agent, options: Options { access, model, effort }, parent_id } = thread;
-    let sql = "INSERT INTO threads (id, title, folder, agent, access, model, effort, parent_id, created_at, used_at)
-               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9)";
-    db.run(sql, (id, title, folder, Word(agent), Word(access), model, effort, parent_id, now())).map(drop)
+pub fn insert(db: &Connection, id: &ThreadId, thread: &Founding) -> Sql<()> {
+    let Founding { title, folder, agent, options: Options { access, model, effort }, parent_id, starting_turn, .. } =
+        thread;
+    let sql = "
+        INSERT INTO threads (id, title, folder, agent, access, model, effort, parent_id, starting_turn_id, created_at, used_at)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10)";
+    db.run(sql, (id, title, folder, Word(agent), Word(access), model, effort, parent_id, starting_turn, now()))
+        .map(drop)
 }
 
 pub fn set_options(db: &Connection, id: &ThreadId, Options { access, model, effort }: &Options) -> Sql<()> {
@@ -170,6 +177,7 @@ pub fn delete(db: &Connection, thread: &ThreadRow) -> Sql<Vec<ThreadId>> {
     let id = &thread.id;
     db.run("UPDATE threads SET deleted = 1, parent_id = NULL, tip_id = NULL, position = NULL, slate_id = NULL WHERE id = ?", [id])?;
     db.run("DELETE FROM queued_prompts WHERE thread_id = ?", [id])?;
+    db.run("DELETE FROM approved_commands WHERE thread_id = ?", [id])?;
     db.run("DELETE FROM images WHERE thread_id = ?", [id])?;
     db.run("DELETE FROM rewinds WHERE thread_id = ?", [id])?;
     db.run("DELETE FROM turns WHERE thread_id = ?", [id])?;
@@ -177,7 +185,9 @@ pub fn delete(db: &Connection, thread: &ThreadRow) -> Sql<Vec<ThreadId>> {
         "DELETE FROM slates WHERE thread_id = ? AND id NOT IN (SELECT slate_id FROM ledger WHERE slate_id IS NOT NULL)",
         [id],
     )?;
-    db.all("UPDATE threads SET parent_id = ? WHERE parent_id = ? RETURNING id", (&thread.parent_id, id), |row| {
-        row.get(0)
-    })
+    db.all(
+        "UPDATE threads SET parent_id = ?, tie = 'loose' WHERE parent_id = ? RETURNING id",
+        (&thread.parent_id, id),
+        |row| row.get(0),
+    )
 }

@@ -4,7 +4,7 @@ use rusqlite::{Connection, Row};
 
 use super::columns::{Json, Word, checkpoint, json, word};
 use super::slates::SlateId;
-use super::{Queries, Sql, ThreadRow, images};
+use super::{Queries, Sql, ThreadRow, images, threads};
 use crate::Result;
 use crate::api::{ApiError, ErrorCode, Outlook, SkippedPath, Starter, Turn, TurnItem, TurnStatus};
 use crate::engine::now;
@@ -67,7 +67,7 @@ pub fn get(db: &Connection, thread: &ThreadRow, id: &TurnId) -> Result<TurnRow> 
     if let Some(turn) = turn {
         let from_the_tip = (thread.turn_count + 1).saturating_sub(turn.number);
         let sql = format!("{BRANCH} SELECT 1 FROM branch WHERE id = ?3");
-        if db.first(&sql, (&thread.tip, from_the_tip, id), |_| Ok(()))?.is_some() {
+        if db.exists(&sql, (&thread.tip, from_the_tip, id))? {
             return Ok(turn);
         }
     }
@@ -99,6 +99,7 @@ fn read_turn(db: &Connection, row: &Row) -> Sql<Turn> {
         number: row.get("number")?,
         prompt: row.get("prompt")?,
         started_by: word(row, "started_by")?,
+        sender: threads::named(db, row.get("sender_id")?)?,
         reply: reply.unwrap_or_default(),
         items,
         status: word(row, "status")?,
@@ -122,19 +123,26 @@ pub fn running(db: &Connection) -> Sql<Vec<(ThreadId, TurnId)>> {
 }
 
 /// Adds a running turn after the thread's tip. Until its agent gets further, it ends where the tip did.
-pub fn insert(db: &Connection, thread: &ThreadRow, id: &TurnId, prompt: &str, started_by: Starter) -> Sql<()> {
+pub fn insert(
+    db: &Connection,
+    thread: &ThreadRow,
+    id: &TurnId,
+    prompt: &str,
+    started_by: Starter,
+    sender: Option<&ThreadId>,
+) -> Sql<()> {
     let sql = "
         INSERT INTO turns (id, thread_id, parent_id, number, prompt, started_by, status, slate_before_id, started_at,
-                           anchor, heard_id, todos, context)
-        SELECT ?1, ?2, ?3, ?4, ?5, ?6, 'running', ?7, ?8, anchor, heard_id, todos, context
+                           sender_id, anchor, heard_id, todos, context)
+        SELECT ?1, ?2, ?3, ?4, ?5, ?6, 'running', ?7, ?8, ?9, anchor, heard_id, todos, context
         FROM (SELECT 1) LEFT JOIN turns ON id = ?3";
     let number = thread.turn_count + 1;
-    db.run(sql, (id, &thread.id, &thread.tip, number, prompt, Word(started_by), thread.slate, now())).map(drop)
+    db.run(sql, (id, &thread.id, &thread.tip, number, prompt, Word(started_by), thread.slate, now(), sender)).map(drop)
 }
 
 /// Adds a turn that ran outside Respool after the thread's tip.
 pub fn insert_past(db: &Connection, thread: &ThreadRow, id: &TurnId, turn: &ImportedTurn, problem: &str) -> Sql<()> {
-    insert(db, thread, id, &turn.prompt, Starter::User)?;
+    insert(db, thread, id, &turn.prompt, Starter::User, None)?;
     let number =
         |(content, index): (&Item, u32)| TurnItem { index, revision: 0, request_id: None, content: content.clone() };
     save_items(db, id, &turn.items.iter().zip(0..).map(number).collect::<Vec<_>>(), false)?;

@@ -102,6 +102,16 @@ impl Engine {
         folder_text(&folder)
     }
 
+    /// Where the folders that Respool makes go: in sight of the user, and outside both its data and any `project`.
+    pub(crate) fn place_for_folders(&self, project: Option<&Path>) -> PathBuf {
+        let is_outside = |place: &PathBuf| {
+            [Some(&*self.data.path), project].into_iter().flatten().all(|other| !place.starts_with(other))
+        };
+        let places =
+            [dirs::home_dir().map(|home| home.join("Respool")), Some(self.data.path.with_file_name("Respool folders"))];
+        places.into_iter().flatten().find(is_outside).unwrap_or_else(|| "/var/tmp/Respool".into())
+    }
+
     pub(crate) fn store(&self, folder: &str) -> Result<Arc<Store>> {
         if let Some(store) = self.folders.stores.lock().get(folder) {
             return Ok(store.clone());

@@ -63,7 +63,14 @@ impl Engine {
         }
         self.restore_and_commit(&thread, moving.as_ref().map(|(lock, _, restore)| (*lock, restore)), |db, entry| {
             db::rewinds::insert(db, &thread, destination.tip.as_ref(), planned.scope, entry, self.tick())?;
+            db::tree::set_held(db, &thread.id, true)?;
             if let Some(position) = &cut {
+                self.notify_changed(&db::tree::follow_tip(
+                    db,
+                    &thread.id,
+                    thread.tip.as_ref(),
+                    destination.tip.as_ref(),
+                )?);
                 db::threads::set_tip(db, &thread.id, destination.tip.as_ref())?;
                 db::threads::set_position(db, &thread.id, position.as_ref())?;
             }
@@ -87,7 +94,8 @@ impl Engine {
         let (moment, tip) =
             if before { (turn.start, turn.parent.clone()) } else { (turn.end, Some(request.turn_id.clone())) };
         let anchor = tip.as_ref().map(|tip| db::turns::get(&db, &thread, tip)).transpose()?.and_then(|tip| tip.anchor);
-        let working_below = db::threads::working_descendants(&db, &thread.id)?;
+        let below = db::tree::descendants(&db, &thread.id, false)?;
+        let working_below = below.iter().filter(|thread| thread.is_working()).map(ThreadRow::named).collect();
         let others_since = moment.tick.map(|tick| db::ledger::others_since(&db, &thread, tick)).transpose()?;
         let slate = match (db::slates::blocks(&db, thread.slate)?, db::slates::blocks(&db, moment.slate)?) {
             (now, then) if now == then => SlateChange::None,

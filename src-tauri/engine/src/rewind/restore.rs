@@ -22,8 +22,9 @@ impl Engine {
         let with_processes = LazyCell::new(|| self.runtime.block_on(respool_agents::threads_with_processes()));
         let has_background_work = |other: &ThreadRow| {
             let has_run = self.agents.lock().contains_key(&other.id);
-            (has_run || with_processes.contains(&other.id.to_string()))
-                && !self.runtime.block_on(self.agent(other).background_work()).is_empty()
+            !self.commands.running_in(&other.id).is_empty()
+                || (has_run || with_processes.contains(&other.id.to_string()))
+                    && !self.runtime.block_on(self.agent(other).background_work()).is_empty()
         };
         Ok(neighbours
             .iter()
@@ -42,6 +43,7 @@ impl Engine {
         was_any: bool,
         target: CheckpointId,
     ) -> Result<Option<Restore>> {
+        self.commands.stop(|other, _| *other == thread.id);
         let ended = self.runtime.block_on(self.agent(thread).end_background_work());
         ended.map_err(|error| Refusal::RestoreBlocked(error.0))?;
         Ok(was_any.then(|| self.prepare_restore(lock, target)).transpose()?)
@@ -54,8 +56,15 @@ impl Engine {
         restore: Option<(&FolderLock, &Restore)>,
         commit: impl Fn(&Connection, Option<EntryId>) -> Result<()>,
     ) -> Result<()> {
-        let commit =
-            |db: &Connection, entry| commit(db, entry).and_then(|()| Ok(db::threads::mark_used(db, &thread.id)?));
+        let commit = |db: &Connection, entry| {
+            // A report or a parent's message can start a turn at any time.
+            let now = db::threads::get(db, &thread.id)?;
+            if now.tip != thread.tip {
+                return Err(Refusal::ThreadWorking(now.named()).into());
+            }
+            commit(db, entry)?;
+            Ok(db::threads::mark_used(db, &thread.id)?)
+        };
         let Some((lock, restore)) =
             restore.filter(|(_, restore)| !restore.changes.is_empty() || !restore.obstacles.is_empty())
         else {

@@ -7,9 +7,9 @@ use respool_agents::{Item, ItemId, Outcome};
 use respool_checkpoints::{Checkpoint, Look};
 use rusqlite::Connection;
 
-use super::Begun;
 use super::progress::Progress;
 use super::transcript::Transcript;
+use super::{Begun, report};
 use crate::api::{Notification, TurnStatus};
 use crate::db::turns::Ending;
 use crate::folders::{Failure, describe_skipped};
@@ -49,10 +49,17 @@ impl Engine {
         let end = self.take_closing_checkpoint(progress.turn, status, error, self.tick());
         loop {
             let mut running = self.turns.running.lock();
-            let goes_on = running.get(thread_id).is_some_and(|turn| !turn.holds_queue);
+            let held = running.get(thread_id).is_some_and(|turn| turn.holds_queue);
             let saved = self.db.write(|db| {
-                let changed = save_end(db, &progress, &end)?;
-                Ok((changed, if goes_on { self.begin_next(db, thread_id)? } else { None }))
+                let (mut changed, parent) = save_end(db, &progress, &end)?;
+                db::tree::set_held(db, thread_id, held)?;
+                // Those that waited for a slot go first. A child that the user stopped wakes nobody.
+                let mut next = self.begin_waiting(db)?;
+                for thread in parent.iter().filter(|_| status != TurnStatus::Stopped).chain([thread_id]) {
+                    next.extend(self.begin_next(db, thread)?);
+                }
+                changed.extend(parent);
+                Ok((changed, next))
             });
             match saved {
                 Ok((changed, next)) => {
@@ -63,7 +70,7 @@ impl Engine {
                         turn_id: turn_id.clone(),
                         status,
                     });
-                    next.into_iter().for_each(|next| self.launch(&mut running, next));
+                    self.launch(&mut running, next);
                     self.turns.ended.notify_all();
                     break;
                 }
@@ -83,6 +90,7 @@ impl Engine {
 
     /// Ends the turns that were running when Respool last went down, with their files checkpointed as they are.
     pub(crate) fn close_interrupted_turns(self: &Arc<Self>) -> Result<()> {
+        self.db.write(|db| Ok(db::tree::hold_unfinished(db).and(db::ledger::end_commands(db, self.tick()))?))?;
         let mut turns = Vec::new();
         let running = db::turns::running(&self.db.read())?;
         for (thread, id) in running {
@@ -115,8 +123,8 @@ impl Engine {
     }
 }
 
-/// Returns the threads that lose the right to undo.
-fn save_end(db: &Connection, progress: &Progress, end: &End) -> Result<Vec<ThreadId>> {
+/// Returns the threads that lose the right to undo, and the parent if it got a report.
+fn save_end(db: &Connection, progress: &Progress, end: &End) -> Result<(Vec<ThreadId>, Option<ThreadId>)> {
     let Begun { thread, id, .. } = progress.turn;
     progress.save(db)?;
     let (after, problem) = (end.after.as_ref().ok(), end.after.as_ref().err().map(ToString::to_string));
@@ -128,5 +136,5 @@ fn save_end(db: &Connection, progress: &Progress, end: &End) -> Result<Vec<Threa
     db::ledger::end_turn(db, thread, id, after.map(Checkpoint::id), end.tick)?;
     db::threads::mark_used(db, &thread.id)?;
     db::retention::keep_latest_turns(db, &thread.id, Some(id), db::settings::get(db)?.turns_kept)?;
-    Ok(db::rewinds::lapse(db, &thread.folder, None)?)
+    Ok((db::rewinds::lapse(db, &thread.folder, None)?, report::queue(db, &thread.id, id, end.status, end.error)?))
 }

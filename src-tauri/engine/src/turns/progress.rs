@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use respool_agents::{Anchor, Answer, ContextUse, Control, Event, Format, Item, ItemId, Position, Prompt, Todo};
 use rusqlite::Connection;
+use tokio::sync::oneshot;
 
 use super::transcript::Transcript;
 use super::{Begun, Command};
@@ -20,6 +21,8 @@ pub(super) struct Progress<'a> {
     steering: HashMap<String, QueuedPrompt>,
     /// Those of them that wait until the agent has the turn's own prompt. `None` once it has.
     held: Option<Vec<Control>>,
+    /// Respool's own requests, whose answers are not for the agent.
+    asked: HashMap<ItemId, oneshot::Sender<Answer>>,
 }
 
 /// What is not in the transcript.
@@ -34,8 +37,8 @@ pub(super) struct Unsaved {
 
 impl<'a> Progress<'a> {
     pub fn new(turn: &'a Begun, transcript: Transcript) -> Self {
-        let (unsaved, steering) = Default::default();
-        Self { turn, transcript, unsaved, open_requests: Vec::new(), steering, held: Some(Vec::new()) }
+        let (unsaved, steering, asked) = Default::default();
+        Self { turn, transcript, unsaved, open_requests: Vec::new(), steering, held: Some(Vec::new()), asked }
     }
 
     pub fn save(&self, db: &Connection) -> Result<()> {
@@ -86,7 +89,19 @@ impl<'a> Progress<'a> {
                 let (request, item) = self.transcript.answer(&request, &answer)?;
                 self.unsaved.plan_approved |= matches!(item, Item::Approval { format: Format::Plan, .. })
                     && matches!(answer, Answer::Allow | Answer::AllowAlways);
-                Some(Control::Answer { request, answer })
+                match self.asked.remove(&request) {
+                    Some(asker) => asker.send(answer).ok().and(None),
+                    None => Some(Control::Answer { request, answer }),
+                }
+            }
+            Command::Ask { id, item, answer } => {
+                self.transcript.put(id.clone(), item);
+                self.asked.insert(id, answer);
+                None
+            }
+            Command::Withdraw(id) => {
+                self.asked.remove(&id).inspect(|_| self.transcript.withdraw(&id));
+                None
             }
             Command::Steer { queued, images } => {
                 let id = queued.turn_id.to_string();

@@ -11,7 +11,7 @@ use crate::{Engine, Result, db, images};
 
 impl Engine {
     pub(crate) fn resume_queue(self: &Arc<Self>, params: ThreadParams) -> Result<Empty> {
-        self.advance_queue(&params.thread_id, |_| Ok(())).map(|()| Empty {})
+        self.advance_queue(&params.thread_id, true, |_| Ok(())).map(|()| Empty {})
     }
 
     pub(crate) fn edit_queued(&self, QueueEditParams { thread_id, turn_id, text }: QueueEditParams) -> Result<Empty> {
@@ -24,7 +24,11 @@ impl Engine {
     }
 
     pub(crate) fn remove_queued(&self, QueuedParams { thread_id, turn_id }: QueuedParams) -> Result<Empty> {
-        self.db.write(|db| Ok(db::queue::remove(db, &find(db, &thread_id, &turn_id)?)?))?;
+        self.db.write(|db| {
+            db::queue::remove(db, &find(db, &thread_id, &turn_id)?)?;
+            Ok(db::queue::oldest(db, &thread_id)?
+                .map_or_else(|| db::tree::set_waits(db, &thread_id, false), |_| Ok(()))?)
+        })?;
         self.notify_changed([&thread_id]);
         Ok(Empty {})
     }
@@ -39,7 +43,11 @@ impl Engine {
                 format!("{} takes no message during a turn; the prompt stays queued for the next", facts.name);
             return Err(ApiError::invalid(message));
         }
-        let steer = Command::Steer { queued: find(&db, &thread_id, &turn_id)?, images: images::of(&db, &turn_id)? };
+        let queued = find(&db, &thread_id, &turn_id)?;
+        if queued.started_by != Starter::User {
+            return Err(ApiError::invalid("only your own prompts can be steered in; this one gets a turn of its own"));
+        }
+        let steer = Command::Steer { queued, images: images::of(&db, &turn_id)? };
         let turn = running.get(&thread_id).ok_or_else(|| ApiError::invalid("no turn is running; resume the queue"))?;
         // A turn that no longer listens is ending, and the prompt is next in any case.
         let _ = turn.commands.send(steer);

@@ -1,10 +1,12 @@
 //! Approvals and questions that wait for the user.
 
-use respool_agents::{Answer, Item, Question};
+use respool_agents::{Answer, Item, ItemId, Question};
 use tokio::sync::mpsc::UnboundedSender;
+use tokio::sync::oneshot;
 
 use super::Command;
 use crate::api::*;
+use crate::ids::{RequestId, ThreadId};
 use crate::{Engine, Result};
 
 pub struct OpenRequest {
@@ -13,6 +15,21 @@ pub struct OpenRequest {
 }
 
 impl Engine {
+    /// Puts an approval in the thread's running turn, and waits for the answer unless `given_up` comes first.
+    pub(crate) fn ask_user(&self, thread: &ThreadId, item: Item, given_up: impl Future<Output = ()>) -> Result<Answer> {
+        let unasked =
+            || ApiError::invalid("nothing was done, because the user has to approve this while your turn runs");
+        let turn = self.turns.running.lock().get(thread).map(|turn| turn.commands.clone()).ok_or_else(unasked)?;
+        let (id, (answer, answered)) = (ItemId(RequestId::random().to_string()), oneshot::channel());
+        turn.send(Command::Ask { id: id.clone(), item, answer }).map_err(|_| unasked())?;
+        self.runtime.block_on(async {
+            tokio::select! {
+                answer = answered => answer.map_err(|_| unasked()),
+                () = given_up => turn.send(Command::Withdraw(id)).map_err(|_| unasked()).and(Err(unasked())),
+            }
+        })
+    }
+
     pub(crate) fn answer_request(&self, params: RequestAnswerParams) -> Result<Empty> {
         let request = params.request_id.clone();
         let gone =

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use respool_agents::{Control, Outcome, Prompt, TurnInput};
+use respool_agents::{AgentKind, Control, Item, ItemId, Outcome, Prompt, TurnInput};
 use respool_checkpoints::{Checkpoint, CheckpointId, Look};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::{Instant, sleep_until};
@@ -29,6 +29,10 @@ impl Engine {
         mut inbox: UnboundedReceiver<Command>,
     ) {
         let mut progress = Progress::new(turn, Transcript::default());
+        if turn.prompt.is_none() && turn.thread.agent == AgentKind::Shell {
+            let text = "Shell runs only what you type or approve, so this was not run.".into();
+            progress.transcript.put(ItemId("respool: not run".into()), Item::Notice { text });
+        }
         let opened = self
             .open_turn(turn)
             .and_then(|before| self.input(turn, before.as_ref().map(Checkpoint::id)).map_err(|error| error.message));

@@ -32,10 +32,8 @@ impl Transcript {
     }
 
     pub fn append(&mut self, id: &ItemId, more: &str) {
-        if let Some(Item::Reply { text } | Item::Thinking { text } | Item::Output { text }) =
-            self.positions.get(id).copied().map(|position| self.change(position))
-        {
-            text.push_str(more);
+        if let Some(&position) = self.positions.get(id) {
+            self.change(position).append(more);
         }
     }
 
@@ -59,6 +57,14 @@ impl Transcript {
             answers.clone_from(chosen);
         }
         Some((id, item))
+    }
+
+    pub fn withdraw(&mut self, id: &ItemId) {
+        if let Some(Item::Approval { state, .. }) =
+            self.positions.get(id).copied().map(|position| self.change(position))
+        {
+            *state = ApprovalState::Withdrawn;
+        }
     }
 
     pub fn request(&self, request: &RequestId) -> Option<&Item> {

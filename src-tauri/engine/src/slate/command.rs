@@ -1,0 +1,133 @@
+//! Runs a button's command, between two checkpoints.
+//!
+//! Its processes carry the thread's mark, so the rules treat it as that thread's background work.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use respool_agents::{AgentKind, Control, Item, Outcome, Prompt, TurnInput, clip, run_alone};
+use respool_checkpoints::{Checkpoint, Look};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+
+use super::blocks;
+use crate::api::*;
+use crate::db::ThreadRow;
+use crate::ids::ThreadId;
+use crate::{Engine, Result, db};
+
+const TIMEOUT_SECONDS: u32 = 120;
+const OUTPUT_BYTES: usize = 16_000;
+
+/// The way to stop each running command, by thread and button.
+#[derive(Default)]
+pub struct Commands(Mutex<HashMap<(ThreadId, String), UnboundedSender<Control>>>);
+
+impl Commands {
+    pub fn running_in(&self, thread: &ThreadId) -> Vec<String> {
+        self.0.lock().keys().filter(|(other, _)| other == thread).map(|(_, button)| button.clone()).collect()
+    }
+
+    /// Also one that has yet to start its process.
+    pub fn stop(&self, which: impl Fn(&ThreadId, &str) -> bool) {
+        let commands = self.0.lock();
+        commands
+            .iter()
+            .filter(|((thread, button), _)| which(thread, button))
+            .for_each(|(_, controls)| drop(controls.send(Control::Stop)));
+    }
+}
+
+impl Engine {
+    pub(crate) fn stop_command(&self, BlockParams { thread_id, id }: BlockParams) -> Result<Empty> {
+        db::threads::get(&self.db.read(), &thread_id)?;
+        self.commands.stop(|thread, button| *thread == thread_id && button == id);
+        Ok(Empty {})
+    }
+
+    /// Does nothing if the button's command is running already.
+    pub(super) fn start_command(
+        self: &Arc<Self>,
+        thread_id: ThreadId,
+        button: String,
+        action: ButtonAction,
+    ) -> Result<()> {
+        let thread = db::threads::get(&self.db.read(), &thread_id)?;
+        let (key, (controls, controlled)) = ((thread_id.clone(), button), unbounded_channel());
+        let mut commands = self.commands.0.lock();
+        if commands.contains_key(&key) {
+            return Ok(());
+        }
+        commands.insert(key.clone(), controls.clone());
+        let engine = self.clone();
+        std::thread::spawn(move || {
+            if let Err(error) = engine.run_command(&thread, &key.1, &action, controls, controlled) {
+                tracing::error!("the result of a slate's command is lost: {error}");
+            }
+            engine.commands.0.lock().remove(&key);
+            engine.notify(Notification::SlateChanged { thread_id: thread.id });
+        });
+        self.notify(Notification::SlateChanged { thread_id });
+        Ok(())
+    }
+
+    fn run_command(
+        self: &Arc<Self>,
+        thread: &ThreadRow,
+        button: &str,
+        action: &ButtonAction,
+        controls: UnboundedSender<Control>,
+        controlled: UnboundedReceiver<Control>,
+    ) -> Result<()> {
+        let ButtonAction::Command { command, output, timeout_seconds } = action else { return Ok(()) };
+        let capture = |look| self.capture(&self.lock_to_capture(&thread.folder), look);
+        let (tick, before) = (self.tick(), capture(Look::WhereChanged));
+        let entry = self
+            .db
+            .write(|db| Ok(db::ledger::begin_command(db, thread, before.as_ref().ok().map(Checkpoint::id), tick)?))?;
+
+        let seconds = timeout_seconds.unwrap_or(TIMEOUT_SECONDS);
+        let timer = self.runtime.spawn(async move {
+            tokio::time::sleep(Duration::from_secs(seconds.into())).await;
+            controls.send(Control::Stop)
+        });
+        let shell = AgentKind::Shell.create(self.setup(thread));
+        let input =
+            TurnInput { prompt: Some(Prompt { text: command.clone(), images: Vec::new() }), ..TurnInput::default() };
+        let (outcome, items) = self.runtime.block_on(run_alone(&*shell, input, controlled));
+        let mut problems = Vec::from_iter(match outcome {
+            Outcome::Completed => None,
+            Outcome::Stopped if timer.is_finished() => {
+                Some(format!("the command was stopped at its limit of {seconds} s"))
+            }
+            Outcome::Stopped => Some("the command was stopped".into()),
+            Outcome::Failed(why) => Some(why),
+        });
+        timer.abort();
+
+        let (tick, after) = (self.tick(), capture(Look::Everywhere));
+        self.db.write(|db| {
+            Ok(db::ledger::end_entry(db, entry, &thread.folder, after.as_ref().ok().map(Checkpoint::id), tick)?)
+        })?;
+        problems.extend(before.and(after).err().map(|why| format!("it has no checkpoint: {why}")));
+
+        let printed = items.iter().find_map(|item| if let Item::Output { text } = item { Some(text) } else { None });
+        let id = output.clone().unwrap_or_else(|| format!("{button}-output"));
+        let show = |text: &str| {
+            self.change_slate(thread.id.clone(), |slate| {
+                // A rewind or the agent may have taken the button away meanwhile.
+                let is_pressed = |block: &Block| matches!(block, Block::Button { id, action: now, .. } if id == button && now == action);
+                let Some(place) = slate.iter().position(is_pressed) else { return Ok(()) };
+                let (text, problem) = (text.to_owned(), problems.iter().cloned().reduce(|all, next| all + "; " + &next));
+                match blocks::position(slate, &id).map(|found| &mut slate[found]) {
+                    Ok(Block::Output { text: shown, problem: told, .. }) => (*shown, *told) = (text, problem),
+                    _ => slate.insert(place + 1, Block::Output { id: id.clone(), label: None, text, problem }),
+                }
+                Ok(())
+            })
+        };
+        let shown = show(&clip(printed.map_or("", String::as_str), OUTPUT_BYTES));
+        shown.or_else(|_| show("[The slate has no room for the output.]")).map(drop)
+    }
+}

@@ -1,0 +1,124 @@
+//! How agents reach their tools: each starts `respool mcp`, which joins its input and output to a port on loopback.
+//!
+//! A connection opens with a line that holds its thread's secret. After the answer to that, all is MCP.
+
+use std::collections::HashMap;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+use std::{env, io};
+
+use parking_lot::Mutex;
+use respool_agents::ToolServer;
+use rmcp::ServiceExt;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::{TcpListener, TcpStream};
+
+use super::Session;
+use crate::Engine;
+use crate::ids::ThreadId;
+
+const PORT: &str = "RESPOOL_TOOLS_PORT";
+const SECRET: &str = "RESPOOL_TOOLS_SECRET";
+const WELCOME: &str = "welcome\n";
+const GREETING_BYTES: u64 = 256;
+const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
+/// After a failure to accept, such as for want of file descriptors.
+const PAUSE: Duration = Duration::from_secs(1);
+
+pub struct Server {
+    /// Asked at the start, since an upgrade may replace the file.
+    program: Option<PathBuf>,
+    /// Opened when the first agent needs it.
+    port: Mutex<Option<u16>>,
+    threads: Mutex<HashMap<String, ThreadId>>,
+}
+
+impl Default for Server {
+    fn default() -> Self {
+        Self { program: env::current_exe().ok(), port: Mutex::default(), threads: Mutex::default() }
+    }
+}
+
+impl Engine {
+    /// What the thread's agent is to start. Call it within the runtime.
+    pub(crate) fn tool_server(self: &Arc<Self>, thread: &ThreadId) -> io::Result<ToolServer> {
+        let program = self.tools.program.clone().ok_or(io::ErrorKind::NotFound)?;
+        let mut port = self.tools.port.lock();
+        let port = match *port {
+            Some(port) => port,
+            None => *port.insert(listen(Arc::downgrade(self))?),
+        };
+        let secret = uuid::Uuid::new_v4().simple().to_string();
+        self.tools.threads.lock().insert(secret.clone(), thread.clone());
+        Ok(ToolServer {
+            program,
+            arguments: vec!["mcp".into()],
+            env: vec![(PORT.into(), port.to_string()), (SECRET.into(), secret)],
+        })
+    }
+}
+
+fn listen(engine: Weak<Engine>) -> io::Result<u16> {
+    let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+    listener.set_nonblocking(true)?;
+    let (port, listener) = (listener.local_addr()?.port(), TcpListener::from_std(listener)?);
+    tokio::spawn(async move {
+        loop {
+            match (listener.accept().await, engine.upgrade()) {
+                (Ok((stream, _)), Some(engine)) => drop(tokio::spawn(serve(engine, stream))),
+                (Err(_), Some(_)) => tokio::time::sleep(PAUSE).await,
+                (_, None) => return,
+            }
+        }
+    });
+    Ok(port)
+}
+
+async fn serve(engine: Arc<Engine>, stream: TcpStream) -> io::Result<()> {
+    stream.set_nodelay(true)?;
+    let mut stream = BufReader::new(stream);
+    let secret = read_greeting(&mut stream).await?;
+    let thread = engine.tools.threads.lock().get(secret.trim_end()).cloned();
+    let Some(thread) = thread else { return stream.write_all(b"that is no thread's secret\n").await };
+    stream.write_all(WELCOME.as_bytes()).await?;
+    let session = Session { engine, thread }.serve(tokio::io::split(stream)).await.map_err(io::Error::other)?;
+    session.waiting().await.map(drop).map_err(io::Error::other)
+}
+
+async fn read_greeting(stream: &mut BufReader<TcpStream>) -> io::Result<String> {
+    let mut line = String::new();
+    tokio::time::timeout(GREETING_TIMEOUT, stream.take(GREETING_BYTES).read_line(&mut line)).await??;
+    Ok(line)
+}
+
+/// The whole of `respool mcp`. Returns when either side closes.
+pub async fn bridge() -> Result<(), String> {
+    let (Some(port), Ok(secret)) = (env::var(PORT).ok().and_then(|port| port.parse().ok()), env::var(SECRET)) else {
+        return Err("this command is for Respool's agents, which start it by themselves".into());
+    };
+    let joined = async {
+        let stream = TcpStream::connect(SocketAddr::from((Ipv4Addr::LOCALHOST, port))).await?;
+        stream.set_nodelay(true)?;
+        let mut stream = BufReader::new(stream);
+        stream.write_all(format!("{secret}\n").as_bytes()).await?;
+        let answer = read_greeting(&mut stream).await?;
+        if answer != WELCOME {
+            return Err(io::Error::other(answer.trim_end()));
+        }
+        let ((mut from_engine, mut to_engine), mut input, mut output) =
+            (tokio::io::split(stream), tokio::io::stdin(), tokio::io::stdout());
+        let asking = async {
+            tokio::io::copy(&mut input, &mut to_engine).await?;
+            // The answers to what was asked are still to come.
+            to_engine.shutdown().await?;
+            std::future::pending().await
+        };
+        tokio::select! {
+            failed = asking => failed,
+            answered = tokio::io::copy(&mut from_engine, &mut output) => answered.map(drop),
+        }
+    };
+    joined.await.map_err(|error| format!("Respool did not take this call ({error}); send the thread a new prompt"))
+}
