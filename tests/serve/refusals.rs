@@ -78,17 +78,3 @@ fn a_blocked_restore_names_each_path_and_works_once_they_are_mended() {
     lab.rewind(&thread, &first, "both");
     assert_eq!(lab.files(), at_reply);
 }
-
-#[test]
-fn what_is_not_built_is_refused_and_not_ignored() {
-    let mut lab = repository();
-    let (thread, first) = two_turns(&mut lab, "echo 2 >a");
-    for (name, value) in [("ownChangesOnly", json!(true)), ("paths", json!(["a"]))] {
-        let mut params = at(&thread, &first, "both");
-        params[name] = value;
-        assert_says(both_refuse(&mut lab, params, "invalidParams"), &[name]);
-    }
-    for method in ["thread/fork", "rewind/bringBack", "edit/undo"] {
-        assert_says(refused(&mut lab, method, of(&thread), "unknownMethod"), &[method]);
-    }
-}

@@ -34,7 +34,10 @@ fn files_go_back_whoever_changed_them() {
     lab.quit();
 
     let preview = lab.call("rewind/preview", at(&thread, &kept, "both"));
-    let change = |path, action, added, removed| json!({"path": path, "action": action, "added": added, "removed": removed, "counted": true});
+    let change = |path, action, added, removed| {
+        let outside = ["between", "later", "untracked"].contains(&path);
+        json!({"path": path, "action": action, "added": added, "removed": removed, "counted": true, "outsideTurns": outside})
+    };
     let changes = [
         change("a", "restore", 2, 1),
         change("b", "bringBack", 0, 1),

@@ -32,4 +32,6 @@ pub use kind::{Access, AgentKind};
 pub use process::threads_with_processes;
 pub use programs::Programs;
 pub use text::clip;
-pub use turn::{Answer, ContextUse, Control, Event, Image, Options, Outcome, Prompt, Todo, TodoState, TurnInput};
+pub use turn::{
+    Answer, ContextUse, Control, Event, Image, Options, Outcome, Pause, Prompt, Todo, TodoState, TurnInput,
+};

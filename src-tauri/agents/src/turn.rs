@@ -1,7 +1,11 @@
 //! What passes between the host and an agent for one turn.
 
+use std::convert::Infallible;
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::sync::oneshot;
 use ts_rs::TS;
 
 use crate::{Access, AgentError, Anchor, Briefing, Item, ItemId, Position};
@@ -43,7 +47,7 @@ pub struct Options {
     pub effort: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug)]
 pub enum Event {
     /// Adds an item to the turn, or replaces the one with this id.
     Item(ItemId, Item),
@@ -61,6 +65,18 @@ pub enum Event {
     /// The agent's whole plan.
     Todos(Vec<Todo>),
     Context(ContextUse),
+    /// A tool is about to run, and waits. An agent sends this before every call, or before none.
+    Pause(Pause),
+}
+
+/// The host takes a checkpoint, then drops this to let the tool run.
+#[derive(Debug)]
+pub struct Pause {
+    /// The tool's name and the summary of its call.
+    pub call: String,
+    /// What an edit tool is about to change, absolute or from the thread's folder.
+    pub files: Vec<PathBuf>,
+    pub resume: oneshot::Sender<Infallible>,
 }
 
 /// A step of the plan that an agent keeps for itself.

@@ -28,6 +28,13 @@ pub enum State {
     Folder { mode: u32 },
 }
 
+impl Change {
+    /// Whether a file or a symlink is on either side. If not, it is only a folder's.
+    pub fn is_of_file(&self) -> bool {
+        self.from.is_file() || self.to.is_file()
+    }
+}
+
 impl State {
     /// Whether it is a file or a symlink.
     pub fn is_file(self) -> bool {
@@ -45,7 +52,7 @@ impl State {
         if let Self::Folder { mode } = self { Some(mode) } else { None }
     }
 
-    fn of(entry: Option<Entry>) -> Self {
+    pub(crate) fn of(entry: Option<Entry>) -> Self {
         match entry {
             Some(Entry::File { id, mode }) => Self::File { id, mode },
             Some(Entry::Link { id }) => Self::Link { id },

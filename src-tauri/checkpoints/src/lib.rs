@@ -2,15 +2,21 @@
 //!
 //! Start at [`Store`]. Everything here blocks, and nothing here knows of threads, agents or SQLite.
 
+mod adopt;
 mod cache;
 mod diff;
+mod draft;
 mod error;
 mod format;
+mod head;
 mod id;
 mod ignore;
+mod inspect;
+mod lines;
 mod objects;
 mod path;
 mod prune;
+mod replay;
 mod restore;
 mod store;
 mod sys;
@@ -18,11 +24,16 @@ mod walk;
 mod watch;
 
 pub use diff::{Change, State};
+pub use draft::Found;
 pub use error::{Error, Obstacle};
 pub use format::{SkipReason, Skipped};
+pub use head::head;
 pub use id::CheckpointId;
+pub use inspect::Content;
+pub use lines::{Counted, Hunk, Lines, hunks, is_binary};
 pub use prune::Pruning;
-pub use restore::{Lines, Restore};
+pub use replay::{Pick, Replay, Replayed};
+pub use restore::Restore;
 pub use store::{Checkpoint, Files, Limits, Look, Progress, Store};
 pub use sys::{check_folder, free_bytes};
 

@@ -92,7 +92,7 @@ impl Files {
     }
 }
 
-pub(crate) type Lease = Arc<CheckpointId>;
+type Lease = Arc<CheckpointId>;
 
 impl Checkpoint {
     pub fn id(&self) -> CheckpointId {
@@ -286,8 +286,30 @@ impl Store {
         }
     }
 
-    pub(crate) fn lease(&self, id: CheckpointId) -> Lease {
-        self.state.lock().lease(id)
+    /// Keeps a checkpoint from being pruned, without checking that it is there.
+    pub fn hold(&self, id: CheckpointId) -> Checkpoint {
+        self.state.lock().hold(id)
+    }
+
+    /// The bare git repository.
+    pub fn directory(&self) -> &Path {
+        &self.layout.0
+    }
+
+    /// Stores checkpoints that `work` makes without a walk.
+    pub(crate) fn write<Ids: IntoIterator<Item = CheckpointId>>(
+        &self,
+        limits: &Limits,
+        work: impl FnOnce(&Batch) -> Result<Ids>,
+    ) -> Result<Vec<Checkpoint>> {
+        let mut state = self.state.lock();
+        self.take_stock(&mut state)?;
+        let inventory = state.inventory.get_or_insert_default();
+        let batch = Batch::new(&self.layout, inventory, Donor::default(), limits.reserve_bytes);
+        let ids = work(&batch)?;
+        let written = batch.finish()?;
+        inventory.add(written);
+        ids.into_iter().map(|id| self.layout.add_ref(id).map(|()| state.hold(id))).collect()
     }
 
     /// Reads with no pruning or repair moving the objects about.
@@ -298,6 +320,10 @@ impl Store {
 }
 
 impl State {
+    fn hold(&mut self, id: CheckpointId) -> Checkpoint {
+        Checkpoint { lease: self.lease(id), skipped: Vec::new(), watched: false }
+    }
+
     fn lease(&mut self, id: CheckpointId) -> Lease {
         let lease = Arc::new(id);
         self.leases.retain(|lease| lease.strong_count() > 0);

@@ -23,6 +23,7 @@ CREATE TABLE threads (
     tie TEXT NOT NULL DEFAULT 'reports', -- to its parent: reports, cut or loose
     held INTEGER NOT NULL DEFAULT 0, -- its queue waits for the user
     waits INTEGER NOT NULL DEFAULT 0, -- its queue waits for a slot
+    may_undo INTEGER NOT NULL DEFAULT 0, -- the user has let its agent undo edits
     tip_id TEXT REFERENCES turns,
     position TEXT, -- JSON that only the agent's adapter reads
     slate_id INTEGER REFERENCES slates,
@@ -49,6 +50,7 @@ CREATE TABLE turns (
     heard_id TEXT, -- the latest turn up to this one whose prompt reached the agent
     todos TEXT, -- JSON: the agent's plan
     context TEXT, -- JSON: how full the model's context is
+    covered TEXT, -- JSON, for a summary: the turns that it stands for
     slate_before_id INTEGER REFERENCES slates,
     slate_id INTEGER REFERENCES slates,
     checkpoint_problem TEXT,
@@ -101,32 +103,59 @@ CREATE TABLE approved_commands (
     PRIMARY KEY (thread_id, command)
 ) STRICT;
 
--- Every change to a folder. A checkpoint is kept for as long as an entry other than nobody's names it.
+-- Every change to a folder. A checkpoint is kept for as long as an entry other than nobody's names it. The authors:
+--   turn, and step for each part of one; user, for a slate's command; restore; nobody, for what lies between those.
+-- These mark a state, and change nothing:
+--   inherited, for a fork's turn or a summary; named; base, for what a worktree's origin has of its changes.
 CREATE TABLE ledger (
     id INTEGER PRIMARY KEY,
     folder TEXT NOT NULL REFERENCES folders,
-    author TEXT NOT NULL, -- turn, user (a slate's command), restore or nobody
+    author TEXT NOT NULL,
     thread_id TEXT REFERENCES threads,
     turn_id TEXT UNIQUE,
+    step_of TEXT, -- a step's turn
+    restore_id INTEGER, -- the restore that brought a base's changes in
     token TEXT UNIQUE, -- a restore's, which its journal holds too
+    label TEXT NOT NULL DEFAULT '',
+    effect TEXT, -- JSON: what a restore did to earlier entries
     began INTEGER NOT NULL, -- a tick
     ended INTEGER, -- a tick; null while the turn runs
     before TEXT, -- for a restore, the saved state
     after TEXT,
+    head_before TEXT, -- where the project's own git stood
+    head_after TEXT,
+    changes TEXT, -- JSON: the counts of files and lines
     slate_id INTEGER REFERENCES slates, -- the saved state's
     at INTEGER NOT NULL
 ) STRICT;
+CREATE INDEX ledger_by_step ON ledger (step_of) WHERE step_of IS NOT NULL;
 CREATE INDEX ledger_by_end ON ledger (ended);
 CREATE INDEX ledger_by_slate ON ledger (slate_id) WHERE slate_id IS NOT NULL;
 CREATE INDEX ledger_kept ON ledger (thread_id, author) WHERE before IS NOT NULL OR after IS NOT NULL;
 
--- What each rewind left behind.
+-- Files that an edit tool changed and that no checkpoint holds. A null content is no file.
+CREATE TABLE spared_files (
+    id INTEGER PRIMARY KEY,
+    turn_id TEXT NOT NULL REFERENCES turns ON DELETE CASCADE,
+    path TEXT NOT NULL, -- absolute
+    tick INTEGER, -- null until the tool has run
+    undone INTEGER NOT NULL DEFAULT 0,
+    mode INTEGER,
+    before BLOB,
+    after BLOB,
+    replaced BLOB -- by the undo
+) STRICT;
+CREATE INDEX spared_files_by_turn ON spared_files (turn_id);
+
+-- What each rewind, summary, clearing or restore of files left behind.
 CREATE TABLE rewinds (
     id INTEGER PRIMARY KEY,
     thread_id TEXT NOT NULL REFERENCES threads,
-    turn_id TEXT REFERENCES turns, -- the one gone back to; null for before the first
-    scope TEXT NOT NULL,
-    old_tip_id TEXT NOT NULL REFERENCES turns,
+    cause TEXT NOT NULL,
+    turns INTEGER NOT NULL, -- how many left
+    returned INTEGER NOT NULL DEFAULT 0, -- by Bring back turns
+    new_tip_id TEXT REFERENCES turns,
+    old_tip_id TEXT REFERENCES turns,
     old_position TEXT,
     old_slate_id INTEGER REFERENCES slates,
     restore_id INTEGER REFERENCES ledger, -- null if no file moved

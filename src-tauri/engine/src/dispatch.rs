@@ -16,7 +16,7 @@ use crate::{Engine, Result};
 pub enum Effect {
     /// Waits for earlier writes, and holds nothing up.
     Reads,
-    /// Makes something that no other call can name yet, in one transaction. So it need hold nothing up either.
+    /// Takes long, and then writes in one transaction that checks for itself. So it holds nothing up either.
     Adds,
     Writes,
 }

@@ -16,8 +16,9 @@ use crate::dispatch::Order;
 use crate::folders::Folders;
 use crate::housekeeping::Housekeeping;
 use crate::ids::ThreadId;
+use crate::jobs::Jobs;
+use crate::tools;
 use crate::turns::Turns;
-use crate::{slate, tools};
 
 /// Everything behind the API. Make one with [`Engine::open`], and use it through [`Engine::call`].
 pub struct Engine {
@@ -32,7 +33,9 @@ pub struct Engine {
     pub(crate) programs: Programs,
     pub(crate) catalogs: Catalogs,
     pub(crate) tools: tools::Server,
-    pub(crate) commands: slate::Commands,
+    /// Those of slates' buttons, by the button's id.
+    pub(crate) commands: Jobs,
+    pub(crate) summaries: Jobs,
     listener: Box<dyn Fn(Notification) + Send + Sync>,
     clock: AtomicI64,
 }
@@ -64,7 +67,8 @@ impl Engine {
             programs,
             catalogs: Catalogs::default(),
             tools: tools::Server::default(),
-            commands: slate::Commands::default(),
+            commands: Jobs::default(),
+            summaries: Jobs::default(),
             listener: Box::new(listener),
             clock: AtomicI64::new(latest_tick),
         });
@@ -85,6 +89,7 @@ impl Engine {
         self.housekeeping.stop();
         self.runtime.block_on(self.order.close());
         self.commands.stop(|_, _| true);
+        self.summaries.stop(|_, _| true);
         self.turns.stop_all();
         let agents: Vec<_> = self.agents.lock().drain().map(|(_, agent)| agent).collect();
         let closing: Vec<_> =
@@ -112,16 +117,16 @@ impl Engine {
             let _runtime = self.runtime.enter();
             let tools = (thread.agent != AgentKind::Shell).then(|| self.tool_server(&thread.id)).transpose();
             let tools = tools.inspect_err(|error| tracing::error!("this agent goes without Respool's tools: {error}"));
-            thread.agent.create(Setup { tools: tools.ok().flatten(), ..self.setup(thread) })
+            thread.agent.create(Setup { tools: tools.ok().flatten(), ..self.setup(&thread.id, &thread.folder) })
         };
         self.agents.lock().entry(thread.id.clone()).or_insert_with(create).clone()
     }
 
-    pub(crate) fn setup(self: &Arc<Self>, thread: &ThreadRow) -> Setup {
-        let (engine, id) = (Arc::downgrade(self), thread.id.clone());
+    pub(crate) fn setup(self: &Arc<Self>, thread: &ThreadId, folder: &str) -> Setup {
+        let (engine, id) = (Arc::downgrade(self), thread.clone());
         Setup {
-            thread_key: thread.id.to_string(),
-            folder: thread.folder.clone().into(),
+            thread_key: thread.to_string(),
+            folder: folder.into(),
             programs: self.programs.clone(),
             tools: None,
             wake: Arc::new(move || engine.upgrade().iter().for_each(|engine| engine.offer_turn(&id))),

@@ -135,6 +135,7 @@ impl Engine {
             return Ok(false);
         }
         // Garbage goes first, everywhere, so that no checkpoint is given up for space that garbage holds.
+        self.folders.end_looks();
         let mut everywhere = true;
         loop {
             let usage = retention::usage(&self.db.read())?;

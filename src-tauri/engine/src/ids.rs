@@ -11,12 +11,6 @@ macro_rules! ids {
         #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
         pub struct $name(String);
 
-        impl $name {
-            pub(crate) fn random() -> Self {
-                Self(uuid::Uuid::new_v4().to_string())
-            }
-        }
-
         impl fmt::Display for $name {
             fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
                 formatter.write_str(&self.0)
@@ -37,4 +31,22 @@ macro_rules! ids {
     )*};
 }
 
-ids!(ThreadId, TurnId, RequestId, ImageId);
+ids!(ThreadId, TurnId, RequestId, ImageId, StateId);
+
+impl StateId {
+    pub(crate) fn of(ledger_entry: i64) -> Self {
+        Self(ledger_entry.to_string())
+    }
+}
+
+macro_rules! random {
+    ($($name:ident),*) => {$(
+        impl $name {
+            pub(crate) fn random() -> Self {
+                Self(uuid::Uuid::new_v4().to_string())
+            }
+        }
+    )*};
+}
+
+random!(ThreadId, TurnId, RequestId, ImageId);

@@ -24,13 +24,17 @@ impl Engine {
         let folder = self.resolve_folder(&folder)?;
         let imported = self.runtime.block_on(agent.import(&self.programs, Path::new(&folder), &session_id))?;
         let founding = Founding { title: title_from(&imported.title), options, ..Founding::new(folder, agent) };
-        self.found_thread_with(founding, |db, id| {
-            for turn in &imported.turns {
-                let turn_id = TurnId::random();
-                db::turns::insert_past(db, &db::threads::get(db, id)?, &turn_id, turn, NO_CHECKPOINT)?;
-                db::threads::set_tip(db, id, Some(&turn_id))?;
-            }
-            Ok(db::threads::set_position(db, id, Some(&imported.position))?)
-        })
+        self.found_thread_with(
+            founding,
+            |_, _| Ok(()),
+            |db, id, ()| {
+                for turn in &imported.turns {
+                    let turn_id = TurnId::random();
+                    db::turns::insert_past(db, &db::threads::get(db, id)?, &turn_id, turn, NO_CHECKPOINT)?;
+                    db::threads::set_tip(db, id, Some(&turn_id))?;
+                }
+                Ok(db::threads::set_position(db, id, Some(&imported.position))?)
+            },
+        )
     }
 }

@@ -10,10 +10,15 @@ pub enum Refusal {
     /// Holds why, if that is known.
     NoCheckpoint(Option<String>),
     NothingToUndo,
+    NothingToBringBack,
+    NoEditToUndo,
     SharedFolder(Vec<NamedThread>),
+    /// For a restore of the files alone.
+    SharedSince(Vec<NamedThread>),
     FolderBusy(Vec<NamedThread>),
     /// Holds each path, and why.
     RestoreBlocked(String),
+    Conflict(Vec<String>),
     StalePreview,
 }
 
@@ -41,10 +46,36 @@ impl From<Refusal> for ApiError {
             ),
             Refusal::SharedFolder(threads) => {
                 let message = format!(
-                    "{}, so the files must stay, and with the conversation staying whole nothing would go back; pick a later reply",
+                    "{}, so the files must stay, and with the conversation staying whole nothing would go back; take back only this thread's changes",
                     worked_here(&threads)
                 );
                 Self::new(ErrorCode::SharedFolder, message).naming(&threads)
+            }
+            Refusal::NothingToBringBack => Self::new(
+                ErrorCode::NothingToUndo,
+                "this thread has no rewind to undo, so there are no turns to bring back",
+            ),
+            Refusal::NoEditToUndo => Self::new(
+                ErrorCode::NothingToUndo,
+                "this thread has no edit to undo; all that it changed has gone back, or is no longer kept",
+            ),
+            Refusal::SharedSince(threads) => {
+                let message = format!(
+                    "{}, and that work would go back too; rewind only this thread's changes",
+                    worked_since(&threads)
+                );
+                Self::new(ErrorCode::SharedFolder, message).naming(&threads)
+            }
+            Refusal::Conflict(paths) => {
+                let mut error = Self::new(
+                    ErrorCode::Conflict,
+                    format!(
+                        "other edits collide with this in {}; choose for each file whether to keep it",
+                        paths.join(", ")
+                    ),
+                );
+                error.data.paths = paths;
+                error
             }
             Refusal::FolderBusy(threads) => {
                 let (works, it) = if threads.len() == 1 { ("works", "it") } else { ("work", "them") };
@@ -71,8 +102,16 @@ pub fn no_checkpoint(why: Option<&str>) -> String {
 }
 
 pub fn worked_here(threads: &[NamedThread]) -> String {
+    format!("{} after that reply", worked(threads))
+}
+
+pub fn worked_since(threads: &[NamedThread]) -> String {
+    format!("{} since then", worked(threads))
+}
+
+fn worked(threads: &[NamedThread]) -> String {
     let subject = if threads.len() == 1 { "the thread" } else { "the threads" };
-    format!("{subject} {} also worked in this folder after that reply", titles(threads))
+    format!("{subject} {} also worked in this folder", titles(threads))
 }
 
 fn titles(threads: &[NamedThread]) -> String {

@@ -40,7 +40,7 @@ impl Engine {
         for prompt in PROMPTS {
             self.start_turn(TurnStartParams { thread_id: thread_id.clone(), text: prompt.into(), images: None })?;
         }
-        self.read_thread(ThreadReadParams { thread_id, before_turn_id: None, limit: None })
+        self.read_whole_thread(thread_id)
     }
 }
 

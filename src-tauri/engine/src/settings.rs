@@ -66,8 +66,8 @@ impl Engine {
             Some(respool_checkpoints::Error::LowSpace.to_string())
         } else if total_bytes > settings.max_total_bytes() && nothing_left_to_release {
             Some(format!(
-                "checkpoints are over their limit, because the newest one stays, and so does each state saved before a \
-                 rewind for {SAVED_STATE_DAYS} days; raise the limit to keep earlier turns too"
+                "checkpoints are over their limit, because the newest one stays, and so do named ones, those of forks, \
+                 and each state saved before a rewind for {SAVED_STATE_DAYS} days; raise the limit to keep earlier turns too"
             ))
         } else {
             None
@@ -85,6 +85,10 @@ impl Engine {
 }
 
 impl Settings {
+    pub(crate) fn max_file_bytes(&self) -> u64 {
+        u64::from(self.max_file_mb) * 1_000_000
+    }
+
     pub(crate) fn max_total_bytes(&self) -> u64 {
         u64::from(self.max_total_mb) * 1_000_000
     }

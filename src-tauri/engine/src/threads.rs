@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use respool_agents::{Access, AgentKind, Options};
+use respool_checkpoints::Look;
 use rusqlite::Connection;
 
 use crate::api::*;
 use crate::ids::{ThreadId, TurnId};
-use crate::refusal::Refusal;
+use crate::rewind::{Asker, at_rest};
 use crate::{Engine, Result, db, worktrees};
 
 const PAGE_TURNS: u32 = 200;
@@ -57,14 +58,15 @@ impl Engine {
     }
 
     pub(crate) fn found_thread(self: &Arc<Self>, founding: Founding) -> Result<Thread> {
-        self.found_thread_with(founding, |_, _| Ok(()))
+        self.found_thread_with(founding, |_, _| Ok(()), |_, _, ()| Ok(()))
     }
 
-    /// `fill` runs in the transaction that makes the thread.
-    pub(crate) fn found_thread_with(
+    /// `prepare` is given the thread's id and folder, and `fill` runs in the transaction that makes the thread.
+    pub(crate) fn found_thread_with<T>(
         self: &Arc<Self>,
         mut founding: Founding,
-        fill: impl Fn(&Connection, &ThreadId) -> Result<()>,
+        prepare: impl FnOnce(&ThreadId, &str) -> Result<T>,
+        fill: impl Fn(&Connection, &ThreadId, &T) -> Result<()>,
     ) -> Result<Thread> {
         founding.folder = self.resolve_folder(&founding.folder)?;
         self.runtime.block_on(founding.agent.locate(&self.programs))?;
@@ -74,22 +76,33 @@ impl Engine {
             (founding.folder, worktree) = (folder, Some(made));
         }
         let id = ThreadId::random();
-        let saved = self.db.write(|db| {
-            founding.parent_id.as_ref().map(|parent| db::threads::get(db, parent)).transpose()?;
-            db::folders::add(db, &founding.folder)?;
-            worktree.iter().try_for_each(|made| db::folders::set_worktree(db, &founding.folder, Some(made)))?;
-            db::threads::insert(db, &id, &founding)?;
-            fill(db, &id)
+        let folder = &founding.folder;
+        let saved = self.db.write_unsynced(|db| Ok(db::folders::add(db, folder)?)).and_then(|()| {
+            let prepared = prepare(&id, folder)?;
+            // Without it the worktree still works, and only its changes cannot be brought in.
+            let base =
+                worktree.as_ref().and_then(|_| self.capture(&self.lock_to_capture(folder), Look::Everywhere).ok());
+            self.db.write(|db| {
+                founding.parent_id.as_ref().map(|parent| db::threads::get(db, parent)).transpose()?;
+                worktree.iter().try_for_each(|made| db::folders::set_worktree(db, folder, Some(made)))?;
+                base.iter().try_for_each(|base| db::ledger::add_base(db, folder, base.id(), None, self.tick()))?;
+                db::threads::insert(db, &id, &founding)?;
+                fill(db, &id, &prepared)
+            })
         });
         saved.inspect_err(|_| worktree.iter().for_each(|unused| drop(worktrees::remove(unused))))?;
         self.notify_changed([&id]);
         self.warm_up(&founding.folder);
-        self.read_thread(ThreadReadParams { thread_id: id, before_turn_id: None, limit: None })
+        self.read_whole_thread(id)
     }
 
     pub(crate) fn list_threads(&self, _: Empty) -> Result<ThreadList> {
         let threads = db::threads::all(&self.db.read())?;
         Ok(ThreadList { threads: threads.into_iter().map(db::ThreadRow::into_summary).collect() })
+    }
+
+    pub(crate) fn read_whole_thread(&self, thread_id: ThreadId) -> Result<Thread> {
+        self.read_thread(ThreadReadParams { thread_id, before_turn_id: None, last_turn_id: None, limit: None })
     }
 
     pub(crate) fn read_thread(&self, params: ThreadReadParams) -> Result<Thread> {
@@ -98,11 +111,17 @@ impl Engine {
         }
         let db = self.db.read();
         let thread = db::threads::get(&db, &params.thread_id)?;
-        let last = match &params.before_turn_id {
-            Some(turn) => db::turns::get(&db, &thread, turn)?.parent,
-            None => thread.tip.clone(),
+        let last = match (&params.before_turn_id, &params.last_turn_id) {
+            (Some(_), Some(_)) => return Err(ApiError::invalid("give `beforeTurnId` or `lastTurnId`, not both")),
+            (Some(turn), None) => db::turns::get(&db, &thread, turn)?.parent,
+            // Not only this thread's, since a fork's summary stands for turns of the original.
+            (None, last) => last.clone().or(thread.tip.clone()),
         };
         let turns = db::turns::page(&db, last.as_ref(), params.limit.unwrap_or(PAGE_TURNS))?;
+        if let (Some(missing), []) = (&last, &turns[..]) {
+            return Err(db::turns::unknown(missing));
+        }
+        let cuts = db::rewinds::cuts(&db, &thread.id)?;
         let queue = db::queue::of(&db, &thread.id)?;
         let outlook = db::turns::outlook(&db, thread.tip.as_ref())?;
         drop(db);
@@ -114,6 +133,7 @@ impl Engine {
             outlook,
             has_older_turns: turns.first().is_some_and(|oldest| oldest.number > 1),
             turns,
+            cuts,
             queue,
             folder_problem: respool_checkpoints::check_folder(Path::new(&thread.folder))
                 .err()
@@ -153,10 +173,7 @@ impl Engine {
 
     /// The folder is not touched unless its removal is asked for, and the thread's saved states stay for their time.
     pub(crate) fn delete_thread(self: &Arc<Self>, params: ThreadDeleteParams) -> Result<Empty> {
-        let idle = |db: &Connection| match db::threads::get(db, &params.thread_id)? {
-            thread if thread.is_working() => Result::<_>::Err(Refusal::ThreadWorking(thread.named()).into()),
-            thread => Ok(thread),
-        };
+        let idle = |db: &Connection| at_rest(db, &params.thread_id, Asker::User);
         let thread = idle(&self.db.read())?;
         self.commands.stop(|other, _| *other == thread.id);
         if params.remove_worktree == Some(true) {
@@ -175,6 +192,7 @@ impl Engine {
         let agent = self.agents.lock().remove(&params.thread_id);
         agent.inspect(|agent| self.runtime.block_on(agent.close()));
         self.notify_changed(children.iter().chain([&params.thread_id]));
+        self.folders.end_looks();
         self.housekeeping.run_now();
         Ok(Empty {})
     }

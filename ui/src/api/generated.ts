@@ -15,6 +15,11 @@ export type Calls = {
   "thread/configure": { params: ThreadConfigureParams; result: Empty };
   "thread/delete": { params: ThreadDeleteParams; result: Empty };
   "worktree/inspect": { params: ThreadParams; result: WorktreeState };
+  "worktree/previewBringIn": { params: BringInParams; result: FilePlan };
+  "worktree/bringIn": { params: BringInParams; result: FilePlan };
+  "thread/fork": { params: ForkParams; result: Thread };
+  "thread/summarize": { params: SummarizeParams; result: Summarized };
+  "thread/clear": { params: ThreadParams; result: Empty };
   "turn/start": { params: TurnStartParams; result: TurnStarted };
   "turn/stop": { params: TurnStopParams; result: Empty };
   "queue/resume": { params: ThreadParams; result: Empty };
@@ -26,8 +31,20 @@ export type Calls = {
   "request/answer": { params: RequestAnswerParams; result: Empty };
   "rewind/preview": { params: RewindParams; result: Plan };
   "rewind/apply": { params: RewindParams; result: Plan };
-  "rewind/previewUndo": { params: ThreadParams; result: UndoPlan };
-  "rewind/undo": { params: ThreadParams; result: UndoPlan };
+  "rewind/previewUndo": { params: UndoParams; result: UndoPlan };
+  "rewind/undo": { params: UndoParams; result: UndoPlan };
+  "rewind/previewBringBack": { params: UndoParams; result: BringBackPlan };
+  "rewind/bringBack": { params: UndoParams; result: BringBackPlan };
+  "restore/preview": { params: RestoreParams; result: FilePlan };
+  "restore/apply": { params: RestoreParams; result: FilePlan };
+  "edit/undo": { params: EditUndoParams; result: UndoneEdit };
+  "history/read": { params: ThreadParams; result: History };
+  "history/steps": { params: TurnParams; result: Steps };
+  "diff/list": { params: DiffListParams; result: DiffList };
+  "diff/file": { params: DiffFileParams; result: FileDiff };
+  "checkpoint/create": { params: CheckpointCreateParams; result: KeptState };
+  "checkpoint/delete": { params: StateParams; result: Empty };
+  "checkpoint/tag": { params: CheckpointTagParams; result: Empty };
   "slate/read": { params: ThreadParams; result: Slate };
   "slate/write": { params: SlateWriteParams; result: Slate };
   "slate/patch": { params: SlatePatchParams; result: Slate };
@@ -111,6 +128,48 @@ export type Block = { "type": "markdown", id: string, text: string, } | { "type"
 
 export type BlockParams = { threadId: ThreadId, id: string, };
 
+/**
+ * What Bring back turns will do, or did.
+ */
+export type BringBackPlan = { turns: number,
+/**
+ * True if the thread has moved on, so that the turns open as a fork.
+ */
+asFork: boolean,
+/**
+ * The thread that has the turns. For a fork, that is known once it is made.
+ */
+threadId: ThreadId | null, note: string,
+/**
+ * Files edited since the rewind, whose edits the undo takes away. Ask first if there are any.
+ */
+editedSince: Array<string>, previewId: string, files: Array<FileChange>,
+/**
+ * Folders that are made, removed, or get their mode back.
+ */
+folders: Array<string>,
+/**
+ * Paths that stay as they are because a checkpoint could not hold them.
+ */
+skipped: Array<SkippedPath>,
+/**
+ * Files that collide with other edits and have no pick. They are not in `files`.
+ */
+conflicts: Array<string>, warnings: Array<Warning>,
+/**
+ * The thread's background work that is ended first.
+ */
+ends: Array<string>,
+/**
+ * For `diff/file`: from the folder as it will be to the folder as it is, which shows what is taken back.
+ */
+span: Span | null, };
+
+/**
+ * Brings a worktree thread's changes into the folder that the worktree was made from.
+ */
+export type BringInParams = { threadId: ThreadId, paths?: Array<string>, picks?: { [key in string]: Pick }, previewId?: string, };
+
 export type ButtonAction = { "type": "message", text: string, } | { "type": "compose", text: string, } | { "type": "command", command: string,
 /**
  * The id of the output block to fill. Absent: one is added under the button.
@@ -132,9 +191,17 @@ export type CatalogParams = { agent: AgentKind, folder: string,
  */
 refresh?: boolean, };
 
+export type Cause = "rewind" | "summary" | "clear" | "restore";
+
+export type ChangeCount = { files: number, added: number, removed: number, };
+
 export type ChartKind = "line" | "bar";
 
 export type ChecklistItem = { text: string, checked?: boolean, };
+
+export type CheckpointCreateParams = { threadId: ThreadId, name: string, };
+
+export type CheckpointTagParams = { threadId: ThreadId, stateId: StateId, tag: string, };
 
 export type Choice = { label: string, description: string, };
 
@@ -149,20 +216,69 @@ export type Choices = { "type": "whatGoesBack", filesUnavailable: string | null,
 export type ContextUse = { used: number, limit: number, };
 
 /**
+ * The turns that a summary stands for. `thread/read` gives them, with `lastTurnId` and `limit`.
+ */
+export type Covered = { part: Part, lastTurnId: TurnId, turns: number, };
+
+/**
+ * A place where turns left the conversation, and can still be had.
+ */
+export type Cut = { cause: Cause,
+/**
+ * Null: before the first turn.
+ */
+afterTurnId: TurnId | null,
+/**
+ * The last turn that left, for `thread/read` and `thread/fork`.
+ */
+lastTurnId: TurnId | null, turns: number,
+/**
+ * Whether it is the one that `rewind/bringBack` reverses.
+ */
+isNext: boolean, };
+
+export type DiffFileParams = { span: Span, path: string, };
+
+export type DiffList = { span: Span,
+/**
+ * As a plan to go from `to` back to `from` would list them.
+ */
+files: Array<FileChange>, };
+
+export type DiffListParams = { folder: string, from: string,
+/**
+ * Absent: the folder as it is now.
+ */
+to?: string, };
+
+export type EditUndoParams = { threadId: ThreadId,
+/**
+ * For the file that a `conflict` named. `keep` passes over that edit, so that the next undo takes the one before.
+ */
+picks?: { [key in string]: Pick }, };
+
+/**
  * The parameters of a call that takes none, and the result of a call that has none.
  */
 export type Empty = Record<symbol, never>;
 
-export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "stalePreview" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "unsavedWork" | "diskFull" | "internal";
+export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "unsavedWork" | "diskFull" | "internal";
 
 export type ErrorData = { code: ErrorCode,
 /**
  * The threads that are in the way.
  */
-threads: Array<NamedThread>, };
+threads: Array<NamedThread>,
+/**
+ * For a `conflict`, the files.
+ */
+paths: Array<string>, };
 
 export type Figure = { label: string, value: Scalar, note?: string, };
 
+/**
+ * What going back does to a file. Read forwards, it was changed, added or deleted.
+ */
 export type FileAction = "restore" | "remove" | "bringBack";
 
 export type FileChange = {
@@ -181,13 +297,52 @@ removed: number,
 /**
  * False for a binary or very large file, whose lines are not counted.
  */
-counted: boolean, };
+counted: boolean,
+/**
+ * Whether an edit that was made outside any turn goes back with it.
+ */
+outsideTurns: boolean, };
+
+export type FileDiff = { old: Side, new: Side,
+/**
+ * In octal, for a regular file.
+ */
+oldMode: string | null, newMode: string | null,
+/**
+ * The runs of lines that differ, in order, where each side is text or absent. A line ends after its `\n`.
+ */
+hunks: Array<Hunk>, };
 
 export type FileMatches = {
 /**
  * Relative to the thread's folder, best first. At most 50, and none that git ignores.
  */
 paths: Array<string>, };
+
+/**
+ * What will happen to the files, or did.
+ */
+export type FilePlan = { previewId: string, files: Array<FileChange>,
+/**
+ * Folders that are made, removed, or get their mode back.
+ */
+folders: Array<string>,
+/**
+ * Paths that stay as they are because a checkpoint could not hold them.
+ */
+skipped: Array<SkippedPath>,
+/**
+ * Files that collide with other edits and have no pick. They are not in `files`.
+ */
+conflicts: Array<string>, warnings: Array<Warning>,
+/**
+ * The thread's background work that is ended first.
+ */
+ends: Array<string>,
+/**
+ * For `diff/file`: from the folder as it will be to the folder as it is, which shows what is taken back.
+ */
+span: Span | null, };
 
 export type FileSearchParams = { threadId: ThreadId,
 /**
@@ -199,7 +354,58 @@ query: string,
  */
 refresh?: boolean, };
 
+export type ForkParams = { threadId: ThreadId,
+/**
+ * The last turn that the fork gets. It can be a cut one.
+ */
+turnId: TurnId,
+/**
+ * Runs the fork in a new git worktree that holds that turn's files. Otherwise no file moves.
+ */
+worktree?: boolean,
+/**
+ * Another agent is told the turns as text.
+ */
+agent?: AgentKind, };
+
 export type Format = "text" | "diff" | "plan";
+
+export type History = {
+/**
+ * Every turn that the thread has had, cut ones too, in the order that they ran.
+ */
+turns: Array<HistoryTurn>,
+/**
+ * Those of the thread's folder, oldest first.
+ */
+states: Array<KeptState>, };
+
+export type HistoryTurn = { id: TurnId, parentId: TurnId | null, number: number,
+/**
+ * The start of the prompt.
+ */
+preview: string, startedBy: Starter, status: TurnStatus,
+/**
+ * Milliseconds since 1970.
+ */
+startedAt: number,
+/**
+ * Whether it is off the thread's present conversation.
+ */
+cut: boolean,
+/**
+ * Checkpoints for `diff/list`, null where none is kept.
+ */
+before: string | null, after: string | null,
+/**
+ * What differs between the two. It is counted just after the turn ends.
+ */
+changes: ChangeCount | null, };
+
+/**
+ * Lines count from 0, and each end is past the last.
+ */
+export type Hunk = { oldStart: number, oldEnd: number, newStart: number, newEnd: number, };
 
 export type ImageContent = { mediaType: string,
 /**
@@ -219,6 +425,19 @@ export type Item = { "type": "reply", text: string, } | { "type": "output", text
  * For each question, the labels picked or the words typed.
  */
 answers: Array<Array<string>>, state: ApprovalState, } | { "type": "message", text: string, images: Array<string>, } | { "type": "notice", text: string, };
+
+/**
+ * A state of the folder that no limit removes.
+ */
+export type KeptState = { id: StateId,
+/**
+ * False for one that was saved before files moved, which is kept for 30 days.
+ */
+named: boolean, label: string, checkpoint: string, thread: NamedThread | null,
+/**
+ * Milliseconds since 1970.
+ */
+at: number, };
 
 export type Model = { id: string, name: string,
 /**
@@ -253,6 +472,11 @@ export type Outlook = {
 todos: Array<Todo>, context: ContextUse | null, };
 
 /**
+ * Which turns a summary stands for.
+ */
+export type Part = "fromHere" | "upToHere";
+
+/**
  * A conversation that the agent has stored, such as one held in a terminal.
  */
 export type PastSession = { id: string,
@@ -266,13 +490,26 @@ title: string,
 usedAt: number, };
 
 /**
+ * What to do about a file where the change collides with other edits.
+ */
+export type Pick = "keep" | "take";
+
+/**
  * What a rewind will do, or did.
  */
-export type Plan = { previewId: string,
+export type Plan = {
 /**
  * What really goes back, which a warning may have narrowed.
  */
-scope: Scope, turnsCut: number, files: Array<FileChange>,
+scope: Scope, turnsCut: number, choices: Choices,
+/**
+ * The plan in words: the turns that leave, and what happens to the files and the slate.
+ */
+note: string,
+/**
+ * With `before`: the user's prompt that the rewind goes to, for the composer.
+ */
+prompt: string | null, previewId: string, files: Array<FileChange>,
 /**
  * Folders that are made, removed, or get their mode back.
  */
@@ -280,15 +517,19 @@ folders: Array<string>,
 /**
  * Paths that stay as they are because a checkpoint could not hold them.
  */
-skipped: Array<SkippedPath>, conflicts: Array<string>, warnings: Array<Warning>,
+skipped: Array<SkippedPath>,
 /**
- * The thread's background work that the rewind ends.
+ * Files that collide with other edits and have no pick. They are not in `files`.
  */
-ends: Array<string>, choices: Choices,
+conflicts: Array<string>, warnings: Array<Warning>,
 /**
- * The plan in words: the turns that leave, and what happens to the files and the slate.
+ * The thread's background work that is ended first.
  */
-note: string, };
+ends: Array<string>,
+/**
+ * For `diff/file`: from the folder as it will be to the folder as it is, which shows what is taken back.
+ */
+span: Span | null, };
 
 /**
  * What came of pressing a button.
@@ -301,7 +542,7 @@ export type ProjectStorage = { folder: string, bytes: number,
  */
 turns: number,
 /**
- * States saved before a restore, which no limit removes for 30 days.
+ * Named checkpoints, and the states saved before a restore, which no limit removes.
  */
 savedStates: number, };
 
@@ -341,15 +582,40 @@ answers?: Array<Array<string>>, };
 
 export type RequestId = string;
 
+/**
+ * Takes the files alone to another state.
+ */
+export type RestoreParams = { threadId: ThreadId,
+/**
+ * A step, a named checkpoint or a saved state. Absent: the latest reply, which discards the changes since.
+ */
+stateId?: StateId,
+/**
+ * With a `stateId`: goes on although another thread has worked in the folder since.
+ */
+despiteSharedFolder?: boolean, paths?: Array<string>, picks?: { [key in string]: Pick }, previewId?: string, };
+
 export type RewindParams = { threadId: ThreadId, turnId: TurnId,
 /**
- * Absent: the dialog's default.
+ * Absent: the dialog's default, with the files added if `ownChangesOnly` or `paths` is given.
  */
 scope?: Scope,
 /**
  * Goes back to just before the turn's prompt, instead of to its reply.
  */
 before?: boolean,
+/**
+ * Reverses only what this thread's later turns did, and the sub-threads that they started.
+ */
+ownChangesOnly?: boolean,
+/**
+ * The files to take back, relative to the folder. A folder stands for all that is in it. Absent: all.
+ */
+paths?: Array<string>,
+/**
+ * What to do about each of the plan's `conflicts`.
+ */
+picks?: { [key in string]: Pick },
 /**
  * If given, the call is refused unless the scope and the affected paths are still those of that preview.
  */
@@ -421,6 +687,8 @@ export type SettingsView = { settings: Settings, defaults: Settings, };
  */
 export type SettingsWriteParams = { turnsKept?: number, daysKept?: number, maxFileMb?: number, maxTotalMb?: number, subThreadDepth?: number, subThreadsAtOnce?: number, worktreeCopies?: Array<string>, };
 
+export type Side = { "type": "absent" } | { "type": "text", text: string, } | { "type": "link", target: string, } | { "type": "image", image: ImageContent, bytes: number, } | { "type": "binary", bytes: number, } | { "type": "tooLarge", bytes: number, };
+
 export type SkippedPath = { path: string,
 /**
  * In words.
@@ -471,7 +739,27 @@ export type SlateWriteParams = { threadId: ThreadId,
  */
 blocks: Array<Block>, };
 
-export type Starter = "user" | "agent" | "parent" | "report" | "slate";
+/**
+ * Two checkpoints of one folder.
+ */
+export type Span = { folder: string, from: string, to: string, };
+
+export type Starter = "user" | "agent" | "parent" | "report" | "slate" | "summary";
+
+export type StateId = string;
+
+export type StateParams = { threadId: ThreadId, stateId: StateId, };
+
+/**
+ * What one tool call did to the folder.
+ */
+export type Step = { id: StateId, label: string, span: Span, changes: ChangeCount, };
+
+export type Steps = {
+/**
+ * Oldest first. Only those that changed something.
+ */
+steps: Array<Step>, };
 
 export type Storage = { dataDirectory: string, totalBytes: number,
 /**
@@ -483,6 +771,14 @@ projects: Array<ProjectStorage>,
  */
 warning: string | null, };
 
+export type SummarizeParams = { threadId: ThreadId, turnId: TurnId, part: Part, instructions?: string, };
+
+export type Summarized = {
+/**
+ * For `fromHere`: the chosen prompt, for the composer.
+ */
+prompt: string | null, };
+
 export type Thread = { access: Access,
 /**
  * Null leaves it to the agent's own settings.
@@ -492,6 +788,10 @@ model: string | null, effort: string | null, outlook: Outlook,
  * Oldest first.
  */
 turns: Array<Turn>, hasOlderTurns: boolean,
+/**
+ * Newest first.
+ */
+cuts: Array<Cut>,
 /**
  * Prompts that wait for their turn. If the thread is not working, they are held until a send or `queue/resume`.
  */
@@ -507,7 +807,7 @@ folder: string, agent: AgentKind, parentId: ThreadId | null, tie: Tie,
 /**
  * Set if Respool made the folder as a git worktree.
  */
-worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean,
+worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
 /**
  * Milliseconds since 1970.
  */
@@ -562,6 +862,10 @@ export type ThreadReadParams = { threadId: ThreadId,
  */
 beforeTurnId?: TurnId,
 /**
+ * Ends the page with this turn instead, which can be a cut one.
+ */
+lastTurnId?: TurnId,
+/**
  * The most turns to return. Absent: 200.
  */
 limit?: number, };
@@ -578,7 +882,7 @@ folder: string, agent: AgentKind, parentId: ThreadId | null, tie: Tie,
 /**
  * Set if Respool made the folder as a git worktree.
  */
-worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean,
+worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
 /**
  * Milliseconds since 1970.
  */
@@ -624,6 +928,10 @@ error: string | null,
  */
 hasCheckpoint: boolean,
 /**
+ * Set on a summary, whose reply stands for these turns.
+ */
+covered: Covered | null,
+/**
  * Why a checkpoint of this turn could not be taken, or is no longer kept.
  */
 checkpointProblem: string | null,
@@ -634,7 +942,15 @@ skipped: Array<SkippedPath>,
 /**
  * Milliseconds since 1970.
  */
-startedAt: number, endedAt: number | null, };
+startedAt: number, endedAt: number | null,
+/**
+ * Checkpoints for `diff/list`, null where none is kept.
+ */
+before: string | null, after: string | null,
+/**
+ * What differs between the two. It is counted just after the turn ends.
+ */
+changes: ChangeCount | null, };
 
 export type TurnId = string;
 
@@ -652,6 +968,8 @@ revision: number,
  */
 requestId: RequestId | null, content: Item, };
 
+export type TurnParams = { threadId: ThreadId, turnId: TurnId, };
+
 export type TurnStartParams = { threadId: ThreadId, text: string,
 /**
  * At most 20.
@@ -668,18 +986,46 @@ export type TurnStopParams = { threadId: ThreadId,
  */
 tree?: boolean, };
 
+export type UndoParams = { threadId: ThreadId, previewId?: string, };
+
 /**
  * What Undo rewind will do, or did.
  */
-export type UndoPlan = { files: Array<FileChange>,
+export type UndoPlan = {
 /**
  * Files edited since the rewind, whose edits the undo takes away. Ask first if there are any.
  */
-editedSince: Array<string>, skipped: Array<SkippedPath>,
+editedSince: Array<string>, previewId: string, files: Array<FileChange>,
 /**
- * The thread's background work that the undo ends.
+ * Folders that are made, removed, or get their mode back.
  */
-ends: Array<string>, };
+folders: Array<string>,
+/**
+ * Paths that stay as they are because a checkpoint could not hold them.
+ */
+skipped: Array<SkippedPath>,
+/**
+ * Files that collide with other edits and have no pick. They are not in `files`.
+ */
+conflicts: Array<string>, warnings: Array<Warning>,
+/**
+ * The thread's background work that is ended first.
+ */
+ends: Array<string>,
+/**
+ * For `diff/file`: from the folder as it will be to the folder as it is, which shows what is taken back.
+ */
+span: Span | null, };
+
+export type UndoneEdit = {
+/**
+ * Relative to the folder, or absolute if it is outside.
+ */
+path: string,
+/**
+ * Null if the file was kept.
+ */
+action: FileAction | null, };
 
 export type Warning = { code: ErrorCode, message: string, threads: Array<NamedThread>, };
 

@@ -34,6 +34,11 @@ impl<'a> Batch<'a> {
         Self { layout, stored, donor, reserve, building: Mutex::default(), written: Mutex::default() }
     }
 
+    /// Whether the store had it before this batch.
+    pub fn has(&self, id: ObjectId) -> bool {
+        self.stored.has(id)
+    }
+
     pub fn add(&self, kind: Kind, content: &[u8]) -> Result<ObjectId> {
         let id = ObjectId::of(kind, content);
         if self.stored.has(id) || !self.written.lock().ids.insert(id) {

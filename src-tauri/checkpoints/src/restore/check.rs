@@ -1,78 +1,21 @@
-//! Finds out, before anything moves, whether a restore can be done and undone.
+//! Finds out, before anything moves, whether the folder can take a restore.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::path::Path;
 
-use bstr::ByteSlice;
-use git2::{DiffOptions, Patch};
 use rayon::prelude::*;
 
-use crate::diff::{Change, State};
-use crate::error::{Error, Obstacle, Result};
-use crate::objects::{Blob, Reader};
+use crate::diff::Change;
+use crate::error::{Obstacle, Result};
 use crate::sys::Dir;
 use crate::{in_parallel, path};
 
 const OWNER_WRITES: u32 = 0o200;
-/// As for git, a file is binary if it has a NUL this early.
-const BINARY_WITHIN: usize = 8000;
 
-/// The lines that the change being taken back had added and removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lines {
-    pub added: u32,
-    pub removed: u32,
-}
-
-/// Reads both sides of every change. Returns the lines of each, and the bytes to be written in all.
-pub fn read_contents(reader: &Reader, changes: &[Change]) -> Result<(Vec<Option<Lines>>, u64)> {
-    let read = |change: &Change| {
-        let open = |state: State| state.content().map_or(Some(None), |id| reader.blob(id).map(Some));
-        let (now, then) = (open(change.from)?, open(change.to)?);
-        let (lines, bytes) = (count_lines(then.as_ref(), now.as_ref()), then.as_ref().map_or(0, Blob::size));
-        [now, then].into_iter().flatten().try_for_each(|blob| blob.copy_to(io::sink())).ok()?;
-        Some((lines, bytes))
-    };
-    let read = |change| read(change).ok_or_else(|| Error::Damaged { path: change.path.clone() });
-    let (lines, sizes): (_, Vec<u64>) = in_parallel(|| changes.par_iter().map(read).collect::<Result<_>>())?;
-    Ok((lines, sizes.iter().sum()))
-}
-
-fn count_lines(then: Option<&Blob>, now: Option<&Blob>) -> Option<Lines> {
-    fn text(blob: Option<&Blob>) -> Option<&[u8]> {
-        match blob {
-            None => Some(b""),
-            Some(Blob::Small(content)) => Some(content),
-            Some(Blob::Large { .. }) => None,
-        }
-    }
-    let (mut then, mut now) = (text(then)?, text(now)?);
-    if [then, now].iter().any(|text| text[..text.len().min(BINARY_WITHIN)].contains(&0)) {
-        return None;
-    }
-    // git2 hashes all that it is given, so it is spared the lines at both ends that are the same.
-    let same = |(a, b): &(&[u8], &[u8])| a == b;
-    let head: usize =
-        then.lines_with_terminator().zip(now.lines_with_terminator()).take_while(same).map(|(a, _)| a.len()).sum();
-    (then, now) = (&then[head..], &now[head..]);
-    let tail: usize = then
-        .lines_with_terminator()
-        .rev()
-        .zip(now.lines_with_terminator().rev())
-        .take_while(same)
-        .map(|(a, _)| a.len())
-        .sum();
-    (then, now) = (&then[..then.len() - tail], &now[..now.len() - tail]);
-    let mut options = DiffOptions::new();
-    let patch = Patch::from_buffers(then, None, now, None, Some(options.context_lines(0).force_text(true))).ok()?;
-    let (_, added, removed) = patch.line_stats().ok()?;
-    Some(Lines { added: added as u32, removed: removed as u32 })
-}
-
-pub fn find_obstacles(folder: &Path, changes: &[Change], bytes: u64) -> Result<Vec<Obstacle>> {
+pub fn find_obstacles(folder: &Path, changes: Vec<&Change>, bytes: u64) -> Result<Vec<Obstacle>> {
     let root = Dir::root(folder)?;
-    let by_path: HashMap<&[u8], &Change> = changes.iter().map(|change| (change.path.as_slice(), change)).collect();
+    let by_path: HashMap<&[u8], &Change> = changes.iter().map(|&change| (change.path.as_slice(), change)).collect();
     let only_mode = |change: &Change| change.from.folder_mode().is_some() && change.to.folder_mode().is_some();
     let written: BTreeSet<&[u8]> =
         changes.iter().filter(|change| !only_mode(change)).map(|change| path::split(&change.path).0).collect();

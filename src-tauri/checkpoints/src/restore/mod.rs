@@ -11,56 +11,63 @@ mod tests;
 
 use std::sync::Arc;
 
-pub use check::Lines;
 #[cfg(test)]
 pub(crate) use disk::Faults;
 use journal::Journal;
 
-use crate::diff::{Change, Diff};
+use crate::diff::Diff;
 use crate::error::{Error, Obstacle, Result};
 use crate::format::Skipped;
 use crate::id::CheckpointId;
+use crate::lines::{self, Counted};
 use crate::objects::Reader;
-use crate::store::{Checkpoint, Lease, Limits, Look, Store};
+use crate::store::{Checkpoint, Limits, Look, Store};
 
 /// What a restore would do, with every stored byte that it or its undoing needs already checked.
 pub struct Restore {
     /// The folder as it stands. Restoring this undoes the restore.
     pub present: Checkpoint,
+    pub target: Checkpoint,
     /// With the lines that each takes back, if the file is text and not large.
-    pub changes: Vec<(Change, Option<Lines>)>,
+    pub changes: Counted,
     pub skipped: Vec<Skipped>,
     /// While there are any, the restore cannot be applied.
     pub obstacles: Vec<Obstacle>,
     store: Arc<Store>,
-    _target: Lease,
 }
 
 impl Store {
     /// Captures the folder, and plans the way from there to `target`. Moves nothing.
     pub fn prepare_restore(self: &Arc<Self>, target: CheckpointId, limits: &Limits) -> Result<Restore> {
-        match self.try_to_prepare(target, limits) {
+        let target = self.hold(target);
+        self.prepare_restore_to(limits, |_| Ok(target.clone()))
+    }
+
+    /// As [`Self::prepare_restore`], with a target that is worked out from the present.
+    pub fn prepare_restore_to(
+        self: &Arc<Self>,
+        limits: &Limits,
+        mut target: impl FnMut(CheckpointId) -> Result<Checkpoint>,
+    ) -> Result<Restore> {
+        let mut prepare = || {
+            let present = self.capture(Look::Everywhere, limits, &|_| {})?;
+            let target = target(present.id())?;
+            self.read(|reader| {
+                let Diff { changes, skipped, mut obstacles, .. } = Diff::between(reader, present.id(), target.id())?;
+                let (changes, bytes) = lines::count_all(reader, changes, true)?;
+                obstacles.extend(check::find_obstacles(
+                    &self.folder,
+                    changes.iter().map(|(change, _)| change).collect(),
+                    bytes,
+                )?);
+                Ok(Restore { present, target, changes, skipped, obstacles, store: self.clone() })
+            })
+        };
+        match prepare() {
             // Capturing again after a repair stores afresh whatever the folder still has of the lost objects.
-            Err(Error::Damaged { .. }) if self.repair()? => self.try_to_prepare(target, limits),
+            Err(Error::Damaged { .. }) if self.repair()? => prepare(),
             prepared => prepared,
         }
-    }
-
-    fn try_to_prepare(self: &Arc<Self>, target: CheckpointId, limits: &Limits) -> Result<Restore> {
-        let lease = self.lease(target);
-        let present = self.capture(Look::Everywhere, limits, &|_| {})?;
-        self.read(|reader| {
-            let Diff { changes, skipped, mut obstacles, .. } = Diff::between(reader, present.id(), target)?;
-            let (lines, bytes) = check::read_contents(reader, &changes)?;
-            obstacles.extend(check::find_obstacles(&self.folder, &changes, bytes)?);
-            let changes = changes.into_iter().zip(lines).collect();
-            Ok(Restore { present, changes, skipped, obstacles, store: self.clone(), _target: lease })
-        })
-    }
-
-    /// What differs between two checkpoints, apart from the paths that either skipped.
-    pub fn changes(&self, from: CheckpointId, to: CheckpointId) -> Result<Vec<Change>> {
-        self.read(|reader| Ok(Diff::between(reader, from, to)?.changes))
     }
 
     /// The token of a restore that was begun and not settled.

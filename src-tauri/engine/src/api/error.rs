@@ -20,6 +20,8 @@ pub struct ErrorData {
     pub code: ErrorCode,
     /// The threads that are in the way.
     pub threads: Vec<NamedThread>,
+    /// For a `conflict`, the files.
+    pub paths: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -33,7 +35,10 @@ pub enum ErrorCode {
     SharedFolder,
     FolderBusy,
     RestoreBlocked,
+    Conflict,
     StalePreview,
+    /// Only ever a warning.
+    HeadMoved,
 
     ParseError,
     InvalidRequest,
@@ -58,7 +63,7 @@ impl ApiError {
             ErrorCode::Internal => -32603,
             _ => -32000,
         };
-        Self { code: number, message: message.into(), data: ErrorData { code, threads: Vec::new() } }
+        Self { code: number, message: message.into(), data: ErrorData { code, threads: Vec::new(), paths: Vec::new() } }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {

@@ -75,6 +75,6 @@ pub struct ProjectStorage {
     pub bytes: u64,
     /// Turns whose files can be gone back to.
     pub turns: u32,
-    /// States saved before a restore, which no limit removes for 30 days.
+    /// Named checkpoints, and the states saved before a restore, which no limit removes.
     pub saved_states: u32,
 }

@@ -4,7 +4,7 @@ use respool_agents::{Access, AgentKind, ContextUse, Todo};
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
-use super::{QueuedPrompt, Turn};
+use super::{Cut, QueuedPrompt, Turn};
 use crate::ids::{ThreadId, TurnId};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -20,6 +20,8 @@ pub struct Thread {
     /// Oldest first.
     pub turns: Vec<Turn>,
     pub has_older_turns: bool,
+    /// Newest first.
+    pub cuts: Vec<Cut>,
     /// Prompts that wait for their turn. If the thread is not working, they are held until a send or `queue/resume`.
     pub queue: Vec<QueuedPrompt>,
     /// Why no turn can run in the folder just now, and the way out.
@@ -49,6 +51,7 @@ pub struct ThreadSummary {
     pub status: ThreadStatus,
     pub working: bool,
     pub can_undo_rewind: bool,
+    pub can_bring_back: bool,
     /// Milliseconds since 1970.
     pub used_at: i64,
 }
@@ -150,6 +153,8 @@ pub struct ThreadReadParams {
     pub thread_id: ThreadId,
     /// Absent: the page ends with the latest turn.
     pub before_turn_id: Option<TurnId>,
+    /// Ends the page with this turn instead, which can be a cut one.
+    pub last_turn_id: Option<TurnId>,
     /// The most turns to return. Absent: 200.
     pub limit: Option<u32>,
 }

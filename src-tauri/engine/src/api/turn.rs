@@ -4,7 +4,7 @@ use respool_agents::Item;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{NamedThread, SkippedPath};
+use super::{Covered, NamedThread, SkippedPath, TurnFiles};
 use crate::ids::{ImageId, RequestId, ThreadId, TurnId};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -27,6 +27,10 @@ pub struct Turn {
     pub error: Option<String>,
     /// Whether the files can go back to the end of this turn.
     pub has_checkpoint: bool,
+    #[serde(flatten)]
+    pub files: TurnFiles,
+    /// Set on a summary, whose reply stands for these turns.
+    pub covered: Option<Covered>,
     /// Why a checkpoint of this turn could not be taken, or is no longer kept.
     pub checkpoint_problem: Option<String>,
     /// What the closing checkpoint left out, ignored paths apart. At most the first 100.
@@ -48,6 +52,8 @@ pub enum Starter {
     Report,
     /// A button on the slate.
     Slate,
+    /// Summarize from here, or up to here.
+    Summary,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

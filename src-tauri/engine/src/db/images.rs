@@ -13,6 +13,12 @@ pub fn insert(db: &Connection, thread: &ThreadId, prompt: &TurnId, image: &Store
     db.run(sql, (ImageId::random(), thread, prompt, &image.media_type, &image.bytes)).map(drop)
 }
 
+pub fn copy(db: &Connection, original: &str, thread: &ThreadId, prompt: &TurnId) -> Sql<ImageId> {
+    let (sql, id) =
+        ("INSERT INTO images SELECT ?, ?, ?, media_type, bytes FROM images WHERE id = ?", ImageId::random());
+    db.run(sql, (&id, thread, prompt, original)).map(|_| id.clone())
+}
+
 pub fn get(db: &Connection, id: &ImageId) -> Sql<Option<StoredImage>> {
     db.first("SELECT media_type, bytes FROM images WHERE id = ?", [id], read)
 }

@@ -3,10 +3,11 @@
 use respool_checkpoints::CheckpointId;
 use rusqlite::Connection;
 
-use super::columns::{Hex, checkpoint};
+use super::columns::{Hex, Json, checkpoint};
+use super::entries::Effect;
 use super::threads::read_named;
 use super::{Queries, Sql, ThreadRow};
-use crate::api::NamedThread;
+use crate::api::{ChangeCount, NamedThread};
 use crate::engine::now;
 use crate::ids::TurnId;
 
@@ -26,19 +27,98 @@ pub fn begin_turn(db: &Connection, thread: &ThreadRow, turn: &TurnId, tick: i64)
     db.run(sql, (&thread.folder, &thread.id, turn, tick, now())).map(drop)
 }
 
-pub fn set_turn_before(db: &Connection, thread: &ThreadRow, turn: &TurnId, before: CheckpointId, tick: i64) -> Sql<()> {
-    record_unclaimed_change(db, thread, before, tick)?;
-    db.run("UPDATE ledger SET before = ?, began = ? WHERE turn_id = ?", (Hex(before), tick, turn)).map(drop)
+/// The folder as a turn found it or left it.
+#[derive(Clone, Copy)]
+pub struct Sight<'a> {
+    pub checkpoint: Option<CheckpointId>,
+    pub head: Option<&'a str>,
+    pub tick: i64,
 }
 
-pub fn end_turn(db: &Connection, thread: &ThreadRow, turn: &TurnId, after: Option<CheckpointId>, tick: i64) -> Sql<()> {
-    db.run("UPDATE ledger SET after = ?, ended = ? WHERE turn_id = ?", (after.map(Hex), tick, turn))?;
-    set_seen(db, &thread.folder, after, tick)
+pub fn set_turn_before(
+    db: &Connection,
+    thread: &ThreadRow,
+    turn: &TurnId,
+    Sight { checkpoint, head, tick }: Sight,
+) -> Sql<()> {
+    checkpoint.map_or(Ok(()), |before| record_unclaimed_change(db, &thread.folder, before, tick))?;
+    db.run(
+        "UPDATE ledger SET before = ?, head_before = ?, began = ? WHERE turn_id = ?",
+        (checkpoint.map(Hex), head, tick, turn),
+    )
+    .map(drop)
+}
+
+/// `call` names the turn's last step.
+pub fn end_turn(
+    db: &Connection,
+    thread: &ThreadRow,
+    turn: &TurnId,
+    call: &str,
+    Sight { checkpoint, head, tick }: Sight,
+) -> Sql<()> {
+    checkpoint.map_or(Ok(()), |after| add_step(db, thread, turn, call, after, tick))?;
+    db.run(
+        "UPDATE ledger SET after = ?, head_after = ?, ended = ? WHERE turn_id = ?",
+        (checkpoint.map(Hex), head, tick, turn),
+    )?;
+    set_seen(db, &thread.folder, checkpoint, tick)
+}
+
+/// Adds a step, if the folder has changed since the turn's start, its last step, or a restore that its agent asked for.
+pub fn add_step(
+    db: &Connection,
+    thread: &ThreadRow,
+    turn: &TurnId,
+    call: &str,
+    after: CheckpointId,
+    tick: i64,
+) -> Sql<()> {
+    let sql = "
+        INSERT INTO ledger (folder, author, thread_id, step_of, label, began, ended, before, after, at)
+        SELECT ?1, 'step', ?2, ?3, ?4, since, ?6, state, ?5, ?7 FROM (
+            SELECT began AS since, before AS state FROM ledger WHERE turn_id = ?3
+            UNION ALL SELECT ended, after FROM ledger WHERE step_of = ?3
+            UNION ALL SELECT ended, after FROM ledger WHERE thread_id = ?2 AND author = 'restore' AND before IS NOT NULL
+            ORDER BY since DESC LIMIT 1)
+        WHERE state != ?5 AND since < ?6";
+    db.run(sql, (&thread.folder, &thread.id, turn, call, Hex(after), tick, now())).map(drop)
+}
+
+pub fn set_changes(db: &Connection, turn: &TurnId, changes: ChangeCount) -> Sql<()> {
+    db.run("UPDATE ledger SET changes = ? WHERE turn_id = ?", (Json(changes), turn)).map(drop)
+}
+
+/// Has a summary begin and end with the files that `tip` ended with.
+pub fn stand_in(db: &Connection, tip: Option<&TurnId>, summary: &TurnId) -> Sql<()> {
+    let sql = "INSERT INTO ledger (folder, author, thread_id, turn_id, began, ended, before, after, head_before, head_after, at)
+               SELECT folder, 'inherited', thread_id, ?, ended, ended, after, after, head_after, head_after, at FROM ledger WHERE turn_id = ?";
+    db.run(sql, (summary, tip)).map(drop)
+}
+
+pub fn add_named(
+    db: &Connection,
+    thread: &ThreadRow,
+    name: &str,
+    state: CheckpointId,
+    head: Option<&str>,
+    tick: i64,
+) -> Sql<()> {
+    record_unclaimed_change(db, &thread.folder, state, tick)?;
+    let sql = "INSERT INTO ledger (folder, author, thread_id, label, began, ended, after, head_after, at)
+               VALUES (?1, 'named', ?2, ?3, ?4, ?4, ?5, ?6, ?7)";
+    db.run(sql, (&thread.folder, &thread.id, name, tick, Hex(state), head, now())).map(drop)
+}
+
+/// It stops counting if `restore` is undone.
+pub fn add_base(db: &Connection, worktree: &str, state: CheckpointId, restore: Option<EntryId>, tick: i64) -> Sql<()> {
+    let sql = "INSERT INTO ledger (folder, author, restore_id, began, ended, after, at) VALUES (?1, 'base', ?2, ?3, ?3, ?4, ?5)";
+    db.run(sql, (worktree, restore, tick, Hex(state), now())).map(drop)
 }
 
 /// A command that the user runs from the slate.
 pub fn begin_command(db: &Connection, thread: &ThreadRow, before: Option<CheckpointId>, tick: i64) -> Sql<EntryId> {
-    before.map_or(Ok(()), |before| record_unclaimed_change(db, thread, before, tick))?;
+    before.map_or(Ok(()), |before| record_unclaimed_change(db, &thread.folder, before, tick))?;
     let sql = "INSERT INTO ledger (folder, author, thread_id, began, before, at) VALUES (?, 'user', ?, ?, ?, ?)";
     db.run(sql, (&thread.folder, &thread.id, tick, before.map(Hex), now()))?;
     Ok(db.last_insert_rowid())
@@ -54,15 +134,27 @@ pub fn end_commands(db: &Connection, tick: i64) -> Sql<()> {
     db.run("UPDATE ledger SET ended = ? WHERE ended IS NULL AND author = 'user'", [tick]).map(drop)
 }
 
-/// Records a restore, and with it the saved state: the files `before` it, and the thread's slate.
-pub fn add_restore(db: &Connection, thread: &ThreadRow, token: &str, before: CheckpointId, tick: i64) -> Sql<EntryId> {
-    record_unclaimed_change(db, thread, before, tick)?;
-    let sql = "INSERT INTO ledger (folder, author, thread_id, token, began, ended, before, slate_id, at)
-               VALUES (?1, 'restore', ?2, ?3, ?4, ?4, ?5, ?6, ?7)";
-    db.run(sql, (&thread.folder, &thread.id, token, tick, Hex(before), thread.slate, now()))?;
-    let entry = db.last_insert_rowid();
-    set_seen(db, &thread.folder, None, tick)?;
-    Ok(entry)
+pub struct NewRestore<'a> {
+    pub folder: &'a str,
+    pub token: &'a str,
+    /// `None` if no file moved.
+    pub before: Option<CheckpointId>,
+    pub label: &'a str,
+    pub effect: Option<&'a Effect>,
+}
+
+/// Records a restore, and with it the saved state: the files before it, and the thread's slate.
+pub fn add_restore(db: &Connection, thread: &ThreadRow, restore: &NewRestore, tick: i64) -> Sql<EntryId> {
+    let NewRestore { folder, token, before, label, effect } = *restore;
+    if let Some(before) = before {
+        // Just before the restore, so that undoing that brings the change back into effect.
+        record_unclaimed_change(db, folder, before, tick - 1)?;
+        set_seen(db, folder, None, tick)?;
+    }
+    let sql = "INSERT INTO ledger (folder, author, thread_id, token, label, effect, began, ended, before, slate_id, at)
+               VALUES (?1, 'restore', ?2, ?3, ?4, ?5, ?6, ?6, ?7, ?8, ?9)";
+    db.run(sql, (folder, &thread.id, token, label, effect.map(Json), tick, before.map(Hex), thread.slate, now()))?;
+    Ok(db.last_insert_rowid())
 }
 
 pub fn set_restore_after(db: &Connection, folder: &str, token: &str, after: CheckpointId, tick: i64) -> Sql<()> {
@@ -70,9 +162,9 @@ pub fn set_restore_after(db: &Connection, folder: &str, token: &str, after: Chec
     set_seen(db, folder, Some(after), tick)
 }
 
-/// Whether the folder was last seen as this checkpoint.
-pub fn has_seen(db: &Connection, folder: &str, checkpoint: CheckpointId) -> Sql<bool> {
-    db.exists("SELECT 1 FROM folders WHERE path = ? AND seen = ?", (folder, Hex(checkpoint)))
+/// The folder as the ledger last saw it.
+pub fn seen(db: &Connection, folder: &str) -> Sql<Option<CheckpointId>> {
+    db.query_row("SELECT seen FROM folders WHERE path = ?", [folder], |row| checkpoint(row, "seen"))
 }
 
 /// Whether the restore with this token was committed.
@@ -88,12 +180,6 @@ pub fn others_since(db: &Connection, thread: &ThreadRow, tick: i64) -> Sql<Vec<N
     db.all(sql, (&thread.id, tick, &thread.folder), read_named)
 }
 
-/// The closing checkpoint of a turn that ran in Respool, and its tick.
-pub fn end_of_turn(db: &Connection, turn: &TurnId) -> Sql<Option<(Option<CheckpointId>, i64)>> {
-    let sql = "SELECT after, ended FROM ledger WHERE turn_id = ? AND ended IS NOT NULL";
-    db.first(sql, [turn], |row| Ok((checkpoint(row, "after")?, row.get("ended")?)))
-}
-
 /// The restores in shared folders after `tick`. Those in this very folder come with their checkpoints, if kept.
 pub fn restores_since(db: &Connection, folder: &str, tick: i64) -> Sql<Vec<Option<(CheckpointId, CheckpointId)>>> {
     let sql = "SELECT iif(folder = ?2, before, NULL) AS before, after FROM ledger
@@ -102,13 +188,13 @@ pub fn restores_since(db: &Connection, folder: &str, tick: i64) -> Sql<Vec<Optio
 }
 
 /// If the folder is not as the ledger last saw it, and no running turn accounts for that, the change is nobody's.
-fn record_unclaimed_change(db: &Connection, thread: &ThreadRow, found: CheckpointId, tick: i64) -> Sql<()> {
+fn record_unclaimed_change(db: &Connection, folder: &str, found: CheckpointId, tick: i64) -> Sql<()> {
     let sql = "
         INSERT INTO ledger (folder, author, began, ended, before, after, at)
         SELECT path, 'nobody', seen_tick, ?3, seen, ?2, ?4 FROM folders WHERE path = ?1 AND seen != ?2 AND NOT EXISTS (
             SELECT 1 FROM ledger WHERE ended IS NULL AND before IS NOT NULL AND shared(folder, ?1))";
-    db.run(sql, (&thread.folder, Hex(found), tick, now()))?;
-    set_seen(db, &thread.folder, Some(found), tick)
+    db.run(sql, (folder, Hex(found), tick, now()))?;
+    set_seen(db, folder, Some(found), tick)
 }
 
 fn set_seen(db: &Connection, folder: &str, seen: Option<CheckpointId>, tick: i64) -> Sql<()> {

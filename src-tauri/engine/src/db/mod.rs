@@ -1,7 +1,10 @@
 //! SQLite: one connection, numbered migrations, and a module of queries for each table.
 
 mod columns;
+pub mod entries;
 pub mod folders;
+pub mod forks;
+pub mod history;
 pub mod images;
 pub mod ledger;
 pub mod queue;
@@ -9,6 +12,7 @@ pub mod retention;
 pub mod rewinds;
 pub mod settings;
 pub mod slates;
+pub mod spared;
 #[cfg(test)]
 mod tests;
 pub mod threads;

@@ -4,12 +4,13 @@ use respool_checkpoints::CheckpointId;
 use rusqlite::{Connection, Params};
 
 use super::columns::checkpoint;
+use super::ledger::EntryId;
 use super::turns::{self, BRANCH};
-use super::{Queries, Sql};
+use super::{Queries, Sql, spared};
 use crate::ids::{ThreadId, TurnId};
 
 const KEPT: &str = "(before IS NOT NULL OR after IS NOT NULL)";
-const FINISHED_TURN: &str = "author = 'turn' AND ended IS NOT NULL";
+const FINISHED_TURN: &str = "author IN ('turn', 'inherited') AND ended IS NOT NULL";
 
 /// Keeps the last `count` turns of the conversation, and the cut ones among the `count` that ran last.
 pub fn keep_latest_turns(db: &Connection, thread: &ThreadId, tip: Option<&TurnId>, count: u32) -> Sql<Vec<ThreadId>> {
@@ -26,12 +27,18 @@ pub fn release_unused_since(db: &Connection, time: i64, days: u32) -> Sql<Vec<Th
 }
 
 pub fn release_thread(db: &Connection, thread: &ThreadId) -> Sql<()> {
-    release_turns(db, "thread_id = ?", [thread], "its thread was deleted").map(drop)
+    release_turns(db, "thread_id = ?", [thread], "its thread was deleted")?;
+    let which = "author = 'base' AND folder NOT IN (SELECT folder FROM threads WHERE NOT deleted AND id != ?)";
+    release(db, &format!("{KEPT} AND {which}"), [thread]).map(drop)
 }
 
-/// Releases the oldest tenth of the turns, or one. The newest is always kept.
+pub fn release_entry(db: &Connection, entry: EntryId) -> Sql<()> {
+    release(db, "id = ?", [entry]).map(drop)
+}
+
+/// Releases the oldest tenth of the turns, or one. The newest is always kept, and so is what a fork inherited.
 pub fn release_oldest(db: &Connection) -> Sql<Vec<ThreadId>> {
-    let kept = format!("FROM ledger WHERE {KEPT} AND {FINISHED_TURN}");
+    let kept = format!("FROM ledger WHERE {KEPT} AND {FINISHED_TURN} AND author = 'turn'");
     let which = format!("id IN (SELECT id {kept} ORDER BY ended LIMIT (SELECT (count(*) + 8) / 10 {kept}))");
     release_turns(db, &which, (), "it was among the oldest when checkpoints reached their disk limit")
 }
@@ -52,7 +59,10 @@ pub fn release_saved_states_before(db: &Connection, time: i64) -> Sql<Vec<Thread
 fn release_turns(db: &Connection, which: &str, params: impl Params, why: &str) -> Sql<Vec<ThreadId>> {
     let mut threads = Vec::new();
     for (thread, turn) in release(db, &format!("{KEPT} AND {FINISHED_TURN} AND {which}"), params)? {
-        turn.map_or(Ok(()), |turn| turns::set_checkpoint_problem(db, &turn, why))?;
+        let (Some(thread), Some(turn)) = (thread, turn) else { continue };
+        turns::set_checkpoint_problem(db, &turn, why)?;
+        release(db, "step_of = ?", [&turn])?;
+        spared::remove_all(db, &turn)?;
         if !threads.contains(&thread) {
             threads.push(thread);
         }
@@ -60,10 +70,10 @@ fn release_turns(db: &Connection, which: &str, params: impl Params, why: &str) -
     Ok(threads)
 }
 
-fn release(db: &Connection, which: &str, params: impl Params) -> Sql<Vec<(ThreadId, Option<TurnId>)>> {
+fn release(db: &Connection, which: &str, params: impl Params) -> Sql<Vec<(Option<ThreadId>, Option<TurnId>)>> {
     let sql =
         format!("UPDATE ledger SET before = NULL, after = NULL WHERE {which} RETURNING thread_id, turn_id, folder");
-    let released: Vec<(ThreadId, Option<TurnId>, String)> = db.all(&sql, params, |row| row.try_into())?;
+    let released: Vec<(_, _, String)> = db.all(&sql, params, |row| row.try_into())?;
     released.into_iter().map(|(thread, turn, folder)| set_garbage(db, &folder, true).map(|()| (thread, turn))).collect()
 }
 
@@ -91,7 +101,8 @@ pub fn usage(db: &Connection) -> Sql<Vec<Usage>> {
     let sql = format!(
         "SELECT path, has_garbage, used.at, coalesce(turns, 0), coalesce(saved, 0) FROM folders
          LEFT JOIN (SELECT folder, max(used_at) AS at FROM threads WHERE NOT deleted GROUP BY folder) AS used ON used.folder = path
-         LEFT JOIN (SELECT folder, sum(author = 'turn' AND after IS NOT NULL) AS turns, sum(author = 'restore') AS saved
+         LEFT JOIN (SELECT folder, sum(author IN ('turn', 'inherited') AND after IS NOT NULL) AS turns,
+                        sum(author IN ('restore', 'named')) AS saved
                     FROM ledger WHERE {KEPT} GROUP BY folder) AS kept ON kept.folder = path"
     );
     db.all(&sql, (), |row| {

@@ -4,7 +4,7 @@ use respool_agents::AgentKind;
 use respool_checkpoints::CheckpointId;
 
 use super::*;
-use crate::api::{Scope, Starter};
+use crate::api::{Cause, Starter};
 use crate::engine::now;
 use crate::ids::{ThreadId, TurnId};
 use crate::threads::Founding;
@@ -24,6 +24,10 @@ fn tick(db: &Connection) -> i64 {
     ledger::latest_tick(db).unwrap() + 1
 }
 
+fn sight(db: &Connection, digit: char) -> ledger::Sight<'static> {
+    ledger::Sight { checkpoint: Some(state(digit)), head: None, tick: tick(db) }
+}
+
 fn thread(db: &Connection) -> ThreadRow {
     let id = ThreadId::random();
     folders::add(db, FOLDER).unwrap();
@@ -36,24 +40,26 @@ fn begin(db: &Connection, thread: &ThreadRow, before: char) -> TurnId {
     turns::insert(db, &threads::get(db, &thread.id).unwrap(), &turn, "", Starter::User, None).unwrap();
     threads::set_tip(db, &thread.id, Some(&turn)).unwrap();
     ledger::begin_turn(db, thread, &turn, tick(db)).unwrap();
-    ledger::set_turn_before(db, thread, &turn, state(before), tick(db)).unwrap();
+    ledger::set_turn_before(db, thread, &turn, sight(db, before)).unwrap();
     turn
 }
 
 fn end(db: &Connection, thread: &ThreadRow, turn: &TurnId, after: char) {
-    ledger::end_turn(db, thread, turn, Some(state(after)), tick(db)).unwrap();
+    ledger::end_turn(db, thread, turn, "", sight(db, after)).unwrap();
 }
 
-fn rewind(db: &Connection, thread: &ThreadRow, turn: &TurnId, before: char, after: char) {
+fn rewind(db: &Connection, thread: &ThreadRow, before: char, after: char) {
     let (thread, token) = (threads::get(db, &thread.id).unwrap(), TurnId::random().to_string());
-    let entry = ledger::add_restore(db, &thread, &token, state(before), tick(db)).unwrap();
-    rewinds::insert(db, &thread, Some(turn), Scope::Both, Some(entry), tick(db)).unwrap();
+    let restore =
+        ledger::NewRestore { folder: FOLDER, token: &token, before: Some(state(before)), label: "", effect: None };
+    let entry = ledger::add_restore(db, &thread, &restore, tick(db)).unwrap();
+    rewinds::insert(db, &thread, Cause::Rewind, 0, Some(entry), tick(db)).unwrap();
     ledger::set_restore_after(db, FOLDER, &token, state(after), tick(db)).unwrap();
 }
 
 fn entries(db: &Connection) -> Vec<String> {
-    let sql =
-        "SELECT concat(author, ' ', substr(before, 1, 1), '>', substr(after, 1, 1)) FROM ledger ORDER BY ended, id";
+    let sql = "SELECT concat(author, ' ', substr(before, 1, 1), '>', substr(after, 1, 1)) FROM ledger
+ WHERE author != 'step' ORDER BY ended, id";
     db.all(sql, (), |row| row.get(0)).unwrap()
 }
 
@@ -65,7 +71,7 @@ fn the_ledger_has_every_change_in_order_with_its_author() {
         end(db, &thread, &first, '2');
         end(db, &thread, &begin(db, &thread, '2'), '3');
         end(db, &thread, &begin(db, &thread, '4'), '5');
-        rewind(db, &thread, &first, '6', '2');
+        rewind(db, &thread, '6', '2');
         end(db, &thread, &begin(db, &thread, '2'), '7');
         let ledger = ["turn 1>2", "turn 2>3", "nobody 3>4", "turn 4>5", "nobody 5>6", "restore 6>2", "turn 2>7"];
         assert_eq!(entries(db), ledger);
@@ -88,11 +94,11 @@ fn a_restore_ends_other_threads_right_to_undo_in_shared_folders_only() {
     with_database(|db| {
         let (own, other) = (thread(db), thread(db));
         for thread in [&own, &other] {
-            rewind(db, thread, &begin(db, thread, '1'), '2', '1');
+            rewind(db, thread, '2', '1');
         }
         assert_eq!(rewinds::lapse(db, "/project-two", None).unwrap(), []);
         assert_eq!(rewinds::lapse(db, "/project/inner", Some(&own.id)).unwrap(), [other.id]);
-        assert!(rewinds::newest_undoable(db, &own.id).unwrap().is_some());
+        assert!(rewinds::undoable(db, &own.id, None).unwrap().is_some());
     });
 }
 
@@ -102,20 +108,20 @@ fn turns_expire_with_their_threads_last_use_and_saved_states_by_their_own_age() 
         let thread = thread(db);
         let turn = begin(db, &thread, '1');
         end(db, &thread, &turn, '2');
-        rewind(db, &thread, &turn, '3', '2');
+        rewind(db, &thread, '3', '2');
         let (past, future) = (now() - 60_000, now() + 60_000);
         let kept = || retention::kept_checkpoints(db, FOLDER).unwrap();
 
         retention::release_unused_since(db, past, 30).unwrap();
         retention::release_saved_states_before(db, past).unwrap();
-        assert_eq!(kept().len(), 4);
+        assert_eq!(kept().len(), 6);
 
         assert_eq!(retention::release_unused_since(db, future, 30).unwrap().len(), 1);
         assert_eq!(kept(), [state('3'), state('2')]);
-        assert!(rewinds::newest_undoable(db, &thread.id).unwrap().is_some());
+        assert!(rewinds::undoable(db, &thread.id, None).unwrap().is_some());
 
         retention::release_saved_states_before(db, future).unwrap();
-        assert_eq!((kept(), rewinds::newest_undoable(db, &thread.id).unwrap()), (vec![], None));
+        assert_eq!((kept(), rewinds::undoable(db, &thread.id, None).unwrap()), (vec![], None));
         assert!(retention::usage(db).unwrap()[0].has_garbage);
     });
 }

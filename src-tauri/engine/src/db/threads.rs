@@ -1,7 +1,10 @@
+use std::sync::LazyLock;
+
 use respool_agents::{AgentKind, Options, Position};
 use rusqlite::{Connection, Row};
 
 use super::columns::{Json, Word, json, word};
+use super::rewinds::RETURNABLE;
 use super::slates::SlateId;
 use super::{Queries, Sql};
 use crate::Result;
@@ -12,11 +15,15 @@ use crate::threads::Founding;
 
 const UNTITLED: &str = "New thread";
 
-pub(super) const SELECT: &str = "
-    SELECT threads.*, tip.status AS tip_status, tip.waiting, tip.number,
-        (SELECT worktree FROM folders WHERE path = folder) AS worktree,
-        EXISTS (SELECT 1 FROM rewinds WHERE thread_id = threads.id AND files = 'back') AS can_undo
-    FROM threads LEFT JOIN turns AS tip ON tip.id = tip_id WHERE NOT deleted";
+pub(super) static SELECT: LazyLock<String> = LazyLock::new(|| {
+    format!(
+        "SELECT threads.*, tip.status AS tip_status, tip.waiting, tip.number,
+             (SELECT worktree FROM folders WHERE path = folder) AS worktree,
+             EXISTS (SELECT 1 FROM rewinds WHERE thread_id = threads.id AND files = 'back') AS can_undo,
+             EXISTS (SELECT 1 FROM rewinds WHERE {RETURNABLE}) AS can_bring_back
+         FROM threads LEFT JOIN turns AS tip ON tip.id = tip_id WHERE NOT deleted"
+    )
+});
 
 #[derive(Clone, Debug)]
 pub struct ThreadRow {
@@ -37,7 +44,10 @@ pub struct ThreadRow {
     pub position: Option<Position>,
     pub slate: Option<SlateId>,
     pub status: ThreadStatus,
+    /// Whether the user has let its agent undo edits.
+    pub may_undo: bool,
     can_undo_rewind: bool,
+    can_bring_back: bool,
     used_at: i64,
 }
 
@@ -66,6 +76,7 @@ impl ThreadRow {
             worktree: self.worktree,
             status: self.status,
             can_undo_rewind: self.can_undo_rewind,
+            can_bring_back: self.can_bring_back,
             used_at: self.used_at,
         }
     }
@@ -96,6 +107,8 @@ impl ThreadRow {
             slate: row.get("slate_id")?,
             status,
             can_undo_rewind: row.get("can_undo")?,
+            can_bring_back: row.get("can_bring_back")?,
+            may_undo: row.get("may_undo")?,
             used_at: row.get("used_at")?,
         })
     }
@@ -107,7 +120,7 @@ pub(super) fn read_named(row: &Row) -> Sql<NamedThread> {
 }
 
 pub fn get(db: &Connection, id: &ThreadId) -> Result<ThreadRow> {
-    db.first(&format!("{SELECT} AND threads.id = ?"), [id], ThreadRow::read)?.ok_or_else(|| {
+    db.first(&format!("{} AND threads.id = ?", *SELECT), [id], ThreadRow::read)?.ok_or_else(|| {
         let message =
             format!("there is no thread with the id {id}; it may have been deleted, so pick one from the list");
         ApiError::new(ErrorCode::NotFound, message)
@@ -116,16 +129,12 @@ pub fn get(db: &Connection, id: &ThreadId) -> Result<ThreadRow> {
 
 /// Newest first.
 pub fn all(db: &Connection) -> Sql<Vec<ThreadRow>> {
-    db.all(&format!("{SELECT} ORDER BY threads.rowid DESC"), (), ThreadRow::read)
+    db.all(&format!("{} ORDER BY threads.rowid DESC", *SELECT), (), ThreadRow::read)
 }
 
-/// The other threads whose folder is shared with this one's.
-pub fn neighbours(db: &Connection, thread: &ThreadRow) -> Sql<Vec<ThreadRow>> {
-    db.all(
-        &format!("{SELECT} AND threads.id != ? AND shared(folder, ?)"),
-        (&thread.id, &thread.folder),
-        ThreadRow::read,
-    )
+/// The other threads whose folder is shared with this one.
+pub fn neighbours(db: &Connection, thread: &ThreadId, folder: &str) -> Sql<Vec<ThreadRow>> {
+    db.all(&format!("{} AND threads.id != ? AND shared(folder, ?)", *SELECT), (thread, folder), ThreadRow::read)
 }
 
 /// Finds a deleted one too.
@@ -154,6 +163,10 @@ pub fn rename(db: &Connection, id: &ThreadId, title: &str) -> Sql<()> {
 
 pub fn name_if_untitled(db: &Connection, id: &ThreadId, title: &str) -> Sql<()> {
     db.run("UPDATE threads SET title = ? WHERE id = ? AND title IS NULL", (title, id)).map(drop)
+}
+
+pub fn allow_undo(db: &Connection, id: &ThreadId) -> Sql<()> {
+    db.run("UPDATE threads SET may_undo = 1 WHERE id = ?", [id]).map(drop)
 }
 
 pub fn mark_used(db: &Connection, id: &ThreadId) -> Sql<()> {

@@ -12,9 +12,18 @@ pub fn descendants(db: &Connection, id: &ThreadId, tied_only: bool) -> Sql<Vec<T
     let sql = format!(
         "WITH RECURSIVE below (id) AS (
              SELECT ?1 UNION ALL SELECT threads.id FROM threads JOIN below ON parent_id = below.id WHERE NOT (?2 AND tie = 'cut'))
-         {SELECT} AND threads.id IN below AND threads.id != ?1 ORDER BY threads.rowid"
+         {} AND threads.id IN below AND threads.id != ?1 ORDER BY threads.rowid", *SELECT
     );
     db.all(&sql, (id, tied_only), ThreadRow::read)
+}
+
+/// The threads that this one's turns started after `tick`, and those that agents started under them.
+pub fn started_since(db: &Connection, id: &ThreadId, tick: i64) -> Sql<Vec<ThreadId>> {
+    let sql = "WITH RECURSIVE below (id) AS (
+                   SELECT threads.id FROM ledger JOIN threads ON starting_turn_id = turn_id WHERE thread_id = ? AND ended > ?
+                   UNION SELECT threads.id FROM below JOIN ledger ON thread_id = below.id JOIN threads ON starting_turn_id = turn_id)
+               SELECT id FROM below";
+    db.all(sql, (id, tick), |row| row.get(0))
 }
 
 /// How many agents' sub-threads there are from the top of the tree down to this thread.

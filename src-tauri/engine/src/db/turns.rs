@@ -4,9 +4,9 @@ use rusqlite::{Connection, Row};
 
 use super::columns::{Json, Word, checkpoint, json, word};
 use super::slates::SlateId;
-use super::{Queries, Sql, ThreadRow, images, threads};
+use super::{Queries, Sql, ThreadRow, history, images, threads};
 use crate::Result;
-use crate::api::{ApiError, ErrorCode, Outlook, SkippedPath, Starter, Turn, TurnItem, TurnStatus};
+use crate::api::{ApiError, Covered, ErrorCode, Outlook, Part, SkippedPath, Starter, Turn, TurnItem, TurnStatus};
 use crate::engine::now;
 use crate::ids::{ThreadId, TurnId};
 
@@ -22,6 +22,8 @@ pub(super) const BRANCH: &str = "
 pub struct TurnRow {
     pub parent: Option<TurnId>,
     pub number: u32,
+    /// Its prompt, if the user wrote it.
+    pub typed: Option<String>,
     pub anchor: Option<Anchor>,
     /// The latest turn up to this one whose prompt reached the agent.
     pub heard: Option<TurnId>,
@@ -31,12 +33,14 @@ pub struct TurnRow {
 }
 
 /// How things stood as a turn began or ended. A turn that ran outside Respool has none of these.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Moment {
     pub slate: Option<SlateId>,
     pub checkpoint: Option<CheckpointId>,
     /// From just before the checkpoint.
     pub tick: Option<i64>,
+    /// Where the project's own git stood.
+    pub head: Option<String>,
 }
 
 pub struct Ending<'a> {
@@ -48,40 +52,58 @@ pub struct Ending<'a> {
 
 /// Finds a turn of the thread's conversation. A cut one is no longer in it.
 pub fn get(db: &Connection, thread: &ThreadRow, id: &TurnId) -> Result<TurnRow> {
-    let sql = "SELECT turns.*, before, after, began, ended FROM turns LEFT JOIN ledger ON turn_id = turns.id WHERE turns.id = ?";
-    let turn = db.first(sql, [id], |row| {
+    let turn = get_even_if_cut(db, thread, id)?;
+    let from_the_tip = (thread.turn_count + 1).saturating_sub(turn.number);
+    let is_shown =
+        db.exists(&format!("{BRANCH} SELECT 1 FROM branch WHERE id = ?3"), (&thread.tip, from_the_tip, id))?;
+    if is_shown { Ok(turn) } else { Err(unknown(id)) }
+}
+
+pub fn get_even_if_cut(db: &Connection, thread: &ThreadRow, id: &TurnId) -> Result<TurnRow> {
+    let sql = "SELECT turns.*, before, after, began, ended, head_before, head_after
+               FROM turns LEFT JOIN ledger ON turn_id = turns.id WHERE turns.id = ? AND turns.thread_id = ?";
+    let turn = db.first(sql, (id, &thread.id), |row| {
+        let moment = |[slate, state, tick, head]: [&str; 4]| {
+            Sql::Ok(Moment {
+                slate: row.get(slate)?,
+                checkpoint: checkpoint(row, state)?,
+                tick: row.get(tick)?,
+                head: row.get(head)?,
+            })
+        };
         Ok(TurnRow {
             parent: row.get("parent_id")?,
             number: row.get("number")?,
+            typed: (word::<Starter>(row, "started_by")? == Starter::User).then_some(row.get("prompt")?),
             anchor: json(row, "anchor")?,
             heard: row.get("heard_id")?,
-            start: Moment {
-                slate: row.get("slate_before_id")?,
-                checkpoint: checkpoint(row, "before")?,
-                tick: row.get("began")?,
-            },
-            end: Moment { slate: row.get("slate_id")?, checkpoint: checkpoint(row, "after")?, tick: row.get("ended")? },
+            start: moment(["slate_before_id", "before", "began", "head_before"])?,
+            end: moment(["slate_id", "after", "ended", "head_after"])?,
             checkpoint_problem: row.get("checkpoint_problem")?,
         })
     })?;
-    if let Some(turn) = turn {
-        let from_the_tip = (thread.turn_count + 1).saturating_sub(turn.number);
-        let sql = format!("{BRANCH} SELECT 1 FROM branch WHERE id = ?3");
-        if db.exists(&sql, (&thread.tip, from_the_tip, id))? {
-            return Ok(turn);
-        }
-    }
+    turn.ok_or_else(|| unknown(id))
+}
+
+pub fn unknown(id: &TurnId) -> ApiError {
     let message = format!(
         "this thread has no turn with the id {id}; a rewind may have cut it, so pick one that the thread shows"
     );
-    Err(ApiError::new(ErrorCode::NotFound, message))
+    ApiError::new(ErrorCode::NotFound, message)
+}
+
+/// Those that `last` and the turns before it keep.
+pub fn checkpoints_up_to(db: &Connection, last: &TurnId) -> Sql<Vec<CheckpointId>> {
+    let sql = format!("{BRANCH} SELECT before, after FROM branch JOIN ledger ON turn_id = branch.id");
+    let pairs = db.all(&sql, (last, -1), |row| Ok([checkpoint(row, "before")?, checkpoint(row, "after")?]))?;
+    Ok(pairs.into_iter().flatten().flatten().collect())
 }
 
 /// Up to `limit` turns that end with `last`, oldest first.
 pub fn page(db: &Connection, last: Option<&TurnId>, limit: u32) -> Sql<Vec<Turn>> {
     let sql = format!(
-        "{BRANCH} SELECT turns.*, after FROM branch JOIN turns USING (id) LEFT JOIN ledger ON turn_id = turns.id
-         ORDER BY number"
+        "{BRANCH} SELECT turns.*, before, after, changes FROM branch JOIN turns USING (id)
+         LEFT JOIN ledger ON turn_id = turns.id ORDER BY number"
     );
     db.all(&sql, (last, limit), |row| read_turn(db, row))
 }
@@ -105,6 +127,8 @@ fn read_turn(db: &Connection, row: &Row) -> Sql<Turn> {
         status: word(row, "status")?,
         error: row.get("error")?,
         has_checkpoint: checkpoint(row, "after")?.is_some(),
+        files: history::read_files(row)?,
+        covered: json(row, "covered")?,
         checkpoint_problem: row.get("checkpoint_problem")?,
         skipped: json(row, "skipped")?.unwrap_or_default(),
         started_at: row.get("started_at")?,
@@ -150,6 +174,24 @@ pub fn insert_past(db: &Connection, thread: &ThreadRow, id: &TurnId, turn: &Impo
     let sql =
         "UPDATE turns SET status = 'completed', checkpoint_problem = ?1, started_at = ?2, ended_at = ?2 WHERE id = ?3";
     db.run(sql, (problem, turn.started_at.unwrap_or_else(now), id)).map(drop)
+}
+
+/// Adds a finished turn after the thread's tip. After a summary of the start, the agent's conversation begins afresh.
+pub fn insert_summary(
+    db: &Connection,
+    thread: &ThreadRow,
+    id: &TurnId,
+    title: &str,
+    summary: &str,
+    covered: &Covered,
+) -> Sql<()> {
+    insert(db, thread, id, title, Starter::Summary, None)?;
+    let content = Item::Reply { text: summary.into() };
+    save_items(db, id, &[TurnItem { index: 0, revision: 0, request_id: None, content }], false)?;
+    let sql =
+        "UPDATE turns SET covered = ?1, anchor = iif(?2, NULL, anchor), context = iif(?2, NULL, context) WHERE id = ?3";
+    db.run(sql, (Json(covered), covered.part == Part::UpToHere, id))?;
+    finish(db, id, &Ending { status: TurnStatus::Completed, error: None, checkpoint_problem: None, skipped: &[] })
 }
 
 pub fn save_items(db: &Connection, turn: &TurnId, items: &[TurnItem], waiting: bool) -> Sql<()> {

@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use respool_checkpoints::{Checkpoint, CheckpointId, Error, Limits, Look, Progress, Restore, Store};
+use respool_checkpoints::{Checkpoint, Error, Limits, Look, Progress, Store};
 
 use super::{FolderLock, are_shared};
 use crate::api::{ApiError, Notification};
@@ -16,7 +16,7 @@ const MAX_FILES: u64 = 1_000_000;
 /// Checkpoints pause rather than leave less than this free.
 pub const RESERVE_BYTES: u64 = 200_000_000;
 /// Going back must work while checkpoints are paused, so saving the present for it may dig deeper.
-const RESTORE_RESERVE_BYTES: u64 = 5_000_000;
+pub const RESTORE_RESERVE_BYTES: u64 = 5_000_000;
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
 /// Why there is no checkpoint.
@@ -28,6 +28,13 @@ pub enum Failure {
     /// Only the checkpoint is affected.
     #[error("{0}")]
     Checkpoint(String),
+}
+
+impl Failure {
+    /// For a call that moves no files.
+    pub fn unavailable(self) -> ApiError {
+        super::unavailable(self)
+    }
 }
 
 impl From<Error> for Failure {
@@ -59,9 +66,14 @@ impl Engine {
         self.reporting_progress(lock.folder(), false, |progress| store.capture(look, &limits, progress))
     }
 
-    pub(crate) fn prepare_restore(&self, lock: &FolderLock, target: CheckpointId) -> Result<Restore, Failure> {
+    /// For the work before files move, which may use more of the disk than a checkpoint.
+    pub(crate) fn with_store_to_restore<T>(
+        &self,
+        lock: &FolderLock,
+        work: impl FnOnce(&Arc<Store>, &Limits) -> Result<T, Error>,
+    ) -> Result<T, Failure> {
         let (store, limits) = self.ready_store(lock, RESTORE_RESERVE_BYTES)?;
-        store.prepare_restore(target, &limits).map_err(|error| match error {
+        work(&store, &limits).map_err(|error| match error {
             Error::LowSpace => {
                 Failure::Checkpoint("the disk is too full to save the present files first; free some space".into())
             }
@@ -113,7 +125,7 @@ impl Engine {
         Ok(())
     }
 
-    fn ready_store(&self, lock: &FolderLock, reserve_bytes: u64) -> Result<(Arc<Store>, Limits), Failure> {
+    pub(crate) fn ready_store(&self, lock: &FolderLock, reserve_bytes: u64) -> Result<(Arc<Store>, Limits), Failure> {
         let folder = lock.folder();
         // Captures share the folder's lock, so two of them could otherwise settle one restore at once.
         static SETTLING: Mutex<()> = Mutex::new(());
@@ -128,8 +140,10 @@ impl Engine {
         self.folders.wake(folder);
         self.housekeeping.count_capture(folder);
         let settings = db::settings::get(&self.db.read()).map_err(ApiError::from)?;
-        let max_file_bytes = u64::from(settings.max_file_mb) * 1_000_000;
-        Ok((self.store(folder)?, Limits { max_file_bytes, max_files: MAX_FILES, reserve_bytes }))
+        Ok((
+            self.store(folder)?,
+            Limits { max_file_bytes: settings.max_file_bytes(), max_files: MAX_FILES, reserve_bytes },
+        ))
     }
 
     /// A capture that is over before there is progress to report goes unmentioned, unless it fails and `tell_failure`.

@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use respool_checkpoints::{Error, Skipped, Store};
+use respool_checkpoints::{Checkpoint, Error, Skipped, Store};
 
-pub use capture::{Failure, RESERVE_BYTES};
+pub use capture::{Failure, RESERVE_BYTES, RESTORE_RESERVE_BYTES};
 pub use lock::FolderLock;
 
 use crate::api::{ApiError, ErrorCode, SkippedPath};
@@ -20,6 +20,7 @@ use crate::{Engine, Result, db};
 
 /// How many folders keep their cache in memory and their watches set.
 const MOST_AWAKE: usize = 6;
+const MOST_LOOKS: usize = 32;
 
 #[derive(Default)]
 pub struct Folders {
@@ -30,6 +31,8 @@ pub struct Folders {
     warming: Mutex<HashSet<String>>,
     /// Folders with a restore that could not be settled, which no capture may see half done.
     unsettled: Mutex<HashSet<String>>,
+    /// The newest is at the back.
+    looks: Mutex<VecDeque<Checkpoint>>,
 }
 
 /// Whether two folders, with their symlinks resolved, are the same or one contains the other.
@@ -54,6 +57,19 @@ fn unavailable(message: impl ToString) -> ApiError {
 impl Folders {
     pub fn is_awake(&self, folder: &str) -> bool {
         self.awake.lock().iter().any(|awake| awake == folder)
+    }
+
+    /// Keeps checkpoints that no ledger entry names from being pruned while a dialog shows their diffs.
+    pub fn keep_for_a_look(&self, checkpoints: impl IntoIterator<Item = Checkpoint>) {
+        let mut looks = self.looks.lock();
+        looks.extend(checkpoints);
+        let excess = looks.len().saturating_sub(MOST_LOOKS);
+        looks.drain(..excess);
+    }
+
+    /// For when their space is wanted.
+    pub fn end_looks(&self) {
+        self.looks.lock().clear();
     }
 
     pub fn rest_all(&self) {

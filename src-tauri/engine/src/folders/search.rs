@@ -22,7 +22,8 @@ impl Engine {
         let store = self.store(&thread.folder)?;
         let mut files = store.last_files().filter(|_| params.refresh != Some(true));
         if files.is_none() {
-            self.capture(&self.lock_to_capture(&thread.folder), Look::WhereChanged).map_err(super::unavailable)?;
+            self.capture(&self.lock_to_capture(&thread.folder), Look::WhereChanged)
+                .map_err(super::Failure::unavailable)?;
             files = store.last_files();
         }
         let pattern = Pattern::new(&params.query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);

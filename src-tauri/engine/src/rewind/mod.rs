@@ -1,101 +1,114 @@
-//! Rewind to here: gathers the facts, has them planned, and carries the plan out.
+//! The ways back. This file is Rewind to here: it gathers the facts, has them planned, and carries the plan out.
 
+mod authorship;
+mod bring_back;
+mod checks;
+mod edits;
+mod motion;
 mod note;
 mod plan;
-mod restore;
+mod promise;
+mod selection;
+mod spared;
+mod states;
 #[cfg(test)]
 mod tests;
 mod undo;
 
 use std::sync::Arc;
 
-use respool_agents::Anchor;
+use respool_agents::{Anchor, Position};
+use rusqlite::Connection;
 
-use plan::{Facts, SlateChange, decide, plan};
-use restore::survey;
-
-use crate::api::{ApiError, Notification, Plan, RewindParams, Scope};
+pub use self::checks::{Asker, at_rest};
+pub use self::motion::{Intent, Motion, Way};
+use self::plan::{Decision, Facts, SlateChange, decide, describe};
+pub use self::promise::Mode;
+pub use self::selection::Selection;
+use crate::api::*;
 use crate::db::ThreadRow;
-use crate::db::slates::SlateId;
+use crate::db::turns::Moment;
 use crate::ids::TurnId;
 use crate::{Engine, Result, db};
 
-/// Where a rewind leaves the thread.
-struct Destination {
-    /// `None` is before the first turn.
+/// A rewind that the rules allow.
+struct Rewind {
+    facts: Facts,
+    decision: Decision,
+    moment: Moment,
+    /// Where it leaves the conversation if it cuts. `None` is before the first turn.
     tip: Option<TurnId>,
     anchor: Option<Anchor>,
-    slate: Option<SlateId>,
 }
 
 impl Engine {
     pub(crate) fn preview_rewind(self: &Arc<Self>, request: RewindParams) -> Result<Plan> {
-        let (thread, _, facts) = self.gather(&request)?;
-        plan(&facts, &request, |target| {
-            Ok(survey(&self.prepare_restore(&self.lock_to_capture(&thread.folder), target)?))
-        })
+        let ready = self.get_ready(Mode::Preview, request.preview_id.as_deref(), || self.intend_rewind(&request))?;
+        Ok(describe(&ready.intent.rest.facts, &request, ready.intent.rest.decision, ready.plan))
     }
 
     pub(crate) fn apply_rewind(self: &Arc<Self>, request: RewindParams) -> Result<Plan> {
-        let (mut thread, mut destination, mut facts) = self.gather(&request)?;
-        let mut lock = None;
-        if decide(&facts, request.scope)?.files_to.is_some() {
-            lock = Some(self.lock_to_restore(&thread.folder));
-            // Any turn that starts from here on waits for the lock, and any that started before is now in the facts.
-            (thread, destination, facts) = self.gather(&request)?;
-        }
-        let mut moving = None;
-        let mut planned = plan(&facts, &request, |target| {
-            let lock = lock.as_ref().ok_or_else(|| ApiError::bug("files would move without the folder's lock"))?;
-            let (_, _, restore) = moving.insert((lock, target, self.prepare_restore(lock, target)?));
-            Ok(survey(restore))
-        })?;
-
-        let agent = self.agent(&thread);
-        let copy = || destination.anchor.as_ref().map_or(Ok(None), |anchor| self.runtime.block_on(agent.cut(anchor)));
-        let cut = (planned.scope != Scope::Files).then(copy).transpose()?;
-        if let Some((lock, target, restore)) = &mut moving
-            && let Some(fresh) = self.silence(lock, &thread, !planned.ends.is_empty(), *target)?
-        {
-            // The promise was checked above. What the ended work wrote since goes back with the rest.
-            planned = plan(&facts, &RewindParams { preview_id: None, ..request.clone() }, |_| Ok(survey(&fresh)))?;
-            *restore = fresh;
-        }
-        self.restore_and_commit(&thread, moving.as_ref().map(|(lock, _, restore)| (*lock, restore)), |db, entry| {
-            db::rewinds::insert(db, &thread, destination.tip.as_ref(), planned.scope, entry, self.tick())?;
-            db::tree::set_held(db, &thread.id, true)?;
+        let mut ready = self.get_ready(Mode::Apply, request.preview_id.as_deref(), || self.intend_rewind(&request))?;
+        let (agent, Rewind { decision, anchor, .. }) = (self.agent(&ready.intent.thread), &ready.intent.rest);
+        let copy = || anchor.as_ref().map_or(Ok(None), |anchor| self.runtime.block_on(agent.cut(anchor)));
+        let cut = (decision.scope != Scope::Files).then(copy).transpose()?;
+        self.carry_out(&mut ready, |db, Intent { thread, rest, .. }, entry| {
             if let Some(position) = &cut {
-                self.notify_changed(&db::tree::follow_tip(
-                    db,
-                    &thread.id,
-                    thread.tip.as_ref(),
-                    destination.tip.as_ref(),
-                )?);
-                db::threads::set_tip(db, &thread.id, destination.tip.as_ref())?;
-                db::threads::set_position(db, &thread.id, position.as_ref())?;
+                self.move_conversation(db, thread, rest.tip.as_ref(), position.as_ref())?;
             }
-            Ok(db::threads::set_slate(db, &thread.id, destination.slate)?)
+            db::tree::set_held(db, &thread.id, true)?;
+            db::threads::set_slate(db, &thread.id, rest.moment.slate)?;
+            let turns = if cut.is_some() { rest.facts.turns_after } else { 0 };
+            Ok(db::rewinds::insert(db, thread, Cause::Rewind, turns, entry, self.tick())?)
         })?;
         if cut.is_some() {
             self.runtime.block_on(agent.leave_conversation());
         }
-        self.notify_changed([&thread.id]);
-        if facts.slate != SlateChange::None {
+        let Intent { thread, rest, .. } = ready.intent;
+        if rest.facts.slate != SlateChange::None {
             self.notify(Notification::SlateChanged { thread_id: thread.id });
         }
-        Ok(planned)
+        Ok(describe(&rest.facts, &request, rest.decision, ready.plan))
     }
 
-    fn gather(self: &Arc<Self>, request: &RewindParams) -> Result<(ThreadRow, Destination, Facts)> {
+    /// Starts a new conversation in the thread. The files and the slate stay.
+    pub(crate) fn clear_thread(self: &Arc<Self>, params: ThreadParams) -> Result<Empty> {
+        let thread = self.db.write(|db| {
+            let thread = at_rest(db, &params.thread_id, Asker::User)?;
+            if thread.tip.is_some() {
+                self.move_conversation(db, &thread, None, None)?;
+                db::rewinds::insert(db, &thread, Cause::Clear, thread.turn_count, None, self.tick())?;
+            }
+            Ok(thread)
+        })?;
+        self.runtime.block_on(self.agent(&thread).leave_conversation());
+        self.notify_changed([&thread.id]);
+        Ok(Empty {})
+    }
+
+    /// The children that the turns started follow them, and the queue waits for the user.
+    fn move_conversation(
+        &self,
+        db: &Connection,
+        thread: &ThreadRow,
+        tip: Option<&TurnId>,
+        position: Option<&Position>,
+    ) -> Result<()> {
+        self.notify_changed(&db::tree::follow_tip(db, &thread.id, thread.tip.as_ref(), tip)?);
+        db::tree::set_held(db, &thread.id, true)?;
+        db::threads::set_tip(db, &thread.id, tip)?;
+        Ok(db::threads::set_position(db, &thread.id, position)?)
+    }
+
+    fn intend_rewind(self: &Arc<Self>, request: &RewindParams) -> Result<Intent<Rewind>> {
+        let selection = Selection::new(request.paths.as_deref(), request.picks.as_ref())?;
+        let (before, own_only) = (request.before == Some(true), request.own_changes_only == Some(true));
         let db = self.db.read();
         let thread = db::threads::get(&db, &request.thread_id)?;
         let turn = db::turns::get(&db, &thread, &request.turn_id)?;
-        let before = request.before == Some(true);
-        let (moment, tip) =
-            if before { (turn.start, turn.parent.clone()) } else { (turn.end, Some(request.turn_id.clone())) };
+        let (moment, tip) = if before { (turn.start, turn.parent) } else { (turn.end, Some(request.turn_id.clone())) };
         let anchor = tip.as_ref().map(|tip| db::turns::get(&db, &thread, tip)).transpose()?.and_then(|tip| tip.anchor);
-        let below = db::tree::descendants(&db, &thread.id, false)?;
-        let working_below = below.iter().filter(|thread| thread.is_working()).map(ThreadRow::named).collect();
+        let working_below = checks::working_below(&db, &thread.id)?;
         let others_since = moment.tick.map(|tick| db::ledger::others_since(&db, &thread, tick)).transpose()?;
         let slate = match (db::slates::blocks(&db, thread.slate)?, db::slates::blocks(&db, moment.slate)?) {
             (now, then) if now == then => SlateChange::None,
@@ -110,13 +123,25 @@ impl Engine {
             working_below,
             turns_after: thread.turn_count - turn.number + u32::from(before),
             checkpoint: moment.checkpoint,
-            checkpoint_problem: turn.checkpoint_problem.clone(),
+            checkpoint_problem: turn.checkpoint_problem,
             cutting: agent.cutting(thread.position.as_ref()),
             others_since: others_since.unwrap_or_default(),
-            others_busy: self.busy_neighbours(&thread)?,
+            others_busy: self.busy_neighbours(&thread.id, &thread.folder)?,
             background_work: self.runtime.block_on(agent.background_work()),
             slate,
+            prompt: turn.typed.filter(|_| before),
         };
-        Ok((thread, Destination { tip, anchor, slate: moment.slate }, facts))
+        let decision = decide(&facts, request)?;
+        let motion = |(checkpoint, tick)| {
+            let (way, unknown) =
+                if own_only { self.own_changes(&thread, tick)? } else { (Way::To { checkpoint, tick }, None) };
+            let warnings =
+                unknown.into_iter().chain(checks::head_moved(&thread.folder, moment.head.as_deref())).collect();
+            let label = format!("Before the rewind to {}turn {}", if before { "before " } else { "" }, turn.number);
+            Result::<_>::Ok(Motion { selection, warnings, ..Motion::new(&thread, way, label) })
+        };
+        let motion = decision.files_to.zip(moment.tick).map(motion).transpose()?;
+        let subject = format!("{} {before} {own_only} {:?}", request.turn_id, decision.scope);
+        Ok(Intent { thread, subject, motion, rest: Rewind { facts, decision, moment, tip, anchor } })
     }
 }

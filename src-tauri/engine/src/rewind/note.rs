@@ -1,9 +1,20 @@
 //! A plan in words.
 
 use super::plan::{Facts, SlateChange};
-use crate::api::{FileAction, FileChange, Scope};
+use crate::api::{Cause, FileAction, FilePlan, RewindParams, Scope};
+use crate::db::rewinds::Returnable;
 
-pub fn write(facts: &Facts, scope: Scope, before: bool, files: &[FileChange], folders: usize) -> String {
+impl FileAction {
+    pub(crate) fn in_words(self) -> &'static str {
+        match self {
+            Self::Restore => "restored",
+            Self::BringBack => "brought back",
+            Self::Remove => "removed",
+        }
+    }
+}
+
+pub fn write(facts: &Facts, request: &RewindParams, scope: Scope, plan: &FilePlan) -> String {
     let conversation = match (scope, facts.turns_after) {
         (Scope::Files, _) => "The conversation stays whole.".to_owned(),
         (_, 1) => "1 turn leaves the conversation.".to_owned(),
@@ -14,11 +25,18 @@ pub fn write(facts: &Facts, scope: Scope, before: bool, files: &[FileChange], fo
     } else {
         ""
     };
-    let then = if before { "just before that prompt" } else { "at that reply" };
-    let files = match (scope, changes(files, folders)) {
+    let then = if request.before == Some(true) { "just before that prompt" } else { "at that reply" };
+    let (own_only, chosen) = (request.own_changes_only == Some(true), request.paths.is_some());
+    let files = match (scope, changes(plan)) {
         (Scope::Conversation, _) => "The files stay as they are.".to_owned(),
+        (_, None) if own_only || chosen => "No file changes.".to_owned(),
         (_, None) => format!("No file changes: they all stand as they did {then}."),
-        (_, Some(changes)) => format!("The files go back to how they stood {then}: {changes}."),
+        (_, Some(changes)) if own_only => {
+            format!("Only this thread's later changes go back, and all other edits stay: {changes}.")
+        }
+        (_, Some(changes)) => {
+            format!("The {}files go back to how they stood {then}: {changes}.", if chosen { "chosen " } else { "" })
+        }
     };
     let slate = match facts.slate {
         SlateChange::None => "",
@@ -28,14 +46,32 @@ pub fn write(facts: &Facts, scope: Scope, before: bool, files: &[FileChange], fo
     format!("{conversation}{retold} {files}{slate}")
 }
 
-fn changes(files: &[FileChange], folders: usize) -> Option<String> {
-    let actions =
-        [(FileAction::Restore, "restored"), (FileAction::BringBack, "brought back"), (FileAction::Remove, "removed")];
-    let counted = actions.into_iter().filter_map(|(action, word)| {
+/// `plan` is given if the files return.
+pub fn bring_back(rewind: &Returnable, as_fork: bool, plan: Option<&FilePlan>) -> String {
+    let conversation = match (rewind.cause, rewind.turns) {
+        _ if as_fork => {
+            return "The thread has moved on, so the turns open as a fork. The files stay as they are.".into();
+        }
+        (Cause::Summary, _) => "The summary goes, and the model has the turns themselves again.".into(),
+        (Cause::Clear, _) => "The previous conversation returns.".into(),
+        (_, 0) => "The slate returns.".into(),
+        (_, 1) => "1 turn returns, with the slate.".into(),
+        (_, turns) => format!("{turns} turns return, with the slate."),
+    };
+    let files = match plan.map(changes) {
+        Some(Some(changes)) => format!("The files return to how they stood before the rewind: {changes}."),
+        None if rewind.lapsed => "The files stay as they are, because the folder has been worked in since. The Time Machine has their saved state.".into(),
+        _ => "The files stay as they are.".into(),
+    };
+    format!("{conversation} {files}")
+}
+
+fn changes(FilePlan { files, folders, .. }: &FilePlan) -> Option<String> {
+    let counted = [FileAction::Restore, FileAction::BringBack, FileAction::Remove].into_iter().filter_map(|action| {
         let count = files.iter().filter(|file| file.action == action).count();
-        (count > 0).then(|| format!("{count} {word}"))
+        (count > 0).then(|| format!("{count} {}", action.in_words()))
     });
-    match (files.len(), folders) {
+    match (files.len(), folders.len()) {
         (0, 0) => None,
         (0, 1) => Some("only 1 folder changes".to_owned()),
         (0, folders) => Some(format!("only {folders} folders change")),

@@ -2,7 +2,6 @@
 
 use respool_agents::Cutting;
 use respool_checkpoints::CheckpointId;
-use uuid::Uuid;
 
 use super::note;
 use crate::Result;
@@ -20,13 +19,15 @@ pub struct Facts {
     pub checkpoint: Option<CheckpointId>,
     pub checkpoint_problem: Option<String>,
     pub cutting: Cutting,
-    /// The other threads with a turn in a shared folder since that reply's checkpoint.
+    /// The other threads with a turn in a shared folder since that point's checkpoint.
     pub others_since: Vec<NamedThread>,
     /// The other threads that work in a shared folder now, in a turn or in the background.
     pub others_busy: Vec<NamedThread>,
     /// What this thread's turns left running.
     pub background_work: Vec<String>,
     pub slate: SlateChange,
+    /// The prompt that the rewind goes to just before, if the user wrote it.
+    pub prompt: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,16 +35,6 @@ pub enum SlateChange {
     None,
     GoesBack,
     Empties,
-}
-
-/// What taking the folder back to a checkpoint would do.
-#[derive(Clone, Debug, Default)]
-pub struct Survey {
-    pub files: Vec<FileChange>,
-    pub folders: Vec<String>,
-    pub skipped: Vec<SkippedPath>,
-    /// Each path that cannot be restored, and why.
-    pub blocked: Option<String>,
 }
 
 /// What really goes back.
@@ -55,8 +46,15 @@ pub struct Decision {
 }
 
 /// Applies the rules that need no look at the files, first refusal first.
-pub fn decide(facts: &Facts, asked: Option<Scope>) -> Result<Decision> {
+pub fn decide(facts: &Facts, request: &RewindParams) -> Result<Decision> {
     let refuse = |refusal: Refusal| Err(refusal.into());
+    let own_only = request.own_changes_only == Some(true);
+    let names_files = own_only || request.paths.is_some() || request.picks.is_some();
+    if names_files && request.scope == Some(Scope::Conversation) {
+        return Err(ApiError::invalid(
+            "`ownChangesOnly`, `paths` and `picks` are for files; give the scope `both` or `files`",
+        ));
+    }
     if facts.working {
         return refuse(Refusal::ThreadWorking(facts.thread.clone()));
     }
@@ -66,46 +64,40 @@ pub fn decide(facts: &Facts, asked: Option<Scope>) -> Result<Decision> {
     if facts.turns_after == 0 {
         return refuse(Refusal::LatestReply);
     }
-    let scope = asked.unwrap_or(if facts.cutting.stays_whole.is_some() { Scope::Files } else { Scope::Conversation });
+    let scope = request.scope.unwrap_or(match facts.cutting.stays_whole {
+        Some(_) => Scope::Files,
+        None if names_files => Scope::Both,
+        None => Scope::Conversation,
+    });
+    let is_shared = !facts.others_since.is_empty() && !own_only;
     let files_stay = Ok(Decision { scope: Scope::Conversation, files_to: None });
     match (scope, facts.checkpoint) {
         (Scope::Conversation, _) => files_stay,
         (_, None) => refuse(Refusal::NoCheckpoint(facts.checkpoint_problem.clone())),
-        (Scope::Both, _) if !facts.others_since.is_empty() => files_stay,
-        (Scope::Files, _) if !facts.others_since.is_empty() => {
-            refuse(Refusal::SharedFolder(facts.others_since.clone()))
-        }
+        (Scope::Both, _) if is_shared => files_stay,
+        (Scope::Files, _) if is_shared => refuse(Refusal::SharedFolder(facts.others_since.clone())),
         _ if !facts.others_busy.is_empty() => refuse(Refusal::FolderBusy(facts.others_busy.clone())),
         (scope, files_to) => Ok(Decision { scope, files_to }),
     }
 }
 
-/// `survey` is asked only if files would move.
-pub fn plan(
+/// The whole plan, given what the decision does to the files.
+pub fn describe(
     facts: &Facts,
     request: &RewindParams,
-    survey: impl FnOnce(CheckpointId) -> Result<Survey>,
-) -> Result<Plan> {
-    let Decision { scope, files_to } = decide(facts, request.scope)?;
-    let Survey { files, folders, skipped, blocked } = files_to.map(survey).transpose()?.unwrap_or_default();
-    let preview_id = preview_id(request, scope, files.iter().map(|file| &file.path).chain(&folders));
-    if request.preview_id.as_ref().is_some_and(|promised| *promised != preview_id) {
-        return Err(Refusal::StalePreview.into());
+    Decision { scope, files_to }: Decision,
+    mut files: FilePlan,
+) -> Plan {
+    if files_to.is_some() || facts.cutting.ends_background_work {
+        files.ends.clone_from(&facts.background_work);
     }
-    if let Some(why) = blocked {
-        return Err(Refusal::RestoreBlocked(why).into());
+    if !facts.others_since.is_empty() && request.own_changes_only != Some(true) {
+        let worked = refusal::worked_here(&facts.others_since);
+        let message = format!("{worked}, so the files stay as they are and only the conversation goes back");
+        files
+            .warnings
+            .insert(0, Warning { code: ErrorCode::SharedFolder, message, threads: facts.others_since.clone() });
     }
-
-    let turns_cut = if scope == Scope::Files { 0 } else { facts.turns_after };
-    let ends_background_work = files_to.is_some() || facts.cutting.ends_background_work;
-    let shared_folder = (!facts.others_since.is_empty()).then(|| Warning {
-        code: ErrorCode::SharedFolder,
-        message: format!(
-            "{}, so the files stay as they are and only the conversation goes back",
-            refusal::worked_here(&facts.others_since)
-        ),
-        threads: facts.others_since.clone(),
-    });
     let choices = match &facts.cutting.stays_whole {
         Some(reason) => Choices::FilesOnly { reason: reason.clone(), retold: facts.cutting.retold },
         None => Choices::WhatGoesBack {
@@ -115,25 +107,12 @@ pub fn plan(
                 .then(|| refusal::no_checkpoint(facts.checkpoint_problem.as_deref())),
         },
     };
-    Ok(Plan {
-        note: note::write(facts, scope, request.before == Some(true), &files, folders.len()),
-        preview_id,
-        scope,
-        turns_cut,
+    Plan {
+        note: note::write(facts, request, scope, &files),
         files,
-        folders,
-        skipped,
-        conflicts: Vec::new(),
-        warnings: shared_folder.into_iter().collect(),
-        ends: if ends_background_work { facts.background_work.clone() } else { Vec::new() },
+        scope,
+        turns_cut: if scope == Scope::Files { 0 } else { facts.turns_after },
         choices,
-    })
-}
-
-/// Stands for the scope and the affected paths and nothing else, so that another edit to the same file keeps it.
-fn preview_id<'a>(request: &RewindParams, scope: Scope, paths: impl Iterator<Item = &'a String>) -> String {
-    let mut paths: Vec<&str> = paths.map(String::as_str).collect();
-    paths.sort_unstable();
-    let promise = format!("{} {} {scope:?} {}", request.turn_id, request.before == Some(true), paths.join("\0"));
-    Uuid::new_v5(&Uuid::NAMESPACE_OID, promise.as_bytes()).to_string()
+        prompt: facts.prompt.clone(),
+    }
 }

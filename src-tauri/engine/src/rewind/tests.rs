@@ -2,10 +2,11 @@
 
 use respool_agents::Cutting;
 
-use super::plan::{Facts, SlateChange, Survey, plan};
+use super::plan::{Facts, SlateChange, decide, describe};
+use super::promise::{Mode, seal};
 use crate::Result;
 use crate::api::*;
-use crate::ids::{ThreadId, TurnId};
+use crate::ids::ThreadId;
 
 const REASON: &str = "this agent cannot cut its conversation";
 
@@ -26,20 +27,29 @@ fn stays_whole() -> Facts {
         others_busy: Vec::new(),
         background_work: Vec::new(),
         slate: SlateChange::None,
+        prompt: None,
     }
 }
 
 fn check(facts: &Facts, scope: Option<Scope>, preview_id: Option<&str>, blocked: Option<&str>) -> Result<Plan> {
-    let (thread_id, preview_id) = (facts.thread.id.clone(), preview_id.map(Into::into));
-    let file = FileChange { path: "a".into(), action: FileAction::Restore, added: 1, removed: 1, counted: true };
-    let survey = Survey { files: vec![file], blocked: blocked.map(Into::into), ..Survey::default() };
-    plan(facts, &RewindParams { thread_id, turn_id: TurnId::random(), scope, before: None, preview_id }, |_| Ok(survey))
+    let request = serde_json::from_value(serde_json::json!({"threadId": "t", "turnId": "u", "scope": scope})).unwrap();
+    let decision = decide(facts, &request)?;
+    let file = FileChange {
+        path: "a".into(),
+        action: FileAction::Restore,
+        added: 1,
+        removed: 1,
+        counted: true,
+        outside_turns: false,
+    };
+    let files = FilePlan { files: decision.files_to.map(|_| file).into_iter().collect(), ..FilePlan::default() };
+    Ok(describe(facts, &request, decision, seal(files, blocked.map(Into::into), "", preview_id, Mode::Apply)?))
 }
 
 #[test]
 fn where_the_conversation_stays_whole_the_dialog_asks_nothing_and_says_why() {
     let planned = check(&Facts { slate: SlateChange::GoesBack, ..stays_whole() }, None, None, None).unwrap();
-    assert_eq!((planned.scope, planned.turns_cut, planned.files.len()), (Scope::Files, 0, 1));
+    assert_eq!((planned.scope, planned.turns_cut, planned.files.files.len()), (Scope::Files, 0, 1));
     assert_eq!(planned.choices, Choices::FilesOnly { reason: REASON.into(), retold: false });
     assert_eq!(
         planned.note,
@@ -62,7 +72,10 @@ fn where_the_conversation_stays_whole_it_is_cut_on_request_and_a_retelling_is_ca
 fn where_the_conversation_stays_whole_a_shared_folder_refuses() {
     let facts = Facts { others_since: vec![named("Other")], ..stays_whole() };
     let refusal = check(&facts, None, None, None).unwrap_err();
-    assert_eq!(refusal.data, ErrorData { code: ErrorCode::SharedFolder, threads: facts.others_since });
+    assert_eq!(
+        refusal.data,
+        ErrorData { code: ErrorCode::SharedFolder, threads: facts.others_since, paths: Vec::new() }
+    );
     assert!(refusal.message.contains("“Other”"));
 }
 
@@ -119,6 +132,6 @@ fn background_work_is_listed_only_if_the_rewind_ends_it() {
             background_work: vec!["server".into()],
             ..stays_whole()
         };
-        assert_eq!(check(&facts, Some(scope), None, None).unwrap().ends.len(), listed);
+        assert_eq!(check(&facts, Some(scope), None, None).unwrap().files.ends.len(), listed);
     }
 }

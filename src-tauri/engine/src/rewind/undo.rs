@@ -5,71 +5,61 @@ use std::sync::Arc;
 
 use respool_checkpoints::{Change, Restore};
 
-use super::restore::survey;
-use crate::api::{ThreadParams, UndoPlan};
+use super::{Asker, Intent, Mode, Motion, Way, at_rest};
+use crate::api::{UndoParams, UndoPlan};
 use crate::db::ThreadRow;
 use crate::db::rewinds::Undoable;
-use crate::ids::ThreadId;
 use crate::refusal::Refusal;
 use crate::{Engine, Result, db};
 
 impl Engine {
-    pub(crate) fn preview_undo(self: &Arc<Self>, params: ThreadParams) -> Result<UndoPlan> {
-        let (thread, rewind) = self.find_undoable(&params.thread_id)?;
-        let restore = self.prepare_restore(&self.lock_to_capture(&thread.folder), rewind.before)?;
-        self.plan_undo(&thread, rewind, &restore, self.runtime.block_on(self.agent(&thread).background_work()))
+    pub(crate) fn preview_undo(self: &Arc<Self>, params: UndoParams) -> Result<UndoPlan> {
+        self.undo(&params, Mode::Preview)
     }
 
-    pub(crate) fn undo_rewind(self: &Arc<Self>, params: ThreadParams) -> Result<UndoPlan> {
-        let lock = self.lock_to_restore(&self.find_undoable(&params.thread_id)?.0.folder);
-        // Asked again, because a turn may have started while the lock was awaited.
-        let (thread, rewind) = self.find_undoable(&params.thread_id)?;
-        let ends = self.runtime.block_on(self.agent(&thread).background_work());
-        let mut restore = self.prepare_restore(&lock, rewind.before)?;
-        let mut planned = self.plan_undo(&thread, rewind, &restore, ends)?;
-        if let Some(fresh) = self.silence(&lock, &thread, !planned.ends.is_empty(), rewind.before)? {
-            planned = self.plan_undo(&thread, rewind, &fresh, planned.ends)?;
-            restore = fresh;
-        }
-        self.restore_and_commit(&thread, Some((&lock, &restore)), |db, _| {
-            Ok(db::rewinds::mark_undone(db, rewind.id)?)
+    pub(crate) fn undo_rewind(self: &Arc<Self>, params: UndoParams) -> Result<UndoPlan> {
+        self.undo(&params, Mode::Apply)
+    }
+
+    fn undo(self: &Arc<Self>, params: &UndoParams, mode: Mode) -> Result<UndoPlan> {
+        let mut ready = self.get_ready(mode, params.preview_id.as_deref(), || {
+            let thread = at_rest(&self.db.read(), &params.thread_id, Asker::User)?;
+            let rewind = db::rewinds::undoable(&self.db.read(), &thread.id, None)?.ok_or(Refusal::NothingToUndo)?;
+            let motion = Some(self.undoing(&thread, &rewind, "Before Undo rewind")?);
+            Ok(Intent { thread, subject: format!("undo {}", rewind.id), motion, rest: rewind })
         })?;
-        self.notify_changed([&thread.id]);
-        Ok(planned)
+        if mode == Mode::Apply {
+            self.carry_out(&mut ready, |db, intent, _| {
+                Ok(db::rewinds::mark_undone(db, &intent.thread.id, &intent.rest)?)
+            })?;
+        }
+        Ok(UndoPlan {
+            edited_since: self.edited_since(Some(&ready.intent.rest).zip(ready.restore()))?,
+            files: ready.plan,
+        })
     }
 
-    fn find_undoable(self: &Arc<Self>, thread: &ThreadId) -> Result<(ThreadRow, Undoable)> {
-        let db = self.db.read();
-        let thread = db::threads::get(&db, thread)?;
-        if thread.is_working() {
-            return Err(Refusal::ThreadWorking(thread.named()).into());
-        }
-        let rewind = db::rewinds::newest_undoable(&db, &thread.id)?.ok_or(Refusal::NothingToUndo)?;
-        drop(db);
-        match self.busy_neighbours(&thread)? {
-            busy if busy.is_empty() => Ok((thread, rewind)),
-            busy => Err(Refusal::FolderBusy(busy).into()),
-        }
+    pub(super) fn undoing(self: &Arc<Self>, thread: &ThreadRow, rewind: &Undoable, label: &str) -> Result<Motion> {
+        self.refuse_if_busy(&thread.id, &rewind.folder)?;
+        let way = Way::To { checkpoint: rewind.before, tick: rewind.tick - 1 };
+        Ok(Motion {
+            folder: rewind.folder.clone(),
+            silences: rewind.folder == thread.folder,
+            ..Motion::new(thread, way, label)
+        })
     }
 
-    fn plan_undo(
-        &self,
-        thread: &ThreadRow,
-        rewind: Undoable,
-        restore: &Restore,
-        ends: Vec<String>,
-    ) -> Result<UndoPlan> {
-        let survey = survey(restore);
-        if let Some(why) = survey.blocked {
-            return Err(Refusal::RestoreBlocked(why).into());
-        }
-        let store = self.store(&thread.folder)?;
+    pub(super) fn edited_since(&self, undoing: Option<(&Undoable, &Restore)>) -> Result<Vec<String>> {
+        let Some((rewind, restore)) = undoing else { return Ok(Vec::new()) };
+        let store = self.store(&rewind.folder)?;
         // Any change but the rewind's own, reversed, takes an edit away. If its own are unknown, any might.
         let reversals = rewind.after.and_then(|after| store.changes(after, rewind.before).ok());
         let reversals: HashSet<Change> = reversals.into_iter().flatten().collect();
-        let edited = restore.changes.iter().map(|(change, _)| change).filter(|change| !reversals.contains(change));
-        let edited = edited.filter(|change| change.from.is_file() || change.to.is_file());
-        let edited_since = edited.map(|change| change.path.to_string()).collect();
-        Ok(UndoPlan { files: survey.files, edited_since, skipped: survey.skipped, ends })
+        let edited = restore
+            .changes
+            .iter()
+            .map(|(change, _)| change)
+            .filter(|change| change.is_of_file() && !reversals.contains(change));
+        Ok(edited.map(|change| change.path.to_string()).collect())
     }
 }

@@ -2,14 +2,12 @@
 //!
 //! Its processes carry the thread's mark, so the rules treat it as that thread's background work.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use respool_agents::{AgentKind, Control, Item, Outcome, Prompt, TurnInput, clip, run_alone};
 use respool_checkpoints::{Checkpoint, Look};
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::blocks;
 use crate::api::*;
@@ -19,25 +17,6 @@ use crate::{Engine, Result, db};
 
 const TIMEOUT_SECONDS: u32 = 120;
 const OUTPUT_BYTES: usize = 16_000;
-
-/// The way to stop each running command, by thread and button.
-#[derive(Default)]
-pub struct Commands(Mutex<HashMap<(ThreadId, String), UnboundedSender<Control>>>);
-
-impl Commands {
-    pub fn running_in(&self, thread: &ThreadId) -> Vec<String> {
-        self.0.lock().keys().filter(|(other, _)| other == thread).map(|(_, button)| button.clone()).collect()
-    }
-
-    /// Also one that has yet to start its process.
-    pub fn stop(&self, which: impl Fn(&ThreadId, &str) -> bool) {
-        let commands = self.0.lock();
-        commands
-            .iter()
-            .filter(|((thread, button), _)| which(thread, button))
-            .for_each(|(_, controls)| drop(controls.send(Control::Stop)));
-    }
-}
 
 impl Engine {
     pub(crate) fn stop_command(&self, BlockParams { thread_id, id }: BlockParams) -> Result<Empty> {
@@ -54,18 +33,13 @@ impl Engine {
         action: ButtonAction,
     ) -> Result<()> {
         let thread = db::threads::get(&self.db.read(), &thread_id)?;
-        let (key, (controls, controlled)) = ((thread_id.clone(), button), unbounded_channel());
-        let mut commands = self.commands.0.lock();
-        if commands.contains_key(&key) {
-            return Ok(());
-        }
-        commands.insert(key.clone(), controls.clone());
+        let Some((job, stops)) = self.commands.begin(&thread_id, &button) else { return Ok(()) };
         let engine = self.clone();
         std::thread::spawn(move || {
-            if let Err(error) = engine.run_command(&thread, &key.1, &action, controls, controlled) {
+            if let Err(error) = engine.run_command(&thread, &button, &action, stops) {
                 tracing::error!("the result of a slate's command is lost: {error}");
             }
-            engine.commands.0.lock().remove(&key);
+            drop(job);
             engine.notify(Notification::SlateChanged { thread_id: thread.id });
         });
         self.notify(Notification::SlateChanged { thread_id });
@@ -77,8 +51,7 @@ impl Engine {
         thread: &ThreadRow,
         button: &str,
         action: &ButtonAction,
-        controls: UnboundedSender<Control>,
-        controlled: UnboundedReceiver<Control>,
+        stops: UnboundedReceiver<Control>,
     ) -> Result<()> {
         let ButtonAction::Command { command, output, timeout_seconds } = action else { return Ok(()) };
         let capture = |look| self.capture(&self.lock_to_capture(&thread.folder), look);
@@ -88,14 +61,15 @@ impl Engine {
             .write(|db| Ok(db::ledger::begin_command(db, thread, before.as_ref().ok().map(Checkpoint::id), tick)?))?;
 
         let seconds = timeout_seconds.unwrap_or(TIMEOUT_SECONDS);
+        let (commands, thread_id, name) = (self.commands.clone(), thread.id.clone(), button.to_owned());
         let timer = self.runtime.spawn(async move {
             tokio::time::sleep(Duration::from_secs(seconds.into())).await;
-            controls.send(Control::Stop)
+            commands.stop(|thread, button| *thread == thread_id && button == name);
         });
-        let shell = AgentKind::Shell.create(self.setup(thread));
+        let shell = AgentKind::Shell.create(self.setup(&thread.id, &thread.folder));
         let input =
             TurnInput { prompt: Some(Prompt { text: command.clone(), images: Vec::new() }), ..TurnInput::default() };
-        let (outcome, items) = self.runtime.block_on(run_alone(&*shell, input, controlled));
+        let (outcome, items) = self.runtime.block_on(run_alone(&*shell, input, stops));
         let mut problems = Vec::from_iter(match outcome {
             Outcome::Completed => None,
             Outcome::Stopped if timer.is_finished() => {

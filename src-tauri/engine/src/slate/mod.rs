@@ -8,7 +8,6 @@ use std::sync::Arc;
 use serde_json::Value;
 
 pub use self::blocks::hides_text;
-pub use self::command::Commands;
 use crate::api::*;
 use crate::ids::ThreadId;
 use crate::turns::NewPrompt;

@@ -1,5 +1,6 @@
 //! The MCP server that every agent is given, and the table of its tools.
 
+mod checkpoints;
 mod server;
 mod slate;
 mod threads;
@@ -53,6 +54,9 @@ fn tools() -> Vec<(rmcp::model::Tool, Handler)> {
         entry::<threads::Start>(),
         entry::<threads::Send>(),
         entry::<threads::List>(),
+        entry::<checkpoints::Create>(),
+        entry::<checkpoints::Restore>(),
+        entry::<checkpoints::UndoLastEdit>(),
     ]
 }
 

@@ -11,9 +11,11 @@ use super::progress::Progress;
 use super::transcript::Transcript;
 use super::{Begun, report};
 use crate::api::{Notification, TurnStatus};
+use crate::db::ledger::Sight;
 use crate::db::turns::Ending;
 use crate::folders::{Failure, describe_skipped};
 use crate::ids::ThreadId;
+use crate::threads::title_from;
 use crate::{Engine, Result, db};
 
 const MOST_SKIPPED: usize = 100;
@@ -27,6 +29,7 @@ struct End<'a> {
     /// Taken before the closing checkpoint, so that whatever ended earlier is in it.
     tick: i64,
     after: Result<Checkpoint, Failure>,
+    head: Option<String>,
 }
 
 impl Engine {
@@ -84,8 +87,12 @@ impl Engine {
                 }
             }
         }
-        self.offer_turn(thread_id);
         self.housekeeping.run_soon();
+        let entry = db::entries::of_turn(&self.db.read(), turn_id);
+        if let Some((before, after)) = entry.ok().flatten().and_then(|entry| entry.before.zip(entry.after)) {
+            let counted = self.count_turn(&progress.turn.thread.folder, turn_id, before, after);
+            self.notify_changed(counted.filter(|count| count.files > 0).map(|_| thread_id));
+        }
     }
 
     /// Ends the turns that were running when Respool last went down, with their files checkpointed as they are.
@@ -119,13 +126,16 @@ impl Engine {
         tick: i64,
     ) -> End<'a> {
         let after = self.capture(&self.lock_to_capture(&turn.thread.folder), Look::Everywhere);
-        End { status, error, tick, after }
+        if let Err(error) = self.look_at_spared(&turn.thread, &turn.id, after.as_ref().ok().map(Checkpoint::id), tick) {
+            tracing::error!("an edit to a file outside the checkpoints cannot be undone: {error}");
+        }
+        End { status, error, tick, after, head: respool_checkpoints::head(turn.thread.folder.as_ref()) }
     }
 }
 
 /// Returns the threads that lose the right to undo, and the parent if it got a report.
 fn save_end(db: &Connection, progress: &Progress, end: &End) -> Result<(Vec<ThreadId>, Option<ThreadId>)> {
-    let Begun { thread, id, .. } = progress.turn;
+    let Begun { thread, id, prompt } = progress.turn;
     progress.save(db)?;
     let (after, problem) = (end.after.as_ref().ok(), end.after.as_ref().err().map(ToString::to_string));
     let skipped =
@@ -133,7 +143,17 @@ fn save_end(db: &Connection, progress: &Progress, end: &End) -> Result<(Vec<Thre
     let ending =
         Ending { status: end.status, error: end.error, checkpoint_problem: problem.as_deref(), skipped: &skipped };
     db::turns::finish(db, id, &ending)?;
-    db::ledger::end_turn(db, thread, id, after.map(Checkpoint::id), end.tick)?;
+    // With no tool call, as in Shell, the whole turn is one step.
+    let call = title_from(&progress.steps.call)
+        .or(prompt.as_deref().and_then(title_from))
+        .unwrap_or_else(|| "The turn".into());
+    db::ledger::end_turn(
+        db,
+        thread,
+        id,
+        &call,
+        Sight { checkpoint: after.map(Checkpoint::id), head: end.head.as_deref(), tick: end.tick },
+    )?;
     db::threads::mark_used(db, &thread.id)?;
     db::retention::keep_latest_turns(db, &thread.id, Some(id), db::settings::get(db)?.turns_kept)?;
     Ok((db::rewinds::lapse(db, &thread.folder, None)?, report::queue(db, &thread.id, id, end.status, end.error)?))

@@ -8,6 +8,7 @@ mod report;
 mod requests;
 mod run;
 mod start;
+mod steps;
 mod transcript;
 
 use std::collections::HashMap;
@@ -116,7 +117,10 @@ impl Engine {
         }
         drop(running);
         self.notify_changed(idle.iter().copied());
-        if idle.contains(&&thread_id) {
+        // Giving a summary up is all that Stop means while one is being written.
+        let summarizing = !self.summaries.running_in(&thread_id).is_empty();
+        self.summaries.stop(|other, _| *other == thread_id);
+        if idle.contains(&&thread_id) && !summarizing {
             self.commands.stop(|other, _| *other == thread_id);
             self.runtime.block_on(self.agent(&thread).end_background_work())?;
         }

@@ -6,6 +6,7 @@ use respool_agents::{Anchor, Answer, ContextUse, Control, Event, Format, Item, I
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 
+use super::steps::Stepper;
 use super::transcript::Transcript;
 use super::{Begun, Command};
 use crate::api::QueuedPrompt;
@@ -16,6 +17,7 @@ pub(super) struct Progress<'a> {
     pub turn: &'a Begun,
     pub transcript: Transcript,
     pub unsaved: Unsaved,
+    pub steps: Stepper,
     pub open_requests: Vec<RequestId>,
     /// Prompts that were offered to the agent for this turn, and that it has yet to take.
     steering: HashMap<String, QueuedPrompt>,
@@ -37,8 +39,8 @@ pub(super) struct Unsaved {
 
 impl<'a> Progress<'a> {
     pub fn new(turn: &'a Begun, transcript: Transcript) -> Self {
-        let (unsaved, steering, asked) = Default::default();
-        Self { turn, transcript, unsaved, open_requests: Vec::new(), steering, held: Some(Vec::new()), asked }
+        let (unsaved, steps, steering, asked) = Default::default();
+        Self { turn, transcript, unsaved, steps, open_requests: Vec::new(), steering, held: Some(Vec::new()), asked }
     }
 
     pub fn save(&self, db: &Connection) -> Result<()> {
@@ -63,7 +65,11 @@ impl<'a> Progress<'a> {
     /// Returns what the agent is to be sent now.
     pub fn take(&mut self, event: Event) -> Vec<Control> {
         match event {
-            Event::Item(id, item) => self.transcript.put(id, item),
+            Event::Item(id, item) => {
+                self.steps.see(&item);
+                self.transcript.put(id, item);
+            }
+            Event::Pause(pause) => self.steps.pause(pause),
             Event::Text(id, more) => self.transcript.append(&id, &more),
             Event::Todos(todos) => self.unsaved.todos = Some(todos),
             Event::Context(context) => self.unsaved.context = Some(context),

@@ -13,6 +13,7 @@ use super::requests::OpenRequest;
 use super::transcript::Transcript;
 use super::{Begun, Command};
 use crate::api::{ApiError, Notification};
+use crate::db::ledger::Sight;
 use crate::folders::Failure;
 use crate::{Engine, Result, db, images};
 
@@ -39,6 +40,7 @@ impl Engine {
         let mut early =
             std::iter::from_fn(|| inbox.try_recv().ok()).filter_map(|command| progress.control_for(command));
         let stopped = early.any(|control| control == Control::Stop);
+        let reaches_agent = opened.is_ok() && !stopped;
         let outcome = match opened {
             Err(why) => Outcome::Failed(why),
             Ok(_) if stopped => Outcome::Stopped,
@@ -46,6 +48,10 @@ impl Engine {
         };
         self.turns.requests.lock().retain(|request, _| !progress.open_requests.contains(request));
         self.finish_turn(progress, &outcome);
+        // Otherwise it still wants the turn that was just stopped, or that cannot run.
+        if reaches_agent {
+            self.offer_turn(&turn.thread.id);
+        }
     }
 
     /// Takes the opening checkpoint. A turn can run without one, but not without its folder.
@@ -58,18 +64,14 @@ impl Engine {
             return Err(why);
         }
         // What nothing else names must be on disk before the agent can change it. The rest is synced once it runs.
-        let is_known =
-            |before: &Checkpoint| db::ledger::has_seen(&self.db.read(), &thread.folder, before.id()) == Ok(true);
-        let saved = self.db.transact(!before.as_ref().is_ok_and(is_known), |db| {
-            match &before {
-                Ok(before) => db::ledger::set_turn_before(db, thread, id, before.id(), tick)?,
-                Err(why) => db::turns::set_checkpoint_problem(
-                    db,
-                    id,
-                    &format!("no checkpoint was taken before this turn: {why}"),
-                )?,
+        let (checkpoint, head) =
+            (before.as_ref().ok().map(Checkpoint::id), respool_checkpoints::head(thread.folder.as_ref()));
+        let is_known = checkpoint.is_some() && db::ledger::seen(&self.db.read(), &thread.folder) == Ok(checkpoint);
+        let saved = self.db.transact(!is_known, |db| {
+            if let Err(why) = &before {
+                db::turns::set_checkpoint_problem(db, id, &format!("no checkpoint was taken before this turn: {why}"))?;
             }
-            Ok(())
+            Ok(db::ledger::set_turn_before(db, thread, id, Sight { checkpoint, head: head.as_deref(), tick })?)
         });
         self.notify_changed(before.is_err().then_some(&thread.id));
         saved.map(|()| before.ok()).map_err(|error| error.message)
@@ -90,7 +92,7 @@ impl Engine {
             position: thread.position.clone(),
             anchor: turn.anchor,
             todos,
-            briefing: turn.heard.map(|heard| self.brief(thread, &heard, before)).transpose()?.unwrap_or_default(),
+            briefing: self.brief(thread, thread.tip.as_ref(), before)?,
         })
     }
 
@@ -121,7 +123,7 @@ impl Engine {
                         Some(command) = inbox.recv() => progress.control_for(command).into_iter().for_each(send),
                         Some(event) = events.recv() => progress.take(event).into_iter().for_each(send),
                     }
-                    if progress.unsaved.reached.is_some() {
+                    if progress.unsaved.reached.is_some() || progress.steps.is_due() {
                         return None;
                     }
                     first_change.get_or_insert_with(Instant::now);
@@ -130,6 +132,11 @@ impl Engine {
             if let Some(ended) = ended {
                 std::iter::from_fn(|| events.try_recv().ok()).for_each(|event| drop(progress.take(event)));
                 return ended.unwrap_or_else(|panic| Outcome::Failed(ApiError::bug(panic).message));
+            }
+            if let Some(why) = progress.steps.take(self, &progress.turn.thread, &progress.turn.id) {
+                let text =
+                    format!("Some tool calls got no checkpoint of their own, so they are undone together: {why}");
+                progress.transcript.put(ItemId("respool: no step".into()), Item::Notice { text });
             }
             self.publish(progress, commands);
         }

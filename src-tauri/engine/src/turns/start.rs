@@ -123,7 +123,7 @@ impl Engine {
             // A parent's message to Shell was approved word for word before it was queued.
             Starter::User | Starter::Parent => true,
             Starter::Report | Starter::Slate => thread.agent != AgentKind::Shell,
-            Starter::Agent => false,
+            Starter::Agent | Starter::Summary => false,
         };
         Ok(Begun { thread, id: id.clone(), prompt: is_for_the_agent.then(|| text.clone()) })
     }

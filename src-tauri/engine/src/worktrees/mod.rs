@@ -1,5 +1,7 @@
 //! Git worktrees that give a thread a folder of its own.
 
+mod bring_in;
+
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -65,10 +67,7 @@ impl Engine {
     }
 
     fn worktree_state(&self, thread: &ThreadRow) -> Result<WorktreeState> {
-        let worktree = thread
-            .worktree
-            .clone()
-            .ok_or_else(|| ApiError::invalid("this thread is not in a worktree of Respool's"))?;
+        let worktree = of(thread)?;
         let mut others = db::threads::all(&self.db.read())?;
         others.retain(|other| other.id != thread.id && Path::new(&other.folder).starts_with(&worktree.root));
         let unsaved = if Path::new(&worktree.root).exists() { unsaved(&worktree)? } else { Vec::new() };
@@ -99,6 +98,10 @@ impl Engine {
         }
         Ok(())
     }
+}
+
+fn of(thread: &ThreadRow) -> Result<Worktree> {
+    thread.worktree.clone().ok_or_else(|| ApiError::invalid("this thread is not in a worktree of Respool's"))
 }
 
 /// The branch goes too if all its commits are merged.

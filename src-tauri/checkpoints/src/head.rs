@@ -1,0 +1,12 @@
+//! Where the project's own repository stands, which no restore changes.
+
+use std::path::Path;
+
+/// Its branch and commit in words, such as "main at 1a2b3c4d". `None` if there is no repository, or no commit yet.
+pub fn head(folder: &Path) -> Option<String> {
+    let repository = git2::Repository::discover(folder).ok()?;
+    let head = repository.head().ok()?;
+    let branch =
+        if head.is_branch() { String::from_utf8_lossy(head.shorthand_bytes()) } else { "a detached HEAD".into() };
+    Some(format!("{branch} at {:.8}", head.target()?.to_string()))
+}

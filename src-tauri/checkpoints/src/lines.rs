@@ -1,0 +1,89 @@
+//! Compares files line by line.
+
+use std::io;
+
+use bstr::ByteSlice;
+use git2::{DiffOptions, Patch};
+use rayon::prelude::*;
+
+use crate::diff::{Change, State};
+use crate::error::{Error, Result};
+use crate::in_parallel;
+use crate::objects::{Blob, Reader};
+
+/// As for git, a file is binary if it has a NUL this early.
+const BINARY_WITHIN: usize = 8000;
+
+/// The lines that the change being taken back had added and removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lines {
+    pub added: u32,
+    pub removed: u32,
+}
+
+/// A run of lines that gives way to another. Lines count from 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hunk {
+    pub old: std::ops::Range<u32>,
+    pub new: std::ops::Range<u32>,
+}
+
+pub type Counted = Vec<(Change, Option<Lines>)>;
+
+/// Also returns the bytes to be written in all. With `check_large`, large files are read through too, to prove them whole.
+pub(crate) fn count_all(reader: &Reader, changes: Vec<Change>, check_large: bool) -> Result<(Counted, u64)> {
+    let read = |change: &Change| {
+        let open = |state: State| state.content().map_or(Some(None), |id| reader.blob(id).map(Some));
+        let (now, then) = (open(change.from)?, open(change.to)?);
+        let (lines, bytes) = (count(then.as_ref(), now.as_ref()), then.as_ref().map_or(0, Blob::size));
+        [now, then].into_iter().flatten().filter(|_| check_large).try_for_each(|blob| blob.copy_to(io::sink())).ok()?;
+        Some((lines, bytes))
+    };
+    let read = |change| read(change).ok_or_else(|| Error::Damaged { path: change.path.clone() });
+    let (lines, sizes): (Vec<_>, Vec<u64>) = in_parallel(|| changes.par_iter().map(read).collect::<Result<_>>())?;
+    Ok((changes.into_iter().zip(lines).collect(), sizes.iter().sum()))
+}
+
+pub fn is_binary(content: &[u8]) -> bool {
+    content[..content.len().min(BINARY_WITHIN)].contains(&0)
+}
+
+/// `None` if either is binary.
+pub fn hunks(mut old: &[u8], mut new: &[u8]) -> Option<Vec<Hunk>> {
+    if is_binary(old) || is_binary(new) {
+        return None;
+    }
+    // git2 hashes all that it is given, so it is spared the lines at both ends that are the same.
+    let same = |(a, b): &(&[u8], &[u8])| a == b;
+    let head = old.lines_with_terminator().zip(new.lines_with_terminator()).take_while(same);
+    let (head_lines, head) = head.fold((0, 0), |(lines, bytes), (line, _)| (lines + 1, bytes + line.len()));
+    (old, new) = (&old[head..], &new[head..]);
+    let tail = old.lines_with_terminator().rev().zip(new.lines_with_terminator().rev()).take_while(same);
+    let tail: usize = tail.map(|(line, _)| line.len()).sum();
+    (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
+    let mut options = DiffOptions::new();
+    let patch = Patch::from_buffers(old, None, new, None, Some(options.context_lines(0).force_text(true))).ok()?;
+    // Git counts from 1, and gives an empty run the line before it.
+    let run = |start: u32, lines: u32| {
+        head_lines + start - u32::from(lines > 0)..head_lines + start - u32::from(lines > 0) + lines
+    };
+    let hunk = |index| {
+        let (hunk, _) = patch.hunk(index).ok()?;
+        Some(Hunk { old: run(hunk.old_start(), hunk.old_lines()), new: run(hunk.new_start(), hunk.new_lines()) })
+    };
+    (0..patch.num_hunks()).map(hunk).collect()
+}
+
+fn count(then: Option<&Blob>, now: Option<&Blob>) -> Option<Lines> {
+    fn text(blob: Option<&Blob>) -> Option<&[u8]> {
+        match blob {
+            None => Some(b""),
+            Some(Blob::Small(content)) => Some(content),
+            Some(Blob::Large { .. }) => None,
+        }
+    }
+    let hunks = hunks(text(then)?, text(now)?)?;
+    let (added, removed) =
+        (hunks.iter().map(|hunk| hunk.new.len() as u32).sum(), hunks.iter().map(|hunk| hunk.old.len() as u32).sum());
+    Some(Lines { added, removed })
+}

@@ -1,0 +1,73 @@
+//! Copying a conversation to another thread, which then needs nothing of the original.
+
+use std::collections::HashMap;
+
+use respool_agents::Item;
+use rusqlite::Connection;
+
+use super::slates::SlateId;
+use super::turns::{self, BRANCH};
+use super::{Queries, Sql, images, threads};
+use crate::ids::{ThreadId, TurnId};
+
+/// Copies `last` and the turns before it, with their slates and checkpoints, and makes the copy the thread's
+/// conversation. Without `same_agent` the anchors stay behind, so that the turns are retold.
+pub fn copy(db: &Connection, last: &TurnId, thread: &ThreadId, folder: &str, same_agent: bool) -> Sql<()> {
+    let sql = format!(
+        "{BRANCH} SELECT id, heard_id, slate_before_id, slate_id FROM branch JOIN turns USING (id) ORDER BY number"
+    );
+    let originals: Vec<(TurnId, Option<TurnId>, Option<SlateId>, Option<SlateId>)> =
+        db.all(&sql, (last, -1), |row| row.try_into())?;
+    let (mut turns, mut slates) = (HashMap::new(), HashMap::new());
+    let mut copy_slate = |slate: Option<SlateId>| {
+        let Some(slate) = slate else { return Sql::Ok(None) };
+        if !slates.contains_key(&slate) {
+            db.run(
+                "INSERT INTO slates (thread_id, blocks) SELECT ?, blocks FROM slates WHERE id = ?",
+                (thread, slate),
+            )?;
+            slates.insert(slate, db.last_insert_rowid());
+        }
+        Ok(slates.get(&slate).copied())
+    };
+    let (mut tip, mut slate) = (None, None);
+    for (original, heard, slate_before, slate_after) in originals {
+        let id = TurnId::random();
+        turns.insert(original.clone(), id.clone());
+        let heard = if same_agent { heard.and_then(|heard| turns.get(&heard)) } else { Some(&id) };
+        let slate_before = copy_slate(slate_before)?;
+        slate = copy_slate(slate_after)?;
+        let sql = "
+            INSERT INTO turns (id, thread_id, parent_id, heard_id, slate_before_id, slate_id, anchor, context, todos, covered,
+                               number, prompt, started_by, sender_id, status, error, checkpoint_problem, skipped, started_at, ended_at)
+            SELECT ?2, ?3, ?4, ?5, ?6, ?7, iif(?8, anchor, NULL), iif(?8, context, NULL), todos, covered,
+                   number, prompt, started_by, sender_id, status, error, checkpoint_problem, skipped, started_at, ended_at
+            FROM turns WHERE id = ?1";
+        db.run(sql, (&original, &id, thread, &tip, heard, slate_before, slate, same_agent))?;
+        let sql = "
+            INSERT INTO ledger (folder, author, thread_id, turn_id, began, ended, before, after, head_before, head_after, changes, at)
+            SELECT ?2, 'inherited', ?3, ?4, began, ended, before, after, head_before, head_after, changes, at FROM ledger WHERE turn_id = ?1";
+        db.run(sql, (&original, folder, thread, &id))?;
+        copy_contents(db, &original, thread, &id)?;
+        tip = Some(id);
+    }
+    threads::set_tip(db, thread, tip.as_ref())?;
+    threads::set_slate(db, thread, slate)
+}
+
+fn copy_contents(db: &Connection, original: &TurnId, thread: &ThreadId, turn: &TurnId) -> Sql<()> {
+    for image in images::ids(db, original)? {
+        images::copy(db, &image.to_string(), thread, turn)?;
+    }
+    let mut items = turns::items(db, original)?;
+    for item in &mut items {
+        if let Item::Message { images, .. } = &mut item.content {
+            let prompt = TurnId::random();
+            *images = images
+                .iter()
+                .map(|image| Ok(images::copy(db, image, thread, &prompt)?.to_string()))
+                .collect::<Sql<_>>()?;
+        }
+    }
+    turns::save_items(db, turn, &items, false)
+}

@@ -1,0 +1,149 @@
+//! Who changed what, by the ledger, and which of those changes the files still hold.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
+
+use respool_checkpoints::{Change, CheckpointId, Replay, State};
+
+use super::motion::Way;
+use super::selection::covers;
+use crate::api::{ErrorCode, Warning};
+use crate::db::ThreadRow;
+use crate::db::entries::{Author, Effect, Entry};
+use crate::folders::Failure;
+use crate::ids::ThreadId;
+use crate::{Engine, Result, db};
+
+/// A folder's ledger from some tick on.
+pub struct Ledger<'a> {
+    engine: &'a Engine,
+    folder: &'a str,
+    /// Newest first, with those of shared folders.
+    entries: Vec<Entry>,
+    /// The folder's own restores, newest first.
+    restores: Vec<Entry>,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn since(engine: &'a Engine, folder: &'a str, tick: i64) -> Result<Self> {
+        let entries = db::entries::since(&engine.db.read(), folder, tick)?;
+        let (restores, entries) =
+            entries.into_iter().partition(|entry| entry.author == Author::Restore && entry.folder == folder);
+        Ok(Self { engine, folder, entries, restores })
+    }
+
+    /// The folder's own, newest first.
+    pub fn by(&self, authors: &'a [Author], threads: Option<&'a [ThreadId]>) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(move |entry| {
+            authors.contains(&entry.author)
+                && entry.folder == self.folder
+                && threads.is_none_or(|threads| entry.is_of(threads))
+        })
+    }
+
+    /// The changes that would reverse the entry, as far as it is still in effect.
+    pub fn reversal(&self, entry: &Entry) -> Result<Vec<Change>, Failure> {
+        let Some((after, before)) = entry.after.zip(entry.before) else { return Ok(Vec::new()) };
+        let mut changes = self.engine.store(self.folder)?.changes(after, before)?;
+        changes.retain(|change| self.is_in_effect(entry, &change.path.to_string()));
+        Ok(changes)
+    }
+
+    /// Those of the step's changes that someone other than `own` may have made, by working at the same time.
+    pub fn doubtful<'c>(&self, step: &Entry, changes: &'c [Change], own: &[ThreadId]) -> Vec<&'c Change> {
+        let is_foreign =
+            |other: &&Entry| other.author == Author::User || (other.author == Author::Turn && !other.is_of(own));
+        let overlaps = |other: &&Entry| other.began < step.ended && step.began < other.ended;
+        let theirs: Vec<_> =
+            self.entries.iter().filter(is_foreign).filter(overlaps).map(|other| (other, self.touched(other))).collect();
+        let is_doubtful = |change: &&Change| {
+            let file = Path::new(self.folder).join(change.path.to_string());
+            theirs.iter().any(|(other, touched)| {
+                let inside = file.strip_prefix(&other.folder).ok().and_then(Path::to_str);
+                inside.is_some_and(|path| touched.as_ref().is_none_or(|touched| touched.contains(path)))
+            })
+        };
+        changes.iter().filter(is_doubtful).collect()
+    }
+
+    /// `None` if that is not known.
+    fn touched(&self, entry: &Entry) -> Option<HashSet<String>> {
+        let changes = self.engine.store(&entry.folder).ok()?.changes(entry.before?, entry.after?).ok()?;
+        Some(changes.iter().map(|change| change.path.to_string()).collect())
+    }
+
+    /// Follows the path's history backwards. A restore leads straight to the tick that it went back to, past all
+    /// that lay between, other restores included.
+    fn is_in_effect(&self, entry: &Entry, path: &str) -> bool {
+        let mut horizon = i64::MAX;
+        for restore in self.restores.iter().take_while(|restore| restore.ended > entry.ended) {
+            match restore.effect.as_ref().filter(|_| restore.ended <= horizon) {
+                Some(Effect::Jump { tick, only }) if only.as_ref().is_none_or(|only| covers(only, path)) => {
+                    horizon = *tick
+                }
+                Some(Effect::Reverse { steps, paths }) if steps.contains(&entry.id) && paths.contains(path) => {
+                    return false;
+                }
+                _ => {}
+            }
+        }
+        entry.ended <= horizon
+    }
+}
+
+impl Entry {
+    fn is_of(&self, threads: &[ThreadId]) -> bool {
+        self.thread.as_ref().is_some_and(|thread| threads.contains(thread))
+    }
+}
+
+impl Engine {
+    /// The way to reverse what the thread did after `tick`, with the sub-threads that it started since.
+    pub(super) fn own_changes(&self, thread: &ThreadRow, tick: i64) -> Result<(Way, Option<Warning>)> {
+        let own = [vec![thread.id.clone()], db::tree::started_since(&self.db.read(), &thread.id, tick)?].concat();
+        let ledger = Ledger::since(self, &thread.folder, tick)?;
+        let (mut replay, mut steps) = (Replay::default(), BTreeSet::new());
+        // For each path, the tick that it has been taken back to, and its state then.
+        let mut reached: HashMap<_, (i64, State)> = HashMap::new();
+        for step in ledger.by(&[Author::Step], Some(&own)) {
+            let mut changes = ledger.reversal(step)?;
+            // Steps of a parent and its child that overlap in time hold each other's changes, which go back once.
+            changes.retain_mut(|change| {
+                match reached.get(&change.path) {
+                    Some((since, _)) if *since <= step.began => return false,
+                    Some((since, state)) if *since < step.ended => change.from = *state,
+                    _ => {}
+                }
+                reached.insert(change.path.clone(), (step.began, change.to));
+                change.from != change.to
+            });
+            replay.doubtful.extend(ledger.doubtful(step, &changes, &own).into_iter().map(|change| change.path.clone()));
+            replay.add(changes);
+            steps.insert(step.id);
+        }
+        let unknown =
+            ledger.by(&[Author::Turn], Some(&own)).filter(|turn| turn.before.and(turn.after).is_none()).count();
+        let warning = (unknown > 0).then(|| Warning {
+            code: ErrorCode::NoCheckpoint,
+            message: format!(
+                "{unknown} of the later turns kept no checkpoint, so their changes are not known and stay"
+            ),
+            threads: Vec::new(),
+        });
+        Ok((Way::Reverse { replay, steps }, warning))
+    }
+
+    /// The paths that hold an edit made since `tick` outside any turn. It only marks files, so it does its best.
+    pub(super) fn edited_outside_turns(
+        &self,
+        folder: &str,
+        tick: i64,
+        present: CheckpointId,
+    ) -> Result<HashSet<String>> {
+        let ledger = Ledger::since(self, folder, tick)?;
+        let (store, seen) = (self.store(folder)?, db::ledger::seen(&self.db.read(), folder)?);
+        let recorded = ledger.by(&[Author::Nobody, Author::User], None).filter_map(|entry| ledger.reversal(entry).ok());
+        let since_then = seen.and_then(|seen| store.changes(seen, present).ok());
+        Ok(recorded.chain(since_then).flatten().map(|change| change.path.to_string()).collect())
+    }
+}

@@ -1,0 +1,137 @@
+//! The tools on the caller's own files. None of them touches a conversation.
+
+use respool_agents::{Access, ApprovalState, Format, Item};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Call, Tool};
+use crate::api::*;
+use crate::dispatch::Effect;
+use crate::rewind::{Asker, Mode};
+use crate::{Engine, Result, db};
+
+const MOST_LISTED: usize = 200;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Create {
+    /// A few words, by which you and the user will know it.
+    name: String,
+}
+
+impl Tool for Create {
+    const NAME: &str = "checkpoint_create";
+    const ABOUT: &str = "Saves every file in your folder that git does not ignore, as it is now, under a name. Nothing \
+        in the folder or in git changes. Use it before something risky, so that checkpoint_restore can go back. It is \
+        kept until the user deletes it, and each turn has checkpoints anyway, so do not make one by habit.";
+
+    fn run(self, call: &Call) -> Result<String> {
+        let named = call
+            .engine
+            .name_checkpoint(CheckpointCreateParams { thread_id: call.thread.id.clone(), name: self.name })?;
+        Ok(format!("The checkpoint “{}” is saved.", named.label))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Restore {
+    /// As given to checkpoint_create. Of several alike, the newest is taken.
+    name: String,
+}
+
+impl Tool for Restore {
+    const NAME: &str = "checkpoint_restore";
+    const ABOUT: &str = "Takes every file in your folder back to a named checkpoint of this thread: changed ones are \
+        restored, later ones removed, deleted ones brought back. Ignored files, git and the conversation stay. The user \
+        is asked each time, and the present is saved first. It is refused if another thread has worked in the folder since.";
+
+    fn run(self, call: &Call) -> Result<String> {
+        let (engine, thread_id) = (&call.engine, call.thread.id.clone());
+        end_step(call)?;
+        let mut states = db::entries::kept_states(&engine.db.read(), &call.thread.folder)?;
+        states.retain(|state| state.named && state.thread.as_ref().is_some_and(|thread| thread.id == thread_id));
+        let state = states.iter().rfind(|state| state.label == self.name.trim()).ok_or_else(|| {
+            let names: Vec<_> = states.iter().map(|state| &state.label).collect();
+            ApiError::new(ErrorCode::NotFound, format!("this thread has no checkpoint of that name; it has {names:?}"))
+        })?;
+        let state_id = Some(state.id.clone());
+        let mut params = RestoreParams {
+            thread_id,
+            state_id,
+            despite_shared_folder: None,
+            paths: None,
+            picks: None,
+            preview_id: None,
+        };
+        let plan = engine.restore_state(&params, Mode::Preview, Asker::Agent)?;
+        call.ask_user(approval(format!("Take the files back to the checkpoint “{}”?", state.label), list(&plan)))?;
+        end_step(call)?;
+        params.preview_id = Some(plan.preview_id);
+        let done = in_order(call, move |engine| engine.restore_state(&params, Mode::Apply, Asker::Agent))?;
+        Ok(format!(
+            "The files are back at “{}”. Read any of these again before you edit it.\n{}",
+            state.label,
+            list(&done)
+        ))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UndoLastEdit {}
+
+impl Tool for UndoLastEdit {
+    const NAME: &str = "undo_last_edit";
+    const ABOUT: &str = "Reverses your newest change to one file, whether an edit tool or a command made it, and names \
+        the file. Call it again to go further back. Others' later edits to the file are kept. The user is asked the \
+        first time.";
+
+    fn run(self, call: &Call) -> Result<String> {
+        let (engine, thread_id) = (&call.engine, call.thread.id.clone());
+        end_step(call)?;
+        if !call.thread.may_undo {
+            let detail = "Each undo reverses the agent's newest change to one file, and saves the present first. You are asked only this once.";
+            call.ask_user(approval("Let the agent undo its own edits in this thread?".into(), detail.into()))?;
+            engine.db.write(|db| Ok(db::threads::allow_undo(db, &thread_id)?))?;
+        }
+        let params = EditUndoParams { thread_id, picks: None };
+        let UndoneEdit { path, action } = in_order(call, move |engine| engine.undo_last_edit(&params, Asker::Agent))?;
+        Ok(format!("{path} is {}.", action.map_or("unchanged", FileAction::in_words)))
+    }
+}
+
+/// What the turn has changed so far becomes a step, so that the ledger knows it before files move.
+fn end_step(call: &Call) -> Result<()> {
+    let thread = db::threads::get(&call.engine.db.read(), &call.thread.id)?;
+    if thread.options.access == Access::Plan {
+        return Err(ApiError::invalid("this thread only plans, so it changes no files"));
+    }
+    let turn = thread.tip.as_ref().filter(|_| thread.has_running_turn());
+    let turn = turn.ok_or_else(|| ApiError::invalid("files can be moved only while your turn runs"))?;
+    Ok(call.engine.end_step(&thread, turn, "Earlier calls", None)?)
+}
+
+/// Quitting waits for this, as for the user's own calls.
+fn in_order<T: Send + 'static>(
+    call: &Call,
+    work: impl FnOnce(&std::sync::Arc<Engine>) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    call.engine.runtime.block_on(call.engine.in_order(call.thread.id.to_string(), Effect::Writes, work))
+}
+
+fn approval(title: String, detail: String) -> Item {
+    Item::Approval { title, detail, format: Format::Text, always: None, state: ApprovalState::Pending }
+}
+
+fn list(plan: &FilePlan) -> String {
+    let line = |file: &FileChange| {
+        let outside = if file.outside_turns { ", with an edit made outside a turn" } else { "" };
+        format!("{}: {}{outside}", file.path, file.action.in_words())
+    };
+    let mut lines: Vec<_> = plan.files.iter().take(MOST_LISTED).map(line).collect();
+    lines.extend((plan.files.len() > MOST_LISTED).then(|| format!("and {} more", plan.files.len() - MOST_LISTED)));
+    lines.extend(plan.files.is_empty().then(|| "No file changes.".into()));
+    lines.extend(plan.warnings.iter().map(|warning| warning.message.clone()));
+    lines.join("\n")
+}
