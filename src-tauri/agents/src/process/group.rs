@@ -1,11 +1,13 @@
 use std::io;
 use std::process::Stdio;
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use tokio::process::{Child, Command};
 
 /// Waits for its input to close, which the kernel does however Respool ends, and then ends its own group.
-const KEEPER: &str = "trap '' HUP INT TERM TSTP TTIN TTOU; read -r _; kill -TERM 0; sleep 1; kill -KILL 0";
+const KEEPER: &str =
+    "trap '' HUP INT TERM TSTP TTIN TTOU; read -r _; [ $1 = 0 ] || sleep $1; kill -TERM 0; sleep 1; kill -KILL 0";
 
 /// A process group that cannot outlive this value or Respool.
 ///
@@ -19,9 +21,9 @@ pub struct Group {
 }
 
 impl Group {
-    pub(super) fn start() -> io::Result<Self> {
+    pub(super) fn start(head_start: Duration) -> io::Result<Self> {
         let keeper = Command::new("/bin/sh")
-            .args(["-c", KEEPER, "respool-keeper"])
+            .args(["-c", KEEPER, "respool-keeper", &head_start.as_secs().to_string()])
             .env_clear()
             .current_dir("/")
             .process_group(0)

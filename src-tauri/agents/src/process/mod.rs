@@ -38,6 +38,7 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(25);
 pub struct Family {
     thread_key: Arc<str>,
     groups: Arc<Mutex<Vec<Arc<Group>>>>,
+    head_start: Duration,
 }
 
 /// A part of a [`Family`].
@@ -58,12 +59,17 @@ pub enum Scope {
 
 impl Family {
     pub fn new(thread_key: &str) -> Self {
-        Self { thread_key: thread_key.into(), groups: Arc::default() }
+        Self { thread_key: thread_key.into(), groups: Arc::default(), head_start: Duration::ZERO }
+    }
+
+    /// Should Respool die, its programs get this long to notice and tidy up before they are sent TERM.
+    pub fn with_head_start(self, head_start: Duration) -> Self {
+        Self { head_start, ..self }
     }
 
     /// Starts `command` in a new group. This blocks.
     pub fn spawn(&self, mut command: Command) -> io::Result<(Child, Arc<Group>)> {
-        let group = Arc::new(Group::start()?);
+        let group = Arc::new(Group::start(self.head_start)?);
         command.env(MARKER, format!("{}/{}", self.thread_key, group.name)).process_group(group.id());
         let child = command.spawn().inspect_err(|_| group.dismiss_keeper())?;
         self.groups.lock().push(group.clone());
