@@ -85,7 +85,7 @@ impl AgentKind {
         self.probe(programs, folder, async |probe| self.adapter().import(probe, session).await).await
     }
 
-    async fn probe<T>(
+    pub(crate) async fn probe<T>(
         self,
         programs: &Programs,
         folder: &Path,

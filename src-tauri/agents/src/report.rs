@@ -61,6 +61,11 @@ impl Reporter {
         self.status = Some(id);
     }
 
+    /// Leaves the latest [`Self::status`] standing, so that the next is a notice of its own.
+    pub fn keep_status(&mut self) {
+        self.status = None;
+    }
+
     /// Says that `agent` was given a retelling because its own record is gone.
     pub fn rebuilt(&mut self, agent: &str) {
         self.notice(&format!(

@@ -62,6 +62,11 @@ impl Peer {
         }
     }
 
+    /// The next of what arrived during a [`Self::call`], without waiting for more.
+    pub fn take_unread(&mut self) -> Option<Incoming> {
+        self.unread.pop_front()
+    }
+
     /// Sends a request and waits for its response. All else that comes meanwhile is kept for [`Self::next`].
     pub async fn call(&mut self, method: &str, params: Value) -> Result<Result<Value, Refusal>, Exit> {
         let sent = self.request(method, params);

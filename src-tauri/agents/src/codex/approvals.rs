@@ -1,0 +1,162 @@
+//! The requests that Codex waits on: how each is put to the user, and how it is answered.
+
+use serde_json::{Value, json};
+
+use super::transcript::Transcript;
+use super::{calls, each, questions, words};
+use crate::rpc::Peer;
+use crate::{Access, Answer, ApprovalState, Format, Item, text};
+
+const FOR_HOW_LONG: &str = "until Codex is next stopped, as it is when idle";
+
+/// A request of Codex's.
+pub struct Request {
+    pub id: Value,
+    pub params: Value,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Command,
+    Edit,
+    /// For a wider sandbox.
+    Permissions,
+    Questions,
+    /// An MCP server's question, or Codex's own before it calls one.
+    Elicitation,
+}
+
+/// Says no to a request that nobody can be asked about.
+pub fn refuse(peer: &Peer, id: &Value, method: &str) {
+    match Request::read(id.clone(), method, Value::Null) {
+        Some(request) => peer.respond(id, request.result(&Answer::Deny(None))),
+        None => peer.decline(id),
+    }
+}
+
+impl Request {
+    pub fn read(id: Value, method: &str, params: Value) -> Option<Self> {
+        let kind = match method {
+            "item/commandExecution/requestApproval" => Kind::Command,
+            "item/fileChange/requestApproval" => Kind::Edit,
+            "item/permissions/requestApproval" => Kind::Permissions,
+            "item/tool/requestUserInput" => Kind::Questions,
+            "mcpServer/elicitation/request" => Kind::Elicitation,
+            _ => return None,
+        };
+        Some(Self { id, params, kind })
+    }
+
+    /// The answer that `access` gives in the user's place, if it does. Questions are the user's in every mode.
+    pub fn settled_by(&self, access: Access) -> Option<Answer> {
+        let is_for_leave = match self.kind {
+            Kind::Command | Kind::Edit | Kind::Permissions => true,
+            Kind::Questions => false,
+            Kind::Elicitation => self.is_for_tool_call(),
+        };
+        match access {
+            Access::Plan if is_for_leave => Some(Answer::Deny(None)),
+            Access::Full if is_for_leave => Some(Answer::Allow),
+            _ => None,
+        }
+    }
+
+    /// `None` if it cannot be shown for what it is.
+    pub fn item(&self, transcript: &Transcript, access: Access, from_subagent: bool) -> Option<Item> {
+        let params = &self.params;
+        let (question, detail, format, always) = match self.kind {
+            Kind::Questions => return Some(questions::item(questions::of_tool(params))),
+            Kind::Command => {
+                let (question, detail) = self.command(transcript, access)?;
+                (question, detail, Format::Text, Some("The same request"))
+            }
+            Kind::Edit => {
+                let (files, diff) = transcript.running_call(words(&params["itemId"]))?;
+                (format!("Edit {}?", text::one_line(files)), diff.into(), Format::Diff, Some("Edits to these files"))
+            }
+            Kind::Permissions => {
+                let question = "Widen the sandbox for this turn?".into();
+                (question, text::plain(&params["permissions"]), Format::Text, Some("These permissions"))
+            }
+            Kind::Elicitation => {
+                let (server, message) = (words(&params["serverName"]), words(&params["message"]));
+                let fields = questions::of_form(params)?;
+                if !fields.is_empty() {
+                    return Some(questions::item(fields));
+                }
+                let lasts = &params["_meta"]["persist"];
+                let always = (lasts == "session" || each(lasts).any(|span| span == "session")).then_some("This tool");
+                let question = match params["url"].is_string() {
+                    true => format!("{server} asks you to open a page in your browser. Go on?"),
+                    false if self.is_for_tool_call() => format!("Use this tool of {server}?"),
+                    false => format!("{server} asks to go on. Allow it?"),
+                };
+                let detail =
+                    [message, words(&params["url"]), &text::fields(&params["_meta"]["tool_params"])].join("\n");
+                (question, detail.trim_end().into(), Format::Text, always)
+            }
+        };
+        let asker = if from_subagent { "A subagent asks: " } else { "" };
+        let reason = params["reason"].as_str().map(|reason| format!(" ({})", text::one_line(reason)));
+        Some(Item::Approval {
+            title: format!("{asker}{question}{}", reason.unwrap_or_default()),
+            detail,
+            format,
+            always: always.map(|what| format!("{what}, {FOR_HOW_LONG}")),
+            state: ApprovalState::Pending,
+        })
+    }
+
+    pub fn result(&self, answer: &Answer) -> Value {
+        let params = &self.params;
+        match (self.kind, answer) {
+            (Kind::Command | Kind::Edit, Answer::Allow) => json!({"decision": "accept"}),
+            (Kind::Command | Kind::Edit, Answer::AllowAlways) => json!({"decision": "acceptForSession"}),
+            (Kind::Command | Kind::Edit, _) => json!({"decision": "decline"}),
+            (Kind::Permissions, Answer::Allow) => json!({"permissions": params["permissions"], "scope": "turn"}),
+            (Kind::Permissions, Answer::AllowAlways) => {
+                json!({"permissions": params["permissions"], "scope": "session"})
+            }
+            (Kind::Permissions, _) => json!({"permissions": {}}),
+            (Kind::Questions, Answer::Chosen(chosen)) => json!({"answers": questions::tool_answers(params, chosen)}),
+            (Kind::Questions, _) => json!({"answers": {}}),
+            (Kind::Elicitation, Answer::Allow) => json!({"action": "accept", "content": {}}),
+            (Kind::Elicitation, Answer::AllowAlways) => {
+                json!({"action": "accept", "content": {}, "_meta": {"persist": "session"}})
+            }
+            (Kind::Elicitation, Answer::Chosen(chosen)) => {
+                json!({"action": "accept", "content": questions::form_content(params, chosen)})
+            }
+            (Kind::Elicitation, Answer::Deny(_)) => json!({"action": "decline"}),
+        }
+    }
+
+    fn is_for_tool_call(&self) -> bool {
+        self.params["_meta"]["codex_approval_kind"] == "mcp_tool_call"
+    }
+
+    /// The question, and exactly what would run and where.
+    fn command(&self, transcript: &Transcript, access: Access) -> Option<(String, String)> {
+        let params = &self.params;
+        let host = params["networkApprovalContext"]["host"].as_str();
+        let of_call = || Some(transcript.running_call(words(&params["itemId"]))?.1.to_owned());
+        let mut detail = params["command"].as_str().map(calls::command).or_else(of_call).or(host.map(String::from))?;
+        if let Some(place) = params["cwd"].as_str().filter(|place| *transcript.folder != **place) {
+            detail += &format!("\n\nIn {place}");
+        }
+        let widens = !params["additionalPermissions"].is_null();
+        if widens {
+            detail += &format!("\n\nWith these permissions:\n{}", text::fields(&params["additionalPermissions"]));
+        }
+        let question = match host {
+            Some(host) => format!("Let this command reach {host}?"),
+            None if params["kind"].as_str().is_some_and(|kind| kind != "command") => {
+                "Send this to a running command?".into()
+            }
+            None if access == Access::Edit && !widens => "Run this command? It may act outside the sandbox.".into(),
+            None => "Run this command?".into(),
+        };
+        Some((question, detail))
+    }
+}

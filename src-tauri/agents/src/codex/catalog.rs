@@ -1,0 +1,46 @@
+//! The models and commands that Codex offers in a folder.
+
+use serde_json::{Value, json};
+
+use super::prompt::COMMANDS;
+use super::server::{Fault, Server};
+use super::settings::Defaults;
+use super::{each, words};
+use crate::{Catalog, Model, SlashCommand, text};
+
+pub async fn read(server: &mut Server) -> Result<Catalog, Fault> {
+    let usual = Defaults::read(server).await?.model;
+    let listed = server.list("model/list", json!({})).await?;
+    let mut models: Vec<Model> = listed.iter().map(|entry| model(entry, &usual)).collect();
+    if !models.iter().any(|model| model.is_default) {
+        models.insert(0, Model { id: usual.clone(), name: usual, is_default: true, efforts: Vec::new() });
+    }
+    let mut commands: Vec<_> =
+        COMMANDS.map(|(name, description)| SlashCommand { name: name.into(), description: description.into() }).into();
+    for skill in skills(server).await? {
+        let name = words(&skill["name"]);
+        if commands.iter().all(|command| command.name != name) {
+            commands
+                .push(SlashCommand { name: name.into(), description: text::one_line(words(&skill["description"])) });
+        }
+    }
+    Ok(Catalog { models, commands })
+}
+
+pub async fn skills(server: &mut Server) -> Result<Vec<Value>, Fault> {
+    let place = json!({"cwds": [server.folder.to_string_lossy()], "forceReload": true});
+    let folders = server.list("skills/list", place).await?;
+    let skills = folders.iter().flat_map(|folder| each(&folder["skills"]));
+    Ok(skills.filter(|skill| skill["enabled"] != false).cloned().collect())
+}
+
+fn model(entry: &Value, usual: &str) -> Model {
+    Model {
+        id: words(&entry["model"]).into(),
+        name: words(&entry["displayName"]).into(),
+        is_default: entry["model"] == usual,
+        efforts: each(&entry["supportedReasoningEfforts"])
+            .map(|effort| words(&effort["reasoningEffort"]).into())
+            .collect(),
+    }
+}

@@ -1,0 +1,125 @@
+//! Codex's own threads, here called conversations: beginning, resuming and copying them. None is ever cut in place.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::server::{Fault, Server};
+use super::settings::Defaults;
+use super::words;
+use crate::{Anchor, Position};
+
+/// How Codex says that a conversation's file is gone, or that of the one it was copied from.
+const VANISHED: [&str; 3] = ["no rollout found", "missing source rollout", "failed to resolve rollout path"];
+
+/// What a [`Position`] holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Conversation {
+    pub id: String,
+    /// Settled when the conversation begins. Neither an upgrade nor a copy changes it.
+    history_mode: Option<String>,
+}
+
+/// What an [`Anchor`] holds: the last of Codex's turns that is kept.
+#[derive(Deserialize)]
+pub struct Mark {
+    conversation: String,
+    turn: String,
+}
+
+impl Conversation {
+    pub fn position(&self) -> Position {
+        Position(json!(self))
+    }
+
+    pub fn anchor(&self, turn: &str) -> Anchor {
+        Anchor(json!({"conversation": self.id, "turn": turn}))
+    }
+
+    /// The version gate: why a rewind leaves this conversation whole by default, if it does.
+    pub fn gate(self) -> Option<String> {
+        (self.history_mode.as_deref() != Some("paginated")).then(|| {
+            "This thread is in the history form of a Codex older than 0.151.0, which Codex cannot rewind, even after \
+             an upgrade."
+                .into()
+        })
+    }
+}
+
+pub async fn begin(server: &mut Server, defaults: &Defaults) -> Result<Conversation, Fault> {
+    load(server, "thread/start", defaults.opening()).await
+}
+
+/// `None` if Codex no longer has it.
+pub async fn resume(server: &mut Server, defaults: &Defaults, id: &str) -> Result<Option<Conversation>, Fault> {
+    unless_vanished(load_stored(server, "thread/resume", id, defaults.opening()).await)
+}
+
+/// Copies all of a conversation, even one that another process has open.
+pub async fn copy(server: &mut Server, defaults: &Defaults, id: &str) -> Result<Conversation, Fault> {
+    load_stored(server, "thread/fork", id, defaults.opening()).await
+}
+
+/// Copies a conversation up to `mark`. `None` if Codex no longer has that much of it.
+pub async fn cut(server: &mut Server, Mark { conversation, turn }: &Mark) -> Result<Option<Conversation>, Fault> {
+    let defaults = Defaults::read(server).await?;
+    let mut through = defaults.opening();
+    through["lastTurnId"] = json!(turn);
+    match unless_vanished(load_stored(server, "thread/fork", conversation, through).await) {
+        Err(Fault::Refused(_)) => {}
+        settled => return settled,
+    }
+    // A turn whose process was killed counts as running for ever, so the cut is made from its other side.
+    let listing = json!({"threadId": conversation, "sortDirection": "asc", "itemsView": "notLoaded", "limit": 100});
+    let turns = server.list("thread/turns/list", listing).await?;
+    let Some(kept) = turns.iter().position(|other| other["id"] == *turn) else { return Ok(None) };
+    let mut before = defaults.opening();
+    before["beforeTurnId"] = json!(turns.get(kept + 1).map(|next| &next["id"]));
+    load_stored(server, "thread/fork", conversation, before).await.map(Some)
+}
+
+async fn load_stored(server: &mut Server, method: &str, id: &str, mut params: Value) -> Result<Conversation, Fault> {
+    params["threadId"] = id.into();
+    params["excludeTurns"] = true.into();
+    match load(server, method, params.clone()).await {
+        // Respool's conversations show in Codex's own lists, where the user may well tidy them away.
+        Err(Fault::Refused(why)) if why.contains("is archived") => {
+            server.call("thread/unarchive", json!({"threadId": id})).await?;
+            load(server, method, params).await
+        }
+        settled => settled,
+    }
+}
+
+async fn load(server: &mut Server, method: &str, mut params: Value) -> Result<Conversation, Fault> {
+    params["cwd"] = server.folder.to_string_lossy().into();
+    let loaded = server.call(method, params).await?;
+    Conversation::deserialize(&loaded["thread"])
+        .map_err(|error| Fault::Lost(format!("answered {method} in a form that Respool cannot read ({error})")))
+}
+
+fn unless_vanished(loaded: Result<Conversation, Fault>) -> Result<Option<Conversation>, Fault> {
+    match loaded {
+        Err(Fault::Refused(why)) if VANISHED.iter().any(|sign| why.contains(sign)) => Ok(None),
+        loaded => loaded.map(Some),
+    }
+}
+
+/// The id of the newest turn as it is stored.
+pub async fn newest_turn(server: &mut Server, id: &str) -> Result<Option<String>, Fault> {
+    let listing = json!({"threadId": id, "sortDirection": "desc", "itemsView": "notLoaded", "limit": 1});
+    Ok(server.call("thread/turns/list", listing).await?["data"].get(0).map(|turn| words(&turn["id"]).into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_paginated_form_passes_the_gate() {
+        for (mode, gated) in [(json!("paginated"), false), (json!("legacy"), true), (Value::Null, true)] {
+            let conversation: Conversation = Position(json!({"id": "a", "historyMode": mode})).read().unwrap();
+            assert_eq!(conversation.gate().is_some(), gated, "{mode}");
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Words the errors that Codex meets on its way to the model.
+
+use serde_json::Value;
+
+use super::{NAME, SIGN_IN, words};
+use crate::text;
+
+pub fn signed_out() -> String {
+    format!("{NAME} is not signed in; {SIGN_IN}, then send again")
+}
+
+/// Why a turn failed, and the way out.
+pub fn explain(error: &Value) -> String {
+    let way_out = match (words(&error["codexErrorInfo"]), status(error)) {
+        _ if is_about_sign_in(error) => &format!("{SIGN_IN} or check your provider's key, then send again"),
+        ("contextWindowExceeded", _) => "send /compact, or rewind to an earlier reply",
+        ("modelNotFound", _) | (_, Some(404)) => "pick another model, then send again",
+        ("usageLimitExceeded" | "rateLimitExceeded", _) | (_, Some(429)) => {
+            "you are at a usage limit, so wait for it to reset or pick another model, then send again"
+        }
+        (kind, _) if kind.ends_with("SpendLimitExceeded") => "raise the spending limit, then send again",
+        ("serverOverloaded" | "internalServerError", _) | (_, Some(500..)) => "wait a little, then send again",
+        _ if error["message"].as_str().is_some_and(|message| message.contains("environment variable")) => {
+            "set it where Respool is started, then restart Respool"
+        }
+        _ => "send a message to go on",
+    };
+    format!("{NAME} could not finish: {}; {way_out}", message(&error["message"]))
+}
+
+/// For an error after which Codex tries again.
+pub fn retrying(error: &Value) -> String {
+    let progress = words(&error["message"]).trim_start_matches("Reconnecting...").trim();
+    let cause = error["additionalDetails"].is_string().then(|| format!(": {}", message(&error["additionalDetails"])));
+    let hint = if is_about_sign_in(error) { format!(" If you are signed out, {SIGN_IN}.") } else { String::new() };
+    format!("Retrying ({progress}){}.{hint}", cause.unwrap_or_default())
+}
+
+pub fn is_about_sign_in(error: &Value) -> bool {
+    error["codexErrorInfo"] == "unauthorized" || status(error) == Some(401)
+}
+
+fn status(error: &Value) -> Option<u64> {
+    error["codexErrorInfo"].as_object()?.values().next()?["httpStatusCode"].as_u64()
+}
+
+/// Codex passes some of a provider's errors on as the JSON that they came in.
+fn message(message: &Value) -> String {
+    let body: Value = serde_json::from_str(words(message)).unwrap_or_default();
+    let message = body["error"]["message"].as_str().or(body["detail"].as_str()).or(message.as_str());
+    text::clip(message.unwrap_or("it gave no reason").trim().trim_end_matches('.'), 2000)
+}

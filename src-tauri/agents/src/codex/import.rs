@@ -1,0 +1,85 @@
+//! Lists and copies the conversations that were held in a terminal.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::conversation::{self, Conversation};
+use super::server::{Fault, Server};
+use super::settings::Defaults;
+use super::{calls, each, transcript, words};
+use crate::{AgentError, Imported, ImportedTurn, Item, PastSession, ToolState, text};
+
+pub async fn sessions(server: &mut Server) -> Result<Vec<PastSession>, Fault> {
+    let filter = json!({
+        "cwd": server.folder.to_string_lossy(),
+        "sourceKinds": ["cli", "exec", "vscode"],
+        "modelProviders": [],
+        "limit": 100,
+    });
+    let threads = server.list("thread/list", filter).await?;
+    // Every app that drives Codex counts as `vscode`, and an older Codex does not say which it was.
+    let is_foreign = |thread: &&Value| match thread["originator"].as_str() {
+        Some(originator) => originator != "respool",
+        None => thread["source"] != "vscode",
+    };
+    let session = |thread: &Value| PastSession {
+        id: words(&thread["id"]).into(),
+        title: text::one_line(thread["name"].as_str().unwrap_or(words(&thread["preview"]))),
+        used_at: milliseconds(&thread["updatedAt"]).unwrap_or_default(),
+    };
+    Ok(threads.iter().filter(is_foreign).map(session).collect())
+}
+
+pub async fn import(server: &mut Server, id: &str) -> Result<Imported, AgentError> {
+    let unknown = || AgentError("Codex has no such session in this folder; pick one from the list".into());
+    let title = sessions(server).await?.into_iter().find(|session| session.id == id).ok_or_else(unknown)?.title;
+    let defaults = Defaults::read(server).await?;
+    // The copy is what is read, since the original may be going on in a terminal.
+    let copy = conversation::copy(server, &defaults, id).await?;
+    let listing = json!({"threadId": copy.id, "sortDirection": "asc", "itemsView": "full", "limit": 100});
+    let turns = server.list("thread/turns/list", listing).await?;
+    let turns = turns.iter().filter_map(|turn| imported_turn(turn, &copy, &server.folder)).collect();
+    Ok(Imported { title, turns, position: copy.position() })
+}
+
+fn imported_turn(turn: &Value, copy: &Conversation, folder: &Path) -> Option<ImportedTurn> {
+    let mut prompt = None;
+    let mut items = Vec::new();
+    for item in each(&turn["items"]) {
+        match (words(&item["type"]), &prompt) {
+            ("userMessage", None) => prompt = Some(said(item)),
+            ("userMessage", Some(_)) => items.push(Item::Message { text: said(item), images: Vec::new() }),
+            ("enteredReviewMode", None) => prompt = Some(format!("/review {}", words(&item["review"]))),
+            ("agentMessage" | "plan", _) => items.push(Item::Reply { text: words(&item["text"]).into() }),
+            ("reasoning", _) => {
+                let text = transcript::thinking(item);
+                items.extend((!text.is_empty()).then_some(Item::Thinking { text }));
+            }
+            ("contextCompaction", _) => items.push(Item::Notice { text: transcript::COMPACTED.into() }),
+            _ => items.extend(calls::tool(item, folder, true)),
+        }
+    }
+    for item in &mut items {
+        if let Item::Tool { state: state @ ToolState::Running, .. } = item {
+            *state = ToolState::Interrupted;
+        }
+    }
+    let only_compacts = turn["items"][0]["type"] == "contextCompaction";
+    let unprompted = || if only_compacts { "/compact" } else { "(Codex went on by itself)" }.to_owned();
+    Some(ImportedTurn {
+        prompt: prompt.or_else(|| (!items.is_empty()).then(unprompted))?,
+        items: items.into_iter().map(Item::cut_down).collect(),
+        anchor: copy.anchor(turn["id"].as_str()?),
+        started_at: milliseconds(&turn["startedAt"]),
+    })
+}
+
+fn said(message: &Value) -> String {
+    let part = |part: &Value| part["text"].as_str().map_or_else(|| format!("[{}]", words(&part["type"])), String::from);
+    each(&message["content"]).map(part).collect::<Vec<_>>().join("\n")
+}
+
+fn milliseconds(seconds: &Value) -> Option<i64> {
+    seconds.as_i64()?.checked_mul(1000)
+}

@@ -1,0 +1,154 @@
+//! Turns what Codex says of its work into the turn's items.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use serde_json::Value;
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::{calls, each, failure, words};
+use crate::report::{Prose, Reporter};
+use crate::{ContextUse, Event, Item, ItemId, Todo, TodoState, ToolState};
+
+pub const COMPACTED: &str = "The conversation was compacted.";
+/// How much of a running command's newest output is shown. All of it comes with its end.
+const LIVE_OUTPUT_BYTES: usize = 8000;
+const IN_BACKGROUND: &str = "\n[goes on in the background]";
+
+pub struct Transcript {
+    pub reporter: Reporter,
+    pub folder: PathBuf,
+    /// The calls that have yet to end, by id.
+    running: HashMap<String, Item>,
+}
+
+impl Transcript {
+    pub fn new(events: UnboundedSender<Event>, folder: PathBuf) -> Self {
+        Self { reporter: Reporter::new(events), folder, running: HashMap::new() }
+    }
+
+    /// Of a subagent's work only the calls are shown, since its words are for the agent that started it.
+    pub fn hear(&mut self, method: &str, params: &Value, from_subagent: bool) {
+        let (item, delta) = (&params["item"], words(&params["delta"]));
+        match (method, words(&item["type"])) {
+            ("item/commandExecution/outputDelta", _) => self.add_output(words(&params["itemId"]), delta),
+            ("item/started", _) if self.begin_call(item, from_subagent) => {}
+            ("item/completed", _) if self.end_call(item, from_subagent) => {}
+            _ if from_subagent => {}
+
+            ("item/agentMessage/delta", _) => self.reporter.extend(Prose::Reply, delta.into()),
+            ("item/completed", "agentMessage") => self.reporter.settle(Prose::Reply, words(&item["text"])),
+            ("item/reasoning/summaryTextDelta" | "item/reasoning/textDelta", _) => {
+                self.reporter.extend(Prose::Thinking, delta.into());
+            }
+            ("item/reasoning/summaryPartAdded", _) if params["summaryIndex"] != 0 => {
+                self.reporter.extend(Prose::Thinking, "\n\n".into());
+            }
+            ("item/completed", "reasoning") => self.reporter.settle(Prose::Thinking, &thinking(item)),
+            ("item/started", "contextCompaction") => self.reporter.status("Compacting the conversation…"),
+            ("item/completed", "contextCompaction") => {
+                self.reporter.status(COMPACTED);
+                self.reporter.keep_status();
+            }
+            ("turn/plan/updated", _) => self.reporter.send(Event::Todos(each(&params["plan"]).map(todo).collect())),
+            ("thread/tokenUsage/updated", _) => {
+                let usage = &params["tokenUsage"];
+                if let Some((used, limit)) =
+                    usage["last"]["totalTokens"].as_u64().zip(usage["modelContextWindow"].as_u64())
+                {
+                    self.reporter.send(Event::Context(ContextUse { used, limit }));
+                }
+            }
+            ("error", _) if params["willRetry"] == true => {
+                self.reporter.restart_drafts();
+                self.reporter.status(&failure::retrying(&params["error"]));
+            }
+            _ => notice(method, params).into_iter().for_each(|text| self.reporter.notice(&text)),
+        }
+    }
+
+    /// The summary and the input of a call that has yet to end.
+    pub fn running_call(&self, id: &str) -> Option<(&str, &str)> {
+        match self.running.get(id)? {
+            Item::Tool { summary, input, .. } => Some((summary, input)),
+            _ => None,
+        }
+    }
+
+    pub fn has_running_calls(&self) -> bool {
+        !self.running.is_empty()
+    }
+
+    /// Settles the calls that Codex left open. Those not among the `terminals` were blocked, of which it says nothing.
+    pub fn close_calls(&mut self, terminals: &[String]) {
+        for (id, mut call) in std::mem::take(&mut self.running) {
+            if let Item::Tool { output, state, .. } = &mut call {
+                *state = if terminals.contains(&id) { ToolState::Done } else { ToolState::Failed };
+                if *state == ToolState::Done {
+                    *output = format!("{}{IN_BACKGROUND}", output.trim_end()).trim_start_matches('\n').into();
+                }
+            }
+            self.reporter.put(&ItemId(id), call);
+        }
+    }
+
+    fn begin_call(&mut self, item: &Value, from_subagent: bool) -> bool {
+        let call = self.show_call(item, from_subagent, false);
+        call.map(|call| self.running.insert(words(&item["id"]).into(), call)).is_some()
+    }
+
+    fn end_call(&mut self, item: &Value, from_subagent: bool) -> bool {
+        self.running.remove(words(&item["id"]));
+        self.show_call(item, from_subagent, true).is_some()
+    }
+
+    fn show_call(&mut self, item: &Value, from_subagent: bool, ended: bool) -> Option<Item> {
+        let mut call = calls::tool(item, &self.folder, ended)?;
+        if let (Item::Tool { name, .. }, true) = (&mut call, from_subagent) {
+            name.push_str(" (subagent)");
+        }
+        self.reporter.put(&ItemId(words(&item["id"]).into()), call.clone());
+        Some(call)
+    }
+
+    fn add_output(&mut self, id: &str, more: &str) {
+        let Some(call) = self.running.get_mut(id) else { return };
+        if let Item::Tool { output, .. } = call {
+            output.push_str(more);
+            output.drain(..output.ceil_char_boundary(output.len().saturating_sub(LIVE_OUTPUT_BYTES)));
+        }
+        self.reporter.put(&ItemId(id.into()), call.clone());
+    }
+}
+
+/// A reasoning item's summary, or the reasoning itself from a model that shows it.
+pub fn thinking(item: &Value) -> String {
+    let joined = |field: &str| each(&item[field]).map(words).collect::<Vec<_>>().join("\n\n");
+    Some(joined("summary")).filter(|summary| !summary.is_empty()).unwrap_or_else(|| joined("content"))
+}
+
+fn todo(step: &Value) -> Todo {
+    let state = match words(&step["status"]) {
+        "completed" => TodoState::Done,
+        "inProgress" => TodoState::Active,
+        _ => TodoState::Pending,
+    };
+    Todo { text: words(&step["step"]).into(), state }
+}
+
+fn notice(method: &str, params: &Value) -> Option<String> {
+    let field = |name: &str| words(&params[name]);
+    match method {
+        "warning" => Some(field("message").into()),
+        "configWarning" => Some(format!("{} {}", field("summary"), field("details")).trim_end().into()),
+        "model/rerouted" => Some(format!("{} answers in place of {}.", field("toModel"), field("fromModel"))),
+        "mcpServer/startupStatus/updated" if params["status"] == "failed" => {
+            Some(format!("The MCP server {} did not start: {}", field("name"), field("error")))
+        }
+        "hook/completed" if matches!(words(&params["run"]["status"]), "blocked" | "stopped" | "failed") => {
+            let reasons: Vec<_> = each(&params["run"]["entries"]).map(|entry| words(&entry["text"])).collect();
+            Some(format!("A hook of yours {}: {}", words(&params["run"]["status"]), reasons.join(" ")))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,95 @@
+//! Gives Codex the turn's prompt, and the messages that follow it.
+
+use serde_json::{Value, json};
+
+use super::super::prompt::{self, Wish};
+use super::super::server::Fault;
+use super::super::settings::Defaults;
+use super::super::{catalog, failure, rules};
+use super::{Errand, Turn};
+use crate::{Access, Options, Prompt, TurnInput};
+
+impl Turn<'_> {
+    /// The prompt goes last and with no waiting, so that it is unsent if this is given up.
+    pub(super) async fn start(&mut self, prompt: &Prompt, input: &TurnInput) -> Result<(), Fault> {
+        // Signed out, Codex would take the prompt into its history all the same.
+        if self.session.server.signed_in().await? == Some(false) {
+            self.needs_sign_in = true;
+            self.fail(failure::signed_out());
+            return Ok(());
+        }
+        self.defaults = Defaults::read(&mut self.session.server).await?;
+        self.options = input.options.clone();
+        let (server, access) = (&self.session.server, self.options.access);
+        if (self.is_first || self.session.access != access)
+            && let Some(warning) = rules::warning(access, &server.home, &server.folder).await
+        {
+            self.transcript.reporter.notice(&warning);
+        }
+        let briefing: Vec<String> = self.session.retelling.take().into_iter().chain(input.briefing.note()).collect();
+        let added = match Wish::of(prompt) {
+            Wish::Say => None,
+            Wish::Init => Some(prompt::init()),
+            Wish::Skill(name) => {
+                let skills = catalog::skills(&mut self.session.server).await?;
+                skills.iter().find(|skill| skill["name"] == name).map(prompt::skill)
+            }
+            Wish::Compact => {
+                return self.run_errand(Errand::Compact, "thread/compact/start", json!({}), &briefing).await;
+            }
+            Wish::Review(target) => {
+                return self.run_errand(Errand::Review, "review/start", json!({"target": target}), &briefing).await;
+            }
+        };
+        let briefing = briefing.iter().map(|text| prompt::block(text));
+        self.say(briefing.chain(prompt::input(prompt)).chain(added).collect());
+        Ok(())
+    }
+
+    /// Begins one of Codex's turns.
+    pub(super) fn say(&mut self, input: Vec<Value>) {
+        let mut params = self.defaults.for_turn(&self.session.conversation.id, &self.options);
+        params["input"] = input.into();
+        self.session.access = self.options.access;
+        self.awaited = Some(self.session.server.peer.request("turn/start", params));
+    }
+
+    /// A command, or a message that comes while the conversation's own turn is not running, waits for the next turn.
+    pub(super) fn steer_prompt(&mut self, id: &str, prompt: &Prompt) {
+        if matches!(Wish::of(prompt), Wish::Say) {
+            self.steer(&self.session.conversation.id.clone(), prompt::input(prompt), Some(id));
+        }
+    }
+
+    /// Returns whether `thread` had a turn to steer.
+    pub(super) fn steer(&mut self, thread: &str, input: Vec<Value>, id: Option<&str>) -> bool {
+        let Some(turn) = self.running.get(thread) else { return false };
+        let params = json!({"threadId": thread, "expectedTurnId": turn, "input": input, "clientUserMessageId": id});
+        self.session.server.peer.request("turn/steer", params);
+        true
+    }
+
+    /// These calls take neither settings nor a prompt, so both go ahead of them.
+    async fn run_errand(
+        &mut self,
+        errand: Errand,
+        method: &str,
+        mut params: Value,
+        briefing: &[String],
+    ) -> Result<(), Fault> {
+        let (server, id) = (&mut self.session.server, &self.session.conversation.id);
+        // A review never asks, so nothing but the sandbox can keep it from changing things.
+        let mut settings = self.defaults.for_turn(id, &Options { access: Access::Full, ..self.options.clone() });
+        if self.options.access != Access::Full {
+            settings["sandboxPolicy"] = json!({"type": "readOnly"});
+        }
+        server.call("thread/settings/update", settings).await?;
+        if !briefing.is_empty() {
+            let items: Vec<_> = briefing.iter().map(|text| prompt::aside(text)).collect();
+            server.call("thread/inject_items", json!({"threadId": id, "items": items})).await?;
+        }
+        params["threadId"] = json!(id);
+        (self.errand, self.awaited) = (errand, Some(server.peer.request(method, params)));
+        Ok(())
+    }
+}
