@@ -75,6 +75,10 @@ impl History {
                     blocks.push(Block::Thinking(rest.into()));
                     continue;
                 }
+                "SAY" => {
+                    blocks.push(Block::Text(rest.replace("\\n", "\n")));
+                    return Answer::Blocks(blocks);
+                }
                 "HANG" => return Answer::Hang,
                 "FAIL" if attempt <= second.parse().unwrap_or(usize::MAX) => {
                     return Answer::Fail(first.parse().unwrap());
