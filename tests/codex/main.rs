@@ -1,0 +1,54 @@
+//! What is particular to Codex, run against the real program on both sides of its version gate.
+
+mod access;
+mod background;
+mod cutting;
+mod failures;
+mod mcp;
+mod turns;
+
+use std::fs;
+
+use respool_test_support::{Cli, Rig, call, wait_for};
+use serde_json::{Value, json};
+
+/// Makes a test of each function for each version, in the modules `new` and `old`.
+macro_rules! for_both_versions {
+    ($($test:ident),* $(,)?) => {
+        $crate::for_both_versions!(@ new Codex $($test)*);
+        $crate::for_both_versions!(@ old OldCodex $($test)*);
+    };
+    (@ $module:ident $cli:ident $($test:ident)*) => {
+        mod $module {$(
+            #[test]
+            fn $test() {
+                super::$test($crate::rig(respool_test_support::Cli::$cli));
+            }
+        )*}
+    };
+}
+use for_both_versions;
+
+fn rig(cli: Cli) -> Rig {
+    Rig::new(env!("CARGO_BIN_EXE_respool"), cli)
+}
+
+/// Rewrites the user's `config.toml`.
+fn configure(rig: &Rig, change: impl FnOnce(String) -> String) {
+    let config = fs::read_to_string(rig.home.join(".codex/config.toml")).unwrap();
+    rig.write_in_home(".codex/config.toml", &change(config));
+}
+
+/// A step that leaves its command running.
+fn in_background(command: &str) -> String {
+    call("exec_command", json!({"cmd": command, "yield_time_ms": 250}))
+}
+
+/// Answers the next questions, and returns them.
+#[track_caller]
+fn answer_questions(rig: &mut Rig, thread: &str, answers: Value) -> Value {
+    let id = rig.notification("request/opened", |opened| opened["threadId"] == thread)["requestId"].take();
+    let mut item = wait_for("the questions", || rig.items(thread, "questions").pop());
+    rig.call("request/answer", json!({"requestId": id, "allow": true, "answers": answers}));
+    item["questions"].take()
+}
