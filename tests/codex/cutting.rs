@@ -29,10 +29,12 @@ fn a_cut_keeps_a_stopped_a_failed_or_a_killed_turn(mut rig: Rig) {
         turn
     });
     let names = ["stopped", "failed", "killed", "killed-last"];
+    // This one never reaches Codex, so that the last of the killed turns stays the last of its conversation.
+    rig.wrap_program(&rig.bin, "exit 1");
+    let unsent = rig.start(&thread, "unsent");
+    rig.failure(&thread, &unsent);
+    rig.wrap_program(&rig.bin, "");
     for (last, turn) in [stopped, failed, killed, killed_last].iter().enumerate().rev() {
-        if last + 1 == names.len() {
-            rig.turn(&thread, "cut");
-        }
         rig.rewind(&thread, turn, "conversation");
         assert_eq!(rig.history(&thread, "next"), [&names[..=last], &["next"]].concat());
     }
@@ -40,8 +42,8 @@ fn a_cut_keeps_a_stopped_a_failed_or_a_killed_turn(mut rig: Rig) {
 
 fn a_review_can_be_stopped_kept_and_cut(mut rig: Rig) {
     let thread = rig.agent_thread("edit");
-    let [one, review] = ["one", "/review findings"].map(|prompt| rig.turn(&thread, prompt));
-    assert_eq!(rig.items(&thread, "reply"), [json!({"type": "reply", "text": "done: findings"})]);
+    let [one, review] = ["one", "/review review-words"].map(|prompt| rig.turn(&thread, prompt));
+    assert_eq!(rig.items(&thread, "reply"), [json!({"type": "reply", "text": "done: review-words"})]);
     let hanging = rig.start(&thread, "/review hanging\nHANG");
     wait_until("the request", || rig.model.heard().contains("HANG"));
     rig.stop(&thread, &hanging);
@@ -49,10 +51,10 @@ fn a_review_can_be_stopped_kept_and_cut(mut rig: Rig) {
 
     rig.rewind(&thread, &review, "conversation");
     rig.turn(&thread, "three");
-    assert!(rig.model.heard().contains("done: findings") && !rig.model.heard().contains("done: two"));
+    assert!(rig.model.heard().contains("done: review-words") && !rig.model.heard().contains("done: two"));
     rig.rewind(&thread, &one, "conversation");
     rig.turn(&thread, "four");
-    assert!(!rig.model.heard().contains("findings"));
+    assert!(!rig.model.heard().contains("review-words"));
 }
 
 fn a_cut_leaves_the_old_conversation_as_it_was(mut rig: Rig) {

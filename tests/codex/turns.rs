@@ -62,6 +62,9 @@ fn instructions_and_skills_apply(mut rig: Rig) {
     assert!(rig.model.heard().contains("skill-words"));
     rig.turn(&thread, "/init");
     assert!(rig.model.heard().contains("write an AGENTS.md"));
+    rig.turn(&thread, "/compact briefly");
+    rig.await_text(&thread, "notice", "takes no instructions");
+    rig.await_text(&thread, "notice", "was compacted");
 }
 
 fn a_steer_that_stop_overtakes_stays_queued(mut rig: Rig) {
@@ -83,6 +86,13 @@ fn the_default_model_calls_tools_from_javascript_and_asks_as_it_works() {
     let mut rig = crate::rig(Cli::Codex);
     configure(&rig, |config| config.replace("model = \"gpt-5.5\"\n", ""));
     let thread = rig.agent_thread("ask");
+    rig.turn(&thread, "first");
+    let running = rig.start(&thread, &format!("running\nRUN {ENDLESS}"));
+    rig.answer(&thread, true);
+    rig.await_file("../started");
+    rig.stop(&thread, &running);
+    assert_eq!(rig.processes("300"), []);
+
     let turn = rig.start(&thread, "one\nWRITE written hello");
     assert!(text(&rig.answer(&thread, true)["detail"]).contains("+hello"));
     assert_eq!((rig.finish(&turn), rig.sh("ls")), ("completed".into(), "written".into()));

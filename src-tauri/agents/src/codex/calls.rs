@@ -76,13 +76,18 @@ fn command_output(item: &Value) -> String {
     }
 }
 
-fn mcp_output(item: &Value) -> String {
+/// The text of a message or a result, with a word in place of each other part.
+pub fn content(holder: &Value) -> String {
     let part = |part: &Value| part["text"].as_str().map_or_else(|| format!("[{}]", words(&part["type"])), String::from);
-    let parts: Vec<_> = each(&item["result"]["content"]).map(part).collect();
+    each(&holder["content"]).map(part).collect::<Vec<_>>().join("\n")
+}
+
+fn mcp_output(item: &Value) -> String {
+    let content = content(&item["result"]);
     match item["error"]["message"].as_str() {
         Some(error) => error.into(),
-        None if parts.is_empty() => plain(&item["result"]["structuredContent"]),
-        None => parts.join("\n"),
+        None if content.is_empty() => plain(&item["result"]["structuredContent"]),
+        None => content,
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::server::{Fault, Server};
 use super::settings::Defaults;
-use super::words;
+use super::{each, words};
 use crate::{Anchor, Position};
 
 /// How Codex says that a conversation's file is gone, or that of the one it was copied from.
@@ -70,12 +70,17 @@ pub async fn cut(server: &mut Server, Mark { conversation, turn }: &Mark) -> Res
         settled => return settled,
     }
     // A turn whose process was killed counts as running for ever, so the cut is made from its other side.
-    let listing = json!({"threadId": conversation, "sortDirection": "asc", "itemsView": "notLoaded", "limit": 100});
+    let listing = json!({"threadId": conversation, "sortDirection": "asc", "itemsView": "full", "limit": 100});
     let turns = server.list("thread/turns/list", listing).await?;
     let Some(kept) = turns.iter().position(|other| other["id"] == *turn) else { return Ok(None) };
     let mut before = defaults.opening();
-    before["beforeTurnId"] = json!(turns.get(kept + 1).map(|next| &next["id"]));
+    before["beforeTurnId"] = json!(turns.iter().skip(kept + 1).find(|next| !is_frame(next)).map(|next| &next["id"]));
     load_stored(server, "thread/fork", conversation, before).await.map(Some)
+}
+
+/// The legacy form lists a review's start and end as a turn, which holds nothing for the model and cannot be cut at.
+fn is_frame(turn: &Value) -> bool {
+    turn["items"][0].is_object() && each(&turn["items"]).all(|item| words(&item["type"]).ends_with("ReviewMode"))
 }
 
 async fn load_stored(server: &mut Server, method: &str, id: &str, mut params: Value) -> Result<Conversation, Fault> {

@@ -40,8 +40,10 @@ pub fn is_about_sign_in(error: &Value) -> bool {
     error["codexErrorInfo"] == "unauthorized" || status(error) == Some(401)
 }
 
+/// An older Codex gives some only in words.
 fn status(error: &Value) -> Option<u64> {
-    error["codexErrorInfo"].as_object()?.values().next()?["httpStatusCode"].as_u64()
+    let coded = || error["codexErrorInfo"].as_object()?.values().next()?["httpStatusCode"].as_u64();
+    coded().or_else(|| words(&error["message"]).strip_prefix("unexpected status ")?.get(..3)?.parse().ok())
 }
 
 /// Codex passes some of a provider's errors on as the JSON that they came in.

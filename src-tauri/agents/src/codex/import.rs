@@ -48,8 +48,8 @@ fn imported_turn(turn: &Value, copy: &Conversation, folder: &Path) -> Option<Imp
     let mut items = Vec::new();
     for item in each(&turn["items"]) {
         match (words(&item["type"]), &prompt) {
-            ("userMessage", None) => prompt = Some(said(item)),
-            ("userMessage", Some(_)) => items.push(Item::Message { text: said(item), images: Vec::new() }),
+            ("userMessage", None) => prompt = Some(calls::content(item)),
+            ("userMessage", Some(_)) => items.push(Item::Message { text: calls::content(item), images: Vec::new() }),
             ("enteredReviewMode", None) => prompt = Some(format!("/review {}", words(&item["review"]))),
             ("agentMessage" | "plan", _) => items.push(Item::Reply { text: words(&item["text"]).into() }),
             ("reasoning", _) => {
@@ -73,11 +73,6 @@ fn imported_turn(turn: &Value, copy: &Conversation, folder: &Path) -> Option<Imp
         anchor: copy.anchor(turn["id"].as_str()?),
         started_at: milliseconds(&turn["startedAt"]),
     })
-}
-
-fn said(message: &Value) -> String {
-    let part = |part: &Value| part["text"].as_str().map_or_else(|| format!("[{}]", words(&part["type"])), String::from);
-    each(&message["content"]).map(part).collect::<Vec<_>>().join("\n")
 }
 
 fn milliseconds(seconds: &Value) -> Option<i64> {

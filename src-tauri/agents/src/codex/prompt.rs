@@ -36,6 +36,19 @@ impl<'a> Wish<'a> {
             _ => Self::Skill(name),
         }
     }
+
+    /// Says what of `prompt` Codex has no room for.
+    pub fn left_out(&self, prompt: &Prompt) -> Option<&'static str> {
+        match self {
+            Self::Compact if prompt.text.trim() != "/compact" || !prompt.images.is_empty() => {
+                Some("Codex's /compact takes no instructions or images, so they were not sent.")
+            }
+            Self::Review(_) if !prompt.images.is_empty() => {
+                Some("Codex's /review takes no images, so they were not sent.")
+            }
+            _ => None,
+        }
+    }
 }
 
 pub fn input(Prompt { text, images }: &Prompt) -> Vec<Value> {

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::super::approvals::{self, Request};
-use super::super::{NAME, prompt, questions, words};
 use super::Turn;
+use crate::codex::approvals::{self, Request};
+use crate::codex::{NAME, prompt, questions, words};
 use crate::{Access, Answer, ApprovalState, Format, Item, ItemId, Question};
 
 const GO_AHEAD: &str = "The plan is approved. Carry it out.";

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::super::prompt::{self, Wish};
-use super::super::server::Fault;
-use super::super::settings::Defaults;
-use super::super::{catalog, failure, rules};
 use super::{Errand, Turn};
+use crate::codex::prompt::{self, Wish};
+use crate::codex::server::Fault;
+use crate::codex::settings::Defaults;
+use crate::codex::{catalog, failure, rules};
 use crate::{Access, Options, Prompt, TurnInput};
 
 impl Turn<'_> {
@@ -27,7 +27,9 @@ impl Turn<'_> {
             self.transcript.reporter.notice(&warning);
         }
         let briefing: Vec<String> = self.session.retelling.take().into_iter().chain(input.briefing.note()).collect();
-        let added = match Wish::of(prompt) {
+        let wish = Wish::of(prompt);
+        wish.left_out(prompt).into_iter().for_each(|text| self.transcript.reporter.notice(text));
+        let added = match wish {
             Wish::Say => None,
             Wish::Init => Some(prompt::init()),
             Wish::Skill(name) => {
