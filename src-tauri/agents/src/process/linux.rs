@@ -16,6 +16,8 @@ pub struct Process {
     pub id: i32,
     pub parent: i32,
     pub group: i32,
+    /// Whether it is outside Respool's own process session, as after `setsid`.
+    pub left_session: bool,
     /// Tells the process from a later one that is given the same id.
     pub started: Moment,
     /// The value that the variable named to [`list`] had when the process started.
@@ -36,6 +38,7 @@ impl Moment {
 /// Every live process but Respool itself.
 pub fn list(variable: &str) -> io::Result<Vec<Process>> {
     let prefix = format!("{variable}=");
+    let own_session = procfs::process::Process::myself().and_then(|own| own.stat()).ok().map(|stat| stat.session);
     let mut environment = Vec::new();
     let mut found = Vec::new();
     for process in procfs::process::all_processes().map_err(io::Error::other)?.flatten() {
@@ -53,6 +56,7 @@ pub fn list(variable: &str) -> io::Result<Vec<Process>> {
             id: stat.pid,
             parent: stat.ppid,
             group: stat.pgrp,
+            left_session: Some(stat.session) != own_session,
             started: Moment(stat.starttime),
             marker: marker.map(|value| String::from_utf8_lossy(value).into_owned()),
         });

@@ -53,6 +53,8 @@ pub enum Scope {
     AttachedTo(Arc<Group>),
     /// What has started outside the groups since this moment, unless an older process out there started it.
     DetachedSince(Moment),
+    /// As [`Self::DetachedSince`], for what left the process session too. It spares helpers that only left the group.
+    SessionsSince(Moment),
     /// [`Self::AttachedTo`] less [`Self::DetachedSince`]: a program without the jobs that it keeps as its children.
     Program(Arc<Group>, Moment),
 }
@@ -176,6 +178,10 @@ impl Family {
         }
         let detached = match scope {
             Scope::DetachedSince(_) => self.detached(groups, table),
+            Scope::SessionsSince(_) => {
+                let members = self.select(&Scope::All, groups, table, &[]);
+                members.iter().filter(|member| member.left_session).map(|member| member.id).collect()
+            }
             _ => Vec::new(),
         };
         let is_root = |process: &&Process| {
@@ -183,7 +189,7 @@ impl Family {
                 Scope::All => self.mark(process).is_some(),
                 Scope::Offspring(group) => self.mark(process) == Some(&group.name),
                 Scope::Attached | Scope::AttachedTo(_) | Scope::Program(..) => false,
-                Scope::DetachedSince(moment) => {
+                Scope::DetachedSince(moment) | Scope::SessionsSince(moment) => {
                     process.started >= *moment && detached.contains(&process.id) && !detached.contains(&process.parent)
                 }
             };
@@ -222,7 +228,7 @@ impl Scope {
         match self {
             Self::All | Self::Attached => all,
             Self::Offspring(group) | Self::AttachedTo(group) | Self::Program(group, _) => std::slice::from_ref(group),
-            Self::DetachedSince(_) => &[],
+            Self::DetachedSince(_) | Self::SessionsSince(_) => &[],
         }
     }
 }

@@ -117,7 +117,12 @@ impl<'a> Turn<'a> {
                 incoming = self.session.server.peer.next() => self.hear(incoming?),
             }
         }
-        if self.give_up.is_some() { Ok(self.end_commands().await) } else { self.finish().await }
+        if self.give_up.is_none() {
+            return self.finish().await;
+        }
+        // An interrupt leaves commands running. Codex's helpers must be spared, since it would not start them again.
+        self.session.shared.family.end_or_log(Scope::SessionsSince(self.began)).await;
+        Ok(None)
     }
 
     fn hear(&mut self, incoming: Incoming) {
@@ -231,16 +236,6 @@ impl<'a> Turn<'a> {
         for (thread, turn) in &self.running {
             self.session.interrupt(thread, turn);
         }
-    }
-
-    /// An interrupt leaves commands running.
-    async fn end_commands(&mut self) -> Fate {
-        // Its MCP servers are as new as the commands, and Codex would not start them again.
-        if self.is_first {
-            return Some(Scope::Offspring);
-        }
-        self.session.shared.family.end_or_log(Scope::DetachedSince(self.began)).await;
-        None
     }
 
     async fn finish(&mut self) -> Result<Fate, Fault> {
