@@ -1,13 +1,17 @@
-//! The window: a page, and the three commands that it can call.
+//! The window: a page, and the few commands that it can call.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use respool_engine::Engine;
 use respool_engine::api::{ApiError, ErrorCode, Notification};
 use serde_json::Value;
-use tauri::ipc::Channel;
+use tauri::ipc::{Channel, Response};
 use tauri::{App, AppHandle, Manager, RunEvent, State, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
 use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
+
+/// Far more than a prompt can take, and little enough to hand to the page.
+const MAX_DROPPED_MB: u64 = 50;
 
 /// The page's ear, once it has subscribed.
 #[derive(Clone, Default)]
@@ -26,7 +30,7 @@ pub fn run() -> crate::Outcome {
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .manage(listener)
-        .invoke_handler(tauri::generate_handler![call, subscribe, pick_folder])
+        .invoke_handler(tauri::generate_handler![call, subscribe, pick_folder, read_dropped_file])
         .build(tauri::generate_context!())?;
     match engine {
         Ok(engine) => {
@@ -100,4 +104,18 @@ async fn pick_folder(window: WebviewWindow) -> Result<Option<String>, ApiError> 
     let Some(folder) = picked.await.ok().flatten() else { return Ok(None) };
     let folder = folder.into_path().map_err(|error| ApiError::new(ErrorCode::FolderUnavailable, error.to_string()))?;
     respool_engine::folder_text(&folder).map(Some)
+}
+
+/// A drop gives the page only paths.
+#[tauri::command]
+async fn read_dropped_file(path: PathBuf) -> Result<Response, String> {
+    let refuse = |why: String| format!("could not attach {}: {why}", path.display());
+    let metadata = tokio::fs::metadata(&path).await.map_err(|error| refuse(error.to_string()))?;
+    if !metadata.is_file() {
+        return Err(refuse("it is not a file".into()));
+    }
+    if metadata.len() > MAX_DROPPED_MB * 1_000_000 {
+        return Err(refuse(format!("it is over {MAX_DROPPED_MB} MB; scale it down")));
+    }
+    tokio::fs::read(&path).await.map(Response::new).map_err(|error| refuse(error.to_string()))
 }

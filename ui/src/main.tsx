@@ -2,12 +2,14 @@ import "./styles/theme.css";
 import "./styles/base.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { refreshAgents } from "./agents/store";
 import { App } from "./app/App";
 import { followCheckpoints } from "./checkpoints/store";
 import { followThreads } from "./threads/store";
 
 followThreads();
 followCheckpoints();
+refreshAgents();
 
 // The web view's own menu offers Back and Reload. It is of use only for cutting, copying and pasting.
 window.addEventListener("contextmenu", (event) => {

@@ -1,11 +1,13 @@
 // The one module that talks to Tauri.
 
 import { Channel, invoke } from "@tauri-apps/api/core";
+import { type DragDropEvent, getCurrentWebview } from "@tauri-apps/api/webview";
 import type { Calls, Notification } from "./generated";
 
 export type Method = keyof Calls;
 export type Params<M extends Method> = Calls[M]["params"];
 export type Result<M extends Method> = Calls[M]["result"];
+export type FileDrag = DragDropEvent;
 
 const listeners = new Set<(notification: Notification) => void>();
 let subscribed: Promise<unknown> | undefined;
@@ -27,6 +29,16 @@ export function listen(listener: (notification: Notification) => void): () => vo
 /** Opens the system's folder picker. Null if the user cancels. */
 export function pickFolder(): Promise<string | null> {
   return invoke("pick_folder");
+}
+
+/** Hears of files dragged over the window, which WebKitGTK keeps from the page. Returns the function that stops it. */
+export function listenToDrags(listener: (drag: FileDrag) => void): () => void {
+  const listening = getCurrentWebview().onDragDropEvent(({ payload }) => listener(payload));
+  return () => listening.then((stop) => stop());
+}
+
+export function readDroppedFile(path: string): Promise<ArrayBuffer> {
+  return invoke("read_dropped_file", { path });
 }
 
 function announce(notification: Notification) {

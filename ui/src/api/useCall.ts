@@ -20,13 +20,17 @@ interface Answer<T> {
   error?: ApiError;
 }
 
-/** Makes a call that only reads, and again whenever its parameters change. A superseded answer is dropped. */
-export function useCall<M extends Method>(method: M, params: Params<M>): Reading<Result<M>> {
-  const question = JSON.stringify(params);
+/**
+ * Makes a call that only reads, and again whenever its parameters change. A superseded answer is dropped.
+ * Null parameters ask nothing.
+ */
+export function useCall<M extends Method>(method: M, params: Params<M> | null): Reading<Result<M>> {
+  const question = params && JSON.stringify(params);
   const [round, setRound] = useState(0);
   const [answer, setAnswer] = useState<Answer<Result<M>>>();
 
   useEffect(() => {
+    if (!question) return setAnswer(undefined);
     let wanted = true;
     call(method, JSON.parse(question)).then(
       (latest) => wanted && setAnswer({ question, round, latest }),
@@ -42,7 +46,7 @@ export function useCall<M extends Method>(method: M, params: Params<M>): Reading
     result: current?.error ? undefined : current?.latest,
     error: current?.error,
     latest: answer?.latest,
-    loading: current?.round !== round,
+    loading: question !== null && current?.round !== round,
     reload: useCallback(() => setRound((count) => count + 1), []),
   };
 }

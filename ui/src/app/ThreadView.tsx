@@ -5,10 +5,10 @@ import { CheckpointNotice } from "../checkpoints/CheckpointNotice";
 import { Button } from "../components/Button";
 import { Callout } from "../components/Callout";
 import { Composer } from "../composer/Composer";
-import { Queue } from "../composer/Queue";
+import { AgentPlan } from "../outlook/AgentPlan";
+import { Queue } from "../queue/Queue";
 import { Refusal } from "../refusals/Refusal";
 import { SlatePanel, useSlate } from "../slate/SlatePanel";
-import { ACCESS, AGENTS } from "../threads/agents";
 import { useSelection } from "../threads/store";
 import { useThread } from "../threads/useThread";
 import { Transcript } from "../transcript/Transcript";
@@ -22,7 +22,6 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
   const [slateWanted, setSlateWanted] = useState(true);
   const { visit } = useSelection();
   const [sent, setSent] = useState(0);
-  const agent = AGENTS[summary.agent];
   const hasSlate = Boolean(slate.error ?? slate.result?.blocks.length);
 
   return (
@@ -69,12 +68,9 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
               <CheckpointNotice folder={summary.folder} latestTurn={thread?.turns.at(-1)} />
             )}
             {thread && <SampleHint thread={thread} />}
+            {thread && <AgentPlan todos={thread.outlook.todos} />}
             {thread && <Queue thread={thread} />}
-            <Composer
-              thread={thread ?? summary}
-              caption={thread && !agent.runsScripts ? `${agent.name} · ${ACCESS[thread.access].label}` : agent.name}
-              onSend={() => setSent(sent + 1)}
-            />
+            <Composer summary={summary} thread={thread} onSend={() => setSent(sent + 1)} />
           </div>
         </div>
         {hasSlate && slateWanted && <SlatePanel slate={slate} />}

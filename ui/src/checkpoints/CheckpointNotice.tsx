@@ -25,7 +25,7 @@ export function CheckpointNotice({ folder, latestTurn }: { folder: string; lates
     <Callout
       tone="warning"
       actions={
-        <Button small onClick={showSettings}>
+        <Button small onClick={() => showSettings("checkpoints")}>
           See disk use
         </Button>
       }

@@ -1,11 +1,17 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
 import styles from "./Fields.module.css";
+import { WithCode } from "./WithCode";
 
 interface FieldProps extends ComponentProps<"input"> {
   label: string;
   help?: string;
   /** A unit or a button, beside the input. */
   after?: ReactNode;
+}
+
+/** It fills the rest of a flex row. */
+export function Input(props: ComponentProps<"input">) {
+  return <input className={styles.input} {...props} />;
 }
 
 export function Field({ label, help, after, ...input }: FieldProps) {
@@ -16,7 +22,7 @@ export function Field({ label, help, after, ...input }: FieldProps) {
         {label}
       </label>
       <div className={styles.line}>
-        <input id={id} className={styles.input} aria-describedby={help && `${id}-help`} spellCheck={false} {...input} />
+        <Input id={id} aria-describedby={help && `${id}-help`} spellCheck={false} {...input} />
         {after}
       </div>
       {help && (
@@ -41,16 +47,21 @@ interface RadiosProps<T> {
   options: Option<T>[];
   value: T | undefined;
   onChange: (value: T) => void;
+  /** A small button, at the end of the label's line. */
+  action?: ReactNode;
 }
 
-export function Radios<T extends string>({ label, options, value, onChange }: RadiosProps<T>) {
+export function Radios<T extends string>({ label, options, value, onChange, action }: RadiosProps<T>) {
   const id = useId();
   return (
-    <div role="radiogroup" aria-labelledby={id}>
-      <p id={id} className={styles.label}>
-        {label}
-      </p>
-      <div className={styles.options}>
+    <div>
+      <div className={styles.heading}>
+        <p id={id} className={styles.label}>
+          {label}
+        </p>
+        {action}
+      </div>
+      <div className={styles.options} role="radiogroup" aria-labelledby={id}>
         {options.map((option) => (
           <div key={option.value} className={styles.option}>
             <label>
@@ -66,7 +77,7 @@ export function Radios<T extends string>({ label, options, value, onChange }: Ra
               {option.label}
             </label>
             <p id={`${id}-${option.value}`} className={styles.help}>
-              {option.unavailable ?? option.description}
+              <WithCode text={option.unavailable ?? option.description} />
             </p>
           </div>
         ))}

@@ -1,34 +1,169 @@
-import { fireEvent, render, screen } from "@testing-library/react";
+import { fireEvent, render, screen, waitFor } from "@testing-library/react";
 import user from "@testing-library/user-event";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { useAgents } from "../agents/store";
+import type { AgentInfo, Catalog, Thread } from "../api/generated";
 import { engine } from "../testing/engine";
-import { aThread } from "../testing/fixtures";
+import { anAgent, aThread } from "../testing/fixtures";
 import { Composer } from "./Composer";
 
-function open(id: string): HTMLTextAreaElement {
-  render(<Composer thread={aThread({ id })} caption="Claude Code" onSend={() => {}} />);
-  return screen.getByRole("textbox");
+const catalog: Catalog = {
+  models: [
+    { id: "big", name: "Big", isDefault: true, efforts: ["low", "high"] },
+    { id: "small", name: "Small", isDefault: false, efforts: [] },
+  ],
+  commands: [
+    { name: "compact", description: "Shortens the conversation" },
+    { name: "model", description: "The agent's own" },
+  ],
+};
+
+let opened = 0;
+
+function open(changes: Partial<Thread> = {}, agent: Partial<AgentInfo> = {}) {
+  const thread = aThread({ id: `thread-${++opened}`, ...changes });
+  useAgents.setState({ agents: [anAgent(agent)] });
+  render(<Composer summary={thread} thread={thread} onSend={() => {}} />);
+  return { field: screen.getByLabelText<HTMLTextAreaElement>("Prompt"), threadId: thread.id };
 }
 
-test("Enter sends, and Shift+Enter is a new line", async () => {
-  const field = open("sending");
+const names = (role: string) => screen.queryAllByRole(role).map(({ textContent }) => textContent?.trim());
+const paste = (field: HTMLElement) =>
+  fireEvent.paste(field, { clipboardData: { files: [new File(["png"], "shot.png", { type: "image/png" })] } });
+
+test("Enter sends without waiting for the catalog, and Shift+Enter is a new line", async () => {
+  const { field, threadId } = open();
   await user.type(field, " {Enter}{Backspace}one{Shift>}{Enter}{/Shift}two{Enter}");
-  expect((await engine.take("turn/start")).params).toEqual({ threadId: "sending", text: "one\ntwo" });
+  expect((await engine.take("turn/start")).params).toEqual({ threadId, text: "one\ntwo" });
   expect(field.value).toBe("");
 });
 
-test("the Enter that ends a composition sends nothing", async () => {
-  const field = open("composing");
-  await user.type(field, "日本");
+test.each(["日本", "/set"])("the Enter that ends a composition of %s does nothing", async (text) => {
+  const { field } = open();
+  await user.type(field, text);
   fireEvent.keyDown(field, { key: "Enter", isComposing: true });
   fireEvent.keyDown(field, { key: "Enter", keyCode: 229 });
-  expect(engine.untaken()).toEqual([]);
+  expect([field.value, engine.untaken()]).toEqual([text, ["agent/catalog"]]);
 });
 
-test("a refused prompt comes back, in front of what was typed since", async () => {
-  const field = open("refused");
+test("a refused prompt comes back with its image, in front of what was typed since", async () => {
+  const { field } = open();
+  paste(field);
+  await screen.findByRole("img", { name: "shot.png" });
   await user.type(field, "first{Enter}second");
-  await (await engine.take("turn/start")).refuse("folderUnavailable", "the folder is gone");
+  expect(screen.queryByRole("img")).toBeNull();
+  const start = await engine.take("turn/start");
+  expect(start.params.images).toEqual([{ data: btoa("png") }]);
+  await start.refuse("folderUnavailable", "the folder is gone");
   expect(field.value).toBe("first\nsecond");
   expect(screen.getByRole("alert").textContent).toBe("the folder is gone");
+  await user.click(screen.getByRole("button", { name: "Remove shot.png" }));
+  expect(screen.queryByRole("img")).toBeNull();
+});
+
+test("a dropped image is attached, and any other file is named", async () => {
+  const { field } = open();
+  await engine.drop(["/a/shot.PNG", "/a/it's here.txt"]);
+  await screen.findByRole("img", { name: "shot.PNG" });
+  await waitFor(() => expect(field.value).toBe("'/a/it'\\''s here.txt' "));
+});
+
+test.each([
+  ["notFound", []],
+  ["invalidParams", ["it stays queued"]],
+])("Ctrl+Enter steers, and a refusal with %s does not bring the prompt back", async (code, alerts) => {
+  const { field, threadId } = open({ working: true });
+  await user.type(field, "now{Control>}{Enter}{/Control}");
+  await engine.answer("turn/start", { turnId: "queued" });
+  const steering = await engine.take("queue/steer");
+  expect(steering.params).toEqual({ threadId, turnId: "queued" });
+  await steering.refuse(code, "it stays queued");
+  expect([field.value, names("alert")]).toEqual(["", alerts]);
+});
+
+describe("@", () => {
+  /** Answers every search that waits. */
+  async function search(paths: (query: string) => string[]) {
+    while (engine.untaken().includes("files/search")) {
+      const asked = await engine.take("files/search");
+      await asked.answer({ paths: paths(asked.params.query) });
+    }
+  }
+
+  test("looks at the folder as it opens, and completes in the middle of the text", async () => {
+    const { field, threadId } = open();
+    await user.type(field, "see  now{ArrowLeft>4/}@");
+    await engine.take("files/search");
+    expect(await engine.answer("files/search", { paths: [] })).toEqual({ threadId, query: "", refresh: true });
+    await search(() => ["src/a.ts", "my notes.md"]);
+    expect(names("option")).toEqual(["a.ts src/", "my notes.md"]);
+    await user.keyboard("{ArrowUp}");
+    expect(field.getAttribute("aria-activedescendant")).toBe(screen.getByRole("option", { name: "my notes.md" }).id);
+    await user.keyboard("{Tab}x");
+    expect(field.value).toBe('see @"my notes.md" xnow');
+  });
+
+  test("Enter pressed ahead of the answer takes the match for all that was typed", async () => {
+    const { field } = open();
+    await user.type(field, "@a");
+    await search(() => ["a.ts"]);
+    await user.keyboard("b{Enter}");
+    await search((query) => [`${query}.ts`]);
+    expect([field.value, engine.untaken()]).toEqual(["@ab.ts ", ["agent/catalog"]]);
+  });
+
+  test("Escape closes the list for that word, and Enter then sends", async () => {
+    const { field } = open();
+    await user.type(field, "@a{Escape}b");
+    expect(screen.queryByRole("listbox")).toBeNull();
+    await user.keyboard("{Enter}");
+    expect((await engine.take("turn/start")).params.text).toBe("@ab");
+  });
+});
+
+describe("/", () => {
+  test("lists our commands and the agent's, whose own goes to the agent", async () => {
+    const { field } = open();
+    await engine.answer("agent/catalog", catalog);
+    await user.type(field, "/m");
+    expect(names("option")).toEqual(["/model Choose the model", "/compact Shortens the conversation"]);
+    await user.keyboard("{ArrowDown}{Enter}briefly{Enter}");
+    expect((await engine.take("turn/start")).params.text).toBe("/compact briefly");
+  });
+
+  test("ours opens its picker, which offers only the modes that the agent keeps", async () => {
+    const { field, threadId } = open({}, { accessModes: ["edit", "full"] });
+    await user.type(field, "/acc{Enter}");
+    expect(names("menuitemradio")).toHaveLength(2);
+    await user.click(screen.getByRole("menuitemradio", { name: /Full access/ }));
+    expect((await engine.take("thread/configure")).params).toEqual({ threadId, access: "full" });
+    expect([field.value, engine.untaken()]).toEqual(["", ["agent/catalog"]]);
+  });
+
+  test("ours takes an argument, and keeps a wrong one in the draft", async () => {
+    const { field, threadId } = open({ effort: "high" });
+    await engine.answer("agent/catalog", catalog);
+    await user.type(field, "/model small{Enter}");
+    expect(await engine.answer("thread/configure", {})).toEqual({ threadId, model: "small", effort: null });
+    await user.type(field, "/model huge{Enter}");
+    expect(screen.getByRole("alert").textContent).toContain("“huge” is not among the choices");
+    expect([field.value, engine.untaken()]).toEqual(["/model huge", []]);
+  });
+});
+
+test("a script is never completed, or taken for a command", async () => {
+  const { field } = open({ agent: "shell" });
+  await user.type(field, "/new{Enter}echo @a");
+  expect([screen.queryByRole("listbox"), engine.untaken()]).toEqual([null, ["turn/start"]]);
+});
+
+test("a catalog that failed says why in the picker, and can be asked for again", async () => {
+  open();
+  await (await engine.take("agent/catalog")).refuse("agentUnavailable", "it is not signed in");
+  await user.click(screen.getByRole("button", { name: "Model: Default model" }));
+  expect(names("alert")).toEqual(["it is not signed in"]);
+  await user.click(screen.getByRole("menuitem", { name: "Refresh the list" }));
+  expect((await engine.answer("agent/catalog", catalog)).refresh).toBe(true);
+  screen.getByRole("menuitemradio", { name: "Small" });
+  screen.getByRole("button", { name: "Effort: Default effort" });
 });

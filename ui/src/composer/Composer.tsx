@@ -1,56 +1,72 @@
 import { ArrowUp, CircleStop } from "lucide-react";
-import { type KeyboardEvent, useEffect, useRef, useState } from "react";
+import { useState } from "react";
+import { AGENTS } from "../agents/looks";
+import { useAgent } from "../agents/store";
 import { call } from "../api/backend";
 import { toApiError } from "../api/errors";
-import type { ApiError, ThreadSummary } from "../api/generated";
+import type { ApiError, Thread, ThreadSummary, TurnId } from "../api/generated";
 import { Button } from "../components/Button";
+import { Attachments } from "../images/Attachments";
+import { toNewImage } from "../images/attachment";
+import { focusComposer } from "../lib/focus";
+import { COMMAND_KEY } from "../lib/keys";
+import { ContextMeter } from "../outlook/ContextMeter";
+import { steer } from "../queue/steering";
 import { attempt } from "../refusals/attempt";
 import { Refusal } from "../refusals/Refusal";
-import { AGENTS } from "../threads/agents";
+import { AttachButton } from "./AttachButton";
 import styles from "./Composer.module.css";
-import { returnToDraft, setDraft, useDraft } from "./drafts";
-
-/** WebKit ends a composition before it reports the Enter that ended it, and then marks the key only by this code. */
-const IME_KEY_CODE = 229;
+import { findCommand, ownCommands } from "./commands";
+import { removeImages, returnToDraft, setDraft, useDraft } from "./drafts";
+import { type OptionName, optionsOf } from "./options";
+import { Picker } from "./Picker";
+import { PromptField } from "./PromptField";
+import { useAttaching } from "./useAttaching";
+import { useCatalog } from "./useCatalog";
 
 interface Props {
-  thread: ThreadSummary;
-  /** Who will get the prompt. */
-  caption: string;
+  summary: ThreadSummary;
+  /** Absent until it has been read. Typing and sending do not wait for it. */
+  thread?: Thread;
   onSend: () => void;
 }
 
-export function Composer({ thread: { id: threadId, agent, working }, caption, onSend }: Props) {
-  const text = useDraft(threadId);
+export function Composer({ summary, thread, onSend }: Props) {
+  const { id: threadId, agent, working } = thread ?? summary;
+  const { name, runsScripts } = AGENTS[agent];
+  const info = useAgent(agent);
+  const catalog = useCatalog(summary);
+  const { text, images } = useDraft(threadId);
   const [error, setError] = useState<ApiError>();
-  const field = useRef<HTMLTextAreaElement>(null);
-  const { placeholder, runsScripts } = AGENTS[agent];
+  const [openPicker, setOpenPicker] = useState<OptionName>();
+  const report = (thrown: unknown) => setError(toApiError(thrown));
+  const attaching = useAttaching(threadId, Boolean(info?.takesImages), report);
 
-  useEffect(() => {
-    field.current?.focus();
-    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
-  }, []);
+  const options = thread && !runsScripts ? optionsOf(thread, info, catalog.result) : [];
+  const commands = runsScripts ? [] : ownCommands({ thread: summary, options, openPicker: setOpenPicker });
+  const canSteer = working && info?.canSteer;
 
-  async function send() {
-    if (!text.trim()) return;
+  async function send(prompt: string, steered: boolean) {
+    if (!prompt.trim() && images.length === 0) return;
+    const command = findCommand(prompt, commands);
+    const sent = command ? [] : images;
     // Cleared at once, so that the next prompt can be typed while this one is on its way.
     setDraft(threadId, "");
+    removeImages(threadId, sent);
     setError(undefined);
-    field.current?.focus();
-    onSend();
+    focusComposer();
+    let turnId: TurnId;
     try {
-      await call("turn/start", { threadId, text });
+      if (command) return void (await command());
+      onSend();
+      const attached = sent.length > 0 ? sent.map(toNewImage) : undefined;
+      ({ turnId } = await call("turn/start", { threadId, text: prompt, images: attached }));
     } catch (thrown) {
-      returnToDraft(threadId, text);
-      setError(toApiError(thrown));
+      returnToDraft(threadId, prompt, sent);
+      return report(thrown);
     }
-  }
-
-  function sendOnEnter(event: KeyboardEvent) {
-    const composing = event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE;
-    if (event.key !== "Enter" || event.shiftKey || composing) return;
-    event.preventDefault();
-    send();
+    // If this is refused the prompt is still queued, so it does not return to the draft.
+    if (steered && canSteer && thread) await steer(thread, turnId).catch(report);
   }
 
   const stop = () => attempt("Could not stop the turn", () => call("turn/stop", { threadId }));
@@ -58,35 +74,54 @@ export function Composer({ thread: { id: threadId, agent, working }, caption, on
   return (
     <>
       {error && <Refusal error={error} />}
-      <div className={styles.composer}>
-        <div className={styles.field} data-script={runsScripts} data-text={text}>
-          <textarea
-            ref={field}
-            aria-label="Prompt"
-            data-resting-focus
-            dir={runsScripts ? "ltr" : "auto"}
-            rows={1}
-            placeholder={placeholder}
-            spellCheck={!runsScripts}
-            autoCorrect="off"
-            autoCapitalize="off"
-            value={text}
-            onChange={(event) => setDraft(threadId, event.target.value)}
-            onKeyDown={sendOnEnter}
-          />
-        </div>
+      <div className={styles.composer} data-dragging={attaching.dragging}>
+        <Attachments images={images} onRemove={(image) => removeImages(threadId, [image])} />
+        <PromptField
+          thread={summary}
+          text={text}
+          ownCommands={commands}
+          catalog={catalog}
+          onPaste={attaching.paste}
+          onSend={send}
+        />
         <div className={styles.bar}>
-          <p className="one-line">{caption}</p>
-          {text && <p className={`${styles.keys} one-line`}>Shift+Enter for a new line</p>}
-          {working && (
-            <Button small icon={CircleStop} onClick={stop}>
-              Stop
+          <p className={`${styles.agent} one-line`}>{name}</p>
+          {options.map((option) => (
+            <Picker
+              key={option.name}
+              option={option}
+              source={option.name === "model" ? catalog : undefined}
+              working={working}
+              open={openPicker === option.name}
+              onOpenChange={(open) =>
+                setOpenPicker((now) => (open ? option.name : now === option.name ? undefined : now))
+              }
+            />
+          ))}
+          <div className={styles.actions}>
+            {thread?.outlook.context && <ContextMeter context={thread.outlook.context} />}
+            {info?.takesImages && <AttachButton onPick={attaching.attach} />}
+            {working && (
+              <Button small icon={CircleStop} onClick={stop}>
+                Stop
+              </Button>
+            )}
+            <Button
+              small
+              look="primary"
+              icon={ArrowUp}
+              disabled={!text.trim() && images.length === 0}
+              onClick={() => send(text, false)}
+            >
+              {working ? "Queue" : "Send"}
             </Button>
-          )}
-          <Button small look="primary" icon={ArrowUp} disabled={!text.trim()} onClick={send}>
-            {working ? "Queue" : "Send"}
-          </Button>
+          </div>
         </div>
+        {text && (
+          <p className={`${styles.keys} one-line`}>
+            {canSteer && `${COMMAND_KEY}+Enter steers it into this turn · `}Shift+Enter for a new line
+          </p>
+        )}
       </div>
     </>
   );

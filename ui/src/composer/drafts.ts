@@ -1,18 +1,39 @@
+import { create } from "zustand";
 import type { ThreadId } from "../api/generated";
+import type { Attachment } from "../images/attachment";
 import { remembered } from "../lib/remembered";
 
 const useDrafts = remembered<Record<ThreadId, string | undefined>>("drafts", {});
+// Not remembered: one image could use up the quota that every draft's text shares.
+const useImages = create<Record<ThreadId, Attachment[] | undefined>>(() => ({}));
 
-export function useDraft(threadId: ThreadId): string {
-  return useDrafts((drafts) => drafts[threadId] ?? "");
+export function useDraft(threadId: ThreadId): { text: string; images: Attachment[] } {
+  return { text: useDrafts((drafts) => drafts[threadId] ?? ""), images: useImages((all) => all[threadId]) ?? [] };
 }
 
 export function setDraft(threadId: ThreadId, text: string) {
   useDrafts.setState({ [threadId]: text || undefined });
 }
 
+export function appendToDraft(threadId: ThreadId, word: string) {
+  const typed = useDrafts.getState()[threadId] ?? "";
+  setDraft(threadId, `${typed}${/\S$/.test(typed) ? " " : ""}${word} `);
+}
+
+export function addImages(threadId: ThreadId, images: Attachment[]) {
+  changeImages(threadId, (held) => [...held, ...images]);
+}
+
+export function removeImages(threadId: ThreadId, images: Attachment[]) {
+  changeImages(threadId, (held) => held.filter((image) => !images.includes(image)));
+}
+
 /** Puts a prompt that was not sent back, in front of whatever has been typed since. */
-export function returnToDraft(threadId: ThreadId, text: string) {
-  const typed = useDrafts.getState()[threadId];
-  setDraft(threadId, typed ? `${text}\n${typed}` : text);
+export function returnToDraft(threadId: ThreadId, text: string, images: Attachment[] = []) {
+  setDraft(threadId, [text, useDrafts.getState()[threadId]].filter(Boolean).join("\n"));
+  changeImages(threadId, (held) => [...images, ...held]);
+}
+
+function changeImages(threadId: ThreadId, change: (held: Attachment[]) => Attachment[]) {
+  useImages.setState((all) => ({ [threadId]: change(all[threadId] ?? []) }));
 }

@@ -21,3 +21,8 @@ export function formatBytes(bytes: number): string {
 export function folderName(path: string, depth = 1): string {
   return path.split(/[/\\]/).filter(Boolean).slice(-depth).join("/") || path;
 }
+
+/** "26 Dec 2026, 07:30", in the user's own form. */
+export function formatTime(milliseconds: number): string {
+  return new Date(milliseconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}

@@ -1,9 +1,10 @@
-import { FolderOpen } from "lucide-react";
-import { useState } from "react";
+import { FolderOpen, SquareTerminal } from "lucide-react";
+import { useEffect, useState } from "react";
+import { ACCESS, AGENTS } from "../agents/looks";
+import { refreshAgents, useAgents } from "../agents/store";
 import { call, pickFolder } from "../api/backend";
-import type { Access, AgentKind } from "../api/generated";
+import type { Access, AgentInfo, AgentKind } from "../api/generated";
 import { useAction } from "../api/useAction";
-import { useCall } from "../api/useCall";
 import { Button } from "../components/Button";
 import { Field, Radios } from "../components/Fields";
 import { Waiting } from "../components/Spinner";
@@ -13,8 +14,9 @@ import { Dialog } from "../overlays/Dialog";
 import { type DialogProps, showDialog } from "../overlays/dialogs";
 import { attempt } from "../refusals/attempt";
 import { Refusal } from "../refusals/Refusal";
-import { ACCESS, AGENTS } from "../threads/agents";
+import { showSettings } from "../settings/SettingsDialog";
 import { selectNewThread } from "../threads/store";
+import { SessionDialog } from "./SessionDialog";
 
 // The access mode is not remembered: full access should be chosen each time.
 const usePreference = remembered<{ agent?: AgentKind }>("new-thread", {});
@@ -28,34 +30,52 @@ export function startNewThread(suggested?: string) {
 }
 
 function NewThreadDialog({ initialFolder, onClose }: DialogProps & { initialFolder: string }) {
-  const list = useCall("agent/list", {});
+  const list = useAgents();
   const slow = useElapsed(150);
   const preferred = usePreference().agent;
   const [folder, setFolder] = useState(initialFolder);
-  const [access, setAccess] = useState<Access>("edit");
+  const [wantedAccess, setAccess] = useState<Access>("edit");
   const picking = useAction();
   const creating = useAction();
-  if (list.loading && !list.result && !slow) return null;
+  useEffect(() => {
+    refreshAgents();
+  }, []);
+  const looking = !list.agents && !list.error;
+  if (looking && !slow) return null;
 
-  const agents = list.result?.agents ?? [];
+  const agents = list.agents ?? [];
   const usable = agents.filter(({ problem }) => !problem);
   const chosen = usable.find(({ agent }) => agent === preferred) ?? usable[0];
   const modes = chosen && !AGENTS[chosen.agent].runsScripts ? chosen.accessModes : [];
+  // Failing the wanted mode, the most careful one that still lets the agent work.
+  const access = modes.includes(wantedAccess) ? wantedAccess : (modes.find((mode) => mode !== "plan") ?? modes[0]);
   const error = creating.error ?? picking.error;
 
   const pick = () => picking.run(async () => setFolder((await pickFolder()) ?? folder));
 
   async function create() {
     if (!chosen) return;
-    const params = { folder, agent: chosen.agent, access: modes.includes(access) ? access : undefined };
+    const params = { folder, agent: chosen.agent, access };
     await selectNewThread((await call("thread/create", params)).id);
     onClose();
   }
+
+  const openSession = (info: AgentInfo) =>
+    showDialog((close) => (
+      <SessionDialog info={info} folder={folder} access={access} onOpened={onClose} onClose={close} />
+    ));
 
   return (
     <Dialog
       title="New thread"
       size="large"
+      aside={
+        chosen?.canImport && (
+          <Button icon={SquareTerminal} disabled={!folder} onClick={() => openSession(chosen)}>
+            Open a terminal session
+          </Button>
+        )
+      }
       confirm={{ label: "Create thread", run: () => creating.run(create), busy: creating.busy, disabled: !chosen }}
       onClose={onClose}
     >
@@ -70,18 +90,26 @@ function NewThreadDialog({ initialFolder, onClose }: DialogProps & { initialFold
           </Button>
         }
       />
-      {list.error && <Refusal error={list.error} onRetry={list.reload} />}
-      {list.loading && <Waiting>Looking for agents…</Waiting>}
-      {list.result && (
+      {list.error && <Refusal error={list.error} onRetry={refreshAgents} />}
+      {looking && <Waiting>Looking for agents…</Waiting>}
+      {list.agents && (
         <Radios
           label="Agent"
+          action={
+            usable.length < agents.length && (
+              <Button small look="link" onClick={() => showSettings("agents")}>
+                Set up agents in Settings
+              </Button>
+            )
+          }
           value={chosen?.agent}
           onChange={(agent) => usePreference.setState({ agent })}
           options={agents.map(({ agent, name, problem }) => ({
             value: agent,
             label: name,
             description: AGENTS[agent].description,
-            unavailable: problem,
+            // The cause alone. Settings has the way out, which takes several lines.
+            unavailable: problem?.split("; ")[0],
           }))}
         />
       )}

@@ -1,25 +1,39 @@
 import * as Radix from "@radix-ui/react-dialog";
 import { type ReactNode, useRef, useState } from "react";
 import { Button } from "../components/Button";
+import { focusComposer } from "../lib/focus";
 import styles from "./Dialog.module.css";
 import type { DialogProps } from "./dialogs";
 
 interface Props extends DialogProps {
   title: string;
   subtitle?: string;
-  size?: "small" | "large";
+  size?: "small" | "large" | "wide";
   /** Keeps the height whatever comes in, so that the buttons never move under the pointer. */
-  steady?: boolean;
+  steady?: boolean | "tall";
   /** While true, the action is under way and it is too late to cancel. */
   locked?: boolean;
   /** The confirming button, which Enter presses. Without one the dialog can only be closed. */
   confirm?: { label: string; run: () => void; danger?: boolean; busy?: boolean; disabled?: boolean };
   closeLabel?: string;
+  /** Another way on, at the start of the footer. */
+  aside?: ReactNode;
   children: ReactNode;
 }
 
 export function Dialog(props: Props) {
-  const { title, subtitle, size = "small", steady, locked, confirm, closeLabel = "Cancel", onClose, children } = props;
+  const {
+    title,
+    subtitle,
+    size = "small",
+    steady,
+    locked,
+    confirm,
+    closeLabel = "Cancel",
+    aside,
+    onClose,
+    children,
+  } = props;
   const [opener] = useState(document.activeElement);
   const form = useRef<HTMLFormElement>(null);
   const confirmed = useRef(false);
@@ -36,7 +50,8 @@ export function Dialog(props: Props) {
   function returnFocus(event: Event) {
     event.preventDefault();
     const back = !confirmed.current && opener instanceof HTMLElement && opener.isConnected && opener !== document.body;
-    (back ? opener : document.querySelector<HTMLElement>("[data-resting-focus]"))?.focus();
+    if (back) opener.focus();
+    else focusComposer();
   }
 
   return (
@@ -71,6 +86,7 @@ export function Dialog(props: Props) {
               </header>
               <div className={styles.body}>{children}</div>
               <footer className={styles.footer}>
+                {aside && <div className={styles.aside}>{aside}</div>}
                 <Button disabled={locked} onClick={onClose}>
                   {closeLabel}
                 </Button>

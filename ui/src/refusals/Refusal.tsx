@@ -1,5 +1,5 @@
 import { CircleStop } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { call } from "../api/backend";
 import type { ApiError, ErrorCode } from "../api/generated";
 import { useAction } from "../api/useAction";
@@ -13,10 +13,12 @@ interface Props {
   onRetry?: () => void;
   /** Called once the threads in the way have been told to stop. */
   onStopped?: () => void;
+  /** A button for a way out that only the caller can take. */
+  wayOut?: ReactNode;
 }
 
 /** The engine's message, word for word, with the ways out that a button can take. */
-export function Refusal({ error, onRetry, onStopped }: Props) {
+export function Refusal({ error, onRetry, onStopped, wayOut }: Props) {
   const stopping = useAction();
   const [mended, setMended] = useState<ApiError>();
   const inTheWay = MENDED_BY_STOPPING.includes(error.data.code) ? error.data.threads : [];
@@ -27,8 +29,9 @@ export function Refusal({ error, onRetry, onStopped }: Props) {
     onStopped?.();
   }
 
-  const actions = (inTheWay.length > 0 || onRetry) && (
+  const actions = (inTheWay.length > 0 || onRetry || wayOut) && (
     <>
+      {wayOut}
       {inTheWay.length > 0 && (
         <Button
           small

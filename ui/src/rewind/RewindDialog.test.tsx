@@ -33,6 +33,31 @@ test("an agent whose conversation stays whole is asked nothing, and told why", a
   expect(onClose).toHaveBeenCalled();
 });
 
+test.each([false, true])("the conversation can be cut as well, and a retelling (%s) says so", async (retold) => {
+  const choices = { type: "filesOnly", reason: "It stays whole.", retold };
+  await open(aPlan({ scope: "files", turnsCut: 0, choices }));
+  const box = screen.getByRole("checkbox", { name: "Also cut the conversation", checked: false });
+  expect(text().includes("retelling")).toBe(retold);
+  await user.click(box);
+  await engine.answer("rewind/preview", { ...withFiles, choices });
+  await press("Rewind");
+  expect((await engine.take("rewind/apply")).params).toEqual({ ...target, scope: "both", previewId: "second" });
+});
+
+test.each(["sharedFolder", "noCheckpoint"])("the way out of %s is to cut only the conversation", async (code) => {
+  render(<RewindDialog thread={aThread()} turn={aTurn(1)} onClose={() => {}} />);
+  await (await engine.take("rewind/preview")).refuse(code, "the files cannot go back");
+  expect(screen.getByRole("button", { name: "Rewind" }).disabled).toBe(true);
+  await press("Cut only the conversation");
+  await press("Rewind");
+  await engine.answer("rewind/preview", aPlan({ choices: { type: "filesOnly", reason: "stays whole", retold: true } }));
+  expect(engine.untaken(), "a retelling is seen before it is applied").toEqual([]);
+  expect(text()).toContain("the files cannot go back");
+  expect(text()).not.toContain("stays whole");
+  await press("Rewind");
+  expect((await engine.take("rewind/apply")).params).toEqual({ ...target, scope: "conversation", previewId: "first" });
+});
+
 test("without a checkpoint the files cannot be chosen, and the reason is given", async () => {
   const filesUnavailable = "that reply kept no checkpoint of the files";
   await open(aPlan({ choices: { type: "whatGoesBack", filesUnavailable } }));

@@ -1,6 +1,7 @@
-import type { Plan, Scope, Thread, Turn, Warning } from "../api/generated";
+import { useState } from "react";
+import type { ApiError, ErrorCode, Plan, Thread, Turn } from "../api/generated";
+import { Button } from "../components/Button";
 import { Callout } from "../components/Callout";
-import { type Option, Radios } from "../components/Fields";
 import { Waiting } from "../components/Spinner";
 import { count } from "../lib/format";
 import { useElapsed } from "../lib/useElapsed";
@@ -9,11 +10,14 @@ import type { DialogProps } from "../overlays/dialogs";
 import { showToast } from "../overlays/toast";
 import { Refusal } from "../refusals/Refusal";
 import { Effects } from "./Effects";
+import { Scopes } from "./Scopes";
 import { undoRewind } from "./undo";
 import { useRewind } from "./useRewind";
 
 /** Too short to notice, and usually enough for the dialog to open whole, its warning included. */
 const GRACE_MS = 150;
+/** These stop the files from going back, and leave the conversation free to. */
+const FILES_REFUSED: ErrorCode[] = ["sharedFolder", "noCheckpoint"];
 
 export function RewindDialog({ thread, turn, onClose }: DialogProps & { thread: Thread; turn: Turn }) {
   const rewind = useRewind(thread.id, turn.id, (applied) => {
@@ -22,7 +26,14 @@ export function RewindDialog({ thread, turn, onClose }: DialogProps & { thread: 
   });
   const { plan, latest, refusal, notice } = rewind;
   const slow = useElapsed(GRACE_MS);
-  if (!latest && !refusal && !slow) return null;
+  // The refusal that the user took the way out of, which still says why the files stay.
+  const [sidestepped, setSidestepped] = useState<ApiError>();
+  if (!latest && !refusal && !sidestepped && !slow) return null;
+
+  function cutOnlyTheConversation() {
+    setSidestepped(refusal);
+    rewind.choose("conversation");
+  }
 
   return (
     <Dialog
@@ -34,15 +45,8 @@ export function RewindDialog({ thread, turn, onClose }: DialogProps & { thread: 
       confirm={{ label: "Rewind", run: rewind.confirm, busy: rewind.busy, disabled: !rewind.canConfirm }}
       onClose={onClose}
     >
-      {latest?.choices.type === "whatGoesBack" && (
-        <Radios
-          label="What goes back"
-          options={scopes(latest.choices.filesUnavailable, latest.warnings)}
-          value={rewind.scope ?? "conversation"}
-          onChange={rewind.choose}
-        />
-      )}
-      {latest?.choices.type === "filesOnly" && <Callout tone="info">{latest.choices.reason}</Callout>}
+      {latest && <Scopes plan={latest} scope={rewind.scope} onChoose={rewind.choose} />}
+      {sidestepped && !latest?.warnings.length && <Callout tone="warning">{sidestepped.message}</Callout>}
       {latest?.warnings.map(({ message }) => (
         <Callout key={message} tone="warning" urgent>
           {message}
@@ -53,7 +57,19 @@ export function RewindDialog({ thread, turn, onClose }: DialogProps & { thread: 
           {notice}
         </Callout>
       )}
-      {refusal && <Refusal error={refusal} onRetry={rewind.retry} onStopped={rewind.retry} />}
+      {refusal &&
+        (FILES_REFUSED.includes(refusal.data.code) ? (
+          <Refusal
+            error={refusal}
+            wayOut={
+              <Button small onClick={cutOnlyTheConversation}>
+                Cut only the conversation
+              </Button>
+            }
+          />
+        ) : (
+          <Refusal error={refusal} onRetry={rewind.retry} onStopped={rewind.retry} />
+        ))}
       {!plan && !refusal && (
         <Waiting>{rewind.busy ? "Rewinding as soon as the plan is ready…" : "Working out what will happen…"}</Waiting>
       )}
@@ -68,19 +84,6 @@ export function RewindDialog({ thread, turn, onClose }: DialogProps & { thread: 
       )}
     </Dialog>
   );
-}
-
-function scopes(filesUnavailable: string | null, warnings: Warning[]): Option<Scope>[] {
-  const filesStay = warnings.some(({ code }) => code === "sharedFolder");
-  return [
-    { value: "conversation", label: "Conversation only", description: "The folder is left as it is now." },
-    {
-      value: "both",
-      label: "Conversation and files",
-      description: filesStay ? "This time the files have to stay." : "The folder goes back as well.",
-      unavailable: filesUnavailable,
-    },
-  ];
 }
 
 function announce(thread: Thread, turn: Turn, { files, folders }: Plan) {

@@ -69,7 +69,7 @@ export function useRewind(threadId: ThreadId, turnId: TurnId, onApplied: (plan: 
     busy: phase.type !== "choosing",
     applying: phase.type === "applying",
     retry: () => refresh(),
-    choose(chosen: Scope) {
+    choose(chosen: Scope | undefined) {
       if (phase.type === "applying") return;
       setScope(chosen);
       setPhase({ type: "choosing" });

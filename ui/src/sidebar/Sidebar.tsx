@@ -40,7 +40,7 @@ export function Sidebar() {
           </section>
         ))}
       </div>
-      <button type="button" className={styles.row} onClick={showSettings}>
+      <button type="button" className={styles.row} onClick={() => showSettings()}>
         <Settings />
         Settings
       </button>

@@ -3,10 +3,10 @@ import { Pencil, Redo2, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ThreadSummary } from "../api/generated";
 import { showDialog } from "../overlays/dialogs";
+import styles from "../overlays/Menu.module.css";
 import { undoRewind } from "../rewind/undo";
 import { DeleteDialog } from "./DeleteDialog";
 import { RenameDialog } from "./RenameDialog";
-import styles from "./ThreadMenu.module.css";
 
 export function ThreadMenu({ thread, children }: { thread: ThreadSummary; children: ReactNode }) {
   const rename = () => showDialog((close) => <RenameDialog thread={thread} onClose={close} />);

@@ -1,7 +1,7 @@
 // Stands in for `api/backend`: each call waits until the test answers it, in whatever order the test likes.
 
 import { act, waitFor } from "@testing-library/react";
-import type { Method, Result } from "../api/backend";
+import type { FileDrag, Method, Result } from "../api/backend";
 import type { ErrorCode, NamedThread, Notification } from "../api/generated";
 
 interface Call {
@@ -21,6 +21,18 @@ export function call(method: Method, params: unknown) {
 export function listen(listener: (notification: Notification) => void) {
   listeners.add(listener);
   return () => listeners.delete(listener);
+}
+
+const dragListeners = new Set<(drag: FileDrag) => void>();
+
+export function listenToDrags(listener: (drag: FileDrag) => void) {
+  dragListeners.add(listener);
+  return () => dragListeners.delete(listener);
+}
+
+/** Each file holds its own path. */
+export async function readDroppedFile(path: string) {
+  return new TextEncoder().encode(path).buffer;
 }
 
 export const engine = {
@@ -49,6 +61,11 @@ export const engine = {
   notify: (notification: Notification) =>
     act(async () => {
       for (const listener of listeners) listener(notification);
+    }),
+
+  drop: (paths: string[]) =>
+    act(async () => {
+      for (const listener of dragListeners) listener({ type: "drop", paths } as FileDrag);
     }),
 
   untaken: () => waiting.map(({ method }) => method),

@@ -1,10 +1,11 @@
-import type { FileChange, Item, Plan, Thread, Turn, TurnItem } from "../api/generated";
+import type { AgentInfo, FileChange, Item, Plan, Thread, Turn, TurnItem } from "../api/generated";
 
 export function aTurn(number: number, changes: Partial<Turn> = {}): Turn {
   return {
     id: `turn-${number}`,
     number,
     prompt: `prompt ${number}`,
+    images: [],
     startedBy: "user",
     reply: "",
     items: [],
@@ -31,6 +32,9 @@ export function aThread(changes: Partial<Thread> = {}): Thread {
     canUndoRewind: false,
     usedAt: 0,
     access: "edit",
+    model: null,
+    effort: null,
+    outlook: { todos: [], context: null },
     turns: [aTurn(1), aTurn(2), aTurn(3)],
     hasOlderTurns: false,
     queue: [],
@@ -60,6 +64,21 @@ export function aPlan(changes: Partial<Plan> = {}): Plan {
     ends: [],
     choices: { type: "whatGoesBack", filesUnavailable: null },
     note: "2 turns leave. The files stay.",
+    ...changes,
+  };
+}
+
+export function anAgent(changes: Partial<AgentInfo> = {}): AgentInfo {
+  return {
+    agent: "claude",
+    name: "Claude Code",
+    accessModes: ["plan", "ask", "edit", "full"],
+    canSteer: true,
+    canImport: true,
+    takesImages: true,
+    command: null,
+    path: "/bin/claude",
+    problem: null,
     ...changes,
   };
 }

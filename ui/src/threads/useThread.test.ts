@@ -67,3 +67,14 @@ test("a page that a rewind overtook is dropped", async () => {
   await older.answer(page([3, 4]));
   expect(numbers()).toEqual([4, 5]);
 });
+
+test("an outlook outlasts the read that it overtook, and a later read has the last word", async () => {
+  const { result } = open();
+  const outlook = { todos: [], context: { used: 5, limit: 10 } };
+  const read = await engine.take("thread/read");
+  await engine.notify({ method: "thread/outlookChanged", params: { threadId: "thread", outlook } });
+  await read.answer(aThread());
+  expect(result.current.thread.outlook).toEqual(outlook);
+  await changeTo(aThread());
+  expect(result.current.thread.outlook.context).toBeNull();
+});

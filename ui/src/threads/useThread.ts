@@ -3,7 +3,7 @@ import { createStore, useStore } from "zustand";
 import { call } from "../api/backend";
 import { coalesce } from "../api/coalesce";
 import { toApiError } from "../api/errors";
-import type { ApiError, Notification, Thread, ThreadId, TurnId, TurnItem } from "../api/generated";
+import type { ApiError, Notification, Outlook, Thread, ThreadId, TurnId, TurnItem } from "../api/generated";
 import { useNotification } from "../api/useNotification";
 import { mergeItems, withNewest, withOlder, withStreamed } from "./merge";
 
@@ -23,6 +23,8 @@ function liveThread(threadId: ThreadId) {
   const store = createStore<{ thread?: Thread; error?: ApiError }>(() => ({}));
   // Kept apart until a read shows the turn finished: items can come before their turn, or be newer than a read.
   const streamed = new Map<TurnId, TurnItem[]>();
+  // One that is heard during a read may be newer than the read's.
+  let heardOutlook: Outlook | undefined;
 
   function update(change: (thread: Thread) => Thread) {
     store.setState(({ thread }) => ({ thread: thread && change(thread) }));
@@ -30,7 +32,9 @@ function liveThread(threadId: ThreadId) {
 
   const refresh = coalesce(async () => {
     try {
-      const fresh = await call("thread/read", { threadId });
+      heardOutlook = undefined;
+      const read = await call("thread/read", { threadId });
+      const fresh = { ...read, outlook: heardOutlook ?? read.outlook };
       for (const turn of fresh.turns) if (turn.status !== "running") streamed.delete(turn.id);
       store.setState(({ thread }) => ({ thread: withStreamed(withNewest(thread, fresh), streamed), error: undefined }));
     } catch (thrown) {
@@ -46,6 +50,9 @@ function liveThread(threadId: ThreadId) {
     } else if (method === "turn/updated" && params.threadId === threadId) {
       streamed.set(params.turnId, mergeItems(streamed.get(params.turnId) ?? [], params.items));
       update((thread) => withStreamed(thread, streamed));
+    } else if (method === "thread/outlookChanged" && params.threadId === threadId) {
+      heardOutlook = params.outlook;
+      update((thread) => ({ ...thread, outlook: params.outlook }));
     }
   }
 

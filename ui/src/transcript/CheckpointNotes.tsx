@@ -2,33 +2,51 @@ import { CircleOff, FileMinus } from "lucide-react";
 import type { Turn } from "../api/generated";
 import { SkippedList } from "../checkpoints/PathList";
 import { Fold } from "../components/Fold";
+import { count } from "../lib/format";
 import { Remark } from "./Remark";
 
 const NAMED_PATHS = 3;
 
+/**
+ * For each turn, how many turns its checkpoint problem is told for. Turns in a row with the same problem, such as those
+ * of a terminal session, leave it to the last of them.
+ */
+export function problemRuns(turns: Turn[]): number[] {
+  let run = 0;
+  return turns.map(({ checkpointProblem: problem }, index) => {
+    run = problem === turns[index - 1]?.checkpointProblem ? run + 1 : 1;
+    return problem && problem !== turns[index + 1]?.checkpointProblem ? run : 0;
+  });
+}
+
 /** What a turn's checkpoint lacks, in one quiet line each. A reason that was just given is folded. */
-export function CheckpointNotes({ turn, previous, latest }: { turn: Turn; previous?: Turn; latest: boolean }) {
+export function CheckpointNotes({ turn, problemRun }: { turn: Turn; problemRun: number }) {
   const { checkpointProblem: problem, skipped } = turn;
   const lost = !turn.hasCheckpoint && turn.status !== "running";
-  const saidAlready = problem === turn.error || (problem === previous?.checkpointProblem && !latest);
+  const likewise =
+    problemRun > 1 ? ` (likewise the ${problemRun > 2 ? count(problemRun - 1, "turn") : "turn"} before)` : "";
   const named = skipped.slice(0, NAMED_PATHS).map(({ path }) => path);
   const names = named.join(", ") + (skipped.length > named.length ? " and more" : "");
   return (
     <>
-      {problem &&
-        (saidAlready ? (
+      {problemRun > 0 &&
+        (problem === turn.error ? (
           <Fold
             summary={
               <>
                 <CircleOff />
                 {lost ? "No checkpoint" : "A checkpoint is missing"}
+                {likewise}
               </>
             }
           >
             {problem}
           </Fold>
         ) : (
-          <Remark icon={CircleOff}>{lost ? `No checkpoint: ${problem}` : problem}</Remark>
+          <Remark icon={CircleOff}>
+            {lost ? `No checkpoint: ${problem}` : problem}
+            {likewise}
+          </Remark>
         ))}
       {skipped.length > 0 && (
         <Fold

@@ -4,8 +4,11 @@ import type { Item, ToolState, TurnItem } from "../api/generated";
 import { Fold } from "../components/Fold";
 import { Spinner } from "../components/Spinner";
 import { Markdown } from "../markdown/Markdown";
-import { Approval } from "./Approval";
+import { Approval } from "../requests/Approval";
+import { Questions } from "../requests/Questions";
+import { Detail } from "./Detail";
 import styles from "./items.module.css";
+import { Prompt } from "./Prompt";
 import { Remark } from "./Remark";
 
 export const ItemView = memo(({ item, streaming }: { item: TurnItem; streaming: boolean }): ReactNode => {
@@ -32,6 +35,10 @@ export const ItemView = memo(({ item, streaming }: { item: TurnItem; streaming: 
       return <ToolCall tool={content} />;
     case "approval":
       return <Approval approval={content} requestId={item.requestId} />;
+    case "questions":
+      return <Questions item={content} requestId={item.requestId} />;
+    case "message":
+      return <Prompt text={content.text} images={content.images} steered caption="Steered in" />;
     case "notice":
       return <Remark>{content.text}</Remark>;
   }
@@ -54,8 +61,8 @@ function ToolCall({ tool }: { tool: Extract<Item, { type: "tool" }> }) {
   );
   return (
     <Fold summary={summary}>
-      {tool.input && <pre className={styles.detail}>{tool.input}</pre>}
-      {tool.output && <pre className={styles.detail}>{tool.output}</pre>}
+      <Detail text={tool.input} format={tool.format} />
+      <Detail text={tool.output} />
     </Fold>
   );
 }

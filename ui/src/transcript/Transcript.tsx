@@ -1,5 +1,6 @@
 import { ArrowDown } from "lucide-react";
 import { useCallback, useLayoutEffect, useRef } from "react";
+import { AGENTS } from "../agents/looks";
 import type { Thread, Turn } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { Button } from "../components/Button";
@@ -7,7 +8,7 @@ import { folderName } from "../lib/format";
 import { showDialog } from "../overlays/dialogs";
 import { Refusal } from "../refusals/Refusal";
 import { RewindDialog } from "../rewind/RewindDialog";
-import { AGENTS } from "../threads/agents";
+import { problemRuns } from "./CheckpointNotes";
 import styles from "./Transcript.module.css";
 import { TurnView } from "./TurnView";
 import { useFollow } from "./useFollow";
@@ -23,6 +24,7 @@ export function Transcript({ thread, jumps, onLoadOlder }: Props) {
   const { scroller, content, away, jumpToEnd, holdStill } = useFollow();
   const paging = useAction();
   const { turns } = thread;
+  const runs = problemRuns(turns);
   const agent = AGENTS[thread.agent];
 
   useLayoutEffect(jumpToEnd, [jumps]);
@@ -63,7 +65,7 @@ export function Transcript({ thread, jumps, onLoadOlder }: Props) {
             <TurnView
               key={turn.id}
               turn={turn}
-              previous={turns[index - 1]}
+              problemRun={runs[index] ?? 0}
               latest={index === turns.length - 1}
               script={agent.runsScripts}
               onRewind={thread.working ? undefined : rewind}

@@ -4,14 +4,17 @@ import type { Turn } from "../api/generated";
 import { Button } from "../components/Button";
 import { Callout } from "../components/Callout";
 import { Waiting } from "../components/Spinner";
+import { formatTime } from "../lib/format";
 import { CheckpointNotes } from "./CheckpointNotes";
 import { ItemView } from "./ItemView";
+import { Prompt } from "./Prompt";
 import { Remark } from "./Remark";
 import styles from "./TurnView.module.css";
 
 interface Props {
   turn: Turn;
-  previous?: Turn;
+  /** How many turns its checkpoint problem is told for. */
+  problemRun: number;
   latest: boolean;
   /** Whether the prompt is a script. */
   script: boolean;
@@ -19,22 +22,24 @@ interface Props {
   onRewind?: (turn: Turn) => void;
 }
 
-export const TurnView = memo(({ turn, previous, latest, script, onRewind }: Props) => (
+export const TurnView = memo(({ turn, problemRun, latest, script, onRewind }: Props) => (
   <article className={styles.turn} aria-label={`Turn ${turn.number}`}>
     {turn.startedBy === "agent" ? (
       <Remark>The agent started this turn: {turn.prompt}</Remark>
     ) : (
-      <div className={styles.prompt}>
-        {script ? <pre>{turn.prompt}</pre> : <p dir="auto">{turn.prompt}</p>}
-        <span title={new Date(turn.startedAt).toLocaleString()}>Turn {turn.number}</span>
-      </div>
+      <Prompt
+        text={turn.prompt}
+        images={turn.images}
+        script={script}
+        caption={<span title={formatTime(turn.startedAt)}>Turn {turn.number}</span>}
+      />
     )}
     <div className={styles.reply}>
       {turn.items.map((item) => (
         <ItemView key={item.index} item={item} streaming={turn.status === "running" && item === turn.items.at(-1)} />
       ))}
       <Outcome turn={turn} script={script} />
-      <CheckpointNotes turn={turn} previous={previous} latest={latest} />
+      <CheckpointNotes turn={turn} problemRun={problemRun} />
       {/* The row stays while the button is hidden, so that starting a turn does not shift the transcript. */}
       {!latest && (
         <div className={styles.actions}>
@@ -52,7 +57,7 @@ export const TurnView = memo(({ turn, previous, latest, script, onRewind }: Prop
 function Outcome({ turn, script }: { turn: Turn; script: boolean }) {
   switch (turn.status) {
     case "running": {
-      const asking = turn.items.some(({ content }) => content.type === "approval" && content.state === "pending");
+      const asking = turn.items.some(({ content }) => "state" in content && content.state === "pending");
       return asking ? null : <Waiting>Working…</Waiting>;
     }
     case "completed": {

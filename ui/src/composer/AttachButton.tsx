@@ -1,0 +1,25 @@
+import { ImagePlus } from "lucide-react";
+import { useRef } from "react";
+import { IconButton } from "../components/Button";
+import { ACCEPTED_IMAGES } from "../images/attachment";
+
+export function AttachButton({ onPick }: { onPick: (files: File[]) => void }) {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <IconButton icon={ImagePlus} label="Attach images" onClick={() => input.current?.click()} />
+      <input
+        ref={input}
+        type="file"
+        hidden
+        multiple
+        accept={ACCEPTED_IMAGES}
+        onChange={({ target }) => {
+          onPick([...(target.files ?? [])]);
+          // Or picking the same file again would be no change.
+          target.value = "";
+        }}
+      />
+    </>
+  );
+}

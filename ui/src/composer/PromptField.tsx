@@ -1,0 +1,112 @@
+import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
+import { AGENTS } from "../agents/looks";
+import type { Catalog, SlashCommand, ThreadSummary } from "../api/generated";
+import type { Reading } from "../api/useCall";
+import { SuggestionList } from "../completion/SuggestionList";
+import { type Suggestion, type Suggestions, suggestCommands, useFileSuggestions } from "../completion/suggestions";
+import { complete, findTrigger } from "../completion/trigger";
+import { useListKeys } from "../completion/useListKeys";
+import { focusAtEnd } from "../lib/focus";
+import { isSendKey } from "../lib/keys";
+import styles from "./Composer.module.css";
+import { setDraft } from "./drafts";
+
+interface Props {
+  thread: ThreadSummary;
+  text: string;
+  ownCommands: SlashCommand[];
+  catalog: Reading<Catalog>;
+  onPaste: (data: DataTransfer) => boolean;
+  onSend: (text: string, steered: boolean) => void;
+}
+
+/** The composer's text, which completes files and commands unless it is a script. */
+export function PromptField({ thread, text, ownCommands, catalog, onPaste, onSend }: Props) {
+  const { placeholder, runsScripts } = AGENTS[thread.agent];
+  const field = useRef<HTMLTextAreaElement>(null);
+  const listId = useId();
+  // Absent while the field lacks the focus.
+  const [caret, setCaret] = useState<number>();
+  const [dismissedAt, setDismissedAt] = useState<number>();
+  const caretAfterPick = useRef<number>(undefined);
+
+  const found = runsScripts || caret === undefined ? undefined : findTrigger(text, Math.min(caret, text.length));
+  if (dismissedAt !== undefined && dismissedAt !== found?.start) setDismissedAt(undefined);
+  const trigger = found?.start === dismissedAt ? undefined : found;
+  const files = useFileSuggestions(thread.id, trigger?.sign === "@" ? trigger.query : undefined);
+  const list = trigger && (trigger.sign === "@" ? files : commandList(trigger.query, ownCommands, catalog));
+  const { active, takeKey } = useListKeys({
+    list,
+    typed: text,
+    onPick: pick,
+    onDismiss: () => setDismissedAt(trigger?.start),
+  });
+
+  useEffect(() => focusAtEnd(field.current), []);
+  useLayoutEffect(() => {
+    const place = caretAfterPick.current;
+    if (place !== undefined) field.current?.setSelectionRange(place, place);
+    caretAfterPick.current = undefined;
+  });
+
+  function pick({ word, whole }: Suggestion, key?: string) {
+    if (!trigger) return;
+    const done = complete(text, trigger, word);
+    if (whole && key !== "Tab" && done.text.trim() === word) return onSend(word, false);
+    setDraft(thread.id, done.text);
+    setCaret(done.caret);
+    caretAfterPick.current = done.caret;
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (takeKey(event) || !isSendKey(event)) return;
+    event.preventDefault();
+    onSend(text, event.ctrlKey || event.metaKey);
+  }
+
+  const followCaret = () => setCaret(field.current?.selectionStart);
+  const combobox = !runsScripts && {
+    role: "combobox",
+    "aria-autocomplete": "list" as const,
+    "aria-expanded": Boolean(list),
+    "aria-controls": list && listId,
+    "aria-activedescendant": list?.items[active] && `${listId}-${active}`,
+  };
+
+  return (
+    <>
+      {list && <SuggestionList id={listId} list={list} active={active} onPick={pick} />}
+      <div className={styles.field} data-script={runsScripts} data-text={text}>
+        <textarea
+          ref={field}
+          aria-label="Prompt"
+          {...combobox}
+          data-resting-focus
+          dir={runsScripts ? "ltr" : "auto"}
+          rows={1}
+          placeholder={placeholder}
+          spellCheck={!runsScripts}
+          autoCorrect="off"
+          autoCapitalize="off"
+          value={text}
+          onChange={(event) => {
+            setDraft(thread.id, event.target.value);
+            followCaret();
+          }}
+          onSelect={followCaret}
+          onBlur={() => setCaret(undefined)}
+          onKeyDown={onKeyDown}
+          onPaste={(event) => onPaste(event.clipboardData) && event.preventDefault()}
+        />
+      </div>
+    </>
+  );
+}
+
+function commandList(query: string, own: SlashCommand[], { result, error }: Reading<Catalog>): Suggestions {
+  const items = suggestCommands(query, own, result?.commands ?? []);
+  const unread = error
+    ? `The agent’s own commands are missing: ${error.message}`
+    : "Asking the agent for its commands…";
+  return { label: "Commands", items, status: !result ? unread : items[0] ? undefined : "No command matches" };
+}

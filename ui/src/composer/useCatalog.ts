@@ -1,0 +1,18 @@
+import { useState } from "react";
+import { AGENTS } from "../agents/looks";
+import type { Catalog, ThreadSummary } from "../api/generated";
+import { type Reading, useCall } from "../api/useCall";
+
+/** The agent's models and commands. A reload asks the agent itself, and keeps the old answer meanwhile. */
+export function useCatalog({ agent, folder }: ThreadSummary): Reading<Catalog> {
+  const [refresh, setRefresh] = useState<true>();
+  const catalog = useCall("agent/catalog", AGENTS[agent].runsScripts ? null : { agent, folder, refresh });
+  return {
+    ...catalog,
+    result: catalog.latest,
+    reload() {
+      setRefresh(true);
+      catalog.reload();
+    },
+  };
+}

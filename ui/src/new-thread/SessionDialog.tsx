@@ -1,0 +1,69 @@
+import { useState } from "react";
+import { call } from "../api/backend";
+import type { Access, AgentInfo } from "../api/generated";
+import { useAction } from "../api/useAction";
+import { useCall } from "../api/useCall";
+import { Callout } from "../components/Callout";
+import { Check } from "../components/Check";
+import { Waiting } from "../components/Spinner";
+import { formatTime } from "../lib/format";
+import { Dialog } from "../overlays/Dialog";
+import type { DialogProps } from "../overlays/dialogs";
+import { Refusal } from "../refusals/Refusal";
+import { selectNewThread } from "../threads/store";
+
+interface Props extends DialogProps {
+  info: AgentInfo;
+  folder: string;
+  access?: Access;
+  onOpened: () => void;
+}
+
+export function SessionDialog({ info: { agent, name }, folder, access, onOpened, onClose }: Props) {
+  const list = useCall("session/list", { agent, folder });
+  const [picked, setPicked] = useState<string>();
+  const { run, busy, error } = useAction();
+  const sessions = list.result?.sessions;
+  const sessionId = picked ?? sessions?.[0]?.id;
+
+  async function open() {
+    if (!sessionId) return;
+    await selectNewThread((await call("session/import", { agent, folder, sessionId, access })).id);
+    onClose();
+    onOpened();
+  }
+
+  return (
+    <Dialog
+      title="Open a terminal session"
+      subtitle={`${name} in ${folder}`}
+      size="large"
+      steady
+      locked={busy}
+      confirm={{ label: "Open a copy", run: () => run(open), busy, disabled: !sessionId }}
+      onClose={onClose}
+    >
+      <Callout tone="info">
+        The thread is a copy, and the session stays as it is. Its old turns have no checkpoints, so a rewind to one
+        takes back only the conversation.
+      </Callout>
+      {error && <Refusal error={error} />}
+      {list.loading && <Waiting>Looking for sessions…</Waiting>}
+      {!list.loading && list.error && <Refusal error={list.error} onRetry={list.reload} />}
+      {sessions?.length === 0 && <p role="status">{name} has no session in this folder.</p>}
+      <div role="radiogroup" aria-label="Session" hidden={!sessionId}>
+        {sessions?.map(({ id, title, usedAt }) => (
+          <Check
+            key={id}
+            type="radio"
+            name="session"
+            label={title || "Untitled"}
+            description={formatTime(usedAt)}
+            checked={id === sessionId}
+            onChange={() => setPicked(id)}
+          />
+        ))}
+      </div>
+    </Dialog>
+  );
+}
