@@ -34,7 +34,7 @@ download() {
 prepare() {
   local packages=(build-essential ca-certificates curl git libdbus-1-dev libwebkit2gtk-4.1-dev pkg-config)
   if [[ $1 == test ]]; then
-    packages+=(dbus-x11 fonts-dejavu-core git-lfs iproute2 mount util-linux webkit2gtk-driver xdotool xvfb)
+    packages+=(dbus-x11 fonts-dejavu-core git-lfs iproute2 mount util-linux webkit2gtk-driver xclip xdotool xvfb)
   fi
   need_packages "${packages[@]}"
   need_rust

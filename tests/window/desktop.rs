@@ -5,7 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use respool_test_support::{Scratch, wait_for};
+use respool_test_support::{Scratch, wait_for, wait_until};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 /// A process with a group of its own, which ends when this is dropped.
@@ -55,6 +55,18 @@ impl Desktop {
             ("WEBKIT_DISABLE_COMPOSITING_MODE", "1"),
         ]);
         command
+    }
+
+    /// Puts a PNG on the clipboard, for as long as the returned program runs.
+    pub fn copy_image(&self, scratch: &Scratch, png: &Path) -> Program {
+        let xclip = |arguments: &[&str]| {
+            let mut command = self.command(scratch, "xclip");
+            command.args(["-selection", "clipboard", "-target"]).args(arguments).stderr(Stdio::null());
+            command
+        };
+        let owner = Program::start(&mut xclip(&["image/png", "-quiet", png.to_str().unwrap()]));
+        wait_until("xclip to hold the image", || xclip(&["image/png", "-out"]).output().unwrap().status.success());
+        owner
     }
 
     /// Types `folder` into the native folder picker, and waits for the picker to close.

@@ -1,20 +1,27 @@
 //! Drives the real window with WebDriver, on a display of its own.
 //!
-//! Needs `Xvfb`, `WebKitWebDriver` and `xdotool`. A test that fails leaves a screenshot in `target/tmp`.
+//! Needs `Xvfb`, `WebKitWebDriver`, `xclip` and `xdotool`. A test that fails leaves a screenshot in `target/tmp`.
 
 #![cfg(target_os = "linux")]
 
+mod agents;
+mod composer;
 mod desktop;
 mod first_run;
 mod markup;
+mod requests;
 mod rewind;
 mod settings;
 mod threads;
 mod webdriver;
 mod window;
 
-use respool_test_support::Lab;
+use respool_test_support::{Cli, Lab, Rig};
 
 fn lab() -> Lab {
     Lab::new(env!("CARGO_BIN_EXE_respool"))
+}
+
+fn rig(cli: Cli) -> Rig {
+    Rig::new(env!("CARGO_BIN_EXE_respool"), cli)
 }

@@ -1,8 +1,8 @@
-use respool_test_support::{Lab, wait_until};
+use respool_test_support::{Cli, Lab, wait_until};
 use serde_json::json;
 
-use crate::lab;
 use crate::window::{ESCAPE, Window};
+use crate::{lab, rig};
 
 const DIALOG: &str = "[role=dialog]";
 
@@ -156,4 +156,31 @@ fn edits_made_behind_the_dialog_or_after_the_rewind_are_shown_before_they_go() {
     assert_eq!(lab.text("later.txt").unwrap(), "later");
     window.confirm("Undo rewind");
     wait_until("the files to return", || lab.text("mine.txt").is_some() && lab.text("later.txt").is_none());
+}
+
+#[test]
+fn an_old_codex_thread_takes_back_only_its_files_unless_the_box_is_ticked() {
+    let mut rig = rig(Cli::OldCodex);
+    let thread = rig.agent_thread("full");
+    rig.turn(&thread, "alpha\nRUN echo one > a.txt");
+    rig.turn(&thread, "bravo\nRUN echo two > a.txt");
+    let window = Window::open(&mut rig);
+
+    window.click("button", "Rewind to here");
+    window.expect_text("[role=dialog] [role=note]", "0.151.0");
+    window.expect_text(DIALOG, "The conversation stays whole");
+    window.expect_state("checkbox", "Also cut the conversation", ":not(:checked)");
+    window.expect_none("[type=radio]");
+    window.confirm("Rewind");
+    assert_eq!(rig.text("a.txt").unwrap(), "one");
+    window.expect_turns(2);
+
+    window.click("button", "Rewind to here");
+    window.click("checkbox", "Also cut the conversation");
+    window.expect_text(DIALOG, "1 turn leaves");
+    window.confirm("Rewind");
+    window.expect_turns(1);
+    window.send("charlie");
+    window.expect_text("article", "done: charlie");
+    assert_eq!(rig.model.prompts(), ["alpha", "charlie"]);
 }

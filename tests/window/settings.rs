@@ -6,11 +6,14 @@ use crate::window::Window;
 #[test]
 fn settings_show_each_projects_space_and_their_limits_take_effect() {
     let mut lab = lab();
+    // Settings runs every agent that it finds.
+    lab.env.insert("PATH".into(), "/usr/bin:/bin".into());
     let thread = lab.thread_with(json!({"title": "Notes"}));
     lab.turn(&thread, "echo one > a.txt");
     let window = Window::open(&mut lab);
 
     window.click("button", "Settings");
+    window.click("tab", "Checkpoints");
     window.expect_text("[role=dialog] tbody", lab.folder.to_str().unwrap());
     window.expect_text("[role=dialog] tbody td:last-child", "B");
     assert_eq!(window.find("textbox", "Turns kept").value().unwrap(), "100");

@@ -61,6 +61,8 @@ impl Session {
 
     /// A PNG of the page.
     pub fn screenshot(&self) -> Answer<Vec<u8>> {
+        // The driver waits for the next frame, which a page at rest never draws.
+        self.run("document.body.animate({opacity: [1, 0.99]}, {duration: 500, iterations: 10})")?;
         BASE64_STANDARD.decode(self.get_text("/screenshot")?).map_err(|error| error.to_string())
     }
 

@@ -10,8 +10,10 @@ use crate::webdriver::{Answer, Element, Session};
 
 pub const ENTER: char = '\u{e007}';
 pub const ESCAPE: char = '\u{e00c}';
-const CONTROL: char = '\u{e009}';
-const RELEASE_MODIFIERS: char = '\u{e000}';
+pub const TAB: char = '\u{e004}';
+pub const CONTROL: char = '\u{e009}';
+const SHIFT: char = '\u{e008}';
+pub const RELEASE_MODIFIERS: char = '\u{e000}';
 
 pub struct Window {
     // First, so that the app closes before its display does.
@@ -33,7 +35,7 @@ impl Window {
     pub fn all(&self, role: &str, name: &str) -> Answer<Vec<Element<'_>>> {
         let candidates = match role {
             "button" => "button",
-            "radio" | "textbox" => "input, textarea",
+            "radio" | "checkbox" | "textbox" | "combobox" => "input:not([hidden]), textarea",
             _ => &format!("[role={role}]"),
         };
         let mut found = Vec::new();
@@ -100,9 +102,21 @@ impl Window {
         self.expect_count("button", "Stop", 0);
     }
 
+    /// Types into the composer, whose role depends on the agent.
+    #[track_caller]
+    pub fn type_prompt(&self, keys: &str) {
+        let field = wait_for("the composer", || self.page.select("textarea[aria-label=Prompt]").ok()?.pop());
+        for (number, line) in keys.split('\n').enumerate() {
+            if number > 0 {
+                field.type_keys(&format!("{SHIFT}{ENTER}{RELEASE_MODIFIERS}")).unwrap();
+            }
+            field.type_keys(line).unwrap();
+        }
+    }
+
     #[track_caller]
     pub fn send(&self, prompt: &str) {
-        self.find("textbox", "Prompt").type_keys(&format!("{prompt}{ENTER}")).unwrap();
+        self.type_prompt(&format!("{prompt}{ENTER}"));
     }
 
     #[track_caller]
