@@ -4,5 +4,5 @@ import type { ApiError } from "./generated";
 export function toApiError(thrown: unknown): ApiError {
   if (typeof thrown === "object" && thrown !== null && "data" in thrown) return thrown as ApiError;
   const message = thrown instanceof Error ? thrown.message : String(thrown);
-  return { code: -32603, message, data: { code: "internal", threads: [] } };
+  return { code: -32603, message, data: { code: "internal", threads: [], paths: [] } };
 }
