@@ -1,9 +1,9 @@
 import * as Radix from "@radix-ui/react-dialog";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, use, useRef, useState } from "react";
 import { Button } from "../components/Button";
 import { focusComposer } from "../lib/focus";
 import styles from "./Dialog.module.css";
-import type { DialogProps } from "./dialogs";
+import { Covered, type DialogProps } from "./dialogs";
 
 interface Props extends DialogProps {
   title: string;
@@ -35,6 +35,7 @@ export function Dialog(props: Props) {
     children,
   } = props;
   const [opener] = useState(document.activeElement);
+  const covered = use(Covered);
   const form = useRef<HTMLFormElement>(null);
   const confirmed = useRef(false);
 
@@ -46,18 +47,18 @@ export function Dialog(props: Props) {
     if (field instanceof HTMLInputElement) field.select();
   }
 
-  // After a cancel the user is where they were. After anything else, their next move is to type.
+  // After a cancel, or with a dialog left, the user is where they were. Otherwise their next move is to type.
   function returnFocus(event: Event) {
     event.preventDefault();
-    const back = !confirmed.current && opener instanceof HTMLElement && opener.isConnected && opener !== document.body;
-    if (back) opener.focus();
+    const there = opener instanceof HTMLElement && opener.isConnected && opener !== document.body;
+    if (there && (!confirmed.current || opener.closest("[role=dialog]"))) opener.focus();
     else focusComposer();
   }
 
   return (
     <Radix.Root open onOpenChange={() => locked || onClose()}>
       <Radix.Portal>
-        <Radix.Overlay className={styles.scrim}>
+        <Radix.Overlay className={styles.scrim} data-covered={covered}>
           <Radix.Content
             className={styles.dialog}
             data-size={size}

@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode } from "react";
+import { createContext, type ReactNode } from "react";
 import { create } from "zustand";
 
 export interface DialogProps {
@@ -9,6 +9,9 @@ export interface DialogProps {
 const useDialogs = create<{ stack: { key: number; content: ReactNode }[] }>(() => ({ stack: [] }));
 let shown = 0;
 
+/** Whether another dialog is on top of this one. */
+export const Covered = createContext(false);
+
 export function showDialog(render: (close: () => void) => ReactNode) {
   const key = ++shown;
   const close = () => useDialogs.setState(({ stack }) => ({ stack: stack.filter((dialog) => dialog.key !== key) }));
@@ -17,5 +20,9 @@ export function showDialog(render: (close: () => void) => ReactNode) {
 
 export function Dialogs() {
   const { stack } = useDialogs();
-  return stack.map(({ key, content }) => <Fragment key={key}>{content}</Fragment>);
+  return stack.map(({ key, content }, index) => (
+    <Covered key={key} value={index < stack.length - 1}>
+      {content}
+    </Covered>
+  ));
 }
