@@ -130,12 +130,14 @@ install_node() (
     mv "${archive%.tar.gz}" "$node_home"
 )
 
+# need_npm_packages FOLDER [NPM-COMMAND...]
 # Installs a folder's npm packages, unless its lock file is the one that they were installed from.
 need_npm_packages() {
   local lock=$root/$1/package-lock.json installed=$root/$1/node_modules/.installed-lock.json
   cmp --quiet "$lock" "$installed" && return
   say "Installing the npm packages of $1"
-  local install=(npm ci --prefix "$root/$1" --include=dev --no-audit --no-fund)
+  local command=("${@:2}")
+  local install=(npm "${command[@]:-ci}" --prefix "$root/$1" --include=dev --no-audit --no-fund)
   "${install[@]}" </dev/null >&2 || give_up "They could not be installed." "${install[*]}"
   cp "$lock" "$installed"
 }

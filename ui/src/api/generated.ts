@@ -22,6 +22,7 @@ export type Calls = {
   "thread/clear": { params: ThreadParams; result: Empty };
   "turn/start": { params: TurnStartParams; result: TurnStarted };
   "turn/stop": { params: TurnStopParams; result: Empty };
+  "queue/hold": { params: ThreadParams; result: Empty };
   "queue/resume": { params: ThreadParams; result: Empty };
   "queue/remove": { params: QueuedParams; result: Empty };
   "queue/edit": { params: QueueEditParams; result: Empty };

@@ -4,16 +4,18 @@ import { Field } from "../components/Fields";
 import { formatNumber } from "../lib/format";
 import styles from "./Settings.module.css";
 
-const LIMITS: { key: keyof Settings; label: string; unit: string; help: string }[] = [
+type Limit = Exclude<keyof Settings, "worktreeCopies">;
+
+const LIMITS: { key: Limit; label: string; unit: string; help: string }[] = [
   { key: "turnsKept", label: "Turns kept", unit: "a thread", help: "Older turns lose their checkpoints." },
   { key: "daysKept", label: "Days kept", unit: "days", help: "Counted from a thread’s last use." },
   { key: "maxFileMb", label: "Largest file", unit: "MB", help: "A rewind leaves larger files as they are." },
   { key: "maxTotalMb", label: "Space in all", unit: "MB", help: "Past this, the oldest checkpoints go first." },
 ];
 
-export type TypedLimits = Partial<Record<keyof Settings, string>>;
+export type TypedLimits = Partial<Record<Limit, string>>;
 
-export function editsIn(typed: TypedLimits): (readonly [keyof Settings, number])[] {
+export function editsIn(typed: TypedLimits): (readonly [Limit, number])[] {
   return LIMITS.flatMap(({ key }) => (typed[key] ? [[key, Number(typed[key])] as const] : []));
 }
 

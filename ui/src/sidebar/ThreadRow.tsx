@@ -1,4 +1,4 @@
-import { CircleAlert, CornerDownRight, Hand } from "lucide-react";
+import { CircleAlert, CornerDownRight, Hand, Hourglass } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
 import type { ThreadStatus, ThreadSummary } from "../api/generated";
 import { Spinner } from "../components/Spinner";
@@ -9,6 +9,7 @@ import { ThreadMenu } from "./ThreadMenu";
 const MARKS: Record<ThreadStatus, { label: string; icon: ReactNode } | null> = {
   idle: null,
   working: { label: "Working", icon: <Spinner /> },
+  queued: { label: "Waiting for a slot", icon: <Hourglass /> },
   waiting: { label: "Waiting for you", icon: <Hand /> },
   failed: { label: "Its latest turn failed", icon: <CircleAlert /> },
 };

@@ -15,9 +15,7 @@ export function SlatePanel({ slate }: { slate: Reading<Slate> }) {
   return (
     <aside className={styles.slate} aria-label="Slate">
       {slate.error && <Refusal error={slate.error} onRetry={slate.reload} />}
-      {slate.result?.blocks.map(({ id, text }) => (
-        <Markdown key={id} text={text} />
-      ))}
+      {slate.result?.blocks.map((block) => block.type === "markdown" && <Markdown key={block.id} text={block.text} />)}
     </aside>
   );
 }

@@ -57,6 +57,7 @@ macro_rules! calls {
             Writes "thread/clear" clear_thread(ThreadParams) -> Empty;
             Writes "turn/start" start_turn(TurnStartParams) -> TurnStarted;
             Writes "turn/stop" stop_turn(TurnStopParams) -> Empty;
+            Writes "queue/hold" hold_queue(ThreadParams) -> Empty;
             Writes "queue/resume" resume_queue(ThreadParams) -> Empty;
             Writes "queue/remove" remove_queued(QueuedParams) -> Empty;
             Writes "queue/edit" edit_queued(QueueEditParams) -> Empty;

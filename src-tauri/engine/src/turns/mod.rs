@@ -43,7 +43,7 @@ pub struct Turns {
 
 struct Running {
     commands: UnboundedSender<Command>,
-    /// Set by Stop, and cleared by a send.
+    /// Set by Stop and `queue/hold`, and cleared by a send.
     holds_queue: bool,
 }
 

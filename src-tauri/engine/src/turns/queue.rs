@@ -10,6 +10,14 @@ use crate::ids::{ThreadId, TurnId};
 use crate::{Engine, Result, db, images};
 
 impl Engine {
+    /// Lets the running turn end without starting the next, so that a rewind can go first.
+    pub(crate) fn hold_queue(&self, ThreadParams { thread_id }: ThreadParams) -> Result<Empty> {
+        let mut running = self.turns.running.lock();
+        db::threads::get(&self.db.read(), &thread_id)?;
+        running.entry(thread_id).and_modify(|turn| turn.holds_queue = true);
+        Ok(Empty {})
+    }
+
     pub(crate) fn resume_queue(self: &Arc<Self>, params: ThreadParams) -> Result<Empty> {
         self.advance_queue(&params.thread_id, true, |_| Ok(())).map(|()| Empty {})
     }
