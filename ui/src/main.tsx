@@ -2,14 +2,19 @@ import "./styles/theme.css";
 import "./styles/base.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { dispatchKey } from "./actions/dispatch";
+import { registerActions } from "./actions/registry";
 import { refreshAgents } from "./agents/store";
 import { App } from "./app/App";
+import { ACTIONS } from "./app/actions";
 import { followCheckpoints } from "./checkpoints/store";
 import { followThreads } from "./threads/store";
 
 followThreads();
 followCheckpoints();
 refreshAgents();
+registerActions(ACTIONS);
+window.addEventListener("keydown", dispatchKey);
 
 // The web view's own menu offers Back and Reload. It is of use only for cutting, copying and pasting.
 window.addEventListener("contextmenu", (event) => {

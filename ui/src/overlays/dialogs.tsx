@@ -18,6 +18,10 @@ export function showDialog(render: (close: () => void) => ReactNode) {
   useDialogs.setState(({ stack }) => ({ stack: [...stack, { key, content: render(close) }] }));
 }
 
+export function isDialogOpen(): boolean {
+  return useDialogs.getState().stack.length > 0;
+}
+
 export function Dialogs() {
   const { stack } = useDialogs();
   return stack.map(({ key, content }, index) => (

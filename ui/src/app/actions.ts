@@ -1,0 +1,15 @@
+import { type Action, always } from "../actions/registry";
+import { startNewThread } from "../new-thread/NewThreadDialog";
+import { showSettings } from "../settings/SettingsDialog";
+
+/** Every action of the window. A feature keeps its own in an `actions.ts`, and adds them here. */
+export const ACTIONS: Action[] = [
+  {
+    id: "thread.new",
+    title: "New thread",
+    group: "Threads",
+    key: "Mod+N",
+    offer: always((thread) => startNewThread(thread?.folder)),
+  },
+  { id: "window.settings", title: "Settings", group: "Window", key: "Mod+,", offer: always(() => showSettings()) },
+];
