@@ -1,13 +1,16 @@
 import { useState } from "react";
-import type { ApiError, ErrorCode, Plan, Thread, Turn } from "../api/generated";
+import { call } from "../api/backend";
+import type { ApiError, ErrorCode, Plan, Thread, ThreadSummary, Turn, TurnId } from "../api/generated";
 import { Button } from "../components/Button";
 import { Callout } from "../components/Callout";
 import { Waiting } from "../components/Spinner";
+import { returnToDraft } from "../composer/drafts";
 import { count } from "../lib/format";
 import { useElapsed } from "../lib/useElapsed";
 import { Dialog } from "../overlays/Dialog";
-import type { DialogProps } from "../overlays/dialogs";
+import { type DialogProps, showDialog } from "../overlays/dialogs";
 import { showToast } from "../overlays/toast";
+import { attempt } from "../refusals/attempt";
 import { Refusal } from "../refusals/Refusal";
 import { Effects } from "./Effects";
 import { Scopes } from "./Scopes";
@@ -19,8 +22,23 @@ const GRACE_MS = 150;
 /** These stop the files from going back, and leave the conversation free to. */
 const FILES_REFUSED: ErrorCode[] = ["sharedFolder", "noCheckpoint"];
 
-export function RewindDialog({ thread, turn, onClose }: DialogProps & { thread: Thread; turn: Turn }) {
-  const rewind = useRewind(thread.id, turn.id, (applied) => {
+/** Offers to go back to the turn's reply, or with `before` to just before its prompt, which returns to the composer. */
+export function showRewind({ id: threadId }: ThreadSummary, turnId: TurnId, { before }: { before?: boolean } = {}) {
+  attempt("Could not rewind", async () => {
+    const thread = await call("thread/read", { threadId, lastTurnId: turnId, limit: 1 });
+    const [turn] = thread.turns;
+    if (turn) showDialog((close) => <RewindDialog thread={thread} turn={turn} before={before} onClose={close} />);
+  });
+}
+
+export function RewindDialog({
+  thread,
+  turn,
+  before,
+  onClose,
+}: DialogProps & { thread: Thread; turn: Turn; before?: boolean }) {
+  const rewind = useRewind(thread.id, turn.id, before, (applied) => {
+    if (applied.prompt) returnToDraft(thread.id, applied.prompt);
     onClose();
     announce(thread, turn, applied);
   });

@@ -16,10 +16,15 @@ const STALE = "Things changed after this was worked out, so nothing was rewound.
 const UNSEEN = "Nothing was rewound yet: there is more to this than you had seen. Check it, then press Rewind.";
 
 /** Previews a rewind for the user's choice, and applies only a plan that came from that choice. */
-export function useRewind(threadId: ThreadId, turnId: TurnId, onApplied: (plan: Plan) => void) {
+export function useRewind(
+  threadId: ThreadId,
+  turnId: TurnId,
+  before: boolean | undefined,
+  onApplied: (plan: Plan) => void,
+) {
   const [scope, setScope] = useState<Scope>();
   const [phase, setPhase] = useState<Phase>({ type: "choosing" });
-  const preview = useCall("rewind/preview", { threadId, turnId, scope });
+  const preview = useCall("rewind/preview", { threadId, turnId, before, scope });
 
   function refresh(notice?: string) {
     setPhase({ type: "choosing", notice });
@@ -29,7 +34,7 @@ export function useRewind(threadId: ThreadId, turnId: TurnId, onApplied: (plan: 
   async function apply({ previewId }: Plan) {
     setPhase({ type: "applying" });
     try {
-      onApplied(await call("rewind/apply", { threadId, turnId, scope, previewId }));
+      onApplied(await call("rewind/apply", { threadId, turnId, before, scope, previewId }));
     } catch (thrown) {
       const refusal = toApiError(thrown);
       if (refusal.data.code === "stalePreview") refresh(STALE);
