@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use respool_test_support::Cli;
+use respool_test_support::{Cli, wait_for};
 
 use crate::rig;
 use crate::window::{CONTROL, ENTER, RELEASE_MODIFIERS, TAB, Window};
@@ -14,7 +14,9 @@ fn files_and_commands_are_completed_by_keyboard() {
 
     window.type_prompt(&format!("/acc{ENTER}"));
     window.expect_text("[role=menu]", "Ask first");
-    window.page.select("[role=menu]").unwrap()[0].type_keys("ask").unwrap();
+    wait_for("the focus in the menu", || window.page.select("[role=menu] :focus").ok()?.pop())
+        .type_keys("ask")
+        .unwrap();
     window.expect_text("[role=menuitemradio]:focus", "Ask first");
     window.page.select(":focus").unwrap()[0].type_keys(&ENTER.to_string()).unwrap();
     window.find("button", "Access: Ask first");

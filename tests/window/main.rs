@@ -12,9 +12,12 @@ mod markup;
 mod requests;
 mod rewind;
 mod settings;
+mod slate;
+mod sub_threads;
 mod threads;
 mod webdriver;
 mod window;
+mod worktrees;
 
 use respool_test_support::{Cli, Lab, Rig};
 

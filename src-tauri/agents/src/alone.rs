@@ -7,14 +7,16 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use crate::{Agent, Answer, ApprovalState, Control, Event, Item, Outcome, TurnInput};
 
 /// Runs the turn with whatever it asks for denied, closes the agent, and returns the turn's items.
+/// `watch` is shown them as they grow.
 pub async fn run_alone(
     agent: &dyn Agent,
     input: TurnInput,
     mut stops: UnboundedReceiver<Control>,
+    mut watch: impl FnMut(&[Item]),
 ) -> (Outcome, Vec<Item>) {
     let ((sender, mut events), (controls, controlled)) = (unbounded_channel(), unbounded_channel());
     let (mut items, mut places) = (Vec::new(), HashMap::new());
-    let mut take = |event| match event {
+    let mut take = |items: &mut Vec<Item>, event| match event {
         Event::Item(id, item) => {
             if let Item::Approval { state: ApprovalState::Pending, .. }
             | Item::Questions { state: ApprovalState::Pending, .. } = item
@@ -35,10 +37,13 @@ pub async fn run_alone(
             biased;
             Some(stop) = stops.recv() => drop(controls.send(stop)),
             outcome = &mut turn => break outcome,
-            Some(event) = events.recv() => take(event),
+            Some(event) = events.recv() => {
+                take(&mut items, event);
+                watch(&items);
+            }
         }
     };
-    std::iter::from_fn(|| events.try_recv().ok()).for_each(take);
+    std::iter::from_fn(|| events.try_recv().ok()).for_each(|event| take(&mut items, event));
     agent.close().await;
     (outcome, items)
 }

@@ -107,7 +107,7 @@ impl Engine {
             todos: Vec::new(),
             briefing: Briefing { moved: Default::default(), ..self.brief(thread, Some(last), None)? },
         };
-        let (outcome, items) = self.runtime.block_on(run_alone(&*writer, input, stops));
+        let (outcome, items) = self.runtime.block_on(run_alone(&*writer, input, stops, |_| {}));
         let reply =
             items.into_iter().rev().find_map(|item| if let Item::Reply { text } = item { Some(text) } else { None });
         match outcome {

@@ -7,8 +7,10 @@ import { Callout } from "../components/Callout";
 import { Composer } from "../composer/Composer";
 import { AgentPlan } from "../outlook/AgentPlan";
 import { Queue } from "../queue/Queue";
+import { SubThreads } from "../queue/SubThreads";
 import { Refusal } from "../refusals/Refusal";
-import { SlatePanel, useSlate } from "../slate/SlatePanel";
+import { SlatePanel } from "../slate/SlatePanel";
+import { useSlate } from "../slate/useSlate";
 import { useSelection } from "../threads/store";
 import { useThread } from "../threads/useThread";
 import { Transcript } from "../transcript/Transcript";
@@ -19,10 +21,8 @@ import styles from "./ThreadView.module.css";
 export function ThreadView({ summary }: { summary: ThreadSummary }) {
   const { thread, error, refresh, loadOlder } = useThread(summary.id);
   const slate = useSlate(summary.id);
-  const [slateWanted, setSlateWanted] = useState(true);
   const { visit } = useSelection();
   const [sent, setSent] = useState(0);
-  const hasSlate = Boolean(slate.error ?? slate.result?.blocks.length);
 
   return (
     <>
@@ -35,14 +35,8 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
             {summary.folder}
           </p>
         </div>
-        {hasSlate && (
-          <Button
-            look="quiet"
-            small
-            icon={PanelRight}
-            aria-pressed={slateWanted}
-            onClick={() => setSlateWanted(!slateWanted)}
-          >
+        {slate.exists && (
+          <Button look="quiet" small icon={PanelRight} aria-pressed={slate.open} onClick={slate.toggle}>
             Slate
           </Button>
         )}
@@ -69,11 +63,12 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
             )}
             {thread && <SampleHint thread={thread} />}
             {thread && <AgentPlan todos={thread.outlook.todos} />}
+            <SubThreads thread={summary} />
             {thread && <Queue thread={thread} />}
             <Composer summary={summary} thread={thread} onSend={() => setSent(sent + 1)} />
           </div>
         </div>
-        {hasSlate && slateWanted && <SlatePanel slate={slate} />}
+        {slate.open && <SlatePanel live={slate.live} />}
       </div>
     </>
   );

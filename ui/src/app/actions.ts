@@ -11,5 +11,6 @@ export const ACTIONS: Action[] = [
     key: "Mod+N",
     offer: always((thread) => startNewThread(thread?.folder)),
   },
+  { id: "window.slate", title: "Show or hide the slate", group: "Window", key: "Mod+J" },
   { id: "window.settings", title: "Settings", group: "Window", key: "Mod+,", offer: always(() => showSettings()) },
 ];

@@ -12,7 +12,7 @@ import { focusComposer } from "../lib/focus";
 import { COMMAND_KEY } from "../lib/keys";
 import { ContextMeter } from "../outlook/ContextMeter";
 import { steer } from "../queue/steering";
-import { attempt } from "../refusals/attempt";
+import { stopThread } from "../queue/stop";
 import { Refusal } from "../refusals/Refusal";
 import { AttachButton } from "./AttachButton";
 import styles from "./Composer.module.css";
@@ -69,7 +69,7 @@ export function Composer({ summary, thread, onSend }: Props) {
     if (steered && canSteer && thread) await steer(thread, turnId).catch(report);
   }
 
-  const stop = () => attempt("Could not stop the turn", () => call("turn/stop", { threadId }));
+  const stop = () => stopThread(threadId);
 
   return (
     <>

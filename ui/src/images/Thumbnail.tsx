@@ -16,19 +16,13 @@ interface Props {
 export function Thumbnail({ name, source, problem, onRemove }: Props) {
   const [broken, setBroken] = useState(false);
   const failure = broken ? `${name} cannot be shown` : problem;
-  const enlarge = () =>
-    showDialog((close) => (
-      <Dialog title={name} size="wide" closeLabel="Close" onClose={close}>
-        <img className={styles.whole} src={source} alt={name} />
-      </Dialog>
-    ));
   return (
     <li className={styles.thumbnail} title={failure ?? name}>
       {failure ? (
         <ImageOff role="img" aria-label={failure} />
       ) : (
         source && (
-          <button type="button" className={styles.picture} onClick={enlarge}>
+          <button type="button" className={styles.picture} onClick={() => enlarge(name, source)}>
             <img src={source} alt={name} onError={() => setBroken(true)} />
           </button>
         )
@@ -40,4 +34,12 @@ export function Thumbnail({ name, source, problem, onRemove }: Props) {
       )}
     </li>
   );
+}
+
+export function enlarge(name: string, source: string) {
+  showDialog((close) => (
+    <Dialog title={name} size="wide" closeLabel="Close" onClose={close}>
+      <img className={styles.whole} src={source} alt={name} />
+    </Dialog>
+  ));
 }

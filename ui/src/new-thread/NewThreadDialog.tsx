@@ -3,9 +3,10 @@ import { useEffect, useState } from "react";
 import { ACCESS, AGENTS } from "../agents/looks";
 import { refreshAgents, useAgents } from "../agents/store";
 import { call, pickFolder } from "../api/backend";
-import type { Access, AgentInfo, AgentKind } from "../api/generated";
+import type { Access, AgentInfo, AgentKind, ThreadSummary } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { Button } from "../components/Button";
+import { Check } from "../components/Check";
 import { Field, Radios } from "../components/Fields";
 import { Waiting } from "../components/Spinner";
 import { remembered } from "../lib/remembered";
@@ -29,10 +30,21 @@ export function startNewThread(suggested?: string) {
   });
 }
 
-function NewThreadDialog({ initialFolder, onClose }: DialogProps & { initialFolder: string }) {
+export function startSubThread(parent: ThreadSummary) {
+  showDialog((close) => <NewThreadDialog initialFolder={parent.folder} parent={parent} onClose={close} />);
+}
+
+interface Props extends DialogProps {
+  initialFolder: string;
+  parent?: ThreadSummary;
+}
+
+function NewThreadDialog({ initialFolder, parent, onClose }: Props) {
   const list = useAgents();
   const slow = useElapsed(150);
-  const preferred = usePreference().agent;
+  const [preferred, setPreferred] = useState(parent?.agent ?? usePreference.getState().agent);
+  const [worktree, setWorktree] = useState(false);
+  const [title, setTitle] = useState("");
   const [folder, setFolder] = useState(initialFolder);
   const [wantedAccess, setAccess] = useState<Access>("edit");
   const picking = useAction();
@@ -55,7 +67,8 @@ function NewThreadDialog({ initialFolder, onClose }: DialogProps & { initialFold
 
   async function create() {
     if (!chosen) return;
-    const params = { folder, agent: chosen.agent, access };
+    const named = (worktree && title.trim()) || undefined;
+    const params = { folder, agent: chosen.agent, access, parentId: parent?.id, worktree, title: named };
     await selectNewThread((await call("thread/create", params)).id);
     onClose();
   }
@@ -67,10 +80,13 @@ function NewThreadDialog({ initialFolder, onClose }: DialogProps & { initialFold
 
   return (
     <Dialog
-      title="New thread"
+      title={parent ? "New sub-thread" : "New thread"}
+      subtitle={parent && `Its replies go to “${parent.title}”`}
       size="large"
       aside={
-        chosen?.canImport && (
+        chosen?.canImport &&
+        !parent &&
+        !worktree && (
           <Button icon={SquareTerminal} disabled={!folder} onClick={() => openSession(chosen)}>
             Open a terminal session
           </Button>
@@ -90,6 +106,22 @@ function NewThreadDialog({ initialFolder, onClose }: DialogProps & { initialFold
           </Button>
         }
       />
+      <Check
+        type="checkbox"
+        label="In a new worktree"
+        description="A checkout of HEAD on a branch of its own, without your uncommitted changes."
+        checked={worktree}
+        onChange={({ target }) => setWorktree(target.checked)}
+      />
+      {worktree && (
+        <Field
+          label="Title"
+          placeholder="Optional. It names the branch too."
+          dir="auto"
+          value={title}
+          onChange={({ target }) => setTitle(target.value)}
+        />
+      )}
       {list.error && <Refusal error={list.error} onRetry={refreshAgents} />}
       {looking && <Waiting>Looking for agents…</Waiting>}
       {list.agents && (
@@ -103,7 +135,10 @@ function NewThreadDialog({ initialFolder, onClose }: DialogProps & { initialFold
             )
           }
           value={chosen?.agent}
-          onChange={(agent) => usePreference.setState({ agent })}
+          onChange={(agent) => {
+            setPreferred(agent);
+            usePreference.setState({ agent });
+          }}
           options={agents.map(({ agent, name, problem }) => ({
             value: agent,
             label: name,
@@ -121,7 +156,16 @@ function NewThreadDialog({ initialFolder, onClose }: DialogProps & { initialFold
           options={modes.map((value) => ({ value, ...ACCESS[value] }))}
         />
       )}
-      {error && <Refusal error={error} />}
+      {error && (
+        <div ref={reveal}>
+          <Refusal error={error} />
+        </div>
+      )}
     </Dialog>
   );
+}
+
+/** In a small window the end of the dialog is out of sight. */
+function reveal(element: HTMLElement | null) {
+  element?.scrollIntoView({ block: "nearest" });
 }

@@ -8,7 +8,10 @@ import { anAgent, aThread, aTurn } from "../testing/fixtures";
 import { Queue } from "./Queue";
 
 const target = { threadId: "thread", turnId: "queued" };
-const thread = aThread({ working: true, queue: [{ turnId: "queued", text: "later", images: [] }] });
+const thread = aThread({
+  working: true,
+  queue: [{ turnId: "queued", text: "later", images: [], startedBy: "user", sender: null }],
+});
 const press = (name: string) => user.click(screen.getByRole("button", { name }));
 const draft = () => renderHook(() => useDraft("thread")).result.current.text;
 

@@ -9,20 +9,29 @@ import { Waiting } from "../components/Spinner";
 import { StoredImages } from "../images/StoredImages";
 import { count } from "../lib/format";
 import { attempt } from "../refusals/attempt";
+import { messageIn } from "./message";
 import { PromptEditor } from "./PromptEditor";
 import styles from "./Queue.module.css";
 import { steer, useIsSteering } from "./steering";
 
+/** A report can be a megabyte long. */
+const SHOWN_CHARS = 1000;
+
 export function Queue({ thread }: { thread: Thread }) {
   const { id: threadId, agent, queue, working } = thread;
   if (queue.length === 0) return null;
-  const prompts = count(queue.length, "prompt");
+  const reports = queue.filter(({ startedBy }) => startedBy === "report").length;
+  const others = queue.length - reports;
+  const prompts = [others > 0 && count(others, "prompt"), reports > 0 && count(reports, "report")]
+    .filter(Boolean)
+    .join(" and ");
+  const state = thread.status === "queued" ? "waiting for a slot: other sub-threads have them all" : "queued";
   const resume = () => attempt("Could not resume", () => call("queue/resume", { threadId }));
 
   return (
     <section className={styles.queue} aria-label="Queued prompts">
       <header>
-        {working ? `${prompts} queued` : `${prompts} held until you resume or send another`}
+        {working ? `${prompts} ${state}` : `${prompts} held until you resume or send another`}
         {!working && (
           <Button small icon={Play} onClick={resume}>
             Resume
@@ -43,17 +52,27 @@ export function Queue({ thread }: { thread: Thread }) {
 function Queued({ thread, prompt }: { thread: Thread; prompt: QueuedPrompt }) {
   const { turnId, text, images } = prompt;
   const [editing, setEditing] = useState(false);
-  const canSteer = useAgent(thread.agent)?.canSteer && thread.working;
+  const message = messageIn(prompt);
+  const canSteer = useAgent(thread.agent)?.canSteer && thread.working && thread.status !== "queued" && !message;
   const steering = useIsSteering(thread, turnId);
   if (editing) return <PromptEditor threadId={thread.id} prompt={prompt} onClose={() => setEditing(false)} />;
 
+  const shown = (message ? message.body || (message.ending ?? "") : text).slice(0, SHOWN_CHARS);
   const remove = () =>
     attempt("Could not remove the prompt", () => call("queue/remove", { threadId: thread.id, turnId }));
   return (
     <>
       <StoredImages ids={images} small />
-      <span className={`${styles.text} one-line`} title={text} dir="auto">
-        {text}
+      {message && (
+        <span className={styles.sender}>
+          <message.icon />
+          <span className="one-line">
+            {message.kind} <bdi>{message.sender}</bdi>
+          </span>
+        </span>
+      )}
+      <span className={`${styles.text} one-line`} title={shown} dir="auto">
+        {shown}
       </span>
       {steering ? (
         <Waiting>Steering in…</Waiting>
@@ -70,7 +89,7 @@ function Queued({ thread, prompt }: { thread: Thread; prompt: QueuedPrompt }) {
               Steer in
             </Button>
           )}
-          <IconButton icon={Pencil} label="Edit the queued prompt" onClick={() => setEditing(true)} />
+          {!message && <IconButton icon={Pencil} label="Edit the queued prompt" onClick={() => setEditing(true)} />}
           <IconButton icon={X} label="Remove from the queue" onClick={remove} />
         </div>
       )}

@@ -1,10 +1,11 @@
 import { CircleStop } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { call } from "../api/backend";
-import type { ApiError, ErrorCode } from "../api/generated";
+import type { ApiError, ErrorCode, NamedThread } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { Button } from "../components/Button";
 import { Callout } from "../components/Callout";
+import { useThreads } from "../threads/store";
 
 const MENDED_BY_STOPPING: ErrorCode[] = ["threadWorking", "subThreadsWorking", "folderBusy"];
 
@@ -24,6 +25,7 @@ export function Refusal({ error, onRetry, onStopped, wayOut }: Props) {
   const inTheWay = MENDED_BY_STOPPING.includes(error.data.code) ? error.data.threads : [];
 
   async function stop() {
+    if (error.data.code === "subThreadsWorking") await holdParentsOf(inTheWay);
     await Promise.all(inTheWay.map(({ id }) => call("turn/stop", { threadId: id })));
     setMended(error);
     onStopped?.();
@@ -56,6 +58,13 @@ export function Refusal({ error, onRetry, onStopped, wayOut }: Props) {
       {stopping.error && <p>{stopping.error.message}</p>}
     </Callout>
   );
+}
+
+/** A stopped sub-thread reports that, which would set its parent working and so in the way. */
+function holdParentsOf(children: NamedThread[]) {
+  const stopped = useThreads.getState().threads?.filter(({ id }) => children.some((child) => child.id === id));
+  const parents = new Set(stopped?.flatMap(({ parentId }) => parentId ?? []));
+  return Promise.all([...parents].map((threadId) => call("queue/hold", { threadId })));
 }
 
 function stopLabel(threads: number): string {

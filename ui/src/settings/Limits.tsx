@@ -1,56 +1,69 @@
-import type { Settings, SettingsView } from "../api/generated";
-import { Callout } from "../components/Callout";
+import type { Settings, SettingsView, SettingsWriteParams } from "../api/generated";
 import { Field } from "../components/Fields";
 import { formatNumber } from "../lib/format";
 import styles from "./Settings.module.css";
 
 type Limit = Exclude<keyof Settings, "worktreeCopies">;
 
-const LIMITS: { key: Limit; label: string; unit: string; help: string }[] = [
-  { key: "turnsKept", label: "Turns kept", unit: "a thread", help: "Older turns lose their checkpoints." },
-  { key: "daysKept", label: "Days kept", unit: "days", help: "Counted from a thread’s last use." },
-  { key: "maxFileMb", label: "Largest file", unit: "MB", help: "A rewind leaves larger files as they are." },
-  { key: "maxTotalMb", label: "Space in all", unit: "MB", help: "Past this, the oldest checkpoints go first." },
-];
+const LIMITS: Record<Limit, { label: string; unit: string; help: string }> = {
+  turnsKept: { label: "Turns kept", unit: "a thread", help: "Older turns lose their checkpoints." },
+  daysKept: { label: "Days kept", unit: "days", help: "Counted from a thread’s last use." },
+  maxFileMb: { label: "Largest file", unit: "MB", help: "A rewind leaves larger files as they are." },
+  maxTotalMb: { label: "Space in all", unit: "MB", help: "Past this, the oldest checkpoints go first." },
+  subThreadDepth: { label: "Deepest nesting", unit: "levels", help: "How deep agents may nest sub-threads." },
+  subThreadsAtOnce: { label: "Working at once", unit: "threads", help: "More wait for a slot." },
+};
 
-export type TypedLimits = Partial<Record<Limit, string>>;
+/** What the user has typed over the saved settings. */
+export type Typed = Partial<Record<keyof Settings, string>>;
 
-export function editsIn(typed: TypedLimits): (readonly [Limit, number])[] {
-  return LIMITS.flatMap(({ key }) => (typed[key] ? [[key, Number(typed[key])] as const] : []));
+export function editsIn({ worktreeCopies, ...limits }: Typed): SettingsWriteParams {
+  const numbers = Object.entries(limits).flatMap(([key, text]) => (text ? [[key, Number(text)]] : []));
+  const patterns = worktreeCopies?.split(",").flatMap((pattern) => pattern.trim() || []);
+  return { ...Object.fromEntries(numbers), ...(patterns && { worktreeCopies: patterns }) };
+}
+
+export function removesCheckpoints(edits: SettingsWriteParams, saved: Settings): boolean {
+  return (["turnsKept", "daysKept", "maxTotalMb"] as const).some((key) => (edits[key] ?? saved[key]) < saved[key]);
 }
 
 interface Props {
   view: SettingsView;
-  typed: TypedLimits;
-  onType: (typed: TypedLimits) => void;
+  typed: Typed;
+  onType: (typed: Typed) => void;
 }
 
-export function Limits({ view, typed, onType }: Props) {
-  const lowers = editsIn(typed).some(([key, value]) => key !== "maxFileMb" && value < view.settings[key]);
+export function Limits({ names, view, typed, onType }: Props & { names: Limit[] }) {
   return (
-    <>
-      <div className={styles.limits}>
-        {LIMITS.map(({ key, label, unit, help }) => (
-          <Field
-            key={key}
-            label={label}
-            help={help}
-            type="number"
-            required
-            min={1}
-            value={typed[key] ?? view.settings[key]}
-            onChange={(event) => onType({ ...typed, [key]: event.target.value })}
-            after={
-              <span className={styles.unit}>
-                {unit} (default {formatNumber(view.defaults[key])})
-              </span>
-            }
-          />
-        ))}
-      </div>
-      {lowers && (
-        <Callout tone="warning">Saving removes the checkpoints that are past the lower limit, for good.</Callout>
-      )}
-    </>
+    <div className={styles.limits}>
+      {names.map((key) => (
+        <Field
+          key={key}
+          label={LIMITS[key].label}
+          help={LIMITS[key].help}
+          type="number"
+          required
+          min={1}
+          value={typed[key] ?? view.settings[key]}
+          onChange={(event) => onType({ ...typed, [key]: event.target.value })}
+          after={
+            <span className={styles.unit}>
+              {LIMITS[key].unit} (default {formatNumber(view.defaults[key])})
+            </span>
+          }
+        />
+      ))}
+    </div>
+  );
+}
+
+export function WorktreeCopies({ view, typed, onType }: Props) {
+  return (
+    <Field
+      label="Ignored files to copy into a new worktree"
+      help={`Patterns for a name or a whole path, with commas between them. Default: ${view.defaults.worktreeCopies.join(", ")}`}
+      value={typed.worktreeCopies ?? view.settings.worktreeCopies.join(", ")}
+      onChange={(event) => onType({ ...typed, worktreeCopies: event.target.value })}
+    />
   );
 }

@@ -1,6 +1,12 @@
+import { useState } from "react";
 import { call } from "../api/backend";
-import type { ThreadSummary } from "../api/generated";
+import type { ThreadSummary, WorktreeState } from "../api/generated";
 import { useAction } from "../api/useAction";
+import { useCall } from "../api/useCall";
+import { PathList } from "../checkpoints/PathList";
+import { Callout } from "../components/Callout";
+import { Check } from "../components/Check";
+import { Waiting } from "../components/Spinner";
 import { setDraft } from "../composer/drafts";
 import { Dialog } from "../overlays/Dialog";
 import type { DialogProps } from "../overlays/dialogs";
@@ -8,12 +14,23 @@ import { Refusal } from "../refusals/Refusal";
 import { useThreads } from "../threads/store";
 
 export function DeleteDialog({ thread, onClose }: DialogProps & { thread: ThreadSummary }) {
+  const threadId = thread.id;
   const { run, busy, error } = useAction();
   const hasSubThreads = useThreads(({ threads }) => threads?.some(({ parentId }) => parentId === thread.id));
+  const inspection = useCall("worktree/inspect", thread.worktree && { threadId });
+  const [removeWorktree, setRemoveWorktree] = useState(false);
+  // The list that the user agreed to lose. A later reading is another list, and needs its own tick.
+  const [givenUp, setGivenUp] = useState<string[]>();
+  const unsaved = (removeWorktree && inspection.latest?.unsaved) || [];
 
   async function remove() {
-    await call("thread/delete", { threadId: thread.id });
-    setDraft(thread.id, "");
+    try {
+      await call("thread/delete", { threadId, removeWorktree, discard: givenUp });
+    } catch (thrown) {
+      inspection.reload();
+      throw thrown;
+    }
+    setDraft(threadId, "");
     onClose();
   }
 
@@ -22,12 +39,50 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
       title="Delete this thread?"
       subtitle={thread.title}
       locked={busy}
-      confirm={{ label: "Delete", run: () => run(remove), danger: true, busy }}
+      confirm={{
+        label: "Delete",
+        run: () => run(remove),
+        danger: true,
+        busy,
+        disabled: unsaved.length > 0 && givenUp !== unsaved,
+      }}
       onClose={onClose}
     >
       <p>Its conversation, its slate and its checkpoints go for good. The folder and its files are not touched.</p>
       {hasSubThreads && <p>The threads under it stay.</p>}
+      {inspection.loading && !inspection.latest && <Waiting>Looking over its worktree…</Waiting>}
+      {inspection.error && <Refusal error={inspection.error} onRetry={inspection.reload} />}
+      {inspection.latest && (
+        <Check
+          type="checkbox"
+          label="Also remove its worktree"
+          description={describe(inspection.latest)}
+          disabled={inspection.latest.others.length > 0 && !removeWorktree}
+          checked={removeWorktree}
+          onChange={({ target }) => setRemoveWorktree(target.checked)}
+        />
+      )}
+      {unsaved.length > 0 && (
+        <>
+          <Callout tone="warning" urgent>
+            This exists only in the worktree, and would be lost:
+          </Callout>
+          <PathList rows={unsaved.map((path) => ({ path }))} />
+          <Check
+            type="checkbox"
+            label="Discard this unsaved work"
+            checked={givenUp === unsaved}
+            onChange={({ target }) => setGivenUp(target.checked ? unsaved : undefined)}
+          />
+        </>
+      )}
       {error && <Refusal error={error} />}
     </Dialog>
   );
+}
+
+function describe({ worktree, unsaved, others }: WorktreeState): string {
+  if (others.length > 0) return `It has to stay for ${others.map(({ title }) => `“${title}”`).join(", ")}.`;
+  const state = unsaved.length > 0 ? "It holds unsaved work." : "It holds nothing unsaved.";
+  return `Deletes the folder ${worktree.root}, and the branch ${worktree.branch} if that is merged. ${state}`;
 }

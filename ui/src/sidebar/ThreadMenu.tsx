@@ -1,7 +1,8 @@
 import * as Menu from "@radix-ui/react-context-menu";
-import { Pencil, Redo2, Trash2 } from "lucide-react";
+import { CornerDownRight, Pencil, Redo2, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ThreadSummary } from "../api/generated";
+import { startSubThread } from "../new-thread/NewThreadDialog";
 import { showDialog } from "../overlays/dialogs";
 import styles from "../overlays/Menu.module.css";
 import { undoRewind } from "../rewind/undo";
@@ -21,6 +22,10 @@ export function ThreadMenu({ thread, children }: { thread: ThreadSummary; childr
             Undo rewind
           </Menu.Item>
           <Menu.Separator className={styles.separator} />
+          <Menu.Item className={styles.item} onSelect={() => startSubThread(thread)}>
+            <CornerDownRight />
+            New sub-thread
+          </Menu.Item>
           <Menu.Item className={styles.item} onSelect={rename}>
             <Pencil />
             Rename

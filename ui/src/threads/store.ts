@@ -5,6 +5,7 @@ import { call, listen } from "../api/backend";
 import { coalesce } from "../api/coalesce";
 import { toApiError } from "../api/errors";
 import type { ApiError, ThreadId, ThreadSummary } from "../api/generated";
+import { keepUnchanged } from "../lib/keepUnchanged";
 import { remembered } from "../lib/remembered";
 
 export const useThreads = create<{ threads?: ThreadSummary[]; error?: ApiError }>(() => ({}));
@@ -15,7 +16,7 @@ export const useSelection = remembered<{ threadId?: ThreadId; visit: number }>("
 export const refreshThreads = coalesce(async () => {
   try {
     const { threads } = await call("thread/list", {});
-    useThreads.setState({ threads, error: undefined });
+    useThreads.setState((known) => ({ threads: keepUnchanged(known.threads ?? [], threads), error: undefined }));
     const { threadId } = useSelection.getState();
     if (!threads.some(({ id }) => id === threadId)) selectThread(threads[0]?.id);
   } catch (thrown) {
@@ -38,6 +39,9 @@ export async function selectNewThread(threadId: ThreadId) {
 }
 
 export function useSelectedThread(): ThreadSummary | undefined {
-  const { threadId } = useSelection();
+  return useSummary(useSelection().threadId);
+}
+
+export function useSummary(threadId: ThreadId | null | undefined): ThreadSummary | undefined {
   return useThreads(({ threads }) => threads?.find(({ id }) => id === threadId));
 }

@@ -1,26 +1,81 @@
 import type { ReactNode } from "react";
-import type { ImageId } from "../api/generated";
+import { AGENTS } from "../agents/looks";
+import type { ImageId, Turn } from "../api/generated";
+import { Fold } from "../components/Fold";
 import { StoredImages } from "../images/StoredImages";
+import { Markdown } from "../markdown/Markdown";
+import { type Message, messageIn } from "../queue/message";
+import { selectThread, useSummary } from "../threads/store";
 import styles from "./Prompt.module.css";
+
+type Origin = Pick<Turn, "startedBy" | "sender">;
 
 interface Props {
   text: string;
   images: ImageId[];
+  /** Absent: the user. */
+  from?: Origin;
   script?: boolean;
   /** Whether it came in the middle of a turn. */
   steered?: boolean;
   caption: ReactNode;
 }
 
-/** What the user sent. */
-export function Prompt({ text, images, script, steered, caption }: Props) {
+/** What the agent was sent. */
+export function Prompt({ text, images, from, script, steered, caption }: Props) {
+  const message = from && messageIn({ text, startedBy: from.startedBy, sender: from.sender });
   return (
-    <div className={styles.prompt} data-steered={steered}>
+    <div className={styles.prompt} data-steered={steered} data-message={Boolean(message)}>
       <div>
-        {text && (script ? <pre>{text}</pre> : <p dir="auto">{text}</p>)}
+        {message ? (
+          <MessageView message={message} from={from} script={script} />
+        ) : (
+          text && <Words text={text} script={script} />
+        )}
         <StoredImages ids={images} />
       </div>
       <span>{caption}</span>
     </div>
+  );
+}
+
+function Words({ text, script }: { text: string; script?: boolean }) {
+  return script ? <pre>{text}</pre> : <p dir="auto">{text}</p>;
+}
+
+function MessageView({ message, from, script }: { message: Message; from: Origin; script?: boolean }) {
+  const { icon: Icon, kind, sender, ending, body, values } = message;
+  const thread = useSummary(from.sender?.id);
+  const isReport = from.startedBy === "report";
+  const isScript = isReport ? thread && AGENTS[thread.agent].runsScripts : script && from.startedBy === "parent";
+  return (
+    <>
+      <p className={styles.sender}>
+        <Icon />
+        <span>
+          {kind}{" "}
+          {thread ? (
+            <button type="button" dir="auto" title="Open this thread" onClick={() => selectThread(thread.id)}>
+              {sender}
+            </button>
+          ) : (
+            <b dir="auto">{sender}</b>
+          )}
+          {ending && `, which ${ending}`}
+          {isReport && !body && ". It gave no reply."}
+        </span>
+      </p>
+      {body && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls.
+        <div className={styles.body} tabIndex={0}>
+          {isScript || from.startedBy === "slate" ? <Words text={body} script={isScript} /> : <Markdown text={body} />}
+        </div>
+      )}
+      {values && (
+        <Fold summary="Values sent">
+          <pre>{values}</pre>
+        </Fold>
+      )}
+    </>
   );
 }

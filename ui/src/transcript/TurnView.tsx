@@ -30,6 +30,7 @@ export const TurnView = memo(({ turn, problemRun, latest, script, onRewind }: Pr
       <Prompt
         text={turn.prompt}
         images={turn.images}
+        from={turn}
         script={script}
         caption={<span title={formatTime(turn.startedAt)}>Turn {turn.number}</span>}
       />

@@ -8,6 +8,7 @@ use std::time::Duration;
 use respool_agents::{AgentKind, Control, Item, Outcome, Prompt, TurnInput, clip, run_alone};
 use respool_checkpoints::{Checkpoint, Look};
 use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::sync::watch;
 
 use super::blocks;
 use crate::api::*;
@@ -17,6 +18,8 @@ use crate::{Engine, Result, db};
 
 const TIMEOUT_SECONDS: u32 = 120;
 const OUTPUT_BYTES: usize = 16_000;
+/// Between two showings of a running command's output, each of which is a write to the disk.
+const OUTPUT_PAUSE: Duration = Duration::from_millis(200);
 
 impl Engine {
     pub(crate) fn stop_command(&self, BlockParams { thread_id, id }: BlockParams) -> Result<Empty> {
@@ -53,7 +56,7 @@ impl Engine {
         action: &ButtonAction,
         stops: UnboundedReceiver<Control>,
     ) -> Result<()> {
-        let ButtonAction::Command { command, output, timeout_seconds } = action else { return Ok(()) };
+        let ButtonAction::Command { command, timeout_seconds, .. } = action else { return Ok(()) };
         let capture = |look| self.capture(&self.lock_to_capture(&thread.folder), look);
         let (tick, before) = (self.tick(), capture(Look::WhereChanged));
         let entry = self
@@ -69,16 +72,30 @@ impl Engine {
         let shell = AgentKind::Shell.create(self.setup(&thread.id, &thread.folder));
         let input =
             TurnInput { prompt: Some(Prompt { text: command.clone(), images: Vec::new() }), ..TurnInput::default() };
-        let (outcome, items) = self.runtime.block_on(run_alone(&*shell, input, stops));
+        let (printing, mut printed) = watch::channel(String::new());
+        // The last run's output goes at once.
+        printed.mark_changed();
+        let (outcome, items, timed_out) = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                while self.runtime.block_on(printed.changed()).is_ok() {
+                    let text = printed.borrow_and_update().clone();
+                    // Whatever keeps it from being shown is met again, and told, at the end.
+                    let _ = self.show_output(&thread.id, button, action, &text, None);
+                    std::thread::sleep(OUTPUT_PAUSE);
+                }
+            });
+            let print = move |items: &[Item]| drop(printing.send_replace(printed_in(items)));
+            let (outcome, items) = self.runtime.block_on(run_alone(&*shell, input, stops, print));
+            let timed_out = timer.is_finished();
+            timer.abort();
+            (outcome, items, timed_out)
+        });
         let mut problems = Vec::from_iter(match outcome {
             Outcome::Completed => None,
-            Outcome::Stopped if timer.is_finished() => {
-                Some(format!("the command was stopped at its limit of {seconds} s"))
-            }
+            Outcome::Stopped if timed_out => Some(format!("the command was stopped at its limit of {seconds} s")),
             Outcome::Stopped => Some("the command was stopped".into()),
             Outcome::Failed(why) => Some(why),
         });
-        timer.abort();
 
         let (tick, after) = (self.tick(), capture(Look::Everywhere));
         self.db.write(|db| {
@@ -86,22 +103,38 @@ impl Engine {
         })?;
         problems.extend(before.and(after).err().map(|why| format!("it has no checkpoint: {why}")));
 
-        let printed = items.iter().find_map(|item| if let Item::Output { text } = item { Some(text) } else { None });
-        let id = output.clone().unwrap_or_else(|| format!("{button}-output"));
-        let show = |text: &str| {
-            self.change_slate(thread.id.clone(), |slate| {
-                // A rewind or the agent may have taken the button away meanwhile.
-                let is_pressed = |block: &Block| matches!(block, Block::Button { id, action: now, .. } if id == button && now == action);
-                let Some(place) = slate.iter().position(is_pressed) else { return Ok(()) };
-                let (text, problem) = (text.to_owned(), problems.iter().cloned().reduce(|all, next| all + "; " + &next));
-                match blocks::position(slate, &id).map(|found| &mut slate[found]) {
-                    Ok(Block::Output { text: shown, problem: told, .. }) => (*shown, *told) = (text, problem),
-                    _ => slate.insert(place + 1, Block::Output { id: id.clone(), label: None, text, problem }),
-                }
-                Ok(())
-            })
-        };
-        let shown = show(&clip(printed.map_or("", String::as_str), OUTPUT_BYTES));
-        shown.or_else(|_| show("[The slate has no room for the output.]")).map(drop)
+        let problem = (!problems.is_empty()).then(|| problems.join("; "));
+        let show = |text: &str| self.show_output(&thread.id, button, action, text, problem.as_deref());
+        show(&printed_in(&items)).or_else(|_| show("[The slate has no room for the output.]"))
     }
+
+    fn show_output(
+        &self,
+        thread: &ThreadId,
+        button: &str,
+        action: &ButtonAction,
+        text: &str,
+        problem: Option<&str>,
+    ) -> Result<()> {
+        let ButtonAction::Command { output, .. } = action else { return Ok(()) };
+        let id = output.clone().unwrap_or_else(|| format!("{button}-output"));
+        let is_pressed =
+            |block: &Block| matches!(block, Block::Button { id, action: now, .. } if id == button && now == action);
+        let changed = self.change_slate(thread.clone(), |slate| {
+            // A rewind or the agent may have taken the button away meanwhile.
+            let Some(place) = slate.iter().position(is_pressed) else { return Ok(()) };
+            let (text, problem) = (text.to_owned(), problem.map(String::from));
+            match blocks::position(slate, &id).map(|found| &mut slate[found]) {
+                Ok(Block::Output { text: shown, problem: told, .. }) => (*shown, *told) = (text, problem),
+                _ => slate.insert(place + 1, Block::Output { id: id.clone(), label: None, text, problem }),
+            }
+            Ok(())
+        });
+        changed.map(drop)
+    }
+}
+
+fn printed_in(items: &[Item]) -> String {
+    let text = items.iter().find_map(|item| if let Item::Output { text } = item { Some(text.as_str()) } else { None });
+    clip(text.unwrap_or_default(), OUTPUT_BYTES)
 }

@@ -10,11 +10,16 @@ use crate::ids::{ThreadId, TurnId};
 use crate::{Engine, Result, db, images};
 
 impl Engine {
-    /// Lets the running turn end without starting the next, so that a rewind can go first.
+    /// Lets a running turn end, and starts no other until a send or a resume, so that a rewind can go first.
     pub(crate) fn hold_queue(&self, ThreadParams { thread_id }: ThreadParams) -> Result<Empty> {
         let mut running = self.turns.running.lock();
         db::threads::get(&self.db.read(), &thread_id)?;
-        running.entry(thread_id).and_modify(|turn| turn.holds_queue = true);
+        match running.get_mut(&thread_id) {
+            Some(turn) => turn.holds_queue = true,
+            None => self.db.write(|db| Ok(db::tree::set_held(db, &thread_id, true)?))?,
+        }
+        drop(running);
+        self.notify_changed([&thread_id]);
         Ok(Empty {})
     }
 

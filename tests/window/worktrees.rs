@@ -1,0 +1,44 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::lab;
+use crate::window::Window;
+
+#[test]
+fn a_worktree_gets_the_files_that_settings_name_and_goes_only_with_leave_to_lose_its_work() {
+    let mut lab = lab();
+    lab.sh("git init -q; echo '*.local' > .gitignore; touch a.local; git add .; git commit -qm one");
+    lab.thread_with(json!({"title": "Main"}));
+    let window = Window::open(&mut lab);
+    window.click("button", "Settings");
+    window.click("tab", "Threads");
+    window.fill("textbox", "Ignored files to copy into a new worktree", ".env*, *.local");
+    window.confirm("Save");
+
+    window.click("button", "New thread");
+    window.click("radio", "Shell");
+    window.click("checkbox", "In a new worktree");
+    window.fill("textbox", "Title", "Try it");
+    window.confirm("Create thread");
+    window.send("touch draft.txt; pwd");
+    window.expect_turns(1);
+    let listed = lab.sh("git worktree list --porcelain | sed -n 's/^worktree //p' | tail -1");
+    let root = PathBuf::from(listed.trim());
+    assert!(root.join("a.local").exists() && root.join("draft.txt").exists());
+    assert_eq!(lab.text("draft.txt"), None);
+
+    window.choose_from_menu("Try it", "Delete");
+    window.click("checkbox", "Also remove its worktree");
+    window.expect_text("[role=dialog] ul", "draft.txt");
+    window.expect_state("button", "Delete", ":disabled");
+    window.click("checkbox", "Discard this unsaved work");
+    std::fs::write(root.join("late.txt"), "").unwrap();
+    window.click("button", "Delete");
+    window.expect_text("[role=dialog] ul", "late.txt");
+    window.expect_state("button", "Delete", ":disabled");
+    window.click("checkbox", "Discard this unsaved work");
+    window.confirm("Delete");
+    assert!(!root.exists());
+    window.expect_text("h1", "Main");
+}

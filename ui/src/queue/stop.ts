@@ -1,0 +1,25 @@
+import { call } from "../api/backend";
+import type { ThreadId } from "../api/generated";
+import { count } from "../lib/format";
+import { hideToast, showToast } from "../overlays/toast";
+import { attempt } from "../refusals/attempt";
+import { useThreads } from "../threads/store";
+import { workingUnder } from "../threads/tree";
+
+/** Stops at once, and only then offers to stop the threads under it. */
+export function stopThread(threadId: ThreadId) {
+  return attempt("Could not stop the turn", async () => {
+    await call("turn/stop", { threadId });
+    const left = workingUnder(threadId, useThreads.getState().threads).length;
+    if (left === 0) return;
+    showToast({
+      text: `Stopped. ${count(left, "sub-thread")} still at work.`,
+      action: { label: "Stop the whole tree", run: () => stopTree(threadId) },
+    });
+  });
+}
+
+export function stopTree(threadId: ThreadId) {
+  hideToast();
+  return attempt("Could not stop the threads", () => call("turn/stop", { threadId, tree: true }));
+}

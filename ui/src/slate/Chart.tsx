@@ -1,0 +1,105 @@
+import type { Series } from "../api/generated";
+import { Fold } from "../components/Fold";
+import styles from "./Chart.module.css";
+import { formatScalar, Table } from "./displays";
+import { Heading } from "./Heading";
+import type { BlockOf } from "./live";
+import { ticksFor } from "./scale";
+
+const TICK = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 6 });
+const COLOURS = 6;
+/** With more categories than this, only the first and the last are named. */
+const MAX_NAMED = 7;
+/** With more categories than this, dots would hide the line and be too close to point at. */
+const MAX_DOTTED = 40;
+/** The share of a category's width that its bars fill. */
+const BARS_WIDTH = 0.7;
+
+/** A category is one unit wide, and the plot one unit high. The words are HTML, so that they do not stretch. */
+export function Chart({ block: { label, kind, categories, series } }: { block: BlockOf<"chart"> }) {
+  const values = series.flatMap((one) => one.values.filter((value) => value !== null));
+  const ticks = ticksFor(values, kind === "bar");
+  const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
+  // In halves, whose difference cannot overflow.
+  const y = (value: number) => (high / 2 - value / 2) / (high / 2 - low / 2) || 0;
+  const width = Math.max(categories.length, 1);
+  const named = categories.length > MAX_NAMED ? [categories[0], categories.at(-1)] : categories;
+  const rows = categories.map((category, index) => [category, ...series.map((one) => one.values[index] ?? null)]);
+  const describe = (index: number) => series.map((one) => `${one.name}: ${formatScalar(one.values[index])}`).join("\n");
+  const name = `${kind === "bar" ? "Bar" : "Line"} chart of ${label || series.map((one) => one.name).join(", ")}`;
+
+  return (
+    <>
+      <Heading label={label} />
+      <div className={styles.chart} role="img" aria-label={name}>
+        <div className={styles.ticks}>
+          {ticks.map((tick) => (
+            <span key={tick}>{TICK.format(tick)}</span>
+          ))}
+        </div>
+        <svg viewBox={`0 0 ${width} 1`} preserveAspectRatio="none" aria-hidden="true">
+          <path className={styles.grid} d={ticks.map((tick) => `M0 ${y(tick)}H${width}`).join("")} />
+          {series.map((one, place) => (
+            <g key={place} className={styles.series} data-colour={place % COLOURS}>
+              {kind === "bar" ? (
+                <path className={styles.bars} d={bars(one, place, series.length, y)} />
+              ) : (
+                <>
+                  <path className={styles.line} d={line(one, y)} />
+                  <path className={styles.dots} d={dots(one, y)} />
+                </>
+              )}
+            </g>
+          ))}
+          {categories.length <= MAX_DOTTED &&
+            categories.map((category, index) => (
+              <rect key={index} className={styles.column} x={index} width={1} height={1}>
+                <title>{`${category}\n${describe(index)}`}</title>
+              </rect>
+            ))}
+        </svg>
+        <div className={styles.categories} data-ends={named !== categories}>
+          {named.map((category, index) => (
+            <span key={index} className="one-line" dir="auto">
+              {category}
+            </span>
+          ))}
+        </div>
+      </div>
+      {(series.length > 1 || !label) && (
+        <ul className={styles.legend}>
+          {series.map((one, place) => (
+            <li key={place} className={styles.series} data-colour={place % COLOURS} dir="auto">
+              {one.name}
+            </li>
+          ))}
+        </ul>
+      )}
+      <Fold summary="Values">
+        <Table label={label} columns={["Category", ...series.map((one) => one.name)]} rows={rows} />
+      </Fold>
+    </>
+  );
+}
+
+type Height = (value: number) => number;
+
+function bars({ values }: Series, place: number, of: number, y: Height): string {
+  const width = BARS_WIDTH / of;
+  const left = (1 - BARS_WIDTH) / 2 + place * width;
+  const bar = (value: number, index: number) => `M${index + left} ${y(0)}V${y(value)}h${width * 0.92}V${y(0)}Z`;
+  return values.map((value, index) => (value === null ? "" : bar(value, index))).join("");
+}
+
+function line({ values }: Series, y: Height): string {
+  const step = (value: number, index: number) => `${values[index - 1] == null ? "M" : "L"}${index + 0.5} ${y(value)}`;
+  return values.map((value, index) => (value === null ? "" : step(value, index))).join("");
+}
+
+/** A value between two gaps always gets one, since it has no line. */
+function dots({ values }: Series, y: Height): string {
+  const dotted = (index: number) => values.length <= MAX_DOTTED || (values[index - 1] ?? values[index + 1]) == null;
+  return values
+    .map((value, index) => (value !== null && dotted(index) ? `M${index + 0.5} ${y(value)}h0` : ""))
+    .join("");
+}

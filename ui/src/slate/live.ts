@@ -1,0 +1,47 @@
+import { createContext, use } from "react";
+import { createStore } from "zustand";
+import { call } from "../api/backend";
+import { coalesce } from "../api/coalesce";
+import { toApiError } from "../api/errors";
+import type { ApiError, Block, Slate, ThreadId } from "../api/generated";
+import { keepUnchanged } from "../lib/keepUnchanged";
+
+export type BlockOf<T extends Block["type"]> = Extract<Block, { type: T }>;
+export type LiveSlate = ReturnType<typeof liveSlate>;
+
+/** A thread's slate as last read, and the way to work in it. */
+export function liveSlate(threadId: ThreadId) {
+  const store = createStore<{ slate?: Slate; error?: ApiError }>(() => ({}));
+  let previous: Promise<unknown> = Promise.resolve();
+
+  const refresh = coalesce(async () => {
+    try {
+      const { blocks, running } = await call("slate/read", { threadId });
+      store.setState(({ slate }) => ({
+        slate: { blocks: keepUnchanged(slate?.blocks ?? [], blocks), running },
+        error: undefined,
+      }));
+    } catch (thrown) {
+      const error = toApiError(thrown);
+      // A deleted thread is about to leave the screen.
+      if (error.data.code !== "notFound") store.setState({ error });
+    }
+  });
+
+  /** One call at a time, so that a button sends every value that was entered before it was pressed. */
+  function inOrder<T>(task: () => Promise<T>): Promise<T> {
+    const result = previous.then(task);
+    previous = Promise.allSettled([result]);
+    return result;
+  }
+
+  return { threadId, store, refresh, inOrder };
+}
+
+export const SlateContext = createContext<LiveSlate | undefined>(undefined);
+
+export function useLiveSlate(): LiveSlate {
+  const slate = use(SlateContext);
+  if (!slate) throw new Error("a block is drawn outside a slate");
+  return slate;
+}

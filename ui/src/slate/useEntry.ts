@@ -1,0 +1,37 @@
+import { useRef, useState } from "react";
+import { call } from "../api/backend";
+import { toApiError } from "../api/errors";
+import type { ApiError } from "../api/generated";
+import { useLiveSlate } from "./live";
+
+/** A value that the user can change. What they enter shows at once, and until a read of the slate has it too. */
+export function useEntry<T extends string | boolean>(id: string, stored: T | undefined, item?: string) {
+  const { threadId, inOrder, refresh } = useLiveSlate();
+  const [entered, setEntered] = useState<{ value: T }>();
+  const [error, setError] = useState<ApiError>();
+  const unsent = useRef<T>(undefined);
+
+  // Of the keys typed while one call is under way, the next call takes all.
+  async function sendNewest() {
+    const value = unsent.current;
+    if (value === undefined) return;
+    unsent.current = undefined;
+    try {
+      await call("slate/input", { threadId, id, item, value });
+      setError(undefined);
+    } catch (thrown) {
+      setError(toApiError(thrown));
+    }
+  }
+
+  async function enter(value: T) {
+    const entry = { value };
+    setEntered(entry);
+    unsent.current = value;
+    await inOrder(sendNewest);
+    await refresh();
+    setEntered((newest) => (newest === entry ? undefined : newest));
+  }
+
+  return { value: entered ? entered.value : stored, enter, error };
+}

@@ -1,0 +1,34 @@
+import { useEffect, useMemo } from "react";
+import { useStore } from "zustand";
+import { useHandler } from "../actions/registry";
+import type { ThreadId } from "../api/generated";
+import { useNotification } from "../api/useNotification";
+import { remembered } from "../lib/remembered";
+import { liveSlate } from "./live";
+
+const useHidden = remembered<Record<ThreadId, true | undefined>>("hidden-slates", {});
+
+function showSlate(threadId: ThreadId, shown: boolean) {
+  useHidden.setState({ [threadId]: shown ? undefined : true });
+}
+
+/** Keeps a thread's slate current. The caller is drawn again only when the panel comes or goes. */
+export function useSlate(threadId: ThreadId) {
+  const live = useMemo(() => liveSlate(threadId), [threadId]);
+  useNotification(({ method, params }) => method === "slate/changed" && params.threadId === threadId && live.refresh());
+  useEffect(() => {
+    live.refresh();
+  }, [live]);
+
+  const exists = useStore(live.store, ({ slate, error }) => Boolean(error ?? slate?.blocks.length));
+  const empty = useStore(live.store, ({ slate }) => slate?.blocks.length === 0);
+  const hidden = useHidden((all) => all[threadId] ?? false);
+  // The next slate is a new one, which opens like the first.
+  useEffect(() => {
+    if (empty && hidden) showSlate(threadId, true);
+  }, [threadId, empty, hidden]);
+
+  const toggle = () => showSlate(threadId, hidden);
+  useHandler("window.slate", toggle, exists);
+  return { live, exists, open: exists && !hidden, toggle };
+}
