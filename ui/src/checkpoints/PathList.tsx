@@ -8,7 +8,11 @@ const PAGE = 100;
 
 export interface PathRow {
   path: string;
+  /** A tick. */
+  before?: ReactNode;
   detail?: ReactNode;
+  /** Shows the file's diff. */
+  onOpen?: () => void;
 }
 
 /** Any number of paths, drawn a page at a time. */
@@ -16,10 +20,17 @@ export function PathList({ rows }: { rows: PathRow[] }) {
   const [shown, setShown] = useState(PAGE);
   return (
     <ul className={styles.list}>
-      {rows.slice(0, shown).map(({ path, detail }, index) => (
+      {rows.slice(0, shown).map(({ path, before, detail, onOpen }, index) => (
         // Not by path: two names that are not Unicode can read alike.
         <li key={index}>
-          <code>{path}</code>
+          {before}
+          {onOpen ? (
+            <button type="button" className={styles.open} title="See the diff" onClick={onOpen}>
+              <code>{path}</code>
+            </button>
+          ) : (
+            <code>{path}</code>
+          )}
           <span>{detail}</span>
         </li>
       ))}

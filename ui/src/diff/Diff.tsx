@@ -1,46 +1,36 @@
-import { memo, useState } from "react";
-import { Button } from "../components/Button";
-import { formatNumber } from "../lib/format";
+import { memo } from "react";
+import { Virtualizer } from "virtua";
+import { Counts } from "./Counts";
 import styles from "./Diff.module.css";
-import { type DiffLine, type FileDiff, parseDiff } from "./parse";
+import { Line } from "./Line";
+import type { DiffLine } from "./lines";
+import { type ParsedFile, parseDiff } from "./parse";
+import { usePaint } from "./usePaint";
 
-/** More lines than this are drawn only on request, since they would stall the window. */
-const FIRST_LINES = 400;
-const SIGNS: Record<DiffLine["kind"], string> = { added: "+", removed: "−", kept: "", gap: "⋯", note: "" };
+/** Up to this many lines are simply drawn, so that the box has its height at once. */
+const FEW_LINES = 200;
 
-/** A unified diff of any number of files. */
+/** A unified diff of any number of files, as an agent gives it. */
 export const Diff = memo(({ text }: { text: string }) =>
   parseDiff(text).map((file, index) => <File key={index} file={file} />),
 );
 
-function File({ file: { path, change, lines } }: { file: FileDiff }) {
-  const [whole, setWhole] = useState(false);
-  const shown = whole ? lines : lines.slice(0, FIRST_LINES);
+function File({ file: { path, change, lines } }: { file: ParsedFile }) {
+  const paint = usePaint(lines, path);
   const total = (kind: DiffLine["kind"]) => lines.filter((line) => line.kind === kind).length;
-  const [added, removed] = [total("added"), total("removed")];
+  const row = (line: DiffLine, index: number) => <Line key={index} line={line} index={index} paint={paint} />;
   return (
     <figure className={styles.file} dir="ltr">
       {path && (
         <figcaption>
           <code className={styles.path}>{path}</code>
           {change && <span>{change === "new" ? "New file" : "Deleted"}</span>}
-          {added > 0 && <span data-kind="added">+{formatNumber(added)}</span>}
-          {removed > 0 && <span data-kind="removed">−{formatNumber(removed)}</span>}
+          <Counts changes={{ added: total("added"), removed: total("removed") }} />
         </figcaption>
       )}
-      <div className={styles.lines}>
-        {shown.map(({ kind, text, number }, index) => (
-          <div key={index} className={styles.line} data-kind={kind}>
-            <span aria-hidden>{number}</span>
-            <span>{SIGNS[kind]}</span>
-            <code>{text}</code>
-          </div>
-        ))}
-        {shown.length < lines.length && (
-          <Button small look="link" onClick={() => setWhole(true)}>
-            Show all {formatNumber(lines.length)} lines
-          </Button>
-        )}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard must be able to do */}
+      <div className={styles.lines} tabIndex={0}>
+        {lines.length > FEW_LINES ? <Virtualizer data={lines}>{row}</Virtualizer> : lines.map(row)}
       </div>
     </figure>
   );

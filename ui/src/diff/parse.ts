@@ -1,12 +1,6 @@
-export interface DiffLine {
-  /** A `gap` begins a hunk. A `note` is any line that is not part of the diff, such as one that says it was cut short. */
-  kind: "added" | "removed" | "kept" | "gap" | "note";
-  text: string;
-  /** In the new file, or for a removed line in the old. Absent where it cannot be known. */
-  number?: number;
-}
+import type { DiffLine } from "./lines";
 
-export interface FileDiff {
+export interface ParsedFile {
   /** Empty if the diff names no file. */
   path: string;
   change?: "new" | "deleted";
@@ -17,8 +11,8 @@ const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@ ?(.*)/;
 const NO_FILE = "/dev/null";
 
 /** Reads a unified diff. Agents clip and hand-write theirs, so no line is refused, and none of a hunk is dropped. */
-export function parseDiff(diff: string): FileDiff[] {
-  const files: FileDiff[] = [];
+export function parseDiff(diff: string): ParsedFile[] {
+  const files: ParsedFile[] = [];
   const source = diff.replace(/\n$/, "").split("\n");
   let hunk: { old: number; new: number; oldEnd: number; newEnd: number } | undefined;
 
@@ -55,7 +49,7 @@ export function parseDiff(diff: string): FileDiff[] {
   return files;
 }
 
-function fileOf(before: string, after: string): Omit<FileDiff, "lines"> {
+function fileOf(before: string, after: string): Omit<ParsedFile, "lines"> {
   const fromGit = before.startsWith("a/") && after.startsWith("b/");
   const [from, to] = fromGit ? [before.slice(2), after.slice(2)] : [before, after];
   if (from === NO_FILE) return { path: to, change: "new" };

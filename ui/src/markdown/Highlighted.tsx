@@ -1,9 +1,7 @@
 import { toJsxRuntime } from "hast-util-to-jsx-runtime";
-import { common, createLowlight } from "lowlight";
 import type { ReactNode } from "react";
 import { Fragment, jsx, jsxs } from "react/jsx-runtime";
-
-const lowlight = createLowlight(common);
+import { lowlight } from "./grammars";
 
 export default function Highlighted({ code, language }: { code: string; language: string }): ReactNode {
   if (!lowlight.registered(language)) return code;

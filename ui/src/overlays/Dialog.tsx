@@ -8,7 +8,7 @@ import { Covered, type DialogProps } from "./dialogs";
 interface Props extends DialogProps {
   title: string;
   subtitle?: string;
-  size?: "small" | "large" | "wide";
+  size?: "small" | "large" | "wide" | "full";
   /** Keeps the height whatever comes in, so that the buttons never move under the pointer. */
   steady?: boolean | "tall";
   /** While true, the action is under way and it is too late to cancel. */

@@ -9,7 +9,13 @@ interface Toast {
   text: string;
   /** It tells of something under way, and stays until it is replaced or hidden. */
   busy?: boolean;
-  action?: { label: string; run: () => void };
+  action?: Action;
+  otherAction?: Action;
+}
+
+interface Action {
+  label: string;
+  run: () => void;
 }
 
 const LINGER_MS = 8000;
@@ -45,10 +51,13 @@ function ToastView({ toast }: { toast: Toast }) {
     <div className={styles.toast} onPointerEnter={() => setAttended(true)} onPointerLeave={() => setAttended(false)}>
       {toast.busy ? <Spinner /> : <CircleCheck />}
       <p>{toast.text}</p>
-      {toast.action && (
-        <Button small onClick={toast.action.run}>
-          {toast.action.label}
-        </Button>
+      {[toast.action, toast.otherAction].map(
+        (action) =>
+          action && (
+            <Button key={action.label} small onClick={action.run}>
+              {action.label}
+            </Button>
+          ),
       )}
       <IconButton icon={X} label="Dismiss" onClick={hideToast} />
     </div>

@@ -1,34 +1,81 @@
 import type { ReactNode } from "react";
-import type { FileAction, FileChange, SkippedPath, Turn } from "../api/generated";
+import type { FileChange, FilePlan } from "../api/generated";
 import { PathList, SkippedList } from "../checkpoints/PathList";
-import { count, formatNumber } from "../lib/format";
+import { Button } from "../components/Button";
+import { Counts, countChanges } from "../diff/Counts";
+import { count } from "../lib/format";
+import { Collisions } from "./Collisions";
+import { type Direction, linesOf, showPlanDiff } from "./directions";
 import styles from "./Effects.module.css";
-import { summarize } from "./plan";
-
-const ACTIONS: Record<FileAction, string> = { restore: "restore", remove: "remove", bringBack: "bring back" };
+import { offered, withTicks } from "./selection";
+import type { Planning } from "./usePlan";
 
 interface Props {
-  files: FileChange[];
-  skipped: SkippedPath[];
-  ends: string[];
-  folders?: string[];
-  editedSince?: string[];
-  leaving?: Turn[];
+  plan: FilePlan & { editedSince?: string[] };
+  planning: Planning;
+  direction: Direction;
+  /** Whether files can be unticked. */
+  ticks: boolean;
+  /** Further groups. */
+  children?: ReactNode;
 }
 
-/** Everything that a plan touches, with what would be missed most at the top. */
-export function Effects({ files, skipped, ends, folders = [], editedSince = [], leaving = [] }: Props) {
+/** Everything that a plan touches, with what needs an answer, and then what would be missed most, at the top. */
+export function Effects({ plan, planning, direction, ticks, children }: Props) {
+  const { folders, skipped, ends, editedSince = [], span } = plan;
+  const selection = offered(plan, planning.selection);
+  const { files, unticked } = selection;
+  const planned = new Set(plan.files.map(({ path }) => path));
+  const ticked = files.filter(({ path }) => !unticked.has(path));
+  const tick = (paths: string[], on: boolean) => planning.select(withTicks(selection, paths, on));
   const plain = (paths: string[]) => <PathList rows={paths.map((path) => ({ path }))} />;
+
+  const row = (file: FileChange) => ({
+    path: file.path,
+    before: ticks && (
+      <input
+        type="checkbox"
+        aria-label={file.path}
+        checked={!unticked.has(file.path)}
+        onChange={(event) => tick([file.path], event.target.checked)}
+      />
+    ),
+    onOpen: span && planned.has(file.path) ? () => showPlanDiff(direction, span, file.path) : undefined,
+    detail: unticked.has(file.path) ? "stays as it is" : <Change file={file} direction={direction} />,
+  });
+  const title = (
+    <>
+      {direction.heading}: <Counts changes={countChanges(ticked.map((file) => linesOf(direction, file)))} />
+    </>
+  );
+  const tickAll = ticks && files.length > 1 && (
+    <Button
+      small
+      look="link"
+      onClick={() =>
+        tick(
+          files.map(({ path }) => path),
+          unticked.size > 0,
+        )
+      }
+    >
+      {unticked.size > 0 ? "Tick all" : "Untick all"}
+    </Button>
+  );
+
   return (
     <div className={styles.effects}>
+      <Group title="These collide with other edits. Choose for each" size={selection.collisions.length}>
+        <Collisions selection={selection} planning={planning} direction={direction} />
+      </Group>
       <Group title="Background work that ends" size={ends.length}>
         {plain(ends)}
       </Group>
       <Group title="Edited since the rewind" size={editedSince.length}>
         {plain(editedSince)}
       </Group>
-      <Group title={`Changes taken back: ${summarize(files)}`} size={files.length}>
-        <PathList rows={files.map((file) => ({ path: file.path, detail: <Change file={file} /> }))} />
+      <Group title={title} size={files.length} action={tickAll}>
+        <PathList rows={files.map(row)} />
       </Group>
       <Group title={count(folders.length, "folder")} size={folders.length}>
         {plain(folders)}
@@ -36,36 +83,41 @@ export function Effects({ files, skipped, ends, folders = [], editedSince = [], 
       <Group title="Not in a checkpoint, so left as is" size={skipped.length}>
         <SkippedList skipped={skipped} />
       </Group>
-      <Group title="Leaving the conversation" size={leaving.length}>
-        <ol className={styles.turns}>
-          {leaving.map(({ id, number, prompt }) => (
-            <li key={id} className="one-line">
-              <span>Turn {number}</span>
-              {prompt.slice(0, 200)}
-            </li>
-          ))}
-        </ol>
-      </Group>
+      {children}
+      {span && direction.limits && <p className={styles.limits}>{direction.limits}</p>}
     </div>
   );
 }
 
-function Group({ title, size, children }: { title: string; size: number; children: ReactNode }) {
+export function Group({
+  title,
+  size,
+  action,
+  children,
+}: {
+  title: ReactNode;
+  size: number;
+  action?: ReactNode;
+  children: ReactNode;
+}) {
   if (size === 0) return null;
   return (
     <section>
-      <h3>{title}</h3>
+      <header>
+        <h3>{title}</h3>
+        {action}
+      </header>
       {children}
     </section>
   );
 }
 
-function Change({ file: { action, added, removed, counted } }: { file: FileChange }) {
+function Change({ file, direction }: { file: FileChange; direction: Direction }) {
   return (
     <span className={styles.change}>
-      {counted && added > 0 && <span className={styles.added}>+{formatNumber(added)}</span>}
-      {counted && removed > 0 && <span className={styles.removed}>−{formatNumber(removed)}</span>}
-      <span className={styles.action}>{ACTIONS[action]}</span>
+      {file.outsideTurns && <span className={styles.outside}>edited outside a turn</span>}
+      <Counts changes={linesOf(direction, file)} />
+      <span className={styles.action}>{direction.actions[file.action]}</span>
     </span>
   );
 }

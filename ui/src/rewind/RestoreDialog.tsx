@@ -1,11 +1,11 @@
-import { call } from "../api/backend";
-import type { StateId, ThreadSummary } from "../api/generated";
-import { useAction } from "../api/useAction";
-import { useCall } from "../api/useCall";
-import { Dialog } from "../overlays/Dialog";
+import { useState } from "react";
+import type { ErrorCode, FilePlan, StateId, ThreadSummary } from "../api/generated";
+import { Button } from "../components/Button";
 import { type DialogProps, showDialog } from "../overlays/dialogs";
-import { Refusal } from "../refusals/Refusal";
-import { Effects } from "./Effects";
+import { PlanDialog } from "./PlanDialog";
+import { moved } from "./plan";
+import { offerUndo } from "./undo";
+import { usePlan } from "./usePlan";
 
 /** A step, a named checkpoint or a saved state. */
 interface State {
@@ -13,27 +13,48 @@ interface State {
   label: string;
 }
 
+export const DISCARD = "Discard changes since this reply";
+
 /** Offers to take the files alone to `state`, or without one to discard the changes since the latest reply. */
 export function showRestore(thread: ThreadSummary, state?: State) {
   showDialog((close) => <RestoreDialog thread={thread} state={state} onClose={close} />);
 }
 
 function RestoreDialog({ thread, state, onClose }: DialogProps & { thread: ThreadSummary; state?: State }) {
-  const params = { threadId: thread.id, stateId: state?.id };
-  const { result: plan, error } = useCall("restore/preview", params);
-  const action = useAction();
-  const refusal = error ?? action.error;
-  const run = () => action.run(() => call("restore/apply", { ...params, previewId: plan?.previewId }).then(onClose));
+  const [open, setOpen] = useState(false);
+  const [despiteSharedFolder, setDespite] = useState<true>();
+  const planning = usePlan(
+    "restore/preview",
+    { threadId: thread.id, stateId: state?.id, despiteSharedFolder },
+    (applied) => {
+      onClose();
+      offerUndo(thread.id, applied, "went back");
+    },
+  );
+
+  const waysOut = (code: ErrorCode, refused: boolean) =>
+    refused &&
+    state &&
+    code === "sharedFolder" && (
+      <Button small onClick={() => setDespite(true)}>
+        Take their work back too
+      </Button>
+    );
+  const describe = (plan: FilePlan) =>
+    moved(plan)
+      ? `The files go back to how they stood ${state ? "then" : "at the latest reply"}, and the conversation stays. The folder is saved first, so this can be undone.`
+      : "No file changes.";
+
   return (
-    <Dialog
-      title={state ? "Restore the files" : "Discard changes since this reply"}
+    <PlanDialog
+      title={state ? "Restore the files" : DISCARD}
       subtitle={state?.label}
-      size="large"
-      confirm={{ label: state ? "Restore" : "Discard", run, busy: action.busy, disabled: !plan }}
+      verb={state ? ["Restore", "restored"] : ["Discard", "discarded"]}
+      planning={planning}
+      note={planning.plan && describe(planning.plan)}
+      more={{ open, setOpen }}
+      waysOut={waysOut}
       onClose={onClose}
-    >
-      {refusal && <Refusal error={refusal} />}
-      {plan && <Effects {...plan} />}
-    </Dialog>
+    />
   );
 }

@@ -1,32 +1,37 @@
 import { useState } from "react";
 import { call } from "../api/backend";
-import type { ApiError, ErrorCode, Plan, Thread, ThreadSummary, Turn, TurnId } from "../api/generated";
+import type { ApiError, ErrorCode, Plan, Thread, ThreadId, ThreadSummary, Turn, TurnId } from "../api/generated";
 import { Button } from "../components/Button";
 import { Callout } from "../components/Callout";
-import { Waiting } from "../components/Spinner";
 import { returnToDraft } from "../composer/drafts";
 import { count } from "../lib/format";
 import { useElapsed } from "../lib/useElapsed";
-import { Dialog } from "../overlays/Dialog";
 import { type DialogProps, showDialog } from "../overlays/dialogs";
 import { showToast } from "../overlays/toast";
 import { attempt } from "../refusals/attempt";
-import { Refusal } from "../refusals/Refusal";
-import { Effects } from "./Effects";
-import { Scopes } from "./Scopes";
+import { showBringBack } from "./BringBackDialog";
+import { Group } from "./Effects";
+import styles from "./Effects.module.css";
+import { PlanDialog } from "./PlanDialog";
+import { moved, strays } from "./plan";
+import { type Choice, OWN_CHANGES, Scopes, withOwnChanges } from "./Scopes";
 import { undoRewind } from "./undo";
-import { useRewind } from "./useRewind";
+import { usePlan } from "./usePlan";
 
 /** Too short to notice, and usually enough for the dialog to open whole, its warning included. */
 const GRACE_MS = 150;
 /** These stop the files from going back, and leave the conversation free to. */
 const FILES_REFUSED: ErrorCode[] = ["sharedFolder", "noCheckpoint"];
+const LISTED_TURNS = 20;
 
 /** Offers to go back to the turn's reply, or with `before` to just before its prompt, which returns to the composer. */
 export function showRewind({ id: threadId }: ThreadSummary, turnId: TurnId, { before }: { before?: boolean } = {}) {
   attempt("Could not rewind", async () => {
-    const thread = await call("thread/read", { threadId, lastTurnId: turnId, limit: 1 });
-    const [turn] = thread.turns;
+    const [thread, chosen] = await Promise.all([
+      call("thread/read", { threadId, limit: LISTED_TURNS }),
+      call("thread/read", { threadId, lastTurnId: turnId, limit: 1 }),
+    ]);
+    const [turn] = chosen.turns;
     if (turn) showDialog((close) => <RewindDialog thread={thread} turn={turn} before={before} onClose={close} />);
   });
 }
@@ -37,79 +42,89 @@ export function RewindDialog({
   before,
   onClose,
 }: DialogProps & { thread: Thread; turn: Turn; before?: boolean }) {
-  const rewind = useRewind(thread.id, turn.id, before, (applied) => {
-    if (applied.prompt) returnToDraft(thread.id, applied.prompt);
-    onClose();
-    announce(thread, turn, applied);
-  });
-  const { plan, latest, refusal, notice } = rewind;
-  const slow = useElapsed(GRACE_MS);
+  const place = `${before ? "before " : ""}turn ${turn.number}`;
+  const [choice, setChoice] = useState<Choice>({});
+  const [open, setOpen] = useState(false);
   // The refusal that the user took the way out of, which still says why the files stay.
   const [sidestepped, setSidestepped] = useState<ApiError>();
-  if (!latest && !refusal && !sidestepped && !slow) return null;
+  const planning = usePlan(
+    "rewind/preview",
+    { threadId: thread.id, turnId: turn.id, before, ...choice },
+    (applied) => {
+      if (applied.prompt && applied.turnsCut > 0) returnToDraft(thread.id, applied.prompt);
+      onClose();
+      announce(thread.id, place, applied);
+    },
+    (plan, seen) => strays(plan, choice.scope, seen),
+  );
+  const { plan, latest, refusal } = planning;
+  const slow = useElapsed(GRACE_MS);
+  if (!latest && !refusal && !sidestepped && !choice.ownChangesOnly && !slow) return null;
 
-  function cutOnlyTheConversation() {
-    setSidestepped(refusal);
-    rewind.choose("conversation");
+  function choose(chosen: Choice, despite?: ApiError) {
+    if (planning.applying) return;
+    setChoice(chosen);
+    setSidestepped(despite);
+  }
+
+  function waysOut(code: ErrorCode, refused: boolean) {
+    const own = code === "sharedFolder" && (
+      <Button small onClick={() => choose(withOwnChanges(choice, latest))}>
+        {OWN_CHANGES}
+      </Button>
+    );
+    if (!refused || !FILES_REFUSED.includes(code)) return own;
+    return (
+      <>
+        {own}
+        <Button small onClick={() => choose({ scope: "conversation" }, refusal)}>
+          Cut only the conversation
+        </Button>
+      </>
+    );
   }
 
   return (
-    <Dialog
-      title={`Rewind to turn ${turn.number}`}
+    <PlanDialog
+      title={`Rewind to ${place}`}
       subtitle={turn.prompt}
-      size="large"
-      steady
-      locked={rewind.applying}
-      confirm={{ label: "Rewind", run: rewind.confirm, busy: rewind.busy, disabled: !rewind.canConfirm }}
+      verb={["Rewind", "rewound"]}
+      planning={planning}
+      note={plan?.note}
+      more={{ open, setOpen }}
+      waysOut={waysOut}
+      effects={plan && <Leaving turns={thread.turns} total={plan.turnsCut} />}
       onClose={onClose}
     >
-      {latest && <Scopes plan={latest} scope={rewind.scope} onChoose={rewind.choose} />}
+      {latest && <Scopes plan={latest} choice={choice} more={open} onChoose={choose} />}
       {sidestepped && !latest?.warnings.length && <Callout tone="warning">{sidestepped.message}</Callout>}
-      {latest?.warnings.map(({ message }) => (
-        <Callout key={message} tone="warning" urgent>
-          {message}
-        </Callout>
-      ))}
-      {notice && (
-        <Callout tone="info" urgent>
-          {notice}
-        </Callout>
-      )}
-      {refusal &&
-        (FILES_REFUSED.includes(refusal.data.code) ? (
-          <Refusal
-            error={refusal}
-            wayOut={
-              <Button small onClick={cutOnlyTheConversation}>
-                Cut only the conversation
-              </Button>
-            }
-          />
-        ) : (
-          <Refusal error={refusal} onRetry={rewind.retry} onStopped={rewind.retry} />
-        ))}
-      {!plan && !refusal && (
-        <Waiting>{rewind.busy ? "Rewinding as soon as the plan is ready…" : "Working out what will happen…"}</Waiting>
-      )}
-      {plan && (
-        <>
-          <p role="status">{plan.note}</p>
-          <Effects
-            {...plan}
-            leaving={thread.turns.filter(({ number }) => number > turn.number).slice(0, plan.turnsCut)}
-          />
-        </>
-      )}
-    </Dialog>
+    </PlanDialog>
   );
 }
 
-function announce(thread: Thread, turn: Turn, { files, folders }: Plan) {
-  const done = `Rewound to turn ${turn.number}.`;
-  if (files.length + folders.length === 0) return showToast({ text: `${done} No file changed.` });
-  const moved = files.length > 0 ? count(files.length, "file") : count(folders.length, "folder");
+/** The last `total` turns of the thread leave. `turns` are its newest. */
+function Leaving({ turns, total }: { turns: Turn[]; total: number }) {
+  const listed = turns.slice(-Math.min(total, LISTED_TURNS));
+  return (
+    <Group title="Leaving the conversation" size={total}>
+      <ol className={styles.turns}>
+        {total > listed.length && <li>{count(total - listed.length, "earlier turn")}, and:</li>}
+        {listed.map(({ id, number, prompt }) => (
+          <li key={id} className="one-line">
+            <span>Turn {number}</span>
+            <bdi>{prompt.slice(0, 200)}</bdi>
+          </li>
+        ))}
+      </ol>
+    </Group>
+  );
+}
+
+function announce(threadId: ThreadId, place: string, plan: Plan) {
+  const files = moved(plan);
   showToast({
-    text: `${done} ${moved} went back.`,
-    action: { label: "Undo rewind", run: () => undoRewind(thread.id) },
+    text: `Rewound to ${place}. ${files ? `${files} went back.` : "No file changed."}`,
+    action: files ? { label: "Undo rewind", run: () => undoRewind(threadId) } : undefined,
+    otherAction: plan.turnsCut > 0 ? { label: "Bring back turns", run: () => showBringBack(threadId) } : undefined,
   });
 }

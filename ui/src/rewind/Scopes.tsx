@@ -1,36 +1,71 @@
-import type { Plan, Scope } from "../api/generated";
+import type { Plan, RewindParams, Scope } from "../api/generated";
 import { Callout } from "../components/Callout";
 import { Check } from "../components/Check";
-import { Radios } from "../components/Fields";
+import { type Option, Radios } from "../components/Fields";
+
+/** What is absent is the engine's default. */
+export type Choice = Pick<RewindParams, "scope" | "ownChangesOnly">;
 
 interface Props {
   plan: Plan;
-  /** Undefined is the engine's default. */
-  scope: Scope | undefined;
-  onChoose: (scope: Scope | undefined) => void;
+  choice: Choice;
+  /** Whether the further choices are shown. One that has been taken always is. */
+  more: boolean;
+  onChoose: (choice: Choice) => void;
 }
 
+export const OWN_CHANGES = "Only this thread's changes";
 const CUT = "The later turns leave the screen, and what the model is sent.";
 const RETOLD = "As a retelling: the agent starts afresh, and is given the kept turns as text.";
 
+/** It is about files, so it adds them to a choice that had none. */
+export function withOwnChanges({ scope }: Choice, plan?: Plan): Choice {
+  const hasNoFiles = scope === "conversation" || (!scope && plan?.choices.type === "whatGoesBack");
+  return { scope: hasNoFiles ? "both" : scope, ownChangesOnly: true };
+}
+
 /** What the dialog asks. */
-export function Scopes({ plan: { choices, warnings }, scope, onChoose }: Props) {
+export function Scopes(props: Props) {
+  const { plan, choice, more, onChoose } = props;
+  const hasFiles = plan.choices.type === "filesOnly" || !plan.choices.filesUnavailable;
+  return (
+    <>
+      <Question {...props} />
+      {hasFiles && (more || choice.ownChangesOnly) && (
+        <Check
+          type="checkbox"
+          label={OWN_CHANGES}
+          description="Other threads' work and your own edits stay, also inside one file."
+          checked={Boolean(choice.ownChangesOnly)}
+          onChange={(event) => onChoose(event.target.checked ? withOwnChanges(choice, plan) : { scope: choice.scope })}
+        />
+      )}
+    </>
+  );
+}
+
+function Question({ plan: { choices, warnings }, choice, more, onChoose }: Props) {
+  const { scope } = choice;
   if (choices.type === "whatGoesBack") {
     const filesStay = warnings.some(({ code }) => code === "sharedFolder");
+    const unavailable = choices.filesUnavailable;
+    const options: Option<Scope>[] = [
+      { value: "conversation", label: "Conversation only", description: "The folder is left as it is now." },
+      {
+        value: "both",
+        label: "Conversation and files",
+        description: filesStay ? "This time the files have to stay." : "The folder goes back as well.",
+        unavailable,
+      },
+    ];
+    if (more || scope === "files")
+      options.push({ value: "files", label: "Files only", description: "Every turn stays.", unavailable });
     return (
       <Radios
         label="What goes back"
-        options={[
-          { value: "conversation", label: "Conversation only", description: "The folder is left as it is now." },
-          {
-            value: "both",
-            label: "Conversation and files",
-            description: filesStay ? "This time the files have to stay." : "The folder goes back as well.",
-            unavailable: choices.filesUnavailable,
-          },
-        ]}
+        options={options}
         value={scope ?? "conversation"}
-        onChange={onChoose}
+        onChange={(scope) => onChoose(scope === "conversation" ? { scope } : { ...choice, scope })}
       />
     );
   }
@@ -44,7 +79,7 @@ export function Scopes({ plan: { choices, warnings }, scope, onChoose }: Props) 
         label="Also cut the conversation"
         description={choices.retold ? RETOLD : CUT}
         checked={scope === "both"}
-        onChange={(event) => onChoose(event.target.checked ? "both" : undefined)}
+        onChange={(event) => onChoose({ ...choice, scope: event.target.checked ? "both" : undefined })}
       />
     </>
   );

@@ -1,21 +1,24 @@
-import type { FileChange, Plan, Scope } from "../api/generated";
-import { count, formatNumber } from "../lib/format";
+import type { FilePlan, Plan, Scope } from "../api/generated";
+import { count } from "../lib/format";
 
-/** "3 files, +42 −17". */
-export function summarize(files: FileChange[]): string {
-  const total = (lines: "added" | "removed") => formatNumber(files.reduce((sum, file) => sum + file[lines], 0));
-  const amount = count(files.length, "file");
-  return files.some(({ counted }) => counted) ? `${amount}, +${total("added")} −${total("removed")}` : amount;
-}
-
-/** Whether `plan` does something that a user who chose `scope`, and had been shown `seen`, has not agreed to. */
-export function holdsSurprise(plan: Plan, scope: Scope | undefined, seen: Plan | undefined): boolean {
-  const expected = scope ?? (seen?.choices.type === "filesOnly" ? "files" : "conversation");
-  const retold = plan.choices.type === "filesOnly" && plan.choices.retold && plan.turnsCut > 0;
+/** Whether `plan` asks or warns of something that `seen` did not. */
+export function holdsNews(plan: FilePlan, seen: FilePlan | undefined): boolean {
   return (
-    (retold && !seen) ||
-    (plan.scope !== expected && plan.warnings.length === 0) ||
+    plan.conflicts.length > 0 ||
     plan.warnings.some(({ message }) => !seen?.warnings.some((shown) => shown.message === message)) ||
     plan.ends.some((work) => !seen?.ends.includes(work))
   );
+}
+
+/** Whether `plan` takes back something other than a user who chose `scope`, and had been shown `seen`, expects. */
+export function strays(plan: Plan, scope: Scope | undefined, seen: Plan | undefined): boolean {
+  const expected = scope ?? (seen?.choices.type === "filesOnly" ? "files" : "conversation");
+  const retold = plan.choices.type === "filesOnly" && plan.choices.retold && plan.turnsCut > 0;
+  return (retold && !seen) || (plan.scope !== expected && plan.warnings.length === 0);
+}
+
+/** "3 files", or "1 folder" if no file moves. Undefined if nothing does. */
+export function moved({ files, folders }: FilePlan): string | undefined {
+  if (files.length > 0) return count(files.length, "file");
+  return folders.length > 0 ? count(folders.length, "folder") : undefined;
 }

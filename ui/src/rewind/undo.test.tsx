@@ -5,7 +5,15 @@ import { engine } from "../testing/engine";
 import { aFile } from "../testing/fixtures";
 import { undoRewind } from "./undo";
 
-const plan = { files: [aFile("a.txt")], editedSince: [], skipped: [], ends: [] };
+const plan = {
+  files: [aFile("a.txt")],
+  folders: [],
+  conflicts: [],
+  warnings: [],
+  editedSince: [],
+  skipped: [],
+  ends: [],
+};
 
 test("two quick requests undo one rewind", async () => {
   undoRewind("thread");
@@ -18,6 +26,7 @@ test("two quick requests undo one rewind", async () => {
 test("it asks before ending background work", async () => {
   render(<Dialogs />);
   act(() => void undoRewind("thread"));
+  await engine.answer("rewind/previewUndo", { ...plan, ends: ["npm run dev"] });
   await engine.answer("rewind/previewUndo", { ...plan, ends: ["npm run dev"] });
   expect(screen.getByRole("dialog").textContent).toContain("npm run dev");
   expect(engine.untaken()).toEqual([]);

@@ -1,14 +1,14 @@
 import { call } from "../api/backend";
-import type { ThreadId, UndoPlan } from "../api/generated";
-import { useAction } from "../api/useAction";
+import type { FilePlan, ThreadId, UndoPlan } from "../api/generated";
 import { Callout } from "../components/Callout";
 import { count } from "../lib/format";
-import { Dialog } from "../overlays/Dialog";
 import { type DialogProps, showDialog } from "../overlays/dialogs";
 import { hideToast, showToast } from "../overlays/toast";
 import { attempt } from "../refusals/attempt";
-import { Refusal } from "../refusals/Refusal";
-import { Effects } from "./Effects";
+import { RETURNING } from "./directions";
+import { PlanDialog } from "./PlanDialog";
+import { moved } from "./plan";
+import { usePlan } from "./usePlan";
 
 // Rewinds stack, so a second request during the first would undo the rewind before it too.
 const underWay = new Set<ThreadId>();
@@ -21,9 +21,12 @@ export function undoRewind(threadId: ThreadId) {
     showToast({ text: "Undoing the rewind…", busy: true });
     try {
       const plan = await call("rewind/previewUndo", { threadId });
-      if (plan.editedSince.length + plan.ends.length === 0) return await undo(threadId);
+      if (plan.editedSince.length + plan.ends.length === 0) {
+        await call("rewind/undo", { threadId, previewId: plan.previewId });
+        return announce();
+      }
       hideToast();
-      showDialog((close) => <UndoDialog threadId={threadId} plan={plan} onClose={close} />);
+      showDialog((close) => <UndoDialog threadId={threadId} onClose={close} />);
     } catch (thrown) {
       hideToast();
       throw thrown;
@@ -33,29 +36,41 @@ export function undoRewind(threadId: ThreadId) {
   });
 }
 
-async function undo(threadId: ThreadId) {
-  await call("rewind/undo", { threadId });
+/** Tells what a move of files alone did: "3 files went back". */
+export function offerUndo(threadId: ThreadId, plan: FilePlan, did: string) {
+  const files = moved(plan);
+  if (files) showToast({ text: `${files} ${did}.`, action: { label: "Undo", run: () => undoRewind(threadId) } });
+  else showToast({ text: "No file changed." });
+}
+
+function announce() {
   showToast({ text: "The files are as they were before the rewind." });
 }
 
-function UndoDialog({ threadId, plan, onClose }: DialogProps & { threadId: ThreadId; plan: UndoPlan }) {
-  const { run, busy, error } = useAction();
+function UndoDialog({ threadId, onClose }: DialogProps & { threadId: ThreadId }) {
+  const planning = usePlan("rewind/previewUndo", { threadId }, () => {
+    onClose();
+    announce();
+  });
   return (
-    <Dialog
+    <PlanDialog
       title="Undo the rewind?"
-      size="large"
-      locked={busy}
-      confirm={{ label: "Undo rewind", run: () => run(() => undo(threadId).then(onClose)), busy }}
+      verb={["Undo rewind", "undone"]}
+      planning={planning}
+      direction={RETURNING}
+      note="The whole folder returns to how it stood just before the rewind. The turns that left do not come back."
       onClose={onClose}
     >
-      <p>The whole folder returns to how it stood just before the rewind. The turns that left do not come back.</p>
-      {plan.editedSince.length > 0 && (
-        <Callout tone="warning">
-          This takes away the edits made to {count(plan.editedSince.length, "file")} since the rewind.
-        </Callout>
-      )}
-      {error && <Refusal error={error} />}
-      <Effects {...plan} />
-    </Dialog>
+      <EditsAtRisk plan={planning.plan} />
+    </PlanDialog>
+  );
+}
+
+export function EditsAtRisk({ plan }: { plan?: UndoPlan }) {
+  if (!plan?.editedSince.length) return null;
+  return (
+    <Callout tone="warning">
+      This takes away the edits made to {count(plan.editedSince.length, "file")} since the rewind.
+    </Callout>
   );
 }

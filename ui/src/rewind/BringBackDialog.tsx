@@ -1,0 +1,38 @@
+import type { ThreadId } from "../api/generated";
+import { type DialogProps, showDialog } from "../overlays/dialogs";
+import { showToast } from "../overlays/toast";
+import { selectNewThread } from "../threads/store";
+import { RETURNING } from "./directions";
+import { PlanDialog } from "./PlanDialog";
+import { moved } from "./plan";
+import { EditsAtRisk } from "./undo";
+import { usePlan } from "./usePlan";
+
+/** Offers to reverse the thread's newest rewind, summary or clearing. */
+export function showBringBack(threadId: ThreadId) {
+  showDialog((close) => <BringBackDialog threadId={threadId} onClose={close} />);
+}
+
+function BringBackDialog({ threadId, onClose }: DialogProps & { threadId: ThreadId }) {
+  const planning = usePlan("rewind/previewBringBack", { threadId }, (applied) => {
+    onClose();
+    selectNewThread(applied.threadId ?? threadId);
+    const files = moved(applied);
+    showToast({
+      text: applied.asFork ? "The turns are open as a fork." : `The turns are back${files ? `, with ${files}` : ""}.`,
+    });
+  });
+  const { plan } = planning;
+  return (
+    <PlanDialog
+      title="Bring back turns"
+      verb={[plan?.asFork ? "Open as a fork" : "Bring back", "brought back"]}
+      planning={planning}
+      direction={RETURNING}
+      note={plan?.note}
+      onClose={onClose}
+    >
+      <EditsAtRisk plan={plan} />
+    </PlanDialog>
+  );
+}

@@ -1,0 +1,39 @@
+// A plan always describes the changes that it takes back. Where the user thinks of changes arriving, it is turned round.
+
+import type { FileAction, FileChange, Pick, Span } from "../api/generated";
+import { showDiff } from "../diff/DiffDialog";
+
+export interface Direction {
+  heading: string;
+  turned: boolean;
+  actions: Record<FileAction, string>;
+  picks: Record<Pick, string>;
+  /** What the user might expect to move, and does not. */
+  limits?: string;
+}
+
+export const BACK: Direction = {
+  heading: "Changes taken back",
+  turned: false,
+  actions: { restore: "restore", remove: "remove", bringBack: "bring back" },
+  picks: { keep: "Keep as it is", take: "Take it all back" },
+  limits: "Commits, pushes, ignored files and anything outside the folder cannot go back.",
+};
+
+export const RETURNING: Direction = { ...BACK, heading: "Changes to the folder", turned: true, limits: undefined };
+
+export const INCOMING: Direction = {
+  heading: "Changes brought in",
+  turned: true,
+  actions: { restore: "change", remove: "remove", bringBack: "add" },
+  picks: { keep: "Keep as it is", take: "Use the worktree's" },
+  limits: "Ignored files stay behind, and commits come in as plain edits.",
+};
+
+export function linesOf({ turned }: Direction, { added, removed }: FileChange): { added: number; removed: number } {
+  return turned ? { added: removed, removed: added } : { added, removed };
+}
+
+export function showPlanDiff({ heading, turned }: Direction, span: Span, path?: string) {
+  showDiff(heading, turned ? { ...span, from: span.to, to: span.from } : span, path);
+}
