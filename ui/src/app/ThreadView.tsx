@@ -19,7 +19,7 @@ import styles from "./ThreadView.module.css";
 
 /** The header and the composer need only the summary, so they are there before the turns have been read. */
 export function ThreadView({ summary }: { summary: ThreadSummary }) {
-  const { thread, error, refresh, loadOlder } = useThread(summary.id);
+  const { thread, error, refresh, paging } = useThread(summary.id);
   const slate = useSlate(summary.id);
   const { visit } = useSelection();
   const [sent, setSent] = useState(0);
@@ -43,7 +43,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
       </header>
       <div className={styles.panes}>
         <div className={styles.conversation}>
-          {thread && <Transcript thread={thread} jumps={visit + sent} onLoadOlder={loadOlder} />}
+          {thread && <Transcript thread={thread} jumps={visit + sent} paging={paging} />}
           <div className={styles.dock}>
             {error && <Refusal error={error} onRetry={refresh} />}
             {thread?.folderProblem ? (

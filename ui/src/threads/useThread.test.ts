@@ -50,20 +50,26 @@ test("an item older than the read is dropped, and a finished turn is as it was r
 test("older pages stay through a new turn, and go with a rewind to before them", async () => {
   const { result, numbers } = open();
   await engine.answer("thread/read", page([5, 6]));
-  act(() => void result.current.loadOlder());
-  expect(await engine.answer("thread/read", page([3, 4]))).toEqual({ threadId: "thread", beforeTurnId: "turn-5" });
+  act(() => void result.current.paging.loadOlder());
+  expect(await engine.answer("thread/read", page([3, 4]))).toEqual({
+    threadId: "thread",
+    beforeTurnId: "turn-5",
+    limit: 20,
+  });
   await changeTo(page([6, 7]));
   expect(numbers()).toEqual([3, 4, 5, 6, 7]);
   await changeTo(page([2, 3]));
+  await engine.answer("thread/read", page([2, 3]));
   expect(numbers()).toEqual([2, 3]);
 });
 
 test("a page that a rewind overtook is dropped", async () => {
   const { result, numbers } = open();
   await engine.answer("thread/read", page([5, 6]));
-  act(() => void result.current.loadOlder());
+  act(() => void result.current.paging.loadOlder());
   const older = await engine.take("thread/read");
   await changeTo(page([4, 5]));
+  await engine.answer("thread/read", page([4, 5]));
   await older.answer(page([3, 4]));
   expect(numbers()).toEqual([4, 5]);
 });
@@ -77,4 +83,14 @@ test("an outlook outlasts the read that it overtook, and a later read has the la
   expect(result.current.thread.outlook).toEqual(outlook);
   await changeTo(aThread());
   expect(result.current.thread.outlook.context).toBeNull();
+});
+
+test("a change reads only the newest turns, and those that are as they were stay the same objects", async () => {
+  const { result } = open();
+  await engine.answer("thread/read", page([4, 5, 6, 7]));
+  const [, , sixth] = result.current.thread.turns;
+  await engine.notify({ method: "thread/changed", params: { threadId: "thread" } });
+  expect(await engine.answer("thread/read", page([6, 7, 8]))).toEqual({ threadId: "thread", limit: 3 });
+  expect(result.current.thread.turns[2]).toBe(sixth);
+  expect(engine.untaken()).not.toContain("thread/read");
 });

@@ -8,15 +8,13 @@ import { Remark } from "./Remark";
 const NAMED_PATHS = 3;
 
 /**
- * For each turn, how many turns its checkpoint problem is told for. Turns in a row with the same problem, such as those
+ * How many turns this one's checkpoint problem is told for. Turns in a row with the same problem, such as those
  * of a terminal session, leave it to the last of them.
  */
-export function problemRuns(turns: Turn[]): number[] {
-  let run = 0;
-  return turns.map(({ checkpointProblem: problem }, index) => {
-    run = problem === turns[index - 1]?.checkpointProblem ? run + 1 : 1;
-    return problem && problem !== turns[index + 1]?.checkpointProblem ? run : 0;
-  });
+export function problemRun(turns: Turn[], index: number): number {
+  const problem = turns[index]?.checkpointProblem;
+  if (!problem || problem === turns[index + 1]?.checkpointProblem) return 0;
+  return index - turns.findLastIndex((turn, place) => place < index && turn.checkpointProblem !== problem);
 }
 
 /** What a turn's checkpoint lacks, in one quiet line each. A reason that was just given is folded. */

@@ -8,6 +8,7 @@ import { Approval } from "../requests/Approval";
 import { Questions } from "../requests/Questions";
 import { Detail } from "./Detail";
 import styles from "./items.module.css";
+import { Output } from "./Output";
 import { Prompt } from "./Prompt";
 import { Remark } from "./Remark";
 
@@ -17,7 +18,7 @@ export const ItemView = memo(({ item, streaming }: { item: TurnItem; streaming: 
     case "reply":
       return <Markdown text={content.text} streaming={streaming} />;
     case "output":
-      return content.text ? <pre>{content.text}</pre> : null;
+      return <Output text={content.text} />;
     case "thinking":
       return (
         <Fold

@@ -1,33 +1,36 @@
 import { ArrowDown } from "lucide-react";
 import { useCallback, useLayoutEffect, useRef } from "react";
+import { Virtualizer } from "virtua";
 import { AGENTS } from "../agents/looks";
-import type { Thread, Turn } from "../api/generated";
-import { useAction } from "../api/useAction";
+import type { Cut, Thread, Turn } from "../api/generated";
 import { Button } from "../components/Button";
 import { folderName } from "../lib/format";
 import { showDialog } from "../overlays/dialogs";
 import { Refusal } from "../refusals/Refusal";
+import { DiscardChip } from "../rewind/DiscardChip";
 import { RewindDialog } from "../rewind/RewindDialog";
-import { problemRuns } from "./CheckpointNotes";
+import type { Paging } from "../threads/useThread";
+import { problemRun } from "./CheckpointNotes";
+import { CutMarker } from "./CutMarker";
 import styles from "./Transcript.module.css";
 import { TurnView } from "./TurnView";
-import { useFollow } from "./useFollow";
+import { useScrolling } from "./useScrolling";
+
+/** In pixels: how far past each edge turns are drawn. */
+const OVERSCAN = 600;
 
 interface Props {
   thread: Thread;
   /** Each change of it scrolls to the newest turn. */
   jumps: number;
-  onLoadOlder: () => Promise<void>;
+  paging: Paging;
 }
 
-export function Transcript({ thread, jumps, onLoadOlder }: Props) {
-  const { scroller, content, away, jumpToEnd, holdStill } = useFollow();
-  const paging = useAction();
-  const { turns } = thread;
-  const runs = problemRuns(turns);
+/** The thread's turns, of which only those near the view are drawn. */
+export function Transcript({ thread, jumps, paging }: Props) {
+  const scrolling = useScrolling(thread, jumps, paging);
+  const { turns, folder, working } = thread;
   const agent = AGENTS[thread.agent];
-
-  useLayoutEffect(jumpToEnd, [jumps]);
 
   // The turns are memoised, so their callback must not change as the thread does.
   const latest = useRef(thread);
@@ -38,56 +41,87 @@ export function Transcript({ thread, jumps, onLoadOlder }: Props) {
     showDialog((close) => <RewindDialog thread={latest.current} turn={turn} onClose={close} />);
   }, []);
 
-  // Older turns come in above, and must not push the one being read out of view.
-  async function loadOlder() {
-    const first = content.current?.querySelector("article");
-    const top = () => first?.getBoundingClientRect().top ?? 0;
-    const before = top();
-    await onLoadOlder();
-    requestAnimationFrame(() => scroller.current?.scrollBy(0, top() - before));
+  const drawCutTurn = (turn: Turn) => <TurnView key={turn.id} turn={turn} folder={folder} script={agent.runsScripts} />;
+  const markersAfter = (turn?: Turn) =>
+    cutsAfter(thread, turn).map((cut, index) => (
+      <CutMarker
+        key={`${cut.lastTurnId} ${index}`}
+        threadId={thread.id}
+        cut={cut}
+        canAct={!working}
+        drawTurn={drawCutTurn}
+      />
+    ));
+
+  function drawRow(turn: Turn, index: number) {
+    const isLatest = index === turns.length - 1;
+    return (
+      <div key={turn.id} className={styles.row} data-revealed={turn.id === scrolling.revealed}>
+        {turn.number === 1 && markersAfter(undefined)}
+        <TurnView
+          turn={turn}
+          folder={folder}
+          problemRun={problemRun(turns, index)}
+          script={agent.runsScripts}
+          onRewind={working || isLatest ? undefined : rewind}
+        >
+          {isLatest && !working && turn.after ? <DiscardChip thread={thread} checkpoint={turn.after} /> : undefined}
+        </TurnView>
+        {markersAfter(turn)}
+      </div>
+    );
   }
 
   return (
     <div className={styles.frame}>
-      <div
-        ref={scroller}
+      <section
+        ref={scrolling.scroller}
         className={styles.scroller}
-        onClickCapture={({ target }) => target instanceof Element && target.closest("summary") && holdStill()}
+        aria-label="Conversation"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard must be able to do
+        tabIndex={0}
+        onClickCapture={({ target }) => target instanceof Element && target.closest("summary") && scrolling.holdStill()}
+        onWheel={({ deltaY, currentTarget }) => deltaY < 0 && currentTarget.scrollTop > 0 && scrolling.holdStill()}
       >
-        <div ref={content} className={styles.turns}>
-          {thread.hasOlderTurns && (
-            <Button look="quiet" busy={paging.busy} onClick={() => paging.run(loadOlder)}>
-              Show earlier turns
-            </Button>
-          )}
-          {paging.error && <Refusal error={paging.error} />}
-          {turns.map((turn, index) => (
-            <TurnView
-              key={turn.id}
-              turn={turn}
-              problemRun={runs[index] ?? 0}
-              latest={index === turns.length - 1}
-              script={agent.runsScripts}
-              onRewind={thread.working ? undefined : rewind}
-            />
-          ))}
-          {turns.length === 0 && !thread.working && (
-            <div className={styles.empty}>
-              <h2>
-                {agent.name} in {folderName(thread.folder)}
-              </h2>
-              <p>Respool checkpoints the folder before and after every turn, so you can go back to any reply.</p>
-            </div>
-          )}
+        {turns.length > 0 ? (
+          // The latest turn stays, so that a half-typed answer to its question does.
+          <Virtualizer data={turns} bufferSize={OVERSCAN} keepMounted={[turns.length - 1]} {...scrolling.listProps}>
+            {drawRow}
+          </Virtualizer>
+        ) : (
+          <div className={styles.start}>
+            {markersAfter(undefined)}
+            {!working && (
+              <div className={styles.empty}>
+                <h2>
+                  {agent.name} in {folderName(folder)}
+                </h2>
+                <p>Respool checkpoints the folder before and after every turn, so you can go back to any reply.</p>
+              </div>
+            )}
+          </div>
+        )}
+      </section>
+      {scrolling.paging.error && (
+        <div className={styles.problem}>
+          <Refusal error={scrolling.paging.error} onRetry={scrolling.paging.retry} />
         </div>
-      </div>
-      {away && (
+      )}
+      {scrolling.away && turns.length > 0 && (
         <div className={styles.jump}>
-          <Button small icon={ArrowDown} onClick={jumpToEnd}>
+          <Button small icon={ArrowDown} onClick={scrolling.jumpToEnd}>
             Latest
           </Button>
         </div>
       )}
     </div>
   );
+}
+
+/** Oldest first. A summary itself says which turns it stands for, also in a fork, which has no cut for them. */
+function cutsAfter({ cuts }: Thread, turn: Turn | undefined): Omit<Cut, "afterTurnId">[] {
+  const here = cuts.filter(({ afterTurnId }) => afterTurnId === (turn?.id ?? null)).reverse();
+  if (!turn?.covered) return here;
+  const isNext = here.some(({ cause, isNext }) => cause === "summary" && isNext);
+  return [{ ...turn.covered, cause: "summary", isNext }, ...here.filter(({ cause }) => cause !== "summary")];
 }

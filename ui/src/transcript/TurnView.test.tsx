@@ -4,14 +4,13 @@ import { expect, test } from "vitest";
 import type { Item, Turn } from "../api/generated";
 import { engine } from "../testing/engine";
 import { anItem, aTurn } from "../testing/fixtures";
-import { problemRuns } from "./CheckpointNotes";
+import { problemRun } from "./CheckpointNotes";
 import { TurnView } from "./TurnView";
 
 function show(...turns: Turn[]) {
-  const runs = problemRuns(turns);
   return render(
     turns.map((turn, index) => (
-      <TurnView key={turn.id} turn={turn} problemRun={runs[index]} latest={false} script={false} />
+      <TurnView key={turn.id} turn={turn} problemRun={problemRun(turns, index)} folder="/project" script={false} />
     )),
   ).container;
 }

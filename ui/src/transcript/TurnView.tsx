@@ -1,10 +1,12 @@
-import { CircleStop, Undo2 } from "lucide-react";
-import { memo } from "react";
+import { CircleStop, ScrollText, Undo2 } from "lucide-react";
+import { memo, type ReactNode } from "react";
 import type { Turn } from "../api/generated";
 import { Button } from "../components/Button";
 import { Callout } from "../components/Callout";
+import { CopyButton } from "../components/CopyButton";
 import { Waiting } from "../components/Spinner";
 import { formatTime } from "../lib/format";
+import { ChangedFiles } from "./ChangedFiles";
 import { CheckpointNotes } from "./CheckpointNotes";
 import { ItemView } from "./ItemView";
 import { Prompt } from "./Prompt";
@@ -14,17 +16,21 @@ import styles from "./TurnView.module.css";
 interface Props {
   turn: Turn;
   /** How many turns its checkpoint problem is told for. */
-  problemRun: number;
-  latest: boolean;
+  problemRun?: number;
+  folder: string;
   /** Whether the prompt is a script. */
   script: boolean;
-  /** Absent while the thread works. */
+  /** Absent while the thread works, and for the latest turn. */
   onRewind?: (turn: Turn) => void;
+  /** Further buttons. */
+  children?: ReactNode;
 }
 
-export const TurnView = memo(({ turn, problemRun, latest, script, onRewind }: Props) => (
+export const TurnView = memo(({ turn, problemRun = 0, folder, script, onRewind, children }: Props) => (
   <article className={styles.turn} aria-label={`Turn ${turn.number}`}>
-    {turn.startedBy === "agent" ? (
+    {turn.startedBy === "summary" ? (
+      <Remark icon={ScrollText}>{turn.prompt}</Remark>
+    ) : turn.startedBy === "agent" ? (
       <Remark>The agent started this turn: {turn.prompt}</Remark>
     ) : (
       <Prompt
@@ -41,16 +47,17 @@ export const TurnView = memo(({ turn, problemRun, latest, script, onRewind }: Pr
       ))}
       <Outcome turn={turn} script={script} />
       <CheckpointNotes turn={turn} problemRun={problemRun} />
-      {/* The row stays while the button is hidden, so that starting a turn does not shift the transcript. */}
-      {!latest && (
-        <div className={styles.actions}>
-          {onRewind && (
-            <Button look="link" small icon={Undo2} onClick={() => onRewind(turn)}>
-              Rewind to here
-            </Button>
-          )}
-        </div>
-      )}
+      <ChangedFiles folder={folder} turn={turn} />
+      {/* The row stays while its buttons are hidden, so that starting a turn does not shift the transcript. */}
+      <div className={styles.actions}>
+        {onRewind && (
+          <Button look="link" small icon={Undo2} onClick={() => onRewind(turn)}>
+            Rewind to here
+          </Button>
+        )}
+        {turn.reply && turn.status !== "running" && <CopyButton label="Copy the reply" text={turn.reply} />}
+        {children}
+      </div>
     </div>
   </article>
 ));

@@ -1,0 +1,28 @@
+import { useEffect, useState } from "react";
+import type { Method, Params, Result } from "./backend";
+import { type Reading, useCall } from "./useCall";
+import { useNotification } from "./useNotification";
+
+/** Like `useCall`, and again whenever the folder may have changed, but never two calls at once. */
+export function useFolderCall<M extends Method>(folder: string, method: M, params: Params<M>): Reading<Result<M>> {
+  const reading = useCall(method, params);
+  const { loading, reload } = reading;
+  const [stale, setStale] = useState(false);
+
+  useNotification(({ method, params }) => {
+    if (method === "thread/changed") setStale(true);
+  });
+  // The watcher does not see all that happens while the user is in another program, such as a commit.
+  useEffect(() => {
+    const doubt = () => setStale(true);
+    window.addEventListener("focus", doubt);
+    return () => window.removeEventListener("focus", doubt);
+  }, []);
+  useEffect(() => {
+    if (!stale || loading) return;
+    setStale(false);
+    reload();
+  }, [stale, loading, reload]);
+
+  return reading;
+}

@@ -1,0 +1,18 @@
+import { Eraser } from "lucide-react";
+import type { ThreadSummary } from "../api/generated";
+import { useFolderCall } from "../api/useFolderCall";
+import { Button } from "../components/Button";
+import { Counts, countChanges } from "../diff/Counts";
+import { DISCARD, showRestore } from "./RestoreDialog";
+
+/** Shown while the folder differs from `checkpoint`, which is the latest reply's. */
+export function DiscardChip({ thread, checkpoint }: { thread: ThreadSummary; checkpoint: string }) {
+  const { result } = useFolderCall(thread.folder, "diff/list", { folder: thread.folder, from: checkpoint });
+  if (!result?.files.length) return null;
+  return (
+    <Button small icon={Eraser} aria-label={DISCARD} onClick={() => showRestore(thread)}>
+      {DISCARD}
+      <Counts changes={countChanges(result.files)} />
+    </Button>
+  );
+}

@@ -1,0 +1,37 @@
+import { FileDiff } from "lucide-react";
+import type { Turn } from "../api/generated";
+import { useCall } from "../api/useCall";
+import { Counts } from "../diff/Counts";
+import { showDiff } from "../diff/DiffDialog";
+import { folderName } from "../lib/format";
+import { useElapsed } from "../lib/useElapsed";
+import styles from "./TurnView.module.css";
+
+/** Listing a turn's files reads them all, which is not worth it for a line of names. */
+const MOST_FILES_NAMED = 50;
+/** A card that only flies past asks for nothing. */
+const SETTLE_MS = 150;
+
+export function showTurnDiff(folder: string, { number, before, after }: Turn) {
+  if (before && after) showDiff(`Changes of turn ${number}`, { folder, from: before, to: after });
+}
+
+/** What a finished turn did to the folder. It is one line whatever comes in, so the transcript holds still. */
+export function ChangedFiles({ folder, turn }: { folder: string; turn: Turn }) {
+  const { before: from, after: to, changes } = turn;
+  const named = useElapsed(SETTLE_MS) && changes && changes.files > 0 && changes.files <= MOST_FILES_NAMED;
+  const { result } = useCall("diff/list", named && from && to ? { folder, from, to } : null);
+  if (!from || !to || !changes?.files) return null;
+  return (
+    <button
+      type="button"
+      className={styles.changed}
+      aria-label={`See the changes of turn ${turn.number}`}
+      onClick={() => showTurnDiff(folder, turn)}
+    >
+      <FileDiff />
+      <Counts changes={changes} />
+      <code className="one-line">{result?.files.map(({ path }) => folderName(path)).join("  ")}</code>
+    </button>
+  );
+}

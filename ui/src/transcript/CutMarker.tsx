@@ -1,0 +1,86 @@
+import { GitFork, Redo2, Scissors } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { call } from "../api/backend";
+import type { Cut, ThreadId, Turn, TurnId } from "../api/generated";
+import { useCall } from "../api/useCall";
+import { Button } from "../components/Button";
+import { Fold } from "../components/Fold";
+import { count } from "../lib/format";
+import { attempt } from "../refusals/attempt";
+import { Refusal } from "../refusals/Refusal";
+import { showBringBack } from "../rewind/BringBackDialog";
+import { selectNewThread } from "../threads/store";
+import styles from "./TurnView.module.css";
+
+const PAGE_TURNS = 10;
+const FATES: Record<Cut["cause"], string> = {
+  rewind: "rewound",
+  summary: "summarized",
+  clear: "cleared",
+  restore: "left",
+};
+
+interface Props {
+  threadId: ThreadId;
+  cut: Omit<Cut, "afterTurnId">;
+  /** Without it there is only the reading, as while the thread works. */
+  canAct: boolean;
+  drawTurn: (turn: Turn) => ReactNode;
+}
+
+/** Stands where turns left the conversation. They can be read here, and brought back. */
+export function CutMarker({ threadId, cut: { cause, lastTurnId, turns, isNext }, canAct, drawTurn }: Props) {
+  if (!lastTurnId) return null;
+  const fork = () =>
+    attempt("Could not open the turns", async () =>
+      selectNewThread((await call("thread/fork", { threadId, turnId: lastTurnId })).id),
+    );
+  const summary = (
+    <>
+      <Scissors />
+      {count(turns, "turn")} {FATES[cause]}
+    </>
+  );
+  return (
+    <div className={styles.cut}>
+      {canAct &&
+        (isNext ? (
+          <Button look="link" small icon={Redo2} onClick={() => showBringBack(threadId)}>
+            Bring back turns
+          </Button>
+        ) : (
+          <Button look="link" small icon={GitFork} onClick={fork}>
+            Open as a fork
+          </Button>
+        ))}
+      <Fold summary={summary}>
+        <CutTurns threadId={threadId} lastTurnId={lastTurnId} turns={turns} drawTurn={drawTurn} />
+      </Fold>
+    </div>
+  );
+}
+
+function CutTurns({
+  threadId,
+  lastTurnId,
+  turns,
+  drawTurn,
+}: Pick<Props, "threadId" | "drawTurn"> & { lastTurnId: TurnId; turns: number }) {
+  const [wanted, setWanted] = useState(PAGE_TURNS);
+  const { latest, error, loading, reload } = useCall("thread/read", {
+    threadId,
+    lastTurnId,
+    limit: Math.min(wanted, turns),
+  });
+  return (
+    <div className={styles.cutTurns}>
+      {error && <Refusal error={error} onRetry={reload} />}
+      {wanted < turns && (
+        <Button look="quiet" small busy={loading} onClick={() => setWanted(wanted + 2 * PAGE_TURNS)}>
+          Show earlier turns ({turns - wanted} left)
+        </Button>
+      )}
+      {latest?.turns.map(drawTurn)}
+    </div>
+  );
+}

@@ -1,0 +1,111 @@
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import type { VirtualizerHandle } from "virtua";
+import type { Thread } from "../api/generated";
+import { useAction } from "../api/useAction";
+import { showToast } from "../overlays/toast";
+import type { Paging } from "../threads/useThread";
+import { keepPlace, type Place, placeIn, useReveal } from "./places";
+import { useFollow } from "./useFollow";
+
+/** In pixels from the top. Nearer than this, older turns are read. */
+const NEAR_TOP = 600;
+/** Long enough for the list to have measured its turns and found its place. */
+const SETTLE_MS = 200;
+
+/** Where the transcript is scrolled to: its end, the place where it was left, or a turn that was asked for. */
+export function useScrolling({ id, turns, hasOlderTurns }: Thread, jumps: number, { loadOlder, loadBackTo }: Paging) {
+  const list = useRef<VirtualizerHandle>(null);
+  const [target, setTarget] = useState<(Place & { asked?: boolean }) | undefined>(() => placeIn(id));
+  const [revealed, setRevealed] = useState<string>();
+  const follow = useFollow(!target);
+  const paging = useAction();
+
+  // Older turns come in above, and must not push the one being read out of view.
+  const first = turns[0]?.number ?? 0;
+  const drawnFirst = useRef(first);
+  const shift = first < drawnFirst.current && turns.length > drawnFirst.current - first;
+  useLayoutEffect(() => {
+    drawnFirst.current = first;
+  });
+
+  function jumpToEnd() {
+    setTarget(undefined);
+    follow.jumpToEnd();
+    keepPlace(id, undefined);
+  }
+
+  const jumped = useRef(jumps);
+  useLayoutEffect(() => {
+    if (jumped.current !== jumps) jumpToEnd();
+    jumped.current = jumps;
+  });
+
+  const asked = useReveal(({ threadId, turnId }) => (threadId === id ? turnId : undefined));
+  useLayoutEffect(() => {
+    if (!asked) return;
+    useReveal.setState({}, true);
+    setTarget({ turnId: asked, offset: 0, asked: true });
+  }, [asked]);
+
+  const targetIndex = target ? turns.findIndex((turn) => turn.id === target.turnId) : -1;
+  const giveUp = useEffectEvent(() => {
+    if (target?.asked) showToast({ text: "That turn has left the conversation. The Time Machine still has it." });
+    jumpToEnd();
+  });
+  useLayoutEffect(() => {
+    if (!target) return;
+    if (targetIndex >= 0) {
+      follow.holdStill();
+      list.current?.scrollToIndex(targetIndex, { offset: target.offset });
+      setRevealed(target.asked ? target.turnId : undefined);
+      return setTarget(undefined);
+    }
+    let wanted = true;
+    loadBackTo(target.turnId)
+      .catch(() => false)
+      .then((found) => wanted && !found && giveUp());
+    return () => {
+      wanted = false;
+    };
+  }, [target, targetIndex, follow.holdStill, loadBackTo]);
+
+  function loadIfNearTop() {
+    const { scrollOffset = 0, viewportSize = 0 } = list.current ?? {};
+    if (hasOlderTurns && !target && !paging.error && viewportSize > 0 && scrollOffset < NEAR_TOP) paging.run(loadOlder);
+  }
+
+  function rememberPlace() {
+    if (!list.current || target) return;
+    const { scrollOffset, findItemIndex, getItemOffset } = list.current;
+    const index = findItemIndex(scrollOffset);
+    const turnId = follow.follows.current ? undefined : turns[index]?.id;
+    keepPlace(id, turnId ? { turnId, offset: scrollOffset - getItemOffset(index) } : undefined);
+  }
+
+  // A rewind can leave too few turns to scroll at all.
+  const settle = useEffectEvent(() => (follow.scroller.current?.scrollTop ?? 0) < NEAR_TOP && loadIfNearTop());
+  useEffect(() => {
+    const timer = setTimeout(settle, SETTLE_MS, first);
+    return () => clearTimeout(timer);
+  }, [first]);
+
+  return {
+    scroller: follow.scroller,
+    away: follow.away,
+    holdStill: follow.holdStill,
+    jumpToEnd,
+    /** The turn that was last asked for. */
+    revealed,
+    paging: { ...paging, retry: () => paging.run(loadOlder) },
+    listProps: {
+      ref: list,
+      shift,
+      onResize: follow.onResize,
+      onScroll() {
+        follow.onScroll();
+        loadIfNearTop();
+      },
+      onScrollEnd: rememberPlace,
+    },
+  };
+}
