@@ -7,6 +7,7 @@
 mod agents;
 mod composer;
 mod desktop;
+mod diffs;
 mod first_run;
 mod markup;
 mod requests;
@@ -15,6 +16,8 @@ mod settings;
 mod slate;
 mod sub_threads;
 mod threads;
+mod transcript;
+mod ways_back;
 mod webdriver;
 mod window;
 mod worktrees;

@@ -1,18 +1,9 @@
 use std::fs;
 
-use respool_test_support::wait_until;
 use serde_json::json;
 
 use crate::lab;
 use crate::window::{ENTER, Window};
-
-const SCROLLER: &str = "const view = document.querySelector('article').parentElement.parentElement;";
-
-fn expect_at_end(window: &Window) {
-    let script =
-        format!("{SCROLLER} return view.scrollTop > 0 && view.scrollHeight - view.scrollTop - view.clientHeight < 2");
-    wait_until("the transcript to be at its end", || window.page.run(&script).is_ok_and(|at_end| at_end == true));
-}
 
 #[test]
 fn a_thread_is_added_renamed_and_deleted_and_the_folder_stays() {
@@ -101,26 +92,4 @@ fn a_missing_folder_is_named_until_it_is_back() {
     fs::create_dir(&lab.folder).unwrap();
     window.click("button", "Check again");
     window.expect_none("[role=alert]");
-}
-
-#[test]
-fn the_transcript_follows_output_unless_the_user_has_scrolled_up() {
-    let mut lab = lab();
-    let thread = lab.thread_with(json!({"title": "Long"}));
-    lab.turn(&thread, "seq 200");
-    let window = Window::open(&mut lab);
-    expect_at_end(&window);
-
-    window.send("seq 1000 1100; until test -e go; do sleep 0.1; done; seq 2000 2111");
-    window.expect_text("article", "1099");
-    expect_at_end(&window);
-
-    window.page.run(&format!("{SCROLLER} view.scrollTop = 100")).unwrap();
-    window.find("button", "Latest");
-    lab.sh("touch go");
-    window.expect_turns(2);
-    assert_eq!(window.page.run(&format!("{SCROLLER} return view.scrollTop")).unwrap(), 100);
-
-    window.open_thread("Long");
-    expect_at_end(&window);
 }

@@ -1,4 +1,4 @@
-import { PanelRight } from "lucide-react";
+import { GitMerge, PanelRight } from "lucide-react";
 import { useState } from "react";
 import type { ThreadSummary } from "../api/generated";
 import { CheckpointNotice } from "../checkpoints/CheckpointNotice";
@@ -9,6 +9,7 @@ import { AgentPlan } from "../outlook/AgentPlan";
 import { Queue } from "../queue/Queue";
 import { SubThreads } from "../queue/SubThreads";
 import { Refusal } from "../refusals/Refusal";
+import { BRING_IN, showBringIn } from "../rewind/BringInDialog";
 import { SlatePanel } from "../slate/SlatePanel";
 import { useSlate } from "../slate/useSlate";
 import { useSelection } from "../threads/store";
@@ -35,6 +36,18 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
             {summary.folder}
           </p>
         </div>
+        {summary.worktree && (
+          <Button
+            look="quiet"
+            small
+            icon={GitMerge}
+            aria-label={BRING_IN}
+            title={BRING_IN}
+            onClick={() => showBringIn(summary)}
+          >
+            Bring changes in
+          </Button>
+        )}
         {slate.exists && (
           <Button look="quiet" small icon={PanelRight} aria-pressed={slate.open} onClick={slate.toggle}>
             Slate

@@ -51,7 +51,7 @@ export function RewindDialog({
     "rewind/preview",
     { threadId: thread.id, turnId: turn.id, before, ...choice },
     (applied) => {
-      if (applied.prompt && applied.turnsCut > 0) returnToDraft(thread.id, applied.prompt);
+      if (applied.prompt) returnToDraft(thread.id, applied.prompt);
       onClose();
       announce(thread.id, place, applied);
     },

@@ -1,10 +1,11 @@
 import * as Menu from "@radix-ui/react-context-menu";
-import { CornerDownRight, Pencil, Redo2, Trash2 } from "lucide-react";
+import { CornerDownRight, ListRestart, Pencil, Redo2, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ThreadSummary } from "../api/generated";
 import { startSubThread } from "../new-thread/NewThreadDialog";
 import { showDialog } from "../overlays/dialogs";
 import styles from "../overlays/Menu.module.css";
+import { showBringBack } from "../rewind/BringBackDialog";
 import { undoRewind } from "../rewind/undo";
 import { DeleteDialog } from "./DeleteDialog";
 import { RenameDialog } from "./RenameDialog";
@@ -20,6 +21,10 @@ export function ThreadMenu({ thread, children }: { thread: ThreadSummary; childr
           <Menu.Item className={styles.item} disabled={!thread.canUndoRewind} onSelect={() => undoRewind(thread.id)}>
             <Redo2 />
             Undo rewind
+          </Menu.Item>
+          <Menu.Item className={styles.item} disabled={!thread.canBringBack} onSelect={() => showBringBack(thread.id)}>
+            <ListRestart />
+            Bring back turns
           </Menu.Item>
           <Menu.Separator className={styles.separator} />
           <Menu.Item className={styles.item} onSelect={() => startSubThread(thread)}>

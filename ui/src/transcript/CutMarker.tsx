@@ -1,4 +1,4 @@
-import { GitFork, Redo2, Scissors } from "lucide-react";
+import { GitFork, ListRestart, Scissors } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { call } from "../api/backend";
 import type { Cut, ThreadId, Turn, TurnId } from "../api/generated";
@@ -45,7 +45,7 @@ export function CutMarker({ threadId, cut: { cause, lastTurnId, turns, isNext },
     <div className={styles.cut}>
       {canAct &&
         (isNext ? (
-          <Button look="link" small icon={Redo2} onClick={() => showBringBack(threadId)}>
+          <Button look="link" small icon={ListRestart} onClick={() => showBringBack(threadId)}>
             Bring back turns
           </Button>
         ) : (

@@ -10,6 +10,7 @@ import { Refusal } from "../refusals/Refusal";
 import { DiscardChip } from "../rewind/DiscardChip";
 import { RewindDialog } from "../rewind/RewindDialog";
 import type { Paging } from "../threads/useThread";
+import { useTranscriptActions } from "./actions";
 import { problemRun } from "./CheckpointNotes";
 import { CutMarker } from "./CutMarker";
 import styles from "./Transcript.module.css";
@@ -29,6 +30,7 @@ interface Props {
 /** The thread's turns, of which only those near the view are drawn. */
 export function Transcript({ thread, jumps, paging }: Props) {
   const scrolling = useScrolling(thread, jumps, paging);
+  useTranscriptActions(thread);
   const { turns, folder, working } = thread;
   const agent = AGENTS[thread.agent];
 

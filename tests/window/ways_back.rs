@@ -1,0 +1,191 @@
+//! The choices beyond the plain rewind, and the other moves that share its dialog.
+
+use std::fs;
+use std::path::Path;
+
+use respool_test_support::{Lab, wait_until};
+use serde_json::json;
+
+use crate::lab;
+use crate::window::{ESCAPE, Window};
+
+const DIALOG: &str = "[role=dialog]";
+const OWN: &str = "Only this thread's changes";
+const DISCARD: &str = "Discard changes since this reply";
+
+/// A thread named Notes with these turns.
+fn notes(lab: &mut Lab, scripts: &[&str]) -> String {
+    let thread = lab.thread_with(json!({"title": "Notes"}));
+    for script in scripts {
+        lab.turn(&thread, script);
+    }
+    thread
+}
+
+#[track_caller]
+fn pick(window: &Window, path: &str, take: bool) {
+    let radios = format!("[role=radiogroup][aria-label='{path}'] input");
+    wait_until("a pick", || {
+        window.page.select(&radios).is_ok_and(|all| all.get(usize::from(take)).is_some_and(|one| one.click().is_ok()))
+    });
+}
+
+#[test]
+fn the_plan_shows_diffs_and_marks_and_only_the_ticked_files_go_back() {
+    let mut lab = lab();
+    lab.sh("git init -q && git commit -q --allow-empty -m first");
+    notes(&mut lab, &["echo one > a.txt", "echo two > a.txt; mkdir new; echo b > new/b.txt; echo c > new/c.txt"]);
+    lab.sh("echo mine > mine.txt && git commit -q --allow-empty -m second");
+    let window = Window::open(&mut lab);
+
+    window.preview_files();
+    for part in ["4 files, +4 −1", "edited outside a turn", "git has moved", "cannot go back"] {
+        window.expect_text(DIALOG, part);
+    }
+    window.expect_none("[role=dialog] [type=checkbox]");
+    window.expect_count("radio", "Files only", 0);
+    window.click("button", "a.txt");
+    window.expect_text("[data-kind=removed]", "one");
+    window.find("listbox", "Lines of a.txt").type_keys(&ESCAPE.to_string()).unwrap();
+
+    window.click("button", "More choices");
+    window.click("radio", "Files only");
+    window.expect_text(DIALOG, "The conversation stays whole");
+    window.click("checkbox", "mine.txt");
+    window.click("checkbox", "new/c.txt");
+    window.expect_text(DIALOG, "2 files, +2 −1");
+    window.confirm("Rewind");
+    let texts = ["a.txt", "new/b.txt", "new/c.txt", "mine.txt"].map(|path| lab.text(path).unwrap_or_default());
+    assert_eq!(texts, ["one", "", "c", "mine"]);
+    window.expect_turns(2);
+}
+
+#[test]
+fn a_shared_folder_offers_only_this_threads_changes_and_each_collision_is_chosen() {
+    let mut lab = lab();
+    let edit = "sed -i 1s/.*/ours/ merged.txt kept.txt taken.txt";
+    notes(&mut lab, &["for name in merged kept taken; do seq 9 > $name.txt; done", edit]);
+    let other = lab.thread_with(json!({"title": "Translations"}));
+    lab.turn(&other, "echo theirs >> merged.txt; sed -i 1s/.*/theirs/ kept.txt taken.txt");
+    let window = Window::open(&mut lab);
+
+    window.open_thread("Notes");
+    window.click("button", "Rewind to here");
+    window.click("button", OWN);
+    window.expect_state("checkbox", OWN, ":checked");
+    window.expect_state("radio", "Conversation and files", ":checked");
+    window.click("button", "taken.txt");
+    window.expect_text("[data-kind=added]", "theirs");
+    window.click("button", "Close");
+    window.expect_state("button", "Rewind", ":disabled");
+    pick(&window, "kept.txt", false);
+    pick(&window, "taken.txt", true);
+    window.expect_text(DIALOG, "2 restored");
+    window.confirm("Rewind");
+
+    let rest = "2\n3\n4\n5\n6\n7\n8\n9";
+    assert_eq!(lab.text("merged.txt").unwrap(), format!("1\n{rest}\ntheirs"));
+    assert_eq!(lab.text("kept.txt").unwrap(), format!("theirs\n{rest}"));
+    assert_eq!(lab.text("taken.txt").unwrap(), format!("1\n{rest}"));
+}
+
+#[test]
+fn cut_turns_stay_readable_and_come_back_from_the_toast_the_marker_and_the_menu() {
+    let mut lab = lab();
+    notes(&mut lab, &["echo one > a.txt", "echo two > a.txt", "echo three > a.txt"]);
+    let window = Window::open(&mut lab);
+    let rewind = || {
+        window.preview_files();
+        window.confirm("Rewind");
+        window.expect_turns(1);
+    };
+    let click = |css: &str| {
+        wait_until(css, || window.page.select(css).is_ok_and(|all| all.first().is_some_and(|one| one.click().is_ok())));
+    };
+    let bring_back = || {
+        window.expect_text(DIALOG, "2 turns return");
+        window.confirm("Bring back");
+        window.expect_turns(3);
+        assert_eq!(lab.text("a.txt").unwrap(), "three");
+    };
+
+    rewind();
+    window.expect_count("button", "Bring back turns", 2);
+    window.all("button", "Bring back turns").unwrap()[1].click().unwrap();
+    bring_back();
+
+    rewind();
+    window.expect_text("summary", "2 turns rewound");
+    click("summary");
+    window.expect_text("details article", "echo three");
+    window.click("button", "Bring back turns");
+    bring_back();
+
+    rewind();
+    window.send("echo four");
+    window.expect_turns(2);
+    window.choose_from_menu("Notes", "Bring back turns");
+    window.confirm("Open as a fork");
+    window.expect_turns(3);
+    window.expect_text("article", "echo three");
+    assert_eq!(lab.text("a.txt").unwrap(), "one");
+}
+
+#[test]
+fn a_cleared_conversation_leaves_a_marker_that_brings_it_back() {
+    let mut lab = lab();
+    let thread = notes(&mut lab, &["echo one", "echo two"]);
+    lab.call("thread/clear", json!({"threadId": thread}));
+    let window = Window::open(&mut lab);
+
+    window.expect_text("summary", "2 turns cleared");
+    window.click("button", "Bring back turns");
+    window.confirm("Bring back");
+    window.expect_turns(2);
+}
+
+#[test]
+fn changes_since_the_latest_reply_are_discarded_from_a_chip_and_can_return() {
+    let mut lab = lab();
+    notes(&mut lab, &["echo one > a.txt"]);
+    let window = Window::open(&mut lab);
+    window.expect_turns(1);
+    window.expect_count("button", DISCARD, 0);
+
+    lab.sh("echo mine > a.txt");
+    window.click("button", DISCARD);
+    window.expect_text(DIALOG, "1 file, +1 −1");
+    window.confirm("Discard");
+    assert_eq!(lab.text("a.txt").unwrap(), "one");
+    window.expect_count("button", DISCARD, 0);
+
+    window.click("button", "Undo");
+    window.find("button", DISCARD);
+    assert_eq!(lab.text("a.txt").unwrap(), "mine");
+}
+
+#[test]
+fn a_worktrees_changes_come_into_the_main_folder_and_can_be_undone() {
+    let mut lab = lab();
+    lab.sh("git init -q && echo base > both.txt && git add . && git commit -qm first");
+    let thread = lab.thread_with(json!({"title": "Aside", "worktree": true}));
+    lab.turn(&thread, "echo aside > both.txt; seq 3 > new.txt");
+    let worktree = Path::new(lab.read(&thread)["folder"].as_str().unwrap()).to_owned();
+    lab.sh("echo main > both.txt");
+    let before = lab.files();
+    let window = Window::open(&mut lab);
+
+    window.click("button", "Bring changes into the main folder");
+    window.expect_text(DIALOG, "1 file, +3 −0");
+    window.click("button", "new.txt");
+    window.expect_text("[data-kind=added]", "3");
+    window.click("button", "Close");
+    pick(&window, "both.txt", true);
+    window.confirm("Bring in");
+    assert_eq!([lab.text("both.txt").unwrap(), lab.text("new.txt").unwrap()], ["aside", "1\n2\n3"]);
+
+    window.click("button", "Undo");
+    window.expect_text("body", "as they were before");
+    assert_eq!(lab.files(), before);
+    assert_eq!(fs::read_to_string(worktree.join("both.txt")).unwrap(), "aside\n");
+}

@@ -1,0 +1,42 @@
+import { type Action, onThread } from "../actions/registry";
+import { showBringBack } from "./BringBackDialog";
+import { BRING_IN, showBringIn } from "./BringInDialog";
+import { showRestore } from "./RestoreDialog";
+import { undoRewind } from "./undo";
+
+export const REWIND_ACTIONS: Action[] = [
+  {
+    id: "rewind.undo",
+    title: "Undo rewind",
+    group: "Going back",
+    key: "Alt+Z",
+    offer: onThread(
+      ({ id }) => undoRewind(id),
+      (thread) => thread.canUndoRewind,
+    ),
+  },
+  {
+    id: "rewind.bringBack",
+    title: "Bring back turns",
+    group: "Going back",
+    key: "Alt+T",
+    offer: onThread(
+      ({ id }) => showBringBack(id),
+      (thread) => thread.canBringBack,
+    ),
+  },
+  {
+    id: "rewind.discard",
+    title: "Discard changes since the latest reply",
+    group: "Going back",
+    key: "Alt+X",
+    offer: onThread(showRestore),
+  },
+  {
+    id: "worktree.bringIn",
+    title: BRING_IN,
+    group: "Folder",
+    key: "Alt+I",
+    offer: onThread(showBringIn, (thread) => thread.worktree !== null),
+  },
+];

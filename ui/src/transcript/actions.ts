@@ -1,0 +1,17 @@
+import { type Action, useHandler } from "../actions/registry";
+import type { Thread } from "../api/generated";
+import { showToast } from "../overlays/toast";
+import { showTurnDiff } from "./ChangedFiles";
+
+export const TRANSCRIPT_ACTIONS: Action[] = [
+  { id: "turn.changes", title: "See what the agent last changed", group: "Conversation", key: "Mod+D" },
+  { id: "turn.copy", title: "Copy the latest reply", group: "Conversation", key: "Alt+C" },
+];
+
+export function useTranscriptActions({ turns, folder }: Thread) {
+  const changed = turns.findLast(({ changes, before, after }) => changes?.files && before && after);
+  const reply = turns.findLast(({ reply }) => reply)?.reply ?? "";
+  const copy = () => navigator.clipboard.writeText(reply).then(() => showToast({ text: "The reply is copied." }));
+  useHandler("turn.changes", () => changed && showTurnDiff(folder, changed), Boolean(changed));
+  useHandler("turn.copy", copy, reply !== "");
+}
