@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import type { Series } from "../api/generated";
 import { Fold } from "../components/Fold";
 import styles from "./Chart.module.css";
@@ -37,25 +38,29 @@ export function Chart({ block: { label, kind, categories, series } }: { block: B
             <span key={tick}>{TICK.format(tick)}</span>
           ))}
         </div>
-        <svg viewBox={`0 0 ${width} 1`} preserveAspectRatio="none" aria-hidden="true">
-          <path className={styles.grid} d={ticks.map((tick) => `M0 ${y(tick)}H${width}`).join("")} />
-          {series.map((one, place) => (
-            <g key={place} className={styles.series} data-colour={place % COLOURS}>
-              {kind === "bar" ? (
-                <path className={styles.bars} d={bars(one, place, series.length, y)} />
-              ) : (
-                <>
-                  <path className={styles.line} d={line(one, y)} />
-                  <path className={styles.dots} d={dots(one, y)} />
-                </>
-              )}
-            </g>
-          ))}
-          {categories.length <= MAX_DOTTED &&
-            categories.map((category, index) => (
-              <rect key={index} className={styles.column} x={index} width={1} height={1}>
-                <title>{`${category}\n${describe(index)}`}</title>
-              </rect>
+        <svg aria-hidden="true">
+          <svg viewBox={`0 0 ${width} 1`} preserveAspectRatio="none" aria-hidden="true">
+            <path className={styles.grid} d={ticks.map((tick) => `M0 ${y(tick)}H${width}`).join("")} />
+            {series.map((one, place) => (
+              <path
+                key={place}
+                className={`${styles.series} ${styles[kind]}`}
+                data-colour={place % COLOURS}
+                d={kind === "bar" ? bars(one, place, series.length, y) : line(one, y)}
+              />
+            ))}
+            {categories.length <= MAX_DOTTED &&
+              categories.map((category, index) => (
+                <rect key={index} className={styles.column} x={index} width={1} height={1}>
+                  <title>{`${category}\n${describe(index)}`}</title>
+                </rect>
+              ))}
+          </svg>
+          {kind === "line" &&
+            series.map((one, place) => (
+              <g key={place} className={`${styles.series} ${styles.dots}`} data-colour={place % COLOURS}>
+                {dots(one, y)}
+              </g>
             ))}
         </svg>
         <div className={styles.categories} data-ends={named !== categories}>
@@ -96,10 +101,11 @@ function line({ values }: Series, y: Height): string {
   return values.map((value, index) => (value === null ? "" : step(value, index))).join("");
 }
 
-/** A value between two gaps always gets one, since it has no line. */
-function dots({ values }: Series, y: Height): string {
-  const dotted = (index: number) => values.length <= MAX_DOTTED || (values[index - 1] ?? values[index + 1]) == null;
-  return values
-    .map((value, index) => (value !== null && dotted(index) ? `M${index + 0.5} ${y(value)}h0` : ""))
-    .join("");
+/** Placed in percent, so that they stay round. A value between two gaps always gets one, since it has no line. */
+function dots({ values }: Series, y: Height): ReactNode {
+  return values.map((value, index) => {
+    const alone = (values[index - 1] ?? values[index + 1]) == null;
+    if (value === null || (values.length > MAX_DOTTED && !alone)) return null;
+    return <circle key={index} cx={`${((index + 0.5) / values.length) * 100}%`} cy={`${y(value) * 100}%`} r={3} />;
+  });
 }
