@@ -189,3 +189,46 @@ fn a_program_named_agent_is_run_only_if_it_is_cursors() {
     let thread = rig.thread_with(json!({"agent": "cursor"}));
     rig.turn(&thread, "one");
 }
+
+#[test]
+fn respools_tools_come_with_every_session_need_no_approval_and_take_only_the_threads_secret() {
+    let (mut rig, thread) = cursor("edit");
+    let blocks = |words: &str| json!([{"id": "note", "type": "markdown", "text": words}]);
+    let write = |words: &str| json!({"tool": {"name": "slate_write", "arguments": {"blocks": blocks(words)}}});
+    let asking = |kind: &str, title: &str| permission(json!({"toolCallId": title, "kind": kind, "title": title}));
+    let steps = [
+        asking("other", "respool-slate_write: slate_write"),
+        write("new"),
+        asking("other", "shop-slate_write: slate_write"),
+        asking("execute", "respool slate_write"),
+    ];
+    let one = rig.start(&thread, &script("one", &steps));
+    assert_eq!(rig.answer(&thread, false)["title"], "Allow shop-slate_write: slate_write?");
+    assert_eq!(rig.answer(&thread, false)["title"], "Run this command?");
+    assert_eq!(rig.finish(&one), "completed");
+    let slate = |rig: &mut Rig| rig.call("slate/read", json!({"threadId": thread}))["blocks"].take();
+    assert_eq!(slate(&mut rig), blocks("new"));
+
+    rig.quit();
+    let mut mistaken = write("mistaken");
+    mistaken["env"] = json!({"RESPOOL_TOOLS_SECRET": "made-up"});
+    rig.turn(&thread, &script("two", &[write("loaded"), mistaken]));
+    assert!(text(&rig.latest(&thread)["reply"]).contains("that is no thread's secret"));
+    assert_eq!((slate(&mut rig), peer::calls(&rig, "session/load").len()), (blocks("loaded"), 1));
+    rig.rewind(&thread, &one, "files");
+    assert_eq!(slate(&mut rig), blocks("new"));
+}
+
+#[test]
+fn with_no_pause_a_step_ends_where_a_call_is_reported_to() {
+    let (mut rig, thread) = cursor("edit");
+    // The answer holds the peer back, as a model's next request would.
+    let held = permission(command("held", "true"));
+    let ended = update("tool_call_update", json!({"toolCallId": "a", "status": "completed"}));
+    let [first, second] = ["one", "two"].map(|text| json!({"write": "notes", "text": text}));
+    let turn =
+        rig.start(&thread, &script("one", &[update("tool_call", command("a", "make")), first, ended, held, second]));
+    rig.answer(&thread, true);
+    assert_eq!(rig.finish(&turn), "completed");
+    assert_eq!([rig.undo_edit(&thread), rig.sh("cat notes")], ["notes", "one"]);
+}

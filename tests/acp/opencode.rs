@@ -35,6 +35,8 @@ fn the_users_own_rules_and_the_access_mode_both_hold_also_for_subagents() {
     assert_eq!(rig.answer(&thread, true)["title"], "A subagent asks: Edit by-child?");
     respond(&mut rig, &thread, json!({"allow": true, "always": true}));
     assert_eq!(rig.finish(&turn), "completed");
+    let steps = rig.call("history/steps", json!({"threadId": thread, "turnId": turn}))["steps"].take();
+    assert_eq!([&steps[0]["label"], &steps[1]["label"]], ["Edit by-child", "Run mkdir made"]);
     rig.turn(&thread, "always\nRUN mkdir again\nRUN mkdir denied");
 
     configure(&mut rig, &thread, "access", "plan".into());

@@ -6,6 +6,7 @@ import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 
 const mode = process.argv[2];
 const isCursor = mode === "acp";
@@ -23,6 +24,7 @@ const waiting = new Map();
 let requests = 0;
 let authenticated = !isCursor;
 let model = "default[]";
+let mcpServers;
 let cancel = () => {};
 
 const request = (method, params) =>
@@ -39,8 +41,30 @@ function configOptions() {
   return isCursor ? [{ id: "model", category: "model", type: "select", currentValue: model, options }] : undefined;
 }
 
-function open(sessionId) {
+// Calls a tool of the session's MCP server, and returns its text, or what the server said as it ended.
+async function callTool(params, changedEnv) {
+  const { command, args, env } = mcpServers[0];
+  const given = Object.fromEntries(env.map(({ name, value }) => [name, value]));
+  const server = spawn(command, args, { env: { ...given, ...changedEnv } });
+  const tell = (message) => server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  const clientInfo = { name: "peer", version: "1" };
+  const lastWords = text(server.stderr);
+  tell({ id: 1, method: "initialize", params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo } });
+  for await (const line of createInterface({ input: server.stdout })) {
+    const { id, result } = JSON.parse(line);
+    if (id === 2) {
+      server.stdin.end();
+      return result.content[0].text;
+    }
+    tell({ method: "notifications/initialized" });
+    tell({ id: 2, method: "tools/call", params });
+  }
+  return lastWords;
+}
+
+function open(sessionId, servers) {
   if (!authenticated) throw { code: -32000, message: "Authentication required" };
+  mcpServers = servers;
   const availableCommands = [{ name: "review", description: "Review the changes" }];
   setTimeout(() => update(sessionId, { sessionUpdate: "available_commands_update", availableCommands }));
   return { sessionId, configOptions: configOptions() };
@@ -57,9 +81,9 @@ const methods = {
     authenticated = true;
     return {};
   },
-  "session/new": () => open(randomUUID()),
-  "session/load"({ sessionId }) {
-    const opened = open(sessionId);
+  "session/new": ({ mcpServers }) => open(randomUUID(), mcpServers),
+  "session/load"({ sessionId, mcpServers }) {
+    const opened = open(sessionId, mcpServers);
     if (!existsSync(home(`sessions/${sessionId}`))) throw { code: -32602, message: "Invalid params" };
     say(sessionId, "replayed");
     return opened;
@@ -77,6 +101,8 @@ const methods = {
     for (const step of steps.map((line) => JSON.parse(line))) {
       if (step.update) update(sessionId, step.update);
       if (step.request) await request(step.request, step.params);
+      if (step.tool) say(sessionId, await callTool(step.tool, step.env));
+      if (step.write) writeFileSync(step.write, step.text);
       if (step.print) console.log(step.print);
       if (step.spawn) spawn("sh", ["-c", step.spawn], { stdio: "ignore", detached: step.detached });
       if (step.error) throw step.error;

@@ -1,18 +1,9 @@
 //! Work that outlasts its turn, and turns that Claude Code begins by itself.
 
-use respool_test_support::{wait_for, wait_until};
-use serde_json::{Value, json};
+use respool_test_support::wait_until;
+use serde_json::json;
 
-use crate::rig::{ENDLESS, Rig, UNTIL_GO, configure, in_background, rig, settings, subagent, text};
-
-/// Waits until the thread has this many turns and all have ended, and returns the last.
-#[track_caller]
-fn await_turns(rig: &mut Rig, thread: &str, count: usize) -> Value {
-    wait_for("the turns to end", || {
-        let read = rig.read(thread);
-        (read["working"] == false).then(|| read["turns"].get(count - 1).cloned()).flatten()
-    })
-}
+use crate::rig::{ENDLESS, Rig, UNTIL_GO, configure, in_background, rig, settings, subagent, text, write};
 
 #[test]
 fn a_turn_that_the_program_begins_is_a_real_turn() {
@@ -23,7 +14,7 @@ fn a_turn_that_the_program_begins_is_a_real_turn() {
     let one = rig.turn(&thread, &format!("one\n{}\nLATER RUN touch reported", in_background(UNTIL_GO)));
     rig.sh("sleep 1.5; touch ../go");
 
-    let turn = await_turns(&mut rig, &thread, 2);
+    let turn = rig.await_turns(&thread, 2);
     assert_eq!([&turn["startedBy"], &turn["status"], &turn["reply"]], ["agent", "completed", "done: report"]);
     assert!(text(&turn["prompt"]).contains("\"job\" completed"), "{turn}");
     assert_eq!(rig.sh("ls"), "reported");
@@ -48,7 +39,7 @@ fn a_queued_prompt_admits_the_turn_that_the_program_wants() {
     assert_eq!(rig.finish(&two), "completed");
     let heard = rig.model.heard();
     assert!(heard.contains("<status>completed") && heard.contains("two"));
-    assert_eq!(await_turns(&mut rig, &thread, 2)["prompt"], "two");
+    assert_eq!(rig.await_turns(&thread, 2)["prompt"], "two");
     assert_eq!((rig.turns(&thread).len(), rig.sh("ls")), (2, "reported".into()));
 }
 
@@ -121,7 +112,7 @@ fn a_subagent_can_ask_after_its_turn_and_never_speaks_for_the_main_agent() {
     let approval = rig.answer(&thread, true);
     assert_eq!([&approval["title"], &approval["detail"]], ["A subagent asks: Run this command?", "git init a"]);
     rig.answer(&thread, false);
-    assert_eq!(await_turns(&mut rig, &thread, 3)["reply"], "done: report");
+    assert_eq!(rig.await_turns(&thread, 3)["reply"], "done: report");
     let asking = rig.turns(&thread).remove(1);
     assert_eq!([&asking["startedBy"], &asking["status"], &asking["reply"]], ["agent", "completed", ""]);
     assert!(asking["items"].to_string().contains("Subagent: Bash"));
@@ -139,7 +130,7 @@ fn a_task_outlives_a_change_of_access_model_and_effort_and_reports_once() {
     configure(&mut rig, &thread, json!({"access": "plan", "model": "sonnet"}));
     rig.sh("touch ../go");
 
-    assert_eq!(await_turns(&mut rig, &thread, 3)["reply"], "done: report");
+    assert_eq!(rig.await_turns(&thread, 3)["reply"], "done: report");
     assert!(text(&rig.model.request()["model"]).contains("sonnet"));
     assert_eq!(rig.items(&thread, "tool")[0]["state"], "failed");
     rig.turn(&thread, "three");
@@ -157,4 +148,20 @@ fn a_stopped_turn_of_the_program_is_not_offered_again() {
     rig.stop(&thread, text(&turn["id"]));
     assert_eq!(rig.history(&thread, "two").last().unwrap(), "two");
     assert_eq!(rig.turns(&thread).len(), 3);
+}
+
+#[test]
+fn an_edit_by_a_subagent_after_its_turn_gets_a_turn_and_can_be_undone() {
+    let mut rig = rig();
+    rig.sh("echo ignored >.gitignore");
+    let thread = rig.agent_thread("full");
+    let script = format!("sub\nRUN {UNTIL_GO}\n{}\nRUN touch ran", write(&rig, "ignored"));
+    rig.turn(&thread, &format!("one\n{}", subagent(&script)));
+    rig.sh("touch ../go");
+    wait_until("the report", || {
+        rig.latest(&thread)["reply"] == "done: report" && rig.read(&thread)["working"] == false
+    });
+    assert_eq!(rig.turns(&thread)[1]["prompt"], "A subagent in the background edits files");
+    assert_eq!([rig.undo_edit(&thread), rig.undo_edit(&thread)], ["ran", "ignored"]);
+    assert_eq!(rig.sh("ls"), "");
 }

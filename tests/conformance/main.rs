@@ -3,6 +3,9 @@
 mod access;
 mod composing;
 mod cutting;
+mod forks;
+mod steps;
+mod tools;
 mod turns;
 
 use respool_test_support::{Cli, Rig};

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
-use crate::{Control, Event, Outcome, Programs, TurnInput};
+use crate::{Control, Event, Outcome, Programs, ToolServer, TurnInput};
 
 /// One thread's agent. Making one is free: it starts processes when a turn needs them, and stops them when idle.
 #[async_trait]
@@ -26,6 +26,9 @@ pub trait Agent: Send + Sync {
     fn wanted_turn(&self) -> Option<String> {
         None
     }
+
+    /// Takes the arguments of a call to [`ToolServer::HOOK`]. The agent's program waits until this returns.
+    async fn hear_hook(&self, _arguments: serde_json::Value) {}
 
     /// What a rewind does to the conversation at `position`.
     fn cutting(&self, position: Option<&Position>) -> Cutting;
@@ -62,20 +65,6 @@ pub struct Setup {
     pub tools: Option<ToolServer>,
     /// Called when [`Agent::wanted_turn`] begins to return a reason. It does not block.
     pub wake: Arc<dyn Fn() + Send + Sync>,
-}
-
-/// The host's MCP server, on standard input and output. Its tools are allowed in every access mode, and a call can
-/// wait for the user for as long as a turn lasts.
-#[derive(Clone, Debug)]
-pub struct ToolServer {
-    pub program: PathBuf,
-    pub arguments: Vec<String>,
-    /// It holds a secret, so it must not go on a command line, which other users can read.
-    pub env: Vec<(String, String)>,
-}
-
-impl ToolServer {
-    pub const NAME: &str = "respool";
 }
 
 /// Which conversation the next turn continues. Only the adapter that made it can read it.

@@ -15,6 +15,8 @@ const TAG: &str = "system-reminder";
 #[derive(Clone, Default)]
 pub struct Briefing {
     pub moved: MovedFiles,
+    /// Set if the turns so far ran in another folder than this one, which the thread has now.
+    pub new_folder: Option<String>,
     /// Those that stand for turns which the conversation no longer has, and that the agent has yet to hear.
     pub summaries: Vec<String>,
     /// `None` if the agent has yet to hear any turn of this conversation.
@@ -51,14 +53,20 @@ impl Briefing {
                 quoted(text)
             )
         };
-        let notes: Vec<_> = self.summaries.iter().map(summary).chain(self.moved_files()).collect();
+        let new_folder = self.new_folder.iter().map(|folder| {
+            format!(
+                "This conversation goes on in the git worktree {folder:?}. Work only there: absolute paths from earlier \
+                 turns may lead to another copy of the project, which you must leave alone.\n"
+            )
+        });
+        let notes: Vec<_> = self.summaries.iter().map(summary).chain(new_folder).chain(self.moved_files()).collect();
         (!notes.is_empty()).then(|| tagged(&notes.join("\n")))
     }
 
     fn moved_files(&self) -> Option<String> {
         let MovedFiles { paths, more } = &self.moved;
-        let mut note = "The user rewound work in this folder. These files are not as you last saw them: each was \
-                        changed, removed or brought back. Read any of them again before you rely on it or edit it.\n"
+        let mut note = "These files are not as this conversation last saw them: each was changed, removed or brought \
+                        back since, as by a rewind. Read any of them again before you rely on it or edit it.\n"
             .to_owned();
         for path in paths {
             let _ = writeln!(note, "- {}", path.replace(char::is_control, "\u{fffd}"));

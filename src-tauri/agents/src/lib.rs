@@ -21,10 +21,11 @@ mod report;
 mod rpc;
 mod shell;
 mod text;
+mod tool_server;
 mod turn;
 
 pub use adapter::{Catalog, Facts, Health, Imported, ImportedTurn, Model, PastSession, SlashCommand};
-pub use agent::{Agent, AgentError, Anchor, Cutting, Position, Setup, ToolServer};
+pub use agent::{Agent, AgentError, Anchor, Cutting, Position, Setup};
 pub use alone::run_alone;
 pub use briefing::{Briefing, Exchange, MovedFiles, Record};
 pub use item::{ApprovalState, Choice, Format, Item, ItemId, Question, ToolState};
@@ -32,6 +33,7 @@ pub use kind::{Access, AgentKind};
 pub use process::threads_with_processes;
 pub use programs::Programs;
 pub use text::clip;
+pub use tool_server::ToolServer;
 pub use turn::{
     Answer, ContextUse, Control, Event, Image, Options, Outcome, Pause, Prompt, Todo, TodoState, TurnInput,
 };

@@ -1,12 +1,14 @@
 //! Sends a turn's items to the host, each cut down to what is worth showing and storing.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use tokio::sync::mpsc::UnboundedSender;
+use tokio::sync::oneshot;
 
 use crate::plain::PlainText;
 use crate::text::{clip, one_line};
-use crate::{Event, Item, ItemId};
+use crate::{Event, Item, ItemId, Pause};
 
 const PROSE_BYTES: usize = 500_000;
 const TOOL_BYTES: usize = 30_000;
@@ -43,6 +45,13 @@ impl Reporter {
         let _ = self.events.send(event);
     }
 
+    /// Has the host end a step before this call, and returns once it has. `files` are those that the call will edit.
+    pub fn pause(&self, name: &str, summary: &str, files: Vec<PathBuf>) -> impl Future<Output = ()> + use<> {
+        let (resume, resumed) = oneshot::channel();
+        self.send(Event::Pause(Pause { call: one_line(&format!("{name} {summary}")), files, resume }));
+        async { drop(resumed.await) }
+    }
+
     /// Adds the item, or replaces the one with this id.
     pub fn put(&mut self, id: &ItemId, item: Item) {
         self.status = None;
@@ -71,6 +80,14 @@ impl Reporter {
         self.notice(&format!(
             "{agent} began a new conversation, since it has none to go on from here. It was given the turns above as \
              text, without their tool output."
+        ));
+    }
+
+    pub fn without_tools(&mut self, agent: &str, cause: &str) {
+        self.notice(&format!(
+            "{agent} did not start Respool's tools ({}), so it has no slate and no sub-threads. Check that its settings \
+             allow the MCP server `respool`.",
+            one_line(cause)
         ));
     }
 

@@ -65,7 +65,7 @@ pub enum Event {
     /// The agent's whole plan.
     Todos(Vec<Todo>),
     Context(ContextUse),
-    /// A tool is about to run, and waits. An agent sends this before every call, or before none.
+    /// A tool is about to run, and waits. Until an agent sends this, steps end at its tools' items.
     Pause(Pause),
 }
 

@@ -81,6 +81,10 @@ impl Call {
         string(&self.fields["kind"])
     }
 
+    pub fn title(&self) -> &str {
+        string(&self.fields["title"])
+    }
+
     /// The files that it is about, as the agent named them.
     pub fn files(&self) -> Vec<String> {
         if let Some(edit) = &self.edit {
@@ -103,7 +107,7 @@ impl Call {
         }
         let command = self.argument(&["command"]).filter(|_| self.kind() == "execute");
         let input = command.map_or_else(|| text::fields(arguments), String::from);
-        (if input.is_empty() { string(&self.fields["title"]).into() } else { input }, Format::Text)
+        (if input.is_empty() { self.title().into() } else { input }, Format::Text)
     }
 
     pub fn summary(&self, folder: &Path) -> String {
@@ -111,7 +115,7 @@ impl Call {
         if matches!(self.kind(), "edit" | "read" | "delete" | "move") && !files.is_empty() {
             return relative_names(&files, folder);
         }
-        self.argument(&TELLING).unwrap_or(string(&self.fields["title"])).into()
+        self.argument(&TELLING).unwrap_or(self.title()).into()
     }
 
     fn item(&self, folder: &Path) -> Item {

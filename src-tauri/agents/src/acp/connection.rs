@@ -16,7 +16,7 @@ use crate::idle::Resting;
 use crate::process::{Exit, Family, Moment, Scope};
 use crate::programs::Program;
 use crate::rpc::{Incoming, Peer, Refusal};
-use crate::{AgentError, SlashCommand, text};
+use crate::{AgentError, SlashCommand, ToolServer, text};
 
 const PROTOCOL_VERSION: u64 = 1;
 /// For anything but a prompt. Loading a session waits for the user's MCP servers.
@@ -38,6 +38,8 @@ pub struct Connection {
     pub first_prompt: Option<Moment>,
     /// OpenCode's HTTP side.
     pub server: Option<Server>,
+    /// For each session that it opens.
+    pub tools: Option<ToolServer>,
 }
 
 pub enum Heard {
@@ -74,6 +76,7 @@ impl Connection {
             commands: None,
             first_prompt: None,
             server: None,
+            tools: None,
         };
         let client = json!({"name": "respool", "title": "Respool", "version": env!("CARGO_PKG_VERSION")});
         let hello = json!({"protocolVersion": PROTOCOL_VERSION, "clientCapabilities": {}, "clientInfo": client});
@@ -99,6 +102,10 @@ impl Connection {
     /// Whether it has this optional `session/` method.
     pub fn can(&self, method: &str) -> bool {
         self.greeting["agentCapabilities"]["sessionCapabilities"][method].is_object()
+    }
+
+    pub fn is_own_tool(&self, title: &str) -> bool {
+        self.tools.as_ref().is_some_and(|server| server.has_tool(title))
     }
 
     /// Safe to cancel.

@@ -99,8 +99,12 @@ impl Turn<'_> {
         self.show_call(&params["toolCall"]);
         let (folder, unnamed) = (&self.connection.folder, Default::default());
         let call = self.calls.get(string(call_id)).unwrap_or(&unnamed);
-        let is_allowed =
-            self.access == Access::Full || (call.kind() == "edit" && are_plain_files_in(folder, &call.files()).await);
+        let is_allowed = match call.kind() {
+            _ if self.access == Access::Full => true,
+            "edit" => are_plain_files_in(folder, &call.files()).await,
+            "other" | "" => self.connection.is_own_tool(call.title()),
+            _ => false,
+        };
         let name = format!("request-{id}");
         let asker = Asker::Permission { id, call: call_id.clone(), options: options.clone() };
         if is_allowed && option(options, "allow_once").is_some() {

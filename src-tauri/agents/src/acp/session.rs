@@ -12,7 +12,7 @@ use super::options::{ConfigOptions, EFFORT, MODE, MODEL, NO_EFFORT};
 use super::{Profile, cursor};
 use crate::report::Reporter;
 use crate::rpc::Refusal;
-use crate::{AgentError, Anchor, Options, Position};
+use crate::{AgentError, Anchor, Options, Position, ToolServer};
 
 const SIGN_IN_NEEDED: i64 = -32000;
 /// Signed out, Cursor waits for a browser instead of answering.
@@ -128,7 +128,8 @@ impl Connection {
     async fn open(&mut self, method: &str, mut params: Value) -> Result<Result<Value, Refusal>, AgentError> {
         (self.session, self.options) = (None, ConfigOptions::default());
         params["cwd"] = self.folder.to_string_lossy().into();
-        params["mcpServers"] = json!([]);
+        // OpenCode is given them over HTTP, since ACP has no room for a timeout.
+        params["mcpServers"] = self.tools.iter().filter(|_| self.server.is_none()).map(mcp_server).collect();
         let mut result = self.call(method, params.clone()).await?;
         // Another agent's ways to sign in are unknown, and one of them could change the user's account.
         if self.profile == Profile::Cursor && result.as_ref().is_err_and(needs_sign_in) {
@@ -139,6 +140,11 @@ impl Connection {
         }
         Ok(result.inspect(|result| self.options.update(result)))
     }
+}
+
+fn mcp_server(tools: &ToolServer) -> Value {
+    let env: Vec<_> = tools.env.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
+    json!({"name": ToolServer::NAME, "command": tools.program, "args": tools.arguments, "env": env})
 }
 
 /// The code is also JSON-RPC's for any error of a server's own.

@@ -115,7 +115,8 @@ impl Thread {
             return Ok(connection);
         }
         let program = self.setup.programs.locate(self.profile.kind()).await?;
-        let connection = Connection::start(self.profile, &program, &self.setup.folder, &self.family).await?;
+        let mut connection = Connection::start(self.profile, &program, &self.setup.folder, &self.family).await?;
+        connection.tools.clone_from(&self.setup.tools);
         *self.program.lock() = Some(connection.scope());
         Ok(connection)
     }
@@ -128,6 +129,11 @@ impl Thread {
         reporter: &mut Reporter,
     ) -> Result<(Connection, Place, prompt::Message), AgentError> {
         let mut connection = self.connect().await?;
+        if let (Some(server), Some(tools)) = (&connection.server, &connection.tools)
+            && let Some(cause) = server.add_tools(tools).await?
+        {
+            reporter.without_tools(self.profile.name(), &cause);
+        }
         let known: Option<Place> = input.position.as_ref().map(Position::read).transpose()?;
         let (mut place, retelling) = match known {
             Some(place) if connection.reopen_session(&place.session).await? => (place, None),

@@ -38,6 +38,10 @@ impl Turn<'_> {
         let Some(id) = update["toolCallId"].as_str() else { return };
         if self.calls.get(id).is_none() {
             self.reporter.close_drafts();
+            // OpenCode waits only before edits and commands. It announces other calls while the model still writes them.
+            if self.connection.server.is_some() && update["kind"] == "other" {
+                drop(self.reporter.pause(string(&update["title"]), "", Vec::new()));
+            }
         }
         // A command that was killed by the cancel is reported as completed.
         let (id, item) = self.calls.update(id, update, !self.is_stopping);

@@ -9,15 +9,13 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::cli::{Cli, Trouble};
-use super::tools::{EDITING, PLAN, QUESTION};
+use super::tools::{PLAN, QUESTION};
 use super::wire::Call;
-use crate::Access;
+use crate::{Access, ToolServer};
 
 /// The source that the program gives for the rules that Respool passes to it.
 pub const OWN_RULES: &str = "flagSettings";
 const READING: [&str; 5] = ["Read", "Glob", "Grep", "WebFetch", "WebSearch"];
-/// In seconds, and just under the most that the program's timers can hold.
-const HOOK_TIMEOUT: u64 = 24 * 24 * 60 * 60;
 const PLANS_ONLY: &str = "This thread is in plan mode, where nothing may be changed. Describe the change instead.";
 
 pub enum Verdict {
@@ -38,18 +36,19 @@ pub fn mode(access: Access) -> &'static str {
 
 /// The points at which the program waits for Respool. They cannot be changed later, so they serve every mode.
 pub fn hooks() -> Value {
-    let hook = |name: &str| json!([{"hookCallbackIds": [name], "timeout": HOOK_TIMEOUT, "onFailure": "block"}]);
+    let timeout = ToolServer::TIMEOUT.as_secs();
+    let hook = |name: &str| json!([{"hookCallbackIds": [name], "timeout": timeout, "onFailure": "block"}]);
     json!({"UserPromptSubmit": hook("prompt"), "PreToolUse": hook("tool")})
 }
 
 /// Answers the hook before a tool. Edits must ask even in a subagent with a mode of its own, as must making a worktree.
 pub fn guard(access: Access, call: &Call) -> Value {
-    let changes = EDITING.contains(&&*call.name) || call.name == "EnterWorktree" || call.field("isolation").is_some();
-    if changes && is_strict(access) {
-        json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}})
-    } else {
-        json!({})
-    }
+    let changes = call.edits() || call.name == "EnterWorktree" || call.field("isolation").is_some();
+    if changes && is_strict(access) { hook_decision("ask") } else { json!({}) }
+}
+
+pub fn hook_decision(decision: &str) -> Value {
+    json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": decision}})
 }
 
 /// The settings that keep the program to `access`, with the rules that the user has `granted` in this thread.
@@ -75,10 +74,11 @@ pub async fn settings(cli: &mut Cli, access: Access, mut granted: Vec<String>) -
 }
 
 /// Decides a call that the program asks about.
-pub fn decide(access: Access, call: &Call) -> Verdict {
+pub fn decide(access: Access, call: &Call, own: Option<&ToolServer>) -> Verdict {
     match (access, call.name.as_str()) {
         (_, QUESTION) => Verdict::AskUser,
         (Access::Full, _) => Verdict::Allow,
+        (_, name) if own.is_some_and(|server| server.has_tool(name)) => Verdict::Allow,
         _ if writes_plan_file(call) => Verdict::Allow,
         (Access::Plan, name) if name != PLAN && !READING.contains(&name) => Verdict::Deny(PLANS_ONLY),
         _ => Verdict::AskUser,
@@ -109,5 +109,5 @@ fn only_reads(rule: &str) -> bool {
 /// The program drafts its plan in a file among its own settings.
 fn writes_plan_file(call: &Call) -> bool {
     let (Some(settings), Some(file)) = (settings_folder(), call.field("file_path")) else { return false };
-    EDITING.contains(&&*call.name) && file.ends_with(".md") && Path::new(file).parent() == Some(&settings.join("plans"))
+    call.edits() && file.ends_with(".md") && Path::new(file).parent() == Some(&settings.join("plans"))
 }

@@ -10,7 +10,7 @@ use super::NAME;
 use super::wire::{Line, Response};
 use crate::process::{Exit, Family, Group, Lines};
 use crate::programs::Program;
-use crate::{AgentError, Prompt};
+use crate::{AgentError, Prompt, ToolServer};
 
 const PROTOCOL: &str = "--print --input-format stream-json --output-format stream-json --verbose \
                         --include-partial-messages --replay-user-messages --permission-prompt-tool stdio";
@@ -81,6 +81,16 @@ impl Cli {
     /// As [`Self::call`], for a request that must succeed.
     pub async fn demand(&mut self, request: Value) -> Result<(), Trouble> {
         self.call(request).await?.error.map_or(Ok(()), |error| Err(Trouble::Refused(error)))
+    }
+
+    /// Adds the host's server to the user's, and returns why it did not start, if it did not.
+    pub async fn add_tools(&mut self, tools: &ToolServer) -> Result<Option<String>, Exit> {
+        let server = json!({
+            "type": "stdio", "command": tools.program, "args": tools.arguments, "env": tools.env,
+            "alwaysLoad": true, "timeout": ToolServer::TIMEOUT.as_millis(),
+        });
+        let added = self.call(json!({"subtype": "mcp_set_servers", "servers": {ToolServer::NAME: server}})).await?;
+        Ok(added.error.or_else(|| added.response["errors"][ToolServer::NAME].as_str().map(String::from)))
     }
 
     /// Sends a request, and returns the id that its response will have.

@@ -5,7 +5,6 @@ use std::{fs, io};
 
 use serde_json::Value;
 
-use super::tools::EDITING;
 use super::wire::Call;
 use crate::text;
 
@@ -23,7 +22,7 @@ pub enum Before {
 impl Before {
     /// For a call that has yet to run.
     pub async fn read(call: &Call, folder: &Path) -> Self {
-        let Some(file) = call.file().filter(|_| EDITING.contains(&&*call.name)) else { return Self::Unknown };
+        let Some(file) = call.file().filter(|_| call.edits()) else { return Self::Unknown };
         let file = folder.join(file);
         let reading = tokio::task::spawn_blocking(move || match fs::metadata(&file) {
             // Reading a pipe or a device might never end.

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use super::access::OWN_RULES;
-use super::tools::{EDITING, PLAN, QUESTION};
+use super::tools::{PLAN, QUESTION};
 use super::wire::{Ask, Rule};
 use crate::text;
 
@@ -59,7 +59,7 @@ impl Grant {
         if must_ask || [PLAN, QUESTION].contains(&name) || call.input["dangerouslyDisableSandbox"] == true {
             return None;
         }
-        if EDITING.contains(&name) {
+        if call.edits() {
             return Some(Self { rules: Vec::new(), repeat: Some(Repeat::EditOf(call.file()?.into())) });
         }
         let allowing = ask.permission_suggestions.iter().flatten().filter(|change| change.behavior == "allow");

@@ -10,8 +10,13 @@ impl Resting for Session {
     async fn listen(&mut self) -> Result<(), Exit> {
         // Here, and not after holding, so that what a stopped turn left behind is offered too.
         announce(self);
-        let news = self.next().await?;
-        hold(&mut self.held, news);
+        match self.next().await? {
+            // A subagent that only looks around is to leave the thread free. An edit needs a turn, to be a step of.
+            News::Tool { request_id, call } if call.agent_id.is_some() && !call.edits() => {
+                self.admit(&request_id, &call)
+            }
+            news => hold(&mut self.held, news),
+        }
         Ok(())
     }
 
@@ -35,7 +40,7 @@ fn hold(held: &mut Vec<News>, news: News) {
         News::Line(Line::Assistant(message)) => message.parent_tool_use_id.is_none(),
         News::Line(Line::User(_) | Line::Result(_)) => is_speaking,
         News::Line(_) => false,
-        News::Prompt { .. } | News::Ask { .. } => true,
+        News::Prompt { .. } | News::Tool { .. } | News::Ask { .. } => true,
     };
     if keep {
         held.push(news);
@@ -59,6 +64,7 @@ fn reason(news: &News) -> String {
         }
         News::Prompt { text, .. } => text::one_line(text),
         News::Ask { .. } => "A subagent in the background needs you".into(),
-        News::Line(_) => "Claude Code went on by itself".into(),
+        News::Tool { call, .. } if call.agent_id.is_some() => "A subagent in the background edits files".into(),
+        News::Tool { .. } | News::Line(_) => "Claude Code went on by itself".into(),
     }
 }

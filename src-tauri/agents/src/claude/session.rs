@@ -8,12 +8,13 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::mpsc::UnboundedReceiver;
 
+use super::NAME;
 use super::access::{self, Verdict};
 use super::cli::Cli;
 use super::conversation::{Start, Trail};
 use super::grants::Grants;
 use super::options::Applied;
-use super::wire::{Ask, Hook, Line, Request, System, Task};
+use super::wire::{Ask, Call, Hook, Line, Request, System, Task};
 use crate::process::{Exit, Family, Group, Scope};
 use crate::report::Reporter;
 use crate::{Access, AgentKind, Control, Event, Outcome, Position, Setup, TurnInput};
@@ -60,6 +61,11 @@ pub enum News {
         request_id: String,
         text: String,
     },
+    /// It waits for leave to go on with this call.
+    Tool {
+        request_id: String,
+        call: Call,
+    },
     /// It waits for the user's answer.
     Ask {
         request_id: String,
@@ -79,7 +85,15 @@ impl Session {
         let access = input.options.access;
         loop {
             let mut cli = spawn(shared, access, &start, controls).await?;
-            let hello = cli.call(json!({"subtype": "initialize", "hooks": access::hooks()}));
+            let hello = async {
+                let greeting = cli.call(json!({"subtype": "initialize", "hooks": access::hooks()})).await?;
+                if let (None, Some(tools)) = (&greeting.error, &shared.setup.tools)
+                    && let Some(cause) = cli.add_tools(tools).await?
+                {
+                    reporter.without_tools(NAME, &cause);
+                }
+                Ok(greeting)
+            };
             let failure = match Control::unless_stopped(controls, tokio::time::timeout(START_TIMEOUT, hello)).await {
                 Some(Ok(Ok(response))) if response.error.is_none() => {
                     if start.has_lost_the_end() {
@@ -144,13 +158,18 @@ impl Session {
 
     /// Answers a request for permission and returns true, unless it is for the user to answer.
     pub fn settle(&self, request_id: &str, ask: &Ask) -> bool {
-        let response = match access::decide(self.applied.access, &ask.call) {
+        let response = match access::decide(self.applied.access, &ask.call, self.shared.setup.tools.as_ref()) {
             Verdict::AskUser if !self.shared.grants.lock().cover(ask) => return false,
             Verdict::Allow | Verdict::AskUser => access::allow(&ask.call),
             Verdict::Deny(reason) => access::deny(reason),
         };
         self.cli.answer(request_id, response);
         true
+    }
+
+    /// Answers [`News::Tool`].
+    pub fn admit(&self, request_id: &str, call: &Call) {
+        self.cli.answer(request_id, access::guard(self.applied.access, call));
     }
 
     pub fn task_ids(&self) -> Vec<String> {
@@ -170,7 +189,7 @@ impl Session {
                 return Some(News::Prompt { request_id, text: prompt });
             }
             Some(Request::HookCallback { input: Hook::PreToolUse(call) }) => {
-                self.cli.answer(&request_id, access::guard(self.applied.access, &call));
+                return Some(News::Tool { request_id, call });
             }
             Some(Request::CanUseTool(ask)) => {
                 return (!self.settle(&request_id, &ask)).then_some(News::Ask { request_id, ask });
@@ -185,7 +204,9 @@ impl News {
     fn request_id(&self) -> Option<&String> {
         match self {
             Self::Line(_) => None,
-            Self::Prompt { request_id, .. } | Self::Ask { request_id, .. } => Some(request_id),
+            Self::Prompt { request_id, .. } | Self::Tool { request_id, .. } | Self::Ask { request_id, .. } => {
+                Some(request_id)
+            }
         }
     }
 }

@@ -12,10 +12,13 @@ use crate::{Format, Todo, TodoState};
 pub const QUESTION: &str = "AskUserQuestion";
 pub const PLAN: &str = "ExitPlanMode";
 pub const TODOS: &str = "TodoWrite";
-pub const EDITING: [&str; 4] = ["Edit", "MultiEdit", "NotebookEdit", "Write"];
 /// The fields that say most about a call, best first.
 const TELLING: [&str; 8] = ["command", "pattern", "url", "query", "skill", "description", "subject", "plan"];
 const NO_PLAN: &str = "Claude Code wrote no plan of its own, so this is about what it said above.";
+
+pub fn name(call: &Call) -> String {
+    if call.agent_id.is_some() { format!("Subagent: {}", call.name) } else { call.name.clone() }
+}
 
 pub fn summary(call: &Call, folder: &Path) -> String {
     let any_text = || call.input.as_object()?.values().find_map(Value::as_str);

@@ -36,6 +36,11 @@ impl Transcript {
         self.reporter.put(id, request.item(&self.folder, state));
     }
 
+    pub async fn pause(&self, call: &Call) {
+        let edited = call.file().filter(|_| call.edits()).map(PathBuf::from);
+        self.reporter.pause(&tools::name(call), &tools::summary(call, &self.folder), Vec::from_iter(edited)).await;
+    }
+
     pub fn stream(&mut self, delta: Delta) {
         match delta {
             Delta::TextDelta { text } => self.reporter.extend(Prose::Reply, text),
@@ -97,9 +102,8 @@ impl Transcript {
     }
 
     fn tool(&mut self, call: &Call, before: &Before, output: String, state: ToolState) {
-        let name = if call.agent_id.is_some() { format!("Subagent: {}", call.name) } else { call.name.clone() };
         let (summary, (input, format)) = (tools::summary(call, &self.folder), tools::input(call, &self.folder, before));
-        let item = Item::Tool { name, summary, input, format, output, state };
+        let item = Item::Tool { name: tools::name(call), summary, input, format, output, state };
         self.reporter.put(&ItemId(format!("tool-{}", call.id)), item);
     }
 }

@@ -247,6 +247,10 @@ impl Call {
         self.input.get(name)?.as_str()
     }
 
+    pub fn edits(&self) -> bool {
+        matches!(self.name.as_str(), "Edit" | "MultiEdit" | "NotebookEdit" | "Write")
+    }
+
     pub fn file(&self) -> Option<&str> {
         self.field("file_path").or_else(|| self.field("notebook_path"))
     }

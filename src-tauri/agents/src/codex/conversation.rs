@@ -98,6 +98,7 @@ async fn load_stored(server: &mut Server, method: &str, id: &str, mut params: Va
 
 async fn load(server: &mut Server, method: &str, mut params: Value) -> Result<Conversation, Fault> {
     params["cwd"] = server.folder.to_string_lossy().into();
+    server.added_config.iter().for_each(|(key, value)| params["config"][key] = value.clone());
     let loaded = server.call(method, params).await?;
     Conversation::deserialize(&loaded["thread"])
         .map_err(|error| Fault::Lost(format!("answered {method} in a form that Respool cannot read ({error})")))

@@ -12,6 +12,7 @@ mod rules;
 mod server;
 mod session;
 mod settings;
+mod tools;
 mod transcript;
 mod turn;
 
@@ -21,7 +22,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use serde_json::Value;
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, WeakUnboundedSender};
 
 use self::conversation::Conversation;
 use self::server::Server;
@@ -31,6 +32,7 @@ use self::turn::Turn;
 use crate::adapter::{Adapter, Probe};
 use crate::idle::Idle;
 use crate::process::{Family, Scope};
+use crate::report::Reporter;
 use crate::{
     Access, Agent, AgentError, AgentKind, Anchor, Catalog, Control, Cutting, Event, Facts, Health, Imported, Outcome,
     PastSession, Position, Setup, TurnInput,
@@ -60,7 +62,8 @@ impl Adapter for CodexAdapter {
 
     fn create(&self, setup: Setup) -> Arc<dyn Agent> {
         let family = Family::new(&setup.thread_key).with_head_start(TIME_TO_TIDY);
-        Arc::new(Codex { shared: Arc::new(Shared { family, setup, status: Mutex::default() }), idle: Idle::default() })
+        let shared = Arc::new(Shared { family, setup, status: Mutex::default() });
+        Arc::new(Codex { shared, idle: Idle::default(), events: Mutex::default() })
     }
 
     async fn health(&self, probe: &Probe) -> Result<Health, AgentError> {
@@ -84,6 +87,8 @@ impl Adapter for CodexAdapter {
 struct Codex {
     shared: Arc<Shared>,
     idle: Idle<Session>,
+    /// Those of the latest turn, for as long as it runs.
+    events: Mutex<Option<WeakUnboundedSender<Event>>>,
 }
 
 #[async_trait]
@@ -98,6 +103,7 @@ impl Agent for Codex {
             return Outcome::Stopped;
         }
         let Some(prompt) = &input.prompt else { return Outcome::Completed };
+        *self.events.lock() = Some(events.downgrade());
         let mut transcript = Transcript::new(events, self.shared.setup.folder.clone());
         let idle = self.idle.take_if(|session| session.fits(&input)).await;
         let is_new = idle.is_none();
@@ -114,6 +120,13 @@ impl Agent for Codex {
             None => self.idle.put(session),
         }
         outcome
+    }
+
+    async fn hear_hook(&self, arguments: Value) {
+        let events = self.events.lock().as_ref().and_then(WeakUnboundedSender::upgrade);
+        if let Some(events) = events {
+            tools::pause(Reporter::new(events), &arguments, &self.shared.setup.folder).await;
+        }
     }
 
     fn cutting(&self, position: Option<&Position>) -> Cutting {

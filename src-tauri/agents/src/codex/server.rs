@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::{NAME, each, words};
-use crate::AgentError;
+use super::{NAME, each, tools, words};
 use crate::adapter::Probe;
 use crate::process::{Exit, Scope};
 use crate::rpc::Peer;
+use crate::{AgentError, ToolServer};
 
 /// Opening a conversation waits for the MCP servers that the user requires.
 const CALL_TIMEOUT: Duration = Duration::from_secs(120);
@@ -20,6 +20,8 @@ pub struct Server {
     pub version: Option<String>,
     /// Where it keeps the user's configuration.
     pub home: PathBuf,
+    /// What it is to add to that for each conversation.
+    pub added_config: Map<String, Value>,
 }
 
 #[derive(Debug)]
@@ -30,14 +32,22 @@ pub enum Fault {
 }
 
 impl Server {
-    pub async fn start(Probe { program, folder, family }: &Probe) -> Result<Self, AgentError> {
+    pub async fn start(probe: &Probe) -> Result<Self, AgentError> {
+        Self::start_with(probe, None).await
+    }
+
+    pub async fn start_with(
+        Probe { program, folder, family }: &Probe,
+        tools: Option<&ToolServer>,
+    ) -> Result<Self, AgentError> {
         let mut command = program.command(folder);
-        command.arg("app-server");
+        command.arg("app-server").args(tools.iter().flat_map(|_| tools::hook_arguments()));
         let mut server = Self {
             peer: Peer::start(NAME, family, command).await?,
             folder: folder.clone(),
             version: None,
             home: PathBuf::new(),
+            added_config: Map::new(),
         };
         let client = json!({"name": "respool", "title": "Respool", "version": env!("CARGO_PKG_VERSION")});
         match server.call("initialize", json!({"clientInfo": client, "capabilities": {"experimentalApi": true}})).await
@@ -52,6 +62,9 @@ impl Server {
             }
         }
         server.peer.notify("initialized", json!({}));
+        if let Some(tools) = tools {
+            server.added_config = tools::config(&mut server, tools).await?;
+        }
         Ok(server)
     }
 

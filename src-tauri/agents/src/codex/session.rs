@@ -67,7 +67,7 @@ impl Session {
         let known: Option<Conversation> = input.position.as_ref().map(|position| position.read()).transpose()?;
         let program = shared.setup.programs.locate(AgentKind::Codex).await?;
         let probe = Probe { program, folder: shared.setup.folder.clone(), family: shared.family.clone() };
-        let mut server = Server::start(&probe).await?;
+        let mut server = Server::start_with(&probe, shared.setup.tools.as_ref()).await?;
         shared.status.lock().group = Some(server.peer.group());
         let defaults = Defaults::read(&mut server).await?;
         let resumed = match known {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::{calls, each, failure, words};
+use super::{calls, each, failure, tools, words};
 use crate::report::{Prose, Reporter};
 use crate::{ContextUse, Event, Item, ItemId, Todo, TodoState, ToolState};
 
@@ -145,6 +145,7 @@ fn notice(method: &str, params: &Value) -> Option<String> {
         "mcpServer/startupStatus/updated" if params["status"] == "failed" => {
             Some(format!("The MCP server {} did not start: {}", field("name"), field("error")))
         }
+        "hook/completed" if params["run"]["source"] == tools::OWN_HOOK => None,
         "hook/completed" if matches!(words(&params["run"]["status"]), "blocked" | "stopped" | "failed") => {
             let reasons: Vec<_> = each(&params["run"]["entries"]).map(|entry| words(&entry["text"])).collect();
             Some(format!("A hook of yours {}: {}", words(&params["run"]["status"]), reasons.join(" ")))

@@ -22,15 +22,29 @@ impl Engine {
         let file = resolve(&Path::new(&thread.folder).join(file));
         let is_off_limits = file.iter().any(|name| name == ".git") || file.starts_with(&self.data.path);
         let is_held = matches!(self.find_in(thread, now, &file), Some(state) if state != State::Absent);
-        let (Some(path), false, Ok(before)) = (file.to_str(), is_off_limits || is_held, self.read_whole(&file)) else {
-            return Ok(());
-        };
+        let is_saved = db::spared::open(&self.db.read(), turn)?.iter().any(|spared| file == Path::new(&spared.path));
+        let Some(path) = file.to_str().filter(|_| !(is_off_limits || is_held || is_saved)) else { return Ok(()) };
+        let Ok(before) = self.read_whole(&file) else { return Ok(()) };
         let mode = file.metadata().ok().map(|metadata| metadata.permissions().mode() & 0o7777);
         self.db.transact(before.is_some(), |db| Ok(db::spared::insert(db, turn, path, before.as_deref(), mode)?))
     }
 
-    /// Keeps those of the turn's saved files that the tool has changed, and that checkpoint `now` does not hold.
+    /// For a turn's end, after which none of its saved files can still be edited.
     pub(crate) fn look_at_spared(
+        &self,
+        thread: &ThreadRow,
+        turn: &TurnId,
+        now: Option<CheckpointId>,
+        tick: i64,
+    ) -> Result<()> {
+        self.close_spared(thread, turn, now, tick)?;
+        let unedited = db::spared::open(&self.db.read(), turn)?;
+        unedited.iter().try_for_each(|spared| self.db.write_unsynced(|db| Ok(db::spared::remove(db, spared.id)?)))
+    }
+
+    /// Keeps those of the turn's saved files that have changed, and that checkpoint `now` does not hold. An unchanged one
+    /// stays open, since its call may be waiting for the user, or running beside the next.
+    pub(crate) fn close_spared(
         &self,
         thread: &ThreadRow,
         turn: &TurnId,
@@ -42,8 +56,11 @@ impl Engine {
             let is_held = now
                 .and_then(|now| self.find_in(thread, now, path.as_ref()))
                 .is_some_and(|state| state != State::Absent);
-            let after =
-                self.read_whole(path.as_ref()).ok().filter(|after| *after != before && !(is_held && before.is_none()));
+            let after = self.read_whole(path.as_ref()).ok();
+            if after.as_ref() == Some(&before) {
+                continue;
+            }
+            let after = after.filter(|_| !(is_held && before.is_none()));
             self.db.write_unsynced(|db| match &after {
                 Some(after) => Ok(db::spared::close(db, id, after.as_deref(), tick)?),
                 None => Ok(db::spared::remove(db, id)?),

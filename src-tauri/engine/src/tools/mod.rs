@@ -25,6 +25,10 @@ use crate::db::ThreadRow;
 use crate::ids::ThreadId;
 use crate::{Engine, Result, db, dispatch};
 
+/// Some agents show a model nothing else of a server until it searches for a tool.
+const ABOUT: &str = "Respool, the app that this conversation runs in. Its tools show the user a slate (a live panel \
+    with checklists, tables, charts and forms), hand work to sub-threads, and save, restore or undo your file changes.";
+
 /// A tool, as its arguments.
 trait Tool: DeserializeOwned + JsonSchema {
     const NAME: &str;
@@ -90,6 +94,7 @@ impl ServerHandler for Session {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new(ToolServer::NAME, env!("CARGO_PKG_VERSION")))
+            .with_instructions(ABOUT)
     }
 
     async fn list_tools(
@@ -106,6 +111,13 @@ impl ServerHandler for Session {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let (engine, thread) = (self.engine.clone(), self.thread.clone());
+        if request.name == ToolServer::HOOK {
+            let agent = engine.agents.lock().get(&thread).cloned();
+            if let Some(agent) = agent {
+                agent.hear_hook(request.arguments.unwrap_or_default().into()).await;
+            }
+            return Ok(CallToolResult::success(Vec::new()).into());
+        }
         let run = move || {
             let unknown =
                 || ApiError::invalid(format!("there is no tool named {}; list the tools again", request.name));

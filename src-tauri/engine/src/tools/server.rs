@@ -4,7 +4,6 @@
 
 use std::collections::HashMap;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 use std::{env, io};
@@ -29,7 +28,7 @@ const PAUSE: Duration = Duration::from_secs(1);
 
 pub struct Server {
     /// Asked at the start, since an upgrade may replace the file.
-    program: Option<PathBuf>,
+    program: Option<String>,
     /// Opened when the first agent needs it.
     port: Mutex<Option<u16>>,
     threads: Mutex<HashMap<String, ThreadId>>,
@@ -37,7 +36,8 @@ pub struct Server {
 
 impl Default for Server {
     fn default() -> Self {
-        Self { program: env::current_exe().ok(), port: Mutex::default(), threads: Mutex::default() }
+        let program = env::current_exe().ok().and_then(|program| program.into_os_string().into_string().ok());
+        Self { program, port: Mutex::default(), threads: Mutex::default() }
     }
 }
 
@@ -55,7 +55,8 @@ impl Engine {
         Ok(ToolServer {
             program,
             arguments: vec!["mcp".into()],
-            env: vec![(PORT.into(), port.to_string()), (SECRET.into(), secret)],
+            env: [(PORT.into(), port.to_string()), (SECRET.into(), secret)].into(),
+            tools: super::tools().into_iter().map(|(tool, _)| tool.name.into()).collect(),
         })
     }
 }

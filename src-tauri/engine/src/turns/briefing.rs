@@ -9,7 +9,7 @@ use respool_checkpoints::CheckpointId;
 
 use crate::api::{ApiError, Covered, Part, Starter, Turn};
 use crate::db::ThreadRow;
-use crate::db::entries::Author;
+use crate::db::entries::{Author, Entry};
 use crate::ids::TurnId;
 use crate::{Engine, Result, db};
 
@@ -42,14 +42,20 @@ impl Engine {
             let turns = shortened(turns.map_err(|error| AgentError(ApiError::from(error).message))?);
             Ok(turns.into_iter().filter(|turn| !unheard_ids.contains(&turn.id)).map(exchange).collect())
         });
-        let moved = turn.heard.map(|heard| self.moved_since(thread, &heard, now)).transpose()?;
-        Ok(Briefing { record: moved.is_some().then_some(record), moved: moved.unwrap_or_default(), summaries })
+        let Some(heard) = turn.heard else { return Ok(Briefing { summaries, ..Briefing::default() }) };
+        let heard = db::entries::of_turn(&self.db.read(), &heard)?;
+        let is_inherited = heard.as_ref().is_none_or(|heard| heard.author == Author::Inherited);
+        Ok(Briefing {
+            moved: heard.map(|heard| self.moved_since(thread, &heard, now)).transpose()?.unwrap_or_default(),
+            new_folder: (is_inherited && thread.worktree.is_some()).then(|| thread.folder.clone()),
+            summaries,
+            record: Some(record),
+        })
     }
 
     /// Goes by the checkpoints and not by what each rewind did, so that files which are back as they were go unnamed.
-    fn moved_since(&self, thread: &ThreadRow, heard: &TurnId, now: Option<CheckpointId>) -> Result<MovedFiles> {
+    fn moved_since(&self, thread: &ThreadRow, heard: &Entry, now: Option<CheckpointId>) -> Result<MovedFiles> {
         let db = self.db.read();
-        let Some(heard) = db::entries::of_turn(&db, heard)? else { return Ok(MovedFiles::default()) };
         // One that the agent asked for in that turn is no news to it.
         let restores = db::ledger::restores_since(&db, &thread.folder, heard.ended)?;
         if restores.is_empty()

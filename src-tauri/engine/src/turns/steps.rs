@@ -53,7 +53,7 @@ impl Engine {
         let lock = self.lock_to_capture(&thread.folder);
         let (tick, now) = (self.tick(), self.capture(&lock, Look::WhereChanged)?);
         self.db.write_unsynced(|db| Ok(db::ledger::add_step(db, thread, turn, call, now.id(), tick)?))?;
-        self.look_at_spared(thread, turn, Some(now.id()), tick)?;
+        self.close_spared(thread, turn, Some(now.id()), tick)?;
         Ok(next.iter().flat_map(|pause| &pause.files).try_for_each(|file| self.spare(thread, turn, file, now.id()))?)
     }
 }

@@ -118,6 +118,27 @@ impl Rig {
         items.filter(|content| content["type"] == kind).collect()
     }
 
+    /// What each tool call of the latest turn gave back.
+    #[track_caller]
+    pub fn outputs(&mut self, thread: &str) -> Vec<String> {
+        self.items(thread, "tool").iter().map(|tool| text(&tool["output"]).into()).collect()
+    }
+
+    /// Waits until the thread has this many turns and all have ended, and returns the last.
+    #[track_caller]
+    pub fn await_turns(&mut self, thread: &str, count: usize) -> Value {
+        wait_for("the turns to end", || {
+            let read = self.read(thread);
+            (read["working"] == false).then(|| read["turns"].get(count - 1).cloned()).flatten()
+        })
+    }
+
+    /// Undoes the agent's last edit, and returns the file's path.
+    #[track_caller]
+    pub fn undo_edit(&mut self, thread: &str) -> String {
+        text(&self.call("edit/undo", json!({"threadId": thread}))["path"]).into()
+    }
+
     /// Waits until an item of this type in the latest turn has `words` in its text.
     #[track_caller]
     pub fn await_text(&mut self, thread: &str, kind: &str, words: &str) {

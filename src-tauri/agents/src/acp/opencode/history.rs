@@ -28,7 +28,9 @@ struct Info {
     role: String,
 }
 
-/// Copies the conversation up to the end of the anchor's turn, and returns the copy's id. `None` if that turn is gone.
+/// Copies the conversation up to the end of the anchor's turn, and returns the copy's id.
+///
+/// `None` if that turn is gone, or the copy cannot run in this folder.
 pub async fn cut(http: &Http, anchor: &Place) -> Result<Option<String>, AgentError> {
     let path = format!("session/{}/message", anchor.session);
     let messages: Vec<Heading> = http.find(Method::GET, &path, None).await?.unwrap_or_default();
@@ -41,13 +43,35 @@ pub async fn cut(http: &Http, anchor: &Place) -> Result<Option<String>, AgentErr
     // Given a message that it does not find, OpenCode copies everything without a word.
     let copied = http.get::<Vec<Heading>>(&format!("session/{copy}/message")).await?.len();
     if copied != kept {
-        let _ = http.find::<Value>(Method::DELETE, &format!("session/{copy}"), None).await;
+        discard(http, &copy).await;
         return Err(AgentError(format!(
             "OpenCode copied {copied} messages instead of {kept}, so nothing was changed; try again, or rewind only \
              the files"
         )));
     }
+    if !bring_here(http, &copy).await? {
+        discard(http, &copy).await;
+        return Ok(None);
+    }
     Ok(Some(copy))
+}
+
+/// A copy runs its tools in its original's folder until it is moved. Returns whether it is now in this one.
+async fn bring_here(http: &Http, session: &str) -> Result<bool, AgentError> {
+    let path = format!("session/{session}");
+    let is_here = |about: Value| Path::new(string(&about["directory"])) == Path::new(&http.folder);
+    if is_here(http.get(&path).await?) {
+        return Ok(true);
+    }
+    let moving = json!({"sessionID": session, "destination": {"directory": http.folder}, "moveChanges": false});
+    if let Err(error) = http.send(Method::POST, "experimental/control-plane/move-session", Some(moving)).await {
+        tracing::warn!(%error, "a fork's turns will be retold, since its session could not be moved");
+    }
+    http.get(&path).await.map(is_here)
+}
+
+async fn discard(http: &Http, session: &str) {
+    let _ = http.send(Method::DELETE, &format!("session/{session}"), None).await;
 }
 
 pub async fn sessions(probe: &Probe) -> Result<Vec<PastSession>, AgentError> {

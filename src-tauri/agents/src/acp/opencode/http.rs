@@ -15,7 +15,7 @@ use tokio::time::timeout;
 use super::guard::Settings;
 use crate::acp::string;
 use crate::process::Exit;
-use crate::{AgentError, json, text};
+use crate::{AgentError, ToolServer, json, text};
 
 pub const USER: &str = "opencode";
 const TIMEOUT: Duration = Duration::from_secs(120);
@@ -27,7 +27,7 @@ pub struct Http {
     client: Client,
     port: u16,
     password: String,
-    folder: String,
+    pub folder: String,
 }
 
 /// The HTTP side of an OpenCode that runs turns.
@@ -61,15 +61,18 @@ impl Http {
         path: &str,
         body: Option<Value>,
     ) -> Result<Option<T>, AgentError> {
-        let request = body.iter().fold(self.request(method, path), RequestBuilder::json);
-        let response = request.timeout(TIMEOUT).send().await.map_err(unreachable)?;
-        if response.status() == StatusCode::NOT_FOUND {
-            return Ok(None);
-        }
-        let bytes = accepted(response).await?.bytes().await.map_err(unreachable)?;
+        let Some(response) = self.send(method, path, body).await? else { return Ok(None) };
+        let bytes = response.bytes().await.map_err(unreachable)?;
         // A long conversation is many megabytes.
         let parsed = tokio::task::spawn_blocking(move || json::parse(&bytes)).await;
         parsed.ok().flatten().map(Some).ok_or_else(|| missing(path))
+    }
+
+    /// As [`Self::find`], without reading the answer.
+    pub async fn send(&self, method: Method, path: &str, body: Option<Value>) -> Result<Option<Response>, AgentError> {
+        let request = body.iter().fold(self.request(method, path), RequestBuilder::json);
+        let response = request.timeout(TIMEOUT).send().await.map_err(unreachable)?;
+        if response.status() == StatusCode::NOT_FOUND { Ok(None) } else { accepted(response).await.map(Some) }
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
@@ -101,6 +104,19 @@ impl Server {
     /// Safe to cancel.
     pub async fn next(&mut self) -> Result<Value, Exit> {
         self.events.recv().await.unwrap_or_else(|| Err(Exit("has ended".into())))
+    }
+
+    /// Starts the host's server unless it runs, and returns why it did not start, if it did not.
+    pub async fn add_tools(&self, tools: &ToolServer) -> Result<Option<String>, AgentError> {
+        let mut servers: Value = self.http.get("mcp").await?;
+        if servers[ToolServer::NAME]["status"] != "connected" {
+            let command: Vec<_> = [&tools.program].into_iter().chain(&tools.arguments).collect();
+            let timeout = ToolServer::TIMEOUT.as_millis();
+            let config = json!({"type": "local", "command": command, "environment": tools.env, "timeout": timeout});
+            servers = self.http.post("mcp", json!({"name": ToolServer::NAME, "config": config})).await?;
+        }
+        let own = &servers[ToolServer::NAME];
+        Ok((own["status"] != "connected").then(|| own["error"].as_str().unwrap_or(string(&own["status"])).into()))
     }
 
     pub fn reply_to_permission(&self, id: &str, reply: Value) {

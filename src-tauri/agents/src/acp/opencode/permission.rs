@@ -1,6 +1,6 @@
 //! Deciding what OpenCode asks leave for, by the thread's access mode or by asking the user.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -46,6 +46,11 @@ impl Turn<'_> {
         let edit = (permission.kind == "edit").then(|| edit(&permission.metadata, &self.connection.folder));
         if let Some(edit) = &edit {
             self.calls.set_edit(string(&permission.tool["callID"]), edit.clone());
+            let files = edit.files.iter().map(PathBuf::from).collect();
+            self.reporter.pause("Edit", &relative_names(&edit.files, &self.connection.folder), files).await;
+        } else if permission.kind == "bash" {
+            let command = permission.metadata["command"].as_str().map(String::from);
+            self.reporter.pause("Run", &command.unwrap_or_else(|| permission.patterns.join("; ")), Vec::new()).await;
         }
         if let Some(answer) = self.verdict(&permission, edit.as_ref()).await {
             return self.reply_to_permission(&permission, Some(&answer));
@@ -76,7 +81,7 @@ impl Turn<'_> {
                 return Some(Answer::Deny(Some(ONLY_PLANNING.into())));
             }
             (Access::Edit, Some(edit)) => are_plain_files_in(&self.connection.folder, &edit.files).await,
-            _ => false,
+            _ => self.connection.is_own_tool(kind),
         };
         // The rules at hand are those of the thread's own agent, and a subagent's can be stricter.
         let heeds_rules = self.access == Access::Edit && permission.session == self.place.session;

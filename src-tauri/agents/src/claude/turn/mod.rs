@@ -8,7 +8,6 @@ use std::time::Duration;
 use serde_json::json;
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use super::NAME;
 use super::cli::Trouble;
 use super::failure::Failure;
 use super::grants::Grant;
@@ -19,6 +18,7 @@ use super::session::{News, Session};
 use super::tools::PLAN;
 use super::transcript::Transcript;
 use super::wire::Line;
+use super::{NAME, access};
 use crate::idle::Resting;
 use crate::process::{Exit, Moment, Scope};
 use crate::{AgentError, Answer, ApprovalState, Control, ItemId, Outcome, TurnInput};
@@ -39,7 +39,7 @@ pub struct Turn {
     busy: bool,
     /// An item's id is its request's.
     requests: HashMap<ItemId, Request>,
-    /// Subagents that needed the user. The turn stays open while they work, since they are likely to ask again.
+    /// Subagents that edited or needed the user. The turn stays open while they work, since they are likely to again.
     followed: Vec<String>,
     meter: Meter,
     /// Messages that a compaction kept, some of which the program prints again.
@@ -179,6 +179,7 @@ impl Turn {
                     }
                     self.read(line);
                 }
+                News::Tool { request_id, .. } => self.session.cli.answer(&request_id, access::hook_decision("deny")),
                 // The interrupt withdraws it. If not, it is for a later turn.
                 request => self.session.held.push(request),
             }
@@ -215,6 +216,11 @@ impl Turn {
                     json!({"hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": told}})
                 };
                 self.session.cli.answer(&request_id, response);
+            }
+            News::Tool { request_id, call } => {
+                self.followed.extend(call.agent_id.clone().filter(|_| call.edits()));
+                self.transcript.pause(&call).await;
+                self.session.admit(&request_id, &call);
             }
             // The access may have changed while it was held.
             News::Ask { request_id, ask } if self.session.settle(&request_id, &ask) => {}

@@ -1,0 +1,73 @@
+//! Gives Codex the host's tools, and a hook that holds each of its own calls until the host has taken a checkpoint.
+//!
+//! Both last only as long as the process: the user's `config.toml` is not written, and their servers and hooks stay.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value, json};
+
+use super::server::{Fault, Server};
+use super::{each, words};
+use crate::report::Reporter;
+use crate::{ToolServer, text};
+
+/// What Codex gives as the source of a hook from its command line.
+pub const OWN_HOOK: &str = "sessionFlags";
+const PATCH_HEADINGS: [&str; 4] = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+
+/// On the command line, because the hook can be trusted only by a hash that Codex tells before a conversation opens.
+pub fn hook_arguments() -> Vec<String> {
+    let (server, tool, timeout) = (ToolServer::NAME, ToolServer::HOOK, ToolServer::TIMEOUT.as_secs());
+    let input = "{tool='${tool_name}',input='${tool_input}'}";
+    let hook = format!("{{type='mcp_tool',server='{server}',tool='{tool}',timeout={timeout},input={input}}}");
+    vec!["-c".into(), format!("hooks.PreToolUse=[{{hooks=[{hook}]}}]")]
+}
+
+/// What to add to the configuration of each conversation that `server` opens.
+pub async fn config(server: &mut Server, tools: &ToolServer) -> Result<Map<String, Value>, Fault> {
+    let folders = match server.list("hooks/list", json!({"cwds": [server.folder.to_string_lossy()]})).await {
+        // With no hook, steps end at the calls' items.
+        Err(Fault::Refused(_)) => Vec::new(),
+        listed => listed?,
+    };
+    let hooks = folders.iter().flat_map(|folder| each(&folder["hooks"]));
+    let trusted: Map<_, _> = hooks
+        .filter(|hook| hook["source"] == OWN_HOOK && hook["server"] == ToolServer::NAME)
+        .map(|hook| (words(&hook["key"]).into(), json!({"trusted_hash": hook["currentHash"]})))
+        .collect();
+    let own = json!({
+        "command": tools.program, "args": tools.arguments, "env": tools.env, "required": true,
+        "default_tools_approval_mode": "approve", "tool_timeout_sec": ToolServer::TIMEOUT.as_secs(),
+    });
+    Ok(Map::from_iter([(format!("mcp_servers.{}", ToolServer::NAME), own), ("hooks.state".into(), trusted.into())]))
+}
+
+/// `hook` holds the arguments that [`hook_arguments`] asks for.
+pub async fn pause(reporter: Reporter, hook: &Value, folder: &Path) {
+    let command = words(&hook["input"]["command"]);
+    // Codex also applies a patch that comes as a command.
+    let files = patched_files(command);
+    let (name, summary) = match words(&hook["tool"]) {
+        "Bash" => ("Command", command.into()),
+        "apply_patch" => ("Edit", files.iter().map(|file| text::relative(file, folder)).collect::<Vec<_>>().join(", ")),
+        other => (other, String::new()),
+    };
+    reporter.pause(name, &summary, files.into_iter().map(PathBuf::from).collect()).await;
+}
+
+fn patched_files(patch: &str) -> Vec<&str> {
+    let lines = patch.lines().map(str::trim);
+    lines.filter_map(|line| PATCH_HEADINGS.iter().find_map(|heading| line.strip_prefix(heading))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_patch_names_each_file_that_it_touches_and_none_that_it_quotes() {
+        let patch = "*** Begin Patch\r\n*** Update File: a b\r\n*** Move to: ../c\n@@\n+*** Add File: quoted\n\
+                     *** Delete File: d\n*** End Patch";
+        assert_eq!(patched_files(patch), ["a b", "../c", "d"]);
+    }
+}
