@@ -34,7 +34,8 @@ download() {
 prepare() {
   local packages=(build-essential ca-certificates curl git libdbus-1-dev libwebkit2gtk-4.1-dev pkg-config)
   if [[ $1 == test ]]; then
-    packages+=(dbus-x11 fonts-dejavu-core git-lfs iproute2 mount util-linux webkit2gtk-driver xclip xdotool xvfb)
+    packages+=(dbus-x11 desktop-file-utils exfat-fuse exfatprogs fonts-dejavu-core git-lfs iproute2 mount rpm util-linux)
+    packages+=(webkit2gtk-driver xclip xdotool xvfb)
   fi
   need_packages "${packages[@]}"
   need_rust

@@ -1,5 +1,7 @@
 //! The ACP client: against the real OpenCode, and against a scripted peer in place of Cursor and other agents.
 
+#![cfg(target_os = "linux")]
+
 mod cursor;
 mod custom;
 mod opencode;

@@ -128,6 +128,7 @@ fn pause() {
 }
 
 /// The least that a walk could cost: the names are known, and each folder is opened once.
+#[cfg(unix)]
 fn stat_all(root: &Path, paths: &[PathBuf]) {
     paths.par_chunk_by(|a, b| a.parent() == b.parent()).for_each(|files| {
         let folder = fs::File::open(root.join(files[0].parent().unwrap())).unwrap();
@@ -135,6 +136,11 @@ fn stat_all(root: &Path, paths: &[PathBuf]) {
             rustix::fs::statat(&folder, file.file_name().unwrap(), rustix::fs::AtFlags::SYMLINK_NOFOLLOW).unwrap();
         }
     });
+}
+
+#[cfg(not(unix))]
+fn stat_all(root: &Path, paths: &[PathBuf]) {
+    paths.par_iter().for_each(|file| assert!(root.join(file).is_file()));
 }
 
 fn seconds<T>(action: impl FnOnce() -> T) -> f64 {

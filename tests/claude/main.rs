@@ -1,5 +1,7 @@
 //! The real Claude Code, driven through `respool serve`, against a scripted model on loopback.
 
+#![cfg(target_os = "linux")]
+
 mod access;
 mod background;
 mod cutting;

@@ -1,5 +1,7 @@
 //! What is particular to Codex, run against the real program on both sides of its version gate.
 
+#![cfg(target_os = "linux")]
+
 mod access;
 mod background;
 mod cutting;

@@ -1,5 +1,7 @@
 //! What holds for every agent, run against each real program and the scripted model.
 
+#![cfg(target_os = "linux")]
+
 mod access;
 mod composing;
 mod cutting;

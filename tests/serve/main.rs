@@ -1,5 +1,7 @@
 //! The product from outside, through `respool serve`, on real folders.
 
+#![cfg(target_os = "linux")]
+
 mod bad_input;
 mod composing;
 mod crashes;

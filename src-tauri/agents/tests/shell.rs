@@ -1,5 +1,7 @@
 //! The Shell agent, with real processes.
 
+#![cfg(target_os = "linux")]
+
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;

@@ -1,6 +1,7 @@
 //! What it takes to turn one checkpoint into another. Only folders that differ are read.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use bstr::BString;
 use rayon::prelude::*;
@@ -10,7 +11,7 @@ use crate::error::{Error, Obstacle, Result};
 use crate::format::{self, Entry, Listing, SkipReason, Skipped, Tree};
 use crate::id::{CheckpointId, ObjectId};
 use crate::objects::Reader;
-use crate::{in_parallel, path};
+use crate::{case, in_parallel, path, sys};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Change {
@@ -73,11 +74,28 @@ pub struct Diff {
     staying: Option<Skipped>,
 }
 
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    reader: &'a Reader<'a>,
+    /// The folder that the changes are for, if they are to be made.
+    disk: Option<&'a Path>,
+}
+
 impl Diff {
     pub fn between(reader: &Reader, from: CheckpointId, to: CheckpointId) -> Result<Self> {
+        Self::of(Context { reader, disk: None }, from, to)
+    }
+
+    /// For a restore of `folder`, of which `present` is a fresh checkpoint. Heeds which names its disk tells apart.
+    pub fn on_disk(reader: &Reader, folder: &Path, present: CheckpointId, target: CheckpointId) -> Result<Self> {
+        Self::of(Context { reader, disk: Some(folder) }, present, target)
+    }
+
+    fn of(context: Context, from: CheckpointId, to: CheckpointId) -> Result<Self> {
+        let reader = context.reader;
         let (from, to) = (format::read_root(reader, from)?, format::read_root(reader, to)?);
         let entry = |root: &format::Root| Some(Entry::Folder { tree: root.tree, mode: root.mode });
-        let mut diff = in_parallel(|| compare(reader, BString::default(), entry(&from), entry(&to)))?;
+        let mut diff = in_parallel(|| compare(context, BString::default(), entry(&from), entry(&to)))?;
         diff.skipped.extend(from.skipped.into_iter().chain(to.skipped));
         diff.skipped.sort_by(|a, b| a.path.cmp(&b.path));
         diff.skipped.dedup_by(|a, b| a.path == b.path);
@@ -85,7 +103,7 @@ impl Diff {
     }
 }
 
-fn compare(reader: &Reader, path: BString, from: Option<Entry>, to: Option<Entry>) -> Result<Diff> {
+fn compare(context: Context, path: BString, from: Option<Entry>, to: Option<Entry>) -> Result<Diff> {
     let mut diff = Diff::default();
     // A path that either side skipped is never touched: its bytes are in no checkpoint, or would not come back.
     if let Some(Entry::Skipped(reason)) = from {
@@ -100,7 +118,7 @@ fn compare(reader: &Reader, path: BString, from: Option<Entry>, to: Option<Entry
     }
     let tree = |entry| if let Some(Entry::Folder { tree, .. }) = entry { Some(tree) } else { None };
     if tree(from) != tree(to) {
-        diff = compare_folders(reader, &path, tree(from), tree(to))?;
+        diff = compare_folders(context, &path, tree(from), tree(to))?;
     }
     let (from, to) = (State::of(from), State::of(to));
     match (&diff.staying, to) {
@@ -115,19 +133,19 @@ fn compare(reader: &Reader, path: BString, from: Option<Entry>, to: Option<Entry
     Ok(diff)
 }
 
-fn compare_folders(reader: &Reader, path: &BString, from: Option<Tree>, to: Option<Tree>) -> Result<Diff> {
+fn compare_folders(context: Context, path: &BString, from: Option<Tree>, to: Option<Tree>) -> Result<Diff> {
     let read = |tree: Option<Tree>| match tree {
-        Some(tree) => format::read_folder(reader, tree).ok_or_else(|| Error::Damaged { path: path.clone() }),
+        Some(tree) => format::read_folder(context.reader, tree).ok_or_else(|| Error::Damaged { path: path.clone() }),
         None => Ok(Listing::new()),
     };
-    let (from, to) = (read(from)?, read(to)?);
+    let (from, mut to) = (read(from)?, read(to)?);
+    let mut diff = Diff { obstacles: respell(context, path, &from, &mut to)?, ..Diff::default() };
     let differing: BTreeSet<&BString> =
         from.keys().chain(to.keys()).filter(|&name| from.get(name) != to.get(name)).collect();
     let parts: Vec<Diff> = differing
         .into_par_iter()
-        .map(|name| compare(reader, path::join(path, name), from.get(name).copied(), to.get(name).copied()))
+        .map(|name| compare(context, path::join(path, name), from.get(name).copied(), to.get(name).copied()))
         .collect::<Result<_>>()?;
-    let mut diff = Diff::default();
     for part in parts {
         diff.changes.extend(part.changes);
         diff.skipped.extend(part.skipped);
@@ -135,4 +153,32 @@ fn compare_folders(reader: &Reader, path: &BString, from: Option<Tree>, to: Opti
         diff.staying = diff.staying.or(part.staying);
     }
     Ok(diff)
+}
+
+/// A name that changed only in case is removed and made anew, like any other. But what is skipped under either
+/// spelling must stay, so then `to` is given the present one. Returns the names that the disk cannot hold.
+fn respell(context: Context, path: &BString, from: &Listing, to: &mut Listing) -> Result<Vec<Obstacle>> {
+    let Some(disk) = context.disk else { return Ok(Vec::new()) };
+    let is_taken = |name: &[u8]| disk.join(sys::as_path(&path::join(path, name))).symlink_metadata().is_ok();
+    let holds_skipped = |name: &BString, listing: &Listing| {
+        let removal = compare(context, path::join(path, name), listing.get(name).copied(), None)?;
+        Ok::<_, Error>(removal.staying.is_some())
+    };
+    let (mut obstacles, mut respelled) = (Vec::new(), BTreeMap::new());
+    for (name, twin) in case::twins(from, to, is_taken) {
+        if !to.contains_key(twin) && !respelled.contains_key(twin) {
+            if holds_skipped(twin, from)? || holds_skipped(name, to)? {
+                respelled.insert(twin.clone(), name.clone());
+            }
+        } else if !matches!(to[name], Entry::Skipped(_)) {
+            let why = format!("and {twin} differ only in case, so this disk cannot hold both; pick another reply");
+            obstacles.push(Obstacle { path: path::join(path, name), why });
+        }
+    }
+    for (twin, name) in respelled {
+        if let Some(entry) = to.remove(&name) {
+            to.insert(twin, entry);
+        }
+    }
+    Ok(obstacles)
 }

@@ -4,6 +4,7 @@
 
 mod adopt;
 mod cache;
+mod case;
 mod diff;
 mod draft;
 mod error;
@@ -37,9 +38,17 @@ pub use restore::Restore;
 pub use store::{Checkpoint, Files, Limits, Look, Progress, Store};
 pub use sys::{check_folder, free_bytes};
 
+/// What differs between systems, for callers that touch files or run git themselves.
+pub mod os {
+    pub use crate::sys::{
+        as_bytes, as_path, command, create_private_dir, make_private, permissions, set_permissions, sync_dir,
+    };
+}
+
 /// Runs `work` on the threads that all parallel file work shares.
 fn in_parallel<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     static POOL: std::sync::LazyLock<Option<rayon::ThreadPool>> = std::sync::LazyLock::new(|| {
+        sys::allow_many_open_files();
         // At least four, so that a small machine keeps working while a thread waits for the disk.
         let threads = std::thread::available_parallelism().map_or(4, |cores| cores.get().clamp(4, 12));
         // A walk recurses, and a waiting thread takes on other branches on top of its own.

@@ -107,7 +107,7 @@ impl Store {
         Arc::new(Self {
             folder: folder.to_owned(),
             layout: Layout(directory.to_owned()),
-            own_data: data_directory.strip_prefix(folder).ok().map(|inside| sys::as_bytes(inside).into()),
+            own_data: data_directory.strip_prefix(folder).ok().map(|inside| sys::as_bytes(inside).into_owned().into()),
             state: Mutex::default(),
             #[cfg(test)]
             faults: Default::default(),

@@ -151,7 +151,7 @@ impl Shared {
                 }
                 self.changed.notify_all();
             } else if let Ok(inside) = absolute.strip_prefix(&self.folder) {
-                heard.note(sys::as_bytes(inside), replaces);
+                heard.note(&sys::as_bytes(inside), replaces);
             }
         }
     }
@@ -188,7 +188,7 @@ impl Shared {
         }
         let mut heard = self.heard.lock();
         for path in failed.iter().filter_map(|path| path.strip_prefix(&self.folder).ok()) {
-            heard.watched.remove(sys::as_bytes(path));
+            heard.watched.remove(&*sys::as_bytes(path));
         }
         // They may have changed between their scan and their watch.
         heard.dirty.extend(new);

@@ -40,7 +40,7 @@ impl DataDirectory {
         private.recursive(true).create(&path).map_err(unusable)?;
         let lock = File::options().create(true).append(true).open(path.join("lock")).map_err(unusable)?;
         match lock.try_lock() {
-            Ok(()) => Ok(Self { path: path.canonicalize().map_err(unusable)?, _lock: lock }),
+            Ok(()) => Ok(Self { path: dunce::canonicalize(&path).map_err(unusable)?, _lock: lock }),
             Err(TryLockError::WouldBlock) => Err(OpenError::InUse(path)),
             Err(TryLockError::Error(source)) => Err(unusable(source)),
         }

@@ -11,7 +11,7 @@ pub struct Git(pub Command);
 
 impl Git {
     pub fn new(folder: &Path, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
-        let mut command = Command::new("git");
+        let mut command = respool_checkpoints::os::command("git");
         command.arg("--no-optional-locks").arg("-C").arg(folder).args(arguments).stdin(Stdio::null());
         // Inherited if Respool was started from a hook, and would point git at another repository.
         for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {

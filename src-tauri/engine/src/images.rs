@@ -59,7 +59,7 @@ fn encode(StoredImage { media_type, bytes }: StoredImage) -> Image {
 pub fn from_folder(folder: &Path, path: &str) -> Result<ImageContent> {
     let refuse = |why: &str| ApiError::new(ErrorCode::NotFound, format!("{path} {why}"));
     let unread = |error| refuse(&format!("cannot be read ({error}); check its path"));
-    let file = folder.join(path).canonicalize().map_err(unread)?;
+    let file = dunce::canonicalize(folder.join(path)).map_err(unread)?;
     let metadata = file.metadata().map_err(unread)?;
     if !file.starts_with(folder) || !metadata.is_file() {
         return Err(refuse("is no file inside the thread's folder; copy it there"));

@@ -11,7 +11,7 @@ pub struct Lab {
     // First, so that the process ends before its folders go.
     serve: Option<Serve>,
     scratch: Scratch,
-    binary: PathBuf,
+    pub binary: PathBuf,
 }
 
 impl Lab {

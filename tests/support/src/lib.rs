@@ -2,14 +2,17 @@
 
 mod lab;
 mod model;
+#[cfg(target_os = "linux")]
 mod rig;
 mod scratch;
 mod serve;
+mod system;
 
 use std::time::{Duration, Instant};
 
 pub use lab::Lab;
 pub use model::Model;
+#[cfg(target_os = "linux")]
 pub use rig::{Cli, ENDLESS, PNG, Rig, call, text};
 pub use scratch::{Scratch, Snapshot, snapshot};
 pub use serve::{Refusal, Serve};

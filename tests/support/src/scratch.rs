@@ -2,11 +2,12 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
+
+use crate::system;
 
 const GIT_CONFIG: &str = "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n\
                           [protocol \"file\"]\nallow = always\n";
@@ -24,9 +25,9 @@ pub struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Self {
-        // Not under /tmp, where Codex refuses to keep its helpers.
-        let directory = tempfile::Builder::new().prefix("respool-test-").tempdir_in("/var/tmp").unwrap();
-        let root = directory.path().canonicalize().unwrap();
+        let directory =
+            tempfile::Builder::new().prefix("respool-test-").tempdir_in(system::temporary_folder()).unwrap();
+        let root = dunce::canonicalize(directory.path()).unwrap();
         let (home, folder, data) = (root.join("home"), root.join("project"), root.join("data"));
         fs::create_dir(&home).unwrap();
         fs::create_dir(&folder).unwrap();
@@ -35,10 +36,10 @@ impl Default for Scratch {
             ("PATH", std::env::var_os("PATH").unwrap()),
             ("HOME", home.clone().into()),
             ("LANG", "C.UTF-8".into()),
-            ("SHELL", "/bin/bash".into()),
             ("RESPOOL_HOME", data.clone().into()),
         ];
-        let env = env.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        let env =
+            env.into_iter().chain(system::variables(&home)).map(|(name, value)| (name.to_owned(), value)).collect();
         Self { root, home, folder, data, env, _directory: directory }
     }
 }
@@ -46,11 +47,7 @@ impl Default for Scratch {
 impl Scratch {
     /// A command with the scratch environment, which file permissions bind even if the tests run as root.
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
-        let mut command = Command::new(program.as_ref());
-        if rustix::process::geteuid().is_root() {
-            command = Command::new("/usr/bin/setpriv");
-            command.arg("--bounding-set=-dac_override,-dac_read_search").arg(program.as_ref());
-        }
+        let mut command = system::bound_command(program.as_ref());
         command.env_clear().envs(&self.env).current_dir(&self.root);
         command
     }
@@ -58,7 +55,7 @@ impl Scratch {
     /// Runs a script in the project folder, as the user would, and returns what it printed.
     #[track_caller]
     pub fn sh(&self, script: &str) -> String {
-        let mut bash = Command::new("/bin/bash");
+        let mut bash = Command::new(system::bash());
         let output = bash.args(["-ec", script]).env_clear().envs(&self.env).current_dir(&self.folder).output().unwrap();
         assert!(output.status.success(), "`{script}` failed: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8_lossy(&output.stdout).trim().to_owned()
@@ -103,14 +100,14 @@ pub fn snapshot(root: &Path) -> Snapshot {
         let mut content = DefaultHasher::new();
         if metadata.is_symlink() {
             fs::read_link(&path).unwrap().as_os_str().hash(&mut content);
-        } else if metadata.mode() & 0o400 == 0 {
-            metadata.ino().hash(&mut content);
+        } else if let Some(identity) = system::identity_if_unreadable(&metadata) {
+            identity.hash(&mut content);
         } else if metadata.is_file() {
             fs::read(&path).unwrap().hash(&mut content);
         } else if metadata.is_dir() {
             pending.extend(fs::read_dir(&path).unwrap().map(|entry| relative.join(entry.unwrap().file_name())));
         }
-        found.insert(relative, format!("{:o} {:x}", metadata.mode(), content.finish()));
+        found.insert(relative, format!("{:o} {:x}", system::mode(&metadata), content.finish()));
     }
     found
 }

@@ -142,8 +142,7 @@ pub async fn are_plain_files_in(folder: &Path, files: &[String]) -> bool {
     let (folder, files) = (folder.to_owned(), files.to_vec());
     let check = move || {
         let folder = folder.canonicalize()?;
-        let is_plain =
-            |part: Component| matches!(part, Component::Normal(name) if !RUN_LATER.iter().any(|run| name == *run));
+        let is_plain = |part: Component| matches!(part, Component::Normal(name) if !RUN_LATER.iter().any(|run| name.eq_ignore_ascii_case(run)));
         let is_inside = |file: &String| {
             let file = folder.join(file);
             let existing = file.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok())?;

@@ -3,30 +3,31 @@
 //! A process is the thread's if it is in one of the thread's [`Group`]s, if it inherited the thread's [`MARKER`], or
 //! if its parent is the thread's. The marker finds those that left their group, and those of a Respool that crashed.
 
-mod group;
 mod lines;
-mod linux;
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod native;
+mod table;
 
 use std::collections::HashSet;
-use std::io;
-use std::os::unix::process::ExitStatusExt;
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use rustix::process::Signal;
 use tokio::process::{Child, Command};
 
-pub use group::Group;
 pub use lines::{Exit, Lines};
-use linux::Process;
-pub use linux::{Moment, memory_file};
+pub use native::Group;
+pub use table::Moment;
+use table::Process;
 
 use crate::{AgentError, text};
 
-/// An environment variable that holds the thread's key and the group's name.
+/// An environment variable that holds the thread's key and, after a slash, a name for the group.
 const MARKER: &str = "RESPOOL_PROCESS";
 /// How long a process has to tidy up between TERM and KILL.
 const GRACE: Duration = Duration::from_secs(1);
@@ -71,9 +72,9 @@ impl Family {
 
     /// Starts `command` in a new group. This blocks.
     pub fn spawn(&self, mut command: Command) -> io::Result<(Child, Arc<Group>)> {
-        let group = Arc::new(Group::start(self.head_start)?);
-        command.env(MARKER, format!("{}/{}", self.thread_key, group.name)).process_group(group.id());
-        let child = command.spawn().inspect_err(|_| group.dismiss_keeper())?;
+        let marker = format!("{}/{}", self.thread_key, uuid::Uuid::new_v4().simple());
+        command.env(MARKER, &marker);
+        let (child, group) = Group::spawn(command, marker, self.head_start)?;
         self.groups.lock().push(group.clone());
         Ok((child, group))
     }
@@ -99,7 +100,10 @@ impl Family {
             Ok(survivors) => {
                 Err(AgentError(format!("could not end {}; end it yourself, then try again", survivors.join(" and "))))
             }
-            Err(error) => Err(AgentError(format!("could not list processes ({error}); check that /proc is mounted"))),
+            Err(error) => {
+                let remedy = if cfg!(target_os = "linux") { "check that /proc is mounted" } else { "try again" };
+                Err(AgentError(format!("could not list processes ({error}); {remedy}")))
+            }
         }
     }
 
@@ -135,16 +139,14 @@ impl Family {
             }
             if !asked {
                 // Only once, so that the commands of a cleanup handler can run.
-                for signal in [Signal::TERM, Signal::CONT] {
-                    members.iter().for_each(|member| member.signal(signal));
-                }
+                members.iter().for_each(Process::ask_to_end);
                 asked = true;
             } else if start.elapsed() > GIVE_UP {
                 let name = |member: &Process| format!("process {} ({})", member.id, command_line(&member.arguments()));
                 return Ok(members.iter().map(name).collect());
             } else if start.elapsed() > GRACE {
                 scope.groups(&groups).iter().for_each(|group| group.kill());
-                members.iter().for_each(|member| member.signal(Signal::KILL));
+                members.iter().for_each(Process::kill);
             }
             std::thread::sleep(pause);
             pause = LONGEST_PAUSE.min(pause * 2);
@@ -156,10 +158,11 @@ impl Family {
     /// The groups are taken first and handed on, so that their ids are ours for as long as the table is used.
     fn survey(&self) -> io::Result<(Vec<Arc<Group>>, Vec<Process>)> {
         let groups = self.groups.lock().clone();
-        let mut table = linux::list(MARKER)?;
+        let mut table = native::list()?;
         table.retain(|process| !groups.iter().any(|group| group.id() == process.id));
         for group in &groups {
-            let is_member = |process: &Process| process.group == group.id() || self.mark(process) == Some(&group.name);
+            let is_member =
+                |process: &Process| process.group == group.id() || process.marker.as_ref() == Some(&group.marker);
             if !table.iter().any(is_member) {
                 group.dismiss_keeper();
                 self.groups.lock().retain(|other| !Arc::ptr_eq(other, group));
@@ -186,8 +189,8 @@ impl Family {
         };
         let is_root = |process: &&Process| {
             let marked = match scope {
-                Scope::All => self.mark(process).is_some(),
-                Scope::Offspring(group) => self.mark(process) == Some(&group.name),
+                Scope::All => process.thread_key() == Some(&self.thread_key),
+                Scope::Offspring(group) => process.marker.as_ref() == Some(&group.marker),
                 Scope::Attached | Scope::AttachedTo(_) | Scope::Program(..) => false,
                 Scope::DetachedSince(moment) | Scope::SessionsSince(moment) => {
                     process.started >= *moment && detached.contains(&process.id) && !detached.contains(&process.parent)
@@ -215,12 +218,6 @@ impl Family {
         members.retain(|member| !groups.iter().any(|group| group.id() == member.group));
         members.iter().map(|member| member.id).collect()
     }
-
-    /// The name of the group that the process started in, if that was one of this thread's.
-    fn mark<'a>(&self, process: &'a Process) -> Option<&'a str> {
-        let (thread_key, group) = process.marker.as_ref()?.rsplit_once('/')?;
-        (thread_key == &*self.thread_key).then_some(group)
-    }
 }
 
 impl Scope {
@@ -235,9 +232,9 @@ impl Scope {
 
 /// The keys of the threads that have a marked process, also one from before a restart.
 pub async fn threads_with_processes() -> HashSet<String> {
-    let table = blocking(|| linux::list(MARKER)).await;
+    let table = blocking(native::list).await;
     let table = table.inspect_err(|error| tracing::warn!(%error, "could not list processes")).unwrap_or_default();
-    table.iter().filter_map(|process| Some(process.marker.as_ref()?.rsplit_once('/')?.0.to_owned())).collect()
+    table.iter().filter_map(|process| process.thread_key().map(String::from)).collect()
 }
 
 /// Names the topmost programs. A shell that only runs other programs says less than they do.
@@ -248,7 +245,7 @@ fn describe(members: &[Process]) -> Vec<String> {
     while let Some(process) = pending.pop() {
         let arguments = process.arguments();
         let Some(program) = arguments.first() else { continue };
-        if !(program.ends_with("sh") && arguments.iter().any(|argument| argument == "-c")) {
+        if !(program.trim_end_matches(".exe").ends_with("sh") && arguments.iter().any(|argument| argument == "-c")) {
             jobs.push(command_line(&arguments));
         } else if members.iter().any(|member| member.parent == process.id) {
             pending.extend(members.iter().rev().filter(|member| member.parent == process.id));
@@ -267,6 +264,14 @@ fn command_line(arguments: &[String]) -> String {
     text::one_line(&arguments.join(" "))
 }
 
+/// A file that nobody else can reach, ready to be read from its start.
+pub fn private_file(content: &[u8]) -> io::Result<File> {
+    let mut file = native::empty_file()?;
+    file.write_all(content)?;
+    file.rewind()?;
+    Ok(file)
+}
+
 /// Runs `work` off the async runtime.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
     tokio::task::spawn_blocking(work).await?
@@ -274,7 +279,7 @@ pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + 
 
 /// How a process ended, in words that follow its name.
 pub fn ending(status: ExitStatus) -> String {
-    match (status.code(), status.signal()) {
+    match (status.code(), native::fatal_signal(status)) {
         (Some(code), _) => format!("exited with status {code}"),
         (None, Some(signal)) => format!("was killed by signal {signal}"),
         (None, None) => format!("ended with {status}"),

@@ -1,6 +1,9 @@
 //! Finding the user's own agent programs, also when a desktop launcher gave Respool a bare PATH.
 
+#[cfg(unix)]
 mod login;
+mod search;
+mod shim;
 
 use std::collections::HashMap;
 use std::env;
@@ -23,6 +26,8 @@ pub struct Programs(Arc<RwLock<HashMap<AgentKind, String>>>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
     pub file: PathBuf,
+    /// What stands for `file` on a command line. Never empty.
+    started: Vec<PathBuf>,
     /// From the user's command.
     arguments: Vec<String>,
     /// The PATH that it was found on, which it needs too, to find Node for one.
@@ -72,8 +77,9 @@ impl Programs {
             }
         };
         // A task of its own, so that the login shell is ended even if the caller stops waiting.
-        let (file, path) = tokio::spawn(login::search(names)).await.ok().flatten().ok_or(AgentError(missing))?;
-        Ok(Program { file, arguments, path })
+        let (file, path) = tokio::spawn(search::search(names)).await.ok().flatten().ok_or(AgentError(missing))?;
+        let unwrap = move || Ok(Program { started: shim::unwrap(&file, &path), file, arguments, path });
+        process::blocking(unwrap).await.map_err(|error| AgentError(error.to_string()))
     }
 }
 
@@ -82,6 +88,8 @@ fn split(agent: AgentKind, command: &str) -> Result<(PathBuf, Vec<String>), Agen
     let refuse = |why: &str| Err(AgentError(why.into()));
     let words = match agent {
         AgentKind::Shell => return refuse("Shell is built in, so it has no command to set"),
+        // There a backslash is part of a path, and no escape.
+        AgentKind::Acp if cfg!(windows) => shlex::split(&command.replace('\\', r"\\")),
         AgentKind::Acp => shlex::split(command),
         _ => Some(vec![command.trim().to_owned()]),
     };
@@ -101,8 +109,8 @@ fn split(agent: AgentKind, command: &str) -> Result<(PathBuf, Vec<String>), Agen
 impl Program {
     /// With its input and both outputs piped.
     pub fn command(&self, folder: &Path) -> Command {
-        let mut command = Command::new(&self.file);
-        command.args(&self.arguments).current_dir(folder).env("PATH", &self.path);
+        let mut command = Command::new(&self.started[0]);
+        command.args(&self.started[1..]).args(&self.arguments).current_dir(folder).env("PATH", &self.path);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -1,5 +1,8 @@
 //! The built-in agent: each prompt is a shell script, and its output is the reply.
 
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod native;
 mod output;
 mod script;
 

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::io::AsyncReadExt;
-use tokio::net::unix::pipe::Receiver;
 use tokio::process::{Child, Command};
 use tokio::time::{Instant, MissedTickBehavior};
 
+use super::native::{self, Reader};
 use super::output::Output;
-use crate::process::{Family, Group, memory_file};
+use crate::process::{Family, Group, private_file};
 
 // The script arrives on stdin, since an argument's length is limited and a file's name would show in its errors.
 const READ_IN_BASH: &str = "IFS= read -rd '' _respool_script";
@@ -32,19 +32,18 @@ pub struct Script {
 impl Script {
     /// This blocks.
     pub fn start(family: &Family, folder: &Path, text: &str) -> io::Result<Self> {
-        let (program, options, read) = match which::which_global("bash").or_else(|_| which::which_global("/bin/bash")) {
-            Ok(bash) => (bash, &["--norc"][..], READ_IN_BASH),
-            Err(_) => ("/bin/sh".into(), &[][..], READ_IN_SH),
-        };
-        let (reader, writer) = io::pipe()?;
-        let pipe = Pipe { reader: Receiver::from_owned_fd(reader.into())?, buffer: vec![0; CHUNK] };
+        let program = native::find_shell()?;
+        let name = program.file_stem().unwrap_or_default();
+        let (options, read) = if name == "bash" { (&["--norc"][..], READ_IN_BASH) } else { (&[][..], READ_IN_SH) };
+        let (reader, writer) = native::pipe()?;
+        let pipe = Pipe { reader, buffer: vec![0; CHUNK] };
         let mut command = Command::new(&program);
         command
             .args(options)
             .args(["-c", &format!("{read}; {RUN}")])
-            .args(program.file_name())
+            .arg(name)
             .current_dir(folder)
-            .stdin(memory_file(text.replace("\r\n", "\n").as_bytes())?)
+            .stdin(private_file(text.replace("\r\n", "\n").as_bytes())?)
             .stdout(writer.try_clone()?)
             .stderr(writer);
         let (shell, group) = family.spawn(command)?;
@@ -54,7 +53,7 @@ impl Script {
 
 /// The script's stdout and stderr.
 pub struct Pipe {
-    reader: Receiver,
+    reader: Reader,
     buffer: Vec<u8>,
 }
 
@@ -72,10 +71,7 @@ impl Pipe {
     pub async fn finish(mut self, mut output: Output) {
         if tokio::time::timeout(LINGER, self.copy(&mut output)).await.is_err() {
             // On a busy machine the time can pass with the script's last words still in the pipe.
-            let waiting = rustix::io::ioctl_fionread(&self.reader).unwrap_or_default();
-            let mut rest = Vec::new();
-            let _ = (&mut self.reader).take(waiting).read_to_end(&mut rest).await;
-            output.push(&rest);
+            output.push(&native::read_waiting(&mut self.reader).await);
             tokio::spawn(async move { while let Ok(1..) = self.reader.read(&mut self.buffer).await {} });
         }
         output.finish();

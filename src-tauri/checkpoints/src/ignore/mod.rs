@@ -64,7 +64,7 @@ impl Rules {
             Some(top) => folder
                 .strip_prefix(top)
                 .ok()
-                .and_then(|prefix| bare(sys::as_bytes(prefix)).down_to_folder(top, repositories.at(top))),
+                .and_then(|prefix| bare(&sys::as_bytes(prefix)).down_to_folder(top, repositories.at(top))),
             None => None,
         };
         enclosed.unwrap_or_else(|| {

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::Arc;
 use std::{env, fs};
 
@@ -173,7 +173,7 @@ fn read_regular(file: &Path) -> Vec<u8> {
 
 /// Runs a git command that writes nothing and runs nothing that the repository names.
 fn git(top: Option<&Path>, arguments: &[&str]) -> Option<Vec<u8>> {
-    let mut git = Command::new("git");
+    let mut git = sys::command("git");
     let redirects_git = |name: &OsString| {
         let name = name.as_encoded_bytes();
         name.starts_with(b"GIT_") && !name.starts_with(b"GIT_CONFIG_")

@@ -7,8 +7,12 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use crate::diff::Change;
+use crate::draft::{Draft, Found};
 use crate::error::{Obstacle, Result};
-use crate::sys::Dir;
+use crate::format::{SkipReason, Skipped};
+use crate::id::CheckpointId;
+use crate::objects::Reader;
+use crate::sys::{self, Dir};
 use crate::{in_parallel, path};
 
 const OWNER_WRITES: u32 = 0o200;
@@ -33,6 +37,27 @@ pub fn find_obstacles(folder: &Path, changes: Vec<&Change>, bytes: u64) -> Resul
         obstacles.push(Obstacle { path: "".into(), why });
     }
     Ok(obstacles)
+}
+
+/// The files that would be replaced or removed, and that another program has locked.
+pub fn find_in_use(
+    folder: &Path,
+    changes: &[Change],
+    skipped: &[Skipped],
+    reader: &Reader,
+    target: CheckpointId,
+) -> Result<Vec<Obstacle>> {
+    let is_in_use = |path: &[u8]| sys::is_in_use(&folder.join(sys::as_path(path)));
+    let leaving = changes.iter().filter(|change| change.from.is_file()).map(|change| &change.path);
+    let mut locked: Vec<_> = leaving.filter(|path| is_in_use(path)).collect();
+    // One that is locked against reading too could not be captured, so no change names it.
+    for Skipped { path, .. } in skipped.iter().filter(|it| it.reason == SkipReason::Unreadable && is_in_use(&it.path)) {
+        if !matches!(Draft::of(reader, target)?.find(path)?, Found::Skipped(_)) {
+            locked.push(path);
+        }
+    }
+    let why = "is in use by another program; close it there";
+    Ok(locked.into_iter().map(|path| Obstacle { path: path.clone(), why: why.into() }).collect())
 }
 
 /// Says why a folder cannot take its own `change`, or, if it is `written`, the changes inside it.

@@ -1,6 +1,7 @@
 //! The project as a restore touches it: by relative paths, through no symlink, one fallible step at a time.
 
-use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 
 use bstr::BString;
@@ -18,6 +19,9 @@ use crate::{in_parallel, path};
 const BULK_CHANGES: usize = 64;
 
 pub type Step<T = ()> = Result<T, Obstacle>;
+
+/// The names in each folder that has been asked about.
+pub type Listings<'p> = HashMap<&'p [u8], Vec<Box<[u8]>>>;
 
 pub struct Disk<'a> {
     root: Dir,
@@ -49,7 +53,7 @@ impl<'a> Disk<'a> {
                 replaced.lend_owner(&own, &file);
             }
             sys::set_permissions(&file, mode)?;
-            if self.bulk_device == Some(own.device) { Ok(()) } else { file.sync_all() }
+            if self.bulk_device == Some(own.device) { Ok(()) } else { sys::sync_file(&file) }
         })
     }
 
@@ -121,6 +125,24 @@ impl<'a> Disk<'a> {
         self.step(path, "cannot be listed", || Ok(names()?.is_some_and(|names| names.is_empty())))
     }
 
+    /// Whether something is there under exactly this path. Where case does not count, other spellings reach it too.
+    pub fn has_exactly<'p>(&self, path: &'p [u8], listings: &mut Listings<'p>) -> Step<bool> {
+        self.step(path, "cannot be reached", || {
+            for step in std::iter::once(path).chain(path::ancestors(path)).filter(|step| !step.is_empty()) {
+                let (parent, name) = path::split(step);
+                let names = match listings.entry(parent) {
+                    Entry::Occupied(listed) => listed.into_mut(),
+                    Entry::Vacant(unlisted) => unlisted
+                        .insert(if_present(self.root.descend(parent).and_then(|dir| dir.names()))?.unwrap_or_default()),
+                };
+                if names.binary_search_by(|listed| (**listed).cmp(name)).is_err() {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })
+    }
+
     /// Whether the file or symlink at `path` can be read, and has exactly the content of `state`.
     pub fn holds(&self, path: &[u8], state: State) -> bool {
         let id = self.parent(path).and_then(|(dir, name)| match state {
@@ -144,7 +166,13 @@ impl<'a> Disk<'a> {
     fn step<T>(&self, path: &[u8], failure: &str, work: impl FnOnce() -> io::Result<T>) -> Step<T> {
         #[cfg(test)]
         let work = || self.store.faults.next().and_then(|()| work());
-        work().map_err(|error| Obstacle { path: path.into(), why: format!("{failure} ({error}); fix that") })
+        work().map_err(|error| {
+            let remedy = match error.kind() {
+                io::ErrorKind::AlreadyExists => "its name is taken, perhaps in another case; move that file away",
+                _ => sys::remedy(&error).unwrap_or("fix that"),
+            };
+            Obstacle { path: path.into(), why: format!("{failure} ({error}); {remedy}") }
+        })
     }
 }
 

@@ -10,7 +10,7 @@ use bstr::BString;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::disk::{Disk, Step};
+use super::disk::{Disk, Listings, Step};
 use crate::diff::Change;
 use crate::error::{InStore, Obstacle, Result};
 use crate::objects::{Layout, Reader};
@@ -118,15 +118,21 @@ impl Journal {
 
     /// Takes back however much was done, and keeps anything that was written since.
     pub fn roll_back(&self, disk: &Disk) -> Step {
+        // An old file that never left may answer to a new one's name, in another case.
+        let mut listings = Listings::new();
         for (index, Change { path, from, to }) in self.changes.iter().enumerate().rev() {
             if to.is_file() && disk.kind(&self.staged(index))?.is_some() {
                 disk.remove_file(&self.staged(index))?;
             } else if to.is_file() {
                 let old_one_left = !from.is_file() || disk.kind(&self.aside(index))?.is_some();
-                if old_one_left && disk.holds(path, *to) {
+                if old_one_left && disk.holds(path, *to) && disk.has_exactly(path, &mut listings)? {
                     disk.remove_file(path)?;
                 }
-            } else if from.folder_mode().is_none() && to.folder_mode().is_some() && disk.is_empty_folder(path)? {
+            } else if from.folder_mode().is_none()
+                && to.folder_mode().is_some()
+                && disk.is_empty_folder(path)?
+                && disk.has_exactly(path, &mut listings)?
+            {
                 disk.remove_folder(path)?;
             }
         }

@@ -3,10 +3,12 @@
 //! A restore is prepared, applied, and settled. Between the last two its caller commits its own state; after a crash
 //! it reads [`Store::open_restore`] and settles the folder to agree with what it committed.
 
+#[cfg(test)]
+mod case_tests;
 mod check;
 mod disk;
 mod journal;
-#[cfg(test)]
+#[cfg(all(test, target_os = "linux"))]
 mod tests;
 
 use std::sync::Arc;
@@ -53,7 +55,9 @@ impl Store {
             let present = self.capture(Look::Everywhere, limits, &|_| {})?;
             let target = target(present.id())?;
             self.read(|reader| {
-                let Diff { changes, skipped, mut obstacles, .. } = Diff::between(reader, present.id(), target.id())?;
+                let Diff { changes, skipped, mut obstacles, .. } =
+                    Diff::on_disk(reader, &self.folder, present.id(), target.id())?;
+                obstacles.extend(check::find_in_use(&self.folder, &changes, &skipped, reader, target.id())?);
                 let (changes, bytes) = lines::count_all(reader, changes, true)?;
                 obstacles.extend(check::find_obstacles(
                     &self.folder,

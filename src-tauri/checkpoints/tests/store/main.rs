@@ -1,5 +1,7 @@
 //! The store on real folders, mostly under seeded random edits.
 
+#![cfg(target_os = "linux")]
+
 mod edits;
 mod ignore;
 mod limits;

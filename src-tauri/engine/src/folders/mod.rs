@@ -97,7 +97,7 @@ impl Folders {
 impl Engine {
     /// Checks that a thread can work in the folder, and returns its one true name.
     pub(crate) fn resolve_folder(&self, given: &str) -> Result<String> {
-        let folder = Path::new(given).canonicalize().map_err(|source| match source.kind() {
+        let folder = dunce::canonicalize(given).map_err(|source| match source.kind() {
             ErrorKind::NotFound => {
                 unavailable(format!("the folder {given} does not exist; create it, or pick another"))
             }

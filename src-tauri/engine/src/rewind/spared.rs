@@ -1,12 +1,11 @@
 //! The one exception to never touching what checkpoints skip: a file that an edit tool names is saved first, so that
 //! Undo last edit can put it back.
 
-use std::fs::{self, File, Permissions};
+use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use respool_checkpoints::{CheckpointId, Found, State};
+use respool_checkpoints::{CheckpointId, Found, State, os};
 
 use super::Selection;
 use crate::api::*;
@@ -25,7 +24,7 @@ impl Engine {
         let is_saved = db::spared::open(&self.db.read(), turn)?.iter().any(|spared| file == Path::new(&spared.path));
         let Some(path) = file.to_str().filter(|_| !(is_off_limits || is_held || is_saved)) else { return Ok(()) };
         let Ok(before) = self.read_whole(&file) else { return Ok(()) };
-        let mode = file.metadata().ok().map(|metadata| metadata.permissions().mode() & 0o7777);
+        let mode = os::permissions(&file);
         self.db.transact(before.is_some(), |db| Ok(db::spared::insert(db, turn, path, before.as_deref(), mode)?))
     }
 
@@ -92,8 +91,8 @@ impl Engine {
 
     /// `None` if the file is outside the folder, or the checkpoint skipped it.
     fn find_in(&self, thread: &ThreadRow, checkpoint: CheckpointId, file: &Path) -> Option<State> {
-        let path = file.strip_prefix(&thread.folder).ok()?.as_os_str().as_encoded_bytes();
-        if let Found::State(state) = self.store(&thread.folder).ok()?.find(checkpoint, path).ok()? {
+        let path = os::as_bytes(file.strip_prefix(&thread.folder).ok()?);
+        if let Found::State(state) = self.store(&thread.folder).ok()?.find(checkpoint, &path).ok()? {
             Some(state)
         } else {
             None
@@ -115,7 +114,9 @@ impl Engine {
 /// Follows symlinks, as an edit tool does, as far as the path exists.
 fn resolve(file: &Path) -> PathBuf {
     file.ancestors()
-        .find_map(|above| Some(above.canonicalize().ok()?.join(file.strip_prefix(above).ok()?).components().collect()))
+        .find_map(|above| {
+            Some(dunce::canonicalize(above).ok()?.join(file.strip_prefix(above).ok()?).components().collect())
+        })
         .unwrap_or_else(|| file.into())
 }
 
@@ -127,10 +128,10 @@ fn replace(file: &Path, Spared { before, mode, .. }: &Spared) -> io::Result<()> 
             fs::create_dir_all(folder)?;
             let mut new = tempfile::Builder::new().prefix(".respool-").tempfile_in(folder)?;
             new.write_all(before)?;
-            mode.map_or(Ok(()), |mode| new.as_file().set_permissions(Permissions::from_mode(mode)))?;
+            mode.map_or(Ok(()), |mode| os::set_permissions(new.as_file(), mode))?;
             new.as_file().sync_all()?;
             new.persist(file)?;
         }
     }
-    File::open(folder)?.sync_all()
+    os::sync_dir(folder)
 }

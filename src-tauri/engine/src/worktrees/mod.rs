@@ -2,12 +2,11 @@
 
 mod bring_in;
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use glob::Pattern;
+use respool_checkpoints::os::as_path;
 
 use crate::api::*;
 use crate::db::ThreadRow;
@@ -34,7 +33,8 @@ impl Engine {
                 format!("could not write in {} ({error}); make it writable", place.display()),
             )
         };
-        let root = fs::create_dir_all(&place).and_then(|()| place.canonicalize()).map_err(unwritten)?.join(&name);
+        let root =
+            fs::create_dir_all(&place).and_then(|()| dunce::canonicalize(&place)).map_err(unwritten)?.join(&name);
         let worktree = Worktree { root: folder_text(&root)?, branch: format!("respool/{name}"), origin: origin.into() };
         let inside = root.join(Path::new(origin).strip_prefix(&top).unwrap_or("".as_ref()));
         let filled = git(&["worktree", "add", "--quiet", "-b", &worktree.branch, &worktree.root, "HEAD"])
@@ -147,10 +147,6 @@ fn unsaved(Worktree { root, origin, .. }: &Worktree) -> Result<Vec<String>> {
 
 fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
-}
-
-fn as_path(bytes: &[u8]) -> &Path {
-    OsStr::from_bytes(bytes).as_ref()
 }
 
 /// Fit for a branch and for a folder.

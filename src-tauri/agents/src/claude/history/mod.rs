@@ -42,7 +42,7 @@ async fn with_files<T: Send + 'static>(
     let (projects, folder) = (probe::projects_folder(probe).await?, probe.folder.clone());
     let place = projects.display().to_string();
     let reading = tokio::task::spawn_blocking(move || {
-        let folder = fs::canonicalize(&folder).unwrap_or(folder);
+        let folder = dunce::canonicalize(&folder).unwrap_or(folder);
         read(&files(&projects, &folder)?, &folder)
     });
     reading.await.map_err(io::Error::other).flatten().map_err(|error| {

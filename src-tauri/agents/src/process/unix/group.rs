@@ -1,5 +1,6 @@
 use std::io;
 use std::process::Stdio;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
@@ -15,13 +16,18 @@ const KEEPER: &str =
 /// pass to anyone else, even if a script kills the keeper.
 pub struct Group {
     /// Unlike the id, never used again.
-    pub(super) name: String,
+    pub(in crate::process) marker: String,
     id: Pid,
     _keeper: Child,
 }
 
 impl Group {
-    pub(super) fn start(head_start: Duration) -> io::Result<Self> {
+    /// Starts `command` in a new group.
+    pub(in crate::process) fn spawn(
+        mut command: Command,
+        marker: String,
+        head_start: Duration,
+    ) -> io::Result<(Child, Arc<Self>)> {
         let keeper = Command::new("/bin/sh")
             .args(["-c", KEEPER, "respool-keeper", &head_start.as_secs().to_string()])
             .env_clear()
@@ -32,21 +38,23 @@ impl Group {
             .stderr(Stdio::null())
             .spawn()?;
         let id = keeper.id().and_then(|id| Pid::from_raw(id.cast_signed())).ok_or(io::ErrorKind::NotFound)?;
-        Ok(Self { name: uuid::Uuid::new_v4().simple().to_string(), id, _keeper: keeper })
+        let group = Self { marker, id, _keeper: keeper };
+        let child = command.process_group(group.id()).spawn().inspect_err(|_| group.dismiss_keeper())?;
+        Ok((child, Arc::new(group)))
     }
 
     /// The id of both the group and its keeper.
-    pub(super) fn id(&self) -> i32 {
+    pub(in crate::process) fn id(&self) -> i32 {
         self.id.as_raw_pid()
     }
 
     /// Kills all members at once, so that none escapes by forking.
-    pub(super) fn kill(&self) {
+    pub(in crate::process) fn kill(&self) {
         let _ = kill_process_group(self.id, Signal::KILL);
     }
 
     /// Ends the keeper alone.
-    pub(super) fn dismiss_keeper(&self) {
+    pub(in crate::process) fn dismiss_keeper(&self) {
         let _ = kill_process(self.id, Signal::KILL);
     }
 }

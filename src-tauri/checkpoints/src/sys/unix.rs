@@ -1,29 +1,20 @@
-//! The operating system's part. A project is reached through open directories, and no symlink in it is followed.
+//! Linux and macOS.
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::process::Command;
 
-use rustix::fs::{self, Access, AtFlags, FileType, Mode, OFlags, RenameFlags};
+use parking_lot::Mutex;
+use rustix::fs::{self, Access, AtFlags, Mode, OFlags, RenameFlags};
 use rustix::io::Errno;
-use serde::{Deserialize, Serialize};
 
+use super::Stamp;
 use crate::error::{Error, Result};
-
-/// What changes whenever a file does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp {
-    pub inode: u64,
-    pub size: u64,
-    mode: u32,
-    /// Nanoseconds since 1970, wrapping.
-    modified: i64,
-    changed: i64,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stat {
@@ -34,45 +25,13 @@ pub struct Stat {
     group: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Type {
-    File,
-    Link,
-    Folder,
-    Special,
-}
-
-impl Stamp {
-    pub fn of(path: &Path) -> Option<Self> {
-        fs::stat(path).ok().map(|stat| Stat::from(stat).stamp)
-    }
-
-    pub fn kind(&self) -> Type {
-        match FileType::from_raw_mode(self.mode as _) {
-            FileType::RegularFile => Type::File,
-            FileType::Symlink => Type::Link,
-            FileType::Directory => Type::Folder,
-            _ => Type::Special,
-        }
-    }
-
-    pub fn permissions(&self) -> u32 {
-        self.mode & 0o7777
-    }
-
-    /// Whether a write after `now` is sure to change the stamp. One in the same clock tick would not.
-    pub fn is_settled(&self, now: SystemTime, local: bool) -> bool {
-        let precise = local && self.changed % 1_000_000_000 != 0;
-        // Far more than a tick, because a long write stamps the file when it begins.
-        let margin = if precise { Duration::from_millis(250) } else { Duration::from_secs(3) };
-        let now = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos() as i64;
-        [self.modified, self.changed].iter().all(|time| u128::from(now.abs_diff(*time)) > margin.as_nanos())
-    }
-}
-
 impl Stat {
     pub fn of(file: &File) -> io::Result<Self> {
         Ok(fs::fstat(file)?.into())
+    }
+
+    pub(super) fn at(path: &Path) -> io::Result<Self> {
+        Ok(fs::stat(path)?.into())
     }
 
     /// Whether this process may change its mode.
@@ -111,11 +70,6 @@ impl From<fs::Stat> for Stat {
 pub struct Dir(OwnedFd);
 
 const DIRECTORY: OFlags = OFlags::RDONLY.union(OFlags::DIRECTORY).union(OFlags::NOFOLLOW).union(OFlags::CLOEXEC);
-
-/// Checks that `folder` is a folder that can be read, and not a link to one.
-pub fn check_folder(folder: &Path) -> Result<()> {
-    Dir::root(folder).map(drop)
-}
 
 impl Dir {
     pub fn root(folder: &Path) -> Result<Self> {
@@ -207,10 +161,15 @@ impl Dir {
     pub fn rename(&self, name: &[u8], to: &Self, new_name: &[u8]) -> io::Result<()> {
         match fs::renameat_with(&self.0, name, &to.0, new_name, RenameFlags::NOREPLACE) {
             // Some file systems, NFS among them, cannot promise that themselves.
-            Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => match to.stat(new_name) {
-                Ok(_) => Err(Errno::EXIST.into()),
-                Err(_) => Ok(fs::renameat(&self.0, name, &to.0, new_name)?),
-            },
+            Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => {
+                // Where case does not count, two of a restore's own renames can aim at one name.
+                static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+                let _turn = ONE_AT_A_TIME.lock();
+                match to.stat(new_name) {
+                    Ok(_) => Err(Errno::EXIST.into()),
+                    Err(_) => Ok(fs::renameat(&self.0, name, &to.0, new_name)?),
+                }
+            }
             result => Ok(result?),
         }
     }
@@ -229,10 +188,10 @@ impl Dir {
     }
 
     pub fn sync(&self) -> io::Result<()> {
-        match fs::fsync(&self.0) {
+        match sync_file(&self.0) {
             // Not every file system can sync a directory.
-            Err(Errno::INVAL) => Ok(()),
-            result => Ok(result?),
+            Err(error) if Errno::from_io_error(&error) == Some(Errno::INVAL) => Ok(()),
+            result => result,
         }
     }
 
@@ -245,7 +204,8 @@ impl Dir {
     }
 
     /// Whether this is a file system known to stamp a directory for every name that comes or goes, and to tell a
-    /// watcher of every change. Network and FUSE file systems do neither.
+    /// watcher of every change. Network and FUSE file systems do neither, and macOS reports late and out of order.
+    #[allow(clippy::unnecessary_cast, reason = "the field's type differs between platforms")]
     pub fn is_local(&self) -> bool {
         const EXT: u32 = 0xEF53;
         const XFS: u32 = 0x5846_5342;
@@ -260,7 +220,7 @@ impl Dir {
 }
 
 /// Leaves a mode that is right alone, since a file system without modes refuses to set one.
-pub fn set_permissions(file: impl std::os::fd::AsFd, mode: u32) -> io::Result<()> {
+pub fn set_permissions(file: impl AsFd, mode: u32) -> io::Result<()> {
     if Stat::from(fs::fstat(&file)?).stamp.permissions() != mode {
         fs::fchmod(file, Mode::from_raw_mode(mode as _))?;
     }
@@ -274,6 +234,20 @@ pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize>
 
 pub fn create_private_dir(path: &Path) -> io::Result<()> {
     std::os::unix::fs::DirBuilderExt::mode(std::fs::DirBuilder::new().recursive(true), 0o700).create(path)
+}
+
+/// Closes a directory of the user's to everybody else.
+pub fn make_private(path: &Path) -> io::Result<()> {
+    set_permissions(File::open(path)?, 0o700)
+}
+
+pub fn sync_file(file: impl AsFd) -> io::Result<()> {
+    // There a plain sync stops at the drive's cache, but is all that some file systems have.
+    #[cfg(target_os = "macos")]
+    if fs::fcntl_fullfsync(&file).is_ok() {
+        return Ok(());
+    }
+    Ok(rustix::io::retry_on_intr(|| fs::fsync(&file))?)
 }
 
 pub fn sync_dir(path: &Path) -> io::Result<()> {
@@ -300,10 +274,38 @@ pub fn is_exhaustion(error: &io::Error) -> bool {
     matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE | Errno::NOMEM))
 }
 
+/// Whether another program keeps the file from being replaced, which none can here.
+pub fn is_in_use(_path: &Path) -> bool {
+    false
+}
+
+/// The way out of an error that is particular to the system.
+pub fn remedy(error: &io::Error) -> Option<&'static str> {
+    let is_barred = cfg!(target_os = "macos") && Errno::from_io_error(error) == Some(Errno::PERM);
+    is_barred.then_some("unlock it in Finder, or let Respool use its folder under Privacy & Security")
+}
+
+/// macOS starts an app with room for 256 open files, fewer than a parallel walk can hold.
+pub fn allow_many_open_files() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    if cfg!(target_os = "macos") {
+        let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+        let current = current.map(|current| current.max(10_240).min(maximum.unwrap_or(u64::MAX)));
+        let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    }
+}
+
+/// For a program that works out of the user's sight.
+pub fn command(program: impl AsRef<OsStr>) -> Command {
+    Command::new(program)
+}
+
+/// Takes a path as git prints it, or as a checkpoint holds it.
 pub fn as_path(bytes: &[u8]) -> &Path {
     Path::new(OsStr::from_bytes(bytes))
 }
 
-pub fn as_bytes(path: &Path) -> &[u8] {
-    path.as_os_str().as_bytes()
+/// A relative path as a checkpoint holds it.
+pub fn as_bytes(path: &Path) -> Cow<'_, [u8]> {
+    path.as_os_str().as_bytes().into()
 }

@@ -1,7 +1,7 @@
-//! What is needed of the operating system: its process table, signals, and a file in memory.
+//! The process table of Linux.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read};
 use std::time::Duration;
 
 use procfs::process::{Stat, StatFlags};
@@ -10,23 +10,8 @@ use rustix::io::Errno;
 use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open, pidfd_send_signal};
 use rustix::time::{ClockId, clock_gettime};
 
-/// A live process.
-#[derive(Clone, Debug)]
-pub struct Process {
-    pub id: i32,
-    pub parent: i32,
-    pub group: i32,
-    /// Whether it is outside Respool's own process session, as after `setsid`.
-    pub left_session: bool,
-    /// Tells the process from a later one that is given the same id.
-    pub started: Moment,
-    /// The value that the variable named to [`list`] had when the process started.
-    pub marker: Option<String>,
-}
-
-/// A time on the clock that the starts of processes are stamped with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Moment(u64);
+use crate::process::MARKER;
+use crate::process::table::{Moment, Process};
 
 impl Moment {
     pub fn now() -> Self {
@@ -36,8 +21,8 @@ impl Moment {
 }
 
 /// Every live process but Respool itself.
-pub fn list(variable: &str) -> io::Result<Vec<Process>> {
-    let prefix = format!("{variable}=");
+pub fn list() -> io::Result<Vec<Process>> {
+    let prefix = format!("{MARKER}=");
     let own_session = procfs::process::Process::myself().and_then(|own| own.stat()).ok().map(|stat| stat.session);
     let mut environment = Vec::new();
     let mut found = Vec::new();
@@ -72,7 +57,7 @@ fn is_live_program(stat: &Stat) -> bool {
 
 impl Process {
     /// Does nothing if the process has ended, whoever has its id now.
-    pub fn signal(&self, signal: Signal) {
+    pub(super) fn signal(&self, signal: Signal) {
         let Some(id) = Pid::from_raw(self.id) else { return };
         // Opened before the check, so that what is checked is what is signalled.
         let handle = pidfd_open(id, PidfdFlags::empty());
@@ -98,10 +83,7 @@ impl Process {
     }
 }
 
-/// A file that needs no room on any disk, ready to be read from its start.
-pub fn memory_file(content: &[u8]) -> io::Result<File> {
-    let mut file = File::from(memfd_create("respool", MemfdFlags::CLOEXEC)?);
-    file.write_all(content)?;
-    file.rewind()?;
-    Ok(file)
+/// A file that needs no room on any disk.
+pub fn empty_file() -> io::Result<File> {
+    Ok(memfd_create("respool", MemfdFlags::CLOEXEC)?.into())
 }

@@ -1,0 +1,79 @@
+//! The operating system's part. A project is reached through open directories, and no symlink in it is followed.
+//!
+//! Each system's file offers the same items. `unix.rs` says what they promise, and `windows.rs` where it differs.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod native;
+
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+pub use self::native::*;
+use crate::error::Result;
+
+/// The bits of a Unix mode that give the type, and three of their values.
+const TYPE: u32 = 0o170_000;
+const FILE: u32 = 0o100_000;
+const LINK: u32 = 0o120_000;
+const FOLDER: u32 = 0o040_000;
+
+/// What changes whenever a file does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub inode: u64,
+    pub size: u64,
+    mode: u32,
+    /// Nanoseconds since 1970, wrapping.
+    modified: i64,
+    changed: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    File,
+    Link,
+    Folder,
+    Special,
+}
+
+impl Stamp {
+    /// Follows symlinks.
+    pub fn of(path: &Path) -> Option<Self> {
+        Stat::at(path).ok().map(|stat| stat.stamp)
+    }
+
+    pub fn kind(&self) -> Type {
+        match self.mode & TYPE {
+            FILE => Type::File,
+            LINK => Type::Link,
+            FOLDER => Type::Folder,
+            _ => Type::Special,
+        }
+    }
+
+    pub fn permissions(&self) -> u32 {
+        self.mode & 0o7777
+    }
+
+    /// Whether a write after `now` is sure to change the stamp. One in the same clock tick would not.
+    pub fn is_settled(&self, now: SystemTime, local: bool) -> bool {
+        let precise = local && self.changed % 1_000_000_000 != 0;
+        // Far more than a tick, because a long write stamps the file when it begins.
+        let margin = if precise { Duration::from_millis(250) } else { Duration::from_secs(3) };
+        let now = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos() as i64;
+        [self.modified, self.changed].iter().all(|time| u128::from(now.abs_diff(*time)) > margin.as_nanos())
+    }
+}
+
+/// Checks that `folder` is a folder that can be read, and not a link to one.
+pub fn check_folder(folder: &Path) -> Result<()> {
+    Dir::root(folder).map(drop)
+}
+
+/// A file's mode as a checkpoint would record it.
+pub fn permissions(path: &Path) -> Option<u32> {
+    Stamp::of(path).map(|stamp| stamp.permissions())
+}
