@@ -10,6 +10,7 @@ mod desktop;
 mod diffs;
 mod first_run;
 mod markup;
+mod package;
 mod requests;
 mod rewind;
 mod settings;

@@ -1,6 +1,7 @@
 //! The little of the WebDriver protocol that the tests use.
 
 use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
 use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -28,7 +29,7 @@ pub struct Element<'a> {
 
 impl Session {
     /// Runs `driver`, which starts the app in its own environment.
-    pub fn start(mut driver: Command) -> Self {
+    pub fn start(mut driver: Command, app: &Path) -> Self {
         let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap().port();
         driver.args(["--host=127.0.0.1", &format!("--port={port}")]).env("TAURI_WEBVIEW_AUTOMATION", "true");
         let mut driver = Program::start(&mut driver);
@@ -42,7 +43,7 @@ impl Session {
         });
 
         let mut session = Self { agent, url: format!("{url}/session"), _driver: driver };
-        let options = json!({"binary": env!("CARGO_BIN_EXE_respool"), "args": []});
+        let options = json!({"binary": app, "args": []});
         let capabilities = json!({"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": options}}});
         let created = session.post("", capabilities).expect("the window did not open");
         session.url += &format!("/{}", created["sessionId"].as_str().unwrap());

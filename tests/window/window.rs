@@ -26,7 +26,7 @@ impl Window {
     pub fn open(lab: &mut Lab) -> Self {
         lab.quit();
         let desktop = Desktop::start(lab);
-        let window = Self { page: Session::start(desktop.command(lab, "WebKitWebDriver")), desktop };
+        let window = Self { page: Session::start(desktop.command(lab, "WebKitWebDriver"), &lab.binary), desktop };
         window.find("button", "Settings");
         window
     }
