@@ -2,10 +2,12 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod logging;
 mod serve;
 mod window;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -14,8 +16,14 @@ use clap::{Parser, Subcommand};
 ///
 /// With no command, opens the window.
 #[derive(Parser)]
-#[command(version, after_help = "Environment:\n  RESPOOL_HOME  The directory for threads and checkpoints")]
+#[command(
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "Environment:\n  RESPOOL_HOME  The directory for threads and checkpoints"
+)]
 struct Arguments {
+    /// A folder to open, in the running window if there is one
+    folder: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -33,12 +41,11 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    // A closed or full stderr must not take a running restore down with it.
-    tracing_subscriber::fmt().with_writer(io::stderr).log_internal_errors(false).init();
+    logging::start(arguments.command.is_none());
     let outcome = match arguments.command {
         Some(Command::Serve) => serve::run(),
         Some(Command::Mcp) => bridge_tools(),
-        None => window::run(),
+        None => window::run(arguments.folder),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -62,6 +69,7 @@ fn report(error: &dyn std::fmt::Display) {
 }
 
 /// Waits until the system or the terminal asks the program to end.
+#[cfg(unix)]
 async fn asked_to_quit() -> io::Result<()> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
@@ -69,4 +77,9 @@ async fn asked_to_quit() -> io::Result<()> {
         _ = terminate.recv() => Ok(()),
         _ = interrupt.recv() => Ok(()),
     }
+}
+
+#[cfg(windows)]
+async fn asked_to_quit() -> io::Result<()> {
+    tokio::signal::ctrl_c().await
 }

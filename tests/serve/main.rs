@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod bad_input;
+mod changes;
 mod composing;
 mod crashes;
 mod fidelity;
@@ -14,6 +15,7 @@ mod reports;
 mod rewind;
 mod shared_folders;
 mod slate;
+mod thread_list;
 mod turns;
 mod undo;
 mod worktrees;

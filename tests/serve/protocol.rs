@@ -72,15 +72,16 @@ fn calls_sent_just_before_stdin_closes_are_carried_out() {
 #[test]
 fn data_that_cannot_be_opened_is_refused_and_left_as_it_is() {
     let mut lab = repository();
-    lab.thread();
+    two_turns(&mut lab, "true");
     lab.quit();
     let database = lab.data.join("respool.db");
     let mut newer = fs::read(&database).unwrap();
     // SQLite keeps the schema's version in these four bytes of its header.
     newer[60..64].copy_from_slice(&9999_u32.to_be_bytes());
-    for (content, words) in
-        [(newer, "newer Respool"), (b"not a database, but long enough to be read".repeat(9), "backup")]
-    {
+    let mut scribbled = fs::read(&database).unwrap();
+    scribbled[5 * 4096..8 * 4096].fill(0xff);
+    let not_one = b"not a database, but long enough to be read".repeat(9);
+    for (content, words) in [(newer, "newer Respool"), (not_one, "backup"), (scribbled, "damaged"), (vec![], "empty")] {
         fs::write(&database, &content).unwrap();
         let output = lab.respool().arg("serve").output().unwrap();
         assert_eq!(output.status.code(), Some(1));
@@ -92,6 +93,7 @@ fn data_that_cannot_be_opened_is_refused_and_left_as_it_is() {
 #[test]
 fn the_data_directory_is_private() {
     let mut lab = repository();
+    lab.sh("mkdir -m 755 ../data");
     two_turns(&mut lab, "true");
     assert_eq!(lab.sh("stat -c %a ../data ../data/checkpoints/*"), "700\n700");
 }

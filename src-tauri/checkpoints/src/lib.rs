@@ -32,6 +32,7 @@ pub use head::head;
 pub use id::CheckpointId;
 pub use inspect::Content;
 pub use lines::{Counted, Hunk, Lines, hunks, is_binary};
+pub use objects::LARGE_BYTES;
 pub use prune::Pruning;
 pub use replay::{Pick, Replay, Replayed};
 pub use restore::Restore;

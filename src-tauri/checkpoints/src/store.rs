@@ -1,7 +1,7 @@
 //! One folder's checkpoints.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
@@ -16,7 +16,7 @@ use crate::ignore::Repositories;
 use crate::objects::{Batch, Donor, Inventory, Layout, Reader};
 use crate::sys::{self, Stamp};
 use crate::walk::{Walk, Walked};
-use crate::watch::Watcher;
+use crate::watch::{Listener, Watcher};
 
 const CACHE_FILE: &str = "cache-1";
 /// How long to wait for the watcher before walking instead.
@@ -30,6 +30,7 @@ pub struct Store {
     /// Respool's data directory, if it is inside the folder.
     own_data: Option<BString>,
     pub(crate) state: Mutex<State>,
+    listener: OnceLock<Listener>,
     #[cfg(test)]
     pub(crate) faults: crate::restore::Faults,
 }
@@ -109,9 +110,15 @@ impl Store {
             layout: Layout(directory.to_owned()),
             own_data: data_directory.strip_prefix(folder).ok().map(|inside| sys::as_bytes(inside).into_owned().into()),
             state: Mutex::default(),
+            listener: OnceLock::new(),
             #[cfg(test)]
             faults: Default::default(),
         })
+    }
+
+    /// `listener` is called for each change that the watcher hears of, and must not block. Give it before any capture.
+    pub fn listen(&self, listener: impl Fn() + Send + Sync + 'static) {
+        self.listener.get_or_init(|| Arc::new(listener));
     }
 
     pub fn capture(&self, look: Look, limits: &Limits, progress: &(dyn Fn(Progress) + Sync)) -> Result<Checkpoint> {
@@ -232,7 +239,12 @@ impl Store {
     fn watch(&self, watcher: &mut Option<Watcher>, walked: &Walked) {
         watcher.take_if(|watcher| !watcher.can_follow(&walked.root));
         if watcher.is_none() && walked.is_local {
-            let started = Watcher::start(&self.folder, walked.root.stamp.inode, self.layout.0.join("markers"));
+            let started = Watcher::start(
+                &self.folder,
+                walked.root.stamp.inode,
+                self.layout.0.join("markers"),
+                self.listener.get().cloned(),
+            );
             *watcher = started.inspect_err(|error| tracing::info!("walking without a watcher: {error}")).ok();
         }
         watcher.iter_mut().for_each(|watcher| watcher.follow(walked.root.clone()));

@@ -20,6 +20,8 @@ use crate::{path, sys};
 /// Watches come from a pool that the user's editor needs too.
 const MAX_FOLDERS: usize = 50_000;
 
+pub type Listener = Arc<dyn Fn() + Send + Sync>;
+
 pub struct Watcher {
     /// The folder's own, since another directory may take its name.
     inode: u64,
@@ -36,6 +38,7 @@ struct Shared {
     markers: PathBuf,
     heard: Mutex<Heard>,
     changed: Condvar,
+    listener: Option<Listener>,
 }
 
 #[derive(Default)]
@@ -52,15 +55,20 @@ struct Heard {
 }
 
 impl Watcher {
-    pub fn start(folder: &Path, inode: u64, markers: PathBuf) -> notify::Result<Self> {
+    pub fn start(folder: &Path, inode: u64, markers: PathBuf, listener: Option<Listener>) -> notify::Result<Self> {
         sys::create_private_dir(&markers)?;
-        let shared =
-            Arc::new(Shared { folder: folder.to_owned(), markers, heard: Mutex::default(), changed: Condvar::new() });
+        let shared = Arc::new(Shared {
+            folder: folder.to_owned(),
+            markers,
+            heard: Mutex::default(),
+            changed: Condvar::new(),
+            listener,
+        });
         // Closing a file is the only sign of a write through a memory map.
         let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
-        let listener = shared.clone();
+        let ear = shared.clone();
         let config = Config::default().with_follow_symlinks(false).with_event_kinds(kinds);
-        let mut system = RecommendedWatcher::new(move |event| listener.hear(event), config)?;
+        let mut system = RecommendedWatcher::new(move |event| ear.hear(event), config)?;
         system.watch(&shared.markers, notify::RecursiveMode::NonRecursive)?;
 
         let (trees, waiting) = mpsc::channel::<Arc<Folder>>();
@@ -152,6 +160,7 @@ impl Shared {
                 self.changed.notify_all();
             } else if let Ok(inside) = absolute.strip_prefix(&self.folder) {
                 heard.note(&sys::as_bytes(inside), replaces);
+                self.listener.iter().filter(|_| !event.kind.is_access()).for_each(|listener| listener());
             }
         }
     }

@@ -24,6 +24,9 @@ CREATE TABLE threads (
     held INTEGER NOT NULL DEFAULT 0, -- its queue waits for the user
     waits INTEGER NOT NULL DEFAULT 0, -- its queue waits for a slot
     may_undo INTEGER NOT NULL DEFAULT 0, -- the user has let its agent undo edits
+    pinned INTEGER NOT NULL DEFAULT 0,
+    archived INTEGER NOT NULL DEFAULT 0,
+    unread INTEGER NOT NULL DEFAULT 0,
     tip_id TEXT REFERENCES turns,
     position TEXT, -- JSON that only the agent's adapter reads
     slate_id INTEGER REFERENCES slates,
@@ -55,6 +58,7 @@ CREATE TABLE turns (
     slate_id INTEGER REFERENCES slates,
     checkpoint_problem TEXT,
     skipped TEXT NOT NULL DEFAULT '[]',
+    searchable INTEGER NOT NULL DEFAULT 0, -- its words are in `search`
     started_at INTEGER NOT NULL,
     ended_at INTEGER
 ) STRICT;
@@ -63,6 +67,10 @@ CREATE INDEX turns_by_parent ON turns (parent_id);
 CREATE INDEX turns_by_slate ON turns (slate_id) WHERE slate_id IS NOT NULL;
 CREATE INDEX turns_by_slate_before ON turns (slate_before_id) WHERE slate_before_id IS NOT NULL;
 CREATE INDEX turns_running ON turns (thread_id) WHERE status = 'running';
+CREATE INDEX turns_unsearchable ON turns (thread_id) WHERE NOT searchable;
+
+-- The words of finished turns, in lower case and without accents. Trigrams find them in scripts that have no spaces too.
+CREATE VIRTUAL TABLE search USING fts5 (words, turn_id UNINDEXED, thread_id UNINDEXED, tokenize = 'trigram case_sensitive 1');
 
 CREATE TABLE items (
     turn_id TEXT NOT NULL REFERENCES turns ON DELETE CASCADE,

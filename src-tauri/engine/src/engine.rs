@@ -36,7 +36,7 @@ pub struct Engine {
     /// Those of slates' buttons, by the button's id.
     pub(crate) commands: Jobs,
     pub(crate) summaries: Jobs,
-    listener: Box<dyn Fn(Notification) + Send + Sync>,
+    pub(crate) listener: Arc<dyn Fn(Notification) + Send + Sync>,
     clock: AtomicI64,
 }
 
@@ -48,7 +48,7 @@ impl Engine {
         runtime: Handle,
         listener: impl Fn(Notification) + Send + Sync + 'static,
     ) -> Result<Arc<Self>, OpenError> {
-        let data = DataDirectory::lock(DataDirectory::locate()?)?;
+        let data = DataDirectory::lock()?;
         let db = Db::open(&data.path)?;
         let latest_tick = db::ledger::latest_tick(&db.read()).map_err(|source| db.open_error(source))?;
         let programs = Programs::default();
@@ -69,7 +69,7 @@ impl Engine {
             tools: tools::Server::default(),
             commands: Jobs::default(),
             summaries: Jobs::default(),
-            listener: Box::new(listener),
+            listener: Arc::new(listener),
             clock: AtomicI64::new(latest_tick),
         });
         let background = engine.clone();
@@ -94,7 +94,7 @@ impl Engine {
         let agents: Vec<_> = self.agents.lock().drain().map(|(_, agent)| agent).collect();
         let closing: Vec<_> =
             agents.into_iter().map(|agent| self.runtime.spawn(async move { agent.close().await })).collect();
-        self.db.fold_log();
+        self.db.close();
         self.folders.rest_all();
         closing.into_iter().for_each(|agent| drop(self.runtime.block_on(agent)));
     }

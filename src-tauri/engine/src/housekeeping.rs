@@ -89,6 +89,9 @@ impl Engine {
             if let Err(error) = self.enforce_limits() {
                 tracing::error!("could not keep checkpoints within their limits: {error}");
             }
+            if let Err(error) = self.index_turns() {
+                tracing::warn!("the index is left to the next search: {error}");
+            }
         }
     }
 

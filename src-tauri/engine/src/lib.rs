@@ -4,10 +4,14 @@
 
 mod agents;
 pub mod api;
+mod changes;
 mod data_directory;
 mod db;
+mod delete;
 mod dispatch;
 mod engine;
+mod export;
+mod file_diff;
 mod folders;
 mod fork;
 mod git;
@@ -17,9 +21,11 @@ mod ids;
 mod images;
 mod import;
 mod jobs;
+mod modes;
 mod refusal;
 mod rewind;
 mod sample;
+mod search;
 mod settings;
 mod slate;
 mod summary;
@@ -28,7 +34,7 @@ mod tools;
 mod turns;
 mod worktrees;
 
-pub use data_directory::OpenError;
+pub use data_directory::{OpenError, data_directory};
 pub use engine::Engine;
 pub use folders::folder_text;
 pub use tools::bridge as bridge_tools;

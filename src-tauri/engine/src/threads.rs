@@ -1,4 +1,4 @@
-//! The calls that make, read, change and delete threads.
+//! The calls that make, read and change threads.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -9,7 +9,6 @@ use rusqlite::Connection;
 
 use crate::api::*;
 use crate::ids::{ThreadId, TurnId};
-use crate::rewind::{Asker, at_rest};
 use crate::{Engine, Result, db, worktrees};
 
 const PAGE_TURNS: u32 = 200;
@@ -97,8 +96,10 @@ impl Engine {
     }
 
     pub(crate) fn list_threads(&self, _: Empty) -> Result<ThreadList> {
-        let threads = db::threads::all(&self.db.read())?;
-        Ok(ThreadList { threads: threads.into_iter().map(db::ThreadRow::into_summary).collect() })
+        let db = self.db.read();
+        let (threads, crowd) = (db::threads::all(&db)?, db::threads::crowd(&db)?);
+        drop(db);
+        Ok(ThreadList { threads: threads.into_iter().map(|thread| thread.into_summary(&crowd)).collect() })
     }
 
     pub(crate) fn read_whole_thread(&self, thread_id: ThreadId) -> Result<Thread> {
@@ -124,6 +125,7 @@ impl Engine {
         let cuts = db::rewinds::cuts(&db, &thread.id)?;
         let queue = db::queue::of(&db, &thread.id)?;
         let outlook = db::turns::outlook(&db, thread.tip.as_ref())?;
+        let crowd = db::threads::crowd(&db)?;
         drop(db);
         let Options { access, model, effort } = thread.options.clone();
         Ok(Thread {
@@ -138,7 +140,7 @@ impl Engine {
             folder_problem: respool_checkpoints::check_folder(Path::new(&thread.folder))
                 .err()
                 .map(|error| error.to_string()),
-            summary: thread.into_summary(),
+            summary: thread.into_summary(&crowd),
         })
     }
 
@@ -157,6 +159,15 @@ impl Engine {
         Ok(Empty {})
     }
 
+    pub(crate) fn mark_thread(&self, params: ThreadMarkParams) -> Result<Empty> {
+        self.db.write_unsynced(|db| {
+            db::threads::get(db, &params.thread_id)?;
+            Ok(db::threads::mark(db, &params)?)
+        })?;
+        self.notify_changed([&params.thread_id]);
+        Ok(Empty {})
+    }
+
     pub(crate) fn configure_thread(&self, params: ThreadConfigureParams) -> Result<Empty> {
         self.db.write(|db| {
             let db::ThreadRow { id, agent, options, .. } = db::threads::get(db, &params.thread_id)?;
@@ -168,32 +179,6 @@ impl Engine {
             Ok(db::threads::set_options(db, &id, &check_options(agent, options)?)?)
         })?;
         self.notify_changed([&params.thread_id]);
-        Ok(Empty {})
-    }
-
-    /// The folder is not touched unless its removal is asked for, and the thread's saved states stay for their time.
-    pub(crate) fn delete_thread(self: &Arc<Self>, params: ThreadDeleteParams) -> Result<Empty> {
-        let idle = |db: &Connection| at_rest(db, &params.thread_id, Asker::User);
-        let thread = idle(&self.db.read())?;
-        self.commands.stop(|other, _| *other == thread.id);
-        if params.remove_worktree == Some(true) {
-            let discard = params.discard.as_deref().unwrap_or_default();
-            self.check_removable(&thread, discard)?;
-            // Checked again once nothing of the thread's can write.
-            self.runtime.block_on(self.agent(&thread).end_background_work())?;
-            worktrees::remove(&self.check_removable(&thread, discard)?)?;
-        }
-        let children = self.db.write(|db| {
-            let thread = idle(db)?;
-            db::retention::release_thread(db, &thread.id)?;
-            db::retention::set_garbage(db, &thread.folder, true)?;
-            Ok(db::threads::delete(db, &thread)?)
-        })?;
-        let agent = self.agents.lock().remove(&params.thread_id);
-        agent.inspect(|agent| self.runtime.block_on(agent.close()));
-        self.notify_changed(children.iter().chain([&params.thread_id]));
-        self.folders.end_looks();
-        self.housekeeping.run_now();
         Ok(Empty {})
     }
 }

@@ -41,6 +41,45 @@ export function readDroppedFile(path: string): Promise<ArrayBuffer> {
   return invoke("read_dropped_file", { path });
 }
 
+/** Hears of each folder that `respool <folder>` names. There is one listener, for as long as the page lives. */
+export function listenToFolders(listener: (folder: string) => void): Promise<void> {
+  return invoke("subscribe_to_folders", { channel: new Channel(listener) });
+}
+
+export function openLink(url: string): Promise<void> {
+  return invoke("open_link", { url });
+}
+
+export function openInEditor(folder: string, path: string): Promise<void> {
+  return invoke("open_in_editor", { folder, path });
+}
+
+export function openTerminal(folder: string): Promise<void> {
+  return invoke("open_terminal", { folder });
+}
+
+export function openLogs(): Promise<void> {
+  return invoke("open_logs");
+}
+
+/** Asks where to save it. False if the user cancels. */
+export function saveText(name: string, text: string): Promise<boolean> {
+  return invoke("save_text", { name, text });
+}
+
+export function notifySystem(title: string, body: string): Promise<void> {
+  return invoke("notify_system", { title, body });
+}
+
+export function setZoom(factor: number): Promise<void> {
+  return invoke("set_zoom", { factor });
+}
+
+/** Asks first if threads work, as closing the window does. */
+export function quit(): Promise<void> {
+  return invoke("quit");
+}
+
 function announce(notification: Notification) {
   for (const listener of listeners) listener(notification);
 }

@@ -13,6 +13,10 @@ export type Calls = {
   "thread/open": { params: ThreadParams; result: Empty };
   "thread/rename": { params: ThreadRenameParams; result: Empty };
   "thread/configure": { params: ThreadConfigureParams; result: Empty };
+  "thread/mark": { params: ThreadMarkParams; result: Empty };
+  "thread/search": { params: SearchParams; result: SearchResults };
+  "thread/export": { params: ThreadParams; result: Export };
+  "thread/previewDelete": { params: ThreadParams; result: DeletePlan };
   "thread/delete": { params: ThreadDeleteParams; result: Empty };
   "worktree/inspect": { params: ThreadParams; result: WorktreeState };
   "worktree/previewBringIn": { params: BringInParams; result: FilePlan };
@@ -43,6 +47,9 @@ export type Calls = {
   "history/steps": { params: TurnParams; result: Steps };
   "diff/list": { params: DiffListParams; result: DiffList };
   "diff/file": { params: DiffFileParams; result: FileDiff };
+  "changes/read": { params: ThreadParams; result: Changes };
+  "changes/file": { params: ChangedFileParams; result: FileDiff };
+  "changes/commit": { params: CommitParams; result: Committed };
   "checkpoint/create": { params: CheckpointCreateParams; result: KeptState };
   "checkpoint/delete": { params: StateParams; result: Empty };
   "checkpoint/tag": { params: CheckpointTagParams; result: Empty };
@@ -196,6 +203,18 @@ export type Cause = "rewind" | "summary" | "clear" | "restore";
 
 export type ChangeCount = { files: number, added: number, removed: number, };
 
+export type ChangedFileParams = { threadId: ThreadId, path: string, };
+
+export type Changes = {
+/**
+ * Null on a detached HEAD.
+ */
+branch: string | null,
+/**
+ * As a plan to go back to HEAD would list them, staged or not.
+ */
+files: Array<FileChange>, };
+
 export type ChartKind = "line" | "bar";
 
 export type ChecklistItem = { text: string, checked?: boolean, };
@@ -210,6 +229,18 @@ export type Choice = { label: string, description: string, };
  * What the dialog asks.
  */
 export type Choices = { "type": "whatGoesBack", filesUnavailable: string | null, } | { "type": "filesOnly", reason: string, retold: boolean, };
+
+export type CommitParams = { threadId: ThreadId,
+/**
+ * From `changes/read`. Each is committed as it is in the folder, and whatever else is staged stays so.
+ */
+paths: Array<string>, message: string, };
+
+export type Committed = {
+/**
+ * Its short id.
+ */
+commit: string, };
 
 /**
  * How full the model's context is, in tokens.
@@ -237,6 +268,12 @@ lastTurnId: TurnId | null, turns: number,
  * Whether it is the one that `rewind/bringBack` reverses.
  */
 isNext: boolean, };
+
+export type DeletePlan = {
+/**
+ * What goes with the thread and what stays, in words.
+ */
+note: string, };
 
 export type DiffFileParams = { span: Span, path: string, };
 
@@ -274,6 +311,8 @@ threads: Array<NamedThread>,
  * For a `conflict`, the files.
  */
 paths: Array<string>, };
+
+export type Export = { markdown: string, };
 
 export type Figure = { label: string, value: Scalar, note?: string, };
 
@@ -461,7 +500,7 @@ export type NewImage = {
  */
 data: string, };
 
-export type Notification = { "method": "thread/changed", "params": { threadId: ThreadId, } } | { "method": "turn/updated", "params": { threadId: ThreadId, turnId: TurnId, items: Array<TurnItem>, } } | { "method": "thread/outlookChanged", "params": { threadId: ThreadId, outlook: Outlook, } } | { "method": "turn/ended", "params": { threadId: ThreadId, turnId: TurnId, status: TurnStatus, } } | { "method": "request/opened", "params": { threadId: ThreadId, requestId: RequestId, } } | { "method": "slate/changed", "params": { threadId: ThreadId, } } | { "method": "checkpoint/progress", "params": { folder: string, done: number, total: number | null, } } | { "method": "checkpoint/ended", "params": { folder: string, problem: string | null, } } | { "method": "storage/changed", "params": Record<symbol, never> };
+export type Notification = { "method": "thread/changed", "params": { threadId: ThreadId, } } | { "method": "turn/updated", "params": { threadId: ThreadId, turnId: TurnId, items: Array<TurnItem>, } } | { "method": "thread/outlookChanged", "params": { threadId: ThreadId, outlook: Outlook, } } | { "method": "turn/ended", "params": { threadId: ThreadId, turnId: TurnId, status: TurnStatus, } } | { "method": "request/opened", "params": { threadId: ThreadId, requestId: RequestId, } } | { "method": "slate/changed", "params": { threadId: ThreadId, } } | { "method": "checkpoint/progress", "params": { folder: string, done: number, total: number | null, } } | { "method": "checkpoint/ended", "params": { folder: string, problem: string | null, } } | { "method": "folder/changed", "params": { folder: string, } } | { "method": "storage/changed", "params": Record<symbol, never> };
 
 /**
  * Where the agent stands as of the thread's latest turn, so it follows a cut.
@@ -632,6 +671,24 @@ export type Scalar = string | number | boolean;
 
 export type Scope = "conversation" | "both" | "files";
 
+export type SearchMatch = { thread: NamedThread, turnId: TurnId, turnNumber: number,
+/**
+ * One line from around the first hit.
+ */
+snippet: Array<SnippetPart>, };
+
+export type SearchParams = {
+/**
+ * Words or parts of words, all of which a turn must have. Case and accents do not matter.
+ */
+query: string, };
+
+export type SearchResults = {
+/**
+ * Newest first, at most 50, and no turn that is cut or still runs.
+ */
+matches: Array<SearchMatch>, };
+
 export type Series = { name: string,
 /**
  * Null leaves a gap.
@@ -740,6 +797,8 @@ export type SlateWriteParams = { threadId: ThreadId,
  */
 blocks: Array<Block>, };
 
+export type SnippetPart = { text: string, hit: boolean, };
+
 /**
  * Two checkpoints of one folder.
  */
@@ -808,7 +867,15 @@ folder: string, agent: AgentKind, parentId: ThreadId | null, tie: Tie,
 /**
  * Set if Respool made the folder as a git worktree.
  */
-worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
+worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean, pinned: boolean, archived: boolean,
+/**
+ * Set as a turn ends, until `thread/mark` clears it.
+ */
+unread: boolean,
+/**
+ * Whether another thread that is not archived has this folder, or one above or in it.
+ */
+sharesFolder: boolean,
 /**
  * Milliseconds since 1970.
  */
@@ -855,6 +922,11 @@ export type ThreadList = {
  */
 threads: Array<ThreadSummary>, };
 
+/**
+ * What is absent stays as it is.
+ */
+export type ThreadMarkParams = { threadId: ThreadId, pinned?: boolean, archived?: boolean, unread?: boolean, };
+
 export type ThreadParams = { threadId: ThreadId, };
 
 export type ThreadReadParams = { threadId: ThreadId,
@@ -883,7 +955,15 @@ folder: string, agent: AgentKind, parentId: ThreadId | null, tie: Tie,
 /**
  * Set if Respool made the folder as a git worktree.
  */
-worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
+worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean, pinned: boolean, archived: boolean,
+/**
+ * Set as a turn ends, until `thread/mark` clears it.
+ */
+unread: boolean,
+/**
+ * Whether another thread that is not archived has this folder, or one above or in it.
+ */
+sharesFolder: boolean,
 /**
  * Milliseconds since 1970.
  */

@@ -1,11 +1,13 @@
 //! The API that the window and `respool serve` share: its types, and the table of its calls.
 
 mod agent;
+mod changes;
 mod error;
 mod files;
 mod history;
 mod notification;
 mod rewind;
+mod search;
 mod settings;
 mod slate;
 mod thread;
@@ -17,11 +19,13 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use agent::*;
+pub use changes::*;
 pub use error::*;
 pub use files::*;
 pub use history::*;
 pub use notification::*;
 pub use rewind::*;
+pub use search::*;
 pub use settings::*;
 pub use slate::*;
 pub use thread::*;
@@ -48,6 +52,10 @@ macro_rules! calls {
             Reads "thread/open" open_thread(ThreadParams) -> Empty;
             Writes "thread/rename" rename_thread(ThreadRenameParams) -> Empty;
             Writes "thread/configure" configure_thread(ThreadConfigureParams) -> Empty;
+            Writes "thread/mark" mark_thread(ThreadMarkParams) -> Empty;
+            Reads "thread/search" search_threads(SearchParams) -> SearchResults;
+            Reads "thread/export" export_thread(ThreadParams) -> Export;
+            Reads "thread/previewDelete" preview_delete(ThreadParams) -> DeletePlan;
             Writes "thread/delete" delete_thread(ThreadDeleteParams) -> Empty;
             Reads "worktree/inspect" inspect_worktree(ThreadParams) -> WorktreeState;
             Reads "worktree/previewBringIn" preview_bring_in(BringInParams) -> FilePlan;
@@ -78,6 +86,9 @@ macro_rules! calls {
             Reads "history/steps" read_steps(TurnParams) -> Steps;
             Reads "diff/list" list_diff(DiffListParams) -> DiffList;
             Reads "diff/file" read_diff(DiffFileParams) -> FileDiff;
+            Reads "changes/read" read_changes(ThreadParams) -> Changes;
+            Reads "changes/file" read_changed_file(ChangedFileParams) -> FileDiff;
+            Adds "changes/commit" commit_changes(CommitParams) -> Committed;
             Writes "checkpoint/create" name_checkpoint(CheckpointCreateParams) -> KeptState;
             Writes "checkpoint/delete" delete_checkpoint(StateParams) -> Empty;
             Writes "checkpoint/tag" tag_checkpoint(CheckpointTagParams) -> Empty;

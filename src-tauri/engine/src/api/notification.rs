@@ -31,6 +31,9 @@ pub enum Notification {
     /// The checkpoint whose progress was reported is over. `problem` says why it failed.
     #[serde(rename = "checkpoint/ended")]
     CheckpointEnded { folder: String, problem: Option<String> },
+    /// Something in the folder has changed, at most once a second. A hint: not every folder or change can be watched.
+    #[serde(rename = "folder/changed")]
+    FolderChanged { folder: String },
     /// Pruning has run, so `storage/read` may answer differently.
     #[serde(rename = "storage/changed")]
     StorageChanged {},

@@ -52,6 +52,12 @@ pub struct ThreadSummary {
     pub working: bool,
     pub can_undo_rewind: bool,
     pub can_bring_back: bool,
+    pub pinned: bool,
+    pub archived: bool,
+    /// Set as a turn ends, until `thread/mark` clears it.
+    pub unread: bool,
+    /// Whether another thread that is not archived has this folder, or one above or in it.
+    pub shares_folder: bool,
     /// Milliseconds since 1970.
     pub used_at: i64,
 }
@@ -108,6 +114,28 @@ pub struct ThreadDeleteParams {
     pub remove_worktree: Option<bool>,
     /// Those of `worktree/inspect`'s `unsaved` that the user gives up. Any other refuses the call.
     pub discard: Option<Vec<String>>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct DeletePlan {
+    /// What goes with the thread and what stays, in words.
+    pub note: String,
+}
+
+/// What is absent stays as it is.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ThreadMarkParams {
+    pub thread_id: ThreadId,
+    pub pinned: Option<bool>,
+    pub archived: Option<bool>,
+    pub unread: Option<bool>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Export {
+    pub markdown: String,
 }
 
 /// A thread that a refusal or a warning names.

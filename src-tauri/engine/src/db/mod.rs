@@ -7,9 +7,11 @@ pub mod forks;
 pub mod history;
 pub mod images;
 pub mod ledger;
+mod opening;
 pub mod queue;
 pub mod retention;
 pub mod rewinds;
+pub mod search;
 pub mod settings;
 pub mod slates;
 pub mod spared;
@@ -23,7 +25,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use parking_lot::{Mutex, MutexGuard};
-use rusqlite::functions::FunctionFlags;
 use rusqlite::{Connection, Params, Row};
 
 pub use threads::ThreadRow;
@@ -31,7 +32,6 @@ pub use threads::ThreadRow;
 use crate::Result;
 use crate::api::{ApiError, ErrorCode};
 use crate::data_directory::OpenError;
-use crate::folders::are_shared;
 
 /// Migration `n` takes the database from version `n - 1` to `n`. A released one is never edited.
 const MIGRATIONS: &[&str] = &[include_str!("../../migrations/0001_threads_and_ledger.sql")];
@@ -50,13 +50,7 @@ pub struct Db {
 impl Db {
     pub fn open(directory: &Path) -> Result<Self, OpenError> {
         let path = directory.join("respool.db");
-        let failed = |source| OpenError::Database { path: path.clone(), source };
-        let mut connection = Connection::open(&path).map_err(failed)?;
-        let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(failed)?;
-        if version as usize > MIGRATIONS.len() {
-            return Err(OpenError::Newer(path));
-        }
-        prepare(&mut connection, version).map_err(failed)?;
+        let connection = opening::open(&path, MIGRATIONS)?;
         Ok(Self { connection: Mutex::new(connection), path, ballast: directory.join("ballast") })
     }
 
@@ -96,9 +90,10 @@ impl Db {
     }
 
     /// Folds the log into the database file, so that a copy of that file alone is whole.
-    pub fn fold_log(&self) {
-        if let Err(error) = self.read().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)") {
-            tracing::warn!("the database's log is left for the next start: {error}");
+    pub fn close(&self) {
+        match self.read().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)") {
+            Ok(()) => opening::seal(&self.path),
+            Err(error) => tracing::warn!("the database's log is left for the next start: {error}"),
         }
     }
 
@@ -111,24 +106,6 @@ impl Db {
         let noise = std::iter::repeat_with(|| fastrand::u64(..).to_le_bytes()).take(BALLAST_BYTES / 8);
         fs::write(&self.ballast, noise.collect::<Vec<_>>().as_flattened())
     }
-}
-
-fn prepare(connection: &mut Connection, version: u32) -> Sql<()> {
-    connection.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
-         PRAGMA wal_autocheckpoint = 256; PRAGMA journal_size_limit = 2000000; PRAGMA temp_store = MEMORY;",
-    )?;
-    connection.set_prepared_statement_cache_capacity(96);
-    connection.create_scalar_function("shared", 2, FunctionFlags::SQLITE_DETERMINISTIC, |call| {
-        Ok(are_shared(call.get_raw(0).as_str()?, call.get_raw(1).as_str()?))
-    })?;
-    for (migration, number) in MIGRATIONS.iter().zip(1..).skip(version as usize) {
-        let transaction = connection.transaction()?;
-        transaction.execute_batch(migration)?;
-        transaction.pragma_update(None, "user_version", number)?;
-        transaction.commit()?;
-    }
-    Ok(())
 }
 
 impl From<rusqlite::Error> for ApiError {

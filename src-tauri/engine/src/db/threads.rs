@@ -8,8 +8,11 @@ use super::rewinds::RETURNABLE;
 use super::slates::SlateId;
 use super::{Queries, Sql};
 use crate::Result;
-use crate::api::{ApiError, ErrorCode, NamedThread, ThreadStatus, ThreadSummary, Tie, TurnStatus, Worktree};
+use crate::api::{
+    ApiError, ErrorCode, NamedThread, ThreadMarkParams, ThreadStatus, ThreadSummary, Tie, TurnStatus, Worktree,
+};
 use crate::engine::now;
+use crate::folders::are_shared;
 use crate::ids::{ThreadId, TurnId};
 use crate::threads::Founding;
 
@@ -48,6 +51,9 @@ pub struct ThreadRow {
     pub may_undo: bool,
     can_undo_rewind: bool,
     can_bring_back: bool,
+    pinned: bool,
+    archived: bool,
+    unread: bool,
     used_at: i64,
 }
 
@@ -64,8 +70,10 @@ impl ThreadRow {
         NamedThread { id: self.id.clone(), title: self.title.clone() }
     }
 
-    pub fn into_summary(self) -> ThreadSummary {
+    pub fn into_summary(self, crowd: &Crowd) -> ThreadSummary {
+        let beside = crowd.0.iter().filter(|(folder, _)| are_shared(folder, &self.folder));
         ThreadSummary {
+            shares_folder: beside.map(|(_, threads)| threads).sum::<u32>() > u32::from(!self.archived),
             working: self.is_working(),
             id: self.id,
             title: self.title,
@@ -77,6 +85,9 @@ impl ThreadRow {
             status: self.status,
             can_undo_rewind: self.can_undo_rewind,
             can_bring_back: self.can_bring_back,
+            pinned: self.pinned,
+            archived: self.archived,
+            unread: self.unread,
             used_at: self.used_at,
         }
     }
@@ -109,9 +120,20 @@ impl ThreadRow {
             can_undo_rewind: row.get("can_undo")?,
             can_bring_back: row.get("can_bring_back")?,
             may_undo: row.get("may_undo")?,
+            pinned: row.get("pinned")?,
+            archived: row.get("archived")?,
+            unread: row.get("unread")?,
             used_at: row.get("used_at")?,
         })
     }
+}
+
+/// How many threads that are not archived each folder has.
+pub struct Crowd(Vec<(String, u32)>);
+
+pub fn crowd(db: &Connection) -> Sql<Crowd> {
+    let sql = "SELECT folder, count(*) FROM threads WHERE NOT deleted AND NOT archived GROUP BY folder";
+    db.all(sql, (), |row| row.try_into()).map(Crowd)
 }
 
 pub(super) fn read_named(row: &Row) -> Sql<NamedThread> {
@@ -165,6 +187,21 @@ pub fn name_if_untitled(db: &Connection, id: &ThreadId, title: &str) -> Sql<()> 
     db.run("UPDATE threads SET title = ? WHERE id = ? AND title IS NULL", (title, id)).map(drop)
 }
 
+pub fn mark(db: &Connection, ThreadMarkParams { thread_id, pinned, archived, unread }: &ThreadMarkParams) -> Sql<()> {
+    let sql = "UPDATE threads SET pinned = coalesce(?, pinned), archived = coalesce(?, archived), unread = coalesce(?, unread)
+               WHERE id = ?";
+    db.run(sql, (pinned, archived, unread, thread_id)).map(drop)
+}
+
+pub fn mark_unread(db: &Connection, id: &ThreadId) -> Sql<()> {
+    db.run("UPDATE threads SET unread = 1 WHERE id = ?", [id]).map(drop)
+}
+
+/// How many turns it has had, cut ones too.
+pub fn turns_ever(db: &Connection, id: &ThreadId) -> Sql<u32> {
+    db.query_row("SELECT count(*) FROM turns WHERE thread_id = ?", [id], |row| row.get(0))
+}
+
 pub fn allow_undo(db: &Connection, id: &ThreadId) -> Sql<()> {
     db.run("UPDATE threads SET may_undo = 1 WHERE id = ?", [id]).map(drop)
 }
@@ -193,6 +230,7 @@ pub fn delete(db: &Connection, thread: &ThreadRow) -> Sql<Vec<ThreadId>> {
     db.run("DELETE FROM approved_commands WHERE thread_id = ?", [id])?;
     db.run("DELETE FROM images WHERE thread_id = ?", [id])?;
     db.run("DELETE FROM rewinds WHERE thread_id = ?", [id])?;
+    db.run("DELETE FROM search WHERE thread_id = ?", [id])?;
     db.run("DELETE FROM turns WHERE thread_id = ?", [id])?;
     db.run(
         "DELETE FROM slates WHERE thread_id = ? AND id NOT IN (SELECT slate_id FROM ledger WHERE slate_id IS NOT NULL)",

@@ -1,5 +1,6 @@
 //! The folders that threads work in, and the way to their checkpoints.
 
+mod announce;
 mod capture;
 mod lock;
 mod search;
@@ -135,6 +136,7 @@ impl Engine {
         let directory: PathBuf =
             self.data.path.join("checkpoints").join(db::folders::store_name(&self.db.read(), folder)?);
         let store = Store::new(Path::new(folder), &directory, &self.data.path);
+        store.listen(self.announcer_of_changes(folder));
         Ok(self.folders.stores.lock().entry(folder.to_owned()).or_insert(store).clone())
     }
 

@@ -1,10 +1,11 @@
 //! What differs between two checkpoints, file by file and line by line.
 
-use respool_checkpoints::{CheckpointId, Content, Counted, Error, Look, State, is_binary};
+use respool_checkpoints::{CheckpointId, Counted, Error, Look, State};
 
 use crate::api::*;
+use crate::file_diff::Version;
 use crate::folders::Failure;
-use crate::{Engine, Result, db, images};
+use crate::{Engine, Result, db};
 
 impl Span {
     pub(crate) fn new(folder: &str, from: CheckpointId, to: CheckpointId) -> Self {
@@ -40,24 +41,12 @@ impl Engine {
         let change = change.ok_or_else(|| {
             ApiError::new(ErrorCode::NotFound, format!("{path} is the same in both; pick a listed file"))
         })?;
-        let read = |state| store.content(state, &change.path).map_err(unreadable);
-        let (old, new) = (read(change.from)?, read(change.to)?);
-        let hunks =
-            bytes(old.as_ref()).zip(bytes(new.as_ref())).and_then(|(old, new)| respool_checkpoints::hunks(old, new));
-        let hunks = hunks.into_iter().flatten().map(|respool_checkpoints::Hunk { old, new }| Hunk {
-            old_start: old.start,
-            old_end: old.end,
-            new_start: new.start,
-            new_end: new.end,
-        });
-        let mode = |state| if let State::File { mode, .. } = state { Some(format!("{mode:o}")) } else { None };
-        Ok(FileDiff {
-            hunks: hunks.collect(),
-            old: side(change.from, old),
-            new: side(change.to, new),
-            old_mode: mode(change.from),
-            new_mode: mode(change.to),
-        })
+        let read = |state| {
+            let content = store.content(state, &change.path).map_err(unreadable)?;
+            let mode = if let State::File { mode, .. } = state { Some(mode) } else { None };
+            Result::<_>::Ok(content.map(|content| Version { content, mode }))
+        };
+        Ok(FileDiff::between(read(change.from)?, read(change.to)?))
     }
 
     fn checkpoint_of(&self, folder: &str, id: &str) -> Result<CheckpointId> {
@@ -85,8 +74,7 @@ pub fn list_files(changes: &Counted) -> (Vec<FileChange>, Vec<String>) {
                 continue;
             }
         };
-        let (added, removed) = lines.map_or((0, 0), |lines| (lines.added, lines.removed));
-        files.push(FileChange { path, action, added, removed, counted: lines.is_some(), outside_turns: false });
+        files.push(FileChange::new(path, action, *lines));
     }
     (files, folders)
 }
@@ -97,30 +85,5 @@ pub fn unreadable(error: Error) -> ApiError {
             ApiError::new(ErrorCode::NoCheckpoint, "that checkpoint is no longer kept, or is damaged; pick a later one")
         }
         other => ApiError::new(ErrorCode::Internal, other.to_string()),
-    }
-}
-
-fn bytes(content: Option<&Content>) -> Option<&[u8]> {
-    match content {
-        None => Some(&[]),
-        Some(Content::Whole(bytes)) => Some(bytes),
-        Some(Content::TooLarge { .. }) => None,
-    }
-}
-
-fn side(state: State, content: Option<Content>) -> Side {
-    match (state, content) {
-        (_, None) => Side::Absent,
-        (_, Some(Content::TooLarge { bytes })) => Side::TooLarge { bytes },
-        (State::Link { .. }, Some(Content::Whole(target))) => {
-            Side::Link { target: String::from_utf8_lossy(&target).into() }
-        }
-        (_, Some(Content::Whole(content))) if !is_binary(&content) => {
-            Side::Text { text: String::from_utf8_lossy(&content).into() }
-        }
-        (_, Some(Content::Whole(content))) => {
-            let bytes = content.len() as u64;
-            images::shown("", content).map_or(Side::Binary { bytes }, |image| Side::Image { image, bytes })
-        }
     }
 }

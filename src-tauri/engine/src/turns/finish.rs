@@ -155,6 +155,7 @@ fn save_end(db: &Connection, progress: &Progress, end: &End) -> Result<(Vec<Thre
         Sight { checkpoint: after.map(Checkpoint::id), head: end.head.as_deref(), tick: end.tick },
     )?;
     db::threads::mark_used(db, &thread.id)?;
+    db::threads::mark_unread(db, &thread.id)?;
     db::retention::keep_latest_turns(db, &thread.id, Some(id), db::settings::get(db)?.turns_kept)?;
     Ok((db::rewinds::lapse(db, &thread.folder, None)?, report::queue(db, &thread.id, id, end.status, end.error)?))
 }

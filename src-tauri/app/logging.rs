@@ -1,0 +1,38 @@
+//! The log: standard error, and for the window, a week of files.
+
+use std::path::{Path, PathBuf};
+use std::{io, panic};
+
+use tracing::Level;
+use tracing_appender::rolling::{RollingFileAppender, Rotation};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::layer;
+use tracing_subscriber::prelude::*;
+
+const DAYS_KEPT: usize = 7;
+
+pub fn folder(data: &Path) -> PathBuf {
+    data.join("logs")
+}
+
+pub fn start(to_files: bool) {
+    // If the directory cannot be used, the window says so as it opens the engine.
+    let data = to_files.then(respool_engine::data_directory).and_then(Result::ok);
+    let daily = RollingFileAppender::builder().rotation(Rotation::DAILY).filename_suffix("log");
+    let files = data.and_then(|data| daily.max_log_files(DAYS_KEPT).build(folder(&data)).ok());
+    tracing_subscriber::registry()
+        // A closed or full log must not take a running restore down with it.
+        .with(layer().with_writer(io::stderr).log_internal_errors(false))
+        .with(files.map(|files| layer().with_writer(files).log_internal_errors(false)))
+        // Respool's own lines only: a library's can quote a prompt, a header or a secret.
+        .with(Targets::new().with_target("respool", Level::INFO))
+        .init();
+    if to_files {
+        let print = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            // Not its message, which can quote any text.
+            panic.location().inspect(|place| tracing::error!("a thread panicked at {place}"));
+            print(panic);
+        }));
+    }
+}

@@ -1,0 +1,124 @@
+//! The window: a page, and the few commands that it can call.
+
+mod bridge;
+mod closing;
+mod commands;
+mod inbox;
+mod programs;
+
+use std::path::{Path, PathBuf};
+
+use respool_engine::{Engine, OpenError};
+use tauri::{App, Manager, Url, WebviewUrl, WebviewWindowBuilder};
+use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
+use tauri_plugin_window_state::StateFlags;
+
+use self::bridge::{Folders, Listener};
+
+const MAIN: &str = "main";
+
+pub fn run(folder: Option<PathBuf>) -> crate::Outcome {
+    let folder = folder.as_deref().map(resolve).transpose()?;
+    let listener = Listener::default();
+    let page = listener.clone();
+    let runtime = tauri::async_runtime::handle().inner().clone();
+    let engine = Engine::open(runtime, move |notification| page.send(notification));
+    if let Err(OpenError::InUse(data)) = &engine
+        && inbox::hand_over(data, folder.as_deref())
+    {
+        return Ok(());
+    }
+    check_display()?;
+    let builder = tauri::Builder::default().plugin(tauri_plugin_dialog::init());
+    let context = tauri::generate_context!();
+    let engine = match engine {
+        Ok(engine) => engine,
+        Err(error) => {
+            // Started from a launcher, there is no terminal to read this in.
+            crate::report(&error);
+            let app = builder.build(context)?;
+            let dialog = app.dialog().message(error.to_string()).title("Respool cannot start");
+            dialog.kind(MessageDialogKind::Error).show(|_| std::process::exit(1));
+            app.run(|_, _| {});
+            return Ok(());
+        }
+    };
+    tracing::info!("Respool {} has started", env!("CARGO_PKG_VERSION"));
+    let data = respool_engine::data_directory()?;
+    let remembered = tauri_plugin_window_state::Builder::new()
+        .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
+        .with_filename(data.join("window.json").to_string_lossy());
+    let app = builder
+        .plugin(remembered.build())
+        .plugin(tauri_plugin_notification::init())
+        .manage(engine.clone())
+        .manage(listener)
+        .manage(Folders::waiting_with(folder))
+        .invoke_handler(tauri::generate_handler![
+            bridge::call,
+            bridge::subscribe,
+            bridge::subscribe_to_folders,
+            closing::quit,
+            commands::notify_system,
+            commands::pick_folder,
+            commands::read_dropped_file,
+            commands::save_text,
+            commands::set_zoom,
+            programs::open_in_editor,
+            programs::open_link,
+            programs::open_logs,
+            programs::open_terminal,
+        ]);
+    let shown = app.build(context).map_err(Into::into).and_then(|app| show(app, &data));
+    engine.shut_down();
+    shown
+}
+
+fn resolve(folder: &Path) -> Result<String, String> {
+    let real = dunce::canonicalize(folder).ok().filter(|real| real.is_dir());
+    let real =
+        real.ok_or_else(|| format!("{} is not a folder; `respool --help` says what can be given", folder.display()))?;
+    respool_engine::folder_text(&real).map_err(|error| error.message)
+}
+
+/// GTK would panic without one.
+fn check_display() -> Result<(), &'static str> {
+    #[cfg(target_os = "linux")]
+    if gtk::init().is_err() {
+        return Err("there is no display to open the window on; start Respool from a desktop session, \
+                    check DISPLAY or WAYLAND_DISPLAY, or use `respool serve`, which needs none");
+    }
+    Ok(())
+}
+
+fn show(app: App, data: &Path) -> crate::Outcome {
+    let window = WebviewWindowBuilder::new(&app, MAIN, WebviewUrl::default())
+        .title("Respool")
+        .inner_size(1180.0, 780.0)
+        .min_inner_size(720.0, 480.0)
+        // Drafts are kept there, so it is as private as the rest.
+        .data_directory(data.join("window"))
+        .on_navigation(is_own_page)
+        .build()?;
+    let handle = app.handle().clone();
+    tauri::async_runtime::spawn(async move {
+        if crate::asked_to_quit().await.is_ok() {
+            handle.exit(0);
+        }
+    });
+    let inbox = inbox::watch(data, move |folder| {
+        folder.into_iter().for_each(|folder| window.state::<Folders>().open(folder));
+        // A window manager may refuse, and the folder is open all the same.
+        let _ = window.unminimize().and_then(|()| window.set_focus());
+    });
+    let _inbox = inbox.inspect_err(|error| tracing::warn!("`respool <folder>` will not reach this window: {error}"));
+    app.run_return(closing::intercept);
+    Ok(())
+}
+
+/// A link in a reply must never replace the page, which can call the API.
+fn is_own_page(url: &Url) -> bool {
+    url.scheme() == "tauri"
+        || url.host_str() == Some("tauri.localhost")
+        || (tauri::is_dev() && url.host_str() == Some("localhost"))
+}
