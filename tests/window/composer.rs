@@ -10,7 +10,7 @@ fn files_and_commands_are_completed_by_keyboard() {
     let mut rig = rig(Cli::Claude);
     rig.agent_thread("edit");
     let window = Window::open(&mut rig);
-    let draft = || window.find("combobox", "Prompt").value().unwrap();
+    let draft = || window.find("textbox", "Prompt").value().unwrap();
 
     window.type_prompt(&format!("/acc{ENTER}"));
     window.expect_text("[role=menu]", "Ask first");
@@ -20,7 +20,7 @@ fn files_and_commands_are_completed_by_keyboard() {
     window.expect_text("[role=menuitemradio]:focus", "Ask first");
     window.page.select(":focus").unwrap()[0].type_keys(&ENTER.to_string()).unwrap();
     window.find("button", "Access: Ask first");
-    window.expect_state("combobox", "Prompt", ":focus");
+    window.expect_state("textbox", "Prompt", ":focus");
 
     window.type_prompt("/compac");
     window.expect_text("[role=option][aria-selected=true]", "/compact");
@@ -28,7 +28,7 @@ fn files_and_commands_are_completed_by_keyboard() {
     assert_eq!(draft(), "/compact ");
 
     rig.sh("mkdir src; touch src/cart.ts src/checkout.ts");
-    window.fill("combobox", "Prompt", "read @chk");
+    window.fill("textbox", "Prompt", "read @chk");
     window.expect_text("[role=option][aria-selected=true]", "checkout.ts");
     window.type_prompt(&ENTER.to_string());
     assert_eq!(draft(), "read @src/checkout.ts ");

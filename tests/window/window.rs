@@ -12,6 +12,13 @@ pub const ENTER: char = '\u{e007}';
 pub const ESCAPE: char = '\u{e00c}';
 pub const TAB: char = '\u{e004}';
 pub const CONTROL: char = '\u{e009}';
+pub const ALT: char = '\u{e00a}';
+pub const END: char = '\u{e010}';
+pub const HOME: char = '\u{e011}';
+pub const UP: char = '\u{e013}';
+pub const RIGHT: char = '\u{e014}';
+pub const DOWN: char = '\u{e015}';
+pub const DELETE: char = '\u{e017}';
 const SHIFT: char = '\u{e008}';
 pub const RELEASE_MODIFIERS: char = '\u{e000}';
 
@@ -112,6 +119,19 @@ impl Window {
             }
             field.type_keys(line).unwrap();
         }
+    }
+
+    /// Types into whatever has the focus.
+    #[track_caller]
+    pub fn press(&self, keys: &str) {
+        wait_for("something to have the focus", || self.page.select(":focus").ok()?.pop()).type_keys(keys).unwrap();
+    }
+
+    #[track_caller]
+    pub fn expect_draft(&self, text: &str) {
+        wait_until(&format!("the draft “{text}”"), || {
+            self.find("textbox", "Prompt").value().as_deref() == Ok(text)
+        });
     }
 
     #[track_caller]

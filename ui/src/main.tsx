@@ -8,12 +8,14 @@ import { refreshAgents } from "./agents/store";
 import { App } from "./app/App";
 import { ACTIONS } from "./app/actions";
 import { followCheckpoints } from "./checkpoints/store";
+import { shieldComposition } from "./lib/keys";
 import { followThreads } from "./threads/store";
 
 followThreads();
 followCheckpoints();
 refreshAgents();
 registerActions(ACTIONS);
+window.addEventListener("keydown", shieldComposition, { capture: true });
 window.addEventListener("keydown", dispatchKey);
 
 // The web view's own menu offers Back and Reload. It is of use only for cutting, copying and pasting.

@@ -14,6 +14,7 @@ import { SlatePanel } from "../slate/SlatePanel";
 import { useSlate } from "../slate/useSlate";
 import { useSelection } from "../threads/store";
 import { useThread } from "../threads/useThread";
+import { TimeMachineButton } from "../time-machine/TimeMachineButton";
 import { Transcript } from "../transcript/Transcript";
 import { SampleHint } from "../welcome/SampleHint";
 import styles from "./ThreadView.module.css";
@@ -48,6 +49,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
             Bring changes in
           </Button>
         )}
+        <TimeMachineButton thread={summary} />
         {slate.exists && (
           <Button look="quiet" small icon={PanelRight} aria-pressed={slate.open} onClick={slate.toggle}>
             Slate

@@ -1,12 +1,17 @@
+import { showKeys } from "../actions/KeysDialog";
 import { type Action, always } from "../actions/registry";
+import { COMPOSER_ACTIONS } from "../composer/actions";
 import { startNewThread } from "../new-thread/NewThreadDialog";
 import { REWIND_ACTIONS } from "../rewind/actions";
 import { showSettings } from "../settings/SettingsDialog";
+import { TIME_MACHINE_ACTIONS } from "../time-machine/actions";
 import { TRANSCRIPT_ACTIONS } from "../transcript/actions";
 
 /** Every action of the window. A feature keeps its own in an `actions.ts`, and adds them here. */
 export const ACTIONS: Action[] = [
+  ...TIME_MACHINE_ACTIONS,
   ...REWIND_ACTIONS,
+  ...COMPOSER_ACTIONS,
   ...TRANSCRIPT_ACTIONS,
   {
     id: "thread.new",
@@ -16,5 +21,6 @@ export const ACTIONS: Action[] = [
     offer: always((thread) => startNewThread(thread?.folder)),
   },
   { id: "window.slate", title: "Show or hide the slate", group: "Window", key: "Mod+J" },
+  { id: "window.keys", title: "Keys", group: "Window", key: "Mod+/", offer: always(showKeys) },
   { id: "window.settings", title: "Settings", group: "Window", key: "Mod+,", offer: always(() => showSettings()) },
 ];

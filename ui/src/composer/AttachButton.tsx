@@ -1,13 +1,16 @@
 import { ImagePlus } from "lucide-react";
 import { useRef } from "react";
+import { useHandler } from "../actions/registry";
 import { IconButton } from "../components/Button";
 import { ACCEPTED_IMAGES } from "../images/attachment";
 
 export function AttachButton({ onPick }: { onPick: (files: File[]) => void }) {
   const input = useRef<HTMLInputElement>(null);
+  const pick = () => input.current?.click();
+  useHandler("composer.attach", pick);
   return (
     <>
-      <IconButton icon={ImagePlus} label="Attach images" onClick={() => input.current?.click()} />
+      <IconButton icon={ImagePlus} label="Attach images" onClick={pick} />
       <input
         ref={input}
         type="file"

@@ -1,4 +1,4 @@
-import { fireEvent, render, screen, waitFor } from "@testing-library/react";
+import { createEvent, fireEvent, render, screen, waitFor } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { describe, expect, test } from "vitest";
 import { useAgents } from "../agents/store";
@@ -151,10 +151,42 @@ describe("/", () => {
   });
 });
 
-test("a script is never completed, or taken for a command", async () => {
-  const { field } = open({ agent: "shell" });
-  await user.type(field, "/new{Enter}echo @a");
-  expect([screen.queryByRole("listbox"), engine.untaken()]).toEqual([null, ["turn/start"]]);
+test.each(["/bin/ls @a", "/rewinder", "/undo.sh", " /clear"])("in a Shell thread, “%s” is a script", async (text) => {
+  const { field, threadId } = open({ agent: "shell" });
+  await user.type(field, text);
+  expect(screen.queryByRole("listbox")).toBeNull();
+  await user.keyboard("{Enter}");
+  expect((await engine.take("turn/start")).params).toEqual({ threadId, text });
+});
+
+test.each(["/rewind two", "/rewind -1", "/rewind 1 2", "/branch x", "/undo all", "/clear it"])(
+  "“%s” gets the usage, and stays in the composer",
+  async (text) => {
+    const { field } = open({ agent: "shell" });
+    await user.type(field, `${text}{Enter}`);
+    expect((await screen.findByRole("alert")).textContent).toContain(`Usage: ${text.split(" ")[0]}`);
+    expect([field.value, engine.untaken()]).toEqual([text, []]);
+  },
+);
+
+test("two Escapes clear the draft only within half a second, and Up recalls it with its image", async () => {
+  const { field } = open();
+  const escapeAt = (timeStamp: number) =>
+    fireEvent(
+      field,
+      Object.defineProperty(createEvent.keyDown(field, { key: "Escape" }), "timeStamp", { value: timeStamp }),
+    );
+  await user.type(field, "a thought");
+  paste(field);
+  await screen.findByRole("img");
+  escapeAt(1000);
+  escapeAt(1501);
+  expect(field.value).toBe("a thought");
+  escapeAt(2001);
+  expect([field.value, screen.queryByRole("img")]).toEqual(["", null]);
+  await user.keyboard("{ArrowUp}");
+  expect(field.value).toBe("a thought");
+  await screen.findByRole("img");
 });
 
 test("a catalog that failed says why in the picker, and can be asked for again", async () => {

@@ -1,5 +1,6 @@
 import { ArrowUp, CircleStop } from "lucide-react";
 import { useState } from "react";
+import { useHandler } from "../actions/registry";
 import { AGENTS } from "../agents/looks";
 import { useAgent } from "../agents/store";
 import { call } from "../api/backend";
@@ -14,10 +15,11 @@ import { ContextMeter } from "../outlook/ContextMeter";
 import { steer } from "../queue/steering";
 import { stopThread } from "../queue/stop";
 import { Refusal } from "../refusals/Refusal";
+import { WaitingRewind } from "../time-machine/rewindCommand";
 import { AttachButton } from "./AttachButton";
 import styles from "./Composer.module.css";
 import { findCommand, ownCommands } from "./commands";
-import { removeImages, returnToDraft, setDraft, useDraft } from "./drafts";
+import { removeImages, returnToDraft, setDraft, useDraft, useHasClearedDraft } from "./drafts";
 import { type OptionName, optionsOf } from "./options";
 import { Picker } from "./Picker";
 import { PromptField } from "./PromptField";
@@ -43,8 +45,13 @@ export function Composer({ summary, thread, onSend }: Props) {
   const attaching = useAttaching(threadId, Boolean(info?.takesImages), report);
 
   const options = thread && !runsScripts ? optionsOf(thread, info, catalog.result) : [];
-  const commands = runsScripts ? [] : ownCommands({ thread: summary, options, openPicker: setOpenPicker });
+  const commands = ownCommands({ thread: summary, options, openPicker: setOpenPicker });
   const canSteer = working && info?.canSteer;
+  const canRecall = useHasClearedDraft(threadId);
+  const hasOption = (wanted: OptionName) => options.some((option) => option.name === wanted);
+  useHandler("composer.model", () => setOpenPicker("model"), hasOption("model"));
+  useHandler("composer.effort", () => setOpenPicker("effort"), hasOption("effort"));
+  useHandler("composer.access", () => setOpenPicker("access"), hasOption("access"));
 
   async function send(prompt: string, steered: boolean) {
     if (!prompt.trim() && images.length === 0) return;
@@ -73,12 +80,14 @@ export function Composer({ summary, thread, onSend }: Props) {
 
   return (
     <>
+      <WaitingRewind thread={summary} />
       {error && <Refusal error={error} />}
       <div className={styles.composer} data-dragging={attaching.dragging}>
         <Attachments images={images} onRemove={(image) => removeImages(threadId, [image])} />
         <PromptField
           thread={summary}
           text={text}
+          empty={!text && images.length === 0}
           ownCommands={commands}
           catalog={catalog}
           onPaste={attaching.paste}
@@ -117,6 +126,7 @@ export function Composer({ summary, thread, onSend }: Props) {
             </Button>
           </div>
         </div>
+        {!text && canRecall && <p className={`${styles.keys} one-line`}>↑ recalls the draft that you cleared</p>}
         {text && (
           <p className={`${styles.keys} one-line`}>
             {canSteer && `${COMMAND_KEY}+Enter steers it into this turn · `}Shift+Enter for a new line

@@ -1,4 +1,5 @@
 import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
+import { chordOf } from "../actions/chord";
 import { AGENTS } from "../agents/looks";
 import type { Catalog, SlashCommand, ThreadSummary } from "../api/generated";
 import type { Reading } from "../api/useCall";
@@ -7,21 +8,25 @@ import { type Suggestion, type Suggestions, suggestCommands, useFileSuggestions 
 import { complete, findTrigger } from "../completion/trigger";
 import { useListKeys } from "../completion/useListKeys";
 import { focusAtEnd } from "../lib/focus";
-import { isSendKey } from "../lib/keys";
+import { isComposing, isSendKey } from "../lib/keys";
+import { showTimeMachine } from "../time-machine/TimeMachine";
 import styles from "./Composer.module.css";
-import { setDraft } from "./drafts";
+import { clearDraft, recallDraft, setDraft, useHasClearedDraft } from "./drafts";
+import { useDoubleEscape } from "./useDoubleEscape";
 
 interface Props {
   thread: ThreadSummary;
   text: string;
+  /** Whether the draft has neither text nor images. */
+  empty: boolean;
   ownCommands: SlashCommand[];
   catalog: Reading<Catalog>;
   onPaste: (data: DataTransfer) => boolean;
   onSend: (text: string, steered: boolean) => void;
 }
 
-/** The composer's text, which completes files and commands unless it is a script. */
-export function PromptField({ thread, text, ownCommands, catalog, onPaste, onSend }: Props) {
+/** The composer's text, which completes commands, and files unless it is a script. */
+export function PromptField({ thread, text, empty, ownCommands, catalog, onPaste, onSend }: Props) {
   const { placeholder, runsScripts } = AGENTS[thread.agent];
   const field = useRef<HTMLTextAreaElement>(null);
   const listId = useId();
@@ -30,11 +35,18 @@ export function PromptField({ thread, text, ownCommands, catalog, onPaste, onSen
   const [dismissedAt, setDismissedAt] = useState<number>();
   const caretAfterPick = useRef<number>(undefined);
 
-  const found = runsScripts || caret === undefined ? undefined : findTrigger(text, Math.min(caret, text.length));
+  const isSecondEscape = useDoubleEscape();
+  const canRecall = useHasClearedDraft(thread.id);
+
+  const typed = caret === undefined ? undefined : findTrigger(text, Math.min(caret, text.length));
+  // A script may begin with a path, so it gets a list only while all of it could become one of Respool's commands.
+  const found = !runsScripts || ownCommands.some(({ name }) => `/${name}`.startsWith(text)) ? typed : undefined;
   if (dismissedAt !== undefined && dismissedAt !== found?.start) setDismissedAt(undefined);
   const trigger = found?.start === dismissedAt ? undefined : found;
   const files = useFileSuggestions(thread.id, trigger?.sign === "@" ? trigger.query : undefined);
-  const list = trigger && (trigger.sign === "@" ? files : commandList(trigger.query, ownCommands, catalog));
+  const list =
+    trigger &&
+    (trigger.sign === "@" ? files : commandList(trigger.query, ownCommands, runsScripts ? undefined : catalog));
   const { active, takeKey } = useListKeys({
     list,
     typed: text,
@@ -59,19 +71,17 @@ export function PromptField({ thread, text, ownCommands, catalog, onPaste, onSen
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (takeKey(event) || !isSendKey(event)) return;
+    if (takeKey(event) || isComposing(event)) return;
+    if (isSecondEscape(event)) {
+      if (empty) showTimeMachine(thread);
+      else clearDraft(thread.id);
+    } else if (chordOf(event.nativeEvent) === "ArrowUp" && !text && canRecall) recallDraft(thread.id);
+    else if (isSendKey(event)) onSend(text, event.ctrlKey || event.metaKey);
+    else return;
     event.preventDefault();
-    onSend(text, event.ctrlKey || event.metaKey);
   }
 
   const followCaret = () => setCaret(field.current?.selectionStart);
-  const combobox = !runsScripts && {
-    role: "combobox",
-    "aria-autocomplete": "list" as const,
-    "aria-expanded": Boolean(list),
-    "aria-controls": list && listId,
-    "aria-activedescendant": list?.items[active] && `${listId}-${active}`,
-  };
 
   return (
     <>
@@ -80,7 +90,9 @@ export function PromptField({ thread, text, ownCommands, catalog, onPaste, onSen
         <textarea
           ref={field}
           aria-label="Prompt"
-          {...combobox}
+          aria-autocomplete="list"
+          aria-controls={list && listId}
+          aria-activedescendant={list?.items[active] && `${listId}-${active}`}
           data-resting-focus
           dir={runsScripts ? "ltr" : "auto"}
           rows={1}
@@ -103,7 +115,8 @@ export function PromptField({ thread, text, ownCommands, catalog, onPaste, onSen
   );
 }
 
-function commandList(query: string, own: SlashCommand[], { result, error }: Reading<Catalog>): Suggestions {
+function commandList(query: string, own: SlashCommand[], catalog: Reading<Catalog> | undefined): Suggestions {
+  const { result, error } = catalog ?? { result: { commands: [] } };
   const items = suggestCommands(query, own, result?.commands ?? []);
   const unread = error
     ? `The agent’s own commands are missing: ${error.message}`

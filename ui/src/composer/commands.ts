@@ -1,6 +1,12 @@
+import { showKeys } from "../actions/KeysDialog";
 import type { SlashCommand, ThreadSummary } from "../api/generated";
+import { branchCommand } from "../fork/ForkDialog";
 import { startNewThread } from "../new-thread/NewThreadDialog";
 import { showSettings } from "../settings/SettingsDialog";
+import { clearConversation } from "../summary/clear";
+import { nameCheckpoint, showNameCheckpoint } from "../time-machine/named";
+import { rewindCommand } from "../time-machine/rewindCommand";
+import { undoLastEdit } from "../time-machine/undoEdit";
 import type { Option, OptionName } from "./options";
 
 /** A command that the window runs itself. The agent never sees it. */
@@ -19,18 +25,41 @@ interface Context {
 
 export function ownCommands({ thread, options, openPicker }: Context): OwnCommand[] {
   return [
-    ...options.map((option) => ({
-      name: option.name,
-      description: option.purpose,
-      takesArgument: true,
-      run: (argument: string) => (argument ? chooseByName(option, argument) : openPicker(option.name)),
-    })),
+    withArgument("rewind", "Open the Time Machine, or go back to before a turn: /rewind 3", (argument) =>
+      rewindCommand(thread, argument),
+    ),
+    alone("undo", "Reverse the agent’s newest change to a file", () => undoLastEdit(thread.id)),
+    withArgument("branch", "Fork this thread, from its latest reply or an earlier one: /branch 3", (argument) =>
+      branchCommand(thread, argument),
+    ),
+    withArgument("checkpoint", "Keep the folder as it is now, under a name", (name) =>
+      name ? nameCheckpoint(thread, name) : showNameCheckpoint(thread),
+    ),
+    alone("clear", "Start a new conversation in this thread", () => clearConversation(thread)),
+    ...options.map((option) =>
+      withArgument(option.name, option.purpose, (argument) =>
+        argument ? chooseByName(option, argument) : openPicker(option.name),
+      ),
+    ),
     { name: "new", description: "Start a new thread in this folder", run: () => startNewThread(thread.folder) },
+    { name: "keys", description: "See and change the keys", run: showKeys },
     { name: "settings", description: "Open Settings", run: () => showSettings() },
   ];
 }
 
-/** What runs the command that `text` is, if it is one. */
+function withArgument(name: string, description: string, run: OwnCommand["run"]): OwnCommand {
+  return { name, description, takesArgument: true, run };
+}
+
+/** For a name that an agent may have too, and whose command there would move files or turns behind Respool's back. */
+function alone(name: string, description: string, run: () => unknown): OwnCommand {
+  return withArgument(name, description, (argument) => {
+    if (argument) throw new Error(`Usage: /${name}, with nothing after it.`);
+    return run();
+  });
+}
+
+/** What runs the command that `text` is, if it is one. Any other first word, such as `/bin/ls`, is the agent's. */
 export function findCommand(text: string, commands: OwnCommand[]): (() => unknown) | undefined {
   const [, name, argument = ""] = /^\/(\S+)\s*(.*)$/s.exec(text.trimEnd()) ?? [];
   const command = commands.find((each) => each.name === name && (each.takesArgument || !argument));

@@ -6,6 +6,9 @@ import { remembered } from "../lib/remembered";
 const useDrafts = remembered<Record<ThreadId, string | undefined>>("drafts", {});
 // Not remembered: one image could use up the quota that every draft's text shares.
 const useImages = create<Record<ThreadId, Attachment[] | undefined>>(() => ({}));
+// What Esc twice took out of the composer, until Up recalls it.
+const useClearedTexts = remembered<Record<ThreadId, string | undefined>>("cleared-drafts", {});
+const clearedImages = new Map<ThreadId, Attachment[]>();
 
 export function useDraft(threadId: ThreadId): { text: string; images: Attachment[] } {
   return { text: useDrafts((drafts) => drafts[threadId] ?? ""), images: useImages((all) => all[threadId]) ?? [] };
@@ -32,6 +35,23 @@ export function removeImages(threadId: ThreadId, images: Attachment[]) {
 export function returnToDraft(threadId: ThreadId, text: string, images: Attachment[] = []) {
   setDraft(threadId, [text, useDrafts.getState()[threadId]].filter(Boolean).join("\n"));
   changeImages(threadId, (held) => [...images, ...held]);
+}
+
+export function clearDraft(threadId: ThreadId) {
+  useClearedTexts.setState({ [threadId]: useDrafts.getState()[threadId] ?? "" });
+  clearedImages.set(threadId, useImages.getState()[threadId] ?? []);
+  setDraft(threadId, "");
+  changeImages(threadId, () => []);
+}
+
+export function useHasClearedDraft(threadId: ThreadId): boolean {
+  return useClearedTexts((texts) => texts[threadId] !== undefined);
+}
+
+export function recallDraft(threadId: ThreadId) {
+  returnToDraft(threadId, useClearedTexts.getState()[threadId] ?? "", clearedImages.get(threadId));
+  useClearedTexts.setState({ [threadId]: undefined });
+  clearedImages.delete(threadId);
 }
 
 function changeImages(threadId: ThreadId, change: (held: Attachment[]) => Attachment[]) {

@@ -26,3 +26,11 @@ export function folderName(path: string, depth = 1): string {
 export function formatTime(milliseconds: number): string {
   return new Date(milliseconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
+
+/** As short as tells it apart: "07:30" today, "24 Dec, 07:30" this year, and otherwise the date. */
+export function formatRecentTime(milliseconds: number): string {
+  const [then, now] = [new Date(milliseconds), new Date()];
+  if (then.getFullYear() !== now.getFullYear()) return then.toLocaleDateString(undefined, { dateStyle: "medium" });
+  const day = then.toDateString() === now.toDateString() ? {} : ({ day: "numeric", month: "short" } as const);
+  return then.toLocaleString(undefined, { ...day, hour: "numeric", minute: "2-digit" });
+}

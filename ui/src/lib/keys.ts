@@ -16,3 +16,11 @@ export function isComposing(event: KeyboardEvent | ReactKeyboardEvent): boolean 
 export function isSendKey(event: ReactKeyboardEvent): boolean {
   return event.key === "Enter" && !event.shiftKey && !isComposing(event);
 }
+
+/** Keeps the Enter or Escape that ends a composition from every form and dialog. It listens first, on the window. */
+export function shieldComposition(event: KeyboardEvent) {
+  if (!isComposing(event) || !["Enter", "Escape"].includes(event.key)) return;
+  event.stopImmediatePropagation();
+  // The input method is done with it, so all that is left for it to do is to submit a form.
+  if (!event.isComposing) event.preventDefault();
+}

@@ -3,7 +3,7 @@ import { type ReactNode, use, useRef, useState } from "react";
 import { Button } from "../components/Button";
 import { focusComposer } from "../lib/focus";
 import styles from "./Dialog.module.css";
-import { Covered, type DialogProps } from "./dialogs";
+import { Covered, type DialogProps, handBack } from "./dialogs";
 
 interface Props extends DialogProps {
   title: string;
@@ -18,6 +18,12 @@ interface Props extends DialogProps {
   closeLabel?: string;
   /** Another way on, at the start of the footer. */
   aside?: ReactNode;
+  /** Shows the children alone, with the title only for screen readers. A click outside closes it. */
+  bare?: boolean;
+  /** Takes Escape, which would otherwise close the dialog. */
+  onEscape?: () => void;
+  /** Called once the dialog is gone and the focus is back. */
+  onGone?: () => void;
   children: ReactNode;
 }
 
@@ -31,6 +37,9 @@ export function Dialog(props: Props) {
     confirm,
     closeLabel = "Cancel",
     aside,
+    bare,
+    onEscape,
+    onGone,
     onClose,
     children,
   } = props;
@@ -52,22 +61,35 @@ export function Dialog(props: Props) {
     event.preventDefault();
     const there = opener instanceof HTMLElement && opener.isConnected && opener !== document.body;
     if (there && (!confirmed.current || opener.closest("[role=dialog]"))) opener.focus();
-    else focusComposer();
+    else if (!document.activeElement?.closest("[role=dialog]")) focusComposer();
+    onGone?.();
+  }
+
+  function cancel() {
+    if (locked) return;
+    confirmed.current = false;
+    handBack();
+    onClose();
   }
 
   return (
-    <Radix.Root open onOpenChange={() => locked || onClose()}>
+    <Radix.Root open onOpenChange={cancel}>
       <Radix.Portal>
         <Radix.Overlay className={styles.scrim} data-covered={covered}>
           <Radix.Content
             className={styles.dialog}
             data-size={size}
             data-steady={steady}
+            data-bare={bare}
             {...(subtitle ? {} : { "aria-describedby": undefined })}
             onOpenAutoFocus={focusField}
             onCloseAutoFocus={returnFocus}
             // The second half of a double click on the opener lands outside, and must not close it again.
-            onInteractOutside={(event) => event.preventDefault()}
+            onInteractOutside={(event) => bare || event.preventDefault()}
+            onEscapeKeyDown={(event) => {
+              if (onEscape) event.preventDefault();
+              onEscape?.();
+            }}
           >
             <form
               ref={form}
@@ -77,31 +99,33 @@ export function Dialog(props: Props) {
                 confirm?.run();
               }}
             >
-              <header className={styles.header}>
+              <div className={bare ? "unseen" : styles.header}>
                 <Radix.Title>{title}</Radix.Title>
                 {subtitle && (
                   <Radix.Description className="one-line" dir="auto">
                     {subtitle}
                   </Radix.Description>
                 )}
-              </header>
+              </div>
               <div className={styles.body}>{children}</div>
-              <footer className={styles.footer}>
-                {aside && <div className={styles.aside}>{aside}</div>}
-                <Button disabled={locked} onClick={onClose}>
-                  {closeLabel}
-                </Button>
-                {confirm && (
-                  <Button
-                    type="submit"
-                    look={confirm.danger ? "danger" : "primary"}
-                    busy={confirm.busy}
-                    disabled={confirm.disabled}
-                  >
-                    {confirm.label}
+              {!bare && (
+                <div className={styles.footer}>
+                  {aside && <div className={styles.aside}>{aside}</div>}
+                  <Button disabled={locked} onClick={cancel}>
+                    {closeLabel}
                   </Button>
-                )}
-              </footer>
+                  {confirm && (
+                    <Button
+                      type="submit"
+                      look={confirm.danger ? "danger" : "primary"}
+                      busy={confirm.busy}
+                      disabled={confirm.disabled}
+                    >
+                      {confirm.label}
+                    </Button>
+                  )}
+                </div>
+              )}
             </form>
           </Radix.Content>
         </Radix.Overlay>

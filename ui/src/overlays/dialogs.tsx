@@ -7,6 +7,8 @@ export interface DialogProps {
 
 // A stack, because a refusal can arrive while another dialog is open.
 const useDialogs = create<{ stack: { key: number; content: ReactNode }[] }>(() => ({ stack: [] }));
+/** The dialogs that close along with the one above them. */
+const handedOver = new Set<number | undefined>();
 let shown = 0;
 
 /** Whether another dialog is on top of this one. */
@@ -14,8 +16,26 @@ export const Covered = createContext(false);
 
 export function showDialog(render: (close: () => void) => ReactNode) {
   const key = ++shown;
-  const close = () => useDialogs.setState(({ stack }) => ({ stack: stack.filter((dialog) => dialog.key !== key) }));
+  const below = useDialogs.getState().stack.at(-1)?.key;
+  function close() {
+    const closing = handedOver.delete(below) ? [key, below] : [key];
+    useDialogs.setState(({ stack }) => ({ stack: stack.filter((dialog) => !closing.includes(dialog.key)) }));
+  }
   useDialogs.setState(({ stack }) => ({ stack: [...stack, { key, content: render(close) }] }));
+}
+
+/** Lets `open` show a dialog that finishes what the top one began. Both close together, unless it is cancelled. */
+export function handOver(open: () => void) {
+  const top = useDialogs.getState().stack.at(-1)?.key;
+  // The next dialog may take a moment to come, and a second press must not open two.
+  if (handedOver.has(top)) return;
+  handedOver.add(top);
+  open();
+}
+
+/** The top dialog is being cancelled, so the one below it stays. */
+export function handBack() {
+  handedOver.delete(useDialogs.getState().stack.at(-2)?.key);
 }
 
 export function isDialogOpen(): boolean {

@@ -34,7 +34,7 @@ export function hideToast() {
 export function Toaster() {
   const { toast } = useToast();
   return (
-    <div className={styles.corner} role="status">
+    <div className={styles.corner} role="status" aria-live="polite">
       {toast && <ToastView toast={toast} />}
     </div>
   );

@@ -1,5 +1,6 @@
 import { CornerUpRight, Pencil, Play, X } from "lucide-react";
 import { useState } from "react";
+import { useHandler } from "../actions/registry";
 import { AGENTS } from "../agents/looks";
 import { useAgent } from "../agents/store";
 import { call } from "../api/backend";
@@ -19,6 +20,8 @@ const SHOWN_CHARS = 1000;
 
 export function Queue({ thread }: { thread: Thread }) {
   const { id: threadId, agent, queue, working } = thread;
+  const resume = () => attempt("Could not resume", () => call("queue/resume", { threadId }));
+  useHandler("queue.resume", resume, queue.length > 0 && !working);
   if (queue.length === 0) return null;
   const reports = queue.filter(({ startedBy }) => startedBy === "report").length;
   const others = queue.length - reports;
@@ -26,7 +29,6 @@ export function Queue({ thread }: { thread: Thread }) {
     .filter(Boolean)
     .join(" and ");
   const state = thread.status === "queued" ? "waiting for a slot: other sub-threads have them all" : "queued";
-  const resume = () => attempt("Could not resume", () => call("queue/resume", { threadId }));
 
   return (
     <section className={styles.queue} aria-label="Queued prompts">

@@ -1,0 +1,44 @@
+use respool_test_support::Cli;
+
+use crate::window::{ALT, Window};
+use crate::{lab, rig};
+
+#[test]
+fn undo_takes_back_one_file_at_a_time_and_names_it() {
+    let mut rig = rig(Cli::Claude);
+    rig.sh("echo old > old.txt");
+    let thread = rig.agent_thread("full");
+    rig.turn(&thread, "editing\nWRITE new.txt fresh\nRUN echo changed > old.txt");
+    let window = Window::open(&mut rig);
+
+    window.send("/undo");
+    window.expect_text("body", "Undid the last edit to old.txt.");
+    assert_eq!((rig.text("old.txt").as_deref(), rig.text("new.txt").as_deref()), (Some("old"), Some("fresh")));
+    window.type_prompt(&format!("{ALT}u"));
+    window.expect_text("body", "new.txt is removed");
+    assert_eq!(rig.text("new.txt"), None);
+    window.send("/undo");
+    window.expect_text("[role=alert]", "this thread has no edit to undo");
+    window.expect_turns(1);
+}
+
+#[test]
+fn an_undo_that_collides_with_a_later_edit_asks_what_to_do() {
+    let mut lab = lab();
+    lab.sh("echo old | tee a.txt b.txt");
+    let thread = lab.thread();
+    lab.turn(&thread, "echo agent > a.txt");
+    lab.turn(&thread, "echo agent > b.txt");
+    lab.sh("echo mine | tee a.txt b.txt");
+    let window = Window::open(&mut lab);
+
+    window.send("/undo");
+    window.expect_text("[role=dialog]", "b.txt");
+    window.confirm("Keep the file");
+    window.expect_text("body", "b.txt stays as it is");
+    window.send("/undo");
+    window.expect_text("[role=dialog]", "a.txt");
+    window.click("radio", "Take it back whole");
+    window.confirm("Undo the edit");
+    assert_eq!((lab.text("a.txt").as_deref(), lab.text("b.txt").as_deref()), (Some("old"), Some("mine")));
+}

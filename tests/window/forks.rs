@@ -1,0 +1,50 @@
+use respool_test_support::Cli;
+use serde_json::json;
+
+use crate::window::{UP, Window};
+use crate::{lab, rig};
+
+#[test]
+fn f_forks_an_earlier_turn_into_a_worktree_with_its_files() {
+    let mut lab = lab();
+    lab.sh("git init -q && git commit -qm first --allow-empty");
+    let thread = lab.thread_with(json!({"title": "Notes"}));
+    lab.turn(&thread, "echo one > a.txt");
+    lab.turn(&thread, "echo two > a.txt");
+    let window = Window::open(&mut lab);
+
+    window.send("/rewind");
+    window.expect_text("[role=treeitem][aria-selected=true]", "echo two");
+    window.press(&format!("{UP}f"));
+    window.find("dialog", "Fork from turn 1");
+    window.click("radio", "New git worktree");
+    window.confirm("Fork");
+    window.expect_text("h1", "Notes (fork)");
+    window.expect_turns(1);
+    window.send("echo has $(cat a.txt); echo fork > a.txt");
+    window.expect_text("article", "has one");
+    window.expect_turns(2);
+    assert_eq!(lab.text("a.txt").as_deref(), Some("two"));
+}
+
+#[test]
+fn branch_forks_in_the_same_folder_onto_another_agent_which_is_told_the_turns() {
+    let mut rig = rig(Cli::Claude);
+    rig.install(Cli::Codex);
+    let thread = rig.agent_thread("edit");
+    for prompt in ["alpha", "bravo", "charlie"] {
+        rig.turn(&thread, prompt);
+    }
+    let window = Window::open(&mut rig);
+
+    window.send("/branch 2");
+    window.expect_state("radio", "Same folder", ":checked");
+    window.click("radio", "Codex");
+    window.confirm("Fork");
+    window.expect_text("h1", "(fork)");
+    window.expect_turns(2);
+    window.send("delta");
+    window.expect_turns(3);
+    let sent = rig.model.request()["input"].to_string();
+    assert!(sent.contains("done: bravo") && sent.contains("delta") && !sent.contains("charlie"), "{sent}");
+}

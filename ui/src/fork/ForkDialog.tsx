@@ -1,0 +1,94 @@
+import { useEffect, useState } from "react";
+import { AGENTS } from "../agents/looks";
+import { refreshAgents, useAgents } from "../agents/store";
+import { call } from "../api/backend";
+import type { AgentKind, HistoryTurn, ThreadSummary } from "../api/generated";
+import { useAction } from "../api/useAction";
+import { Radios } from "../components/Fields";
+import { Dialog } from "../overlays/Dialog";
+import { type DialogProps, showDialog } from "../overlays/dialogs";
+import { showToast } from "../overlays/toast";
+import { Refusal } from "../refusals/Refusal";
+import { selectNewThread } from "../threads/store";
+import { findTurn } from "../time-machine/turns";
+
+const USAGE = "Usage: /branch forks the thread from its latest reply, and /branch 3 from that of turn 3.";
+
+export async function branchCommand(thread: ThreadSummary, argument: string) {
+  showFork(thread, await findTurn(thread.id, argument, USAGE));
+}
+
+export function showFork(thread: ThreadSummary, turn: HistoryTurn) {
+  showDialog((close) => <ForkDialog thread={thread} turn={turn} onClose={close} />);
+}
+
+function ForkDialog({ thread, turn, onClose }: DialogProps & { thread: ThreadSummary; turn: HistoryTurn }) {
+  const [place, setPlace] = useState<"folder" | "worktree">("folder");
+  const [agent, setAgent] = useState(thread.agent);
+  const { agents = [] } = useAgents();
+  const { run, busy, error } = useAction();
+  useEffect(() => {
+    refreshAgents();
+  }, []);
+  const usable = new Set([thread.agent, ...agents.flatMap((info) => (info.problem ? [] : [info.agent]))]);
+
+  async function fork() {
+    const made = await call("thread/fork", {
+      threadId: thread.id,
+      turnId: turn.id,
+      worktree: place === "worktree",
+      agent,
+    });
+    await selectNewThread(made.id);
+    onClose();
+    const where = made.worktree && place === "worktree" ? `, on the branch ${made.worktree.branch}` : "";
+    showToast({ text: `Forked from turn ${turn.number}${where}.` });
+  }
+
+  return (
+    <Dialog
+      title={`Fork from turn ${turn.number}`}
+      subtitle={turn.preview}
+      size="large"
+      locked={busy}
+      confirm={{ label: "Fork", run: () => run(fork), busy }}
+      onClose={onClose}
+    >
+      <p>A new thread gets the turns, slate and checkpoints up to this reply. This thread stays as it is.</p>
+      <Radios
+        label="Where it runs"
+        value={place}
+        onChange={setPlace}
+        options={[
+          { value: "folder", label: "Same folder", description: "No file moves, and both threads share the files." },
+          {
+            value: "worktree",
+            label: "New git worktree",
+            description: "A folder and a branch of its own, with the files as they were at this reply.",
+            unavailable: turn.after ? undefined : "This reply kept no checkpoint of the files.",
+          },
+        ]}
+      />
+      {usable.size > 1 && (
+        <Radios
+          label="Agent"
+          value={agent}
+          onChange={setAgent}
+          options={[...usable].map((value) => ({
+            value,
+            label: AGENTS[value].name,
+            description: whatItKnows(value, thread.agent),
+          }))}
+        />
+      )}
+      {error && <Refusal error={error} />}
+    </Dialog>
+  );
+}
+
+function whatItKnows(agent: AgentKind, original: AgentKind): string {
+  if (agent === original) return "The same as this thread.";
+  return AGENTS[agent].runsScripts
+    ? "Shows the turns, and runs none of them."
+    : "Starts afresh, with the turns retold as text.";
+}

@@ -1,0 +1,37 @@
+import { act, fireEvent, render, screen, waitFor } from "@testing-library/react";
+import user from "@testing-library/user-event";
+import { expect, onTestFinished, test } from "vitest";
+import { shieldComposition } from "../lib/keys";
+import { Dialog } from "./Dialog";
+import { Dialogs, handOver, showDialog } from "./dialogs";
+
+function open(title: string, next?: () => void) {
+  showDialog((close) => (
+    <Dialog title={title} confirm={{ label: `Confirm ${title}`, run: next ?? close }} onClose={close}>
+      <input aria-label={title} data-initial-focus />
+    </Dialog>
+  ));
+}
+
+test("a dialog that handed over stays after a cancel, and goes with a confirmation", async () => {
+  render(<Dialogs />);
+  act(() => open("list", () => handOver(() => open("question"))));
+  await user.keyboard("{Enter}{Escape}");
+  await waitFor(() => expect(document.activeElement).toBe(screen.getByRole("textbox", { name: "list" })));
+  await user.keyboard("{Enter}");
+  await user.click(screen.getByRole("button", { name: "Confirm question" }));
+  expect(screen.queryAllByRole("dialog", { hidden: true })).toEqual([]);
+});
+
+test("the keys that end a composition neither close a dialog nor submit it", async () => {
+  window.addEventListener("keydown", shieldComposition, { capture: true });
+  onTestFinished(() => window.removeEventListener("keydown", shieldComposition, { capture: true }));
+  render(<Dialogs />);
+  act(() => open("name"));
+  const field = screen.getByRole("textbox");
+  fireEvent.keyDown(field, { key: "Escape", isComposing: true });
+  const submits = fireEvent.keyDown(field, { key: "Enter", keyCode: 229 });
+  expect([field.isConnected, submits]).toEqual([true, false]);
+  await user.keyboard("{Escape}");
+  expect(field.isConnected).toBe(false);
+});

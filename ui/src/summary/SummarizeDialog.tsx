@@ -1,0 +1,71 @@
+import { useState } from "react";
+import { call } from "../api/backend";
+import type { HistoryTurn, Part, ThreadSummary } from "../api/generated";
+import { useAction } from "../api/useAction";
+import { Field } from "../components/Fields";
+import { Waiting } from "../components/Spinner";
+import { returnToDraft } from "../composer/drafts";
+import { Dialog } from "../overlays/Dialog";
+import { type DialogProps, showDialog } from "../overlays/dialogs";
+import { attempt } from "../refusals/attempt";
+import { Refusal } from "../refusals/Refusal";
+import { announceReversible } from "./clear";
+
+const TITLES: Record<Part, string> = { fromHere: "Summarize from here", upToHere: "Summarize up to here" };
+
+export function showSummarize(thread: ThreadSummary, turn: HistoryTurn, part: Part) {
+  showDialog((close) => <SummarizeDialog thread={thread} turn={turn} part={part} onClose={close} />);
+}
+
+interface Props extends DialogProps {
+  thread: ThreadSummary;
+  turn: HistoryTurn;
+  part: Part;
+}
+
+function SummarizeDialog({ thread, turn, part, onClose }: Props) {
+  const threadId = thread.id;
+  const [instructions, setInstructions] = useState("");
+  const { run, busy, error } = useAction();
+
+  async function summarize() {
+    const params = { threadId, turnId: turn.id, part, instructions: instructions.trim() || undefined };
+    const { prompt } = await call("thread/summarize", params);
+    if (prompt) returnToDraft(threadId, prompt);
+    onClose();
+    announceReversible(thread, "The model now gets the summary in place of those turns.");
+  }
+
+  function cancel() {
+    if (busy) attempt("Could not give the summary up", () => call("turn/stop", { threadId }));
+    onClose();
+  }
+
+  return (
+    <Dialog
+      title={TITLES[part]}
+      subtitle={turn.preview}
+      size="large"
+      confirm={{ label: "Summarize", run: () => run(summarize), busy }}
+      onClose={cancel}
+    >
+      <p>
+        {part === "fromHere"
+          ? `The model gets a summary in place of turn ${turn.number} and all after it, and this prompt returns to the composer.`
+          : `The model gets a summary in place of the turns before turn ${turn.number}, and the rest as they are.`}{" "}
+        The files stay, the turns can still be read, and Bring back turns reverses it.
+      </p>
+      <Field
+        label="Instructions (optional)"
+        placeholder="What the summary should keep or leave out"
+        dir="auto"
+        data-initial-focus
+        readOnly={busy}
+        value={instructions}
+        onChange={(event) => setInstructions(event.target.value)}
+      />
+      {busy && <Waiting>The agent is writing the summary…</Waiting>}
+      {error && <Refusal error={error} />}
+    </Dialog>
+  );
+}

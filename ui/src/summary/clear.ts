@@ -1,0 +1,13 @@
+import { call } from "../api/backend";
+import type { ThreadSummary } from "../api/generated";
+import { showToast } from "../overlays/toast";
+import { showBringBack } from "../rewind/BringBackDialog";
+
+export async function clearConversation(thread: ThreadSummary) {
+  await call("thread/clear", { threadId: thread.id });
+  announceReversible(thread, "A new conversation begins. The files stay as they are.");
+}
+
+export function announceReversible(thread: ThreadSummary, text: string) {
+  showToast({ text, action: { label: "Bring back turns", run: () => showBringBack(thread.id) } });
+}

@@ -1,0 +1,170 @@
+import { type KeyboardEvent, useEffect, useId, useMemo, useRef, useState } from "react";
+import { Virtualizer, type VirtualizerHandle } from "virtua";
+import { chordOf } from "../actions/chord";
+import type { ThreadSummary } from "../api/generated";
+import { useCall } from "../api/useCall";
+import { useNotification } from "../api/useNotification";
+import { Button } from "../components/Button";
+import { Input } from "../components/Fields";
+import { Key } from "../components/Key";
+import { Presentational } from "../components/Presentational";
+import { Waiting } from "../components/Spinner";
+import { Dialog } from "../overlays/Dialog";
+import { type DialogProps, showDialog } from "../overlays/dialogs";
+import { Refusal } from "../refusals/Refusal";
+import { type Move, movesOf } from "./moves";
+import { showNameCheckpoint } from "./named";
+import { compare, type Point, pointOf } from "./points";
+import { RowView } from "./RowView";
+import { layOut, matching, ownerOf, type Row, withContents } from "./rows";
+import styles from "./TimeMachine.module.css";
+import { useCursor } from "./useCursor";
+import { useOpenedTurns } from "./useOpenedTurns";
+
+const ROW_HEIGHT = 32;
+
+export function showTimeMachine(thread: ThreadSummary) {
+  showDialog((close) => <TimeMachine thread={thread} onClose={close} />);
+}
+
+function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary }) {
+  const { result: history, error, reload } = useCall("history/read", { threadId: thread.id });
+  useNotification(({ method, params }) => method === "thread/changed" && params.threadId === thread.id && reload());
+  const [filter, setFilter] = useState("");
+  const [mark, setMark] = useState<Point>();
+  const { opened, toggle } = useOpenedTurns(thread);
+  const all = useMemo(() => (history ? layOut(history) : []), [history]);
+  const rows = useMemo(() => withContents(matching(all, filter), opened), [all, filter, opened]);
+  const { index, row, select, moveBy } = useCursor(rows);
+  const id = useId();
+  const tree = useRef<HTMLDivElement>(null);
+  const search = useRef<HTMLInputElement>(null);
+  const list = useRef<VirtualizerHandle>(null);
+
+  // A filter can leave the index as it was, and the row out of view.
+  useEffect(() => {
+    if (index >= 0) list.current?.scrollToIndex(index, { align: "nearest" });
+  }, [index, filter]);
+
+  const [chosen, ...others] = row ? movesOf(row, thread) : [];
+  const name: Move = { key: "N", label: "Name a checkpoint", run: () => showNameCheckpoint(thread) };
+  const moves = [...others, ...(row ? comparing(row) : [])];
+
+  function comparing(from: Row): Move[] {
+    const point = pointOf(from);
+    if (!point) return [];
+    if (!mark) return [{ key: "C", label: "Compare from here", run: () => setMark(point) }];
+    if (mark.key === point.key) return [{ key: "C", label: "Stop comparing", run: () => setMark(undefined) }];
+    const run = () => {
+      setMark(undefined);
+      compare(thread.folder, mark, point);
+    };
+    return [{ key: "C", label: "Compare to here", run }];
+  }
+
+  /** What the key does in the list, if anything. */
+  function effectOf(chord: string | undefined): (() => void) | undefined {
+    const page = Math.max(1, Math.floor((list.current?.viewportSize ?? 0) / ROW_HEIGHT) - 1);
+    const steps = { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Home: -rows.length, End: rows.length };
+    const step = steps[chord as keyof typeof steps];
+    if (step) return () => moveBy(step);
+    if (chord === "Enter") return chosen?.run;
+    if (chord === "/") return () => search.current?.select();
+    const owner = row && ownerOf(row);
+    if (owner && chord === "ArrowLeft") return () => select(owner.id);
+    if (row?.type === "turn" && (chord === "Space" || chord === (opened.has(row.key) ? "ArrowLeft" : "ArrowRight"))) {
+      return () => toggle(row.turn);
+    }
+    if (row?.type === "turn" && chord === "ArrowRight") return () => moveBy(1);
+    return [chosen, ...moves, name].find((move) => move?.key === chord)?.run;
+  }
+
+  function onTreeKey(event: KeyboardEvent) {
+    const effect = effectOf(chordOf(event.nativeEvent));
+    if (effect) event.preventDefault();
+    effect?.();
+  }
+
+  function onSearchKey(event: KeyboardEvent) {
+    if (!["ArrowUp", "ArrowDown", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    tree.current?.focus();
+  }
+
+  const button = (move: Move, look: "quiet" | "plain") => (
+    <Button
+      key={move.key}
+      small={look === "quiet"}
+      look={look}
+      aria-keyshortcuts={move.key}
+      onClick={() => {
+        // So that the keys go on working, and the next dialog gives the focus back to the list.
+        tree.current?.focus();
+        move.run();
+      }}
+    >
+      <Key chord={move.key} decorative />
+      {move.label}
+    </Button>
+  );
+
+  return (
+    <Dialog
+      title="Time Machine"
+      subtitle={thread.title}
+      size="wide"
+      steady="tall"
+      closeLabel="Close"
+      aside={chosen?.label !== name.label && button(name, "plain")}
+      confirm={chosen}
+      onClose={onClose}
+    >
+      <div className={styles.search}>
+        <Input
+          ref={search}
+          aria-label="Find a prompt or checkpoint"
+          placeholder="Press / to find a prompt, a number or a checkpoint"
+          dir="auto"
+          value={filter}
+          onChange={(event) => setFilter(event.target.value)}
+          onKeyDown={onSearchKey}
+        />
+      </div>
+      {error && <Refusal error={error} onRetry={reload} />}
+      <div
+        ref={tree}
+        className={styles.tree}
+        role="tree"
+        aria-label="History"
+        aria-busy={!history}
+        aria-activedescendant={row && `${id}-${index}`}
+        tabIndex={0}
+        data-initial-focus
+        onKeyDown={onTreeKey}
+      >
+        <Virtualizer as={Presentational} item={Presentational} ref={list} data={rows} itemSize={ROW_HEIGHT} keepMounted={row ? [index] : undefined}>
+          {(each, place) => (
+            <RowView
+              key={each.key}
+              id={`${id}-${place}`}
+              row={each}
+              threadId={thread.id}
+              active={each === row}
+              marked={each.key === mark?.key}
+              open={opened.has(each.key)}
+              onSelect={() => select(each.key)}
+              onChoose={() => movesOf(each, thread)[0]?.run()}
+              onToggle={toggle}
+            />
+          )}
+        </Virtualizer>
+      </div>
+      <div className={styles.moves}>
+        {!history && !error && <Waiting>Reading the history…</Waiting>}
+        {history && !row && <p role="status">No prompt or checkpoint matches.</p>}
+        {moves.map((move) => button(move, "quiet"))}
+        {mark && <p role="status">Go to the point to compare {mark.name} with, and press C.</p>}
+      </div>
+    </Dialog>
+  );
+}

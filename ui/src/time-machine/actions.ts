@@ -1,0 +1,44 @@
+import { type Action, onThread } from "../actions/registry";
+import { branchCommand } from "../fork/ForkDialog";
+import { clearConversation } from "../summary/clear";
+import { showNameCheckpoint } from "./named";
+import { showTimeMachine } from "./TimeMachine";
+import { undoLastEdit } from "./undoEdit";
+
+export const TIME_MACHINE_ACTIONS: Action[] = [
+  {
+    id: "back.timeMachine",
+    title: "Time Machine",
+    group: "Going back",
+    key: "Alt+H",
+    offer: onThread(showTimeMachine),
+  },
+  {
+    id: "back.undoEdit",
+    title: "Undo last edit",
+    group: "Going back",
+    key: "Alt+U",
+    offer: onThread(({ id }) => undoLastEdit(id)),
+  },
+  {
+    id: "back.nameCheckpoint",
+    title: "Name a checkpoint",
+    group: "Going back",
+    key: "Mod+S",
+    offer: onThread(showNameCheckpoint),
+  },
+  {
+    id: "back.fork",
+    title: "Fork from the latest reply",
+    group: "Going back",
+    key: "Alt+B",
+    offer: onThread((thread) => branchCommand(thread, "")),
+  },
+  {
+    id: "conversation.clear",
+    title: "Start a new conversation in this thread",
+    group: "Conversation",
+    key: "Mod+Shift+L",
+    offer: onThread(clearConversation),
+  },
+];

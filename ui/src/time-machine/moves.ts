@@ -1,0 +1,90 @@
+// What can be done from each row of the Time Machine.
+
+import type { Chord } from "../actions/chord";
+import { AGENTS } from "../agents/looks";
+import type { HistoryTurn, KeptState, ThreadSummary } from "../api/generated";
+import { showDiff } from "../diff/DiffDialog";
+import { showFork } from "../fork/ForkDialog";
+import { handOver } from "../overlays/dialogs";
+import { showRestore } from "../rewind/RestoreDialog";
+import { showRewind } from "../rewind/RewindDialog";
+import { showSummarize } from "../summary/SummarizeDialog";
+import { showDeleteCheckpoint, showNameCheckpoint, showTagCheckpoint } from "./named";
+import type { Row } from "./rows";
+
+export interface Move {
+  key: Chord;
+  label: string;
+  run: () => void;
+}
+
+type Maybe = Move | false;
+
+/** The first is what choosing the row does. */
+export function movesOf(row: Row, thread: ThreadSummary): Move[] {
+  return possibleMoves(row, thread).filter((move) => move !== false);
+}
+
+function possibleMoves(row: Row, thread: ThreadSummary): Maybe[] {
+  switch (row.type) {
+    case "start":
+      return [row.first?.cut === false && goBackBefore(thread, row.first)];
+    case "turn":
+      return row.turn.cut ? [fork(thread, row.turn), showChanges(thread, row.turn)] : turnMoves(thread, row);
+    case "step":
+      return [
+        leave("Enter", "Restore the files", () => showRestore(thread, row.step)),
+        { key: "D", label: "Show changes", run: () => showDiff(row.step.label, row.step.span) },
+      ];
+    case "file":
+      return [showChanges(thread, row.turn, row.file.path)];
+    case "state":
+      return stateMoves(thread, row.state);
+    case "now":
+      return [{ key: "Enter", label: "Name a checkpoint", run: () => showNameCheckpoint(thread) }];
+    case "note":
+      return [];
+  }
+}
+
+function turnMoves(thread: ThreadSummary, { turn, latest }: { turn: HistoryTurn; latest: boolean }): Maybe[] {
+  const hasModel = !AGENTS[thread.agent].runsScripts;
+  return [
+    goBackBefore(thread, turn),
+    !latest && leave("R", "Rewind to its reply", () => showRewind(thread, turn.id)),
+    showChanges(thread, turn),
+    fork(thread, turn),
+    hasModel && leave("S", "Summarize from here", () => showSummarize(thread, turn, "fromHere")),
+    hasModel && turn.number > 1 && leave("U", "Summarize up to here", () => showSummarize(thread, turn, "upToHere")),
+  ];
+}
+
+function stateMoves(thread: ThreadSummary, state: KeptState): Maybe[] {
+  const since = { folder: thread.folder, from: state.checkpoint };
+  return [
+    leave("Enter", "Restore the files", () => showRestore(thread, state)),
+    { key: "D", label: "Show changes since", run: () => showDiff(`From “${state.label}” to now`, since) },
+    state.named && { key: "T", label: "Save as git tag", run: () => showTagCheckpoint(thread, state) },
+    state.named && { key: "Delete", label: "Delete", run: () => showDeleteCheckpoint(thread, state) },
+  ];
+}
+
+function goBackBefore(thread: ThreadSummary, turn: HistoryTurn): Move {
+  return leave("Enter", `Go back to before turn ${turn.number}`, () => showRewind(thread, turn.id, { before: true }));
+}
+
+function fork(thread: ThreadSummary, turn: HistoryTurn): Move {
+  return leave("F", "Fork from here", () => showFork(thread, turn));
+}
+
+function showChanges({ folder }: ThreadSummary, turn: HistoryTurn, path?: string): Maybe {
+  const { before: from, after: to } = turn;
+  if (!from || !to || turn.changes?.files === 0) return false;
+  const run = () => showDiff(`Changes of turn ${turn.number}`, { folder, from, to }, path);
+  return { key: "D", label: "Show changes", run };
+}
+
+/** A move whose dialog, once confirmed, closes the Time Machine too. */
+function leave(key: Chord, label: string, open: () => void): Move {
+  return { key, label, run: () => handOver(open) };
+}

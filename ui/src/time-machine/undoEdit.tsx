@@ -1,0 +1,70 @@
+import { useState } from "react";
+import { call } from "../api/backend";
+import { toApiError } from "../api/errors";
+import type { FileAction, Pick, ThreadId } from "../api/generated";
+import { useAction } from "../api/useAction";
+import { Callout } from "../components/Callout";
+import { Radios } from "../components/Fields";
+import { Dialog } from "../overlays/Dialog";
+import { type DialogProps, showDialog } from "../overlays/dialogs";
+import { showToast } from "../overlays/toast";
+import { Refusal } from "../refusals/Refusal";
+
+const OUTCOMES: Record<FileAction, (path: string) => string> = {
+  restore: (path) => `Undid the last edit to ${path}.`,
+  remove: (path) => `Undid the last edit: ${path} is removed.`,
+  bringBack: (path) => `Undid the last edit: ${path} is back.`,
+};
+
+/** Reverses the agent's newest change to one file, and asks first only if later edits collide with that. */
+export async function undoLastEdit(threadId: ThreadId) {
+  try {
+    await undo(threadId);
+  } catch (thrown) {
+    const { data, message } = toApiError(thrown);
+    if (data.code !== "conflict") throw thrown;
+    showDialog((close) => <ConflictDialog threadId={threadId} paths={data.paths} message={message} onClose={close} />);
+  }
+}
+
+async function undo(threadId: ThreadId, picks?: Record<string, Pick>) {
+  const { path, action } = await call("edit/undo", { threadId, picks });
+  showToast({ text: action ? OUTCOMES[action](path) : `${path} stays as it is. The next undo takes the edit before.` });
+}
+
+interface Props extends DialogProps {
+  threadId: ThreadId;
+  paths: string[];
+  message: string;
+}
+
+function ConflictDialog({ threadId, paths, message, onClose }: Props) {
+  const [pick, setPick] = useState<Pick>("keep");
+  const { run, busy, error } = useAction();
+  const confirm = () => run(() => undo(threadId, Object.fromEntries(paths.map((path) => [path, pick]))).then(onClose));
+  return (
+    <Dialog
+      title="Undo last edit"
+      size="large"
+      locked={busy}
+      confirm={{ label: pick === "keep" ? "Keep the file" : "Undo the edit", run: confirm, busy }}
+      onClose={onClose}
+    >
+      <Callout tone="warning">{message}</Callout>
+      <Radios
+        label="What happens to the file"
+        value={pick}
+        onChange={setPick}
+        options={[
+          { value: "keep", label: "Keep it as it is", description: "The next undo takes the edit before this one." },
+          {
+            value: "take",
+            label: "Take it back whole",
+            description: "It returns to how it was before the edit, and the later edits go too.",
+          },
+        ]}
+      />
+      {error && <Refusal error={error} />}
+    </Dialog>
+  );
+}
