@@ -7,7 +7,7 @@ import { Refusal } from "../refusals/Refusal";
 import styles from "./DiffView.module.css";
 import { FileList, type Ticks } from "./FileList";
 import { factsOf } from "./facts";
-import { Lines } from "./Lines";
+import { LineList } from "./LineList";
 import { type DiffLine, toLines } from "./lines";
 import { Sides } from "./Sides";
 
@@ -71,7 +71,7 @@ export function DiffView({ files, load, firstPath, takesFocus, ticks, actions, o
           {!diff && !error && <Loading />}
           {diff && !hasLines && <Sides key={file.path} diff={diff} />}
           {lines && lines.length > 0 && (
-            <Lines
+            <LineList
               key={file.path}
               path={file.path}
               lines={lines}

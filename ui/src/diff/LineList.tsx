@@ -17,7 +17,7 @@ interface Props {
 }
 
 /** One file's lines, of which only those in view are drawn. A cursor walks them. */
-export function Lines({ path, lines, onComment }: Props) {
+export function LineList({ path, lines, onComment }: Props) {
   const id = useId();
   const box = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
