@@ -142,7 +142,14 @@ function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary 
         data-initial-focus
         onKeyDown={onTreeKey}
       >
-        <Virtualizer as={Presentational} item={Presentational} ref={list} data={rows} itemSize={ROW_HEIGHT} keepMounted={row ? [index] : undefined}>
+        <Virtualizer
+          as={Presentational}
+          item={Presentational}
+          ref={list}
+          data={rows}
+          itemSize={ROW_HEIGHT}
+          keepMounted={row ? [index] : undefined}
+        >
           {(each, place) => (
             <RowView
               key={each.key}
