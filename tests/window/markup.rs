@@ -24,7 +24,7 @@ fn markup_in_any_text_stays_text() {
     }
     window.expect_text("article", &format!("touch '{MARKUP}'"));
     window.expect_text("article", &format!("{MARKUP} **not bold**"));
-    window.expect_text("aside", "a link (https://example.invalid/page)");
+    window.expect_text("aside", "a link (example.invalid)");
     window.preview_files();
     window.expect_text("[role=dialog] li code", MARKUP);
 

@@ -10,7 +10,7 @@ export function useFolderCall<M extends Method>(folder: string, method: M, param
   const [stale, setStale] = useState(false);
 
   useNotification(({ method, params }) => {
-    if (method === "thread/changed" || ("folder" in params && params.folder === folder)) setStale(true);
+    if (method === "thread/changed" || (method === "folder/changed" && params.folder === folder)) setStale(true);
   });
   // The watcher does not see all that happens while the user is in another program, such as a commit.
   useEffect(() => {

@@ -1,6 +1,8 @@
-import { GitMerge, PanelRight } from "lucide-react";
+import { FileDiff, GitMerge, PanelRight } from "lucide-react";
 import { useState } from "react";
 import type { ThreadSummary } from "../api/generated";
+import { ChangesPane } from "../changes/ChangesPane";
+import { toggleChanges, useChangesPane } from "../changes/store";
 import { CheckpointNotice } from "../checkpoints/CheckpointNotice";
 import { Button } from "../components/Button";
 import { Callout } from "../components/Callout";
@@ -23,6 +25,7 @@ import styles from "./ThreadView.module.css";
 export function ThreadView({ summary }: { summary: ThreadSummary }) {
   const { thread, error, refresh, paging } = useThread(summary.id);
   const slate = useSlate(summary.id);
+  const changes = useChangesPane();
   const { visit } = useSelection();
   const [sent, setSent] = useState(0);
 
@@ -50,6 +53,9 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
           </Button>
         )}
         <TimeMachineButton thread={summary} />
+        <Button look="quiet" small icon={FileDiff} aria-pressed={changes.open} onClick={toggleChanges}>
+          Changes
+        </Button>
         {slate.exists && (
           <Button look="quiet" small icon={PanelRight} aria-pressed={slate.open} onClick={slate.toggle}>
             Slate
@@ -57,30 +63,35 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
         )}
       </header>
       <div className={styles.panes}>
-        <div className={styles.conversation}>
-          {thread && <Transcript thread={thread} jumps={visit + sent} paging={paging} />}
-          <div className={styles.dock}>
-            {error && <Refusal error={error} onRetry={refresh} />}
-            {thread?.folderProblem ? (
-              <Callout
-                tone="error"
-                urgent
-                actions={
-                  <Button small onClick={refresh}>
-                    Check again
-                  </Button>
-                }
-              >
-                {thread.folderProblem}
-              </Callout>
-            ) : (
-              <CheckpointNotice folder={summary.folder} latestTurn={thread?.turns.at(-1)} />
-            )}
-            {thread && <SampleHint thread={thread} />}
-            {thread && <AgentPlan todos={thread.outlook.todos} />}
-            <SubThreads thread={summary} />
-            {thread && <Queue thread={thread} />}
-            <Composer summary={summary} thread={thread} onSend={() => setSent(sent + 1)} />
+        <div className={styles.work}>
+          <div className={styles.split} data-changes={changes.open}>
+            <div className={styles.conversation}>
+              {thread && <Transcript thread={thread} jumps={visit + sent} paging={paging} />}
+              <div className={styles.dock}>
+                {error && <Refusal error={error} onRetry={refresh} />}
+                {thread?.folderProblem ? (
+                  <Callout
+                    tone="error"
+                    urgent
+                    actions={
+                      <Button small onClick={refresh}>
+                        Check again
+                      </Button>
+                    }
+                  >
+                    {thread.folderProblem}
+                  </Callout>
+                ) : (
+                  <CheckpointNotice folder={summary.folder} latestTurn={thread?.turns.at(-1)} />
+                )}
+                {thread && <SampleHint thread={thread} />}
+                {thread && <AgentPlan todos={thread.outlook.todos} />}
+                <SubThreads thread={summary} />
+                {thread && <Queue thread={thread} />}
+                <Composer summary={summary} thread={thread} onSend={() => setSent(sent + 1)} />
+              </div>
+            </div>
+            {changes.open && <ChangesPane thread={summary} />}
           </div>
         </div>
         {slate.open && <SlatePanel live={slate.live} />}

@@ -1,6 +1,7 @@
 import { showKeys } from "../actions/KeysDialog";
 import { type Action, always } from "../actions/registry";
 import { COMPOSER_ACTIONS } from "../composer/actions";
+import { CHANGES_ACTIONS } from "../changes/actions";
 import { startNewThread } from "../new-thread/NewThreadDialog";
 import { REWIND_ACTIONS } from "../rewind/actions";
 import { showSettings } from "../settings/SettingsDialog";
@@ -13,6 +14,7 @@ export const ACTIONS: Action[] = [
   ...REWIND_ACTIONS,
   ...COMPOSER_ACTIONS,
   ...TRANSCRIPT_ACTIONS,
+  ...CHANGES_ACTIONS,
   {
     id: "thread.new",
     title: "New thread",

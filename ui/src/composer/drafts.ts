@@ -23,6 +23,10 @@ export function appendToDraft(threadId: ThreadId, word: string) {
   setDraft(threadId, `${typed}${/\S$/.test(typed) ? " " : ""}${word} `);
 }
 
+export function appendParagraph(threadId: ThreadId, paragraph: string) {
+  setDraft(threadId, [useDrafts.getState()[threadId]?.trimEnd(), paragraph].filter(Boolean).join("\n\n"));
+}
+
 export function addImages(threadId: ThreadId, images: Attachment[]) {
   changeImages(threadId, (held) => [...held, ...images]);
 }

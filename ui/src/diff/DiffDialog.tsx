@@ -49,7 +49,7 @@ function Files({ list: { span, files }, path }: { list: DiffList; path?: string 
   if (files.length === 0) return <p>No file differs.</p>;
   return (
     <div className={styles.box}>
-      <DiffView files={files} load={load} firstPath={path} takesFocus />
+      <DiffView files={files} load={load} folder={span.folder} firstPath={path} takesFocus />
     </div>
   );
 }

@@ -1,8 +1,12 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { SquareArrowOutUpRight } from "lucide-react";
+import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
+import { openInEditor } from "../api/backend";
 import { toApiError } from "../api/errors";
 import type { ApiError, FileChange, FileDiff } from "../api/generated";
+import { IconButton } from "../components/Button";
 import { Waiting } from "../components/Spinner";
 import { useElapsed } from "../lib/useElapsed";
+import { attempt } from "../refusals/attempt";
 import { Refusal } from "../refusals/Refusal";
 import styles from "./DiffView.module.css";
 import { FileList, type Ticks } from "./FileList";
@@ -15,16 +19,16 @@ interface Props {
   files: FileChange[];
   /** The file in view is read again whenever this changes. */
   load: (path: string) => Promise<FileDiff>;
+  /** Where the files are, for opening one in the editor. */
+  folder: string;
   firstPath?: string;
   takesFocus?: boolean;
   ticks?: Ticks;
-  /** Buttons for the file in view. */
-  actions?: (file: FileChange) => ReactNode;
   onComment?: (path: string, lines: DiffLine[]) => void;
 }
 
 /** Changed files, and the diff of one of them. */
-export function DiffView({ files, load, firstPath, takesFocus, ticks, actions, onComment }: Props) {
+export function DiffView({ files, load, folder, firstPath, takesFocus, ticks, onComment }: Props) {
   const [wanted, setWanted] = useState(firstPath);
   const selected = Math.max(
     0,
@@ -65,7 +69,13 @@ export function DiffView({ files, load, firstPath, takesFocus, ticks, actions, o
               {file.path}
             </code>
             <span>{facts?.join(" · ")}</span>
-            {actions?.(file)}
+            {file.action !== "bringBack" && (
+              <IconButton
+                icon={SquareArrowOutUpRight}
+                label="Open in the editor"
+                onClick={() => attempt("Could not open the file", () => openInEditor(folder, file.path))}
+              />
+            )}
           </header>
           {error && <Refusal error={error} />}
           {!diff && !error && <Loading />}

@@ -7,10 +7,10 @@ const show = (text: string, streaming = false) => render(<Markdown text={text} s
 test.each([
   ['<img src="x" onerror="alert(1)">', '<img src="x" onerror="alert(1)">'],
   ["a <script>alert(1)</script> b", "a <script>alert(1)</script> b"],
-  ["[docs](https://example.invalid/a)", "docs (https://example.invalid/a)"],
+  ["[docs](https://example.invalid/a)", "docs (example.invalid)"],
   ["https://example.invalid/a", "https://example.invalid/a"],
   ["[run](javascript:alert(1))", "run"],
-  ["![plot](https://example.invalid/a.png)", "Image: plot (https://example.invalid/a.png)"],
+  ["![plot](https://example.invalid/a.png)", "Image: plot (example.invalid)"],
 ])("%s neither runs, loads nor navigates", (text, shown) => {
   const page = show(text);
   expect(page.querySelector("a, img, script")).toBeNull();

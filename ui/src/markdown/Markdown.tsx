@@ -1,12 +1,13 @@
-import { memo, type ReactNode, useDeferredValue } from "react";
+import { memo, useDeferredValue } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import remend from "remend";
 import { Boundary } from "../components/Boundary";
 import { CodeBlock } from "./CodeBlock";
+import { Link } from "./Link";
 import styles from "./Markdown.module.css";
 
-/** Text from an agent. HTML in it stays text, and nothing in it loads or navigates. */
+/** Text from an agent. HTML in it stays text, and nothing in it loads by itself. */
 export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }) {
   // Parsing a long reply must not hold up typing.
   const settled = useDeferredValue(text);
@@ -27,8 +28,8 @@ const Parsed = memo(({ text, streaming }: { text: string; streaming: boolean }) 
 ));
 
 const components: Components = {
-  a: ({ href, children }) => <Reference address={href}>{children}</Reference>,
-  img: ({ src, alt }) => <Reference address={src}>{alt ? `Image: ${alt}` : "Image"}</Reference>,
+  a: ({ href, children }) => <Link address={href}>{children}</Link>,
+  img: ({ src, alt }) => <Link address={src}>{alt ? `Image: ${alt}` : "Image"}</Link>,
   pre: ({ node }) => {
     const code = node?.children[0];
     if (code?.type !== "element") return null;
@@ -42,15 +43,3 @@ const components: Components = {
     </div>
   ),
 };
-
-/** A link's words, then its address, which one click selects for copying. */
-function Reference({ address, children }: { address?: string; children: ReactNode }) {
-  if (!address || address.startsWith("#")) return children;
-  const bare = typeof children === "string" && [children, `mailto:${children}`, `http://${children}`].includes(address);
-  if (bare) return <span className={styles.address}>{children}</span>;
-  return (
-    <>
-      {children} (<span className={styles.address}>{address}</span>)
-    </>
-  );
-}

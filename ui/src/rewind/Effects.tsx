@@ -84,7 +84,6 @@ export function Effects({ plan, planning, direction, ticks, children }: Props) {
         <SkippedList skipped={skipped} />
       </Group>
       {children}
-      {span && direction.limits && <p className={styles.limits}>{direction.limits}</p>}
     </div>
   );
 }

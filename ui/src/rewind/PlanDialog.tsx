@@ -9,6 +9,7 @@ import type { DialogProps } from "../overlays/dialogs";
 import { Refusal } from "../refusals/Refusal";
 import { BACK, type Direction } from "./directions";
 import { Effects } from "./Effects";
+import styles from "./Effects.module.css";
 import type { Planning } from "./usePlan";
 
 interface Props extends DialogProps {
@@ -54,7 +55,7 @@ export function PlanDialog(props: Props) {
       title={title}
       subtitle={subtitle}
       size="large"
-      steady
+      steady={more?.open ? "tall" : true}
       locked={planning.applying}
       confirm={{ label, run: planning.confirm, busy: planning.busy, disabled: !planning.canConfirm }}
       aside={
@@ -107,6 +108,7 @@ export function PlanDialog(props: Props) {
           >
             {props.effects}
           </Effects>
+{plan.span && direction.limits && <p className={styles.limits}>{direction.limits}</p>}
         </>
       )}
     </Dialog>

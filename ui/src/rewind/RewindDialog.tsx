@@ -64,6 +64,7 @@ export function RewindDialog({
   function choose(chosen: Choice, despite?: ApiError) {
     if (planning.applying) return;
     setChoice(chosen);
+    if (chosen.ownChangesOnly) setOpen(true);
     setSidestepped(despite);
   }
 

@@ -1,7 +1,7 @@
 import { FileDiff } from "lucide-react";
 import type { Turn } from "../api/generated";
 import { useCall } from "../api/useCall";
-import { Counts } from "../diff/Counts";
+import { Counts, countChanges } from "../diff/Counts";
 import { showDiff } from "../diff/DiffDialog";
 import { folderName } from "../lib/format";
 import { useElapsed } from "../lib/useElapsed";
@@ -18,10 +18,13 @@ export function showTurnDiff(folder: string, { number, before, after }: Turn) {
 
 /** What a finished turn did to the folder. It is one line whatever comes in, so the transcript holds still. */
 export function ChangedFiles({ folder, turn }: { folder: string; turn: Turn }) {
-  const { before: from, after: to, changes } = turn;
-  const named = useElapsed(SETTLE_MS) && changes && changes.files > 0 && changes.files <= MOST_FILES_NAMED;
-  const { result } = useCall("diff/list", named && from && to ? { folder, from, to } : null);
-  if (!from || !to || !changes?.files) return null;
+  const { before: from, after: to } = turn;
+  const between = from && to && from !== to ? { folder, from, to } : null;
+  // A turn has no count if Respool quit just after it.
+  const needsList = useElapsed(SETTLE_MS) && (turn.changes?.files ?? 0) <= MOST_FILES_NAMED;
+  const { result } = useCall("diff/list", needsList ? between : null);
+  const changes = turn.changes ?? (result && countChanges(result.files));
+  if (!between || !changes?.files) return null;
   return (
     <button
       type="button"
@@ -31,7 +34,7 @@ export function ChangedFiles({ folder, turn }: { folder: string; turn: Turn }) {
     >
       <FileDiff />
       <Counts changes={changes} />
-      <code className="one-line">{result?.files.map(({ path }) => folderName(path)).join("  ")}</code>
+      <code className="one-line">{result?.files.slice(0, MOST_FILES_NAMED).map(({ path }) => folderName(path)).join("  ")}</code>
     </button>
   );
 }

@@ -1,0 +1,59 @@
+import { useState } from "react";
+import { call } from "../api/backend";
+import type { ThreadId } from "../api/generated";
+import { useAction } from "../api/useAction";
+import { Button } from "../components/Button";
+import { count } from "../lib/format";
+import { isSendKey } from "../lib/keys";
+import { showToast } from "../overlays/toast";
+import { Refusal } from "../refusals/Refusal";
+import styles from "./ChangesPane.module.css";
+
+interface Props {
+  threadId: ThreadId;
+  /** The ticked ones of `all`. */
+  paths: string[];
+  all: string[];
+  onTick: (paths: string[]) => void;
+  onCommitted: () => void;
+}
+
+export function CommitForm({ threadId, paths, all, onTick, onCommitted }: Props) {
+  const [message, setMessage] = useState("");
+  const { run, busy, error } = useAction();
+  const ready = paths.length > 0 && message.trim() !== "";
+  const allTicked = paths.length === all.length;
+
+  async function commit() {
+    const { commit } = await call("changes/commit", { threadId, paths, message });
+    showToast({ text: `Committed ${count(paths.length, "file")} as ${commit.slice(0, 7)}.` });
+    setMessage("");
+    onTick([]);
+    onCommitted();
+  }
+
+  return (
+    <div className={styles.form}>
+      {error && <Refusal error={error} />}
+      <textarea
+        rows={Math.min(message.split("\n").length, 6)}
+        dir="auto"
+        aria-label="Commit message"
+        placeholder="Commit message"
+        value={message}
+        readOnly={busy}
+        onChange={(event) => setMessage(event.target.value)}
+        onKeyDown={(event) => isSendKey(event) && (event.ctrlKey || event.metaKey) && ready && run(commit)}
+      />
+      <footer>
+        <Button small look="link" onClick={() => onTick(allTicked ? [] : all)}>
+          {allTicked ? "Untick all" : "Tick all"}
+        </Button>
+        <p className="one-line">Click a line's number to comment on it</p>
+        <Button small look="primary" busy={busy} disabled={!ready} onClick={() => run(commit)}>
+          {paths.length > 0 ? `Commit ${count(paths.length, "file")}` : "Commit"}
+        </Button>
+      </footer>
+    </div>
+  );
+}

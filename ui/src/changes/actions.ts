@@ -1,0 +1,12 @@
+import { type Action, onThread } from "../actions/registry";
+import { toggleChanges } from "./store";
+
+export const CHANGES_ACTIONS: Action[] = [
+  {
+    id: "folder.changes",
+    title: "Show or hide the changes",
+    group: "Folder",
+    key: "Mod+G",
+    offer: onThread(toggleChanges),
+  },
+];

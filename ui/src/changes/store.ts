@@ -1,0 +1,10 @@
+import { focusComposer } from "../lib/focus";
+import { remembered } from "../lib/remembered";
+
+export const useChangesPane = remembered("changes-pane", { open: false });
+
+export function toggleChanges() {
+  const { open } = useChangesPane.getState();
+  useChangesPane.setState({ open: !open });
+  if (open) focusComposer();
+}
