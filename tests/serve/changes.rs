@@ -79,7 +79,10 @@ fn only_ticked_files_are_committed_and_a_refused_commit_leaves_the_index() {
     lab.sh("rm .git/hooks/pre-commit");
     let committed = lab.call("changes/commit", commit(&thread, &["b", "*"]));
     assert_eq!(committed["commit"], lab.sh("git rev-parse --short HEAD"));
-    assert_eq!(lab.sh("git show --no-renames --name-status --format=%B"), "#1 `mend` it\n\nwith a body\n\n\nA\t*\nD\tb");
+    assert_eq!(
+        lab.sh("git show --no-renames --name-status --format=%B"),
+        "#1 `mend` it\n\nwith a body\n\n\nA\t*\nD\tb"
+    );
     assert_eq!(lab.sh("git status --short"), "M  a\n?? other");
 }
 

@@ -1,16 +1,10 @@
 use serde_json::json;
 
 use crate::lab;
-use crate::window::{ENTER, Window};
+use crate::window::{END, ENTER, HOME, Window};
 
-const END: char = '\u{e010}';
-const HOME: char = '\u{e011}';
 const PANE: &str = "[role=dialog] section";
 const CURSOR: &str = "[role=option][aria-selected=true]";
-
-fn press(window: &Window, keys: &str) {
-    window.page.select(":focus").unwrap()[0].type_keys(keys).unwrap();
-}
 
 #[test]
 fn a_turns_card_opens_its_diff_with_every_kind_of_file() {
@@ -29,11 +23,11 @@ fn a_turns_card_opens_its_diff_with_every_kind_of_file() {
     window.expect_text("[data-kind=added] .hljs-keyword", "let");
     window.expect_text(PANE, "16 unchanged lines");
     window.expect_state("listbox", "Lines of a.rs", ":focus");
-    press(&window, &format!("{HOME}{ENTER}"));
+    window.press(&format!("{HOME}{ENTER}"));
     window.expect_text(CURSOR, "let value1 =");
 
     for shown in ["Line endings LF → CRLF", "Binary, 2 kB", "128 × 128", "A link to run.sh", "→ 755"] {
-        press(&window, "]");
+        window.press("]");
         window.expect_text(PANE, shown);
     }
 }
@@ -48,7 +42,7 @@ fn of_fifty_thousand_lines_only_those_in_view_are_drawn() {
 
     window.click("button", "See the changes of turn 1");
     window.expect_text(CURSOR, "const n1 = \"old\"");
-    press(&window, &END.to_string());
+    window.press(&END.to_string());
     window.expect_text(CURSOR, "const n25000 = \"new\"");
     window.expect_text(&format!("{CURSOR} mark"), "new");
     assert!(window.page.select("[role=option]").unwrap().len() < 200);

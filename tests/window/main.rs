@@ -5,12 +5,14 @@
 #![cfg(target_os = "linux")]
 
 mod agents;
+mod changes;
 mod composer;
 mod desktop;
 mod diffs;
 mod edits;
 mod first_run;
 mod forks;
+mod handing_over;
 mod markup;
 mod package;
 mod requests;

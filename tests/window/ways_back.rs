@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use respool_test_support::{Lab, wait_until};
+use respool_test_support::Lab;
 use serde_json::json;
 
 use crate::lab;
@@ -24,10 +24,8 @@ fn notes(lab: &mut Lab, scripts: &[&str]) -> String {
 
 #[track_caller]
 fn pick(window: &Window, path: &str, take: bool) {
-    let radios = format!("[role=radiogroup][aria-label='{path}'] input");
-    wait_until("a pick", || {
-        window.page.select(&radios).is_ok_and(|all| all.get(usize::from(take)).is_some_and(|one| one.click().is_ok()))
-    });
+    let nth = 1 + usize::from(take);
+    window.click_first(&format!("[role=radiogroup][aria-label='{path}'] label:nth-child({nth}) input"));
 }
 
 #[test]
@@ -99,9 +97,6 @@ fn cut_turns_stay_readable_and_come_back_from_the_toast_the_marker_and_the_menu(
         window.confirm("Rewind");
         window.expect_turns(1);
     };
-    let click = |css: &str| {
-        wait_until(css, || window.page.select(css).is_ok_and(|all| all.first().is_some_and(|one| one.click().is_ok())));
-    };
     let bring_back = || {
         window.expect_text(DIALOG, "2 turns return");
         window.confirm("Bring back");
@@ -116,7 +111,7 @@ fn cut_turns_stay_readable_and_come_back_from_the_toast_the_marker_and_the_menu(
 
     rewind();
     window.expect_text("summary", "2 turns rewound");
-    click("summary");
+    window.click_first("summary");
     window.expect_text("details article", "echo three");
     window.click("button", "Bring back turns");
     bring_back();

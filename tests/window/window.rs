@@ -78,6 +78,12 @@ impl Window {
         wait_for(&format!("a click on “{name}”"), || self.find(role, name).click().ok());
     }
 
+    /// For what has no role or name of its own.
+    #[track_caller]
+    pub fn click_first(&self, css: &str) {
+        wait_for(&format!("a click on {css}"), || self.page.select(css).ok()?.first()?.click().ok());
+    }
+
     /// Types over what the field holds.
     #[track_caller]
     pub fn fill(&self, role: &str, name: &str, text: &str) {

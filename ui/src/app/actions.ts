@@ -1,7 +1,7 @@
 import { showKeys } from "../actions/KeysDialog";
 import { type Action, always } from "../actions/registry";
-import { COMPOSER_ACTIONS } from "../composer/actions";
 import { CHANGES_ACTIONS } from "../changes/actions";
+import { COMPOSER_ACTIONS } from "../composer/actions";
 import { startNewThread } from "../new-thread/NewThreadDialog";
 import { REWIND_ACTIONS } from "../rewind/actions";
 import { showSettings } from "../settings/SettingsDialog";

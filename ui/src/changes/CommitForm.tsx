@@ -26,7 +26,7 @@ export function CommitForm({ threadId, paths, all, onTick, onCommitted }: Props)
 
   async function commit() {
     const { commit } = await call("changes/commit", { threadId, paths, message });
-    showToast({ text: `Committed ${count(paths.length, "file")} as ${commit.slice(0, 7)}.` });
+    showToast({ text: `Committed ${count(paths.length, "file")} as ${commit}.` });
     setMessage("");
     onTick([]);
     onCommitted();

@@ -108,7 +108,7 @@ export function PlanDialog(props: Props) {
           >
             {props.effects}
           </Effects>
-{plan.span && direction.limits && <p className={styles.limits}>{direction.limits}</p>}
+          {plan.span && direction.limits && <p className={styles.limits}>{direction.limits}</p>}
         </>
       )}
     </Dialog>

@@ -50,11 +50,11 @@ function Question({ plan: { choices, warnings }, choice, more, onChoose }: Props
     const filesStay = warnings.some(({ code }) => code === "sharedFolder");
     const unavailable = choices.filesUnavailable;
     const options: Option<Scope>[] = [
-      { value: "conversation", label: "Conversation only", description: "The folder is left as it is now." },
+      { value: "conversation", label: "Conversation only", description: "The folder stays as it is." },
       {
         value: "both",
         label: "Conversation and files",
-        description: filesStay ? "This time the files have to stay." : "The folder goes back as well.",
+        description: filesStay ? "This time the files have to stay." : "The folder goes back too.",
         unavailable,
       },
     ];

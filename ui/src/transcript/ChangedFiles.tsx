@@ -34,7 +34,12 @@ export function ChangedFiles({ folder, turn }: { folder: string; turn: Turn }) {
     >
       <FileDiff />
       <Counts changes={changes} />
-      <code className="one-line">{result?.files.slice(0, MOST_FILES_NAMED).map(({ path }) => folderName(path)).join("  ")}</code>
+      <code className="one-line">
+        {result?.files
+          .slice(0, MOST_FILES_NAMED)
+          .map(({ path }) => folderName(path))
+          .join("  ")}
+      </code>
     </button>
   );
 }

@@ -1,0 +1,56 @@
+use respool_test_support::Lab;
+use serde_json::json;
+
+use crate::lab;
+use crate::window::{CONTROL, ENTER, RELEASE_MODIFIERS, Window};
+
+const PANE: &str = "section[aria-label=Changes]";
+
+fn repository() -> Lab {
+    let mut lab = lab();
+    lab.sh("git init -q && seq 5 > a.txt && git add . && git commit -qm first");
+    lab.thread_with(json!({"title": "Notes"}));
+    lab
+}
+
+#[test]
+fn the_pane_follows_the_folder_and_a_comment_goes_to_the_composer() {
+    let mut lab = repository();
+    let window = Window::open(&mut lab);
+    window.type_prompt(&format!("true{CONTROL}g{RELEASE_MODIFIERS}"));
+    window.expect_text(PANE, "Nothing has changed");
+
+    lab.sh("sed -i s/3/three/ a.txt");
+    window.expect_text("[data-kind=added]", "three");
+    lab.sh("sed -i s/three/drei/ a.txt");
+    window.expect_text("[data-kind=added]", "drei");
+
+    window.click_first("[data-kind=added] [data-number]");
+    window.fill("textbox", "Comment on a.txt, line 3", &format!("In English{ENTER}"));
+    // In a Shell thread it is a comment of the script, so that sending it runs none of the quoted lines.
+    window.expect_draft("true\n\n# a.txt, line 3:\n# > +drei\n# In English");
+    window.expect_state("listbox", "Lines of a.txt", ":focus");
+}
+
+#[test]
+fn only_the_ticked_files_are_committed_and_a_hooks_refusal_keeps_the_message() {
+    let mut lab = repository();
+    lab.sh("echo 6 >> a.txt; echo b > b.txt; echo c > c.txt");
+    lab.sh("printf '#!/bin/sh\\necho not today; exit 1' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit");
+    let window = Window::open(&mut lab);
+    window.click("button", "Changes");
+    window.expect_text(PANE, "3 files, +3 −0");
+
+    window.fill("textbox", "Commit message", "Count on");
+    window.expect_state("button", "Commit", ":disabled");
+    window.click("checkbox", "a.txt");
+    window.click("checkbox", "c.txt");
+    window.click("button", "Commit 2 files");
+    window.expect_text(&format!("{PANE} [role=alert]"), "not today");
+    lab.sh("rm .git/hooks/pre-commit");
+    window.click("button", "Commit 2 files");
+
+    window.expect_text(PANE, "1 file, +1 −0");
+    assert_eq!(lab.sh("git show --name-only --format=%s"), "Count on\n\na.txt\nc.txt");
+    assert_eq!(lab.sh("git status --short"), "?? b.txt");
+}
