@@ -113,7 +113,8 @@ fn the_user_is_asked_before_every_restore_and_before_the_first_undo(mut rig: Rig
     );
     for allow in [false, true] {
         let (id, item) = rig.approval(&thread);
-        assert_eq!([&item["detail"], &json!(rig.sh("ls"))], ["risky: removed", "kept\nrisky"]);
+        assert!(text(&item["detail"]).starts_with("risky will be removed\n\n"), "{item}");
+        assert_eq!(rig.sh("ls"), "kept\nrisky");
         rig.call("request/answer", json!({"requestId": id, "allow": allow}));
     }
     assert_eq!(rig.finish(&turn), "completed");

@@ -4,8 +4,10 @@
 
 #![cfg(target_os = "linux")]
 
+mod accessibility;
 mod agents;
 mod changes;
+mod checkpoint_tools;
 mod composer;
 mod desktop;
 mod diffs;
@@ -15,6 +17,7 @@ mod forks;
 mod handing_over;
 mod markup;
 mod package;
+mod palette;
 mod requests;
 mod rewind;
 mod settings;

@@ -7,13 +7,17 @@ import { registerActions } from "./actions/registry";
 import { refreshAgents } from "./agents/store";
 import { App } from "./app/App";
 import { ACTIONS } from "./app/actions";
+import { restoreZoom } from "./app/zoom";
 import { followCheckpoints } from "./checkpoints/store";
+import { forgetDraftsOfDeletedThreads } from "./composer/drafts";
 import { shieldComposition } from "./lib/keys";
 import { followThreads } from "./threads/store";
 
 followThreads();
 followCheckpoints();
 refreshAgents();
+restoreZoom();
+forgetDraftsOfDeletedThreads();
 registerActions(ACTIONS);
 window.addEventListener("keydown", shieldComposition, { capture: true });
 window.addEventListener("keydown", dispatchKey);

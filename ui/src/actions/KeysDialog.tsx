@@ -116,14 +116,6 @@ function Binding({ action, change, onChange }: BindingProps) {
     <li>
       <div className={styles.line}>
         <span>{action.title}</span>
-        {chord !== action.key && (
-          <IconButton
-            icon={RotateCcw}
-            label={`Reset ${action.title} to ${chordLabel(action.key)}`}
-            onClick={() => propose(action.key)}
-          />
-        )}
-        {chord && <IconButton icon={X} label={`Remove the key of ${action.title}`} onClick={() => settle(null)} />}
         <Button
           ref={button}
           small
@@ -139,6 +131,14 @@ function Binding({ action, change, onChange }: BindingProps) {
         >
           {listening ? "Press the new key" : chord ? chordLabel(chord) : "No key"}
         </Button>
+        {chord !== action.key && (
+          <IconButton
+            icon={RotateCcw}
+            label={`Reset ${action.title} to ${chordLabel(action.key)}`}
+            onClick={() => propose(action.key)}
+          />
+        )}
+        {chord && <IconButton icon={X} label={`Remove the key of ${action.title}`} onClick={() => settle(null)} />}
       </div>
       {change?.problem && (
         <Callout tone="warning" urgent>

@@ -22,6 +22,7 @@ export const FIXED_KEYS: { place: string; keys: [Chord, string][] }[] = [
       ["ArrowRight", "Open the prompt’s steps and files"],
       ["D", "Show changes"],
       ["C", "Compare two points"],
+      ["V", "Read the turn in the conversation"],
       ["F", "Fork from here"],
       ["S", "Summarize from here"],
       ["U", "Summarize up to here"],

@@ -3,10 +3,12 @@ import { type Action, always } from "../actions/registry";
 import { CHANGES_ACTIONS } from "../changes/actions";
 import { COMPOSER_ACTIONS } from "../composer/actions";
 import { startNewThread } from "../new-thread/NewThreadDialog";
+import { showPalette } from "../palette/Palette";
 import { REWIND_ACTIONS } from "../rewind/actions";
 import { showSettings } from "../settings/SettingsDialog";
 import { TIME_MACHINE_ACTIONS } from "../time-machine/actions";
 import { TRANSCRIPT_ACTIONS } from "../transcript/actions";
+import { ZOOM_ACTIONS } from "./zoom";
 
 /** Every action of the window. A feature keeps its own in an `actions.ts`, and adds them here. */
 export const ACTIONS: Action[] = [
@@ -23,6 +25,8 @@ export const ACTIONS: Action[] = [
     offer: always((thread) => startNewThread(thread?.folder)),
   },
   { id: "window.slate", title: "Show or hide the slate", group: "Window", key: "Mod+J" },
+  { id: "window.palette", title: "Command palette", group: "Window", key: "Mod+K", offer: always(showPalette) },
+  ...ZOOM_ACTIONS,
   { id: "window.keys", title: "Keys", group: "Window", key: "Mod+/", offer: always(showKeys) },
   { id: "window.settings", title: "Settings", group: "Window", key: "Mod+,", offer: always(() => showSettings()) },
 ];

@@ -2,6 +2,7 @@ import { create } from "zustand";
 import type { ThreadId } from "../api/generated";
 import type { Attachment } from "../images/attachment";
 import { remembered } from "../lib/remembered";
+import { useThreads } from "../threads/store";
 
 const useDrafts = remembered<Record<ThreadId, string | undefined>>("drafts", {});
 // Not remembered: one image could use up the quota that every draft's text shares.
@@ -56,6 +57,17 @@ export function recallDraft(threadId: ThreadId) {
   returnToDraft(threadId, useClearedTexts.getState()[threadId] ?? "", clearedImages.get(threadId));
   useClearedTexts.setState({ [threadId]: undefined });
   clearedImages.delete(threadId);
+}
+
+export function forgetDraftsOfDeletedThreads() {
+  useThreads.subscribe((now, before) => {
+    const left = new Set(now.threads?.map(({ id }) => id));
+    for (const { id } of before.threads?.filter(({ id }) => !left.has(id)) ?? []) {
+      for (const store of [useDrafts, useClearedTexts]) store.setState({ [id]: undefined });
+      useImages.setState({ [id]: undefined });
+      clearedImages.delete(id);
+    }
+  });
 }
 
 function changeImages(threadId: ThreadId, change: (held: Attachment[]) => Attachment[]) {

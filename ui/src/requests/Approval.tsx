@@ -63,7 +63,7 @@ export function Approval({ approval: { title, detail, format, always, state }, r
         }}
       >
         <Button look="primary" onClick={() => answer({ allow: true })}>
-          {isPlan ? "Approve plan" : "Allow once"}
+          {isPlan ? "Approve plan" : always ? "Allow once" : "Allow"}
         </Button>
         {always && (
           <Button aria-describedby={alwaysId} onClick={() => answer({ allow: true, always: true })}>

@@ -1,8 +1,10 @@
-import { Plus, Settings, SquarePen } from "lucide-react";
+import { Plus, Search, Settings, SquarePen } from "lucide-react";
 import { useMemo } from "react";
 import icon from "../../../icons/icon.svg";
+import { useKeyLabel } from "../actions/bindings";
 import { IconButton } from "../components/Button";
 import { startNewThread } from "../new-thread/NewThreadDialog";
+import { showPalette } from "../palette/Palette";
 import { showSettings } from "../settings/SettingsDialog";
 import { useSelectedThread, useThreads } from "../threads/store";
 import { groupByProject } from "./projects";
@@ -22,6 +24,10 @@ export function Sidebar() {
       <button type="button" className={styles.row} onClick={() => startNewThread(selected?.folder)}>
         <SquarePen />
         New thread
+      </button>
+      <button type="button" className={styles.row} title={useKeyLabel("window.palette")} onClick={showPalette}>
+        <Search />
+        Search
       </button>
       <div className={styles.projects}>
         {projects.map(({ folder, name, rows }) => (

@@ -1,7 +1,7 @@
 import { type KeyboardEvent, useEffect, useId, useMemo, useRef, useState } from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { chordOf } from "../actions/chord";
-import type { ThreadSummary } from "../api/generated";
+import type { ThreadSummary, TurnId } from "../api/generated";
 import { useCall } from "../api/useCall";
 import { useNotification } from "../api/useNotification";
 import { Button } from "../components/Button";
@@ -12,6 +12,7 @@ import { Waiting } from "../components/Spinner";
 import { Dialog } from "../overlays/Dialog";
 import { type DialogProps, showDialog } from "../overlays/dialogs";
 import { Refusal } from "../refusals/Refusal";
+import { revealTurn } from "../transcript/places";
 import { type Move, movesOf } from "./moves";
 import { showNameCheckpoint } from "./named";
 import { compare, type Point, pointOf } from "./points";
@@ -22,6 +23,8 @@ import { useCursor } from "./useCursor";
 import { useOpenedTurns } from "./useOpenedTurns";
 
 const ROW_HEIGHT = 32;
+/** How much of what follows the latest prompt is in view at first. */
+const ROWS_AFTER = 4;
 
 export function showTimeMachine(thread: ThreadSummary) {
   showDialog((close) => <TimeMachine thread={thread} onClose={close} />);
@@ -35,7 +38,7 @@ function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary 
   const { opened, toggle } = useOpenedTurns(thread);
   const all = useMemo(() => (history ? layOut(history) : []), [history]);
   const rows = useMemo(() => withContents(matching(all, filter), opened), [all, filter, opened]);
-  const { index, row, select, moveBy } = useCursor(rows);
+  const { index, row, moved, select, moveBy } = useCursor(rows);
   const id = useId();
   const tree = useRef<HTMLDivElement>(null);
   const search = useRef<HTMLInputElement>(null);
@@ -43,12 +46,20 @@ function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary 
 
   // A filter can leave the index as it was, and the row out of view.
   useEffect(() => {
-    if (index >= 0) list.current?.scrollToIndex(index, { align: "nearest" });
+    const shown = moved ? index : Math.min(index + ROWS_AFTER, rows.length - 1);
+    if (shown >= 0) list.current?.scrollToIndex(shown, { align: "nearest" });
   }, [index, filter]);
 
   const [chosen, ...others] = row ? movesOf(row, thread) : [];
   const name: Move = { key: "N", label: "Name a checkpoint", run: () => showNameCheckpoint(thread) };
   const moves = [...others, ...(row ? comparing(row) : [])];
+  const reading = useRef<TurnId>(undefined);
+  if (row?.type === "turn" && !row.turn.cut) moves.push({ key: "V", label: "Read it", run: () => read(row.turn.id) });
+
+  function read(turnId: TurnId) {
+    reading.current = turnId;
+    onClose();
+  }
 
   function comparing(from: Row): Move[] {
     const point = pointOf(from);
@@ -117,6 +128,7 @@ function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary 
       closeLabel="Close"
       aside={chosen?.label !== name.label && button(name, "plain")}
       confirm={chosen}
+      onGone={() => reading.current && revealTurn(thread.id, reading.current)}
       onClose={onClose}
     >
       <div className={styles.search}>

@@ -17,6 +17,7 @@ export function useCursor(rows: Row[]) {
   return {
     index,
     row: rows[index],
+    moved: cursor !== undefined,
     select: (key: string) => moveTo(rows.findIndex((row) => row.key === key)),
     moveBy: (step: number) => moveTo(Math.max(0, Math.min(index + step, rows.length - 1))),
   };

@@ -11,6 +11,7 @@ use crate::rewind::{Asker, Mode};
 use crate::{Engine, Result, db};
 
 const MOST_LISTED: usize = 200;
+const REASSURANCE: &str = "The conversation stays, and the Time Machine keeps the files as they are now.";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -65,14 +66,15 @@ impl Tool for Restore {
             preview_id: None,
         };
         let plan = engine.restore_state(&params, Mode::Preview, Asker::Agent)?;
-        call.ask_user(approval(format!("Take the files back to the checkpoint “{}”?", state.label), list(&plan)))?;
+        let detail = format!("{}\n\n{REASSURANCE}", list(&plan, "will be"));
+        call.ask_user(approval(format!("Take the files back to the checkpoint “{}”?", state.label), detail))?;
         end_step(call)?;
         params.preview_id = Some(plan.preview_id);
         let done = in_order(call, move |engine| engine.restore_state(&params, Mode::Apply, Asker::Agent))?;
         Ok(format!(
             "The files are back at “{}”. Read any of these again before you edit it.\n{}",
             state.label,
-            list(&done)
+            list(&done, "is")
         ))
     }
 }
@@ -124,10 +126,10 @@ fn approval(title: String, detail: String) -> Item {
     Item::Approval { title, detail, format: Format::Text, always: None, state: ApprovalState::Pending }
 }
 
-fn list(plan: &FilePlan) -> String {
+fn list(plan: &FilePlan, verb: &str) -> String {
     let line = |file: &FileChange| {
         let outside = if file.outside_turns { ", with an edit made outside a turn" } else { "" };
-        format!("{}: {}{outside}", file.path, file.action.in_words())
+        format!("{} {verb} {}{outside}", file.path, file.action.in_words())
     };
     let mut lines: Vec<_> = plan.files.iter().take(MOST_LISTED).map(line).collect();
     lines.extend((plan.files.len() > MOST_LISTED).then(|| format!("and {} more", plan.files.len() - MOST_LISTED)));

@@ -1,0 +1,208 @@
+//! Runs axe-core, with all of its default rules, on every screen in both themes.
+
+use std::fs;
+
+use respool_test_support::{Cli, Rig, call, wait_for};
+use serde_json::{Value, json};
+
+use crate::rig;
+use crate::window::{ALT, CONTROL, DELETE, END, ENTER, ESCAPE, RIGHT, UP, Window};
+
+const AXE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/node_modules/axe-core/axe.min.js");
+const RUN_AXE: &str = "window.found = null;
+    const describe = (rule) => rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 200)}\\n${node.failureSummary}`);
+    axe.run({resultTypes: ['violations']}).then(
+        ({violations}) => window.found = violations.flatMap(describe),
+        (error) => window.found = [`axe failed: ${error}`])";
+const DIALOG: &str = "[role=dialog]";
+
+#[test]
+fn no_screen_has_a_violation_in_the_light_theme() {
+    tour("Adwaita", false);
+}
+
+#[test]
+fn no_screen_has_a_violation_in_the_dark_theme() {
+    tour("Adwaita:dark", true);
+}
+
+fn tour(theme: &str, dark: bool) {
+    let mut rig = rig(Cli::Claude);
+    rig.set("GTK_THEME", theme);
+    rig.sh("git init -q && echo 'const a = 1;' > a.ts && git add . && git commit -qm first");
+    let mut violations = Vec::new();
+    let mut visit = |rig: &mut Rig, screens: &[fn(&mut Audit)]| {
+        let window = Window::open(rig);
+        assert_eq!(window.page.run("return matchMedia('(prefers-color-scheme: dark)').matches"), Ok(json!(dark)));
+        window.page.run(&fs::read_to_string(AXE).unwrap()).unwrap();
+        for screen in screens {
+            screen(&mut Audit { window: &window, violations: &mut violations });
+        }
+    };
+    visit(&mut rig, &[first_run]);
+    furnish(&mut rig);
+    visit(&mut rig, &[conversation, time_machine, ways_back, the_window, requests]);
+    assert!(violations.is_empty(), "{}", violations.join("\n\n"));
+}
+
+struct Audit<'a> {
+    window: &'a Window,
+    violations: &'a mut Vec<String>,
+}
+
+impl Audit<'_> {
+    /// Checks the screen, once `css` shows these words.
+    #[track_caller]
+    fn check(&mut self, css: &str, words: &str) {
+        self.window.expect_text(css, words);
+        self.window.page.run(RUN_AXE).unwrap();
+        let found = wait_for("axe", || self.window.page.run("return window.found").ok().filter(Value::is_array));
+        let named = |violation: &Value| format!("at “{words}”, {}", violation.as_str().unwrap());
+        let found: Vec<_> = found.as_array().unwrap().iter().map(named).collect();
+        // Also printed, since a later step may fail first.
+        found.iter().for_each(|violation| println!("{violation}"));
+        self.violations.extend(found);
+    }
+
+    /// Checks the top dialog, and closes it.
+    #[track_caller]
+    fn dialog(&mut self, words: &str) {
+        self.check(DIALOG, words);
+        let open = || self.window.page.select(DIALOG).unwrap().len();
+        let before = open();
+        self.window.press(&ESCAPE.to_string());
+        wait_for("the dialog to close", || (open() < before).then_some(()));
+    }
+
+    fn key(&self, modifier: char, key: char) {
+        self.window.type_prompt(&format!("{modifier}{key}"));
+    }
+}
+
+/// A thread named Notes with a slate, a cut turn, a named checkpoint and an edit of the user's.
+fn furnish(rig: &mut Rig) {
+    let thread = rig.thread_with(json!({"agent": "claude", "access": "full", "title": "Notes"}));
+    let reply = r"SAY ## Done\n\nSee [this](https://example.com).\n\n```ts\nconst a = 'b'; // c\n```\n\n| A |\n|-|\n| b |\n\n- [x] one";
+    rig.turn(&thread, &format!("alpha\nTHINK about it\nRUN echo 'const a = 2; // b' > a.ts\n{reply}"));
+    let kept = rig.turn(&thread, "bravo\nWRITE b.txt two");
+    rig.turn(&thread, "charlie\nRUN echo three > b.txt");
+    rig.rewind(&thread, &kept, "both");
+    rig.call("checkpoint/create", json!({"threadId": thread, "name": "safe"}));
+    rig.sh("echo mine > b.txt");
+    let series = json!([{"name": "Time", "values": [1, 2]}]);
+    let blocks = json!([
+        {"id": "a", "type": "markdown", "text": "## The plan"},
+        {"id": "b", "type": "checklist", "label": "Steps", "items": [{"text": "Build", "checked": true}]},
+        {"id": "c", "type": "progress", "label": "Files", "value": 3, "max": 8},
+        {"id": "d", "type": "figures", "items": [{"label": "Requests", "value": 12, "note": "a day"}]},
+        {"id": "e", "type": "table", "columns": ["Name"], "rows": [["one"]]},
+        {"id": "f", "type": "chart", "kind": "line", "categories": ["a", "b"], "series": series},
+        {"id": "g", "type": "choice", "label": "Target", "options": ["staging", "production"]},
+        {"id": "h", "type": "input", "label": "Tag"},
+        {"id": "i", "type": "toggle", "label": "Dry run"},
+        {"id": "j", "type": "button", "label": "Check", "action": {"type": "command", "command": "true"}},
+        {"id": "k", "type": "output", "text": "printed", "problem": "it failed"},
+    ]);
+    rig.call("slate/write", json!({"threadId": thread, "blocks": blocks}));
+}
+
+fn first_run(audit: &mut Audit) {
+    audit.check("main", "Try the sample project");
+}
+
+fn conversation(audit: &mut Audit) {
+    let window = audit.window;
+    window.expect_text("aside", "The plan");
+    audit.check("main", "done: bravo");
+    window.click("button", "Check");
+    audit.dialog("true");
+    audit.key(CONTROL, 'j');
+    window.expect_none("aside");
+    window.page.run("document.querySelectorAll('details').forEach((fold) => fold.open = true)").unwrap();
+    audit.check("main", "about it");
+    window.type_prompt("/");
+    audit.check("[role=listbox]", "/rewind");
+    window.fill("textbox", "Prompt", &format!("/access{ENTER}"));
+    audit.check("[role=menu]", "Ask first");
+    window.press(&ESCAPE.to_string());
+    window.expect_none("[role=menu]");
+}
+
+fn time_machine(audit: &mut Audit) {
+    let window = audit.window;
+    let press = |keys: &[char]| {
+        window.expect_state("tree", "History", ":focus:not([aria-busy=true])");
+        window.press(&String::from_iter(keys));
+    };
+    audit.key(ALT, 'h');
+    press(&[RIGHT, 'c']);
+    audit.check(DIALOG, "step 1");
+    press(&['f']);
+    audit.dialog("Where it runs");
+    press(&['s']);
+    audit.dialog("Instructions");
+    press(&[END, UP, 't']);
+    audit.dialog("on top of HEAD");
+    press(&[DELETE]);
+    audit.dialog("Delete this checkpoint?");
+    press(&[ESCAPE]);
+    window.expect_none(DIALOG);
+}
+
+fn ways_back(audit: &mut Audit) {
+    let window = audit.window;
+    window.preview_files();
+    audit.check(DIALOG, "b.txt");
+    window.click("button", "More choices");
+    audit.dialog("Files only");
+    for (key, words) in [('z', "b.txt"), ('t', "b.txt"), ('x', "b.txt"), ('u', "Keep it as it is")] {
+        audit.key(ALT, key);
+        audit.dialog(words);
+    }
+    window.click("button", "See the changes of turn 1");
+    audit.dialog("const a = 2");
+}
+
+fn the_window(audit: &mut Audit) {
+    let window = audit.window;
+    audit.key(CONTROL, 'k');
+    audit.check(DIALOG, "Recent threads");
+    window.press("bravo");
+    audit.dialog("In conversations");
+    audit.key(CONTROL, '/');
+    audit.dialog("Going back");
+    audit.key(CONTROL, 'n');
+    audit.dialog("Edit freely");
+    window.click("button", "Settings");
+    window.expect_text(DIALOG, "Version");
+    for tab in window.page.select("[role=dialog] [role=tab]").unwrap() {
+        tab.click().unwrap();
+        audit.check("[role=tab][aria-selected=true]", &tab.text().unwrap());
+    }
+    window.confirm("Cancel");
+}
+
+/// Last, since after a right click the driver can no longer type everything.
+fn requests(audit: &mut Audit) {
+    let window = audit.window;
+    let options = ["Redis", "SQLite"].map(|label| json!({"label": label, "description": "A store"}));
+    let question = json!({"question": "Which store?", "header": "Store", "multiSelect": false, "options": options});
+    let (ask, restore) = (
+        call("AskUserQuestion", json!({"questions": [question]})),
+        call("checkpoint_restore", json!({"name": "safe"})),
+    );
+    window.send(&format!("asking\n{ask}\nRUN touch risky\n{restore}"));
+    window.find("radio", "SQLite");
+    window.send("later");
+    audit.check("main", "1 prompt queued");
+    window.click("radio", "SQLite");
+    window.click("button", "Answer");
+    audit.check("main", "risky will be removed");
+
+    window.open_menu("Notes");
+    audit.check("[role=menu]", "Rename");
+    window.click("menuitem", "Rename");
+    audit.dialog("Rename thread");
+    window.choose_from_menu("Notes", "Delete");
+    audit.dialog("Delete");
+}
