@@ -41,7 +41,7 @@ fn tour(theme: &str, dark: bool) {
     };
     visit(&mut rig, &[first_run]);
     furnish(&mut rig);
-    visit(&mut rig, &[conversation, time_machine, ways_back, the_window, requests]);
+    visit(&mut rig, &[conversation, time_machine, ways_back, the_window, worktree, requests]);
     assert!(violations.is_empty(), "{}", violations.join("\n\n"));
 }
 
@@ -159,14 +159,20 @@ fn ways_back(audit: &mut Audit) {
         audit.key(ALT, key);
         audit.dialog(words);
     }
-    window.click("button", "See the changes of turn 1");
+    window.open_changes_of(1);
     audit.dialog("const a = 2");
+    window.click("button", "Changes");
+    audit.check("section[aria-label=Changes]", "const a = 2");
+    window.click_first("[data-kind=added] [data-number]");
+    window.find("textbox", "Comment on a.ts, line 1");
+    audit.check("section[aria-label=Changes]", "a.ts");
+    window.click("button", "Changes");
 }
 
 fn the_window(audit: &mut Audit) {
     let window = audit.window;
     audit.key(CONTROL, 'k');
-    audit.check(DIALOG, "Recent threads");
+    audit.check(DIALOG, "Actions");
     window.press("bravo");
     audit.dialog("In conversations");
     audit.key(CONTROL, '/');
@@ -180,6 +186,17 @@ fn the_window(audit: &mut Audit) {
         audit.check("[role=tab][aria-selected=true]", &tab.text().unwrap());
     }
     window.confirm("Cancel");
+}
+
+fn worktree(audit: &mut Audit) {
+    let window = audit.window;
+    window.send("/branch");
+    window.click("radio", "New git worktree");
+    window.confirm("Fork");
+    audit.check("h1", "Notes (fork)");
+    window.click("button", "Bring changes in");
+    audit.dialog("b.txt");
+    window.open_thread("Notes");
 }
 
 /// Last, since after a right click the driver can no longer type everything.

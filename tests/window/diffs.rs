@@ -17,7 +17,7 @@ fn a_turns_card_opens_its_diff_with_every_kind_of_file() {
     let window = Window::open(&mut lab);
 
     window.expect_text("article button", "6 files");
-    window.click("button", "See the changes of turn 1");
+    window.open_changes_of(1);
     window.expect_text("[data-kind=removed] mark", "price");
     window.expect_text("[data-kind=added] mark", "cost");
     window.expect_text("[data-kind=added] .hljs-keyword", "let");
@@ -40,7 +40,7 @@ fn of_fifty_thousand_lines_only_those_in_view_are_drawn() {
     lab.turn(&thread, "sed -i s/old/new/ big.js");
     let window = Window::open(&mut lab);
 
-    window.click("button", "See the changes of turn 1");
+    window.open_changes_of(1);
     window.expect_text(CURSOR, "const n1 = \"old\"");
     window.press(&END.to_string());
     window.expect_text(CURSOR, "const n25000 = \"new\"");

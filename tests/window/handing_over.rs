@@ -48,7 +48,7 @@ fn links_open_in_the_browser_and_files_in_the_editor() {
     expect_opened("https://example.invalid/docs");
     window.click("link", "the notes");
     expect_opened("/my notes.txt");
-    window.click("button", "See the changes of turn 1");
+    window.open_changes_of(1);
     window.click("button", "Open in the editor");
     expect_opened("/project/a.sh");
 }

@@ -170,7 +170,7 @@ fn a_worktrees_changes_come_into_the_main_folder_and_can_be_undone() {
     let before = lab.files();
     let window = Window::open(&mut lab);
 
-    window.click("button", "Bring changes into the main folder");
+    window.click("button", "Bring changes in");
     window.expect_text(DIALOG, "1 file, +3 −0");
     window.click("button", "new.txt");
     window.expect_text("[data-kind=added]", "3");

@@ -163,6 +163,11 @@ impl Window {
         self.click("menuitem", item);
     }
 
+    #[track_caller]
+    pub fn open_changes_of(&self, turn: usize) {
+        self.click_first(&format!("button[title='See the changes of turn {turn}']"));
+    }
+
     /// Opens the dialog for the first turn, and asks for the files too.
     #[track_caller]
     pub fn preview_files(&self) {

@@ -41,14 +41,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
           </p>
         </div>
         {summary.worktree && (
-          <Button
-            look="quiet"
-            small
-            icon={GitMerge}
-            aria-label={BRING_IN}
-            title={BRING_IN}
-            onClick={() => showBringIn(summary)}
-          >
+          <Button look="quiet" small icon={GitMerge} title={BRING_IN} onClick={() => showBringIn(summary)}>
             Bring changes in
           </Button>
         )}

@@ -4,6 +4,7 @@ import type { Reading } from "../api/useCall";
 import { Waiting } from "../components/Spinner";
 import { focusComposer } from "../lib/focus";
 import menu from "../overlays/Menu.module.css";
+import { menuLayer } from "../overlays/menuLayer";
 import { attempt } from "../refusals/attempt";
 import type { Option } from "./options";
 import styles from "./Picker.module.css";
@@ -26,7 +27,7 @@ export function Picker({ option, open, source, working, onOpenChange }: Props) {
         <span className="one-line">{shown}</span>
         <ChevronDown />
       </Menu.Trigger>
-      <Menu.Portal>
+      <Menu.Portal container={menuLayer}>
         <Menu.Content
           className={`${menu.menu} ${styles.menu}`}
           side="top"

@@ -61,13 +61,14 @@ export function FileList({ files, selected, ticks, onSelect }: Props) {
               )}
               <button
                 type="button"
-                aria-label={`${path}, ${KINDS[action].toLowerCase()}`}
                 aria-current={index === selected}
                 title={path}
                 onClick={() => onSelect(index)}
                 {...roving}
               >
-                <b data-action={action}>{KINDS[action][0]}</b>
+                <b data-action={action} role="img" aria-label={KINDS[action]}>
+                  {KINDS[action][0]}
+                </b>
                 <span className="one-line">
                   <bdi>{path.slice(slash + 1)}</bdi>{" "}
                   <bdi className={styles.folder}>{path.slice(0, Math.max(slash, 0))}</bdi>

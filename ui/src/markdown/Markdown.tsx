@@ -30,6 +30,7 @@ const Parsed = memo(({ text, streaming }: { text: string; streaming: boolean }) 
 const components: Components = {
   a: ({ href, children }) => <Link address={href}>{children}</Link>,
   img: ({ src, alt }) => <Link address={src}>{alt ? `Image: ${alt}` : "Image"}</Link>,
+  input: ({ checked }) => <input type="checkbox" checked={Boolean(checked)} disabled aria-label="Done" />,
   pre: ({ node }) => {
     const code = node?.children[0];
     if (code?.type !== "element") return null;

@@ -7,7 +7,7 @@ import { allActions, runnerOf } from "../actions/registry";
 import type { Result } from "../api/backend";
 import type { ThreadSummary } from "../api/generated";
 import { folderName } from "../lib/format";
-import { selectThread } from "../threads/store";
+import { selectThread, useSelection } from "../threads/store";
 import { revealTurn } from "../transcript/places";
 
 type Match = Result<"thread/search">["matches"][number];
@@ -39,8 +39,10 @@ export function actionEntries(query: string): Entry[] {
   return [...entries.filter(({ run }) => run), ...entries.filter(({ run }) => !run && query)];
 }
 
+/** With no query the thread in view is left out, so that Enter goes to the most recent other one. */
 export function threadEntries(query: string, threads: ThreadSummary[]): Entry[] {
-  const recentFirst = threads.toSorted((one, other) => other.usedAt - one.usedAt);
+  const inView = query ? undefined : useSelection.getState().threadId;
+  const recentFirst = threads.filter(({ id }) => id !== inView).sort((one, other) => other.usedAt - one.usedAt);
   return ranked(recentFirst, query)
     .slice(0, query ? MOST_THREADS : RECENT_THREADS)
     .map(({ id, title, folder }) => ({

@@ -10,9 +10,13 @@ export function DiscardChip({ thread, checkpoint }: { thread: ThreadSummary; che
   const { result } = useFolderCall(thread.folder, "diff/list", { folder: thread.folder, from: checkpoint });
   if (!result?.files.length) return null;
   return (
-    <Button small icon={Eraser} aria-label={DISCARD} onClick={() => showRestore(thread)}>
-      {DISCARD}
-      <Counts changes={countChanges(result.files)} />
-    </Button>
+    <>
+      <Button small icon={Eraser} onClick={() => showRestore(thread)}>
+        {DISCARD}
+      </Button>
+      <small>
+        <Counts changes={countChanges(result.files)} />
+      </small>
+    </>
   );
 }

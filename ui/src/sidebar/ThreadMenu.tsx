@@ -5,6 +5,7 @@ import type { ThreadSummary } from "../api/generated";
 import { startSubThread } from "../new-thread/NewThreadDialog";
 import { showDialog } from "../overlays/dialogs";
 import styles from "../overlays/Menu.module.css";
+import { menuLayer } from "../overlays/menuLayer";
 import { showBringBack } from "../rewind/BringBackDialog";
 import { undoRewind } from "../rewind/undo";
 import { DeleteDialog } from "./DeleteDialog";
@@ -16,7 +17,7 @@ export function ThreadMenu({ thread, children }: { thread: ThreadSummary; childr
   return (
     <Menu.Root modal={false}>
       <Menu.Trigger asChild>{children}</Menu.Trigger>
-      <Menu.Portal>
+      <Menu.Portal container={menuLayer}>
         <Menu.Content className={styles.menu} aria-label={thread.title} collisionPadding={8}>
           <Menu.Item className={styles.item} disabled={!thread.canUndoRewind} onSelect={() => undoRewind(thread.id)}>
             <Redo2 />

@@ -29,10 +29,11 @@ export function ChangedFiles({ folder, turn }: { folder: string; turn: Turn }) {
     <button
       type="button"
       className={styles.changed}
-      aria-label={`See the changes of turn ${turn.number}`}
+      title={`See the changes of turn ${turn.number}`}
       onClick={() => showTurnDiff(folder, turn)}
     >
       <FileDiff />
+      <span className="unseen">See the changes: </span>
       <Counts changes={changes} />
       <code className="one-line">
         {result?.files
