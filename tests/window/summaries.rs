@@ -54,3 +54,18 @@ fn summarize_up_to_here_keeps_the_later_turns_and_clear_starts_afresh() {
     let sent = sent_with(&window, &rig, "echo");
     assert!(!sent.contains("charlie") && !sent.contains("delta"), "{sent}");
 }
+
+#[test]
+fn summarized_turns_stay_readable_and_can_be_brought_back() {
+    let mut rig = rig(Cli::Claude);
+    let window = summarize_at_the_second_turn(&mut rig, 's');
+    window.confirm("Summarize");
+
+    window.expect_text("summary", "2 turns summarized");
+    window.click_first("article ~ div summary");
+    window.expect_text("details article", "done: charlie");
+    window.click_first("article ~ div > button");
+    window.confirm("Bring back");
+    window.expect_none("details article");
+    window.expect_text("article[aria-label='Turn 3']", "done: charlie");
+}

@@ -1,5 +1,5 @@
 import { FileDiff, GitMerge, PanelRight } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import type { ThreadSummary } from "../api/generated";
 import { ChangesPane } from "../changes/ChangesPane";
 import { toggleChanges, useChangesPane } from "../changes/store";
@@ -28,6 +28,13 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
   const changes = useChangesPane();
   const { visit } = useSelection();
   const [sent, setSent] = useState(0);
+  const split = useRef<HTMLDivElement>(null);
+
+  function showReply() {
+    setSent(sent + 1);
+    // In a narrow window the pane covers the turns.
+    if (split.current && getComputedStyle(split.current).flexDirection === "column") toggleChanges();
+  }
 
   return (
     <>
@@ -46,7 +53,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
           </Button>
         )}
         <TimeMachineButton thread={summary} />
-        <Button look="quiet" small icon={FileDiff} aria-pressed={changes.open} onClick={toggleChanges}>
+        <Button look="quiet" small icon={FileDiff} title="Changes" aria-pressed={changes.open} onClick={toggleChanges}>
           Changes
         </Button>
         {slate.exists && (
@@ -57,7 +64,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
       </header>
       <div className={styles.panes}>
         <div className={styles.work}>
-          <div className={styles.split} data-changes={changes.open}>
+          <div ref={split} className={styles.split} data-changes={changes.open}>
             <div className={styles.conversation}>
               {thread && <Transcript thread={thread} jumps={visit + sent} paging={paging} />}
               <div className={styles.dock}>
@@ -81,7 +88,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
                 {thread && <AgentPlan todos={thread.outlook.todos} />}
                 <SubThreads thread={summary} />
                 {thread && <Queue thread={thread} />}
-                <Composer summary={summary} thread={thread} onSend={() => setSent(sent + 1)} />
+                <Composer summary={summary} thread={thread} onSend={showReply} />
               </div>
             </div>
             {changes.open && <ChangesPane thread={summary} />}

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useId, useRef, useState } from "react";
 import { AGENTS } from "../agents/looks";
 import type { ThreadId } from "../api/generated";
 import { Button } from "../components/Button";
@@ -18,6 +18,7 @@ export function CommentForm({
   excerpt: Excerpt;
   onClose: () => void;
 }) {
+  const id = useId();
   const [words, setWords] = useState("");
   const [opener] = useState(document.activeElement);
   const field = useRef<HTMLTextAreaElement>(null);
@@ -41,22 +42,21 @@ export function CommentForm({
 
   return (
     <div className={styles.form}>
-      <label>
-        <span className="one-line">Comment on {placeOf(excerpt)}</span>
-        <textarea
-          ref={field}
-          rows={2}
-          dir="auto"
-          value={words}
-          onChange={(event) => setWords(event.target.value)}
-          onKeyDown={(event) => {
-            if (isSendKey(event)) add();
-            else if (event.key === "Escape" && !isComposing(event)) close();
-            else return;
-            event.preventDefault();
-          }}
-        />
-      </label>
+      <label className="one-line" htmlFor={id}>{`Comment on ${placeOf(excerpt)}`}</label>
+      <textarea
+        id={id}
+        ref={field}
+        rows={2}
+        dir="auto"
+        value={words}
+        onChange={(event) => setWords(event.target.value)}
+        onKeyDown={(event) => {
+          if (isSendKey(event)) add();
+          else if (event.key === "Escape" && !isComposing(event)) close();
+          else return;
+          event.preventDefault();
+        }}
+      />
       <footer>
         <Button small onClick={close}>
           Cancel

@@ -12,8 +12,8 @@ export interface Token {
   className?: string;
 }
 
-const SHORTEST_BLOCK = 60;
-const LONGEST_BLOCK = 200;
+const SHORTEST_BLOCK = 30;
+const LONGEST_BLOCK = 100;
 
 /** Returns what gives the tokens of the line at an index, or nothing if it stays plain. */
 export function colourLines(

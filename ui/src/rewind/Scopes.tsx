@@ -50,16 +50,16 @@ function Question({ plan: { choices, warnings }, choice, more, onChoose }: Props
     const filesStay = warnings.some(({ code }) => code === "sharedFolder");
     const unavailable = choices.filesUnavailable;
     const options: Option<Scope>[] = [
-      { value: "conversation", label: "Conversation only", description: "The folder stays as it is." },
+      { value: "conversation", label: "Conversation only", description: "The files stay." },
       {
         value: "both",
         label: "Conversation and files",
-        description: filesStay ? "This time the files have to stay." : "The folder goes back too.",
+        description: filesStay ? "This time the files have to stay." : "The files go back too.",
         unavailable,
       },
     ];
     if (more || scope === "files")
-      options.push({ value: "files", label: "Files only", description: "Every turn stays.", unavailable });
+      options.push({ value: "files", label: "Files only", description: "The turns stay.", unavailable });
     return (
       <Radios
         label="What goes back"

@@ -12,10 +12,14 @@ import { Output } from "./Output";
 import { Prompt } from "./Prompt";
 import { Remark } from "./Remark";
 
+/** In characters. Parsing a longer reply would stall the window, so it is shown like output. */
+const MAX_MARKDOWN = 100_000;
+
 export const ItemView = memo(({ item, streaming }: { item: TurnItem; streaming: boolean }): ReactNode => {
   const { content } = item;
   switch (content.type) {
     case "reply":
+      if (content.text.length > MAX_MARKDOWN) return <Output text={content.text} />;
       return <Markdown text={content.text} streaming={streaming} />;
     case "output":
       return <Output text={content.text} />;

@@ -9,7 +9,7 @@ const TAIL = 100;
 /** A longer line counts as several. */
 const LINE = /[^\n]{0,500}\n|[^\n]{1,500}/gu;
 
-/** What a script printed. */
+/** Plain text of any length, such as what a script printed. */
 export function Output({ text }: { text: string }) {
   const [whole, setWhole] = useState(false);
   const lines = text.match(LINE) ?? [];
