@@ -1,8 +1,12 @@
+import { readFileSync } from "node:fs";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vitest/config";
 
+const version = /^version = "(.+)"/m.exec(readFileSync("../Cargo.toml", "utf8"))?.[1];
+
 export default defineConfig({
   plugins: [react()],
+  define: { "import.meta.env.VERSION": JSON.stringify(version) },
   clearScreen: false,
   // The app's icon lives outside this folder.
   server: { port: 5173, strictPort: true, fs: { allow: [".", "../icons"] } },

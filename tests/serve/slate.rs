@@ -101,6 +101,7 @@ fn a_block_that_makes_no_sense_is_refused_with_what_to_fix() {
         (json!({"id": "name", "colour": "red"}), "colour"),
         (json!({"id": "new", "text": "no type"}), "type"),
         (button("echo safe \u{202e} fr- mr")[0].take(), "reorders"),
+        (button("echo \u{200b}# no comment; touch ran")[0].take(), "hides"),
     ] {
         assert_says(
             refused(&mut lab, "slate/patch", json!({"threadId": thread, "blocks": [block]}), "invalidParams"),

@@ -54,7 +54,22 @@ impl Desktop {
             // Without a GPU, compositing only costs time.
             ("WEBKIT_DISABLE_COMPOSITING_MODE", "1"),
         ]);
+        // A test may have a bus of its own.
+        command.envs(&scratch.env);
         command
+    }
+
+    /// What `xdotool` prints, if it succeeds.
+    pub fn xdotool(&self, scratch: &Scratch, arguments: &[&str]) -> Option<String> {
+        let output = self.command(scratch, "xdotool").args(arguments).output().unwrap();
+        assert_ne!(output.status.code(), Some(127), "xdotool is not installed");
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+
+    /// There is no window manager to do it.
+    pub fn focus_window(&self, scratch: &Scratch) {
+        let focus = ["search", "--onlyvisible", "--name", "^Respool$", "windowfocus", "--sync"];
+        wait_for("the window to take the focus", || self.xdotool(scratch, &focus));
     }
 
     /// Puts a PNG on the clipboard, for as long as the returned program runs.
@@ -71,11 +86,7 @@ impl Desktop {
 
     /// Types `folder` into the native folder picker, and waits for the picker to close.
     pub fn pick_folder(&self, scratch: &Scratch, folder: &Path) {
-        let xdotool = |arguments: &[&str]| {
-            let output = self.command(scratch, "xdotool").args(arguments).output().unwrap();
-            assert_ne!(output.status.code(), Some(127), "xdotool is not installed");
-            output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
-        };
+        let xdotool = |arguments: &[&str]| self.xdotool(scratch, arguments);
         let picker = || xdotool(&["search", "--onlyvisible", "--name", "^Open a folder$"]);
         let id = wait_for("the folder picker", picker);
         let folder = folder.to_str().unwrap();

@@ -1,6 +1,6 @@
 //! Drives the real window with WebDriver, on a display of its own.
 //!
-//! Needs `Xvfb`, `WebKitWebDriver`, `xclip` and `xdotool`. A test that fails leaves a screenshot in `target/tmp`.
+//! Needs `Xvfb`, `WebKitWebDriver`, `dbus-daemon`, `dbus-monitor`, `xclip` and `xdotool`. A test that fails leaves a screenshot in `target/tmp`.
 
 #![cfg(target_os = "linux")]
 
@@ -21,9 +21,11 @@ mod palette;
 mod requests;
 mod rewind;
 mod settings;
+mod sidebar;
 mod slate;
 mod sub_threads;
 mod summaries;
+mod system;
 mod threads;
 mod time_machine;
 mod transcript;

@@ -26,7 +26,7 @@ fn a_thread_is_added_renamed_and_deleted_and_the_folder_stays() {
     window.expect_none("[role=dialog]");
 
     window.choose_from_menu("renamed", "Delete");
-    window.expect_text("[role=dialog]", "The folder and its files are not touched");
+    window.expect_text("[role=dialog]", "The folder is not touched");
     window.confirm("Delete");
     window.expect_count("button", "renamed", 0);
     assert_eq!(lab.text("a.txt").unwrap(), "one");

@@ -95,9 +95,10 @@ impl Engine {
         self.read_whole_thread(id)
     }
 
-    pub(crate) fn list_threads(&self, _: Empty) -> Result<ThreadList> {
+    pub(crate) fn list_threads(&self, ThreadListParams { thread_ids }: ThreadListParams) -> Result<ThreadList> {
         let db = self.db.read();
-        let (threads, crowd) = (db::threads::all(&db)?, db::threads::crowd(&db)?);
+        let threads = thread_ids.map_or_else(|| db::threads::all(&db), |ids| db::threads::among(&db, &ids))?;
+        let crowd = db::threads::crowd(&db)?;
         drop(db);
         Ok(ThreadList { threads: threads.into_iter().map(|thread| thread.into_summary(&crowd)).collect() })
     }

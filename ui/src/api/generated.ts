@@ -8,7 +8,7 @@ export type Calls = {
   "session/list": { params: SessionListParams; result: SessionList };
   "session/import": { params: SessionImportParams; result: Thread };
   "thread/create": { params: ThreadCreateParams; result: Thread };
-  "thread/list": { params: Empty; result: ThreadList };
+  "thread/list": { params: ThreadListParams; result: ThreadList };
   "thread/read": { params: ThreadReadParams; result: Thread };
   "thread/open": { params: ThreadParams; result: Empty };
   "thread/rename": { params: ThreadRenameParams; result: Empty };
@@ -921,6 +921,12 @@ export type ThreadList = {
  * Newest first.
  */
 threads: Array<ThreadSummary>, };
+
+export type ThreadListParams = {
+/**
+ * Only these, as far as they exist. Absent: all.
+ */
+threadIds?: Array<ThreadId>, };
 
 /**
  * What is absent stays as it is.

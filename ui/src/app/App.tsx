@@ -12,7 +12,8 @@ import { ThreadView } from "./ThreadView";
 const CANNOT_SHOW = "Respool could not draw this thread. Nothing is lost: open another thread, then this one again.";
 
 export function App() {
-  const { threads, error } = useThreads();
+  const error = useThreads((state) => state.error);
+  const empty = useThreads(({ threads }) => threads?.length === 0);
   const selected = useSelectedThread();
   return (
     <div className={styles.app}>
@@ -21,7 +22,7 @@ export function App() {
         {error && <Refusal error={error} onRetry={refreshThreads} />}
         <Boundary key={selected?.id} fallback={<Callout tone="error">{CANNOT_SHOW}</Callout>}>
           {selected && <ThreadView summary={selected} />}
-          {threads?.length === 0 && <Welcome />}
+          {empty && <Welcome />}
         </Boundary>
       </main>
       <Toaster />

@@ -2,10 +2,11 @@ import { showKeys } from "../actions/KeysDialog";
 import { type Action, always } from "../actions/registry";
 import { CHANGES_ACTIONS } from "../changes/actions";
 import { COMPOSER_ACTIONS } from "../composer/actions";
-import { startNewThread } from "../new-thread/NewThreadDialog";
+import { showHelp } from "../help/HelpDialog";
 import { showPalette } from "../palette/Palette";
 import { REWIND_ACTIONS } from "../rewind/actions";
 import { showSettings } from "../settings/SettingsDialog";
+import { THREAD_ACTIONS } from "../sidebar/actions";
 import { TIME_MACHINE_ACTIONS } from "../time-machine/actions";
 import { TRANSCRIPT_ACTIONS } from "../transcript/actions";
 import { ZOOM_ACTIONS } from "./zoom";
@@ -17,16 +18,11 @@ export const ACTIONS: Action[] = [
   ...COMPOSER_ACTIONS,
   ...TRANSCRIPT_ACTIONS,
   ...CHANGES_ACTIONS,
-  {
-    id: "thread.new",
-    title: "New thread",
-    group: "Threads",
-    key: "Mod+N",
-    offer: always((thread) => startNewThread(thread?.folder)),
-  },
+  ...THREAD_ACTIONS,
   { id: "window.slate", title: "Show or hide the slate", group: "Window", key: "Mod+J" },
   { id: "window.palette", title: "Command palette", group: "Window", key: "Mod+K", offer: always(showPalette) },
   ...ZOOM_ACTIONS,
   { id: "window.keys", title: "Keys", group: "Window", key: "Mod+/", offer: always(showKeys) },
   { id: "window.settings", title: "Settings", group: "Window", key: "Mod+,", offer: always(() => showSettings()) },
+  { id: "window.help", title: "Help", group: "Window", key: "F1", offer: always(showHelp) },
 ];

@@ -8,20 +8,24 @@ import { Callout } from "../components/Callout";
 import { Check } from "../components/Check";
 import { Waiting } from "../components/Spinner";
 import { setDraft } from "../composer/drafts";
+import { useElapsed } from "../lib/useElapsed";
 import { Dialog } from "../overlays/Dialog";
 import type { DialogProps } from "../overlays/dialogs";
 import { Refusal } from "../refusals/Refusal";
-import { useThreads } from "../threads/store";
 
 export function DeleteDialog({ thread, onClose }: DialogProps & { thread: ThreadSummary }) {
   const threadId = thread.id;
   const { run, busy, error } = useAction();
-  const hasSubThreads = useThreads(({ threads }) => threads?.some(({ parentId }) => parentId === thread.id));
+  const preview = useCall("thread/previewDelete", { threadId });
   const inspection = useCall("worktree/inspect", thread.worktree && { threadId });
   const [removeWorktree, setRemoveWorktree] = useState(false);
   // The list that the user agreed to lose. A later reading is another list, and needs its own tick.
   const [givenUp, setGivenUp] = useState<string[]>();
   const unsaved = (removeWorktree && inspection.latest?.unsaved) || [];
+
+  const slow = useElapsed(150);
+  // Opened whole if it can be, so that its buttons do not move under the pointer.
+  if (!slow && (preview.loading || inspection.loading)) return null;
 
   async function remove() {
     try {
@@ -44,12 +48,13 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
         run: () => run(remove),
         danger: true,
         busy,
-        disabled: unsaved.length > 0 && givenUp !== unsaved,
+        disabled: !preview.result || (unsaved.length > 0 && givenUp !== unsaved),
       }}
       onClose={onClose}
     >
-      <p>Its conversation, its slate and its checkpoints go for good. The folder and its files are not touched.</p>
-      {hasSubThreads && <p>The threads under it stay.</p>}
+      {preview.result && <p>{preview.result.note}</p>}
+      {preview.loading && <Waiting>Counting what goes with it…</Waiting>}
+      {preview.error && <Refusal error={preview.error} onRetry={preview.reload} />}
       {inspection.loading && !inspection.latest && <Waiting>Looking over its worktree…</Waiting>}
       {inspection.error && <Refusal error={inspection.error} onRetry={inspection.reload} />}
       {inspection.latest && (
@@ -84,5 +89,5 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
 function describe({ worktree, unsaved, others }: WorktreeState): string {
   if (others.length > 0) return `It has to stay for ${others.map(({ title }) => `“${title}”`).join(", ")}.`;
   const state = unsaved.length > 0 ? "It holds unsaved work." : "It holds nothing unsaved.";
-  return `Deletes the folder ${worktree.root}, and the branch ${worktree.branch} if that is merged. ${state}`;
+  return `Then the folder does go: ${worktree.root}, and the branch ${worktree.branch} if that is merged. ${state}`;
 }

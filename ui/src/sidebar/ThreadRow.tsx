@@ -1,51 +1,76 @@
-import { CircleAlert, CornerDownRight, Hand, Hourglass } from "lucide-react";
-import type { MouseEvent, ReactNode } from "react";
-import type { ThreadStatus, ThreadSummary } from "../api/generated";
-import { Spinner } from "../components/Spinner";
+import { ChevronRight, Ellipsis } from "lucide-react";
+import { type CSSProperties, type MouseEvent, memo, useRef } from "react";
+import { IconButton } from "../components/Button";
 import { selectThread } from "../threads/store";
+import { setFolded } from "./folds";
+import { PlaceMarks, StateMark } from "./marks";
+import { stateOf, type ThreadLine } from "./outline";
 import styles from "./Sidebar.module.css";
 import { ThreadMenu } from "./ThreadMenu";
 
-const MARKS: Record<ThreadStatus, { label: string; icon: ReactNode } | null> = {
-  idle: null,
-  working: { label: "Working", icon: <Spinner /> },
-  queued: { label: "Waiting for a slot", icon: <Hourglass /> },
-  waiting: { label: "Waiting for you", icon: <Hand /> },
-  failed: { label: "Its latest turn failed", icon: <CircleAlert /> },
-};
-
 /** Deeper threads are indented no further, or their titles would have no room. */
-const MAX_INDENT = 5;
+const MAX_INDENT = 4;
 
-export function ThreadRow({ thread, depth, selected }: { thread: ThreadSummary; depth: number; selected: boolean }) {
-  const mark = MARKS[thread.status];
+interface Props extends Omit<ThreadLine, "type" | "key"> {
+  selected: boolean;
+  tabIndex: number;
+}
+
+export const ThreadRow = memo(({ thread, depth, folded, hidden, selected, tabIndex }: Props) => {
+  const row = useRef<HTMLButtonElement>(null);
+  const state = stateOf(thread);
 
   // WebKit can follow the press that opened the menu with a click. Opening the thread would close the menu again.
   function select({ currentTarget }: MouseEvent<HTMLElement>) {
     if (currentTarget.dataset.state !== "open") selectThread(thread.id);
   }
 
+  function openMenu({ currentTarget }: MouseEvent<HTMLElement>) {
+    const { left: clientX, bottom: clientY } = currentTarget.getBoundingClientRect();
+    row.current?.dispatchEvent(new window.MouseEvent("contextmenu", { bubbles: true, clientX, clientY }));
+  }
+
   return (
-    <li>
+    <div className={styles.thread} style={{ "--depth": Math.min(depth, MAX_INDENT) } as CSSProperties}>
       <ThreadMenu thread={thread}>
-        <button type="button" className={styles.row} aria-current={selected} onClick={select}>
-          {depth > 0 && <CornerDownRight style={{ marginLeft: 14 * (Math.min(depth, MAX_INDENT) - 1) }} />}
+        <button
+          ref={row}
+          type="button"
+          className={styles.row}
+          aria-current={selected}
+          data-unread={thread.unread}
+          tabIndex={tabIndex}
+          onClick={select}
+        >
           <span className={`${styles.title} one-line`} dir="auto" title={thread.title}>
             {thread.title}
           </span>
-          {mark && (
-            <span
-              className={styles.mark}
-              data-status={thread.status}
-              role="img"
-              aria-label={mark.label}
-              title={mark.label}
-            >
-              {mark.icon}
-            </span>
-          )}
+          {hidden !== state && <StateMark state={hidden} under />}
+          <StateMark state={state} />
+          <PlaceMarks thread={thread} />
         </button>
       </ThreadMenu>
-    </li>
+      {folded !== undefined && (
+        <button
+          type="button"
+          className={styles.fold}
+          aria-label={`Threads under ${thread.title}`}
+          aria-expanded={!folded}
+          tabIndex={tabIndex}
+          onClick={() => setFolded(thread.id, !folded)}
+        >
+          <ChevronRight className={styles.chevron} />
+        </button>
+      )}
+      <span className={styles.more}>
+        <IconButton
+          icon={Ellipsis}
+          label={`Menu of ${thread.title}`}
+          aria-haspopup="menu"
+          tabIndex={tabIndex}
+          onClick={openMenu}
+        />
+      </span>
+    </div>
   );
-}
+});

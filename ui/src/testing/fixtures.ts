@@ -30,6 +30,7 @@ export function aThread(changes: Partial<Thread> = {}): Thread {
     status: "idle",
     working: false,
     canUndoRewind: false,
+    archived: false,
     usedAt: 0,
     access: "edit",
     model: null,

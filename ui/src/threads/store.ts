@@ -13,19 +13,45 @@ export const useThreads = create<{ threads?: ThreadSummary[]; error?: ApiError }
 /** `visit` changes with every selection, also of the thread that is already in view. */
 export const useSelection = remembered<{ threadId?: ThreadId; visit: number }>("selection", { visit: 0 });
 
-export const refreshThreads = coalesce(async () => {
+/** The threads that have changed since they were read. Absent: any may have. */
+let stale: Set<ThreadId> | undefined;
+
+/** Resolves once the list has every change that has been heard of. */
+export const threadsRead = coalesce(async () => {
+  const changed = stale;
+  if (changed?.size === 0) return;
+  stale = new Set();
   try {
-    const { threads } = await call("thread/list", {});
-    useThreads.setState((known) => ({ threads: keepUnchanged(known.threads ?? [], threads), error: undefined }));
-    const { threadId } = useSelection.getState();
-    if (!threads.some(({ id }) => id === threadId)) selectThread(threads[0]?.id);
+    const known = useThreads.getState().threads ?? [];
+    const threads = (changed && (await readChanged(known, [...changed]))) ?? (await call("thread/list", {})).threads;
+    useThreads.setState({ threads: keepUnchanged(known, threads), error: undefined });
+    if (!selectedThread()) selectThread((threads.find(({ archived }) => !archived) ?? threads[0])?.id);
   } catch (thrown) {
+    stale = undefined;
     useThreads.setState({ error: toApiError(thrown) });
   }
 });
 
+/** Gives nothing if a thread came, went or was archived, which can change the others' order and marks. */
+async function readChanged(known: ThreadSummary[], threadIds: ThreadId[]): Promise<ThreadSummary[] | undefined> {
+  if (!threadIds.every(summaryOf)) return undefined;
+  const { threads } = await call("thread/list", { threadIds });
+  const fresh = new Map(threads.map((thread) => [thread.id, thread]));
+  if (threadIds.some((id) => fresh.get(id)?.archived !== summaryOf(id)?.archived)) return undefined;
+  return known.map((thread) => fresh.get(thread.id) ?? thread);
+}
+
+export function refreshThreads(): Promise<void> {
+  stale = undefined;
+  return threadsRead();
+}
+
 export function followThreads() {
-  listen(({ method }) => method === "thread/changed" && refreshThreads());
+  listen(({ method, params }) => {
+    if (method !== "thread/changed") return;
+    stale?.add(params.threadId);
+    threadsRead();
+  });
   refreshThreads();
 }
 
@@ -38,10 +64,18 @@ export async function selectNewThread(threadId: ThreadId) {
   selectThread(threadId);
 }
 
-export function useSelectedThread(): ThreadSummary | undefined {
-  return useSummary(useSelection().threadId);
+export function summaryOf(threadId: ThreadId | null | undefined): ThreadSummary | undefined {
+  return useThreads.getState().threads?.find(({ id }) => id === threadId);
+}
+
+export function selectedThread(): ThreadSummary | undefined {
+  return summaryOf(useSelection.getState().threadId);
 }
 
 export function useSummary(threadId: ThreadId | null | undefined): ThreadSummary | undefined {
   return useThreads(({ threads }) => threads?.find(({ id }) => id === threadId));
+}
+
+export function useSelectedThread(): ThreadSummary | undefined {
+  return useSummary(useSelection().threadId);
 }

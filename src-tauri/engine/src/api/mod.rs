@@ -47,7 +47,7 @@ macro_rules! calls {
             Reads "session/list" list_sessions(SessionListParams) -> SessionList;
             Adds "session/import" import_session(SessionImportParams) -> Thread;
             Writes "thread/create" create_thread(ThreadCreateParams) -> Thread;
-            Reads "thread/list" list_threads(Empty) -> ThreadList;
+            Reads "thread/list" list_threads(ThreadListParams) -> ThreadList;
             Reads "thread/read" read_thread(ThreadReadParams) -> Thread;
             Reads "thread/open" open_thread(ThreadParams) -> Empty;
             Writes "thread/rename" rename_thread(ThreadRenameParams) -> Empty;

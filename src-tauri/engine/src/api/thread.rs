@@ -145,6 +145,14 @@ pub struct NamedThread {
     pub title: String,
 }
 
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ThreadListParams {
+    /// Only these, as far as they exist. Absent: all.
+    pub thread_ids: Option<Vec<ThreadId>>,
+}
+
 #[derive(Debug, Serialize, TS)]
 pub struct ThreadList {
     /// Newest first.

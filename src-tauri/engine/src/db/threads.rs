@@ -154,6 +154,11 @@ pub fn all(db: &Connection) -> Sql<Vec<ThreadRow>> {
     db.all(&format!("{} ORDER BY threads.rowid DESC", *SELECT), (), ThreadRow::read)
 }
 
+pub fn among(db: &Connection, ids: &[ThreadId]) -> Sql<Vec<ThreadRow>> {
+    let sql = format!("{} AND threads.id IN (SELECT value FROM json_each(?)) ORDER BY threads.rowid DESC", *SELECT);
+    db.all(&sql, [Json(ids)], ThreadRow::read)
+}
+
 /// The other threads whose folder is shared with this one.
 pub fn neighbours(db: &Connection, thread: &ThreadId, folder: &str) -> Sql<Vec<ThreadRow>> {
     db.all(&format!("{} AND threads.id != ? AND shared(folder, ?)", *SELECT), (thread, folder), ThreadRow::read)

@@ -74,7 +74,8 @@ impl Block {
 /// Whether a command with this in it could read as another, so that approving it would mean nothing.
 pub fn hides_text(character: char) -> bool {
     (character.is_control() && !matches!(character, '\n' | '\t'))
-        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+        || matches!(character, '\u{ad}' | '\u{200b}' | '\u{feff}')
 }
 
 pub fn check(blocks: &[Block]) -> Result<()> {

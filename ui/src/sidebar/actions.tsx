@@ -1,0 +1,116 @@
+// What can be done to a thread, from its menu or by a key.
+
+import { type Action, always, onThread } from "../actions/registry";
+import { call, openTerminal, saveText } from "../api/backend";
+import type { ThreadMarkParams, ThreadSummary } from "../api/generated";
+import { startNewThread, startSubThread } from "../new-thread/NewThreadDialog";
+import { showDialog } from "../overlays/dialogs";
+import { hideToast, showToast } from "../overlays/toast";
+import { stopTree } from "../queue/stop";
+import { attempt } from "../refusals/attempt";
+import { refreshThreads, selectedThread, selectThread, summaryOf, useThreads } from "../threads/store";
+import { workingUnder } from "../threads/tree";
+import { DeleteDialog } from "./DeleteDialog";
+import { listedThreads } from "./folds";
+import { projectOf } from "./outline";
+import { RenameDialog } from "./RenameDialog";
+
+/** Leaves room for the ending within a file name's 255 bytes, in any script. */
+const FILE_NAME_CHARS = 60;
+
+export const THREAD_ACTIONS: Action[] = (
+  [
+    { id: "thread.new", title: "New thread", key: "Mod+N", offer: always(startThreadBeside) },
+    { id: "thread.openFolder", title: "Open a folder", key: "Mod+O", offer: always(() => startNewThread()) },
+    { id: "thread.newUnder", title: "New sub-thread", key: "Mod+Shift+N", offer: onThread(startSubThread) },
+    { id: "thread.next", title: "Next thread", key: "Alt+ArrowDown", offer: onThread((from) => step(from, 1)) },
+    { id: "thread.previous", title: "Previous thread", key: "Alt+ArrowUp", offer: onThread((from) => step(from, -1)) },
+    { id: "thread.nextInNeed", title: "Next waiting or unread thread", key: "Alt+N", offer: offerNextInNeed },
+    { id: "thread.focusList", title: "Go to the list of threads", key: "Alt+L" },
+    { id: "thread.pin", title: "Pin or unpin the thread", key: "Alt+P", offer: onThread(togglePinned) },
+    { id: "thread.archive", title: "Archive or restore the thread", key: "Alt+A", offer: onThread(toggleArchived) },
+    { id: "thread.rename", title: "Rename the thread", key: "F2", offer: onThread(rename) },
+    { id: "thread.export", title: "Export as Markdown", key: "Mod+Shift+E", offer: onThread(exportThread) },
+    { id: "thread.terminal", title: "Open in terminal", key: "Mod+Shift+T", offer: onThread(openInTerminal) },
+    { id: "thread.delete", title: "Delete the thread", key: "Mod+Shift+Backspace", offer: onThread(askToDelete) },
+    {
+      id: "thread.stopTree",
+      title: "Stop the whole tree",
+      key: "Alt+.",
+      offer: onThread(
+        ({ id }) => stopTree(id),
+        ({ id }) => workingUnder(id, useThreads.getState().threads).length > 0,
+      ),
+    },
+  ] satisfies Omit<Action, "group">[]
+).map((action) => ({ ...action, group: "Threads" }));
+
+export function startThreadBeside(thread: ThreadSummary | undefined) {
+  return startNewThread(thread && projectOf(thread));
+}
+
+export function rename(thread: ThreadSummary) {
+  showDialog((close) => <RenameDialog thread={thread} onClose={close} />);
+}
+
+export function askToDelete(thread: ThreadSummary) {
+  showDialog((close) => <DeleteDialog thread={thread} onClose={close} />);
+}
+
+export function togglePinned({ id, pinned }: ThreadSummary) {
+  return mark({ threadId: id, pinned: !pinned });
+}
+
+export function toggleUnread({ id, unread }: ThreadSummary) {
+  return mark({ threadId: id, unread: !unread });
+}
+
+export function toggleArchived({ id: threadId, archived }: ThreadSummary) {
+  if (archived) return mark({ threadId, archived: false });
+  return attempt("Could not archive the thread", async () => {
+    const [before, inView] = [listedThreads(), selectedThread()?.id ?? ""];
+    await call("thread/mark", { threadId, archived: true });
+    await refreshThreads();
+    // If the thread in view has left the list, the one that takes its place opens.
+    const after = listedThreads();
+    const heir = after[before.indexOf(inView)] ?? after.at(-1);
+    if (heir && before.includes(inView) && !after.includes(inView)) selectThread(heir);
+    const undo = async () => {
+      hideToast();
+      await mark({ threadId, archived: false });
+      if (summaryOf(inView)) selectThread(inView);
+    };
+    showToast({ text: "Thread archived.", action: { label: "Restore", run: undo } });
+  });
+}
+
+export function exportThread({ id, title }: ThreadSummary) {
+  return attempt("Could not export the thread", async () => {
+    const { markdown } = await call("thread/export", { threadId: id });
+    const name = `${[...title].slice(0, FILE_NAME_CHARS).join("")}.md`;
+    if (await saveText(name, markdown)) showToast({ text: "Thread exported." });
+  });
+}
+
+export function openInTerminal({ folder }: ThreadSummary) {
+  return attempt("Could not open a terminal", () => openTerminal(folder));
+}
+
+function mark(params: ThreadMarkParams) {
+  return attempt("Could not change the thread", () => call("thread/mark", params).then(refreshThreads));
+}
+
+function step(from: ThreadSummary, by: 1 | -1) {
+  const listed = listedThreads();
+  const place = listed.indexOf(from.id);
+  const next = listed.at(place < 0 ? 0 : (place + by) % listed.length);
+  if (next) selectThread(next);
+}
+
+function offerNextInNeed(inView: ThreadSummary | undefined) {
+  const others = useThreads.getState().threads?.filter((thread) => thread !== inView) ?? [];
+  const next =
+    others.findLast(({ status }) => status === "waiting") ??
+    others.findLast(({ unread, archived }) => unread && !archived);
+  return next && (() => selectThread(next.id));
+}

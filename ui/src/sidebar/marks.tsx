@@ -1,0 +1,58 @@
+import { CircleAlert, Folders, GitBranch, Hand, Hourglass, Scissors } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ThreadSummary } from "../api/generated";
+import { Spinner } from "../components/Spinner";
+import type { State } from "./outline";
+import styles from "./Sidebar.module.css";
+
+const STATES: Record<State, { label: string; icon: ReactNode } | null> = {
+  idle: null,
+  unread: { label: "Unread", icon: <span className={styles.dot} /> },
+  working: { label: "Working", icon: <Spinner /> },
+  queued: { label: "Waiting for a slot", icon: <Hourglass /> },
+  waiting: { label: "Waiting for you", icon: <Hand /> },
+  failed: { label: "Its latest turn failed", icon: <CircleAlert /> },
+};
+
+/** With `under`, the state is that of a thread which a fold hides. */
+export function StateMark({ state, under }: { state: State; under?: boolean }) {
+  const look = STATES[state];
+  return (
+    look && (
+      <Mark kind={state} label={under ? `A thread under it: ${look.label}` : look.label}>
+        {look.icon}
+      </Mark>
+    )
+  );
+}
+
+/** Where the thread works, and how it stands to its parent. */
+export function PlaceMarks({ thread: { tie, worktree, sharesFolder } }: { thread: ThreadSummary }) {
+  return (
+    <>
+      {tie === "cut" && (
+        <Mark kind="place" label="The turn that started it was cut">
+          <Scissors />
+        </Mark>
+      )}
+      {worktree && (
+        <Mark kind="place" label={`In a worktree, on ${worktree.branch}`}>
+          <GitBranch />
+        </Mark>
+      )}
+      {sharesFolder && (
+        <Mark kind="place" label="Shares its folder with another thread">
+          <Folders />
+        </Mark>
+      )}
+    </>
+  );
+}
+
+function Mark({ kind, label, children }: { kind: State | "place"; label: string; children: ReactNode }) {
+  return (
+    <span className={styles.mark} data-kind={kind} role="img" aria-label={label} title={label}>
+      {children}
+    </span>
+  );
+}

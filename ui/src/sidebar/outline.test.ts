@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import type { Thread } from "../api/generated";
+import { aThread } from "../testing/fixtures";
+import { ARCHIVE, type Folds, outline } from "./outline";
+
+const thread = (id: string, folder: string, parentId: string | null = null, more: Partial<Thread> = {}) =>
+  aThread({ id, folder, parentId, ...more });
+
+function drawn(threads: Thread[], folds: Folds = {}): string {
+  const words = outline(threads, folds).map((line) => {
+    if (line.type === "thread") return "-".repeat(line.depth) + line.key + (line.folded ? `+${line.hidden}` : "");
+    return `${line.type === "project" ? line.name : line.type}:`;
+  });
+  return words.join(" ");
+}
+
+test("sub-threads follow their parent at any depth, whatever their folder", () => {
+  const threads = [thread("c", "/app", "b"), thread("x", "/site"), thread("b", "/site", "a"), thread("a", "/app")];
+  expect(drawn([...threads, thread("y", "/site")])).toBe("site: x y app: a -b --c");
+});
+
+test("a thread whose parent is gone is still listed", () => {
+  expect(drawn([thread("b", "/app", "a")])).toBe("app: b");
+});
+
+test("folders of one name are told apart", () => {
+  const threads = ["/one/app", "/two/app", "/app", "/two/site"].map((folder, index) => thread(`${index}`, folder));
+  expect(drawn(threads)).toBe("one/app: 0 two/app: 1 app: 2 site: 3");
+});
+
+test("a worktree's thread is listed in its project", () => {
+  const worktree = { root: "/trees/x", branch: "respool/x", origin: "/app" };
+  expect(drawn([thread("w", "/trees/x", null, { worktree }), thread("a", "/app")])).toBe("app: w a");
+});
+
+test("a fold shows the most pressing state that it hides", () => {
+  const under = [thread("b", "/app", "a", { unread: true }), thread("c", "/app", "b", { status: "waiting" })];
+  expect(drawn([thread("a", "/app"), ...under], { a: true })).toBe("app: a+waiting");
+});
+
+test("pinning and archiving take a thread's tree along, and leave out none", () => {
+  const threads = [
+    thread("a", "/app", null, { archived: true, pinned: true }),
+    thread("b", "/app", "a"),
+    thread("c", "/app", "a", { pinned: true }),
+    thread("d", "/app", "c"),
+    thread("e", "/app"),
+    thread("f", "/app", "e", { archived: true }),
+  ];
+  expect(drawn(threads)).toBe("pinned: c -d app: e archive:");
+  expect(drawn(threads, { [ARCHIVE]: false })).toBe("pinned: c -d app: e archive: a -b f");
+});

@@ -1,0 +1,112 @@
+// The lines of the sidebar, top to bottom.
+
+import type { ThreadId, ThreadStatus, ThreadSummary } from "../api/generated";
+import { folderName } from "../lib/format";
+import { childrenIn } from "../threads/tree";
+
+/** Most pressing first. */
+const STATES = ["waiting", "failed", "working", "queued", "unread", "idle"] as const;
+export type State = ThreadStatus | "unread";
+
+export const ARCHIVE = "archive";
+/** By a thread's id, or `ARCHIVE`. Trees are open, and the archive is folded, until the user says otherwise. */
+export type Folds = Record<string, boolean | undefined>;
+
+export interface ThreadLine {
+  type: "thread";
+  key: ThreadId;
+  thread: ThreadSummary;
+  depth: number;
+  /** Absent if no thread is under it. */
+  folded?: boolean;
+  /** The most pressing state among the threads that the fold hides. */
+  hidden: State;
+}
+
+export type Line =
+  | ThreadLine
+  | { type: "pinned"; key: string }
+  /** `name` is as much of the path as tells it from the other projects. */
+  | { type: "project"; key: string; folder: string; name: string }
+  | { type: "archive"; key: string; folded: boolean; size: number; hidden: State };
+
+interface Tree {
+  thread: ThreadSummary;
+  under: Tree[];
+}
+
+/** Pinned threads, then each project's, then the archive. A sub-thread follows its parent, wherever it works. */
+export function outline(threads: ThreadSummary[], folds: Folds): Line[] {
+  const { pinned, projects, archived } = plant(threads);
+  const names = distinctNames([...projects.keys()]);
+  const linesOf = (trees: Tree[], depth = 0): Line[] =>
+    trees.flatMap(({ thread, under }) => {
+      const folded = under.length > 0 ? (folds[thread.id] ?? false) : undefined;
+      const hidden = mostPressing(folded ? threadsIn(under) : []);
+      const line: Line = { type: "thread", key: thread.id, thread, depth, folded, hidden };
+      return folded ? [line] : [line, ...linesOf(under, depth + 1)];
+    });
+
+  const lines: Line[][] = [];
+  if (pinned.length > 0) lines.push([{ type: "pinned", key: "pinned" }], linesOf(pinned));
+  for (const [folder, trees] of projects) {
+    lines.push([{ type: "project", key: folder, folder, name: names.get(folder) ?? folder }], linesOf(trees));
+  }
+  if (archived.length > 0) {
+    const [folded, inside] = [folds[ARCHIVE] ?? true, threadsIn(archived)];
+    // What is over in the archive no longer asks for attention.
+    const hidden = mostPressing(folded ? inside.filter(({ working }) => working) : []);
+    lines.push([{ type: "archive", key: ARCHIVE, folded, size: inside.length, hidden }]);
+    if (!folded) lines.push(linesOf(archived));
+  }
+  return lines.flat();
+}
+
+export function stateOf({ status, unread }: ThreadSummary): State {
+  return status === "idle" && unread ? "unread" : status;
+}
+
+/** A thread in a worktree belongs to the project that the worktree was made from. */
+export function projectOf({ folder, worktree }: ThreadSummary): string {
+  return worktree?.origin ?? folder;
+}
+
+function plant(threads: ThreadSummary[]) {
+  const children = childrenIn(threads);
+  const ids = new Set<ThreadId | null>(threads.map(({ id }) => id));
+  const [pinned, archived]: [Tree[], Tree[]] = [[], []];
+  const projects = new Map<string, Tree[]>();
+
+  function place(thread: ThreadSummary, parent?: Tree, parentsShelf?: Tree[]) {
+    const tree: Tree = { thread, under: [] };
+    const shelf = thread.archived ? archived : thread.pinned ? pinned : parentsShelf;
+    if (parent && shelf === parentsShelf) parent.under.push(tree);
+    else if (shelf) shelf.push(tree);
+    else if (!projects.get(projectOf(thread))?.push(tree)) projects.set(projectOf(thread), [tree]);
+    for (const child of children.get(thread.id) ?? []) place(child, tree, shelf);
+  }
+  for (const thread of threads) if (!ids.has(thread.parentId)) place(thread);
+  return { pinned, projects, archived };
+}
+
+function threadsIn(trees: Tree[]): ThreadSummary[] {
+  return trees.flatMap(({ thread, under }) => [thread, ...threadsIn(under)]);
+}
+
+function mostPressing(threads: ThreadSummary[]): State {
+  return STATES.find((state) => threads.some((thread) => stateOf(thread) === state)) ?? "idle";
+}
+
+function distinctNames(folders: string[]): Map<string, string> {
+  const names = new Map<string, string>();
+  for (let depth = 1, left = folders; left.length > 0; depth++) {
+    const uses = new Map<string, number>();
+    for (const name of left.map((folder) => folderName(folder, depth))) uses.set(name, (uses.get(name) ?? 0) + 1);
+    left = left.filter((folder) => {
+      const name = folderName(folder, depth);
+      names.set(folder, name);
+      return uses.get(name) !== 1 && name !== folderName(folder, depth + 1);
+    });
+  }
+  return names;
+}
