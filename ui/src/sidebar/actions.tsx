@@ -32,7 +32,7 @@ export const THREAD_ACTIONS: Action[] = (
     { id: "thread.rename", title: "Rename the thread", key: "F2", offer: onThread(rename) },
     { id: "thread.export", title: "Export as Markdown", key: "Mod+Shift+E", offer: onThread(exportThread) },
     { id: "thread.terminal", title: "Open in terminal", key: "Mod+Shift+T", offer: onThread(openInTerminal) },
-    { id: "thread.delete", title: "Delete the thread", key: "Mod+Shift+Backspace", offer: onThread(askToDelete) },
+    { id: "thread.delete", title: "Delete the thread", key: "Alt+Shift+D", offer: onThread(askToDelete) },
     {
       id: "thread.stopTree",
       title: "Stop the whole tree",
