@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use respool_test_support::Scratch;
+use respool_test_support::{Scratch, Snapshot, wait_until};
 
 use crate::{CheckpointId, Error, Limits, Look, Restore, Store};
 
@@ -23,6 +23,17 @@ impl Project {
         // Fails on a disk that tells the two apart.
         project.0.sh("touch probe; rm PROBE");
         project
+    }
+
+    /// FUSE hears late that a file was closed, and until then keeps a removed one under a hidden name.
+    fn let_disk_settle(&self) {
+        let hidden = || self.0.sh("find . -name '.fuse_hidden*' 2>/dev/null || echo vanishing");
+        wait_until("removed files to go", || hidden().is_empty());
+    }
+
+    fn files(&self) -> Snapshot {
+        self.let_disk_settle();
+        self.0.files()
     }
 
     fn store(&self) -> Arc<Store> {
@@ -58,6 +69,7 @@ impl Project {
 
     /// Every file, as it is spelled, with its content.
     fn listing(&self) -> String {
+        self.let_disk_settle();
         self.0.sh("grep -r '' . | LC_ALL=C sort | cut -c 3- | xargs")
     }
 }
@@ -75,9 +87,9 @@ impl Drop for Project {
 fn a_rename_that_changes_only_case_goes_back_whole_or_not_at_all() {
     let project = Project::new();
     let target = project.capture_after("mkdir -p dir empty; echo same | tee readme dir/x; echo then >edited");
-    let then = project.0.files();
+    let then = project.files();
     project.0.sh("rm -r *; mkdir -p DIR EMPTY; echo same | tee README DIR/x; echo now >EDITED");
-    let now = project.0.files();
+    let now = project.files();
 
     for last in 0.. {
         let (store, mut steps) = (project.store(), 0..);
@@ -88,15 +100,15 @@ fn a_rename_that_changes_only_case_goes_back_whole_or_not_at_all() {
             break;
         }
         project.store().settle(false).unwrap();
-        assert_eq!(project.0.files(), now, "at step {last}");
+        assert_eq!(project.files(), now, "at step {last}");
     }
     project.store().settle(false).unwrap();
-    assert_eq!(project.0.files(), now);
+    assert_eq!(project.files(), now);
 
     let undo = project.restore(target).present.id();
-    assert_eq!(project.0.files(), then);
+    assert_eq!(project.files(), then);
     project.restore(undo);
-    assert_eq!(project.0.files(), now);
+    assert_eq!(project.files(), now);
 }
 
 #[test]
@@ -138,11 +150,11 @@ fn two_names_that_fold_together_are_refused() {
     let both = project.with_copy(project.capture_after("echo then | tee name other"), "name", "NAME");
     for (script, is_foreseen) in [("echo now >other", true), ("rm name", false)] {
         project.0.sh(script);
-        let now = project.0.files();
+        let now = project.files();
         let restore = project.store().prepare_restore(both, &LIMITS).unwrap();
         assert_eq!(restore.obstacles.len(), usize::from(is_foreseen));
         let refusal = restore.apply("token").unwrap_err();
         assert!(matches!(refusal, Error::Blocked(_)) && refusal.to_string().contains("case"), "{refusal}");
-        assert_eq!(project.0.files(), now);
+        assert_eq!(project.files(), now);
     }
 }

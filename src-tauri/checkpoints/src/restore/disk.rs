@@ -59,10 +59,11 @@ impl<'a> Disk<'a> {
 
     /// Never replaces anything. A failure is told of `path`.
     pub fn rename(&self, from: &[u8], to: &[u8], path: &[u8]) -> Step {
-        self.step(path, "cannot be moved", || {
-            let ((from_dir, from_name), (to_dir, to_name)) = (self.parent(from)?, self.parent(to)?);
-            from_dir.rename(from_name, &to_dir, to_name)
-        })
+        self.step(path, "cannot be moved", || self.move_file(from, to))
+    }
+
+    pub fn rename_if_free(&self, from: &[u8], to: &[u8]) -> Step<bool> {
+        self.step(to, "cannot be moved", || was_free(self.move_file(from, to)))
     }
 
     /// Succeeds if it is gone already.
@@ -89,6 +90,10 @@ impl<'a> Disk<'a> {
 
     pub fn create_folder(&self, path: &[u8]) -> Step {
         self.step(path, "cannot be made", || self.parent(path).and_then(|(dir, name)| dir.create_dir(name)))
+    }
+
+    pub fn create_folder_if_free(&self, path: &[u8]) -> Step<bool> {
+        self.step(path, "cannot be made", || was_free(self.parent(path).and_then(|(dir, name)| dir.create_dir(name))))
     }
 
     /// Fails unless it is empty.
@@ -154,6 +159,11 @@ impl<'a> Disk<'a> {
         id.is_ok_and(|id| Some(id) == state.content())
     }
 
+    fn move_file(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
+        let ((from_dir, from_name), (to_dir, to_name)) = (self.parent(from)?, self.parent(to)?);
+        from_dir.rename(from_name, &to_dir, to_name)
+    }
+
     fn stat(&self, path: &[u8]) -> io::Result<Option<Stat>> {
         if_present(self.parent(path).and_then(|(dir, name)| dir.stat(name)))
     }
@@ -173,6 +183,15 @@ impl<'a> Disk<'a> {
             };
             Obstacle { path: path.into(), why: format!("{failure} ({error}); {remedy}") }
         })
+    }
+}
+
+/// False if the name was taken, or its folder is gone. Trying tells that where asking cannot: a system may go on
+/// answering for another spelling of a name that has been removed.
+fn was_free(attempt: io::Result<()>) -> io::Result<bool> {
+    match if_present(attempt) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        done => Ok(done?.is_some()),
     }
 }
 

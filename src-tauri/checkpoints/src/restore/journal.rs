@@ -14,7 +14,7 @@ use super::disk::{Disk, Listings, Step};
 use crate::diff::Change;
 use crate::error::{InStore, Obstacle, Result};
 use crate::objects::{Layout, Reader};
-use crate::sys::{self, Type};
+use crate::sys;
 use crate::{in_parallel, path};
 
 const FILE: &str = "journal-1";
@@ -138,21 +138,17 @@ impl Journal {
         }
         for (index, Change { path, from, to }) in self.changes.iter().enumerate() {
             if from.is_file() && disk.kind(&self.aside(index))?.is_some() {
-                let place = if self.is_free(disk, path)? { path.clone() } else { self.spare_name(disk, index)? };
-                disk.rename(&self.aside(index), &place, path)?;
-            } else if from.folder_mode().is_some() && to.folder_mode().is_none() && self.is_free(disk, path)? {
-                disk.create_folder(path)?;
+                if !disk.rename_if_free(&self.aside(index), path)? {
+                    disk.rename(&self.aside(index), &self.spare_name(disk, index)?, path)?;
+                }
+            } else if from.folder_mode().is_some() && to.folder_mode().is_none() {
+                disk.create_folder_if_free(path)?;
             }
         }
         for change in self.changes.iter().rev() {
             change.from.folder_mode().map_or(Ok(()), |mode| disk.set_folder_mode(&change.path, mode))?;
         }
         self.sync(disk)
-    }
-
-    fn is_free(&self, disk: &Disk, path: &[u8]) -> Step<bool> {
-        let parent = path::split(path).0;
-        Ok(disk.kind(path)?.is_none() && (parent.is_empty() || disk.kind(parent)? == Some(Type::Folder)))
     }
 
     /// A name in plain sight for an old file whose own name has been taken since.
