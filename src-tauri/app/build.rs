@@ -39,6 +39,6 @@ fn npm(arguments: &[&str]) -> Outcome {
     let program = if cfg!(windows) { "npm.cmd" } else { "npm" };
     // Cargo reads this script's stdout as instructions.
     let status = Command::new(program).args(arguments).current_dir("ui").stdout(io::stderr()).status();
-    let status = status.map_err(|error| format!("could not run npm ({error}); install Node.js 20 or newer"))?;
+    let status = status.map_err(|error| format!("could not run npm ({error}); install Node.js 20.19 or newer"))?;
     if status.success() { Ok(()) } else { Err(format!("`npm {}` failed in ui/", arguments.join(" ")).into()) }
 }

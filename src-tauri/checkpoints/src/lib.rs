@@ -42,7 +42,7 @@ pub use sys::{check_folder, free_bytes};
 /// What differs between systems, for callers that touch files or run git themselves.
 pub mod os {
     pub use crate::sys::{
-        as_bytes, as_path, command, create_private_dir, make_private, permissions, set_permissions, sync_dir,
+        as_bytes, as_path, command, is_executable, make_private, permissions, set_permissions, sync_dir,
     };
 }
 

@@ -32,7 +32,7 @@ pub struct DataDirectory {
 pub fn data_directory() -> Result<PathBuf, OpenError> {
     let chosen = env::var_os("RESPOOL_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
     let path = chosen.or_else(|| Some(dirs::data_local_dir()?.join("respool"))).ok_or(OpenError::NoHome)?;
-    let made = fs::create_dir_all(&path).and_then(|()| crate::modes::make_private(&path));
+    let made = fs::create_dir_all(&path).and_then(|()| respool_checkpoints::os::make_private(&path));
     made.and_then(|()| dunce::canonicalize(&path)).map_err(|source| OpenError::Directory { path, source })
 }
 

@@ -21,7 +21,6 @@ mod ids;
 mod images;
 mod import;
 mod jobs;
-mod modes;
 mod refusal;
 mod rewind;
 mod sample;

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -238,7 +239,13 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
 
 /// Closes a directory of the user's to everybody else.
 pub fn make_private(path: &Path) -> io::Result<()> {
-    set_permissions(File::open(path)?, 0o700)
+    let mode = Stat::at(path)?.stamp.permissions();
+    if mode & 0o077 == 0 { Ok(()) } else { set_permissions(File::open(path)?, mode & 0o700) }
+}
+
+/// `None` where files have no such mode.
+pub fn is_executable(file: &Metadata) -> Option<bool> {
+    Some(file.mode() & 0o100 != 0)
 }
 
 pub fn sync_file(file: impl AsFd) -> io::Result<()> {

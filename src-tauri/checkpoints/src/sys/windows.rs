@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, Metadata, OpenOptions};
 use std::io;
 use std::os::windows::fs::{FileExt, FileTypeExt, OpenOptionsExt};
 use std::os::windows::process::CommandExt;
@@ -266,11 +266,19 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }
 
-/// Leaves the folder to its owner, the system and the administrators, as the user's own profile is.
+/// Leaves a new folder to its owner, the system and the administrators. One that is in use keeps its rules.
 pub fn make_private(path: &Path) -> io::Result<()> {
+    // The user's profile hands down just that.
+    if std::env::home_dir().is_some_and(|home| path.starts_with(home)) || fs::read_dir(path)?.next().is_some() {
+        return Ok(());
+    }
     let grants = ["*S-1-3-4:(OI)(CI)F", "*S-1-5-18:(OI)(CI)F", "*S-1-5-32-544:(OI)(CI)F"];
     let output = command("icacls").arg(path).args(["/inheritance:r", "/grant:r"]).args(grants).output()?;
     if output.status.success() { Ok(()) } else { Err(io::Error::other(output.stderr.trim_ascii().to_str_lossy())) }
+}
+
+pub fn is_executable(_file: &Metadata) -> Option<bool> {
+    None
 }
 
 pub fn sync_file(file: &File) -> io::Result<()> {

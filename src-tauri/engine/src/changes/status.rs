@@ -114,6 +114,6 @@ impl Entry {
     /// Git knows only whether a file is executable, and on Windows not even that.
     fn mode_for_git(&self, metadata: &fs::Metadata) -> u32 {
         let committed = self.in_head.as_ref().is_some_and(|head| head.mode & 0o100 != 0);
-        if crate::modes::is_executable(metadata).unwrap_or(committed) { 0o755 } else { 0o644 }
+        if respool_checkpoints::os::is_executable(metadata).unwrap_or(committed) { 0o755 } else { 0o644 }
     }
 }
