@@ -1,9 +1,11 @@
 //! What leans on the operating system, through `respool serve`. The one such suite that is meant for macOS and Windows
 //! too, so its scripts use only what their bash has.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs;
 
-use respool_test_support::{Lab, wait_until};
+use respool_test_support::{Lab, snapshot, wait_until};
 use serde_json::{Value, json};
 
 /// A lab, a thread in it, and that thread's first turn, which ran `script`.
@@ -73,6 +75,18 @@ fn stop_ends_the_turns_own_processes_and_a_rewind_ends_the_jobs() {
     assert_eq!(fs::read(lab.folder.join("a")).unwrap(), b"one\n");
     lab.turn(&thread, "echo three >a");
     assert_eq!(jobs(&mut lab, &thread, &first), "[]");
+}
+
+/// `import "./Lines"` would find `lines.ts` before `Lines.tsx` there, and the page would not build.
+#[test]
+fn no_two_modules_of_the_page_differ_only_in_case() {
+    let sources = snapshot(concat!(env!("CARGO_MANIFEST_DIR"), "/ui/src").as_ref());
+    let modules = sources.keys().filter(|path| path.extension().is_some_and(|kind| kind == "ts" || kind == "tsx"));
+    let mut seen = HashSet::new();
+    for module in modules {
+        assert!(seen.insert(module.with_extension("").as_os_str().to_ascii_lowercase()), "{module:?} has a twin");
+    }
+    assert!(seen.contains(OsStr::new("main")));
 }
 
 #[cfg(windows)]
