@@ -163,7 +163,7 @@ fn ways_back(audit: &mut Audit) {
     audit.dialog("const a = 2");
     window.click("button", "Changes");
     audit.check("section[aria-label=Changes]", "const a = 2");
-    window.click_first("[data-kind=added] [data-number]");
+    window.click_first("section[aria-label=Changes] [data-kind=added] [data-number]");
     window.find("textbox", "Comment on a.ts, line 1");
     audit.check("section[aria-label=Changes]", "a.ts");
     window.click("button", "Changes");

@@ -19,7 +19,9 @@ fn three_turns(lab: &mut Lab) -> (String, [String; 3]) {
 #[track_caller]
 fn go(window: &Window, keys: &[char], words: &str) {
     window.expect_state("tree", "History", ":focus:not([aria-busy=true])");
-    window.press(&String::from_iter(keys));
+    for key in keys {
+        window.press(&key.to_string());
+    }
     window.expect_text(CURSOR, words);
 }
 
@@ -88,7 +90,8 @@ fn a_named_checkpoint_is_compared_tagged_and_deleted() {
     let window = Window::open(&mut lab);
 
     window.click("button", "Time Machine");
-    go(&window, &['n'], "echo three");
+    go(&window, &[], "echo three");
+    window.press("n");
     window.fill("textbox", "Name", &format!("works at last{ENTER}"));
     window.expect_text(ROW, "works at last");
     go(&window, &[DOWN, 'c'], "comparing");
