@@ -63,6 +63,18 @@ fn stop_and_a_rewind_hold_reports_until_the_user_sends() {
 }
 
 #[test]
+fn a_held_parent_is_not_woken_by_a_report() {
+    let mut lab = repository();
+    let (parent, child) = family(&mut lab);
+    lab.call("queue/hold", of(&parent));
+    lab.turn(&child, "echo done");
+    let read = lab.read(&parent);
+    assert_eq!((&read["turns"], each(&read["queue"], "startedBy")), (&json!([]), json!(["report"])));
+    lab.call("queue/resume", of(&parent));
+    await_turns(&mut lab, &parent, 1);
+}
+
+#[test]
 fn stop_can_take_the_whole_tree() {
     let mut lab = repository();
     let (parent, child) = family(&mut lab);

@@ -42,6 +42,15 @@ fn marks_survive_a_restart_and_an_archived_thread_shares_no_folder() {
 }
 
 #[test]
+fn the_list_can_be_asked_for_some_threads_and_passes_over_those_that_are_gone() {
+    let mut lab = repository();
+    let [old, _, gone, new] = [(); 4].map(|()| lab.thread());
+    lab.call("thread/delete", of(&gone));
+    let listed = lab.call("thread/list", json!({"threadIds": [old, gone, "unknown", new]}));
+    assert_eq!(each(&listed["threads"], "id"), json!([new, old]));
+}
+
+#[test]
 fn search_finds_any_script_in_prompts_and_replies_and_takes_no_word_for_an_operator() {
     let mut lab = repository();
     let thread = lab.thread();

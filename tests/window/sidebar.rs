@@ -1,12 +1,8 @@
-use respool_test_support::{wait_for, wait_until};
+use respool_test_support::wait_until;
 use serde_json::json;
 
 use crate::lab;
-use crate::window::{ENTER, Window};
-
-const END: char = '\u{e010}';
-const LEFT: char = '\u{e012}';
-const DOWN: char = '\u{e015}';
+use crate::window::{DOWN, END, ENTER, LEFT, Window};
 
 #[track_caller]
 fn expect_lines(window: &Window, lines: &[&str]) {
@@ -18,12 +14,6 @@ fn expect_lines(window: &Window, lines: &[&str]) {
 fn expect_mark(window: &Window, title: &str, mark: &str, marked: bool) {
     let css = format!("nav li:has([title='{title}']) [role=img][aria-label^='{mark}']");
     wait_until(&format!("{css}: {marked}"), || window.page.select(&css).is_ok_and(|found| found.is_empty() != marked));
-}
-
-#[track_caller]
-fn press(window: &Window, key: char) {
-    let focused = wait_for("the focus in the list", || window.page.select("nav li :focus").ok()?.pop());
-    focused.type_keys(&key.to_string()).unwrap();
 }
 
 #[test]
@@ -89,10 +79,10 @@ fn of_many_threads_few_are_drawn_and_the_keyboard_reaches_all() {
     assert!(window.page.select("nav li").unwrap().len() < 50);
     window.page.select("nav [aria-current=true]").unwrap()[0].type_keys(&LEFT.to_string()).unwrap();
     window.expect_none("nav [title=Child]");
-    press(&window, DOWN);
+    window.press(&DOWN.to_string());
     window.expect_text("nav li :focus", "Thread 199");
-    press(&window, END);
+    window.press(&END.to_string());
     window.expect_text("nav li :focus", "Thread 0");
-    press(&window, ENTER);
+    window.press(&ENTER.to_string());
     window.expect_text("h1", "Thread 0");
 }

@@ -5,12 +5,12 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use respool_test_support::{Lab, wait_for, wait_until};
+use respool_test_support::{Cli, Lab, wait_for, wait_until};
 use serde_json::json;
 
 use crate::desktop::Program;
-use crate::lab;
-use crate::window::Window;
+use crate::window::{ALT, Window};
+use crate::{lab, rig};
 
 /// With no folder of services, it starts nothing.
 const BUS: &str = r#"<busconfig><type>session</type><listen>unix:path=SOCKET</listen><policy context="default">
@@ -62,6 +62,27 @@ fn only_a_thread_that_is_not_in_view_is_announced() {
     lab.sh("touch go");
     let said = expect_in(&said, "Finished its turn");
     assert!(said.contains("Left alone") && !said.contains("Watched"), "{said}");
+}
+
+#[test]
+fn a_thread_that_needs_the_user_is_marked_and_announced_and_a_key_goes_to_it() {
+    let mut rig = rig(Cli::Claude);
+    rig.thread_with(json!({"title": "Other"}));
+    rig.thread_with(json!({"title": "Asker", "agent": "claude", "access": "ask"}));
+    let (_bus, said) = start_bus(&mut rig);
+    let window = Window::open(&mut rig);
+
+    window.send("asking\nRUN until test -e go; do sleep 0.1; done; touch one\nRUN touch two");
+    window.click("button", "Allow once");
+    window.open_thread("Other");
+    let before = fs::read_to_string(&said).unwrap().matches("Waiting for you").count();
+    rig.sh("touch go");
+    wait_until("the notification", || expect_in(&said, "Asker").matches("Waiting for you").count() > before);
+    wait_until("the mark", || {
+        window.page.select("nav [aria-label='Waiting for you']").is_ok_and(|marks| marks.len() == 1)
+    });
+    window.type_prompt(&format!("{ALT}n"));
+    window.expect_text("h1", "Asker");
 }
 
 #[test]

@@ -16,6 +16,7 @@ pub const ALT: char = '\u{e00a}';
 pub const END: char = '\u{e010}';
 pub const HOME: char = '\u{e011}';
 pub const UP: char = '\u{e013}';
+pub const LEFT: char = '\u{e012}';
 pub const RIGHT: char = '\u{e014}';
 pub const DOWN: char = '\u{e015}';
 pub const DELETE: char = '\u{e017}';

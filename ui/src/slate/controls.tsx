@@ -68,14 +68,16 @@ export function Toggle({ block }: { block: BlockOf<"toggle"> }) {
 
 export function TextInput({ block: { id, label, multiline, value: stored = "" } }: { block: BlockOf<"input"> }) {
   const { threadId, store } = useLiveSlate();
-  const { value, enter, error } = useEntry(id, stored);
+  const { value, enter, error, refused } = useEntry(id, stored);
   // Set from the first key until the user leaves the field, so that no patch changes the text under their hands.
   const [typed, setTyped] = useState<string>();
+  // A text that was refused is nowhere else.
+  const own = typed ?? refused;
 
   const rescue = useEffectEvent(() => {
     const stays = store.getState().slate?.blocks.some((block) => block.id === id && block.type === "input");
-    if (!typed || (stays && !error)) return;
-    returnToDraft(threadId, typed);
+    if (!own || (stays && !error)) return;
+    returnToDraft(threadId, own);
     showToast({ text: "What you were typing in the slate is in its thread’s composer." });
   });
   useEffect(() => () => rescue(), []);
@@ -89,15 +91,13 @@ export function TextInput({ block: { id, label, multiline, value: stored = "" } 
         aria-label={label}
         dir="auto"
         rows={multiline ? 4 : undefined}
-        value={typed ?? value}
+        value={own ?? value}
         onChange={({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => {
           setTyped(target.value);
           enter(target.value);
         }}
         onBlur={() => {
-          // A text that was refused is nowhere else.
-          if (typed === undefined || error) return;
-          if (typed !== value) enter(typed);
+          if (typed !== undefined && typed !== value) enter(typed);
           setTyped(undefined);
         }}
       />

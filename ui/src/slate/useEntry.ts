@@ -8,7 +8,7 @@ import { useLiveSlate } from "./live";
 export function useEntry<T extends string | boolean>(id: string, stored: T | undefined, item?: string) {
   const { threadId, inOrder, refresh } = useLiveSlate();
   const [entered, setEntered] = useState<{ value: T }>();
-  const [error, setError] = useState<ApiError>();
+  const [refused, setRefused] = useState<{ value: T; error: ApiError }>();
   const unsent = useRef<T>(undefined);
 
   // Of the keys typed while one call is under way, the next call takes all.
@@ -18,9 +18,9 @@ export function useEntry<T extends string | boolean>(id: string, stored: T | und
     unsent.current = undefined;
     try {
       await call("slate/input", { threadId, id, item, value });
-      setError(undefined);
+      setRefused(undefined);
     } catch (thrown) {
-      setError(toApiError(thrown));
+      setRefused({ value, error: toApiError(thrown) });
     }
   }
 
@@ -33,5 +33,5 @@ export function useEntry<T extends string | boolean>(id: string, stored: T | und
     setEntered((newest) => (newest === entry ? undefined : newest));
   }
 
-  return { value: entered ? entered.value : stored, enter, error };
+  return { value: entered ? entered.value : stored, enter, error: refused?.error, refused: refused?.value };
 }

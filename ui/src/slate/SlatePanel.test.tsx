@@ -1,0 +1,59 @@
+import { render, screen } from "@testing-library/react";
+import user from "@testing-library/user-event";
+import { expect, test } from "vitest";
+import type { Block } from "../api/generated";
+import { Dialogs } from "../overlays/dialogs";
+import { engine } from "../testing/engine";
+import { liveSlate } from "./live";
+import { SlatePanel } from "./SlatePanel";
+
+const note: Block = { type: "input", id: "note", label: "Note" };
+const go: Block = { type: "button", id: "go", label: "Go", action: { type: "command", command: "make" } };
+const slate = { blocks: [note, go], running: [] };
+const press = (name: string) => user.click(screen.getByRole("button", { name }));
+
+async function show() {
+  const live = liveSlate("thread");
+  live.refresh();
+  render(
+    <>
+      <SlatePanel live={live} />
+      <Dialogs />
+    </>,
+  );
+  await engine.answer("slate/read", slate);
+}
+
+test("a press waits for all that was typed before it", async () => {
+  await show();
+  await user.type(screen.getByRole("textbox"), "abc");
+  await press("Go");
+  expect(await engine.answer("slate/input", slate)).toMatchObject({ value: "a" });
+  const rest = await engine.take("slate/input");
+  expect(rest.params).toMatchObject({ value: "abc" });
+  expect(engine.untaken()).not.toContain("slate/press");
+  await rest.answer(slate);
+  await engine.take("slate/press");
+});
+
+test("a text that is refused stays in its field", async () => {
+  await show();
+  await user.type(screen.getByRole("textbox"), "a");
+  await user.tab();
+  await (await engine.take("slate/input")).refuse("invalidParams", "a slate holds at most 256 KiB");
+  await engine.answer("slate/read", slate);
+  expect(screen.getByRole("alert").textContent).toContain("256 KiB");
+  expect(screen.getByRole("textbox").value).toBe("a");
+});
+
+test("a command that changed behind its dialog cannot be approved from there", async () => {
+  await show();
+  await press("Go");
+  await engine.answer("slate/press", { type: "needsApproval", command: "make" });
+  await press("Approve and run");
+  const params = await engine.answer("slate/press", { type: "needsApproval", command: "make clean" });
+  expect(params).toEqual({ threadId: "thread", id: "go", approve: "make" });
+  expect(screen.getByRole("alert").textContent).toContain("Nothing ran");
+  expect(screen.getByRole("button", { name: "Approve and run" }).disabled).toBe(true);
+  await press("Cancel");
+});
