@@ -178,9 +178,15 @@ fn the_window(audit: &mut Audit) {
     audit.key(CONTROL, '/');
     audit.dialog("Going back");
     audit.key(CONTROL, 'n');
+    window.click("button", "Open a terminal session");
+    audit.dialog("Claude Code in");
     audit.dialog("Edit freely");
+    window.click("button", "Help");
+    audit.dialog("Open the logs");
     window.click("button", "Settings");
     window.expect_text(DIALOG, "Version");
+    window.click_first("section[aria-label='Claude Code'] button");
+    audit.dialog("How to run");
     for tab in window.page.select("[role=dialog] [role=tab]").unwrap() {
         tab.click().unwrap();
         audit.check("[role=tab][aria-selected=true]", &tab.text().unwrap());
@@ -215,7 +221,12 @@ fn requests(audit: &mut Audit) {
     window.click("radio", "SQLite");
     window.click("button", "Answer");
     audit.check("main", "risky will be removed");
+    audit.key(ALT, 'u');
+    audit.dialog("this thread is working");
 
+    window.click("button", "Allow");
+    window.expect_text("main", "done: later");
+    window.expect_count("button", "Stop", 0);
     window.open_menu("Notes");
     audit.check("[role=menu]", "Rename");
     window.click("menuitem", "Rename");

@@ -32,4 +32,15 @@ export const FIXED_KEYS: { place: string; keys: [Chord, string][] }[] = [
       ["/", "Find"],
     ],
   },
+  {
+    place: "In a diff",
+    keys: [
+      ["N", "Next change"],
+      ["P", "Previous change"],
+      ["]", "Next file"],
+      ["[", "Previous file"],
+      ["Enter", "Open a fold"],
+      ["C", "Comment on the selected lines, in the Changes pane"],
+    ],
+  },
 ];

@@ -1,3 +1,14 @@
+// Made once: making one costs far more than using it, and a list formats a time for each row.
+const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, {
+  day: "numeric",
+  month: "short",
+  hour: "numeric",
+  minute: "2-digit",
+});
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+
 export function formatNumber(value: number): string {
   return value.toLocaleString("en");
 }
@@ -24,13 +35,12 @@ export function folderName(path: string, depth = 1): string {
 
 /** "26 Dec 2026, 07:30", in the user's own form. */
 export function formatTime(milliseconds: number): string {
-  return new Date(milliseconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return DATE_AND_TIME.format(milliseconds);
 }
 
 /** As short as tells it apart: "07:30" today, "24 Dec, 07:30" this year, and otherwise the date. */
 export function formatRecentTime(milliseconds: number): string {
   const [then, now] = [new Date(milliseconds), new Date()];
-  if (then.getFullYear() !== now.getFullYear()) return then.toLocaleDateString(undefined, { dateStyle: "medium" });
-  const day = then.toDateString() === now.toDateString() ? {} : ({ day: "numeric", month: "short" } as const);
-  return then.toLocaleString(undefined, { ...day, hour: "numeric", minute: "2-digit" });
+  if (then.getFullYear() !== now.getFullYear()) return DATE.format(then);
+  return (then.toDateString() === now.toDateString() ? TIME : DAY_AND_TIME).format(then);
 }

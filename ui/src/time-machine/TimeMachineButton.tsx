@@ -5,12 +5,13 @@ import { Button } from "../components/Button";
 import { showTimeMachine } from "./TimeMachine";
 
 export function TimeMachineButton({ thread }: { thread: ThreadSummary }) {
+  const key = useKeyLabel("back.timeMachine");
   return (
     <Button
       look="quiet"
       small
       icon={History}
-      title={useKeyLabel("back.timeMachine")}
+      title={key ? `Time Machine (${key})` : "Time Machine"}
       onClick={() => showTimeMachine(thread)}
     >
       Time Machine
