@@ -214,7 +214,8 @@ fn respools_tools_come_with_every_session_need_no_approval_and_take_only_the_thr
     mistaken["env"] = json!({"RESPOOL_TOOLS_SECRET": "made-up"});
     rig.turn(&thread, &script("two", &[write("loaded"), mistaken]));
     assert!(text(&rig.latest(&thread)["reply"]).contains("that is no thread's secret"));
-    assert_eq!((slate(&mut rig), peer::calls(&rig, "session/load").len()), (blocks("loaded"), 1));
+    assert_eq!(slate(&mut rig), blocks("loaded"));
+    assert_eq!(peer::calls(&rig, "session/load")[0]["sessionId"], peer::prompt(&rig).0);
     rig.rewind(&thread, &one, "files");
     assert_eq!(slate(&mut rig), blocks("new"));
 }

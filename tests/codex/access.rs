@@ -87,8 +87,6 @@ fn a_subagent_asks_and_the_turn_lasts_until_it_is_done(mut rig: Rig) {
     assert_eq!(rig.answer(&thread, true)["title"], "A subagent asks: Run this command?");
     assert_eq!(rig.finish(&turn), "completed");
     assert_eq!((rig.sh("ls"), &rig.latest(&thread)["reply"]), ("made".into(), &json!("done: parent")));
-    let steps = rig.call("history/steps", json!({"threadId": thread, "turnId": turn}));
-    assert_eq!(steps["steps"][0]["label"], "Command touch made");
 
     let stopped = rig.start(&thread, &format!("parent\n{spawning}"));
     rig.approval(&thread);

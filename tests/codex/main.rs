@@ -7,6 +7,7 @@ mod background;
 mod cutting;
 mod failures;
 mod mcp;
+mod steps;
 mod turns;
 
 use std::fs;

@@ -51,7 +51,7 @@ fn a_fork_goes_on_in_the_same_folder_in_a_worktree_or_with_another_agent(mut rig
     assert_heard(&rig, &["out-42", "goes on in the git worktree"], &["late-42"]);
     assert_eq!(rig.sh(&format!("cd '{worktree}'; ls; cat place")), format!("early\nplace\nwritten\n{worktree}"));
     let blocks =
-        [&apart, &thread].map(|id| rig.call("slate/read", json!({"threadId": id}))["blocks"][0]["text"].take());
+        [&apart, &thread].map(|id| rig.call("slate/read", json!({"threadId": id}))["blocks"][0]["text"].clone());
     assert_eq!(blocks, [json!("apart"), Value::Null]);
 
     // An inherited turn ran in the original's conversation, and so in its folder.

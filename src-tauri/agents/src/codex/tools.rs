@@ -42,12 +42,21 @@ pub async fn config(server: &mut Server, tools: &ToolServer) -> Result<Map<Strin
     Ok(Map::from_iter([(format!("mcp_servers.{}", ToolServer::NAME), own), ("hooks.state".into(), trusted.into())]))
 }
 
-/// `hook` holds the arguments that [`hook_arguments`] asks for.
+/// An older Codex starts a subagent's servers only when one is called, and until then the hook fails.
+pub fn start_for_subagent(server: &mut Server, thread: &str) {
+    if !server.added_config.is_empty() {
+        let call = json!({"threadId": thread, "server": ToolServer::NAME, "tool": ToolServer::HOOK});
+        server.peer.request("mcpServer/tool/call", call);
+    }
+}
+
+/// `hook` holds the arguments that [`hook_arguments`] asks for, or none if it only starts the server.
 pub async fn pause(reporter: Reporter, hook: &Value, folder: &Path) {
     let command = words(&hook["input"]["command"]);
     // Codex also applies a patch that comes as a command.
     let files = patched_files(command);
     let (name, summary) = match words(&hook["tool"]) {
+        "" => return,
         "Bash" => ("Command", command.into()),
         "apply_patch" => ("Edit", files.iter().map(|file| text::relative(file, folder)).collect::<Vec<_>>().join(", ")),
         other => (other, String::new()),

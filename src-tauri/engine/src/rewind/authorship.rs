@@ -143,7 +143,9 @@ impl Engine {
         let ledger = Ledger::since(self, folder, tick)?;
         let (store, seen) = (self.store(folder)?, db::ledger::seen(&self.db.read(), folder)?);
         let recorded = ledger.by(&[Author::Nobody, Author::User], None).filter_map(|entry| ledger.reversal(entry).ok());
-        let since_then = seen.and_then(|seen| store.changes(seen, present).ok());
+        // A running turn accounts for what is new, as when its agent asks for a restore.
+        let in_turn = ledger.by(&[Author::Turn], None).any(|turn| turn.ended == i64::MAX);
+        let since_then = seen.filter(|_| !in_turn).and_then(|seen| store.changes(seen, present).ok());
         Ok(recorded.chain(since_then).flatten().map(|change| change.path.to_string()).collect())
     }
 }

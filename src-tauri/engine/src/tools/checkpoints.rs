@@ -12,6 +12,7 @@ use crate::{Engine, Result, db};
 
 const MOST_LISTED: usize = 200;
 const REASSURANCE: &str = "The conversation stays, and the Time Machine keeps the files as they are now.";
+const EARLIER_CALLS: &str = "Earlier calls";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -27,6 +28,10 @@ impl Tool for Create {
         kept until the user deletes it, and each turn has checkpoints anyway, so do not make one by habit.";
 
     fn run(self, call: &Call) -> Result<String> {
+        // Otherwise a restore would count what came before the checkpoint as taken back.
+        if let Some(turn) = call.thread.tip.as_ref().filter(|_| call.thread.has_running_turn()) {
+            call.engine.end_step(&call.thread, turn, EARLIER_CALLS, None)?;
+        }
         let named = call
             .engine
             .name_checkpoint(CheckpointCreateParams { thread_id: call.thread.id.clone(), name: self.name })?;
@@ -111,7 +116,7 @@ fn end_step(call: &Call) -> Result<()> {
     }
     let turn = thread.tip.as_ref().filter(|_| thread.has_running_turn());
     let turn = turn.ok_or_else(|| ApiError::invalid("files can be moved only while your turn runs"))?;
-    Ok(call.engine.end_step(&thread, turn, "Earlier calls", None)?)
+    Ok(call.engine.end_step(&thread, turn, EARLIER_CALLS, None)?)
 }
 
 /// Quitting waits for this, as for the user's own calls.

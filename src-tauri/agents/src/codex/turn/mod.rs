@@ -16,7 +16,7 @@ use super::server::Fault;
 use super::session::Session;
 use super::settings::Defaults;
 use super::transcript::Transcript;
-use super::{NAME, conversation, failure, words};
+use super::{NAME, conversation, failure, tools, words};
 use crate::process::{Group, Moment, Scope};
 use crate::report::Prose;
 use crate::rpc::Incoming;
@@ -145,8 +145,8 @@ impl<'a> Turn<'a> {
             "turn/started" => {
                 let turn = words(&params["turn"]["id"]);
                 self.running.insert(thread.into(), turn.into());
-                if from_subagent {
-                    self.session.subagents.insert(thread.into());
+                if from_subagent && self.session.subagents.insert(thread.into()) {
+                    tools::start_for_subagent(&mut self.session.server, thread);
                 }
                 if self.give_up.is_some() {
                     self.session.interrupt(thread, turn);
