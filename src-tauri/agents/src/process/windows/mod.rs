@@ -5,9 +5,10 @@
 
 mod group;
 
+use std::collections::HashMap;
 use std::fs::File;
-use std::io;
 use std::process::ExitStatus;
+use std::{io, iter};
 
 use winsafe::guard::CloseHandleGuard;
 use winsafe::{HPROCESS, HPROCESSLIST, co};
@@ -32,7 +33,7 @@ pub fn list() -> io::Result<Vec<Process>> {
     // Before the table is read, so that a member is missing from that only if it has ended.
     let members = groups.iter().map(|group| group.members()).collect::<io::Result<Vec<_>>>()?;
     let mut snapshot = HPROCESSLIST::CreateToolhelp32Snapshot(co::TH32CS::SNAPPROCESS, None).map_err(os_error)?;
-    let mut parents = std::collections::HashMap::new();
+    let mut parents = HashMap::new();
     for entry in snapshot.iter_processes() {
         let entry = entry.map_err(os_error)?;
         if !entry.szExeFile().eq_ignore_ascii_case(CONSOLE_HOST) {
@@ -41,24 +42,26 @@ pub fn list() -> io::Result<Vec<Process>> {
     }
     let mut found = Vec::new();
     for (group, members) in groups.iter().zip(members) {
-        let live = members.into_iter().filter_map(|id| Some((open(id, co::PROCESS::default())?.1, id)));
-        let mut oldest_first: Vec<_> = live.filter(|(_, id)| parents.contains_key(id)).collect();
-        oldest_first.sort_unstable();
-        let first = found.len();
-        for (started, id) in oldest_first {
-            // A parent's id stays on record after its end, and may since have gone to a younger process.
-            let parent = found[first..].iter().find(|older: &&Process| older.id.cast_unsigned() == parents[&id]);
-            let is_attached = parents[&id] == std::process::id() || parent.is_some_and(|parent| !parent.left_session);
-            found.push(Process {
+        let listed = members.into_iter().filter(|id| parents.contains_key(id));
+        let live: HashMap<u32, Moment> =
+            listed.filter_map(|id| Some((id, open(id, co::PROCESS::default())?.1))).collect();
+        // A parent's id stays on record after its end, and may since have gone to a younger process.
+        let parent_of =
+            |id: &u32| Some(parents[id]).filter(|parent| live.get(parent).is_some_and(|older| *older <= live[id]));
+        found.extend(live.iter().map(|(&id, &started)| {
+            let mut line = iter::successors(Some(id), parent_of).take(live.len());
+            let is_attached = line.any(|id| parents[&id] == std::process::id());
+            Process {
                 id: id.cast_signed(),
-                parent: parent.map_or(0, |parent| parent.id),
+                parent: parent_of(&id).unwrap_or_default().cast_signed(),
                 group: if is_attached { group.id() } else { 0 },
                 left_session: !is_attached,
                 started,
                 marker: Some(group.marker.clone()),
-            });
-        }
+            }
+        }));
     }
+    found.sort_unstable_by_key(|process| process.started);
     Ok(found)
 }
 
