@@ -4,10 +4,12 @@ import { useStore } from "zustand";
 import { call } from "../api/backend";
 import { useAction } from "../api/useAction";
 import { Button } from "../components/Button";
+import { Callout } from "../components/Callout";
 import { Spinner } from "../components/Spinner";
 import { appendToDraft } from "../composer/drafts";
 import { focusComposer } from "../lib/focus";
 import { showDialog } from "../overlays/dialogs";
+import { attempt } from "../refusals/attempt";
 import { Refusal } from "../refusals/Refusal";
 import { ApproveDialog } from "./ApproveDialog";
 import styles from "./blocks.module.css";
@@ -79,5 +81,23 @@ export function ButtonBlock({ block: { id, label, action } }: { block: BlockOf<"
       )}
       {error && <Refusal error={error} />}
     </>
+  );
+}
+
+/** A command whose button a rewind or the agent has taken away. */
+export function StrayCommand({ id }: { id: string }) {
+  const { threadId } = useLiveSlate();
+  const stop = () => attempt("Could not stop the command", () => call("slate/stop", { threadId, id }));
+  return (
+    <Callout
+      tone="info"
+      actions={
+        <Button small icon={CircleStop} onClick={stop}>
+          Stop it
+        </Button>
+      }
+    >
+      The button “<bdi>{id}</bdi>” has left the slate, and its command still runs.
+    </Callout>
   );
 }

@@ -1,7 +1,7 @@
 import { render, screen } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { expect, test } from "vitest";
-import type { Block } from "../api/generated";
+import type { Block, Slate } from "../api/generated";
 import { Dialogs } from "../overlays/dialogs";
 import { engine } from "../testing/engine";
 import { liveSlate } from "./live";
@@ -12,7 +12,7 @@ const go: Block = { type: "button", id: "go", label: "Go", action: { type: "comm
 const slate = { blocks: [note, go], running: [] };
 const press = (name: string) => user.click(screen.getByRole("button", { name }));
 
-async function show() {
+async function show(shown: Slate = slate) {
   const live = liveSlate("thread");
   live.refresh();
   render(
@@ -21,7 +21,7 @@ async function show() {
       <Dialogs />
     </>,
   );
-  await engine.answer("slate/read", slate);
+  await engine.answer("slate/read", shown);
 }
 
 test("a press waits for all that was typed before it", async () => {
@@ -56,4 +56,10 @@ test("a command that changed behind its dialog cannot be approved from there", a
   expect(screen.getByRole("alert").textContent).toContain("Nothing ran");
   expect(screen.getByRole("button", { name: "Approve and run" }).disabled).toBe(true);
   await press("Cancel");
+});
+
+test("a command can be stopped after its button has gone", async () => {
+  await show({ blocks: [], running: ["go"] });
+  await press("Stop it");
+  expect(await engine.answer("slate/stop", {})).toEqual({ threadId: "thread", id: "go" });
 });

@@ -5,7 +5,7 @@ import { Boundary } from "../components/Boundary";
 import { Callout } from "../components/Callout";
 import { Markdown } from "../markdown/Markdown";
 import { Refusal } from "../refusals/Refusal";
-import { ButtonBlock } from "./ButtonBlock";
+import { ButtonBlock, StrayCommand } from "./ButtonBlock";
 import { Chart } from "./Chart";
 import { Checklist, Choice, TextInput, Toggle } from "./controls";
 import { Figures, Output, Picture, Progress, TableBlock } from "./displays";
@@ -21,6 +21,13 @@ export const SlatePanel = memo(({ live }: { live: LiveSlate }) => {
     <aside className={styles.slate} aria-label="Slate" tabIndex={0}>
       {error && <Refusal error={error} onRetry={live.refresh} />}
       <SlateContext value={live}>
+        {slate?.running
+          .filter((id) => !slate.blocks.some((block) => block.id === id && block.type === "button"))
+          .map((id) => (
+            <div key={id} className={styles.block}>
+              <StrayCommand id={id} />
+            </div>
+          ))}
         {slate?.blocks.map((block) => (
           <div key={block.id} className={styles.block} data-block={block.type}>
             <Boundary fallback={CANNOT_SHOW}>

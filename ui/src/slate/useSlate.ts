@@ -20,7 +20,9 @@ export function useSlate(threadId: ThreadId) {
     live.refresh();
   }, [live]);
 
-  const exists = useStore(live.store, ({ slate, error }) => Boolean(error ?? slate?.blocks.length));
+  const exists = useStore(live.store, ({ slate, error }) =>
+    Boolean(error || slate?.blocks.length || slate?.running.length),
+  );
   const empty = useStore(live.store, ({ slate }) => slate?.blocks.length === 0);
   const hidden = useHidden((all) => all[threadId] ?? false);
   // The next slate is a new one, which opens like the first.

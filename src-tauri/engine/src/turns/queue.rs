@@ -13,13 +13,14 @@ impl Engine {
     /// Lets a running turn end, and starts no other until a send or a resume, so that a rewind can go first.
     pub(crate) fn hold_queue(&self, ThreadParams { thread_id }: ThreadParams) -> Result<Empty> {
         let mut running = self.turns.running.lock();
-        db::threads::get(&self.db.read(), &thread_id)?;
+        let status = db::threads::get(&self.db.read(), &thread_id)?.status;
         match running.get_mut(&thread_id) {
             Some(turn) => turn.holds_queue = true,
             None => self.db.write(|db| Ok(db::tree::set_held(db, &thread_id, true)?))?,
         }
         drop(running);
-        self.notify_changed([&thread_id]);
+        // Only a wait for a slot ends by it. A client may hold again at every change, so nothing else is announced.
+        self.notify_changed((status == ThreadStatus::Queued).then_some(&thread_id));
         Ok(Empty {})
     }
 
