@@ -57,7 +57,8 @@ impl Engine {
             (Path::new(&named.folder), self.store(&named.folder)?, format!("refs/tags/{tag}"));
         let checkpoint = store.hold(named.after.ok_or_else(|| unknown_state(&state_id))?);
         let prefix = Git::new(folder, ["rev-parse", "--show-prefix"]).text("a tag needs a git repository")?;
-        if !Git::new(folder, ["check-ref-format", &reference]).succeeds()
+        if tag.starts_with('-')
+            || !Git::new(folder, ["check-ref-format", &reference]).succeeds()
             || Git::new(folder, ["show-ref", "--verify", &reference]).succeeds()
         {
             return Err(ApiError::invalid(format!(
@@ -74,7 +75,9 @@ impl Engine {
             scratch.path(),
         )?
         .text(NOT_TAGGED)?;
-        let mut unpack = Git::new(folder, ["index-pack", "--stdin"]);
+        // Run in a subfolder, index-pack would make a `.git` there.
+        let top = Git::new(folder, ["rev-parse", "--show-toplevel"]).text(NOT_TAGGED)?;
+        let mut unpack = Git::new(top.as_ref(), ["index-pack", "--stdin"]);
         unpack.0.stdin(std::fs::File::open(scratch.path().join(format!("files-{name}.pack"))).map_err(unwritten)?);
         unpack.bytes(NOT_TAGGED)?;
 
