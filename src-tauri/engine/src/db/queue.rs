@@ -7,20 +7,21 @@ use crate::ids::{ThreadId, TurnId};
 use crate::turns::NewPrompt;
 
 /// The reports of a child that is cut off are passed over, and not dropped, since its turn can be brought back.
-const SELECT: &str = "SELECT * FROM queued_prompts WHERE thread_id = ?1
-    AND NOT (started_by = 'report' AND (SELECT tie FROM threads WHERE id = sender_id) = 'cut')";
+pub(super) const IS_SHOWN: &str =
+    "NOT (started_by = 'report' AND (SELECT tie FROM threads WHERE id = sender_id) = 'cut')";
+const SELECT: &str = "SELECT * FROM queued_prompts WHERE thread_id = ?1";
 
 /// Oldest first.
 pub fn of(db: &Connection, thread: &ThreadId) -> Sql<Vec<QueuedPrompt>> {
-    db.all(&format!("{SELECT} ORDER BY position"), [thread], |row| read(db, row))
+    db.all(&format!("{SELECT} AND {IS_SHOWN} ORDER BY position"), [thread], |row| read(db, row))
 }
 
 pub fn oldest(db: &Connection, thread: &ThreadId) -> Sql<Option<QueuedPrompt>> {
-    db.first(&format!("{SELECT} ORDER BY position"), [thread], |row| read(db, row))
+    db.first(&format!("{SELECT} AND {IS_SHOWN} ORDER BY position"), [thread], |row| read(db, row))
 }
 
 pub fn get(db: &Connection, thread: &ThreadId, turn: &TurnId) -> Sql<Option<QueuedPrompt>> {
-    db.first(&format!("{SELECT} AND turn_id = ?2"), (thread, turn), |row| read(db, row))
+    db.first(&format!("{SELECT} AND {IS_SHOWN} AND turn_id = ?2"), (thread, turn), |row| read(db, row))
 }
 
 pub fn push(db: &Connection, thread: &ThreadId, prompt: &NewPrompt) -> Sql<()> {

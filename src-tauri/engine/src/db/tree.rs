@@ -2,6 +2,7 @@
 
 use rusqlite::Connection;
 
+use super::queue::IS_SHOWN;
 use super::threads::SELECT;
 use super::turns::BRANCH;
 use super::{Queries, Sql, ThreadRow};
@@ -57,9 +58,11 @@ pub fn set_held(db: &Connection, id: &ThreadId, held: bool) -> Sql<()> {
 
 /// For a start: what was under way when Respool went down waits for the user.
 pub fn hold_unfinished(db: &Connection) -> Sql<()> {
-    let sql = "UPDATE threads SET held = 1, waits = 0
-               WHERE id IN (SELECT thread_id FROM queued_prompts UNION SELECT thread_id FROM turns WHERE status = 'running')";
-    db.run(sql, ()).map(drop)
+    let sql = format!(
+        "UPDATE threads SET held = 1, waits = 0 WHERE id IN (
+             SELECT thread_id FROM queued_prompts WHERE {IS_SHOWN} UNION SELECT thread_id FROM turns WHERE status = 'running')"
+    );
+    db.run(&sql, ()).map(drop)
 }
 
 /// Cuts off the children that turns before `old` started and that are not before `new`, and ties again those that

@@ -135,7 +135,9 @@ impl Engine {
     ) {
         for turn in turns {
             let (commands, inbox) = unbounded_channel();
-            running.insert(turn.thread.id.clone(), Running { commands: commands.clone(), holds_queue: false });
+            // A turn that the agent starts by itself lifts no hold.
+            let holds_queue = turn.thread.held;
+            running.insert(turn.thread.id.clone(), Running { commands: commands.clone(), holds_queue });
             self.notify_changed([&turn.thread.id]);
             let engine = self.clone();
             // A thread of its own, because a turn can last for hours.
