@@ -220,6 +220,10 @@ impl Walker<'_> {
             Some(Node::File(old)) if !old.settled && old.stamp.kind() == Type::File => {
                 return self.read_file(place, name);
             }
+            // Otherwise each step would pay for every folder beside the one that changed.
+            Some(Node::Folder(old)) if place.focused && self.is_quiet(place, &path::join(place.path, name), old) => {
+                return Ok(Node::Folder(old.clone()));
+            }
             _ => {}
         }
         let stat = place.dir.stat(name)?;
@@ -261,12 +265,16 @@ impl Walker<'_> {
         if place.depth >= MAX_DEPTH {
             return Ok(Node::Skipped(SkipReason::TooDeep));
         }
-        let is_quiet = place.focused && self.walk.focus.is_some_and(|focus| !focus.contains(&path));
-        if let Some(old) = old.filter(|old| is_quiet && old.stamp == stat.stamp && !old.totals.unwatchable) {
+        if let Some(old) = old.filter(|old| self.is_quiet(place, &path, old) && old.stamp == stat.stamp) {
             return Ok(Node::Folder(old.clone()));
         }
         let (dir, only_tracked) = (place.dir.open_dir(name)?, verdict == Verdict::Tracked);
         self.scan(&dir, &path, place.depth + 1, place.rules, only_tracked, old, place.focused).map(Node::Folder)
+    }
+
+    /// Whether the watcher vouches for the folder at `path`, and all below it.
+    fn is_quiet(&self, place: &Place, path: &BString, old: &Folder) -> bool {
+        place.focused && !old.totals.unwatchable && self.walk.focus.is_some_and(|focus| !focus.contains(path))
     }
 
     fn read_file(&self, place: &Place, name: &[u8]) -> Result<Node, Miss> {
