@@ -2,10 +2,14 @@
 
 use std::path::Path;
 
-/// Its branch and commit in words, such as "main at 1a2b3c4d". `None` if there is no repository, or no commit yet.
+/// Its branch and commit in words, such as "main at 1a2b3c4d". `None` if there is no repository.
 pub fn head(folder: &Path) -> Option<String> {
     let repository = git2::Repository::discover(folder).ok()?;
-    let head = repository.head().ok()?;
+    let Ok(head) = repository.head() else {
+        let unborn = repository.find_reference("HEAD").ok()?;
+        let branch = String::from_utf8_lossy(unborn.symbolic_target_bytes()?);
+        return Some(format!("{} with no commit", branch.trim_start_matches("refs/heads/")));
+    };
     let branch =
         if head.is_branch() { String::from_utf8_lossy(head.shorthand_bytes()) } else { "a detached HEAD".into() };
     Some(format!("{branch} at {:.8}", head.target()?.to_string()))

@@ -8,7 +8,7 @@ use git2::MergeFileInput;
 use crate::diff::{Change, State};
 use crate::draft::{Draft, Found};
 use crate::error::Result;
-use crate::format::Skipped;
+use crate::format::{SkipReason, Skipped};
 use crate::id::{CheckpointId, ObjectId};
 use crate::lines::is_binary;
 use crate::objects::Reader;
@@ -17,7 +17,7 @@ use crate::store::{Checkpoint, Limits, Store};
 /// What to do about a path that collides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pick {
-    /// Leave it as it is.
+    /// Leave it as it is, even if it no longer collides.
     Keep,
     /// Make it what its last change makes it, whatever it holds now.
     Take,
@@ -38,6 +38,16 @@ pub struct Replayed {
     pub collisions: Vec<BString>,
     /// Paths that the base skipped, and that are left alone for that reason.
     pub skipped: Vec<Skipped>,
+    /// Folders that were to go, and stay because something is left in them.
+    pub occupied: Vec<BString>,
+}
+
+/// What a replay did not do.
+#[derive(Default)]
+struct Omitted<'a> {
+    colliding: BTreeSet<&'a BString>,
+    skipped: BTreeMap<&'a BString, SkipReason>,
+    occupied: BTreeSet<&'a BString>,
 }
 
 impl Replay {
@@ -58,21 +68,18 @@ impl Replay {
     }
 
     /// Each round learns of more paths that collide, and the next leaves those out from the start.
-    fn run<'a>(
-        &self,
-        reader: &'a Reader<'a>,
-        base: CheckpointId,
-    ) -> Result<(Draft<'a>, BTreeSet<&BString>, Vec<Skipped>)> {
+    fn run<'a>(&self, reader: &'a Reader<'a>, base: CheckpointId) -> Result<(Draft<'a>, Omitted<'_>)> {
         let last: BTreeMap<&BString, usize> =
             self.changes.iter().enumerate().map(|(index, change)| (&change.path, index)).collect();
-        let (mut colliding, mut stuck) = (BTreeSet::new(), BTreeSet::new());
+        let kept = self.picks.iter().filter(|(_, pick)| **pick == Pick::Keep).map(|(path, _)| path);
+        let (mut colliding, mut stuck): (BTreeSet<_>, _) = (kept.collect(), BTreeSet::new());
         loop {
-            let (mut draft, mut skipped, known) =
-                (Draft::of(reader, base)?, BTreeMap::new(), colliding.len() + stuck.len());
+            let (mut draft, mut omitted, known) =
+                (Draft::of(reader, base)?, Omitted::default(), colliding.len() + stuck.len());
             for (index, change) in self.changes.iter().enumerate() {
                 let path = &change.path;
                 match draft.find(path)? {
-                    Found::Skipped(reason) => drop(skipped.insert(path.clone(), reason)),
+                    Found::Skipped(reason) => drop(omitted.skipped.insert(path, reason)),
                     _ if colliding.contains(path) => {
                         let takes = self.picks.get(path) == Some(&Pick::Take) && last[path] == index;
                         if takes && !draft.set(path, change.to)? {
@@ -85,34 +92,53 @@ impl Replay {
                             || !apply(&mut draft, change, found)?
                         {
                             colliding.insert(path);
+                        } else if change.to == State::Absent
+                            && matches!(draft.find(path)?, Found::State(State::Folder { .. }))
+                        {
+                            omitted.occupied.insert(path);
                         }
                     }
                 }
             }
             if colliding.len() + stuck.len() == known {
-                colliding.retain(|path| !self.picks.contains_key(*path) || stuck.contains(path));
-                return Ok((
-                    draft,
-                    colliding,
-                    skipped.into_iter().map(|(path, reason)| Skipped { path, reason }).collect(),
-                ));
+                let round_trips = self.round_trips();
+                colliding.retain(|path| {
+                    stuck.contains(path) || !(self.picks.contains_key(*path) || round_trips.contains(path))
+                });
+                return Ok((draft, Omitted { colliding, ..omitted }));
             }
         }
+    }
+
+    /// The paths whose changes follow one from another and end where they began, so that there is nothing to choose.
+    fn round_trips(&self) -> BTreeSet<&BString> {
+        let mut trips: BTreeMap<&BString, (State, Option<State>)> = BTreeMap::new();
+        for Change { path, from, to } in &self.changes {
+            let (_, reached) = trips.entry(path).or_insert((*from, Some(*from)));
+            *reached = (*reached == Some(*from)).then_some(*to);
+        }
+        trips.into_iter().filter(|(_, (start, end))| Some(*start) == *end).map(|(path, _)| path).collect()
     }
 }
 
 impl Store {
     /// Stores `base` with the changes made. No file of the folder is touched, and no conflict marker is ever written.
     pub fn replay(&self, base: CheckpointId, replay: &Replay, limits: &Limits) -> Result<Replayed> {
-        let (mut id, mut collisions, mut skipped) = (base, Vec::new(), Vec::new());
+        let (mut id, mut omitted) = (base, Omitted::default());
         let _stored = self.write(limits, |batch| {
             Reader::with(&self.layout, |reader| {
-                let (draft, colliding, left_alone) = replay.run(reader, base)?;
-                (id, collisions, skipped) = (draft.write(batch)?, colliding.into_iter().cloned().collect(), left_alone);
+                let draft;
+                (draft, omitted) = replay.run(reader, base)?;
+                id = draft.write(batch)?;
                 Ok([id])
             })
         })?;
-        Ok(Replayed { checkpoint: self.hold(id), collisions, skipped })
+        Ok(Replayed {
+            checkpoint: self.hold(id),
+            collisions: omitted.colliding.into_iter().cloned().collect(),
+            skipped: omitted.skipped.into_iter().map(|(path, reason)| Skipped { path: path.clone(), reason }).collect(),
+            occupied: omitted.occupied.into_iter().cloned().collect(),
+        })
     }
 }
 

@@ -122,7 +122,6 @@ CREATE TABLE ledger (
     thread_id TEXT REFERENCES threads,
     turn_id TEXT UNIQUE,
     step_of TEXT, -- a step's turn
-    restore_id INTEGER, -- the restore that brought a base's changes in
     token TEXT UNIQUE, -- a restore's, which its journal holds too
     label TEXT NOT NULL DEFAULT '',
     effect TEXT, -- JSON: what a restore did to earlier entries

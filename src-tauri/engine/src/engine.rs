@@ -108,8 +108,9 @@ impl Engine {
     }
 
     /// A number greater than any before it. Unlike the time of day, it never steps back or repeats.
+    /// The one just below it is never given out, and so stands for the moment before.
     pub(crate) fn tick(&self) -> i64 {
-        self.clock.fetch_add(1, Ordering::SeqCst) + 1
+        self.clock.fetch_add(2, Ordering::SeqCst) + 2
     }
 
     pub(crate) fn agent(self: &Arc<Self>, thread: &ThreadRow) -> Arc<dyn Agent> {

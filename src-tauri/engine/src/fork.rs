@@ -8,6 +8,7 @@ use rusqlite::Connection;
 
 use crate::api::*;
 use crate::folders::Failure;
+use crate::ids::ThreadId;
 use crate::refusal::Refusal;
 use crate::rewind::{Asker, at_rest};
 use crate::threads::Founding;
@@ -15,14 +16,14 @@ use crate::{Engine, Result, db};
 
 impl Engine {
     pub(crate) fn fork_thread(self: &Arc<Self>, params: ForkParams) -> Result<Thread> {
-        self.fork_with(params, |_| Ok(()))
+        self.fork_with(params, |_, _| Ok(()))
     }
 
-    /// `also` runs in the transaction that makes the fork.
+    /// `also` runs in the transaction that makes the fork, and is given its id.
     pub(crate) fn fork_with(
         self: &Arc<Self>,
         params: ForkParams,
-        also: impl Fn(&Connection) -> Result<()>,
+        also: impl Fn(&Connection, &ThreadId) -> Result<()>,
     ) -> Result<Thread> {
         let db = self.db.read();
         let original = at_rest(&db, &params.thread_id, Asker::User)?;
@@ -30,7 +31,7 @@ impl Engine {
         let inherited = db::turns::checkpoints_up_to(&db, &params.turn_id)?;
         drop(db);
         let files = (params.worktree == Some(true))
-            .then(|| turn.end.checkpoint.ok_or(Refusal::NoCheckpoint(turn.checkpoint_problem)))
+            .then(|| turn.end.checkpoint.ok_or(Refusal::NoFiles(turn.checkpoint_problem, "fork it in the same folder")))
             .transpose()?;
         let agent = params.agent.unwrap_or(original.agent);
         let (same_agent, modes) = (agent == original.agent, agent.facts().access_modes);
@@ -57,7 +58,7 @@ impl Engine {
             |db, id, (folder, position, _)| {
                 db::forks::copy(db, &params.turn_id, id, folder, same_agent)?;
                 db::threads::set_position(db, id, position.as_ref())?;
-                also(db)
+                also(db, id)
             },
         )
     }

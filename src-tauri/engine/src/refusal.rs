@@ -9,9 +9,13 @@ pub enum Refusal {
     LatestReply,
     /// Holds why, if that is known.
     NoCheckpoint(Option<String>),
+    /// As that, where no conversation could go back instead. Also holds the way out.
+    NoFiles(Option<String>, &'static str),
     NothingToUndo,
     NothingToBringBack,
-    NoEditToUndo,
+    NoEditToUndo {
+        has_rewind: bool,
+    },
     SharedFolder(Vec<NamedThread>),
     /// For a restore of the files alone.
     SharedSince(Vec<NamedThread>),
@@ -40,6 +44,9 @@ impl From<Refusal> for ApiError {
                 ErrorCode::NoCheckpoint,
                 format!("{}; only the conversation can go back to it", no_checkpoint(why.as_deref())),
             ),
+            Refusal::NoFiles(why, way_out) => {
+                Self::new(ErrorCode::NoCheckpoint, format!("{}; {way_out}", no_checkpoint(why.as_deref())))
+            }
             Refusal::NothingToUndo => Self::new(
                 ErrorCode::NothingToUndo,
                 "this thread has no rewind to undo; only one that moved files can be undone, until the next turn in the folder ends",
@@ -55,9 +62,13 @@ impl From<Refusal> for ApiError {
                 ErrorCode::NothingToUndo,
                 "this thread has no rewind to undo, so there are no turns to bring back",
             ),
-            Refusal::NoEditToUndo => Self::new(
+            Refusal::NoEditToUndo { has_rewind: false } => Self::new(
                 ErrorCode::NothingToUndo,
-                "this thread has no edit to undo; all that it changed has gone back, or is no longer kept",
+                "this thread has no rewind to undo, and no edit either; all that it changed has gone back, or is no longer kept",
+            ),
+            Refusal::NoEditToUndo { has_rewind: true } => Self::new(
+                ErrorCode::NothingToUndo,
+                "this thread has no edit to undo; for the files from before its rewind, use Undo rewind",
             ),
             Refusal::SharedSince(threads) => {
                 let message = format!(

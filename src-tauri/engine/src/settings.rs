@@ -61,7 +61,7 @@ impl Engine {
             }
         }
         projects.sort_by_key(|project| Reverse(project.bytes));
-        let nothing_left_to_release = projects.iter().map(|project| project.turns).sum::<u32>() <= 1;
+        let nothing_left_to_release = !db::retention::can_release(&self.db.read())?;
         let warning = if !self.has_room() {
             Some(respool_checkpoints::Error::LowSpace.to_string())
         } else if total_bytes > settings.max_total_bytes() && nothing_left_to_release {

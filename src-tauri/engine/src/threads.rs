@@ -84,7 +84,7 @@ impl Engine {
             self.db.write(|db| {
                 founding.parent_id.as_ref().map(|parent| db::threads::get(db, parent)).transpose()?;
                 worktree.iter().try_for_each(|made| db::folders::set_worktree(db, folder, Some(made)))?;
-                base.iter().try_for_each(|base| db::ledger::add_base(db, folder, base.id(), None, self.tick()))?;
+                base.iter().try_for_each(|base| db::ledger::add_base(db, folder, base.id(), self.tick()))?;
                 db::threads::insert(db, &id, &founding)?;
                 fill(db, &id, &prepared)
             })

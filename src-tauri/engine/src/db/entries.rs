@@ -6,7 +6,7 @@ use respool_checkpoints::CheckpointId;
 use rusqlite::{Connection, Row};
 use serde::{Deserialize, Serialize};
 
-use super::columns::{Hex, checkpoint, json, word};
+use super::columns::{checkpoint, json, word};
 use super::ledger::EntryId;
 use super::{Queries, Sql, threads};
 use crate::api::KeptState;
@@ -41,14 +41,15 @@ pub enum Author {
     Base,
 }
 
-/// What a restore did to the entries before it.
+/// What a restore did to the entries before it. `kept` are the files that were left as they were, by the user's
+/// choice or because checkpoints now skip them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Effect {
     /// Took the folder, or these paths and what is in them, to how it stood at this tick.
-    Jump { tick: i64, only: Option<Vec<String>> },
+    Jump { tick: i64, only: Option<Vec<String>>, kept: BTreeSet<String> },
     /// Reversed what these steps did to these files.
-    Reverse { steps: BTreeSet<EntryId>, paths: BTreeSet<String> },
+    Reverse { steps: BTreeSet<EntryId>, paths: BTreeSet<String>, kept: BTreeSet<String> },
 }
 
 /// Those in shared folders that ended after `tick` or still run, newest first.
@@ -93,12 +94,13 @@ pub fn kept_states(db: &Connection, folder: &str) -> Sql<Vec<KeptState>> {
     })
 }
 
-/// The state of a worktree that its origin has all the changes up to.
-pub fn base(db: &Connection, folder: &str) -> Sql<Option<CheckpointId>> {
-    let sql = "SELECT after FROM ledger WHERE author = 'base' AND after IS NOT NULL AND folder = ?
-               AND NOT EXISTS (SELECT 1 FROM rewinds WHERE rewinds.restore_id = ledger.restore_id AND files = 'undone')
-               ORDER BY id DESC";
-    db.first(sql, [folder], |row| row.get(0).map(|Hex(id)| id))
+/// A worktree as it was made, and as far as it had got each time that its changes were brought in. Oldest first.
+pub fn bases(db: &Connection, folder: &str) -> Sql<Vec<Entry>> {
+    db.all(
+        "SELECT * FROM ledger WHERE author = 'base' AND after IS NOT NULL AND folder = ? ORDER BY id",
+        [folder],
+        read,
+    )
 }
 
 fn read(row: &Row) -> Sql<Entry> {

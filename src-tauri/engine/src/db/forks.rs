@@ -1,6 +1,6 @@
 //! Copying a conversation to another thread, which then needs nothing of the original.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use respool_agents::Item;
 use rusqlite::Connection;
@@ -10,28 +10,27 @@ use super::turns::{self, BRANCH};
 use super::{Queries, Sql, images, threads};
 use crate::ids::{ThreadId, TurnId};
 
+/// A turn, the one last heard, its slates before and after, and for a summary the last turn that it stands for.
+type Original = (TurnId, Option<TurnId>, Option<SlateId>, Option<SlateId>, Option<TurnId>);
+
 /// Copies `last` and the turns before it, with their slates and checkpoints, and makes the copy the thread's
 /// conversation. Without `same_agent` the anchors stay behind, so that the turns are retold.
 pub fn copy(db: &Connection, last: &TurnId, thread: &ThreadId, folder: &str, same_agent: bool) -> Sql<()> {
     let sql = format!(
-        "{BRANCH} SELECT id, heard_id, slate_before_id, slate_id FROM branch JOIN turns USING (id) ORDER BY number"
+        "{BRANCH} SELECT id, heard_id, slate_before_id, slate_id, covered ->> 'lastTurnId'
+         FROM branch JOIN turns USING (id) ORDER BY number"
     );
-    let originals: Vec<(TurnId, Option<TurnId>, Option<SlateId>, Option<SlateId>)> =
-        db.all(&sql, (last, -1), |row| row.try_into())?;
+    let originals: Vec<Original> = db.all(&sql, (last, -1), |row| row.try_into())?;
     let (mut turns, mut slates) = (HashMap::new(), HashMap::new());
     let mut copy_slate = |slate: Option<SlateId>| {
         let Some(slate) = slate else { return Sql::Ok(None) };
-        if !slates.contains_key(&slate) {
-            db.run(
-                "INSERT INTO slates (thread_id, blocks) SELECT ?, blocks FROM slates WHERE id = ?",
-                (thread, slate),
-            )?;
-            slates.insert(slate, db.last_insert_rowid());
+        if let Entry::Vacant(place) = slates.entry(slate) {
+            place.insert(duplicate_slate(db, thread, slate)?);
         }
         Ok(slates.get(&slate).copied())
     };
     let (mut tip, mut slate) = (None, None);
-    for (original, heard, slate_before, slate_after) in originals {
+    for (original, heard, slate_before, slate_after, last_covered) in originals {
         let id = TurnId::random();
         turns.insert(original.clone(), id.clone());
         let heard = if same_agent { heard.and_then(|heard| turns.get(&heard)) } else { Some(&id) };
@@ -44,6 +43,9 @@ pub fn copy(db: &Connection, last: &TurnId, thread: &ThreadId, folder: &str, sam
                    number, prompt, started_by, sender_id, status, error, checkpoint_problem, skipped, started_at, ended_at
             FROM turns WHERE id = ?1";
         db.run(sql, (&original, &id, thread, &tip, heard, slate_before, slate, same_agent))?;
+        if let Some(copied) = last_covered.and_then(|last| turns.get(&last)) {
+            db.run("UPDATE turns SET covered = json_set(covered, '$.lastTurnId', ?) WHERE id = ?", (copied, &id))?;
+        }
         let sql = "
             INSERT INTO ledger (folder, author, thread_id, turn_id, began, ended, before, after, head_before, head_after, changes, at)
             SELECT ?2, 'inherited', ?3, ?4, began, ended, before, after, head_before, head_after, changes, at FROM ledger WHERE turn_id = ?1";
@@ -53,6 +55,16 @@ pub fn copy(db: &Connection, last: &TurnId, thread: &ThreadId, folder: &str, sam
     }
     threads::set_tip(db, thread, tip.as_ref())?;
     threads::set_slate(db, thread, slate)
+}
+
+/// Makes a copy of another thread's slate this one's.
+pub fn give_slate(db: &Connection, thread: &ThreadId, slate: Option<SlateId>) -> Sql<()> {
+    threads::set_slate(db, thread, slate.map(|slate| duplicate_slate(db, thread, slate)).transpose()?)
+}
+
+fn duplicate_slate(db: &Connection, thread: &ThreadId, slate: SlateId) -> Sql<SlateId> {
+    db.run("INSERT INTO slates (thread_id, blocks) SELECT ?, blocks FROM slates WHERE id = ?", (thread, slate))?;
+    Ok(db.last_insert_rowid())
 }
 
 fn copy_contents(db: &Connection, original: &TurnId, thread: &ThreadId, turn: &TurnId) -> Sql<()> {

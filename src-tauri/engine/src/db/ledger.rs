@@ -17,6 +17,7 @@ pub fn latest_tick(db: &Connection) -> Sql<i64> {
     let sql = "SELECT max(coalesce((SELECT max(ended) FROM ledger), 0),
                           coalesce((SELECT max(began) FROM ledger WHERE ended IS NULL), 0),
                           coalesce((SELECT max(seen_tick) FROM folders), 0),
+                          coalesce((SELECT max(tick) FROM spared_files), 0),
                           coalesce((SELECT max(tick) FROM rewinds), 0))";
     db.query_row(sql, (), |row| row.get(0))
 }
@@ -110,10 +111,12 @@ pub fn add_named(
     db.run(sql, (&thread.folder, &thread.id, name, tick, Hex(state), head, now())).map(drop)
 }
 
-/// It stops counting if `restore` is undone.
-pub fn add_base(db: &Connection, worktree: &str, state: CheckpointId, restore: Option<EntryId>, tick: i64) -> Sql<()> {
-    let sql = "INSERT INTO ledger (folder, author, restore_id, began, ended, after, at) VALUES (?1, 'base', ?2, ?3, ?3, ?4, ?5)";
-    db.run(sql, (worktree, restore, tick, Hex(state), now())).map(drop)
+/// A worktree's first base is the folder as it was made, and so the first that the ledger sees of it.
+pub fn add_base(db: &Connection, worktree: &str, state: CheckpointId, tick: i64) -> Sql<()> {
+    let sql = "INSERT INTO ledger (folder, author, began, ended, after, at) VALUES (?1, 'base', ?2, ?2, ?3, ?4)";
+    db.run(sql, (worktree, tick, Hex(state), now()))?;
+    db.run("UPDATE folders SET seen = ?, seen_tick = ? WHERE path = ? AND seen_tick = 0", (Hex(state), tick, worktree))
+        .map(drop)
 }
 
 /// A command that the user runs from the slate.

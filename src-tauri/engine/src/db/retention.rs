@@ -11,6 +11,7 @@ use crate::ids::{ThreadId, TurnId};
 
 const KEPT: &str = "(before IS NOT NULL OR after IS NOT NULL)";
 const FINISHED_TURN: &str = "author IN ('turn', 'inherited') AND ended IS NOT NULL";
+const OWN_FINISHED_TURN: &str = "author = 'turn' AND ended IS NOT NULL";
 
 /// Keeps the last `count` turns of the conversation, and the cut ones among the `count` that ran last.
 pub fn keep_latest_turns(db: &Connection, thread: &ThreadId, tip: Option<&TurnId>, count: u32) -> Sql<Vec<ThreadId>> {
@@ -36,9 +37,14 @@ pub fn release_entry(db: &Connection, entry: EntryId) -> Sql<()> {
     release(db, "id = ?", [entry]).map(drop)
 }
 
+/// Whether [`release_oldest`] would release any.
+pub fn can_release(db: &Connection) -> Sql<bool> {
+    db.exists(&format!("SELECT 1 FROM ledger WHERE {KEPT} AND {OWN_FINISHED_TURN} LIMIT 1 OFFSET 1"), ())
+}
+
 /// Releases the oldest tenth of the turns, or one. The newest is always kept, and so is what a fork inherited.
 pub fn release_oldest(db: &Connection) -> Sql<Vec<ThreadId>> {
-    let kept = format!("FROM ledger WHERE {KEPT} AND {FINISHED_TURN} AND author = 'turn'");
+    let kept = format!("FROM ledger WHERE {KEPT} AND {OWN_FINISHED_TURN}");
     let which = format!("id IN (SELECT id {kept} ORDER BY ended LIMIT (SELECT (count(*) + 8) / 10 {kept}))");
     release_turns(db, &which, (), "it was among the oldest when checkpoints reached their disk limit")
 }

@@ -24,6 +24,15 @@ pub struct Ledger<'a> {
     restores: Vec<Entry>,
 }
 
+/// What has become of an entry's change to a path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    InEffect,
+    /// In effect, although it was to be reversed, because the file was kept.
+    Kept,
+    Gone,
+}
+
 impl<'a> Ledger<'a> {
     pub fn since(engine: &'a Engine, folder: &'a str, tick: i64) -> Result<Self> {
         let entries = db::entries::since(&engine.db.read(), folder, tick)?;
@@ -45,7 +54,7 @@ impl<'a> Ledger<'a> {
     pub fn reversal(&self, entry: &Entry) -> Result<Vec<Change>, Failure> {
         let Some((after, before)) = entry.after.zip(entry.before) else { return Ok(Vec::new()) };
         let mut changes = self.engine.store(self.folder)?.changes(after, before)?;
-        changes.retain(|change| self.is_in_effect(entry, &change.path.to_string()));
+        changes.retain(|change| self.fate(entry, &change.path.to_string()) != Fate::Gone);
         Ok(changes)
     }
 
@@ -74,20 +83,26 @@ impl<'a> Ledger<'a> {
 
     /// Follows the path's history backwards. A restore leads straight to the tick that it went back to, past all
     /// that lay between, other restores included.
-    fn is_in_effect(&self, entry: &Entry, path: &str) -> bool {
-        let mut horizon = i64::MAX;
+    pub fn fate(&self, entry: &Entry, path: &str) -> Fate {
+        let (mut horizon, mut fate) = (i64::MAX, Fate::InEffect);
         for restore in self.restores.iter().take_while(|restore| restore.ended > entry.ended) {
             match restore.effect.as_ref().filter(|_| restore.ended <= horizon) {
-                Some(Effect::Jump { tick, only }) if only.as_ref().is_none_or(|only| covers(only, path)) => {
+                Some(Effect::Jump { tick, only, kept })
+                    if only.as_ref().is_none_or(|only| covers(only, path)) && !kept.contains(path) =>
+                {
                     horizon = *tick
                 }
-                Some(Effect::Reverse { steps, paths }) if steps.contains(&entry.id) && paths.contains(path) => {
-                    return false;
+                Some(Effect::Reverse { steps, paths, kept }) if steps.contains(&entry.id) => {
+                    if paths.contains(path) {
+                        return Fate::Gone;
+                    } else if kept.contains(path) {
+                        fate = Fate::Kept;
+                    }
                 }
                 _ => {}
             }
         }
-        entry.ended <= horizon
+        if entry.ended <= horizon { fate } else { Fate::Gone }
     }
 }
 
@@ -142,7 +157,9 @@ impl Engine {
     ) -> Result<HashSet<String>> {
         let ledger = Ledger::since(self, folder, tick)?;
         let (store, seen) = (self.store(folder)?, db::ledger::seen(&self.db.read(), folder)?);
-        let recorded = ledger.by(&[Author::Nobody, Author::User], None).filter_map(|entry| ledger.reversal(entry).ok());
+        let brought_in = ledger.restores.iter().filter(|restore| restore.effect.is_none());
+        let edits = ledger.by(&[Author::Nobody, Author::User], None).chain(brought_in);
+        let recorded = edits.filter_map(|entry| ledger.reversal(entry).ok());
         // A running turn accounts for what is new, as when its agent asks for a restore.
         let in_turn = ledger.by(&[Author::Turn], None).any(|turn| turn.ended == i64::MAX);
         let since_then = seen.filter(|_| !in_turn).and_then(|seen| store.changes(seen, present).ok());

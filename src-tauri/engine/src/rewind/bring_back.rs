@@ -39,7 +39,12 @@ impl Engine {
             (Mode::Apply, Some(last)) => {
                 let fork =
                     ForkParams { thread_id: thread.id.clone(), turn_id: last.clone(), worktree: None, agent: None };
-                thread_id = Some(self.fork_with(fork, |db| Ok(db::rewinds::mark_returned(db, rewind.id)?))?.summary.id);
+                let fork = self.fork_with(fork, |db, fork| {
+                    // The slate may have been written to between the last turn and the rewind.
+                    db::forks::give_slate(db, fork, rewind.old_slate)?;
+                    Ok(db::rewinds::mark_returned(db, rewind.id)?)
+                })?;
+                thread_id = Some(fork.summary.id);
                 self.notify_changed([&thread.id]);
             }
             (Mode::Apply, None) => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use respool_checkpoints::{Change, Replay};
 
-use super::authorship::Ledger;
+use super::authorship::{Fate, Ledger};
 use super::{Asker, Intent, Mode, Motion, Selection, Way, at_rest};
 use crate::api::*;
 use crate::db::ThreadRow;
@@ -27,10 +27,14 @@ impl Engine {
     /// Passes over edits that the files no longer hold, as when the user has taken one back by hand.
     pub(crate) fn undo_last_edit(self: &Arc<Self>, params: &EditUndoParams, asker: Asker) -> Result<UndoneEdit> {
         let selection = Selection::new(None, params.picks.as_ref())?;
+        let mut with_folders = true;
         loop {
             let mut ready = self.get_ready(Mode::Apply, None, || {
                 let thread = at_rest(&self.db.read(), &params.thread_id, asker)?;
-                let (edit, way) = self.newest_edit(&thread)?.ok_or(Refusal::NoEditToUndo)?;
+                let Some((edit, way)) = self.newest_edit(&thread, with_folders)? else {
+                    let has_rewind = db::rewinds::undoable(&self.db.read(), &thread.id, None)?.is_some();
+                    return Err(Refusal::NoEditToUndo { has_rewind }.into());
+                };
                 self.refuse_if_busy(&thread.id, &thread.folder)?;
                 let label = if let Edit::Covered(path) = &edit {
                     format!("Before undoing an edit to {path}")
@@ -44,6 +48,11 @@ impl Engine {
                 });
                 Ok(Intent { thread, subject: String::new(), motion, rest: edit })
             })?;
+            // Where the file stays, so do the folders that would go along with it.
+            with_folders = !ready.plan.files.is_empty() || ready.plan.folders.is_empty();
+            if !with_folders {
+                continue;
+            }
             let undone = match &ready.intent.rest {
                 Edit::Spared(spared) => self.put_back(&ready.intent.thread, spared, &selection)?,
                 Edit::Covered(path) => {
@@ -58,7 +67,7 @@ impl Engine {
         }
     }
 
-    fn newest_edit(&self, thread: &ThreadRow) -> Result<Option<(Edit, Option<Way>)>> {
+    fn newest_edit(&self, thread: &ThreadRow, with_folders: bool) -> Result<Option<(Edit, Option<Way>)>> {
         let oldest = db::entries::oldest_step(&self.db.read(), &thread.id)?;
         let (ledger, own) = (Ledger::since(self, &thread.folder, oldest.unwrap_or(i64::MAX))?, [thread.id.clone()]);
         let spared = |tick| {
@@ -69,6 +78,7 @@ impl Engine {
         for step in ledger.by(&[Author::Step], Some(&own)) {
             let mut replay = Replay::default();
             replay.add(ledger.reversal(step)?);
+            replay.retain(|change| ledger.fate(step, &change.path.to_string()) != Fate::Kept);
             let Some(change) = replay.changes().iter().find(|change| change.is_of_file()).cloned() else { continue };
             if let Some(newer) = spared(step.ended)? {
                 return Ok(Some(newer));
@@ -81,7 +91,7 @@ impl Engine {
                     || change.path.starts_with(&[&other.path[..], b"/"].concat())
                     || other.path.starts_with(&[&change.path[..], b"/"].concat())
             };
-            replay.retain(|other| *other == change || (!other.is_of_file() && goes_along(other)));
+            replay.retain(|other| *other == change || (with_folders && !other.is_of_file() && goes_along(other)));
             replay.doubtful.extend(
                 ledger.doubtful(step, std::slice::from_ref(&change), &own).iter().map(|change| change.path.clone()),
             );

@@ -20,6 +20,7 @@ use std::sync::Arc;
 use respool_agents::{Anchor, Position};
 use rusqlite::Connection;
 
+pub use self::authorship::{Fate, Ledger};
 pub use self::checks::{Asker, at_rest};
 pub use self::motion::{Intent, Motion, Way};
 use self::plan::{Decision, Facts, SlateChange, decide, describe};

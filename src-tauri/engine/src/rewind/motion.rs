@@ -196,26 +196,35 @@ impl Engine {
 
     fn prepare(&self, lock: &FolderLock, Motion { way, selection, .. }: &Motion) -> Result<Prepared, Failure> {
         let (mut collisions, mut left_alone, mut paths) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let mut kept = selection.kept();
+        let is_whole = selection.paths.is_none() && kept.is_empty();
         let restore = self.with_store_to_restore(lock, |store, limits| {
             let target = if let Way::To { checkpoint, .. } = way { Some(store.hold(*checkpoint)) } else { None };
             store.prepare_restore_to(limits, |present| {
                 let mut replay = Replay::default();
-                match (way, target.as_ref().filter(|_| selection.paths.is_none())) {
+                match (way, target.as_ref().filter(|_| is_whole)) {
                     (_, Some(whole)) => return Ok(whole.clone()),
                     (Way::To { checkpoint, .. }, _) => replay.add(store.changes(present, *checkpoint)?),
                     (Way::Reverse { replay: given, .. } | Way::Merge(given), _) => replay.clone_from(given),
                 }
                 selection.narrow(&mut replay);
-                paths = replay.changes().iter().map(|change| change.path.to_string()).collect();
+                selection.add_picks(&mut replay);
                 let replayed = store.replay(present, &replay, limits)?;
+                paths = replay.changes().iter().map(|change| change.path.to_string()).collect();
+                // Such a folder is still to go, along with the last file in it.
+                for folder in &replayed.occupied {
+                    paths.remove(&folder.to_string());
+                }
                 (collisions, left_alone) =
                     (replayed.collisions.iter().map(ToString::to_string).collect(), replayed.skipped);
                 Ok(replayed.checkpoint)
             })
         })?;
+        kept.extend(left_alone.iter().map(|skipped| skipped.path.to_string()));
+        kept.retain(|path| paths.remove(path));
         let effect = match way {
-            Way::To { tick, .. } => Some(Effect::Jump { tick: *tick, only: selection.paths.clone() }),
-            Way::Reverse { steps, .. } => Some(Effect::Reverse { steps: steps.clone(), paths }),
+            Way::To { tick, .. } => Some(Effect::Jump { tick: *tick, only: selection.paths.clone(), kept }),
+            Way::Reverse { steps, .. } => Some(Effect::Reverse { steps: steps.clone(), paths, kept }),
             Way::Merge(_) => None,
         };
         Ok(Prepared { restore, collisions, left_alone, effect })

@@ -1,6 +1,6 @@
 //! Which of the files that would move the user wants moved.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
 use respool_checkpoints::{self as checkpoints, Change, Replay};
@@ -38,6 +38,14 @@ impl Selection {
         if let Some(paths) = &self.paths {
             replay.retain(|change| covers(paths, &change.path.to_string()) || holds_any(change, paths));
         }
+    }
+
+    /// The files that are to stay as they are.
+    pub fn kept(&self) -> BTreeSet<String> {
+        self.picks.iter().filter(|(_, pick)| **pick == Pick::Keep).map(|(path, _)| path.clone()).collect()
+    }
+
+    pub fn add_picks(&self, replay: &mut Replay) {
         for change in replay.changes().to_vec() {
             replay.picks.extend(self.picks.get(&change.path.to_string()).map(|pick| match pick {
                 Pick::Keep => (change.path, checkpoints::Pick::Keep),

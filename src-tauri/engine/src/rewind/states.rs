@@ -11,6 +11,8 @@ use crate::ids::StateId;
 use crate::refusal::Refusal;
 use crate::{Engine, Result, db};
 
+const WAY_OUT: &str = "pick another point in the Time Machine";
+
 impl Engine {
     pub(crate) fn preview_restore(self: &Arc<Self>, params: RestoreParams) -> Result<FilePlan> {
         self.restore_state(&params, Mode::Preview, Asker::User)
@@ -45,7 +47,7 @@ impl Engine {
         }
         let thread = at_rest(&self.db.read(), &params.thread_id, asker)?;
         let (moment, problem, label) = self.find_state(&thread, params.state_id.as_ref())?;
-        let (checkpoint, tick) = moment.checkpoint.zip(moment.tick).ok_or(Refusal::NoCheckpoint(problem))?;
+        let (checkpoint, tick) = moment.checkpoint.zip(moment.tick).ok_or(Refusal::NoFiles(problem, WAY_OUT))?;
         let others = db::ledger::others_since(&self.db.read(), &thread, tick)?;
         if !others.is_empty() && !despite {
             return Err(Refusal::SharedSince(others).into());
@@ -80,7 +82,8 @@ impl Engine {
     fn find_state(&self, thread: &ThreadRow, state: Option<&StateId>) -> Result<(Moment, Option<String>, String)> {
         let db = self.db.read();
         let Some(state) = state else {
-            let tip = thread.tip.as_ref().ok_or(Refusal::NoCheckpoint(Some("the thread has no reply yet".into())))?;
+            let tip =
+                thread.tip.as_ref().ok_or(Refusal::NoFiles(Some("the thread has no reply yet".into()), WAY_OUT))?;
             let turn = db::turns::get(&db, thread, tip)?;
             return Ok((
                 turn.end,
