@@ -3,27 +3,45 @@
 #![cfg(target_os = "linux")]
 
 mod bad_input;
+mod bring_back;
+mod bring_in;
 mod changes;
 mod composing;
 mod crashes;
+mod diffs;
 mod fidelity;
+mod forks;
 mod full_disk;
+mod history;
 mod limits;
+mod model;
+mod own_changes;
+mod pins;
 mod protocol;
+mod refusal_order;
 mod refusals;
 mod reports;
 mod rewind;
+mod selection;
 mod shared_folders;
 mod slate;
 mod thread_list;
 mod turns;
 mod undo;
+mod undo_edit;
 mod worktrees;
 
 use std::fs;
 
 use respool_test_support::{Lab, Refusal, wait_until};
 use serde_json::{Value, json};
+
+/// The calls that preview and apply each way back.
+const REWIND: [&str; 2] = ["rewind/preview", "rewind/apply"];
+const UNDO: [&str; 2] = ["rewind/previewUndo", "rewind/undo"];
+const BRING_BACK: [&str; 2] = ["rewind/previewBringBack", "rewind/bringBack"];
+const RESTORE: [&str; 2] = ["restore/preview", "restore/apply"];
+const BRING_IN: [&str; 2] = ["worktree/previewBringIn", "worktree/bringIn"];
 
 /// A lab whose project is a repository with `a` and `b` committed, each holding "1".
 fn repository() -> Lab {
@@ -65,6 +83,42 @@ fn at(thread: &str, turn: &str, scope: &str) -> Value {
 
 fn of(thread: &str) -> Value {
     json!({"threadId": thread})
+}
+
+/// `params` with these added or replaced.
+fn with(mut params: Value, extra: Value) -> Value {
+    params.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
+    params
+}
+
+/// A rewind of only the thread's own changes.
+fn own(thread: &str, turn: &str, scope: &str) -> Value {
+    with(at(thread, turn, scope), json!({"ownChangesOnly": true}))
+}
+
+fn id_of(thing: &Value) -> String {
+    thing["id"].as_str().unwrap().to_owned()
+}
+
+/// Previews a call, applies it with the preview's id, and checks that the two say the same.
+#[track_caller]
+fn as_previewed(lab: &mut Lab, [preview, apply]: [&str; 2], params: Value) -> Value {
+    let files = lab.files();
+    let promised = lab.call(preview, params.clone());
+    assert_eq!(lab.files(), files, "a preview moved files");
+    assert_eq!(lab.call(apply, with(params, json!({"previewId": promised["previewId"]}))), promised);
+    promised
+}
+
+/// The named checkpoints and saved states of the thread's folder, oldest first.
+fn states(lab: &mut Lab, thread: &str) -> Vec<Value> {
+    lab.call("history/read", of(thread))["states"].as_array().unwrap().clone()
+}
+
+/// The lines of a file in the project, with a space between them.
+#[track_caller]
+fn lines(lab: &Lab, path: &str) -> String {
+    lab.text(path).unwrap().replace('\n', " ")
 }
 
 /// One field of each element.
