@@ -11,9 +11,12 @@ use std::{env, fs};
 
 use rayon::prelude::*;
 use respool_test_support::{Lab, Scratch};
-use serde_json::json;
+use serde_json::{Value, json};
 
 const EDITS: [usize; 2] = [10, 1000];
+const LISTED_TURNS: usize = 100;
+/// A scripted agent that, unlike Shell, makes tool calls.
+const AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/acp/peer.mjs");
 
 /// The seconds that Respool and its yardstick took, by what was measured.
 #[derive(Default)]
@@ -103,10 +106,65 @@ fn main() {
         samples.add(&format!("Rewind of {count} files"), rewind, seconds(|| peer.sh(&restore)));
         assert_eq!(lab.sh("git --no-optional-locks status -s") + &refresh_index(&peer), "", "a restore was not exact");
     }
+    time_listing(&mut lab, &peer, rounds, &mut samples);
+    time_steps(&mut lab, &peer, &paths[..rounds.min(files)], &mut samples);
     samples.print_medians();
     let (held, peak) = (memory_mb(&mut lab, "VmRSS") - idle, memory_mb(&mut lab, "VmHWM") - idle);
     println!("Memory over idle: {held:.0} MB at the end, {peak:.0} MB at most");
     println!("Store: {:.0} MB", lab.call("storage/read", json!({}))["totalBytes"].as_f64().unwrap() / 1e6);
+}
+
+fn time_listing(lab: &mut Lab, peer: &Scratch, rounds: usize, samples: &mut Samples) {
+    let thread = lab.thread();
+    for turn in 0..LISTED_TURNS {
+        lab.turn(&thread, &format!("while read -r f; do echo {turn} >>\"$f\"; done <../{}", EDITS[0]));
+    }
+    for _ in 0..rounds {
+        pause();
+        let mut history = Value::Null;
+        let listing = seconds(|| history = lab.call("history/read", json!({"threadId": thread})));
+        let counted = history["turns"].as_array().unwrap().iter().filter(|turn| turn["changes"]["added"] == EDITS[0]);
+        assert_eq!(counted.count(), LISTED_TURNS);
+        let what = format!("The Time Machine lists {LISTED_TURNS} turns");
+        samples.add(&what, listing, seconds(|| peer.sh(&take("before"))));
+    }
+}
+
+/// Each call edits one file while its approval is open. The time is from the approval until Respool shows the call as
+/// done, which it does only once the step's checkpoint is taken. So it includes a round trip to the agent.
+fn time_steps(lab: &mut Lab, peer: &Scratch, edited: &[PathBuf], samples: &mut Samples) {
+    lab.call("agent/configure", json!({"agent": "acp", "command": format!("node '{AGENT}' --plain")}));
+    let thread = lab.thread_with(json!({"agent": "acp"}));
+    let options = ["allow_once", "reject_once"].map(|kind| json!({"optionId": kind, "name": kind, "kind": kind}));
+    let ask = json!({"toolCall": {"toolCallId": "ask", "kind": "execute", "title": "Go on"}, "options": options});
+    let ask = json!({"request": "session/request_permission", "params": ask});
+    let name = |call: usize| format!("Edit number {call}.");
+    let script = (0..edited.len()).fold(format!("steps\n{ask}"), |script, call| {
+        let done =
+            json!({"sessionUpdate": "tool_call", "toolCallId": name(call), "title": name(call), "status": "completed"});
+        format!("{script}\n{}\n{ask}", json!({"update": done}))
+    });
+    let turn = lab.start(&thread, &script);
+    let approval =
+        |lab: &mut Lab| json!({"requestId": lab.notification("request/opened", |_| true)["requestId"], "allow": true});
+    for (call, path) in edited.iter().enumerate() {
+        let (approval, edit) = (approval(lab), format!("echo step >>{path:?}"));
+        pause();
+        lab.sh(&edit);
+        let step = seconds(|| {
+            lab.call("request/answer", approval);
+            lab.notification("turn/updated", |update| {
+                update["turnId"] == turn && update.to_string().contains(&name(call))
+            })
+        });
+        peer.sh(&edit);
+        samples.add("A step's checkpoint", step, seconds(|| peer.sh(&take("before"))));
+    }
+    let last = approval(lab);
+    lab.call("request/answer", last);
+    assert_eq!(lab.finish(&turn), "completed");
+    let steps = lab.call("history/steps", json!({"threadId": thread, "turnId": turn}))["steps"].take();
+    assert_eq!(steps.as_array().unwrap().len(), edited.len(), "a call got no step of its own");
 }
 
 fn take(name: &str) -> String {
