@@ -43,7 +43,8 @@ impl Window {
     pub fn all(&self, role: &str, name: &str) -> Answer<Vec<Element<'_>>> {
         let candidates = match role {
             "button" => "button",
-            "radio" | "checkbox" | "textbox" | "combobox" => "input:not([hidden]), textarea",
+            // The driver fails when asked for the name of something hidden.
+            "radio" | "checkbox" | "textbox" | "combobox" => ":is(input, textarea):not([hidden], [hidden] *)",
             _ => &format!("[role={role}]"),
         };
         let mut found = Vec::new();
