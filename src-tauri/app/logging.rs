@@ -1,7 +1,7 @@
 //! The log: standard error, and for the window, a week of files.
 
 use std::path::{Path, PathBuf};
-use std::{io, panic};
+use std::{fs, io, panic};
 
 use tracing::Level;
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
@@ -19,7 +19,8 @@ pub fn start(to_files: bool) {
     // If the directory cannot be used, the window says so as it opens the engine.
     let data = to_files.then(respool_engine::data_directory).and_then(Result::ok);
     let daily = RollingFileAppender::builder().rotation(Rotation::DAILY).filename_suffix("log");
-    let files = data.and_then(|data| daily.max_log_files(DAYS_KEPT).build(folder(&data)).ok());
+    let logs = data.map(|data| folder(&data)).filter(|logs| fs::create_dir_all(logs).is_ok());
+    let files = logs.and_then(|logs| daily.max_log_files(DAYS_KEPT).build(logs).ok());
     tracing_subscriber::registry()
         // A closed or full log must not take a running restore down with it.
         .with(layer().with_writer(io::stderr).log_internal_errors(false))

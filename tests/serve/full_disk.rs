@@ -9,9 +9,7 @@ use super::*;
 fn serve_on_tmpfs(lab: &mut Lab, place: &str, size: &str) -> PathBuf {
     let place = lab.root.join(place);
     fs::create_dir_all(&place).unwrap();
-    let namespaces = if rustix::process::geteuid().is_root() { "-m" } else { "-rm" };
-    let mount = format!("mount -t tmpfs -o size={size} tmpfs {place:?} && exec \"$@\"");
-    let server = lab.serve_through(&["unshare", namespaces, "sh", "-c", &mount, "sh"]).process_id();
+    let server = serve_after_mounting(lab, &format!("mount -t tmpfs -o size={size} tmpfs {place:?}"));
     lab.call("thread/list", json!({}));
     format!("/proc/{server}/root{}", place.display()).into()
 }

@@ -20,6 +20,7 @@ mod pins;
 mod protocol;
 mod refusal_order;
 mod refusals;
+mod releases;
 mod reports;
 mod rewind;
 mod selection;
@@ -75,6 +76,12 @@ fn hold(lab: &mut Lab, thread: &str) -> String {
 fn release(lab: &mut Lab, thread: &str, turn: &str) {
     fs::write(lab.root.join(format!("gate-{thread}")), "").unwrap();
     assert_eq!(lab.finish(turn), "completed");
+}
+
+/// Starts `respool serve` in a mount namespace of its own, and returns its process id.
+fn serve_after_mounting(lab: &mut Lab, mount: &str) -> u32 {
+    let namespaces = if rustix::process::geteuid().is_root() { "-m" } else { "-rm" };
+    lab.serve_through(&["unshare", namespaces, "sh", "-c", &format!("{mount} && exec \"$@\""), "sh"]).process_id()
 }
 
 fn at(thread: &str, turn: &str, scope: &str) -> Value {

@@ -66,6 +66,20 @@ impl Desktop {
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 
+    /// The id of the window with exactly this title.
+    pub fn window(&self, scratch: &Scratch, title: &str) -> Option<String> {
+        self.xdotool(scratch, &["search", "--onlyvisible", "--name", &format!("^{title}$")])
+    }
+
+    /// Presses a key in a native dialog until it closes, since GTK gives no sign of being ready for one.
+    pub fn answer(&self, scratch: &Scratch, title: &str, key: &str) {
+        let id = wait_for(title, || self.window(scratch, title));
+        wait_until("the dialog to close", || {
+            self.xdotool(scratch, &["windowfocus", &id, "key", key, "sleep", "0.5"]);
+            self.window(scratch, title).is_none()
+        });
+    }
+
     /// There is no window manager to do it.
     pub fn focus_window(&self, scratch: &Scratch) {
         let focus = ["search", "--onlyvisible", "--name", "^Respool$", "windowfocus", "--sync"];
@@ -87,7 +101,7 @@ impl Desktop {
     /// Types `folder` into the native folder picker, and waits for the picker to close.
     pub fn pick_folder(&self, scratch: &Scratch, folder: &Path) {
         let xdotool = |arguments: &[&str]| self.xdotool(scratch, arguments);
-        let picker = || xdotool(&["search", "--onlyvisible", "--name", "^Open a folder$"]);
+        let picker = || self.window(scratch, "Open a folder");
         let id = wait_for("the folder picker", picker);
         let folder = folder.to_str().unwrap();
         // GTK gives no sign of being ready for the next key, so the whole sequence is repeated until it takes.

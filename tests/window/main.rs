@@ -15,6 +15,7 @@ mod edits;
 mod first_run;
 mod forks;
 mod handing_over;
+mod lifetime;
 mod markup;
 mod package;
 mod palette;

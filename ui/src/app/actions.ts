@@ -1,5 +1,6 @@
 import { showKeys } from "../actions/KeysDialog";
 import { type Action, always } from "../actions/registry";
+import { quit } from "../api/backend";
 import { CHANGES_ACTIONS } from "../changes/actions";
 import { COMPOSER_ACTIONS } from "../composer/actions";
 import { showHelp } from "../help/HelpDialog";
@@ -25,4 +26,5 @@ export const ACTIONS: Action[] = [
   { id: "window.keys", title: "Keys", group: "Window", key: "Mod+/", offer: always(showKeys) },
   { id: "window.settings", title: "Settings", group: "Window", key: "Mod+,", offer: always(() => showSettings()) },
   { id: "window.help", title: "Help", group: "Window", key: "F1", offer: always(showHelp) },
+  { id: "window.quit", title: "Quit", group: "Window", key: "Mod+Q", offer: always(() => quit()) },
 ];

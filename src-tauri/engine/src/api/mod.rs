@@ -5,6 +5,8 @@ mod changes;
 mod error;
 mod files;
 mod history;
+#[cfg(test)]
+mod manual;
 mod notification;
 mod rewind;
 mod search;

@@ -1,0 +1,76 @@
+//! What each release stored still opens, and still goes back.
+//!
+//! An archive in `tests/releases` holds a data directory and its project. That of a released version is never made again.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use super::*;
+
+const UPDATE: &str = "RESPOOL_UPDATE_FIXTURE";
+/// The database has the project's absolute path, so the scratch folder is mounted at a place that every machine has.
+const PLACE: &str = "/mnt";
+const FOR_EVER_DAYS: u32 = 100_000;
+
+fn serve_in_place(lab: &mut Lab) {
+    let mount = format!("mount --bind {:?} {PLACE}", lab.root);
+    serve_after_mounting(lab, &mount);
+}
+
+fn archives() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases")
+}
+
+fn make_archive(archive: &Path) {
+    let mut lab = empty_lab();
+    lab.sh(r"printf 'one\r\n' >a; printf '\0\377' >binary; mkdir -m 700 empty; ln -s a link");
+    serve_in_place(&mut lab);
+    lab.call("settings/write", json!({"daysKept": FOR_EVER_DAYS}));
+    let thread = lab.thread_with(json!({"folder": format!("{PLACE}/project"), "title": "Kept"}));
+    write_slate(&mut lab, &thread, "first");
+    lab.turn(&thread, "echo needle");
+    write_slate(&mut lab, &thread, "second");
+    let second = lab.turn(&thread, "echo two >a; chmod +x a; rm binary link; rmdir empty; echo new >日本");
+    lab.call("checkpoint/create", json!({"threadId": thread, "name": "named"}));
+    lab.turn(&thread, "echo cut");
+    lab.rewind(&thread, &second, "conversation");
+    lab.quit();
+    fs::create_dir_all(archives()).unwrap();
+    lab.sh(&format!("tar -czf {archive:?} -C .. --exclude=ballast --owner=0 --group=0 --numeric-owner data project"));
+}
+
+fn open_and_rewind(archive: &Path) {
+    let mut lab = empty_lab();
+    lab.sh(&format!("tar -xpzf {archive:?} -C .. --no-same-owner"));
+    let stored = lab.files();
+    serve_in_place(&mut lab);
+    assert_eq!(lab.call("settings/read", json!({}))["settings"]["daysKept"], FOR_EVER_DAYS);
+    let listed = lab.call("thread/list", json!({}))["threads"][0].take();
+    let thread = listed["id"].as_str().unwrap();
+    assert_eq!(listed["title"], "Kept");
+    assert_eq!(lab.call("thread/search", json!({"query": "needle"}))["matches"][0]["turnNumber"], 1);
+
+    lab.call("rewind/bringBack", of(thread));
+    let turns = lab.turns(thread);
+    assert_eq!(turns[2]["reply"].as_str().unwrap().trim(), "cut");
+    lab.rewind(thread, turns[0]["id"].as_str().unwrap(), "both");
+    let first = "one^M$\n^@M-^?a\n700\na\nbinary\nempty\nlink";
+    assert_eq!(lab.sh("cat -A a binary; readlink link; stat -c %a empty; test ! -x a; ls"), first);
+    assert_eq!(slate(&mut lab, thread), json!(["first"]));
+
+    let states = lab.call("history/read", of(thread))["states"].take();
+    let named = states.as_array().unwrap().iter().find(|state| state["label"] == "named").unwrap();
+    lab.call("restore/apply", json!({"threadId": thread, "stateId": named["id"]}));
+    assert_eq!(lab.files(), stored);
+    lab.turn(thread, "test -x a");
+}
+
+#[test]
+fn every_releases_data_opens_whole_and_rewinds() {
+    let this_version = archives().join(concat!(env!("CARGO_PKG_VERSION"), ".tar.gz"));
+    if env::var_os(UPDATE).is_some() {
+        make_archive(&this_version);
+    }
+    assert!(this_version.exists(), "this version has no archive. Run: {UPDATE}=1 cargo test --test serve releases");
+    fs::read_dir(archives()).unwrap().for_each(|archive| open_and_rewind(&archive.unwrap().path()));
+}

@@ -1,0 +1,56 @@
+//! The window among other programs: where it opens, what it logs, and how it quits.
+
+use std::fs;
+
+use respool_test_support::{wait_for, wait_until};
+
+use crate::lab;
+use crate::window::{CONTROL, RELEASE_MODIFIERS, Window};
+
+#[test]
+fn quitting_while_a_thread_works_asks_first_and_keeps_the_work() {
+    let mut lab = lab();
+    let thread = lab.thread();
+    let window = Window::open(&mut lab);
+    window.send("echo kept >file; echo is''-running a-secret-word; sleep 600");
+    window.expect_text("article", "is-running");
+    let answer = |key: &str| {
+        window.type_prompt(&format!("{CONTROL}q{RELEASE_MODIFIERS}"));
+        window.desktop.answer(&lab, "Quit Respool[?]", key);
+    };
+
+    answer("Escape");
+    window.find("button", "Stop");
+    answer("Return");
+    wait_until("the window to close", || window.desktop.window(&lab, "Respool").is_none());
+    wait_until("the data directory to be free", || lab.sh("flock -n ../data/lock echo free || true") == "free");
+
+    let turn = lab.turns(&thread).remove(0);
+    assert_eq!((turn["status"].as_str(), turn["error"].as_str()), (Some("stopped"), None));
+    assert_eq!((turn["hasCheckpoint"].as_bool(), lab.text("file").as_deref()), (Some(true), Some("kept")));
+    let log = fs::read_dir(lab.data.join("logs")).unwrap().next().unwrap().unwrap().path();
+    let log = fs::read_to_string(log).unwrap();
+    assert!(log.contains("has started") && !log.contains("a-secret-word"), "{log}");
+}
+
+#[test]
+fn the_window_opens_at_the_size_and_place_that_it_had() {
+    let mut lab = lab();
+    lab.thread();
+    let size = |window: &Window| window.page.run("return `${innerWidth}x${innerHeight}`").unwrap();
+    let window = Window::open(&mut lab);
+    let id = wait_for("the window", || window.desktop.window(&lab, "Respool"));
+    window.desktop.xdotool(&lab, &["windowmove", &id, "70", "50", "windowsize", &id, "900", "640"]);
+    wait_until("the page to follow", || size(&window) == "900x640");
+    // The page may be gone before the driver has answered.
+    let _ = window.page.select("textarea").unwrap()[0].type_keys(&format!("{CONTROL}q"));
+    wait_until("the window to be remembered", || lab.data.join("window.json").exists());
+    wait_until("the data directory to be free", || lab.sh("flock -n ../data/lock echo free || true") == "free");
+    drop(window);
+
+    let window = Window::open(&mut lab);
+    wait_until("its size", || size(&window) == "900x640");
+    let id = window.desktop.window(&lab, "Respool").unwrap();
+    let place = window.desktop.xdotool(&lab, &["getwindowgeometry", &id]).unwrap();
+    assert!(place.contains("70,50"), "{place}");
+}
