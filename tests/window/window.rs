@@ -43,12 +43,12 @@ impl Window {
     pub fn all(&self, role: &str, name: &str) -> Answer<Vec<Element<'_>>> {
         let candidates = match role {
             "button" => "button",
-            // The driver fails when asked for the name of something hidden.
-            "radio" | "checkbox" | "textbox" | "combobox" => ":is(input, textarea):not([hidden], [hidden] *)",
+            "radio" | "checkbox" | "textbox" | "combobox" => "input, textarea",
             _ => &format!("[role={role}]"),
         };
         let mut found = Vec::new();
-        for element in self.page.select(candidates)? {
+        // The driver fails when asked for the name of something hidden.
+        for element in self.page.select(&format!(":is({candidates}):not([hidden], [hidden] *)"))? {
             if element.name()? == name && element.role()? == role {
                 found.push(element);
             }
