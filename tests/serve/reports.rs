@@ -75,6 +75,16 @@ fn a_held_parent_is_not_woken_by_a_report() {
 }
 
 #[test]
+fn a_hold_announces_no_change_so_a_client_can_hold_at_each_one() {
+    let mut lab = repository();
+    let (held, renamed) = (lab.thread(), lab.thread());
+    lab.quit();
+    lab.call("queue/hold", of(&held));
+    lab.call("thread/rename", json!({"threadId": renamed, "title": "Later"}));
+    assert_eq!(lab.notification("thread/changed", |_| true)["threadId"], renamed);
+}
+
+#[test]
 fn stop_can_take_the_whole_tree() {
     let mut lab = repository();
     let (parent, child) = family(&mut lab);
