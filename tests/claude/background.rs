@@ -25,6 +25,22 @@ fn a_turn_that_the_program_begins_is_a_real_turn() {
 }
 
 #[test]
+fn a_turn_that_the_program_begins_lifts_no_hold() {
+    let mut rig = rig();
+    let thread = rig.agent_thread("full");
+    let wait = "RUN until [ -e ../held ]; do sleep 0.05; done";
+    let one = rig.start(&thread, &format!("one\n{}\n{wait}", in_background(UNTIL_GO)));
+    let two = rig.start(&thread, "two");
+    rig.call("queue/hold", json!({"threadId": thread}));
+    rig.sh("touch ../held");
+    rig.finish(&one);
+    rig.sh("touch ../go");
+
+    assert_eq!(rig.await_turns(&thread, 2)["startedBy"], "agent");
+    assert_eq!(rig.read(&thread)["queue"][0]["turnId"], two);
+}
+
+#[test]
 fn a_queued_prompt_admits_the_turn_that_the_program_wants() {
     let mut rig = rig();
     // Keeps a turn open past its last reply until the task has reported, too late to be part of it.

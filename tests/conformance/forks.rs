@@ -114,4 +114,10 @@ fn a_summary_stands_for_its_turns_until_they_are_brought_back(mut rig: Rig) {
     assert_eq!(rig.history(&thread, "golf"), ["foxtrot", "golf"]);
     assert_heard(&rig, &["done: bravo", "late-gist", "done: echo"], &["done: alpha", "done: delta"]);
     assert_eq!(rig.model.heard().matches("early-gist").count(), 1);
+
+    // In a fork, it stands for the fork's own copies of the turns.
+    let golf = rig.latest(&thread)["id"].take();
+    let forked = rig.call("thread/fork", json!({"threadId": thread, "turnId": golf}))["turns"].take();
+    let mut summaries = forked.as_array().unwrap().iter().map(|turn| &turn["covered"]);
+    assert_eq!(summaries.find(|covered| covered["part"] == "upToHere").unwrap()["lastTurnId"], forked[0]["id"]);
 }

@@ -208,4 +208,12 @@ fn the_sub_threads_that_the_later_turns_started_go_back_too_and_no_others() {
     rig.call("rewind/bringBack", of(&thread));
     assert_eq!(state(&mut rig), (json!("reports"), 2));
     assert_eq!(lines(&rig, "f"), "earlier 2 later 4 more 6 old 8 user");
+
+    // A report that is passed over is nothing to hold the parent for at a start.
+    rig.rewind(&thread, &kept, "conversation");
+    rig.call("queue/resume", of(&thread));
+    wait_until("the report", || rig.turns(&thread).len() == 3 && rig.read(&thread)["working"] == false);
+    rig.quit();
+    rig.turn(&users, "echo wakes");
+    assert_eq!(rig.turns(&thread).len(), 4);
 }
