@@ -15,34 +15,48 @@ const RUN_AXE: &str = "window.found = null;
         ({violations}) => window.found = violations.flatMap(describe),
         (error) => window.found = [`axe failed: ${error}`])";
 const DIALOG: &str = "[role=dialog]";
+const THEMES: [(&str, bool); 2] = [("Adwaita", false), ("Adwaita:dark", true)];
 
 #[test]
-fn no_screen_has_a_violation_in_the_light_theme() {
-    tour("Adwaita", false);
+fn the_first_screen_has_no_violation() {
+    tour(|_| {}, &[first_run]);
 }
 
 #[test]
-fn no_screen_has_a_violation_in_the_dark_theme() {
-    tour("Adwaita:dark", true);
+fn a_conversation_and_its_time_machine_have_no_violation() {
+    tour(furnish, &[conversation, time_machine]);
 }
 
-fn tour(theme: &str, dark: bool) {
-    let mut rig = rig(Cli::Claude);
-    rig.set("GTK_THEME", theme);
-    rig.sh("git init -q && echo 'const a = 1;' > a.ts && git add . && git commit -qm first");
+#[test]
+fn the_ways_back_and_the_diffs_have_no_violation() {
+    tour(furnish, &[ways_back, worktree]);
+}
+
+#[test]
+fn the_palette_the_keys_and_settings_have_no_violation() {
+    tour(furnish, &[the_window]);
+}
+
+#[test]
+fn requests_the_queue_and_a_threads_menu_have_no_violation() {
+    tour(furnish, &[requests]);
+}
+
+/// Visits the screens once in each theme, from the same start.
+fn tour(prepare: fn(&mut Rig), screens: &[fn(&mut Audit)]) {
     let mut violations = Vec::new();
-    let mut visit = |rig: &mut Rig, screens: &[fn(&mut Audit)]| {
-        let window = Window::open(rig);
+    for (theme, dark) in THEMES {
+        let mut rig = rig(Cli::Claude);
+        rig.set("GTK_THEME", theme);
+        prepare(&mut rig);
+        let window = Window::open(&mut rig);
         assert_eq!(window.page.run("return matchMedia('(prefers-color-scheme: dark)').matches"), Ok(json!(dark)));
         window.page.run(&fs::read_to_string(AXE).unwrap()).unwrap();
         for screen in screens {
             screen(&mut Audit { window: &window, violations: &mut violations });
         }
-    };
-    visit(&mut rig, &[first_run]);
-    furnish(&mut rig);
-    visit(&mut rig, &[conversation, time_machine, ways_back, the_window, worktree, requests]);
-    assert!(violations.is_empty(), "{}", violations.join("\n\n"));
+    }
+    assert!(violations.is_empty(), "{} violations, each printed above", violations.len());
 }
 
 struct Audit<'a> {
@@ -59,7 +73,7 @@ impl Audit<'_> {
         let found = wait_for("axe", || self.window.page.run("return window.found").ok().filter(Value::is_array));
         let named = |violation: &Value| format!("at “{words}”, {}", violation.as_str().unwrap());
         let found: Vec<_> = found.as_array().unwrap().iter().map(named).collect();
-        // Also printed, since a later step may fail first.
+        // Printed at once, since a later step may fail first.
         found.iter().for_each(|violation| println!("{violation}"));
         self.violations.extend(found);
     }
@@ -81,6 +95,7 @@ impl Audit<'_> {
 
 /// A thread named Notes with a slate, a cut turn, a named checkpoint and an edit of the user's.
 fn furnish(rig: &mut Rig) {
+    rig.sh("git init -q && echo 'const a = 1;' > a.ts && git add . && git commit -qm first");
     let thread = rig.thread_with(json!({"agent": "claude", "access": "full", "title": "Notes"}));
     let reply = r"SAY ## Done\n\nSee [this](https://example.com).\n\n```ts\nconst a = 'b'; // c\n```\n\n| A |\n|-|\n| b |\n\n- [x] one";
     rig.turn(&thread, &format!("alpha\nTHINK about it\nRUN echo 'const a = 2; // b' > a.ts\n{reply}"));
@@ -151,6 +166,9 @@ fn time_machine(audit: &mut Audit) {
 
 fn ways_back(audit: &mut Audit) {
     let window = audit.window;
+    window.expect_text("aside", "The plan");
+    audit.key(CONTROL, 'j');
+    window.expect_none("aside");
     window.preview_files();
     audit.check(DIALOG, "b.txt");
     window.click("button", "More choices");
@@ -191,7 +209,12 @@ fn the_window(audit: &mut Audit) {
         tab.click().unwrap();
         audit.check("[role=tab][aria-selected=true]", &tab.text().unwrap());
     }
-    window.confirm("Cancel");
+    audit.dialog("Settings");
+    for (action, words) in [("rename the", "Rename thread"), ("delete the", "Delete this thread?")] {
+        audit.key(CONTROL, 'k');
+        window.fill("combobox", "Search actions, threads and conversations", &format!("{action}{ENTER}"));
+        audit.dialog(words);
+    }
 }
 
 fn worktree(audit: &mut Audit) {
@@ -200,12 +223,13 @@ fn worktree(audit: &mut Audit) {
     window.click("radio", "New git worktree");
     window.confirm("Fork");
     audit.check("h1", "Notes (fork)");
+    window.send("delta\nRUN echo new > c.txt");
+    window.expect_text("main", "done: delta");
+    window.expect_count("button", "Stop", 0);
     window.click("button", "Bring changes in");
-    audit.dialog("b.txt");
-    window.open_thread("Notes");
+    audit.dialog("c.txt");
 }
 
-/// Last, since after a right click the driver can no longer type everything.
 fn requests(audit: &mut Audit) {
     let window = audit.window;
     let options = ["Redis", "SQLite"].map(|label| json!({"label": label, "description": "A store"}));
@@ -229,8 +253,4 @@ fn requests(audit: &mut Audit) {
     window.expect_count("button", "Stop", 0);
     window.open_menu("Notes");
     audit.check("[role=menu]", "Rename");
-    window.click("menuitem", "Rename");
-    audit.dialog("Rename thread");
-    window.choose_from_menu("Notes", "Delete");
-    audit.dialog("Delete");
 }
