@@ -4,6 +4,7 @@
 //! on a copy of the index, and restores with a checkpoint, `read-tree --reset -u` and `clean`. It syncs nothing.
 
 mod project;
+mod samples;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
@@ -13,38 +14,12 @@ use rayon::prelude::*;
 use respool_test_support::{Lab, Scratch};
 use serde_json::{Value, json};
 
+use self::samples::Samples;
+
 const EDITS: [usize; 2] = [10, 1000];
 const LISTED_TURNS: usize = 100;
 /// A scripted agent that, unlike Shell, makes tool calls.
 const AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/acp/peer.mjs");
-
-/// The seconds that Respool and its yardstick took, by what was measured.
-#[derive(Default)]
-struct Samples(Vec<(String, Vec<f64>, Vec<f64>)>);
-
-impl Samples {
-    fn add(&mut self, what: &str, ours: f64, theirs: f64) {
-        if !self.0.iter().any(|(name, ..)| name == what) {
-            self.0.push((what.to_owned(), Vec::new(), Vec::new()));
-        }
-        for (_, all_ours, all_theirs) in self.0.iter_mut().filter(|(name, ..)| name == what) {
-            all_ours.push(ours);
-            all_theirs.push(theirs);
-        }
-    }
-
-    fn print_medians(self) {
-        let median = |mut seconds: Vec<f64>| {
-            seconds.sort_by(f64::total_cmp);
-            seconds[seconds.len() / 2] * 1000.0
-        };
-        println!("{:42}{:>12}{:>12}{:>8}", "", "Respool", "yardstick", "ratio");
-        for (what, ours, theirs) in self.0 {
-            let (ours, theirs) = (median(ours), median(theirs));
-            println!("{what:42}{ours:9.1} ms{theirs:9.1} ms{:8.3}", ours / theirs);
-        }
-    }
-}
 
 fn main() {
     // Cargo passes flags of its own.

@@ -9,14 +9,16 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use crate::ids::ThreadId;
 
-/// By thread and name.
+/// A thread, and the name of its job.
+type Key = (ThreadId, String);
+
 #[derive(Clone, Default)]
-pub struct Jobs(Arc<Mutex<HashMap<(ThreadId, String), UnboundedSender<Control>>>>);
+pub struct Jobs(Arc<Mutex<HashMap<Key, UnboundedSender<Control>>>>);
 
 /// The job counts as running until this is dropped.
 pub struct Job {
     jobs: Jobs,
-    key: (ThreadId, String),
+    key: Key,
 }
 
 impl Jobs {

@@ -53,7 +53,7 @@ impl Engine {
         let folder = Path::new(&thread.folder);
         // A name that is not text is listed as another, which git would not find.
         let within = if path.contains(char::REPLACEMENT_CHARACTER) { "." } else { &path };
-        let entry = status::entries(folder, within)?.into_iter().find(|entry| entry.path.to_string() == path);
+        let entry = status::entries(folder, within)?.into_iter().find(|entry| entry.path.to_str_lossy() == path);
         let entry = entry.ok_or_else(|| unchanged(&path))?;
         Ok(FileDiff::between(entry.committed(folder)?, entry.present()?))
     }

@@ -1,5 +1,6 @@
 //! What differs between two checkpoints, file by file and line by line.
 
+use bstr::ByteSlice;
 use respool_checkpoints::{CheckpointId, Counted, Error, Look, State};
 
 use crate::api::*;
@@ -37,7 +38,7 @@ impl Engine {
             (self.checkpoint_of(&folder, &from)?, self.checkpoint_of(&folder, &to)?, self.store(&folder)?);
         // By the listed name, which for a path that is not text differs from the real one.
         let change =
-            store.changes(from, to).map_err(unreadable)?.into_iter().find(|change| change.path.to_string() == path);
+            store.changes(from, to).map_err(unreadable)?.into_iter().find(|change| change.path.to_str_lossy() == path);
         let change = change.ok_or_else(|| {
             ApiError::new(ErrorCode::NotFound, format!("{path} is the same in both; pick a listed file"))
         })?;
