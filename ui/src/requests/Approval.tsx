@@ -49,10 +49,10 @@ export function Approval({ approval: { title, detail, format, always, state }, r
   // The buttons never take the focus: an Enter meant for the composer must not approve anything.
   return (
     <section className={styles.request} aria-label={title} aria-live="polite">
-      <h3 className={styles.title}>
+      <h2 className={styles.title}>
         <Hand />
         {title}
-      </h3>
+      </h2>
       {details}
       {error && <Refusal error={error} />}
       <form

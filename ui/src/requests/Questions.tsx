@@ -82,10 +82,10 @@ function Asked({ question, reply, onReply }: { question: Question; reply: Reply;
 
   return (
     <fieldset className={styles.question} aria-labelledby={id}>
-      <h3 id={id} className={styles.title}>
+      <h2 id={id} className={styles.title}>
         <MessageCircleQuestion />
         <span dir="auto">{text}</span>
-      </h3>
+      </h2>
       {choices.map(({ label, description }) => (
         <Check
           key={label}
