@@ -29,6 +29,8 @@ fn a_subagents_calls_are_held_too(mut rig: Rig) {
     assert_eq!(labels(&mut rig, &thread, &turn), ["Command touch ran", "Edit ignored"]);
     assert_eq!([rig.undo_edit(&thread), rig.undo_edit(&thread)], ["ignored", "ran"]);
     assert_eq!(rig.sh("cat ~/.codex/config.toml"), config);
+    rig.turn(&thread, &format!("after\n{}", call("slate_read", json!({}))));
+    assert!(rig.outputs(&thread)[0].contains("blocks"), "the subagent took the bridge with it");
 }
 
 fn without_hooks_steps_end_at_the_calls_items(mut rig: Rig) {

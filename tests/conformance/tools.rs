@@ -134,5 +134,9 @@ fn the_user_is_asked_before_every_restore_and_before_the_first_undo(mut rig: Rig
     let outputs = rig.outputs(&thread);
     assert!(outputs[1].contains("slip is removed") && outputs[2].contains("after is removed"), "{outputs:?}");
     assert_eq!((rig.sh("ls"), rig.items(&thread, "approval").len()), ("kept".into(), 1));
+
+    rig.call("thread/configure", json!({"threadId": thread, "access": "plan"}));
+    rig.turn(&thread, &format!("four\n{undo}"));
+    assert!(rig.outputs(&thread)[0].contains("only plans"));
     assert_eq!(rig.undo_edit(&thread), "kept", "the restore is no edit, and what it took back is passed over");
 }
