@@ -12,4 +12,5 @@ mod options;
 mod requests;
 mod rig;
 mod steering;
+mod sub_threads;
 mod turns;

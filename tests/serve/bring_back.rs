@@ -141,3 +141,14 @@ fn clearing_leaves_files_slate_and_undo_alone_and_can_be_reversed() {
     let fork = lab.call("rewind/bringBack", of(&thread))["threadId"].as_str().unwrap().to_owned();
     assert_eq!((lab.turns(&fork).len(), prompts(&mut lab, &thread)), (2, json!(["true"])));
 }
+
+#[test]
+fn the_note_says_when_the_present_slate_is_replaced() {
+    let mut lab = repository();
+    let (thread, first) = two_turns(&mut lab, "true");
+    lab.rewind(&thread, &first, "conversation");
+    let note = |lab: &mut Lab| lab.call("rewind/previewBringBack", of(&thread))["note"].to_string();
+    assert!(!note(&mut lab).contains("replaced"));
+    write_slate(&mut lab, &thread, "newer");
+    assert_says(note(&mut lab), &["on the slate now is replaced"]);
+}

@@ -76,7 +76,12 @@ fn only_ticked_files_are_committed_and_a_refused_commit_leaves_the_index() {
     refused(&mut lab, "changes/commit", commit(&thread, &[]), "invalidParams");
     assert_eq!(lab.sh("git status --short"), status);
 
-    lab.sh("rm .git/hooks/pre-commit");
+    lab.sh("mv a ../a; mkdir a; touch a/keep");
+    let before = lab.sh("git ls-files --stage");
+    refused(&mut lab, "changes/commit", commit(&thread, &["a/keep"]), "gitFailed");
+    assert_eq!(lab.sh("git ls-files --stage"), before);
+
+    lab.sh("rm -r .git/hooks/pre-commit a; mv ../a a");
     let committed = lab.call("changes/commit", commit(&thread, &["b", "*"]));
     assert_eq!(committed["commit"], lab.sh("git rev-parse --short HEAD"));
     assert_eq!(

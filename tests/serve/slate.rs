@@ -190,3 +190,34 @@ fn an_image_comes_only_from_inside_the_folder() {
         assert_says(image(path).unwrap_err().message, &[path]);
     }
 }
+
+#[test]
+fn a_command_runs_only_if_its_text_shows_and_its_output_has_a_place() {
+    let mut lab = repository();
+    let thread = lab.thread();
+    for hidden in ['\u{61c}', '\u{200f}', '\u{2028}', '\u{202e}', '\u{e0041}'] {
+        refused(
+            &mut lab,
+            "slate/write",
+            json!({"threadId": thread, "blocks": button(&format!("ls{hidden}"))}),
+            "invalidParams",
+        );
+    }
+    let mut taken = button("touch ran");
+    taken.as_array_mut().unwrap().push(json!({"id": "run-output", "type": "markdown", "text": "mine"}));
+    write(&mut lab, &thread, taken);
+    let press = json!({"threadId": thread, "id": "run", "approve": "touch ran"});
+    assert_says(refused(&mut lab, "slate/press", press, "invalidParams"), &["run-output"]);
+    assert_eq!(lab.call("slate/read", of(&thread))["running"], json!([]));
+}
+
+#[test]
+fn quitting_stops_a_command_and_keeps_what_it_printed() {
+    let mut lab = repository();
+    let (thread, command) = (lab.thread(), "trap '' TERM; echo so far; touch ../printed; sleep 600");
+    write(&mut lab, &thread, button(command));
+    press(&mut lab, &thread, Some(command));
+    wait_until("the output", || lab.root.join("printed").exists());
+    lab.quit();
+    assert_says(output(&mut lab, &thread), &["so far", "was stopped"]);
+}

@@ -102,4 +102,10 @@ fn deleting_says_what_goes_and_what_stays() {
     lab.thread_with(json!({"parentId": thread}));
     let note = lab.call("thread/previewDelete", of(&thread))["note"].take();
     assert_says(note, &["1 turn, 1 cut turn, the slate and", "1 thread under it will stay", "folder is not touched"]);
+
+    lab.turn(&thread, "echo erase-me");
+    assert_eq!(search(&mut lab, "erase-me").len(), 1);
+    lab.call("thread/delete", of(&thread));
+    lab.quit();
+    assert_eq!(lab.sh("cat ../data/respool.db* | grep -ac erase-me || true"), "0");
 }

@@ -106,3 +106,27 @@ fn it_follows_rewinds_and_leaves_undo_rewind_and_background_work_as_they_are() {
     lab.sh("kill -0 $(cat ../job)");
     lab.call("turn/stop", of(&thread));
 }
+
+#[test]
+fn taking_back_a_file_that_became_an_empty_folder_removes_that_and_no_more() {
+    let mut lab = repository();
+    let thread = lab.thread();
+    lab.turn(&thread, "echo 2 >a");
+    lab.turn(&thread, "echo 1 >d");
+    lab.sh("rm d; mkdir d");
+    refused(&mut lab, "edit/undo", of(&thread), "conflict");
+    lab.call("edit/undo", json!({"threadId": thread, "picks": {"d": "take"}}));
+    assert_eq!(lab.sh("ls; cat a"), "a\nb\n2");
+}
+
+#[test]
+fn an_edit_that_a_restore_of_the_folder_above_took_back_is_not_reversed_again() {
+    let mut lab = repository();
+    lab.sh("mkdir in; echo 1 >in/f");
+    let (outer, inner) = (lab.thread(), lab.thread_in(lab.folder.join("in")));
+    let state = lab.call("checkpoint/create", json!({"threadId": outer, "name": "start"}));
+    lab.turn(&inner, "echo 2 >f");
+    lab.call("restore/apply", json!({"threadId": outer, "stateId": state["id"], "despiteSharedFolder": true}));
+    lab.turn(&outer, "echo 2 >in/f");
+    refused(&mut lab, "edit/undo", of(&inner), "nothingToUndo");
+}

@@ -56,6 +56,60 @@ fn removing_a_worktree_drops_only_what_the_user_was_shown() {
 }
 
 #[test]
+fn edits_that_git_status_hides_and_each_new_file_count_as_unsaved() {
+    let mut lab = repository();
+    lab.sh("echo 1 >same; git add .; git commit -qm same");
+    let project = lab.folder.clone();
+    let (thread, folder) = in_worktree(&mut lab, project);
+    lab.turn(
+        &thread,
+        "git update-index --assume-unchanged a same; git update-index --skip-worktree b
+                       echo 2 | tee a b; mkdir new; touch new/one",
+    );
+    let unsaved = lab.call("worktree/inspect", of(&thread))["unsaved"].take();
+    assert_eq!(unsaved, json!(["new/one", "a", "b"]));
+    let remove = json!({"threadId": thread, "removeWorktree": true, "discard": unsaved});
+    lab.turn(&thread, "touch new/two");
+    assert_says(refused(&mut lab, "thread/delete", remove.clone(), "unsavedWork"), &["new/two"]);
+    in_worktree(&mut lab, folder);
+    assert_says(refused(&mut lab, "thread/delete", remove, "folderBusy"), &["made from it"]);
+}
+
+#[test]
+fn work_in_a_submodule_counts_as_unsaved_and_a_bring_in_names_what_it_leaves() {
+    let mut lab = repository();
+    lab.sh(
+        "git clone -q . ../lib; git submodule add -q ../lib lib; git submodule add -q ../lib bare; git commit -qm libs",
+    );
+    lab.call("settings/write", json!({"maxFileMb": 1}));
+    let project = lab.folder.clone();
+    let (thread, _) = in_worktree(&mut lab, project);
+    lab.turn(
+        &thread,
+        "git submodule update -q --init lib; git -C lib commit -q --allow-empty -m own; echo 2 >bare/a
+                       head -c 2000000 /dev/zero >large; git add large lib; git commit -qm moved",
+    );
+    let unsaved = lab.call("worktree/inspect", of(&thread))["unsaved"].take();
+    assert_eq!((&unsaved[0], unsaved.as_array().unwrap().len()), (&json!("bare/"), 2));
+    assert_says(&unsaved[1], &["in lib, which is not pushed"]);
+    assert_eq!(each(&lab.call("worktree/previewBringIn", of(&thread))["skipped"], "path"), json!(["large"]));
+}
+
+#[test]
+fn a_slow_checkout_holds_up_no_other_call() {
+    let mut lab = repository();
+    let gate = lab.root.join("gate");
+    lab.sh(&format!(
+        "echo 'until rm {gate:?}; do sleep 0.02; done' >.git/hooks/post-checkout; chmod +x .git/hooks/post-checkout"
+    ));
+    let params = json!({"folder": lab.folder, "agent": "shell", "worktree": true});
+    let creating = lab.serve().send("thread/create", params);
+    assert_eq!(lab.call("thread/list", json!({}))["threads"], json!([]));
+    fs::write(gate, "").unwrap();
+    lab.serve().answer(creating).unwrap();
+}
+
+#[test]
 fn a_folder_that_can_have_no_worktree_says_why() {
     let mut lab = empty_lab();
     let params = json!({"folder": lab.folder, "agent": "shell", "worktree": true});

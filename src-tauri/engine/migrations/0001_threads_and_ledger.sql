@@ -71,6 +71,7 @@ CREATE INDEX turns_unsearchable ON turns (thread_id) WHERE NOT searchable;
 
 -- The words of finished turns, in lower case and without accents. Trigrams find them in scripts that have no spaces too.
 CREATE VIRTUAL TABLE search USING fts5 (words, turn_id UNINDEXED, thread_id UNINDEXED, tokenize = 'trigram case_sensitive 1');
+INSERT INTO search (search, rank) VALUES ('secure-delete', 1);
 
 CREATE TABLE items (
     turn_id TEXT NOT NULL REFERENCES turns ON DELETE CASCADE,

@@ -41,10 +41,10 @@ impl Engine {
     pub(crate) fn delete_thread(self: &Arc<Self>, params: ThreadDeleteParams) -> Result<Empty> {
         let idle = |db: &Connection| at_rest(db, &params.thread_id, Asker::User);
         let thread = idle(&self.db.read())?;
+        let removal = (params.remove_worktree == Some(true)).then(|| params.discard.as_deref().unwrap_or_default());
+        removal.map(|discard| self.check_removable(&thread, discard)).transpose()?;
         self.commands.stop(|other, _| *other == thread.id);
-        if params.remove_worktree == Some(true) {
-            let discard = params.discard.as_deref().unwrap_or_default();
-            self.check_removable(&thread, discard)?;
+        if let Some(discard) = removal {
             // Checked again once nothing of the thread's can write.
             self.runtime.block_on(self.agent(&thread).end_background_work())?;
             worktrees::remove(&self.check_removable(&thread, discard)?)?;

@@ -59,7 +59,9 @@ impl Engine {
     /// The call takes its place in line at once, and runs to its end even if the future is dropped.
     pub fn call(self: &Arc<Self>, method: &str, params: Value) -> impl Future<Output = Result<Value>> + use<> {
         // An answer waits for no other call, since a turn waits for it.
-        let thread = params["threadId"].as_str().or(params["requestId"].as_str()).unwrap_or_default().to_owned();
+        let own_line = params["threadId"].as_str().or(params["requestId"].as_str());
+        // A checkout can take minutes, which the calls that have no thread must not wait for.
+        let thread = own_line.unwrap_or(if params["worktree"] == true { "worktrees" } else { "" }).to_owned();
         let running = match find(method) {
             Some((effect, handler)) => Ok(self.in_order(thread, effect, move |engine| handler(engine, params))),
             None => Err(ApiError::new(

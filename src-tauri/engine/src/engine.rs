@@ -88,9 +88,9 @@ impl Engine {
     pub fn shut_down(&self) {
         self.housekeeping.stop();
         self.runtime.block_on(self.order.close());
-        self.commands.stop(|_, _| true);
-        self.summaries.stop(|_, _| true);
         self.turns.stop_all();
+        self.commands.stop_all();
+        self.summaries.stop_all();
         let agents: Vec<_> = self.agents.lock().drain().map(|(_, agent)| agent).collect();
         let closing: Vec<_> =
             agents.into_iter().map(|agent| self.runtime.spawn(async move { agent.close().await })).collect();

@@ -33,7 +33,7 @@ impl Engine {
 
 fn describe(item: Item) -> Option<String> {
     match item {
-        Item::Reply { text } | Item::Approval { format: Format::Plan, detail: text, .. } => Some(text),
+        Item::Reply { text } | Item::Approval { format: Format::Plan, detail: text, .. } => Some(close_fence(text)),
         Item::Output { text } => (!text.is_empty()).then(|| fenced(&text)),
         Item::Tool { name, summary, .. } => Some(format!("- **{}** {}", plain(&name), plain(&summary))),
         Item::Approval { title, state: ApprovalState::Denied, .. } => Some(format!("*Denied*: {}", plain(&title))),
@@ -54,7 +54,28 @@ fn describe(item: Item) -> Option<String> {
 /// Fenced, since a prompt is shown as it was typed, and quoted, to tell it from a reply.
 fn prompt(text: &str, images: usize) -> String {
     let images = "\n*(an image)*".repeat(images);
-    (fenced(text) + &images).lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n")
+    (fenced(text) + &images)
+        .replace("\r\n", "\n")
+        .split(['\n', '\r'])
+        .map(|line| format!("> {line}"))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// A reply that was stopped inside a code block must not take the later turns into it.
+fn close_fence(reply: String) -> String {
+    let mut open: Option<&str> = None;
+    for line in reply.lines() {
+        let Some(mark) = ['`', '~'].into_iter().find(|&mark| line.starts_with(&mark.to_string().repeat(3))) else {
+            continue;
+        };
+        let (fence, rest) = line.split_at(line.len() - line.trim_start_matches(mark).len());
+        open = match open {
+            None => (mark == '~' || !rest.contains(mark)).then_some(fence),
+            Some(opened) => (!fence.starts_with(opened) || !rest.trim().is_empty()).then_some(opened),
+        };
+    }
+    open.map(|fence| format!("{reply}\n{fence}")).unwrap_or(reply)
 }
 
 fn fenced(text: &str) -> String {
@@ -73,4 +94,11 @@ fn plain(text: &str) -> String {
         line.push(if char.is_control() { ' ' } else { char });
     }
     line
+}
+
+#[test]
+fn no_reply_or_prompt_reaches_into_what_follows() {
+    assert_eq!(close_fence("````md\n```\nhalf".into()), "````md\n```\nhalf\n````");
+    assert_eq!(close_fence("```a```\n~~~\nwhole\n~~~".into()), "```a```\n~~~\nwhole\n~~~");
+    assert_eq!(prompt("a\r# b\r\nc", 0), "> ```\n> a\n> # b\n> c\n> ```");
 }

@@ -1,5 +1,6 @@
 import { memo } from "react";
 import { count } from "../lib/format";
+import { spellOutUnseen } from "../lib/unseen";
 import { SYNTAX } from "../markdown/syntax";
 import styles from "./Line.module.css";
 import { type DiffLine, isChange } from "./lines";
@@ -9,8 +10,6 @@ import type { Paint } from "./usePaint";
 export const LONG_LINE = 2000;
 
 const SIGNS: Record<DiffLine["kind"], string> = { added: "+", removed: "−", kept: "", gap: "⋯", note: "" };
-/** These draw nothing or reorder their neighbours, so a change to them would not be seen. */
-const UNSEEN = /[\r\u200b\u202a-\u202e\u2066-\u2069\ufeff]/g;
 
 interface Props {
   line: DiffLine;
@@ -33,7 +32,7 @@ export const Line = memo(({ line, index, paint, clipped }: Props) => {
           const Tag = marked ? "mark" : "span";
           return (
             <Tag key={place} className={className}>
-              {isChange(line) ? text.replace(UNSEEN, spellOut) : text}
+              {isChange(line) ? spellOutUnseen(text) : text}
             </Tag>
           );
         })}
@@ -43,7 +42,3 @@ export const Line = memo(({ line, index, paint, clipped }: Props) => {
     </div>
   );
 });
-
-function spellOut(character: string): string {
-  return `‹U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}›`;
-}

@@ -5,6 +5,7 @@ import { Button } from "../components/Button";
 import { Input } from "../components/Fields";
 import { Fold } from "../components/Fold";
 import { WithCode } from "../components/WithCode";
+import { spellOutUnseen } from "../lib/unseen";
 import { Refusal } from "../refusals/Refusal";
 import { Detail } from "../transcript/Detail";
 import styles from "./requests.module.css";
@@ -26,7 +27,7 @@ export function Approval({ approval: { title, detail, format, always, state }, r
   const { answer, error } = useAnswer(requestId);
   const [message, setMessage] = useState("");
   const alwaysId = useId();
-  const details = <Detail text={detail} format={format} />;
+  const details = <Detail text={format === "text" ? spellOutUnseen(detail) : detail} format={format} />;
   const isPlan = format === "plan";
 
   if (state !== "pending") {

@@ -29,6 +29,7 @@ export const THREAD_ACTIONS: Action[] = (
     { id: "thread.focusList", title: "Go to the list of threads", key: "Alt+L" },
     { id: "thread.pin", title: "Pin or unpin the thread", key: "Alt+P", offer: onThread(togglePinned) },
     { id: "thread.archive", title: "Archive or restore the thread", key: "Alt+A", offer: onThread(toggleArchived) },
+    { id: "thread.readAll", title: "Mark all threads as read", key: "Alt+Shift+U", offer: offerReadAll },
     { id: "thread.rename", title: "Rename the thread", key: "F2", offer: onThread(rename) },
     { id: "thread.export", title: "Export as Markdown", key: "Mod+Shift+E", offer: onThread(exportThread) },
     { id: "thread.terminal", title: "Open in terminal", key: "Mod+Shift+T", offer: onThread(openInTerminal) },
@@ -113,4 +114,10 @@ function offerNextInNeed(inView: ThreadSummary | undefined) {
     others.findLast(({ status }) => status === "waiting") ??
     others.findLast(({ unread, archived }) => unread && !archived);
   return next && (() => selectThread(next.id));
+}
+
+/** The thread in view is read by being there, so a key for that one alone would do nothing. */
+function offerReadAll() {
+  const unread = useThreads.getState().threads?.filter((thread) => thread.unread) ?? [];
+  return unread.length > 0 ? () => Promise.all(unread.map(toggleUnread)) : undefined;
 }

@@ -101,7 +101,7 @@ pub struct WorktreeState {
     pub worktree: Worktree,
     /// What removing it would lose: changed, untracked and ignored paths, and commits that are on no branch.
     pub unsaved: Vec<String>,
-    /// The other threads in it, which keep it from being removed.
+    /// The other threads in it or in a worktree made from it, which keep it from being removed.
     pub others: Vec<NamedThread>,
 }
 

@@ -1,14 +1,13 @@
 //! The calls behind the Changes pane: the folder against its repository's HEAD.
 
+mod commit;
 mod status;
 
 use std::collections::{HashMap, HashSet};
-use std::io::Write;
 use std::path::Path;
 
 use bstr::ByteSlice;
 use respool_checkpoints::{Content, Lines, is_binary};
-use tempfile::NamedTempFile;
 
 use self::status::Entry;
 use crate::api::*;
@@ -16,7 +15,6 @@ use crate::git::Git;
 use crate::{Engine, Result, db};
 
 const MOST_FILES: usize = 10_000;
-const NOT_COMMITTED: &str = "nothing was committed";
 
 impl Engine {
     pub(crate) fn read_changes(&self, ThreadParams { thread_id }: ThreadParams) -> Result<Changes> {
@@ -58,7 +56,6 @@ impl Engine {
         Ok(FileDiff::between(entry.committed(folder)?, entry.present()?))
     }
 
-    /// The user's hooks, identity and signing all apply.
     pub(crate) fn commit_changes(&self, CommitParams { thread_id, paths, message }: CommitParams) -> Result<Committed> {
         if paths.is_empty() || message.trim().is_empty() {
             return Err(ApiError::invalid("a commit needs files and a message; tick some, and write one"));
@@ -66,44 +63,18 @@ impl Engine {
         let thread = db::threads::get(&self.db.read(), &thread_id)?;
         let folder = Path::new(&thread.folder);
         let _no_restore = self.lock_to_capture(&thread.folder);
-        let mut unmet: HashSet<_> = paths.into_iter().collect();
+        let ticked: HashSet<_> = paths.iter().map(String::as_str).collect();
         let mut entries = status::entries(folder, ".")?;
-        entries.retain(|entry| unmet.remove(&entry.path.to_string()));
-        if let Some(path) = unmet.iter().min() {
+        entries.retain(|entry| ticked.contains(&*entry.path.to_str_lossy()));
+        let found: HashSet<_> = entries.iter().map(|entry| entry.path.to_string()).collect();
+        if let Some(path) = paths.iter().find(|path| !found.contains(*path)) {
             return Err(unchanged(path));
         }
-        let run = |arguments: &[&str], entries: &[&Entry]| {
-            if entries.is_empty() {
-                return Ok(());
-            }
-            // Literal one by one, and not by git's flag, which hooks would inherit.
-            let literal = |entry: &&Entry| [b":(literal)", &entry.path[..], b"\0"].concat();
-            let list = self.scratch_file(&entries.iter().flat_map(literal).collect::<Vec<_>>())?;
-            let mut git = Git::new(folder, arguments);
-            git.0.args(["--pathspec-file-nul", "--pathspec-from-file"]).arg(list.path());
-            git.bytes(NOT_COMMITTED).map(drop)
-        };
-        let message = self.scratch_file(message.as_bytes())?;
-        let commit = ["commit", "--only", "--cleanup=whitespace", "--file", &message.path().to_string_lossy()];
-        let (all, new): (Vec<_>, Vec<_>) =
-            (entries.iter().collect(), entries.iter().filter(|entry| !entry.tracked).collect());
-        let committed = run(&["add", "--intent-to-add"], &new).and_then(|()| run(&commit, &all));
-        if committed.is_err() {
-            // So that a refused commit leaves the index as it was. Git's first complaint is the one to show.
-            let _ = run(&["rm", "--cached", "--quiet", "--ignore-unmatch"], &new);
-        }
-        committed?;
+        commit::commit(folder, &entries, &message, &self.data.path)?;
         self.notify(Notification::FolderChanged { folder: thread.folder.clone() });
         Ok(Committed {
             commit: Git::new(folder, ["rev-parse", "--short", "HEAD"]).text("could not read the new commit")?,
         })
-    }
-
-    fn scratch_file(&self, content: &[u8]) -> Result<NamedTempFile> {
-        let written =
-            NamedTempFile::new_in(&self.data.path).and_then(|mut file| file.write_all(content).map(|()| file));
-        written
-            .map_err(|error| ApiError::new(ErrorCode::DiskFull, format!("{NOT_COMMITTED} ({error}); free some space")))
     }
 }
 

@@ -73,7 +73,7 @@ fn back_up(connection: &Connection, copy: &Path) -> Sql<()> {
 
 fn configure(connection: &Connection) -> Sql<()> {
     connection.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;
          PRAGMA wal_autocheckpoint = 256; PRAGMA journal_size_limit = 2000000; PRAGMA temp_store = MEMORY;",
     )?;
     connection.set_prepared_statement_cache_capacity(128);

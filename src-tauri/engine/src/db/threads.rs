@@ -235,6 +235,8 @@ pub fn delete(db: &Connection, thread: &ThreadRow) -> Sql<Vec<ThreadId>> {
     db.run("DELETE FROM approved_commands WHERE thread_id = ?", [id])?;
     db.run("DELETE FROM images WHERE thread_id = ?", [id])?;
     db.run("DELETE FROM rewinds WHERE thread_id = ?", [id])?;
+    // A step is labelled with its call, or with the start of its prompt.
+    db.run("UPDATE ledger SET label = '' WHERE thread_id = ? AND author = 'step'", [id])?;
     db.run("DELETE FROM search WHERE thread_id = ?", [id])?;
     db.run("DELETE FROM turns WHERE thread_id = ?", [id])?;
     db.run(

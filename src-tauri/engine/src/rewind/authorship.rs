@@ -1,7 +1,7 @@
 //! Who changed what, by the ledger, and which of those changes the files still hold.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use respool_checkpoints::{Change, CheckpointId, Replay, State};
 
@@ -10,6 +10,7 @@ use super::selection::covers;
 use crate::api::{ErrorCode, Warning};
 use crate::db::ThreadRow;
 use crate::db::entries::{Author, Effect, Entry};
+use crate::db::ledger::EntryId;
 use crate::folders::Failure;
 use crate::ids::ThreadId;
 use crate::{Engine, Result, db};
@@ -20,8 +21,10 @@ pub struct Ledger<'a> {
     folder: &'a str,
     /// Newest first, with those of shared folders.
     entries: Vec<Entry>,
-    /// The folder's own restores, newest first.
+    /// Newest first, with those of shared folders.
     restores: Vec<Entry>,
+    /// What each restore of another folder moved, as absolute paths. Its checkpoints may not hold all of this one.
+    moved_by_others: HashMap<EntryId, HashSet<PathBuf>>,
 }
 
 /// What has become of an entry's change to a path.
@@ -36,9 +39,14 @@ pub enum Fate {
 impl<'a> Ledger<'a> {
     pub fn since(engine: &'a Engine, folder: &'a str, tick: i64) -> Result<Self> {
         let entries = db::entries::since(&engine.db.read(), folder, tick)?;
-        let (restores, entries) =
-            entries.into_iter().partition(|entry| entry.author == Author::Restore && entry.folder == folder);
-        Ok(Self { engine, folder, entries, restores })
+        let (restores, entries) = entries.into_iter().partition(|entry| entry.author == Author::Restore);
+        let ledger = Self { engine, folder, entries, restores, moved_by_others: HashMap::new() };
+        let moved = |restore: &Entry| {
+            let paths = ledger.touched(restore).into_iter().flatten();
+            (restore.id, paths.map(|path| Path::new(&restore.folder).join(path)).collect())
+        };
+        let moved_by_others = ledger.restores.iter().filter(|restore| restore.folder != folder).map(moved).collect();
+        Ok(Self { moved_by_others, ..ledger })
     }
 
     /// The folder's own, newest first.
@@ -87,10 +95,14 @@ impl<'a> Ledger<'a> {
         let (mut horizon, mut fate) = (i64::MAX, Fate::InEffect);
         for restore in self.restores.iter().take_while(|restore| restore.ended > entry.ended) {
             match restore.effect.as_ref().filter(|_| restore.ended <= horizon) {
-                Some(Effect::Jump { tick, only, kept })
-                    if only.as_ref().is_none_or(|only| covers(only, path)) && !kept.contains(path) =>
-                {
-                    horizon = *tick
+                Some(Effect::Jump { tick, only, kept }) => {
+                    let went_back = match self.moved_by_others.get(&restore.id) {
+                        Some(moved) => moved.contains(&Path::new(self.folder).join(path)),
+                        None => only.as_ref().is_none_or(|only| covers(only, path)) && !kept.contains(path),
+                    };
+                    if went_back {
+                        horizon = *tick;
+                    }
                 }
                 Some(Effect::Reverse { steps, paths, kept }) if steps.contains(&entry.id) => {
                     if paths.contains(path) {
@@ -157,7 +169,7 @@ impl Engine {
     ) -> Result<HashSet<String>> {
         let ledger = Ledger::since(self, folder, tick)?;
         let (store, seen) = (self.store(folder)?, db::ledger::seen(&self.db.read(), folder)?);
-        let brought_in = ledger.restores.iter().filter(|restore| restore.effect.is_none());
+        let brought_in = ledger.restores.iter().filter(|restore| restore.effect.is_none() && restore.folder == folder);
         let edits = ledger.by(&[Author::Nobody, Author::User], None).chain(brought_in);
         let recorded = edits.filter_map(|entry| ledger.reversal(entry).ok());
         // A running turn accounts for what is new, as when its agent asks for a restore.

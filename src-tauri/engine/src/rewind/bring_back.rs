@@ -66,7 +66,7 @@ impl Engine {
             }
         }
         let edited_since = self.edited_since(ready.intent.rest.files.as_ref().zip(ready.restore()))?;
-        let note = note::bring_back(&rewind, as_fork, ready.intent.motion.as_ref().map(|_| &ready.plan));
+        let note = note::bring_back(&rewind, thread.slate, as_fork, ready.intent.motion.as_ref().map(|_| &ready.plan));
         Ok(BringBackPlan {
             undo: UndoPlan { files: ready.plan, edited_since },
             turns: rewind.turns,

@@ -49,7 +49,7 @@ impl Engine {
                 Ok(Intent { thread, subject: String::new(), motion, rest: edit })
             })?;
             // Where the file stays, so do the folders that would go along with it.
-            with_folders = !ready.plan.files.is_empty() || ready.plan.folders.is_empty();
+            with_folders = !with_folders || !ready.plan.files.is_empty() || ready.plan.folders.is_empty();
             if !with_folders {
                 continue;
             }
@@ -61,7 +61,10 @@ impl Engine {
                     UndoneEdit { path, action: ready.plan.files.first().map(|file| file.action) }
                 }
             };
-            if undone.action.is_some() || selection.picks.get(&undone.path) == Some(&Pick::Keep) {
+            if undone.action.is_some()
+                || !ready.plan.folders.is_empty()
+                || selection.picks.get(&undone.path) == Some(&Pick::Keep)
+            {
                 return Ok(undone);
             }
         }

@@ -3,6 +3,7 @@
 use super::plan::{Facts, SlateChange};
 use crate::api::{Cause, FileAction, FilePlan, RewindParams, Scope};
 use crate::db::rewinds::Returnable;
+use crate::db::slates::SlateId;
 
 impl FileAction {
     pub(crate) fn in_words(self) -> &'static str {
@@ -47,7 +48,7 @@ pub fn write(facts: &Facts, request: &RewindParams, scope: Scope, plan: &FilePla
 }
 
 /// `plan` is given if the files return.
-pub fn bring_back(rewind: &Returnable, as_fork: bool, plan: Option<&FilePlan>) -> String {
+pub fn bring_back(rewind: &Returnable, slate: Option<SlateId>, as_fork: bool, plan: Option<&FilePlan>) -> String {
     let conversation = match (rewind.cause, rewind.turns) {
         _ if as_fork => {
             return "The thread has moved on, so the turns open as a fork. The files stay as they are.".into();
@@ -63,7 +64,9 @@ pub fn bring_back(rewind: &Returnable, as_fork: bool, plan: Option<&FilePlan>) -
         None if rewind.lapsed => "The files stay as they are, because the folder has been worked in since. The Time Machine has their saved state.".into(),
         _ => "The files stay as they are.".into(),
     };
-    format!("{conversation} {files}")
+    let replaces_slate = rewind.cause == Cause::Rewind && slate.is_some() && slate != rewind.old_slate;
+    let slate = if replaces_slate { " What is on the slate now is replaced." } else { "" };
+    format!("{conversation}{slate} {files}")
 }
 
 fn changes(FilePlan { files, folders, .. }: &FilePlan) -> Option<String> {

@@ -74,8 +74,10 @@ impl Block {
 /// Whether a command with this in it could read as another, so that approving it would mean nothing.
 pub fn hides_text(character: char) -> bool {
     (character.is_control() && !matches!(character, '\n' | '\t'))
-        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
-        || matches!(character, '\u{ad}' | '\u{200b}' | '\u{feff}')
+        // Those that Unicode lets draw nothing, but for the joiners and selectors that some scripts and emoji need.
+        || matches!(character, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}')
+        || matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{3164}')
+        || matches!(character, '\u{feff}' | '\u{ffa0}' | '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e00ff}')
 }
 
 pub fn check(blocks: &[Block]) -> Result<()> {

@@ -37,6 +37,8 @@ impl Engine {
     ) -> Result<()> {
         let thread = db::threads::get(&self.db.read(), &thread_id)?;
         let Some((job, stops)) = self.commands.begin(&thread_id, &button) else { return Ok(()) };
+        // The last run's output goes at once, and a command whose output would have no place does not run.
+        self.show_output(&thread_id, &button, &action, "", None)?;
         let engine = self.clone();
         std::thread::spawn(move || {
             if let Err(error) = engine.run_command(&thread, &button, &action, stops) {
@@ -45,7 +47,6 @@ impl Engine {
             drop(job);
             engine.notify(Notification::SlateChanged { thread_id: thread.id });
         });
-        self.notify(Notification::SlateChanged { thread_id });
         Ok(())
     }
 
@@ -73,8 +74,6 @@ impl Engine {
         let input =
             TurnInput { prompt: Some(Prompt { text: command.clone(), images: Vec::new() }), ..TurnInput::default() };
         let (printing, mut printed) = watch::channel(String::new());
-        // The last run's output goes at once.
-        printed.mark_changed();
         let (outcome, items, timed_out) = std::thread::scope(|scope| {
             scope.spawn(|| {
                 while self.runtime.block_on(printed.changed()).is_ok() {

@@ -28,7 +28,7 @@ use crate::ids::{RequestId, ThreadId, TurnId};
 use crate::{Engine, Result, db, images};
 
 /// A turn that takes longer than this to stop is closed at the next start instead, as after a crash.
-const QUIT_PATIENCE: Duration = Duration::from_secs(10);
+pub const QUIT_PATIENCE: Duration = Duration::from_secs(10);
 
 /// The turns that are running.
 #[derive(Default)]

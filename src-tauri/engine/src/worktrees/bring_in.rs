@@ -2,12 +2,22 @@
 
 use std::sync::Arc;
 
-use respool_checkpoints::{Checkpoint, Error, Limits, Look, Replay, Store};
+use respool_checkpoints::{Checkpoint, Error, Limits, Look, Replay, Skipped, Store};
 
 use crate::api::*;
 use crate::db::entries::Entry;
+use crate::folders::describe_skipped;
 use crate::rewind::{Asker, Fate, Intent, Ledger, Mode, Motion, Selection, Way, at_rest};
 use crate::{Engine, Result, db};
+
+/// The worktree's side of it.
+struct Source {
+    next_base: Checkpoint,
+    /// What its checkpoint could not hold, and so cannot come in.
+    skipped: Vec<Skipped>,
+    /// Keeps these in the origin's store meanwhile.
+    _adopted: Vec<Checkpoint>,
+}
 
 impl Engine {
     pub(crate) fn preview_bring_in(self: &Arc<Self>, params: BringInParams) -> Result<FilePlan> {
@@ -21,16 +31,16 @@ impl Engine {
     fn bring_in(self: &Arc<Self>, params: &BringInParams, mode: Mode) -> Result<FilePlan> {
         let mut ready = self.get_ready(mode, params.preview_id.as_deref(), || self.intend_bring_in(params))?;
         if mode == Mode::Apply {
-            self.carry_out(&mut ready, |db, Intent { thread, rest: (base, _), .. }, entry| {
-                db::ledger::add_base(db, &thread.folder, base.id(), self.tick())?;
+            self.carry_out(&mut ready, |db, Intent { thread, rest, .. }, entry| {
+                db::ledger::add_base(db, &thread.folder, rest.next_base.id(), self.tick())?;
                 Ok(db::rewinds::insert(db, thread, Cause::Restore, 0, entry, self.tick())?)
             })?;
         }
+        ready.plan.skipped.extend(describe_skipped(&ready.intent.rest.skipped));
         Ok(ready.plan)
     }
 
-    /// The rest is the worktree's next base, and the checkpoints that the origin's store must keep meanwhile.
-    fn intend_bring_in(self: &Arc<Self>, params: &BringInParams) -> Result<Intent<(Checkpoint, Vec<Checkpoint>)>> {
+    fn intend_bring_in(self: &Arc<Self>, params: &BringInParams) -> Result<Intent<Source>> {
         let selection = Selection::new(params.paths.as_deref(), params.picks.as_ref())?;
         let thread = at_rest(&self.db.read(), &params.thread_id, Asker::User)?;
         let origin = super::of(&thread)?.origin;
@@ -51,7 +61,8 @@ impl Engine {
             // What is left out now is still to be brought in the next time.
             selection.narrow(&mut replay);
             let next_base = store.replay(base.id(), &replay, limits)?.checkpoint;
-            Ok((replay, (next_base, destination.adopt(store, &[base.id(), now.id()], limits)?)))
+            let _adopted = destination.adopt(store, &[base.id(), now.id()], limits)?;
+            Ok((replay, Source { next_base, skipped: now.skipped, _adopted }))
         })?;
         let motion =
             Motion::new(&thread, Way::Merge(replay), format!("Before bringing in the changes of “{}”", thread.title));

@@ -1,6 +1,7 @@
 //! Git worktrees that give a thread a folder of its own.
 
 mod bring_in;
+mod unsaved;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -54,7 +55,8 @@ impl Engine {
     pub(crate) fn check_removable(&self, thread: &ThreadRow, discard: &[String]) -> Result<Worktree> {
         let WorktreeState { worktree, unsaved, others } = self.worktree_state(thread)?;
         if !others.is_empty() {
-            let message = "other threads work in this worktree; delete those first, or keep the worktree";
+            let message =
+                "other threads work in this worktree, or in one made from it; delete those first, or keep the worktree";
             return Err(ApiError::new(ErrorCode::FolderBusy, message).naming(&others));
         }
         let lost: Vec<_> = unsaved.into_iter().filter(|path| !discard.contains(path)).collect();
@@ -69,8 +71,11 @@ impl Engine {
     fn worktree_state(&self, thread: &ThreadRow) -> Result<WorktreeState> {
         let worktree = of(thread)?;
         let mut others = db::threads::all(&self.db.read())?;
-        others.retain(|other| other.id != thread.id && Path::new(&other.folder).starts_with(&worktree.root));
-        let unsaved = if Path::new(&worktree.root).exists() { unsaved(&worktree)? } else { Vec::new() };
+        let is_inside = |folder: &str| Path::new(folder).starts_with(&worktree.root);
+        let needs_it =
+            |other: &ThreadRow| is_inside(&other.folder) || other.worktree.iter().any(|own| is_inside(&own.origin));
+        others.retain(|other| other.id != thread.id && needs_it(other));
+        let unsaved = if Path::new(&worktree.root).exists() { unsaved::list(&worktree)? } else { Vec::new() };
         Ok(WorktreeState { worktree, unsaved, others: others.iter().map(ThreadRow::named).collect() })
     }
 
@@ -114,35 +119,6 @@ pub fn remove(Worktree { root, branch, origin }: &Worktree) -> Result<()> {
     }
     Git::new(repository, ["branch", "--delete", branch]).succeeds();
     Ok(())
-}
-
-/// What exists only in the worktree: changes, untracked and ignored files, and commits that no branch has.
-fn unsaved(Worktree { root, origin, .. }: &Worktree) -> Result<Vec<String>> {
-    let (root, failed) = (Path::new(root), "git could not look over the worktree");
-    let top = Git::new(origin.as_ref(), ["rev-parse", "--show-toplevel"]).text(failed).map(PathBuf::from);
-    let is_copy = |path: &Path| {
-        let read = |folder: &Path| folder.join(path).is_file().then(|| fs::read(folder.join(path)).ok()).flatten();
-        top.as_deref().ok().and_then(read).is_some_and(|original| Some(original) == read(root))
-    };
-    let status = [
-        "status",
-        "--porcelain",
-        "-z",
-        "--no-renames",
-        "--ignored",
-        "--untracked-files=normal",
-        "--ignore-submodules=none",
-    ];
-    let status = Git::new(root, status).bytes(failed)?;
-    let entries =
-        records(&status).filter_map(|record| record.split_at_checked(3)).map(|(state, path)| (state, as_path(path)));
-    let mut unsaved: Vec<_> = entries
-        .filter(|(state, path)| !(*state == b"!! " && is_copy(path)))
-        .map(|(_, path)| path.display().to_string())
-        .collect();
-    let loose = Git::new(root, ["rev-list", "--abbrev-commit", "HEAD", "--not", "--branches", "--tags", "--remotes"]);
-    unsaved.extend(loose.text(failed)?.lines().map(|commit| format!("the commit {commit}, which is on no branch")));
-    Ok(unsaved)
 }
 
 fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
