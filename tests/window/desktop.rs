@@ -51,8 +51,6 @@ impl Desktop {
             ("DBUS_SESSION_BUS_ADDRESS", "disabled:"),
             ("NO_AT_BRIDGE", "1"),
             ("GSETTINGS_BACKEND", "memory"),
-            // Without a GPU, compositing only costs time.
-            ("WEBKIT_DISABLE_COMPOSITING_MODE", "1"),
         ]);
         // A test may have a bus of its own.
         command.envs(&scratch.env);

@@ -100,6 +100,8 @@ fn show(app: App, data: &Path) -> crate::Outcome {
         .data_directory(data.join("window"))
         .on_navigation(is_own_page)
         .build()?;
+    #[cfg(target_os = "linux")]
+    draw_plainly_without_a_gpu(&window)?;
     let handle = app.handle().clone();
     tauri::async_runtime::spawn(async move {
         if crate::asked_to_quit().await.is_ok() {
@@ -114,6 +116,19 @@ fn show(app: App, data: &Path) -> crate::Outcome {
     let _inbox = inbox.inspect_err(|error| tracing::warn!("`respool <folder>` will not reach this window: {error}"));
     app.run_return(closing::intercept);
     Ok(())
+}
+
+/// WebKitGTK would otherwise imitate one, which takes 100 MB and is slower.
+#[cfg(target_os = "linux")]
+fn draw_plainly_without_a_gpu(window: &tauri::WebviewWindow) -> tauri::Result<()> {
+    use webkit2gtk::{HardwareAccelerationPolicy, SettingsExt, WebViewExt};
+    if ["/dev/dri", "/dev/dxg", "/dev/nvidiactl"].iter().any(|device| Path::new(device).exists()) {
+        return Ok(());
+    }
+    window.with_webview(|view| {
+        let settings = view.inner().settings();
+        settings.inspect(|settings| settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never));
+    })
 }
 
 /// A link in a reply must never replace the page, which can call the API.

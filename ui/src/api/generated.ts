@@ -1132,6 +1132,6 @@ export type WorktreeState = { worktree: Worktree,
  */
 unsaved: Array<string>,
 /**
- * The other threads in it, which keep it from being removed.
+ * The other threads in it or in a worktree made from it, which keep it from being removed.
  */
 others: Array<NamedThread>, };
