@@ -16,12 +16,12 @@ crate::for_both_versions!(
 );
 
 fn edit_keeps_to_the_sandbox_and_asks_to_leave_it(mut rig: Rig) {
-    rig.sh("mkdir ../shared");
-    let roots = format!("writable_roots = [{:?}], exclude_slash_tmp = true", rig.root.join("shared"));
+    rig.sh("mkdir ../extra");
+    let roots = format!("writable_roots = [{:?}], exclude_slash_tmp = true", rig.root.join("extra"));
     configure(&rig, |config| format!("sandbox_workspace_write = {{ {roots} }}\n{config}"));
     let thread = rig.agent_thread("edit");
-    rig.turn(&thread, "inside\nRUN touch inside ../shared/granted\nRUN touch ../outside");
-    assert_eq!(rig.sh("ls inside ../shared/*; test ! -e ../outside"), "../shared/granted\ninside");
+    rig.turn(&thread, "inside\nRUN touch inside ../extra/granted\nRUN touch ../outside");
+    assert_eq!(rig.sh("ls inside ../extra/*; test ! -e ../outside"), "../extra/granted\ninside");
     assert!(rig.items(&thread, "tool").iter().all(|tool| tool["state"] != "interrupted"));
 
     let leaving =
