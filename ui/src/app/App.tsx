@@ -1,10 +1,10 @@
-import { Boundary } from "../components/Boundary";
-import { Callout } from "../components/Callout";
-import { Dialogs } from "../overlays/dialogs";
-import { Toaster } from "../overlays/toast";
-import { Refusal } from "../refusals/Refusal";
+import { Boundary } from "../parts/components/Boundary";
+import { Callout } from "../parts/components/Callout";
+import { Dialogs } from "../parts/overlays/dialogs";
+import { Toaster } from "../parts/overlays/toast";
+import { Refusal } from "../parts/refusals/Refusal";
+import { refreshThreads, useSelectedThread, useThreads } from "../parts/threads/store";
 import { Sidebar } from "../sidebar/Sidebar";
-import { refreshThreads, useSelectedThread, useThreads } from "../threads/store";
 import { Welcome } from "../welcome/Welcome";
 import styles from "./App.module.css";
 import { ThreadView } from "./ThreadView";

@@ -1,10 +1,10 @@
-import { showKeys } from "../actions/KeysDialog";
-import { type Action, always } from "../actions/registry";
 import { quit } from "../api/backend";
 import { CHANGES_ACTIONS } from "../changes/actions";
 import { COMPOSER_ACTIONS } from "../composer/actions";
 import { showHelp } from "../help/HelpDialog";
+import { showKeys } from "../keys/KeysDialog";
 import { showPalette } from "../palette/Palette";
+import { type Action, always } from "../parts/actions/registry";
 import { REWIND_ACTIONS } from "../rewind/actions";
 import { showSettings } from "../settings/SettingsDialog";
 import { THREAD_ACTIONS } from "../sidebar/actions";

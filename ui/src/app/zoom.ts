@@ -1,7 +1,7 @@
-import { type Action, always } from "../actions/registry";
 import { setZoom } from "../api/backend";
-import { remembered } from "../lib/remembered";
-import { showToast } from "../overlays/toast";
+import { type Action, always } from "../parts/actions/registry";
+import { remembered } from "../parts/lib/remembered";
+import { showToast } from "../parts/overlays/toast";
 
 const FACTORS = [0.5, 0.67, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2, 2.5, 3];
 

@@ -1,10 +1,10 @@
 import { useEffect, useId, useRef, useState } from "react";
-import { AGENTS } from "../agents/looks";
 import type { ThreadId } from "../api/generated";
-import { Button } from "../components/Button";
-import { appendParagraph } from "../composer/drafts";
-import { isComposing, isSendKey } from "../lib/keys";
-import { useSummary } from "../threads/store";
+import { AGENTS } from "../parts/agents/kinds";
+import { Button } from "../parts/components/Button";
+import { appendParagraph } from "../parts/drafts/store";
+import { isComposing, isSendKey } from "../parts/lib/keys";
+import { useSummary } from "../parts/threads/store";
 import styles from "./ChangesPane.module.css";
 import { type Excerpt, placeOf, writeComment } from "./comment";
 

@@ -2,11 +2,11 @@ import { useState } from "react";
 import { call } from "../api/backend";
 import type { ThreadId } from "../api/generated";
 import { useAction } from "../api/useAction";
-import { Button } from "../components/Button";
-import { count } from "../lib/format";
-import { isSendKey } from "../lib/keys";
-import { showToast } from "../overlays/toast";
-import { Refusal } from "../refusals/Refusal";
+import { Button } from "../parts/components/Button";
+import { count } from "../parts/lib/format";
+import { isSendKey } from "../parts/lib/keys";
+import { showToast } from "../parts/overlays/toast";
+import { Refusal } from "../parts/refusals/Refusal";
 import styles from "./ChangesPane.module.css";
 
 interface Props {

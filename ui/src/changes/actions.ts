@@ -1,4 +1,4 @@
-import { type Action, onThread } from "../actions/registry";
+import { type Action, onThread } from "../parts/actions/registry";
 import { toggleChanges } from "./store";
 
 export const CHANGES_ACTIONS: Action[] = [

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { DiffLine } from "../diff/lines";
+import type { DiffLine } from "../parts/diff/lines";
 import { placeOf, writeComment } from "./comment";
 
 const removed: DiffLine = { kind: "removed", text: "old", number: 9 };

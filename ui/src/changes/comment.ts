@@ -1,4 +1,4 @@
-import type { DiffLine } from "../diff/lines";
+import type { DiffLine } from "../parts/diff/lines";
 
 /** The lines that a comment is about. */
 export interface Excerpt {

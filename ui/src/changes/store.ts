@@ -1,5 +1,5 @@
-import { focusComposer } from "../lib/focus";
-import { remembered } from "../lib/remembered";
+import { focusComposer } from "../parts/lib/focus";
+import { remembered } from "../parts/lib/remembered";
 
 export const useChangesPane = remembered("changes-pane", { open: false });
 

@@ -1,9 +1,9 @@
 import { render, screen } from "@testing-library/react";
 import { expect, test } from "vitest";
+import { followCheckpoints } from "../parts/checkpoints/store";
 import { engine } from "../testing/engine";
 import { aTurn } from "../testing/fixtures";
 import { CheckpointNotice } from "./CheckpointNotice";
-import { followCheckpoints } from "./store";
 
 const storage = (warning: string | null) => ({ dataDirectory: "/data", totalBytes: 0, projects: [], warning });
 

@@ -1,12 +1,12 @@
 import { useEffect } from "react";
 import type { Turn } from "../api/generated";
-import { Button } from "../components/Button";
-import { Callout } from "../components/Callout";
-import { count, formatNumber } from "../lib/format";
-import { useElapsed } from "../lib/useElapsed";
+import { refreshStorage, useFirstCheckpoints, useStorage } from "../parts/checkpoints/store";
+import { Button } from "../parts/components/Button";
+import { Callout } from "../parts/components/Callout";
+import { count, formatNumber } from "../parts/lib/format";
+import { useElapsed } from "../parts/lib/useElapsed";
 import { showSettings } from "../settings/SettingsDialog";
 import styles from "./CheckpointNotice.module.css";
-import { refreshStorage, useFirstCheckpoints, useStorage } from "./store";
 
 /** How the folder's first checkpoint is getting on, or why checkpoints are not being taken. */
 export function CheckpointNotice({ folder, latestTurn }: { folder: string; latestTurn?: Turn }) {

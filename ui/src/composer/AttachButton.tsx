@@ -1,8 +1,8 @@
 import { ImagePlus } from "lucide-react";
 import { useRef } from "react";
-import { useHandler } from "../actions/registry";
-import { IconButton } from "../components/Button";
-import { ACCEPTED_IMAGES } from "../images/attachment";
+import { useHandler } from "../parts/actions/registry";
+import { IconButton } from "../parts/components/Button";
+import { ACCEPTED_IMAGES } from "../parts/images/attachment";
 
 export function AttachButton({ onPick }: { onPick: (files: File[]) => void }) {
   const input = useRef<HTMLInputElement>(null);

@@ -1,8 +1,8 @@
 import { createEvent, fireEvent, render, screen, waitFor } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { describe, expect, test } from "vitest";
-import { useAgents } from "../agents/store";
 import type { AgentInfo, Catalog, Thread } from "../api/generated";
+import { useAgents } from "../parts/agents/store";
 import { engine } from "../testing/engine";
 import { anAgent, aThread } from "../testing/fixtures";
 import { Composer } from "./Composer";

@@ -1,11 +1,11 @@
 import * as Menu from "@radix-ui/react-dropdown-menu";
 import { Check, ChevronDown, RefreshCw } from "lucide-react";
 import type { Reading } from "../api/useCall";
-import { Waiting } from "../components/Spinner";
-import { focusComposer } from "../lib/focus";
-import menu from "../overlays/Menu.module.css";
-import { menuLayer } from "../overlays/menuLayer";
-import { attempt } from "../refusals/attempt";
+import { Waiting } from "../parts/components/Spinner";
+import { focusComposer } from "../parts/lib/focus";
+import menu from "../parts/overlays/Menu.module.css";
+import { menuLayer } from "../parts/overlays/menuLayer";
+import { attempt } from "../parts/refusals/attempt";
 import type { Option } from "./options";
 import styles from "./Picker.module.css";
 

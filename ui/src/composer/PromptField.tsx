@@ -1,17 +1,17 @@
 import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
-import { chordOf } from "../actions/chord";
-import { AGENTS } from "../agents/looks";
 import type { Catalog, SlashCommand, ThreadSummary } from "../api/generated";
 import type { Reading } from "../api/useCall";
-import { SuggestionList } from "../completion/SuggestionList";
-import { type Suggestion, type Suggestions, suggestCommands, useFileSuggestions } from "../completion/suggestions";
-import { complete, findTrigger } from "../completion/trigger";
-import { useListKeys } from "../completion/useListKeys";
-import { focusAtEnd } from "../lib/focus";
-import { isComposing, isSendKey } from "../lib/keys";
+import { AGENTS } from "../parts/agents/kinds";
+import { clearDraft, recallDraft, setDraft, useHasClearedDraft } from "../parts/drafts/store";
+import { chordOf } from "../parts/lib/chord";
+import { focusAtEnd } from "../parts/lib/focus";
+import { isComposing, isSendKey } from "../parts/lib/keys";
 import { showTimeMachine } from "../time-machine/TimeMachine";
 import styles from "./Composer.module.css";
-import { clearDraft, recallDraft, setDraft, useHasClearedDraft } from "./drafts";
+import { SuggestionList } from "./completion/SuggestionList";
+import { type Suggestion, type Suggestions, suggestCommands, useFileSuggestions } from "./completion/suggestions";
+import { complete, findTrigger } from "./completion/trigger";
+import { useListKeys } from "./completion/useListKeys";
 import { useDoubleEscape } from "./useDoubleEscape";
 
 interface Props {

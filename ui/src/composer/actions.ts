@@ -1,5 +1,5 @@
-import { type Action, onThread } from "../actions/registry";
-import { focusComposer } from "../lib/focus";
+import { type Action, onThread } from "../parts/actions/registry";
+import { focusComposer } from "../parts/lib/focus";
 import { stopThread } from "../queue/stop";
 
 const group = "Conversation";

@@ -1,6 +1,6 @@
-import { showKeys } from "../actions/KeysDialog";
 import type { SlashCommand, ThreadSummary } from "../api/generated";
 import { branchCommand } from "../fork/ForkDialog";
+import { showKeys } from "../keys/KeysDialog";
 import { startNewThread } from "../new-thread/NewThreadDialog";
 import { showSettings } from "../settings/SettingsDialog";
 import { clearConversation } from "../summary/clear";

@@ -1,8 +1,8 @@
 // What a thread's pickers offer.
 
-import { ACCESS } from "../agents/looks";
 import { call } from "../api/backend";
 import type { Access, AgentInfo, Catalog, Thread, ThreadConfigureParams } from "../api/generated";
+import { ACCESS } from "../parts/agents/kinds";
 
 export type OptionName = "model" | "effort" | "access";
 

@@ -1,11 +1,11 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import { type FileDrag, listenToDrags, readDroppedFile } from "../api/backend";
 import type { ThreadId } from "../api/generated";
-import { mediaTypeOf, readAttachment } from "../images/attachment";
-import { pastedImages } from "../images/clipboard";
-import { focusComposer } from "../lib/focus";
-import { folderName } from "../lib/format";
-import { addImages, appendToDraft } from "./drafts";
+import { addImages, appendToDraft } from "../parts/drafts/store";
+import { mediaTypeOf, readAttachment } from "../parts/images/attachment";
+import { pastedImages } from "../parts/images/clipboard";
+import { focusComposer } from "../parts/lib/focus";
+import { folderName } from "../parts/lib/format";
 
 /** The ways for files to get into a draft. A dropped file that cannot go as an image goes as its path. */
 export function useAttaching(threadId: ThreadId, takesImages: boolean, onError: (thrown: unknown) => void) {

@@ -1,7 +1,7 @@
 import { useState } from "react";
-import { AGENTS } from "../agents/looks";
 import type { Catalog, ThreadSummary } from "../api/generated";
 import { type Reading, useCall } from "../api/useCall";
+import { AGENTS } from "../parts/agents/kinds";
 
 /** The agent's models and commands. A reload asks the agent itself, and keeps the old answer meanwhile. */
 export function useCatalog({ agent, folder }: ThreadSummary): Reading<Catalog> {

@@ -1,16 +1,16 @@
 import { useEffect, useState } from "react";
-import { AGENTS } from "../agents/looks";
-import { refreshAgents, useAgents } from "../agents/store";
 import { call } from "../api/backend";
 import type { AgentKind, HistoryTurn, ThreadSummary } from "../api/generated";
 import { useAction } from "../api/useAction";
-import { Radios } from "../components/Fields";
-import { Dialog } from "../overlays/Dialog";
-import { type DialogProps, showDialog } from "../overlays/dialogs";
-import { showToast } from "../overlays/toast";
-import { Refusal } from "../refusals/Refusal";
-import { selectNewThread } from "../threads/store";
-import { findTurn } from "../time-machine/turns";
+import { AGENTS } from "../parts/agents/kinds";
+import { refreshAgents, useAgents } from "../parts/agents/store";
+import { Radios } from "../parts/components/Fields";
+import { Dialog } from "../parts/overlays/Dialog";
+import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
+import { showToast } from "../parts/overlays/toast";
+import { Refusal } from "../parts/refusals/Refusal";
+import { findTurn } from "../parts/threads/findTurn";
+import { selectNewThread } from "../parts/threads/store";
 
 const USAGE = "Usage: /branch forks the thread from its latest reply, and /branch 3 from that of turn 3.";
 

@@ -1,14 +1,14 @@
 import { FileText, Keyboard } from "lucide-react";
-import { keyOf } from "../actions/bindings";
-import { chordLabel } from "../actions/chord";
-import { showKeys } from "../actions/KeysDialog";
-import { allActions } from "../actions/registry";
 import { openLogs } from "../api/backend";
 import { useAction } from "../api/useAction";
-import { Button } from "../components/Button";
-import { Dialog } from "../overlays/Dialog";
-import { type DialogProps, showDialog } from "../overlays/dialogs";
-import { Refusal } from "../refusals/Refusal";
+import { showKeys } from "../keys/KeysDialog";
+import { keyOf } from "../parts/actions/bindings";
+import { allActions } from "../parts/actions/registry";
+import { Button } from "../parts/components/Button";
+import { chordLabel } from "../parts/lib/chord";
+import { Dialog } from "../parts/overlays/Dialog";
+import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
+import { Refusal } from "../parts/refusals/Refusal";
 import styles from "./HelpDialog.module.css";
 
 const FIRST_KEYS = ["window.palette", "back.timeMachine", "back.undoEdit", "turn.stop", "thread.new", "thread.next"];

@@ -1,22 +1,22 @@
 import { FolderOpen, SquareTerminal } from "lucide-react";
 import { useEffect, useState } from "react";
-import { ACCESS, AGENTS } from "../agents/looks";
-import { refreshAgents, useAgents } from "../agents/store";
 import { call, pickFolder } from "../api/backend";
 import type { Access, AgentInfo, AgentKind, ThreadSummary } from "../api/generated";
 import { useAction } from "../api/useAction";
-import { Button } from "../components/Button";
-import { Check } from "../components/Check";
-import { Field, Radios } from "../components/Fields";
-import { Waiting } from "../components/Spinner";
-import { remembered } from "../lib/remembered";
-import { useElapsed } from "../lib/useElapsed";
-import { Dialog } from "../overlays/Dialog";
-import { type DialogProps, showDialog } from "../overlays/dialogs";
-import { attempt } from "../refusals/attempt";
-import { Refusal } from "../refusals/Refusal";
+import { ACCESS, AGENTS } from "../parts/agents/kinds";
+import { refreshAgents, useAgents } from "../parts/agents/store";
+import { Button } from "../parts/components/Button";
+import { Check } from "../parts/components/Check";
+import { Field, Radios } from "../parts/components/Fields";
+import { Waiting } from "../parts/components/Spinner";
+import { remembered } from "../parts/lib/remembered";
+import { useElapsed } from "../parts/lib/useElapsed";
+import { Dialog } from "../parts/overlays/Dialog";
+import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
+import { attempt } from "../parts/refusals/attempt";
+import { Refusal } from "../parts/refusals/Refusal";
+import { selectNewThread } from "../parts/threads/store";
 import { showSettings } from "../settings/SettingsDialog";
-import { selectNewThread } from "../threads/store";
 import { SessionDialog } from "./SessionDialog";
 
 // The access mode is not remembered: full access should be chosen each time.

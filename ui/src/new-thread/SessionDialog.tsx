@@ -3,14 +3,14 @@ import { call } from "../api/backend";
 import type { Access, AgentInfo } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { useCall } from "../api/useCall";
-import { Callout } from "../components/Callout";
-import { Check } from "../components/Check";
-import { Waiting } from "../components/Spinner";
-import { formatTime } from "../lib/format";
-import { Dialog } from "../overlays/Dialog";
-import type { DialogProps } from "../overlays/dialogs";
-import { Refusal } from "../refusals/Refusal";
-import { selectNewThread } from "../threads/store";
+import { Callout } from "../parts/components/Callout";
+import { Check } from "../parts/components/Check";
+import { Waiting } from "../parts/components/Spinner";
+import { formatTime } from "../parts/lib/format";
+import { Dialog } from "../parts/overlays/Dialog";
+import type { DialogProps } from "../parts/overlays/dialogs";
+import { Refusal } from "../parts/refusals/Refusal";
+import { selectNewThread } from "../parts/threads/store";
 
 interface Props extends DialogProps {
   info: AgentInfo;

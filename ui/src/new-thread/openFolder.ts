@@ -1,4 +1,4 @@
-import { selectThread, threadsRead, useThreads } from "../threads/store";
+import { selectThread, threadsRead, useThreads } from "../parts/threads/store";
 import { startNewThread } from "./NewThreadDialog";
 
 /** For `respool <folder>`: the thread that was last used there, or else New thread. */

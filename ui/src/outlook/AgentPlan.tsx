@@ -1,7 +1,7 @@
 import { Circle, CircleCheck, CircleDot, ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Todo, TodoState } from "../api/generated";
-import { Fold } from "../components/Fold";
+import { Fold } from "../parts/components/Fold";
 import styles from "./outlook.module.css";
 
 const MARKS: Record<TodoState, ReactNode> = {

@@ -1,5 +1,5 @@
 import type { ContextUse } from "../api/generated";
-import { formatNumber } from "../lib/format";
+import { formatNumber } from "../parts/lib/format";
 import styles from "./outlook.module.css";
 
 const NEARLY_FULL_PERCENT = 80;

@@ -1,10 +1,10 @@
 import { Search } from "lucide-react";
 import { createElement, Fragment, type KeyboardEvent, useEffect, useEffectEvent, useId, useRef, useState } from "react";
 import { useCall } from "../api/useCall";
-import { Key } from "../components/Key";
-import { Dialog } from "../overlays/Dialog";
-import { type DialogProps, showDialog } from "../overlays/dialogs";
-import { useThreads } from "../threads/store";
+import { Key } from "../parts/components/Key";
+import { Dialog } from "../parts/overlays/Dialog";
+import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
+import { useThreads } from "../parts/threads/store";
 import { actionEntries, type Entry, matchEntries, threadEntries } from "./entries";
 import styles from "./Palette.module.css";
 

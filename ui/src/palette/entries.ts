@@ -1,13 +1,13 @@
 // What the palette lists for a query.
 
-import { keyOf } from "../actions/bindings";
-import type { Chord } from "../actions/chord";
-import { runAction } from "../actions/dispatch";
-import { allActions, runnerOf } from "../actions/registry";
 import type { Result } from "../api/backend";
 import type { ThreadSummary } from "../api/generated";
-import { folderName } from "../lib/format";
-import { selectThread, useSelection } from "../threads/store";
+import { keyOf } from "../parts/actions/bindings";
+import { runAction } from "../parts/actions/dispatch";
+import { allActions, runnerOf } from "../parts/actions/registry";
+import type { Chord } from "../parts/lib/chord";
+import { folderName } from "../parts/lib/format";
+import { selectThread, useSelection } from "../parts/threads/store";
 import { revealTurn } from "../transcript/places";
 
 type Match = Result<"thread/search">["matches"][number];

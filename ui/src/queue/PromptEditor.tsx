@@ -2,12 +2,12 @@ import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { call } from "../api/backend";
 import type { QueuedPrompt, ThreadId } from "../api/generated";
 import { useAction } from "../api/useAction";
-import { Button } from "../components/Button";
-import { returnToDraft } from "../composer/drafts";
-import { focusAtEnd, focusComposer } from "../lib/focus";
-import { isComposing, isSendKey } from "../lib/keys";
-import { showToast } from "../overlays/toast";
-import { Refusal } from "../refusals/Refusal";
+import { Button } from "../parts/components/Button";
+import { returnToDraft } from "../parts/drafts/store";
+import { focusAtEnd, focusComposer } from "../parts/lib/focus";
+import { isComposing, isSendKey } from "../parts/lib/keys";
+import { showToast } from "../parts/overlays/toast";
+import { Refusal } from "../parts/refusals/Refusal";
 import styles from "./Queue.module.css";
 
 interface Props {

@@ -1,8 +1,8 @@
 import { render, renderHook, screen } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { expect, test } from "vitest";
-import { useAgents } from "../agents/store";
-import { useDraft } from "../composer/drafts";
+import { useAgents } from "../parts/agents/store";
+import { useDraft } from "../parts/drafts/store";
 import { engine } from "../testing/engine";
 import { anAgent, aThread, aTurn } from "../testing/fixtures";
 import { Queue } from "./Queue";

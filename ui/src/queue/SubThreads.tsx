@@ -1,11 +1,11 @@
 import { CircleStop } from "lucide-react";
 import { useShallow } from "zustand/react/shallow";
 import type { ThreadSummary } from "../api/generated";
-import { Button } from "../components/Button";
-import { Callout } from "../components/Callout";
-import { count } from "../lib/format";
-import { selectThread, useSummary, useThreads } from "../threads/store";
-import { workingUnder } from "../threads/tree";
+import { Button } from "../parts/components/Button";
+import { Callout } from "../parts/components/Callout";
+import { count } from "../parts/lib/format";
+import { selectThread, useSummary, useThreads } from "../parts/threads/store";
+import { workingUnder } from "../parts/threads/tree";
 import { stopTree } from "./stop";
 
 /** What the user should know of the threads above and under this one. */

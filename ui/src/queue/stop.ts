@@ -1,10 +1,10 @@
 import { call } from "../api/backend";
 import type { ThreadId } from "../api/generated";
-import { count } from "../lib/format";
-import { hideToast, showToast } from "../overlays/toast";
-import { attempt } from "../refusals/attempt";
-import { useThreads } from "../threads/store";
-import { workingUnder } from "../threads/tree";
+import { count } from "../parts/lib/format";
+import { hideToast, showToast } from "../parts/overlays/toast";
+import { attempt } from "../parts/refusals/attempt";
+import { useThreads } from "../parts/threads/store";
+import { workingUnder } from "../parts/threads/tree";
 
 /** Stops at once, and only then offers to stop the threads under it. */
 export function stopThread(threadId: ThreadId) {

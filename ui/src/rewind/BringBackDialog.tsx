@@ -1,7 +1,7 @@
 import type { ThreadId } from "../api/generated";
-import { type DialogProps, showDialog } from "../overlays/dialogs";
-import { showToast } from "../overlays/toast";
-import { selectNewThread } from "../threads/store";
+import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
+import { showToast } from "../parts/overlays/toast";
+import { selectNewThread } from "../parts/threads/store";
 import { RETURNING } from "./directions";
 import { PlanDialog } from "./PlanDialog";
 import { moved } from "./plan";

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import type { FilePlan, ThreadSummary } from "../api/generated";
-import { type DialogProps, showDialog } from "../overlays/dialogs";
+import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { INCOMING } from "./directions";
 import { PlanDialog } from "./PlanDialog";
 import { moved } from "./plan";

@@ -1,7 +1,7 @@
 import { useId } from "react";
 import type { Pick } from "../api/generated";
-import { PathList } from "../checkpoints/PathList";
-import { attempt } from "../refusals/attempt";
+import { PathList } from "../parts/components/PathList";
+import { attempt } from "../parts/refusals/attempt";
 import { type Direction, showPlanDiff } from "./directions";
 import styles from "./Effects.module.css";
 import { type Selection, withPick } from "./selection";

@@ -1,8 +1,8 @@
 import { Eraser } from "lucide-react";
 import type { ThreadSummary } from "../api/generated";
 import { useFolderCall } from "../api/useFolderCall";
-import { Button } from "../components/Button";
-import { Counts, countChanges } from "../diff/Counts";
+import { Button } from "../parts/components/Button";
+import { Counts, countChanges } from "../parts/diff/Counts";
 import { DISCARD, showRestore } from "./RestoreDialog";
 
 /** Shown while the folder differs from `checkpoint`, which is the latest reply's. */

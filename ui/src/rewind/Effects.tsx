@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import type { FileChange, FilePlan } from "../api/generated";
-import { PathList, SkippedList } from "../checkpoints/PathList";
-import { Button } from "../components/Button";
-import { Counts, countChanges } from "../diff/Counts";
-import { count } from "../lib/format";
+import { Button } from "../parts/components/Button";
+import { PathList, SkippedList } from "../parts/components/PathList";
+import { Counts, countChanges } from "../parts/diff/Counts";
+import { count } from "../parts/lib/format";
 import { Collisions } from "./Collisions";
 import { type Direction, linesOf, showPlanDiff } from "./directions";
 import styles from "./Effects.module.css";

@@ -1,12 +1,12 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ErrorCode } from "../api/generated";
-import { Button } from "../components/Button";
-import { Callout } from "../components/Callout";
-import { Waiting } from "../components/Spinner";
-import { Dialog } from "../overlays/Dialog";
-import type { DialogProps } from "../overlays/dialogs";
-import { Refusal } from "../refusals/Refusal";
+import { Button } from "../parts/components/Button";
+import { Callout } from "../parts/components/Callout";
+import { Waiting } from "../parts/components/Spinner";
+import { Dialog } from "../parts/overlays/Dialog";
+import type { DialogProps } from "../parts/overlays/dialogs";
+import { Refusal } from "../parts/refusals/Refusal";
 import { BACK, type Direction } from "./directions";
 import { Effects } from "./Effects";
 import styles from "./Effects.module.css";

@@ -1,7 +1,7 @@
 import { act, render, screen } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { expect, test } from "vitest";
-import { Dialogs } from "../overlays/dialogs";
+import { Dialogs } from "../parts/overlays/dialogs";
 import { engine } from "../testing/engine";
 import { aFile, aPlan, aThread } from "../testing/fixtures";
 import { showRestore } from "./RestoreDialog";

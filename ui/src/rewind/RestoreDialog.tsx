@@ -1,7 +1,7 @@
 import { useState } from "react";
 import type { ErrorCode, FilePlan, StateId, ThreadSummary } from "../api/generated";
-import { Button } from "../components/Button";
-import { type DialogProps, showDialog } from "../overlays/dialogs";
+import { Button } from "../parts/components/Button";
+import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { PlanDialog } from "./PlanDialog";
 import { moved } from "./plan";
 import { offerUndo } from "./undo";

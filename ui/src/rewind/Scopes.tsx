@@ -1,7 +1,7 @@
 import type { Plan, RewindParams, Scope } from "../api/generated";
-import { Callout } from "../components/Callout";
-import { Check } from "../components/Check";
-import { type Option, Radios } from "../components/Fields";
+import { Callout } from "../parts/components/Callout";
+import { Check } from "../parts/components/Check";
+import { type Option, Radios } from "../parts/components/Fields";
 
 /** What is absent is the engine's default. */
 export type Choice = Pick<RewindParams, "scope" | "ownChangesOnly">;

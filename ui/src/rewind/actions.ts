@@ -1,4 +1,4 @@
-import { type Action, onThread } from "../actions/registry";
+import { type Action, onThread } from "../parts/actions/registry";
 import { showBringBack } from "./BringBackDialog";
 import { BRING_IN, showBringIn } from "./BringInDialog";
 import { showRestore } from "./RestoreDialog";

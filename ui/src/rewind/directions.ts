@@ -1,7 +1,7 @@
 // A plan always describes the changes that it takes back. Where the user thinks of changes arriving, it is turned round.
 
 import type { FileAction, FileChange, Pick, Span } from "../api/generated";
-import { showDiff } from "../diff/DiffDialog";
+import { showDiff } from "../parts/diff/DiffDialog";
 
 export interface Direction {
   heading: string;

@@ -1,5 +1,5 @@
 import type { FilePlan, Plan, Scope } from "../api/generated";
-import { count } from "../lib/format";
+import { count } from "../parts/lib/format";
 
 /** Whether `plan` asks or warns of something that `seen` did not. */
 export function holdsNews(plan: FilePlan, seen: FilePlan | undefined): boolean {

@@ -1,6 +1,6 @@
 import { act, render, screen } from "@testing-library/react";
 import { expect, test } from "vitest";
-import { Dialogs } from "../overlays/dialogs";
+import { Dialogs } from "../parts/overlays/dialogs";
 import { engine } from "../testing/engine";
 import { aFile } from "../testing/fixtures";
 import { undoRewind } from "./undo";

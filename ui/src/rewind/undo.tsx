@@ -1,10 +1,10 @@
 import { call } from "../api/backend";
 import type { FilePlan, ThreadId, UndoPlan } from "../api/generated";
-import { Callout } from "../components/Callout";
-import { count } from "../lib/format";
-import { type DialogProps, showDialog } from "../overlays/dialogs";
-import { hideToast, showToast } from "../overlays/toast";
-import { attempt } from "../refusals/attempt";
+import { Callout } from "../parts/components/Callout";
+import { count } from "../parts/lib/format";
+import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
+import { hideToast, showToast } from "../parts/overlays/toast";
+import { attempt } from "../parts/refusals/attempt";
 import { RETURNING } from "./directions";
 import { PlanDialog } from "./PlanDialog";
 import { moved } from "./plan";

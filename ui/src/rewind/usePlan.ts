@@ -3,7 +3,7 @@ import { call, type Params, type Result } from "../api/backend";
 import { toApiError } from "../api/errors";
 import type { ApiError, FilePlan, Span } from "../api/generated";
 import { useCall } from "../api/useCall";
-import { useThreads } from "../threads/store";
+import { useThreads } from "../parts/threads/store";
 import { holdsNews } from "./plan";
 import { type Selection, toParams } from "./selection";
 

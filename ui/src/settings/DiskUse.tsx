@@ -1,9 +1,9 @@
 import { useEffect } from "react";
-import { refreshStorage, useStorage } from "../checkpoints/store";
-import { Callout } from "../components/Callout";
-import { Waiting } from "../components/Spinner";
-import { folderName, formatBytes, formatNumber } from "../lib/format";
-import { Refusal } from "../refusals/Refusal";
+import { refreshStorage, useStorage } from "../parts/checkpoints/store";
+import { Callout } from "../parts/components/Callout";
+import { Waiting } from "../parts/components/Spinner";
+import { folderName, formatBytes, formatNumber } from "../parts/lib/format";
+import { Refusal } from "../parts/refusals/Refusal";
 import styles from "./Settings.module.css";
 
 export function DiskUse() {

@@ -1,6 +1,6 @@
 import type { Settings, SettingsView, SettingsWriteParams } from "../api/generated";
-import { Field } from "../components/Fields";
-import { formatNumber } from "../lib/format";
+import { Field } from "../parts/components/Fields";
+import { formatNumber } from "../parts/lib/format";
 import styles from "./Settings.module.css";
 
 type Limit = Exclude<keyof Settings, "worktreeCopies">;

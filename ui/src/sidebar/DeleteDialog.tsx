@@ -3,15 +3,15 @@ import { call } from "../api/backend";
 import type { ThreadSummary, WorktreeState } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { useCall } from "../api/useCall";
-import { PathList } from "../checkpoints/PathList";
-import { Callout } from "../components/Callout";
-import { Check } from "../components/Check";
-import { Waiting } from "../components/Spinner";
-import { setDraft } from "../composer/drafts";
-import { useElapsed } from "../lib/useElapsed";
-import { Dialog } from "../overlays/Dialog";
-import type { DialogProps } from "../overlays/dialogs";
-import { Refusal } from "../refusals/Refusal";
+import { Callout } from "../parts/components/Callout";
+import { Check } from "../parts/components/Check";
+import { PathList } from "../parts/components/PathList";
+import { Waiting } from "../parts/components/Spinner";
+import { setDraft } from "../parts/drafts/store";
+import { useElapsed } from "../parts/lib/useElapsed";
+import { Dialog } from "../parts/overlays/Dialog";
+import type { DialogProps } from "../parts/overlays/dialogs";
+import { Refusal } from "../parts/refusals/Refusal";
 
 export function DeleteDialog({ thread, onClose }: DialogProps & { thread: ThreadSummary }) {
   const threadId = thread.id;

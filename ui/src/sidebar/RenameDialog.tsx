@@ -2,10 +2,10 @@ import { useState } from "react";
 import { call } from "../api/backend";
 import type { ThreadSummary } from "../api/generated";
 import { useAction } from "../api/useAction";
-import { Field } from "../components/Fields";
-import { Dialog } from "../overlays/Dialog";
-import type { DialogProps } from "../overlays/dialogs";
-import { Refusal } from "../refusals/Refusal";
+import { Field } from "../parts/components/Fields";
+import { Dialog } from "../parts/overlays/Dialog";
+import type { DialogProps } from "../parts/overlays/dialogs";
+import { Refusal } from "../parts/refusals/Refusal";
 
 export function RenameDialog({ thread, onClose }: DialogProps & { thread: ThreadSummary }) {
   const [title, setTitle] = useState(thread.title);

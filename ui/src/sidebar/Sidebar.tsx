@@ -1,11 +1,11 @@
 import { CircleHelp, Search, Settings, SquarePen } from "lucide-react";
 import icon from "../../../icons/icon.svg";
-import { useKeyLabel } from "../actions/bindings";
-import { IconButton } from "../components/Button";
 import { showHelp } from "../help/HelpDialog";
 import { showPalette } from "../palette/Palette";
+import { useKeyLabel } from "../parts/actions/bindings";
+import { IconButton } from "../parts/components/Button";
+import { selectedThread } from "../parts/threads/store";
 import { showSettings } from "../settings/SettingsDialog";
-import { selectedThread } from "../threads/store";
 import { startThreadBeside } from "./actions";
 import styles from "./Sidebar.module.css";
 import { ThreadList } from "./ThreadList";

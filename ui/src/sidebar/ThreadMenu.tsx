@@ -17,11 +17,11 @@ import {
 import type { ReactNode } from "react";
 import type { ThreadSummary } from "../api/generated";
 import { startSubThread } from "../new-thread/NewThreadDialog";
-import styles from "../overlays/Menu.module.css";
-import { menuLayer } from "../overlays/menuLayer";
+import styles from "../parts/overlays/Menu.module.css";
+import { menuLayer } from "../parts/overlays/menuLayer";
+import { useSelection } from "../parts/threads/store";
 import { showBringBack } from "../rewind/BringBackDialog";
 import { undoRewind } from "../rewind/undo";
-import { useSelection } from "../threads/store";
 import {
   askToDelete,
   exportThread,

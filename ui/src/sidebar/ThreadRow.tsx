@@ -1,7 +1,7 @@
 import { ChevronRight, Ellipsis } from "lucide-react";
 import { type CSSProperties, type MouseEvent, memo, useRef } from "react";
-import { IconButton } from "../components/Button";
-import { selectThread } from "../threads/store";
+import { IconButton } from "../parts/components/Button";
+import { selectThread } from "../parts/threads/store";
 import { setFolded } from "./folds";
 import { PlaceMarks, StateMark } from "./marks";
 import { stateOf, type ThreadLine } from "./outline";

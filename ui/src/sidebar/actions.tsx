@@ -1,15 +1,15 @@
 // What can be done to a thread, from its menu or by a key.
 
-import { type Action, always, onThread } from "../actions/registry";
 import { call, openTerminal, saveText } from "../api/backend";
 import type { ThreadMarkParams, ThreadSummary } from "../api/generated";
 import { startNewThread, startSubThread } from "../new-thread/NewThreadDialog";
-import { showDialog } from "../overlays/dialogs";
-import { hideToast, showToast } from "../overlays/toast";
+import { type Action, always, onThread } from "../parts/actions/registry";
+import { showDialog } from "../parts/overlays/dialogs";
+import { hideToast, showToast } from "../parts/overlays/toast";
+import { attempt } from "../parts/refusals/attempt";
+import { refreshThreads, selectedThread, selectThread, summaryOf, useThreads } from "../parts/threads/store";
+import { workingUnder } from "../parts/threads/tree";
 import { stopTree } from "../queue/stop";
-import { attempt } from "../refusals/attempt";
-import { refreshThreads, selectedThread, selectThread, summaryOf, useThreads } from "../threads/store";
-import { workingUnder } from "../threads/tree";
 import { DeleteDialog } from "./DeleteDialog";
 import { listedThreads } from "./folds";
 import { projectOf } from "./outline";

@@ -1,6 +1,6 @@
 import type { ThreadId } from "../api/generated";
-import { remembered } from "../lib/remembered";
-import { summaryOf, useThreads } from "../threads/store";
+import { remembered } from "../parts/lib/remembered";
+import { summaryOf, useThreads } from "../parts/threads/store";
 import { ARCHIVE, type Folds, outline } from "./outline";
 
 export const useFolds = remembered<Folds>("folds", {});

@@ -1,7 +1,7 @@
 import { CircleAlert, Folders, GitBranch, Hand, Hourglass, Scissors } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ThreadSummary } from "../api/generated";
-import { Spinner } from "../components/Spinner";
+import { Spinner } from "../parts/components/Spinner";
 import type { State } from "./outline";
 import styles from "./Sidebar.module.css";
 

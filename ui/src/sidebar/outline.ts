@@ -1,8 +1,8 @@
 // The lines of the sidebar, top to bottom.
 
 import type { ThreadId, ThreadStatus, ThreadSummary } from "../api/generated";
-import { folderName } from "../lib/format";
-import { childrenIn } from "../threads/tree";
+import { folderName } from "../parts/lib/format";
+import { childrenIn } from "../parts/threads/tree";
 
 /** Most pressing first. */
 const STATES = ["waiting", "failed", "working", "queued", "unread", "idle"] as const;

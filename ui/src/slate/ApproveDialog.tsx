@@ -1,12 +1,12 @@
 import { useState } from "react";
 import type { ThreadId } from "../api/generated";
 import { useAction } from "../api/useAction";
-import { Callout } from "../components/Callout";
-import { count } from "../lib/format";
-import { Dialog } from "../overlays/Dialog";
-import type { DialogProps } from "../overlays/dialogs";
-import { Refusal } from "../refusals/Refusal";
-import { useSummary } from "../threads/store";
+import { Callout } from "../parts/components/Callout";
+import { count } from "../parts/lib/format";
+import { Dialog } from "../parts/overlays/Dialog";
+import type { DialogProps } from "../parts/overlays/dialogs";
+import { Refusal } from "../parts/refusals/Refusal";
+import { useSummary } from "../parts/threads/store";
 import styles from "./blocks.module.css";
 
 interface Props extends DialogProps {

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Series } from "../api/generated";
-import { Fold } from "../components/Fold";
+import { Fold } from "../parts/components/Fold";
 import styles from "./Chart.module.css";
 import { formatScalar, Table } from "./displays";
 import { Heading } from "./Heading";

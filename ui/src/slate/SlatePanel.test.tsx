@@ -2,7 +2,7 @@ import { render, screen } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { expect, test } from "vitest";
 import type { Block, Slate } from "../api/generated";
-import { Dialogs } from "../overlays/dialogs";
+import { Dialogs } from "../parts/overlays/dialogs";
 import { engine } from "../testing/engine";
 import { liveSlate } from "./live";
 import { SlatePanel } from "./SlatePanel";

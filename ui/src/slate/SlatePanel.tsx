@@ -1,10 +1,10 @@
 import { memo } from "react";
 import { useStore } from "zustand";
 import type { Block } from "../api/generated";
-import { Boundary } from "../components/Boundary";
-import { Callout } from "../components/Callout";
-import { Markdown } from "../markdown/Markdown";
-import { Refusal } from "../refusals/Refusal";
+import { Boundary } from "../parts/components/Boundary";
+import { Callout } from "../parts/components/Callout";
+import { Markdown } from "../parts/markdown/Markdown";
+import { Refusal } from "../parts/refusals/Refusal";
 import { ButtonBlock, StrayCommand } from "./ButtonBlock";
 import { Chart } from "./Chart";
 import { Checklist, Choice, TextInput, Toggle } from "./controls";

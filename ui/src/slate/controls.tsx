@@ -2,10 +2,10 @@
 
 import { type ChangeEvent, useEffect, useEffectEvent, useId, useState } from "react";
 import type { ChecklistItem } from "../api/generated";
-import { Check } from "../components/Check";
-import { returnToDraft } from "../composer/drafts";
-import { showToast } from "../overlays/toast";
-import { Refusal } from "../refusals/Refusal";
+import { Check } from "../parts/components/Check";
+import { returnToDraft } from "../parts/drafts/store";
+import { showToast } from "../parts/overlays/toast";
+import { Refusal } from "../parts/refusals/Refusal";
 import styles from "./blocks.module.css";
 import { Heading } from "./Heading";
 import { type BlockOf, useLiveSlate } from "./live";

@@ -4,7 +4,7 @@ import { call } from "../api/backend";
 import { coalesce } from "../api/coalesce";
 import { toApiError } from "../api/errors";
 import type { ApiError, Block, Slate, ThreadId } from "../api/generated";
-import { keepUnchanged } from "../lib/keepUnchanged";
+import { keepUnchanged } from "../parts/lib/keepUnchanged";
 
 export type BlockOf<T extends Block["type"]> = Extract<Block, { type: T }>;
 export type LiveSlate = ReturnType<typeof liveSlate>;

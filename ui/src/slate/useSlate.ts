@@ -1,9 +1,9 @@
 import { useEffect, useMemo } from "react";
 import { useStore } from "zustand";
-import { useHandler } from "../actions/registry";
 import type { ThreadId } from "../api/generated";
 import { useNotification } from "../api/useNotification";
-import { remembered } from "../lib/remembered";
+import { useHandler } from "../parts/actions/registry";
+import { remembered } from "../parts/lib/remembered";
 import { liveSlate } from "./live";
 
 const useHidden = remembered<Record<ThreadId, true | undefined>>("hidden-slates", {});

@@ -1,6 +1,6 @@
 import { call } from "../api/backend";
 import type { ThreadSummary } from "../api/generated";
-import { showToast } from "../overlays/toast";
+import { showToast } from "../parts/overlays/toast";
 import { showBringBack } from "../rewind/BringBackDialog";
 
 export async function clearConversation(thread: ThreadSummary) {

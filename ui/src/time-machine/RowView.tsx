@@ -1,8 +1,8 @@
 import { Bookmark, ChevronRight, FileText, Footprints, LifeBuoy } from "lucide-react";
 import type { ReactNode } from "react";
 import type { HistoryTurn, KeptState, Starter, ThreadId, TurnStatus } from "../api/generated";
-import { Counts } from "../diff/Counts";
-import { formatRecentTime, formatTime } from "../lib/format";
+import { Counts } from "../parts/diff/Counts";
+import { formatRecentTime, formatTime } from "../parts/lib/format";
 import styles from "./Row.module.css";
 import { ownerOf, type Row } from "./rows";
 

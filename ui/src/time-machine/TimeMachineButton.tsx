@@ -1,7 +1,7 @@
 import { History } from "lucide-react";
-import { useKeyLabel } from "../actions/bindings";
 import type { ThreadSummary } from "../api/generated";
-import { Button } from "../components/Button";
+import { useKeyLabel } from "../parts/actions/bindings";
+import { Button } from "../parts/components/Button";
 import { showTimeMachine } from "./TimeMachine";
 
 export function TimeMachineButton({ thread }: { thread: ThreadSummary }) {

@@ -1,5 +1,5 @@
-import { type Action, onThread } from "../actions/registry";
 import { branchCommand } from "../fork/ForkDialog";
+import { type Action, onThread } from "../parts/actions/registry";
 import { clearConversation } from "../summary/clear";
 import { showNameCheckpoint } from "./named";
 import { showTimeMachine } from "./TimeMachine";

@@ -1,11 +1,11 @@
 // What can be done from each row of the Time Machine.
 
-import type { Chord } from "../actions/chord";
-import { AGENTS } from "../agents/looks";
 import type { HistoryTurn, KeptState, ThreadSummary } from "../api/generated";
-import { showDiff } from "../diff/DiffDialog";
 import { showFork } from "../fork/ForkDialog";
-import { handOver } from "../overlays/dialogs";
+import { AGENTS } from "../parts/agents/kinds";
+import { showDiff } from "../parts/diff/DiffDialog";
+import type { Chord } from "../parts/lib/chord";
+import { handOver } from "../parts/overlays/dialogs";
 import { showRestore } from "../rewind/RestoreDialog";
 import { showRewind } from "../rewind/RewindDialog";
 import { showSummarize } from "../summary/SummarizeDialog";

@@ -3,11 +3,11 @@
 import { call } from "../api/backend";
 import type { KeptState, ThreadSummary } from "../api/generated";
 import { useAction } from "../api/useAction";
-import { Dialog } from "../overlays/Dialog";
-import { type DialogProps, showDialog } from "../overlays/dialogs";
-import { LineDialog } from "../overlays/LineDialog";
-import { showToast } from "../overlays/toast";
-import { Refusal } from "../refusals/Refusal";
+import { LineDialog } from "../parts/LineDialog";
+import { Dialog } from "../parts/overlays/Dialog";
+import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
+import { showToast } from "../parts/overlays/toast";
+import { Refusal } from "../parts/refusals/Refusal";
 
 export async function nameCheckpoint({ id: threadId }: ThreadSummary, name: string) {
   const { label } = await call("checkpoint/create", { threadId, name });

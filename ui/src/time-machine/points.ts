@@ -1,6 +1,6 @@
 // The states of the folder that rows stand for, and the diff between two of them.
 
-import { showDiff } from "../diff/DiffDialog";
+import { showDiff } from "../parts/diff/DiffDialog";
 import type { Row } from "./rows";
 
 export interface Point {

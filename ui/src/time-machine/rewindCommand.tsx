@@ -5,12 +5,12 @@ import { create } from "zustand";
 import { call } from "../api/backend";
 import type { ThreadId, ThreadSummary, TurnId } from "../api/generated";
 import { useNotification } from "../api/useNotification";
-import { Button } from "../components/Button";
-import { Callout } from "../components/Callout";
-import { attempt } from "../refusals/attempt";
+import { Button } from "../parts/components/Button";
+import { Callout } from "../parts/components/Callout";
+import { attempt } from "../parts/refusals/attempt";
+import { findTurn } from "../parts/threads/findTurn";
 import { showRewind } from "../rewind/RewindDialog";
 import { showTimeMachine } from "./TimeMachine";
-import { findTurn } from "./turns";
 
 const USAGE = "Usage: /rewind or /rewind list opens the Time Machine, and /rewind 3 goes back to just before turn 3.";
 

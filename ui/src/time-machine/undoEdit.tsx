@@ -3,12 +3,12 @@ import { call } from "../api/backend";
 import { toApiError } from "../api/errors";
 import type { FileAction, Pick, ThreadId } from "../api/generated";
 import { useAction } from "../api/useAction";
-import { Callout } from "../components/Callout";
-import { Radios } from "../components/Fields";
-import { Dialog } from "../overlays/Dialog";
-import { type DialogProps, showDialog } from "../overlays/dialogs";
-import { showToast } from "../overlays/toast";
-import { Refusal } from "../refusals/Refusal";
+import { Callout } from "../parts/components/Callout";
+import { Radios } from "../parts/components/Fields";
+import { Dialog } from "../parts/overlays/Dialog";
+import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
+import { showToast } from "../parts/overlays/toast";
+import { Refusal } from "../parts/refusals/Refusal";
 
 const OUTCOMES: Record<FileAction, (path: string) => string> = {
   restore: (path) => `Undid the last edit to ${path}.`,

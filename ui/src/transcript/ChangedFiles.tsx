@@ -1,10 +1,10 @@
 import { FileDiff } from "lucide-react";
 import type { Turn } from "../api/generated";
 import { useCall } from "../api/useCall";
-import { Counts, countChanges } from "../diff/Counts";
-import { showDiff } from "../diff/DiffDialog";
-import { folderName } from "../lib/format";
-import { useElapsed } from "../lib/useElapsed";
+import { Counts, countChanges } from "../parts/diff/Counts";
+import { showDiff } from "../parts/diff/DiffDialog";
+import { folderName } from "../parts/lib/format";
+import { useElapsed } from "../parts/lib/useElapsed";
 import styles from "./TurnView.module.css";
 
 /** Listing a turn's files reads them all, which is not worth it for a line of names. */

@@ -1,8 +1,8 @@
 import { CircleOff, FileMinus } from "lucide-react";
 import type { Turn } from "../api/generated";
-import { SkippedList } from "../checkpoints/PathList";
-import { Fold } from "../components/Fold";
-import { count } from "../lib/format";
+import { Fold } from "../parts/components/Fold";
+import { SkippedList } from "../parts/components/PathList";
+import { count } from "../parts/lib/format";
 import { Remark } from "./Remark";
 
 const NAMED_PATHS = 3;

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Format } from "../api/generated";
-import { Diff } from "../diff/Diff";
-import { Markdown } from "../markdown/Markdown";
+import { Diff } from "../parts/diff/Diff";
+import { Markdown } from "../parts/markdown/Markdown";
 import styles from "./items.module.css";
 
 /** What a tool was given or gave, or what an approval is about. */

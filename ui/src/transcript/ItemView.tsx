@@ -1,16 +1,16 @@
 import { Brain, Check, CircleStop, X } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { Item, ToolState, TurnItem } from "../api/generated";
-import { Fold } from "../components/Fold";
-import { Spinner } from "../components/Spinner";
-import { Markdown } from "../markdown/Markdown";
-import { Approval } from "../requests/Approval";
-import { Questions } from "../requests/Questions";
+import { Fold } from "../parts/components/Fold";
+import { Spinner } from "../parts/components/Spinner";
+import { Markdown } from "../parts/markdown/Markdown";
 import { Detail } from "./Detail";
 import styles from "./items.module.css";
 import { Output } from "./Output";
 import { Prompt } from "./Prompt";
 import { Remark } from "./Remark";
+import { Approval } from "./requests/Approval";
+import { Questions } from "./requests/Questions";
 
 /** In characters. Parsing a longer reply would stall the window, so it is shown like output. */
 const MAX_MARKDOWN = 100_000;

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Virtualizer } from "virtua";
-import { Button } from "../components/Button";
+import { Button } from "../parts/components/Button";
 import styles from "./items.module.css";
 
 /** In lines. Longer output shows its start and its end, since laying all of it out would stall the window. */

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import { AGENTS } from "../agents/looks";
 import type { ImageId, Turn } from "../api/generated";
-import { Fold } from "../components/Fold";
-import { StoredImages } from "../images/StoredImages";
-import { Markdown } from "../markdown/Markdown";
+import { AGENTS } from "../parts/agents/kinds";
+import { Fold } from "../parts/components/Fold";
+import { StoredImages } from "../parts/images/StoredImages";
+import { Markdown } from "../parts/markdown/Markdown";
+import { selectThread, useSummary } from "../parts/threads/store";
 import { type Message, messageIn } from "../queue/message";
-import { selectThread, useSummary } from "../threads/store";
 import styles from "./Prompt.module.css";
 
 type Origin = Pick<Turn, "startedBy" | "sender">;

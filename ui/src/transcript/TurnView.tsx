@@ -1,11 +1,11 @@
 import { CircleStop, ScrollText, Undo2 } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { Turn } from "../api/generated";
-import { Button } from "../components/Button";
-import { Callout } from "../components/Callout";
-import { CopyButton } from "../components/CopyButton";
-import { Waiting } from "../components/Spinner";
-import { formatTime } from "../lib/format";
+import { CopyButton } from "../parts/CopyButton";
+import { Button } from "../parts/components/Button";
+import { Callout } from "../parts/components/Callout";
+import { Waiting } from "../parts/components/Spinner";
+import { formatTime } from "../parts/lib/format";
 import { ChangedFiles } from "./ChangedFiles";
 import { CheckpointNotes } from "./CheckpointNotes";
 import { ItemView } from "./ItemView";

@@ -1,6 +1,6 @@
-import { type Action, useHandler } from "../actions/registry";
 import type { Thread } from "../api/generated";
-import { showToast } from "../overlays/toast";
+import { type Action, useHandler } from "../parts/actions/registry";
+import { showToast } from "../parts/overlays/toast";
 import { showTurnDiff } from "./ChangedFiles";
 
 export const TRANSCRIPT_ACTIONS: Action[] = [

@@ -2,8 +2,8 @@
 
 import { create } from "zustand";
 import type { ThreadId, TurnId } from "../api/generated";
-import { remembered } from "../lib/remembered";
-import { selectThread } from "../threads/store";
+import { remembered } from "../parts/lib/remembered";
+import { selectThread } from "../parts/threads/store";
 
 export interface Place {
   turnId: TurnId;

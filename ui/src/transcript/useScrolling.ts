@@ -2,8 +2,8 @@ import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "re
 import type { VirtualizerHandle } from "virtua";
 import type { Thread } from "../api/generated";
 import { useAction } from "../api/useAction";
-import { showToast } from "../overlays/toast";
-import type { Paging } from "../threads/useThread";
+import { showToast } from "../parts/overlays/toast";
+import type { Paging } from "../parts/threads/useThread";
 import { keepPlace, type Place, placeIn, useReveal } from "./places";
 import { useFollow } from "./useFollow";
 

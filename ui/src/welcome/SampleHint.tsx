@@ -1,10 +1,10 @@
 import { X } from "lucide-react";
 import { useEffect } from "react";
 import type { Thread, ThreadId } from "../api/generated";
-import { Button, IconButton } from "../components/Button";
-import { Callout } from "../components/Callout";
-import { remembered } from "../lib/remembered";
 import { startNewThread } from "../new-thread/NewThreadDialog";
+import { Button, IconButton } from "../parts/components/Button";
+import { Callout } from "../parts/components/Callout";
+import { remembered } from "../parts/lib/remembered";
 
 /** `undoableAt` is the number of turns that the thread had when a rewind of its files could last be undone. */
 const useTour = remembered<{ threadId?: ThreadId; undoableAt?: number }>("tour", {});

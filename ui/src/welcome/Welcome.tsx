@@ -3,10 +3,10 @@ import icon from "../../../icons/icon.svg";
 import { call } from "../api/backend";
 import { useAction } from "../api/useAction";
 import { useCall } from "../api/useCall";
-import { Button } from "../components/Button";
 import { startNewThread } from "../new-thread/NewThreadDialog";
-import { Refusal } from "../refusals/Refusal";
-import { selectNewThread } from "../threads/store";
+import { Button } from "../parts/components/Button";
+import { Refusal } from "../parts/refusals/Refusal";
+import { selectNewThread } from "../parts/threads/store";
 import { startTour } from "./SampleHint";
 import styles from "./Welcome.module.css";
 

@@ -1,0 +1,46 @@
+import type { Chord } from "../parts/lib/chord";
+
+/** The keys that belong to one place in the window, and cannot be changed. */
+export const FIXED_KEYS: { place: string; keys: [Chord, string][] }[] = [
+  {
+    place: "In the composer",
+    keys: [
+      ["Enter", "Send, or queue during a turn"],
+      ["Shift+Enter", "New line"],
+      ["Mod+Enter", "Steer the prompt into the running turn"],
+      ["Esc Esc", "Clear the draft, or with none open the Time Machine"],
+      ["ArrowUp", "Recall the cleared draft"],
+      ["/", "Commands"],
+      ["@", "Files"],
+    ],
+  },
+  {
+    place: "In the Time Machine",
+    keys: [
+      ["Enter", "Go back to before the prompt, or restore the step or state"],
+      ["R", "Rewind to the prompt’s reply"],
+      ["ArrowRight", "Open the prompt’s steps and files"],
+      ["D", "Show changes"],
+      ["C", "Compare two points"],
+      ["V", "Read the turn in the conversation"],
+      ["F", "Fork from here"],
+      ["S", "Summarize from here"],
+      ["U", "Summarize up to here"],
+      ["N", "Name a checkpoint"],
+      ["T", "Save the checkpoint as a git tag"],
+      ["Delete", "Delete the checkpoint"],
+      ["/", "Find"],
+    ],
+  },
+  {
+    place: "In a diff",
+    keys: [
+      ["N", "Next change"],
+      ["P", "Previous change"],
+      ["]", "Next file"],
+      ["[", "Previous file"],
+      ["Enter", "Open a fold"],
+      ["C", "Comment on the selected lines, in the Changes pane"],
+    ],
+  },
+];

@@ -1,0 +1,55 @@
+import { useCallback } from "react";
+import { call } from "../../api/backend";
+import type { DiffList, DiffListParams } from "../../api/generated";
+import { useCall } from "../../api/useCall";
+import { Waiting } from "../components/Spinner";
+import { Dialog } from "../overlays/Dialog";
+import { type DialogProps, showDialog } from "../overlays/dialogs";
+import { Refusal } from "../refusals/Refusal";
+import { Counts, countChanges } from "./Counts";
+import styles from "./DiffDialog.module.css";
+import { DiffView } from "./DiffView";
+
+/** Shows what differs between two checkpoints, or one and the folder as it is, starting at the file `path`. */
+export function showDiff(title: string, between: DiffListParams, path?: string) {
+  showDialog((close) => <DiffDialog title={title} between={between} path={path} onClose={close} />);
+}
+
+function DiffDialog({
+  title,
+  between,
+  path,
+  onClose,
+}: DialogProps & { title: string; between: DiffListParams; path?: string }) {
+  const { result, error, reload } = useCall("diff/list", between);
+  const summary = result && result.files.length > 0 && (
+    <p className={styles.summary}>
+      <Counts changes={countChanges(result.files)} />
+      <span>
+        <kbd>n</kbd> <kbd>p</kbd> next and previous change
+      </span>
+      {result.files.length > 1 && (
+        <span>
+          <kbd>]</kbd> <kbd>[</kbd> next and previous file
+        </span>
+      )}
+    </p>
+  );
+  return (
+    <Dialog title={title} size="full" closeLabel="Close" aside={summary} onClose={onClose}>
+      {error && <Refusal error={error} onRetry={reload} />}
+      {!result && !error && <Waiting>Comparing…</Waiting>}
+      {result && <Files list={result} path={path} />}
+    </Dialog>
+  );
+}
+
+function Files({ list: { span, files }, path }: { list: DiffList; path?: string }) {
+  const load = useCallback((path: string) => call("diff/file", { span, path }), [span]);
+  if (files.length === 0) return <p>No file differs.</p>;
+  return (
+    <div className={styles.box}>
+      <DiffView files={files} load={load} folder={span.folder} firstPath={path} takesFocus />
+    </div>
+  );
+}

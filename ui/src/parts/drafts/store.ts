@@ -1,0 +1,75 @@
+import { create } from "zustand";
+import type { ThreadId } from "../../api/generated";
+import type { Attachment } from "../images/attachment";
+import { remembered } from "../lib/remembered";
+import { useThreads } from "../threads/store";
+
+const useDrafts = remembered<Record<ThreadId, string | undefined>>("drafts", {});
+// Not remembered: one image could use up the quota that every draft's text shares.
+const useImages = create<Record<ThreadId, Attachment[] | undefined>>(() => ({}));
+// What Esc twice took out of the composer, until Up recalls it.
+const useClearedTexts = remembered<Record<ThreadId, string | undefined>>("cleared-drafts", {});
+const clearedImages = new Map<ThreadId, Attachment[]>();
+
+export function useDraft(threadId: ThreadId): { text: string; images: Attachment[] } {
+  return { text: useDrafts((drafts) => drafts[threadId] ?? ""), images: useImages((all) => all[threadId]) ?? [] };
+}
+
+export function setDraft(threadId: ThreadId, text: string) {
+  useDrafts.setState({ [threadId]: text || undefined });
+}
+
+export function appendToDraft(threadId: ThreadId, word: string) {
+  const typed = useDrafts.getState()[threadId] ?? "";
+  setDraft(threadId, `${typed}${/\S$/.test(typed) ? " " : ""}${word} `);
+}
+
+export function appendParagraph(threadId: ThreadId, paragraph: string) {
+  setDraft(threadId, [useDrafts.getState()[threadId]?.trimEnd(), paragraph].filter(Boolean).join("\n\n"));
+}
+
+export function addImages(threadId: ThreadId, images: Attachment[]) {
+  changeImages(threadId, (held) => [...held, ...images]);
+}
+
+export function removeImages(threadId: ThreadId, images: Attachment[]) {
+  changeImages(threadId, (held) => held.filter((image) => !images.includes(image)));
+}
+
+/** Puts a prompt that was not sent back, in front of whatever has been typed since. */
+export function returnToDraft(threadId: ThreadId, text: string, images: Attachment[] = []) {
+  setDraft(threadId, [text, useDrafts.getState()[threadId]].filter(Boolean).join("\n"));
+  changeImages(threadId, (held) => [...images, ...held]);
+}
+
+export function clearDraft(threadId: ThreadId) {
+  useClearedTexts.setState({ [threadId]: useDrafts.getState()[threadId] ?? "" });
+  clearedImages.set(threadId, useImages.getState()[threadId] ?? []);
+  setDraft(threadId, "");
+  changeImages(threadId, () => []);
+}
+
+export function useHasClearedDraft(threadId: ThreadId): boolean {
+  return useClearedTexts((texts) => texts[threadId] !== undefined);
+}
+
+export function recallDraft(threadId: ThreadId) {
+  returnToDraft(threadId, useClearedTexts.getState()[threadId] ?? "", clearedImages.get(threadId));
+  useClearedTexts.setState({ [threadId]: undefined });
+  clearedImages.delete(threadId);
+}
+
+export function forgetDraftsOfDeletedThreads() {
+  useThreads.subscribe((now, before) => {
+    const left = new Set(now.threads?.map(({ id }) => id));
+    for (const { id } of before.threads?.filter(({ id }) => !left.has(id)) ?? []) {
+      for (const store of [useDrafts, useClearedTexts]) store.setState({ [id]: undefined });
+      useImages.setState({ [id]: undefined });
+      clearedImages.delete(id);
+    }
+  });
+}
+
+function changeImages(threadId: ThreadId, change: (held: Attachment[]) => Attachment[]) {
+  useImages.setState((all) => ({ [threadId]: change(all[threadId] ?? []) }));
+}

@@ -1,0 +1,72 @@
+import { CircleStop } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { call } from "../../api/backend";
+import type { ApiError, ErrorCode, NamedThread } from "../../api/generated";
+import { useAction } from "../../api/useAction";
+import { Button } from "../components/Button";
+import { Callout } from "../components/Callout";
+import { useThreads } from "../threads/store";
+
+const MENDED_BY_STOPPING: ErrorCode[] = ["threadWorking", "subThreadsWorking", "folderBusy"];
+
+interface Props {
+  error: ApiError;
+  onRetry?: () => void;
+  /** Called once the threads in the way have been told to stop. */
+  onStopped?: () => void;
+  /** A button for a way out that only the caller can take. */
+  wayOut?: ReactNode;
+}
+
+/** The engine's message, word for word, with the ways out that a button can take. */
+export function Refusal({ error, onRetry, onStopped, wayOut }: Props) {
+  const stopping = useAction();
+  const [mended, setMended] = useState<ApiError>();
+  const inTheWay = MENDED_BY_STOPPING.includes(error.data.code) ? error.data.threads : [];
+
+  async function stop() {
+    if (error.data.code === "subThreadsWorking") await holdParentsOf(inTheWay);
+    await Promise.all(inTheWay.map(({ id }) => call("turn/stop", { threadId: id })));
+    setMended(error);
+    onStopped?.();
+  }
+
+  const actions = (inTheWay.length > 0 || onRetry || wayOut) && (
+    <>
+      {wayOut}
+      {inTheWay.length > 0 && (
+        <Button
+          small
+          icon={CircleStop}
+          busy={stopping.busy}
+          disabled={mended === error}
+          onClick={() => stopping.run(stop)}
+        >
+          {mended === error ? "Stopped" : stopLabel(inTheWay.length)}
+        </Button>
+      )}
+      {onRetry && (
+        <Button small onClick={onRetry}>
+          Try again
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Callout tone="error" urgent actions={actions}>
+      <p>{error.message}</p>
+      {stopping.error && <p>{stopping.error.message}</p>}
+    </Callout>
+  );
+}
+
+/** A stopped sub-thread reports that, which would set its parent working and so in the way. */
+function holdParentsOf(children: NamedThread[]) {
+  const stopped = useThreads.getState().threads?.filter(({ id }) => children.some((child) => child.id === id));
+  const parents = new Set(stopped?.flatMap(({ parentId }) => parentId ?? []));
+  return Promise.all([...parents].map((threadId) => call("queue/hold", { threadId })));
+}
+
+function stopLabel(threads: number): string {
+  return threads === 1 ? "Stop that thread" : `Stop those ${threads} threads`;
+}

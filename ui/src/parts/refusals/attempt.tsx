@@ -1,0 +1,23 @@
+import { toApiError } from "../../api/errors";
+import { Dialog } from "../overlays/Dialog";
+import { showDialog } from "../overlays/dialogs";
+import { Refusal } from "./Refusal";
+
+/** Runs an action that has no place of its own to be refused in. A refusal opens a dialog with this title. */
+export async function attempt(failureTitle: string, action: () => Promise<unknown>) {
+  try {
+    await action();
+  } catch (thrown) {
+    showDialog((close) => {
+      const retry = () => {
+        close();
+        attempt(failureTitle, action);
+      };
+      return (
+        <Dialog title={failureTitle} closeLabel="Close" confirm={{ label: "Try again", run: retry }} onClose={close}>
+          <Refusal error={toApiError(thrown)} />
+        </Dialog>
+      );
+    });
+  }
+}

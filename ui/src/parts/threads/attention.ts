@@ -1,0 +1,40 @@
+// What the user has seen, and telling them of what they have not.
+
+import { call, listen, notifySystem } from "../../api/backend";
+import type { Notification, ThreadId } from "../../api/generated";
+import { selectedThread, summaryOf, threadsRead, useSelection, useThreads } from "./store";
+
+export function followAttention() {
+  listen(announce);
+  useThreads.subscribe(markRead);
+  useSelection.subscribe(markRead);
+  window.addEventListener("focus", markRead);
+}
+
+function isInView(threadId: ThreadId): boolean {
+  return useSelection.getState().threadId === threadId && document.hasFocus();
+}
+
+function markRead() {
+  const thread = selectedThread();
+  if (thread?.unread && isInView(thread.id)) {
+    // If this fails the mark stays, which is all the harm there is.
+    call("thread/mark", { threadId: thread.id, unread: false }).catch(console.warn);
+  }
+}
+
+async function announce(notification: Notification) {
+  const news = newsIn(notification);
+  if (!news || isInView(news.threadId)) return;
+  // The thread may be too new to be in the list.
+  await threadsRead();
+  const title = summaryOf(news.threadId)?.title;
+  if (title) await notifySystem(title, news.text).catch(console.warn);
+}
+
+function newsIn({ method, params }: Notification): { threadId: ThreadId; text: string } | undefined {
+  if (method === "request/opened") return { threadId: params.threadId, text: "Waiting for you" };
+  // A turn is stopped by the user, who knows.
+  if (method !== "turn/ended" || params.status === "stopped") return undefined;
+  return { threadId: params.threadId, text: params.status === "failed" ? "Its turn failed" : "Finished its turn" };
+}

@@ -1,0 +1,71 @@
+import { CircleAlert, CircleCheck, CircleDashed, RefreshCw } from "lucide-react";
+import { useEffect } from "react";
+import type { AgentHealth, AgentInfo } from "../api/generated";
+import { useCall } from "../api/useCall";
+import { AGENTS } from "../parts/agents/kinds";
+import { refreshAgents, useAgents } from "../parts/agents/store";
+import { Button, IconButton } from "../parts/components/Button";
+import { Spinner, Waiting } from "../parts/components/Spinner";
+import { WithCode } from "../parts/components/WithCode";
+import { showDialog } from "../parts/overlays/dialogs";
+import { Refusal } from "../parts/refusals/Refusal";
+import styles from "./AgentSettings.module.css";
+import { CommandDialog } from "./CommandDialog";
+
+export function AgentSettings() {
+  const { agents, error } = useAgents();
+  useEffect(() => {
+    refreshAgents();
+  }, []);
+  if (error) return <Refusal error={error} onRetry={refreshAgents} />;
+  if (!agents) return <Waiting>Looking for agents…</Waiting>;
+  return (
+    <div>{agents.map((info) => !AGENTS[info.agent].runsScripts && <AgentRow key={info.agent} info={info} />)}</div>
+  );
+}
+
+function AgentRow({ info }: { info: AgentInfo }) {
+  const { agent, name, path, command } = info;
+  const health = useCall("agent/inspect", path ? { agent } : null);
+  const answer = health.loading ? undefined : health.result;
+  const problem = info.problem ?? answer?.problem ?? (health.loading ? undefined : health.error?.message);
+  const state = !path ? "missing" : health.loading ? "checking" : problem ? "troubled" : "ready";
+
+  function checkAgain() {
+    refreshAgents();
+    health.reload();
+  }
+  const configure = () => showDialog((close) => <CommandDialog info={info} onSaved={checkAgain} onClose={close} />);
+
+  return (
+    <section className={styles.agent} aria-label={name} data-state={state}>
+      {MARKS[state]}
+      <div>
+        <header>
+          <h3>{name}</h3>
+          <p className="one-line" role="status">
+            {state === "missing" ? "Not found" : state === "checking" ? "Checking…" : describe(answer)}
+          </p>
+        </header>
+        {path && <code>{agent === "acp" ? command : path}</code>}
+        {problem && (
+          <p className={styles.problem}>
+            <WithCode text={problem} />
+          </p>
+        )}
+      </div>
+      <Button small onClick={configure}>
+        {agent === "acp" ? "Set command…" : "Set path…"}
+      </Button>
+      <IconButton icon={RefreshCw} label={`Check ${name} again`} onClick={checkAgain} />
+    </section>
+  );
+}
+
+const MARKS = { missing: <CircleDashed />, checking: <Spinner />, troubled: <CircleAlert />, ready: <CircleCheck /> };
+
+function describe(health: AgentHealth | undefined): string {
+  const parts = [health?.version ? `Version ${health.version}` : "Found"];
+  if (typeof health?.signedIn === "boolean") parts.push(health.signedIn ? "Signed in" : "Not signed in");
+  return parts.join(" · ");
+}

@@ -1,0 +1,38 @@
+import { useState } from "react";
+import { call } from "../api/backend";
+import type { AgentInfo } from "../api/generated";
+import { useAction } from "../api/useAction";
+import { Field } from "../parts/components/Fields";
+import { Dialog } from "../parts/overlays/Dialog";
+import type { DialogProps } from "../parts/overlays/dialogs";
+import { Refusal } from "../parts/refusals/Refusal";
+
+const PATH = { label: "Path", help: "The program’s full path. Leave it empty to search the PATH." };
+const COMMAND_LINE = {
+  label: "Command",
+  help: "The whole command line, as in a terminal. It must speak the Agent Client Protocol on its input and output.",
+};
+
+export function CommandDialog({ info, onSaved, onClose }: DialogProps & { info: AgentInfo; onSaved: () => void }) {
+  const [command, setCommand] = useState(info.command ?? "");
+  const { run, busy, error } = useAction();
+
+  async function save() {
+    await call("agent/configure", { agent: info.agent, command: command || null });
+    onSaved();
+    onClose();
+  }
+
+  return (
+    <Dialog title={`How to run ${info.name}`} confirm={{ label: "Save", run: () => run(save), busy }} onClose={onClose}>
+      <Field
+        {...(info.agent === "acp" ? COMMAND_LINE : PATH)}
+        data-initial-focus
+        placeholder={info.command ? undefined : (info.path ?? undefined)}
+        value={command}
+        onChange={(event) => setCommand(event.target.value)}
+      />
+      {error && <Refusal error={error} />}
+    </Dialog>
+  );
+}
