@@ -4,7 +4,7 @@ import { showToast } from "../parts/overlays/toast";
 import { selectNewThread } from "../parts/threads/store";
 import { RETURNING } from "./directions";
 import { PlanDialog } from "./PlanDialog";
-import { moved } from "./plan";
+import { countMoved } from "./plan";
 import { EditsAtRisk } from "./undo";
 import { usePlan } from "./usePlan";
 
@@ -17,7 +17,7 @@ function BringBackDialog({ threadId, onClose }: DialogProps & { threadId: Thread
   const planning = usePlan("rewind/previewBringBack", { threadId }, (applied) => {
     onClose();
     selectNewThread(applied.threadId ?? threadId);
-    const files = moved(applied);
+    const files = countMoved(applied);
     showToast({
       text: applied.asFork ? "The turns are open as a fork." : `The turns are back${files ? `, with ${files}` : ""}.`,
     });

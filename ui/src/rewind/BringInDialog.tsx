@@ -3,7 +3,7 @@ import type { FilePlan, ThreadSummary } from "../api/generated";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { INCOMING } from "./directions";
 import { PlanDialog } from "./PlanDialog";
-import { moved } from "./plan";
+import { countMoved } from "./plan";
 import { offerUndo } from "./undo";
 import { usePlan } from "./usePlan";
 
@@ -35,7 +35,7 @@ function BringInDialog({ thread, onClose }: DialogProps & { thread: ThreadSummar
 }
 
 function describe(plan: FilePlan): string {
-  return moved(plan) || plan.conflicts.length > 0
+  return countMoved(plan) || plan.conflicts.length > 0
     ? "The changes are merged line by line with the edits in the main folder. Nothing is committed, and this can be undone."
     : "No file in the main folder changes.";
 }

@@ -3,7 +3,7 @@ import type { ErrorCode, FilePlan, StateId, ThreadSummary } from "../api/generat
 import { Button } from "../parts/components/Button";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { PlanDialog } from "./PlanDialog";
-import { moved } from "./plan";
+import { countMoved } from "./plan";
 import { offerUndo } from "./undo";
 import { usePlan } from "./usePlan";
 
@@ -41,7 +41,7 @@ function RestoreDialog({ thread, state, onClose }: DialogProps & { thread: Threa
       </Button>
     );
   const describe = (plan: FilePlan) =>
-    moved(plan)
+    countMoved(plan)
       ? `The files go back to how they stood ${state ? "then" : "at the latest reply"}, and the conversation stays. The folder is saved first, so this can be undone.`
       : "No file changes.";
 

@@ -13,7 +13,7 @@ import { showBringBack } from "./BringBackDialog";
 import { Group } from "./Effects";
 import styles from "./Effects.module.css";
 import { PlanDialog } from "./PlanDialog";
-import { moved, strays } from "./plan";
+import { countMoved, hasUnexpectedScope } from "./plan";
 import { type Choice, OWN_CHANGES, Scopes, withOwnChanges } from "./Scopes";
 import { undoRewind } from "./undo";
 import { usePlan } from "./usePlan";
@@ -46,7 +46,7 @@ export function RewindDialog({
   const [choice, setChoice] = useState<Choice>({});
   const [open, setOpen] = useState(false);
   // The refusal that the user took the way out of, which still says why the files stay.
-  const [sidestepped, setSidestepped] = useState<ApiError>();
+  const [filesRefusal, setFilesRefusal] = useState<ApiError>();
   const planning = usePlan(
     "rewind/preview",
     { threadId: thread.id, turnId: turn.id, before, ...choice },
@@ -55,17 +55,17 @@ export function RewindDialog({
       onClose();
       announce(thread.id, place, applied);
     },
-    (plan, seen) => strays(plan, choice.scope, seen),
+    (plan, seen) => hasUnexpectedScope(plan, choice.scope, seen),
   );
   const { plan, latest, refusal } = planning;
   const slow = useElapsed(GRACE_MS);
-  if (!latest && !refusal && !sidestepped && !choice.ownChangesOnly && !slow) return null;
+  if (!latest && !refusal && !filesRefusal && !choice.ownChangesOnly && !slow) return null;
 
   function choose(chosen: Choice, despite?: ApiError) {
     if (planning.applying) return;
     setChoice(chosen);
     if (chosen.ownChangesOnly) setOpen(true);
-    setSidestepped(despite);
+    setFilesRefusal(despite);
   }
 
   function waysOut(code: ErrorCode, refused: boolean) {
@@ -98,7 +98,7 @@ export function RewindDialog({
       onClose={onClose}
     >
       {latest && <Scopes plan={latest} choice={choice} more={open} onChoose={choose} />}
-      {sidestepped && !latest?.warnings.length && <Callout tone="warning">{sidestepped.message}</Callout>}
+      {filesRefusal && !latest?.warnings.length && <Callout tone="warning">{filesRefusal.message}</Callout>}
     </PlanDialog>
   );
 }
@@ -122,7 +122,7 @@ function Leaving({ turns, total }: { turns: Turn[]; total: number }) {
 }
 
 function announce(threadId: ThreadId, place: string, plan: Plan) {
-  const files = moved(plan);
+  const files = countMoved(plan);
   showToast({
     text: `Rewound to ${place}. ${files ? `${files} went back.` : "No file changed."}`,
     action: files ? { label: "Undo rewind", run: () => undoRewind(threadId) } : undefined,

@@ -1,11 +1,11 @@
-// A plan always describes the changes that it takes back. Where the user thinks of changes arriving, it is turned round.
+// A plan always describes the changes that it takes back. Where the user thinks of changes arriving, it is reversed.
 
 import type { FileAction, FileChange, Pick, Span } from "../api/generated";
 import { showDiff } from "../parts/diff/DiffDialog";
 
 export interface Direction {
   heading: string;
-  turned: boolean;
+  reversed: boolean;
   actions: Record<FileAction, string>;
   picks: Record<Pick, string>;
   /** What the user might expect to move, and does not. */
@@ -14,26 +14,26 @@ export interface Direction {
 
 export const BACK: Direction = {
   heading: "Changes taken back",
-  turned: false,
+  reversed: false,
   actions: { restore: "restore", remove: "remove", bringBack: "bring back" },
   picks: { keep: "Keep as it is", take: "Take it all back" },
   limits: "Commits, pushes, ignored files and anything outside the folder cannot go back.",
 };
 
-export const RETURNING: Direction = { ...BACK, heading: "Changes to the folder", turned: true, limits: undefined };
+export const RETURNING: Direction = { ...BACK, heading: "Changes to the folder", reversed: true, limits: undefined };
 
 export const INCOMING: Direction = {
   heading: "Changes brought in",
-  turned: true,
+  reversed: true,
   actions: { restore: "change", remove: "remove", bringBack: "add" },
   picks: { keep: "Keep as it is", take: "Use the worktree's" },
   limits: "Ignored files stay behind, and commits come in as plain edits.",
 };
 
-export function linesOf({ turned }: Direction, { added, removed }: FileChange): { added: number; removed: number } {
-  return turned ? { added: removed, removed: added } : { added, removed };
+export function linesOf({ reversed }: Direction, { added, removed }: FileChange): { added: number; removed: number } {
+  return reversed ? { added: removed, removed: added } : { added, removed };
 }
 
-export function showPlanDiff({ heading, turned }: Direction, span: Span, path?: string) {
-  showDiff(heading, turned ? { ...span, from: span.to, to: span.from } : span, path);
+export function showPlanDiff({ heading, reversed }: Direction, span: Span, path?: string) {
+  showDiff(heading, reversed ? { ...span, from: span.to, to: span.from } : span, path);
 }

@@ -2,7 +2,7 @@ import type { FilePlan, Plan, Scope } from "../api/generated";
 import { count } from "../parts/lib/format";
 
 /** Whether `plan` asks or warns of something that `seen` did not. */
-export function holdsNews(plan: FilePlan, seen: FilePlan | undefined): boolean {
+export function hasNewConcerns(plan: FilePlan, seen: FilePlan | undefined): boolean {
   return (
     plan.conflicts.length > 0 ||
     plan.warnings.some(({ message }) => !seen?.warnings.some((shown) => shown.message === message)) ||
@@ -11,14 +11,14 @@ export function holdsNews(plan: FilePlan, seen: FilePlan | undefined): boolean {
 }
 
 /** Whether `plan` takes back something other than a user who chose `scope`, and had been shown `seen`, expects. */
-export function strays(plan: Plan, scope: Scope | undefined, seen: Plan | undefined): boolean {
+export function hasUnexpectedScope(plan: Plan, scope: Scope | undefined, seen: Plan | undefined): boolean {
   const expected = scope ?? (seen?.choices.type === "filesOnly" ? "files" : "conversation");
   const retold = plan.choices.type === "filesOnly" && plan.choices.retold && plan.turnsCut > 0;
   return (retold && !seen) || (plan.scope !== expected && plan.warnings.length === 0);
 }
 
 /** "3 files", or "1 folder" if no file moves. Undefined if nothing does. */
-export function moved({ files, folders }: FilePlan): string | undefined {
+export function countMoved({ files, folders }: FilePlan): string | undefined {
   if (files.length > 0) return count(files.length, "file");
   return folders.length > 0 ? count(folders.length, "folder") : undefined;
 }

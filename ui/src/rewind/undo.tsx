@@ -7,7 +7,7 @@ import { hideToast, showToast } from "../parts/overlays/toast";
 import { attempt } from "../parts/refusals/attempt";
 import { RETURNING } from "./directions";
 import { PlanDialog } from "./PlanDialog";
-import { moved } from "./plan";
+import { countMoved } from "./plan";
 import { usePlan } from "./usePlan";
 
 // Rewinds stack, so a second request during the first would undo the rewind before it too.
@@ -38,7 +38,7 @@ export function undoRewind(threadId: ThreadId) {
 
 /** Tells what a move of files alone did: "3 files went back". */
 export function offerUndo(threadId: ThreadId, plan: FilePlan, did: string) {
-  const files = moved(plan);
+  const files = countMoved(plan);
   if (files) showToast({ text: `${files} ${did}.`, action: { label: "Undo", run: () => undoRewind(threadId) } });
   else showToast({ text: "No file changed." });
 }

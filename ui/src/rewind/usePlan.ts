@@ -4,7 +4,7 @@ import { toApiError } from "../api/errors";
 import type { ApiError, FilePlan, Span } from "../api/generated";
 import { useCall } from "../api/useCall";
 import { useThreads } from "../parts/threads/store";
-import { holdsNews } from "./plan";
+import { hasNewConcerns } from "./plan";
 import { type Selection, toParams } from "./selection";
 
 /** For each preview, the call that carries it out. */
@@ -46,14 +46,14 @@ export interface Planning<P extends FilePlan = FilePlan> {
 }
 
 /**
- * Previews a move of files, and applies only a plan that came from the user's choices. Given `holdsSurprise`, the
+ * Previews a move of files, and applies only a plan that came from the user's choices. Given `isUnexpected`, the
  * button can be pressed before any plan has come.
  */
 export function usePlan<M extends Preview>(
   method: M,
   choice: Params<M>,
   onApplied: (plan: Result<M>) => void,
-  holdsSurprise?: (plan: Result<M>, seen?: Result<M>) => boolean,
+  isUnexpected?: (plan: Result<M>, seen?: Result<M>) => boolean,
 ): Planning<Result<M>> {
   const [phase, setPhase] = useState<Phase<Result<M>>>({ type: "choosing" });
   const [selection, setSelection] = useState<Selection>();
@@ -89,7 +89,7 @@ export function usePlan<M extends Preview>(
     if (phase.type !== "confirmed") return;
     const plan = preview.result;
     if (!plan) setPhase({ type: "choosing" });
-    else if (holdsNews(plan, phase.seen) || holdsSurprise?.(plan, phase.seen))
+    else if (hasNewConcerns(plan, phase.seen) || isUnexpected?.(plan, phase.seen))
       setPhase({ type: "choosing", notice: "unseen" });
     else apply(plan);
   });
@@ -104,7 +104,7 @@ export function usePlan<M extends Preview>(
   const notice = phase.type === "choosing" ? phase.notice : undefined;
   // A refresh leaves the plan on screen, unless it is known to be stale.
   const exact = preview.loading && notice === "stale" ? undefined : preview.result;
-  const canPressEarly = !preview.error && notice !== "stale" && Boolean(holdsSurprise ?? selection);
+  const canPressEarly = !preview.error && notice !== "stale" && Boolean(isUnexpected ?? selection);
   const canConfirm = exact ? exact.conflicts.length === 0 : canPressEarly;
 
   return {

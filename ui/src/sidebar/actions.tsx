@@ -74,8 +74,8 @@ export function toggleArchived({ id: threadId, archived }: ThreadSummary) {
     await refreshThreads();
     // If the thread in view has left the list, the one that takes its place opens.
     const after = listedThreads();
-    const heir = after[before.indexOf(inView)] ?? after.at(-1);
-    if (heir && before.includes(inView) && !after.includes(inView)) selectThread(heir);
+    const next = after[before.indexOf(inView)] ?? after.at(-1);
+    if (next && before.includes(inView) && !after.includes(inView)) selectThread(next);
     const undo = async () => {
       hideToast();
       await mark({ threadId, archived: false });

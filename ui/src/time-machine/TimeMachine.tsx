@@ -13,10 +13,10 @@ import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { Refusal } from "../parts/refusals/Refusal";
 import { revealTurn } from "../transcript/places";
-import { type Move, movesOf } from "./moves";
 import { showNameCheckpoint } from "./named";
 import { compare, type Point, pointOf } from "./points";
 import { RowView } from "./RowView";
+import { actionsOf, type RowAction } from "./rowActions";
 import { layOut, matching, ownerOf, type Row, withContents } from "./rows";
 import styles from "./TimeMachine.module.css";
 import { useCursor } from "./useCursor";
@@ -50,18 +50,18 @@ function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary 
     if (shown >= 0) list.current?.scrollToIndex(shown, { align: "nearest" });
   }, [index, filter]);
 
-  const [chosen, ...others] = row ? movesOf(row, thread) : [];
-  const name: Move = { key: "N", label: "Name a checkpoint", run: () => showNameCheckpoint(thread) };
-  const moves = [...others, ...(row ? comparing(row) : [])];
+  const [chosen, ...others] = row ? actionsOf(row, thread) : [];
+  const name: RowAction = { key: "N", label: "Name a checkpoint", run: () => showNameCheckpoint(thread) };
+  const actions = [...others, ...(row ? comparing(row) : [])];
   const reading = useRef<TurnId>(undefined);
-  if (row?.type === "turn" && !row.turn.cut) moves.push({ key: "V", label: "Read it", run: () => read(row.turn.id) });
+  if (row?.type === "turn" && !row.turn.cut) actions.push({ key: "V", label: "Read it", run: () => read(row.turn.id) });
 
   function read(turnId: TurnId) {
     reading.current = turnId;
     onClose();
   }
 
-  function comparing(from: Row): Move[] {
+  function comparing(from: Row): RowAction[] {
     const point = pointOf(from);
     if (!point) return [];
     if (!mark) return [{ key: "C", label: "Compare from here", run: () => setMark(point) }];
@@ -87,7 +87,7 @@ function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary 
       return () => toggle(row.turn);
     }
     if (row?.type === "turn" && chord === "ArrowRight") return () => moveBy(1);
-    return [chosen, ...moves, name].find((move) => move?.key === chord)?.run;
+    return [chosen, ...actions, name].find((action) => action?.key === chord)?.run;
   }
 
   function onTreeKey(event: KeyboardEvent) {
@@ -102,20 +102,20 @@ function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary 
     tree.current?.focus();
   }
 
-  const button = (move: Move, look: "quiet" | "plain") => (
+  const button = (action: RowAction, look: "quiet" | "plain") => (
     <Button
-      key={move.key}
+      key={action.key}
       small={look === "quiet"}
       look={look}
-      aria-keyshortcuts={move.key}
+      aria-keyshortcuts={action.key}
       onClick={() => {
         // So that the keys go on working, and the next dialog gives the focus back to the list.
         tree.current?.focus();
-        move.run();
+        action.run();
       }}
     >
-      <Key chord={move.key} decorative />
-      {move.label}
+      <Key chord={action.key} decorative />
+      {action.label}
     </Button>
   );
 
@@ -172,7 +172,7 @@ function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary 
               marked={each.key === mark?.key}
               open={opened.has(each.key)}
               onSelect={() => select(each.key)}
-              onChoose={() => movesOf(each, thread)[0]?.run()}
+              onChoose={() => actionsOf(each, thread)[0]?.run()}
               onToggle={toggle}
             />
           )}
@@ -181,7 +181,7 @@ function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary 
       <div className={styles.moves}>
         {!history && !error && <Waiting>Reading the history…</Waiting>}
         {history && !row && <p role="status">No prompt or checkpoint matches.</p>}
-        {moves.map((move) => button(move, "quiet"))}
+        {actions.map((action) => button(action, "quiet"))}
         {mark && <p role="status">Go to the point to compare {mark.name} with, and press C.</p>}
       </div>
     </Dialog>

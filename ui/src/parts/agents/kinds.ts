@@ -1,6 +1,6 @@
 import type { Access, AgentKind } from "../../api/generated";
 
-interface AgentLook {
+interface AgentTraits {
   name: string;
   description: string;
   placeholder: string;
@@ -8,11 +8,11 @@ interface AgentLook {
   runsScripts: boolean;
 }
 
-function codingAgent(name: string, description: string): AgentLook {
+function codingAgent(name: string, description: string): AgentTraits {
   return { name, description, placeholder: `Ask ${name}…  @ for files, / for commands`, runsScripts: false };
 }
 
-export const AGENTS: Record<AgentKind, AgentLook> = {
+export const AGENTS: Record<AgentKind, AgentTraits> = {
   claude: codingAgent("Claude Code", "Uses your own sign-in."),
   codex: codingAgent("Codex", "Uses your own sign-in."),
   opencode: codingAgent("OpenCode", "Uses your own providers."),

@@ -1,6 +1,6 @@
 import { memo } from "react";
 import { count } from "../lib/format";
-import { spellOutUnseen } from "../lib/unseen";
+import { spellOutInvisible } from "../lib/invisible";
 import { SYNTAX } from "../markdown/syntax";
 import styles from "./Line.module.css";
 import { type DiffLine, isChange } from "./lines";
@@ -32,7 +32,7 @@ export const Line = memo(({ line, index, paint, clipped }: Props) => {
           const Tag = marked ? "mark" : "span";
           return (
             <Tag key={place} className={className}>
-              {isChange(line) ? spellOutUnseen(text) : text}
+              {isChange(line) ? spellOutInvisible(text) : text}
             </Tag>
           );
         })}

@@ -5,7 +5,7 @@ import { Button } from "../../parts/components/Button";
 import { Input } from "../../parts/components/Fields";
 import { Fold } from "../../parts/components/Fold";
 import { WithCode } from "../../parts/components/WithCode";
-import { spellOutUnseen } from "../../parts/lib/unseen";
+import { spellOutInvisible } from "../../parts/lib/invisible";
 import { Refusal } from "../../parts/refusals/Refusal";
 import { Detail } from "../Detail";
 import styles from "./requests.module.css";
@@ -27,7 +27,7 @@ export function Approval({ approval: { title, detail, format, always, state }, r
   const { answer, error } = useAnswer(requestId);
   const [message, setMessage] = useState("");
   const alwaysId = useId();
-  const details = <Detail text={format === "text" ? spellOutUnseen(detail) : detail} format={format} />;
+  const details = <Detail text={format === "text" ? spellOutInvisible(detail) : detail} format={format} />;
   const isPlan = format === "plan";
 
   if (state !== "pending") {

@@ -12,20 +12,20 @@ import { showSummarize } from "../summary/SummarizeDialog";
 import { showDeleteCheckpoint, showNameCheckpoint, showTagCheckpoint } from "./named";
 import type { Row } from "./rows";
 
-export interface Move {
+export interface RowAction {
   key: Chord;
   label: string;
   run: () => void;
 }
 
-type Maybe = Move | false;
+type Maybe = RowAction | false;
 
 /** The first is what choosing the row does. */
-export function movesOf(row: Row, thread: ThreadSummary): Move[] {
-  return possibleMoves(row, thread).filter((move) => move !== false);
+export function actionsOf(row: Row, thread: ThreadSummary): RowAction[] {
+  return possibleActions(row, thread).filter((action) => action !== false);
 }
 
-function possibleMoves(row: Row, thread: ThreadSummary): Maybe[] {
+function possibleActions(row: Row, thread: ThreadSummary): Maybe[] {
   switch (row.type) {
     case "start":
       return [row.first?.cut === false && goBackBefore(thread, row.first)];
@@ -33,7 +33,7 @@ function possibleMoves(row: Row, thread: ThreadSummary): Maybe[] {
       return row.turn.cut ? [fork(thread, row.turn), showChanges(thread, row.turn)] : turnMoves(thread, row);
     case "step":
       return [
-        leave("Enter", "Restore the files", () => showRestore(thread, row.step)),
+        closing("Enter", "Restore the files", () => showRestore(thread, row.step)),
         { key: "D", label: "Show changes", run: () => showDiff(row.step.label, row.step.span) },
       ];
     case "file":
@@ -51,30 +51,30 @@ function turnMoves(thread: ThreadSummary, { turn, latest }: { turn: HistoryTurn;
   const hasModel = !AGENTS[thread.agent].runsScripts;
   return [
     goBackBefore(thread, turn),
-    !latest && leave("R", "Rewind to its reply", () => showRewind(thread, turn.id)),
+    !latest && closing("R", "Rewind to its reply", () => showRewind(thread, turn.id)),
     showChanges(thread, turn),
     fork(thread, turn),
-    hasModel && leave("S", "Summarize from here", () => showSummarize(thread, turn, "fromHere")),
-    hasModel && turn.number > 1 && leave("U", "Summarize up to here", () => showSummarize(thread, turn, "upToHere")),
+    hasModel && closing("S", "Summarize from here", () => showSummarize(thread, turn, "fromHere")),
+    hasModel && turn.number > 1 && closing("U", "Summarize up to here", () => showSummarize(thread, turn, "upToHere")),
   ];
 }
 
 function stateMoves(thread: ThreadSummary, state: KeptState): Maybe[] {
   const since = { folder: thread.folder, from: state.checkpoint };
   return [
-    leave("Enter", "Restore the files", () => showRestore(thread, state)),
+    closing("Enter", "Restore the files", () => showRestore(thread, state)),
     { key: "D", label: "Show changes since", run: () => showDiff(`From “${state.label}” to now`, since) },
     state.named && { key: "T", label: "Save as git tag", run: () => showTagCheckpoint(thread, state) },
     state.named && { key: "Delete", label: "Delete", run: () => showDeleteCheckpoint(thread, state) },
   ];
 }
 
-function goBackBefore(thread: ThreadSummary, turn: HistoryTurn): Move {
-  return leave("Enter", `Go back to before turn ${turn.number}`, () => showRewind(thread, turn.id, { before: true }));
+function goBackBefore(thread: ThreadSummary, turn: HistoryTurn): RowAction {
+  return closing("Enter", `Go back to before turn ${turn.number}`, () => showRewind(thread, turn.id, { before: true }));
 }
 
-function fork(thread: ThreadSummary, turn: HistoryTurn): Move {
-  return leave("F", "Fork from here", () => showFork(thread, turn));
+function fork(thread: ThreadSummary, turn: HistoryTurn): RowAction {
+  return closing("F", "Fork from here", () => showFork(thread, turn));
 }
 
 function showChanges({ folder }: ThreadSummary, turn: HistoryTurn, path?: string): Maybe {
@@ -84,7 +84,7 @@ function showChanges({ folder }: ThreadSummary, turn: HistoryTurn, path?: string
   return { key: "D", label: "Show changes", run };
 }
 
-/** A move whose dialog, once confirmed, closes the Time Machine too. */
-function leave(key: Chord, label: string, open: () => void): Move {
+/** An action whose dialog, once confirmed, closes the Time Machine too. */
+function closing(key: Chord, label: string, open: () => void): RowAction {
   return { key, label, run: () => handOver(open) };
 }
