@@ -3,11 +3,11 @@
 use respool_test_support::{ENDLESS, Rig, text, wait_until};
 use serde_json::{Value, json};
 
-use crate::peer::{self, PROGRAM, permission, request, script, selected, update};
-use crate::{configure, respond};
+use super::peer::{self, PROGRAM, permission, request, script, selected, update};
+use super::{configure, respond};
 
 fn cursor(access: &str) -> (Rig, String) {
-    let mut rig = crate::rig();
+    let mut rig = super::rig();
     rig.sh(&format!("ln -s '{PROGRAM}' ../bin/cursor-agent"));
     let thread = rig.thread_with(json!({"agent": "cursor", "access": access}));
     (rig, thread)
@@ -177,7 +177,7 @@ fn a_missing_sign_in_and_a_spent_quota_fail_with_the_way_out() {
 
 #[test]
 fn a_program_named_agent_is_run_only_if_it_is_cursors() {
-    let mut rig = crate::rig();
+    let mut rig = super::rig();
     rig.sh("printf '#!/bin/sh\\ntouch ~/ran\\n' >../bin/agent; chmod +x ../bin/agent");
     let health = rig.call("agent/inspect", json!({"agent": "cursor"}));
     assert!(text(&health["problem"]).contains("Cursor was not found"), "{health}");

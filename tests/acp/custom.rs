@@ -3,10 +3,10 @@
 use respool_test_support::{PNG, Rig, text};
 use serde_json::json;
 
-use crate::peer::{self, PROGRAM, permission, script, selected, update};
+use super::peer::{self, PROGRAM, permission, script, selected, update};
 
 fn custom(command: &str) -> (Rig, String) {
-    let mut rig = crate::rig();
+    let mut rig = super::rig();
     rig.call("agent/configure", json!({"agent": "acp", "command": command}));
     let thread = rig.thread_with(json!({"agent": "acp"}));
     (rig, thread)

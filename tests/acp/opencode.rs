@@ -3,7 +3,8 @@
 use respool_test_support::{call, text, wait_until};
 use serde_json::{Value, json};
 
-use crate::{configure, respond, rig};
+use super::{configure, respond, rig};
+use crate::conformance::BadEndings;
 
 /// A step that hands `script` to a subagent.
 fn delegate(subagent: &str, script: &str) -> String {
@@ -91,12 +92,7 @@ fn a_turn_thinks_plans_asks_and_takes_commands_efforts_and_leading_slashes() {
 #[test]
 fn a_cut_holds_at_a_stopped_a_failed_and_a_crashed_turn_and_a_refused_one_changes_nothing() {
     let mut rig = rig();
-    let thread = rig.agent_thread("full");
-    let stopped = rig.start(&thread, "stopped\nHANG");
-    rig.await_text(&thread, "reply", "still going");
-    rig.stop(&thread, &stopped);
-    let failed = rig.start(&thread, "failed\nFAIL 400");
-    rig.failure(&thread, &failed);
+    let (thread, endings) = BadEndings::begin(&mut rig);
     let crashed = rig.start(&thread, "crashed\nRUN echo out-$((6 * 7))\nHANG");
     rig.await_text(&thread, "reply", "still going");
     rig.crash();
@@ -110,13 +106,9 @@ fn a_cut_holds_at_a_stopped_a_failed_and_a_crashed_turn_and_a_refused_one_change
     assert!(refusal.message.contains("status 3") && rig.turns(&thread).len() == 4, "{refusal:?}");
     rig.sh("rm ~/broken");
 
-    rig.rewind(&thread, &crashed, "conversation");
-    assert_eq!(rig.history(&thread, "next"), ["stopped", "failed", "crashed", "next"]);
+    endings.assert_cut_at_crashed(&mut rig, &crashed, &["crashed"]);
     assert!(rig.model.heard().contains("out-42"));
-    rig.rewind(&thread, &failed, "conversation");
-    assert_eq!(rig.history(&thread, "next"), ["stopped", "failed", "next"]);
-    rig.rewind(&thread, &stopped, "conversation");
-    assert_eq!(rig.history(&thread, "next"), ["stopped", "next"]);
+    endings.assert_cuts_at_failed_and_stopped(&mut rig);
 }
 
 #[test]

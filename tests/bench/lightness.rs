@@ -6,7 +6,9 @@ use std::{env, fs, thread};
 use respool_test_support::{Lab, wait_for};
 use serde_json::json;
 
-use crate::driver::window::Window;
+use crate::driver::controls::Window;
+use crate::driver::desktop::Desktop;
+use crate::driver::webdriver::Session;
 use crate::samples::Samples;
 
 const SHORT: usize = 10;
@@ -74,9 +76,9 @@ fn lab() -> Lab {
 /// The seconds from starting the program until the page shows `css`.
 fn start(lab: &mut Lab, css: &str) -> f64 {
     lab.quit();
-    let desktop = crate::desktop::Desktop::start(lab);
+    let desktop = Desktop::start(lab);
     let began = Instant::now();
-    let page = crate::webdriver::Session::start(desktop.command(lab, "WebKitWebDriver"), &lab.binary);
+    let page = Session::start(desktop.command(lab, "WebKitWebDriver"), &lab.binary);
     wait_for(css, || page.select(css).ok()?.pop().map(drop));
     began.elapsed().as_secs_f64()
 }

@@ -4,17 +4,14 @@
 #[path = "../window"]
 #[allow(dead_code, reason = "the tests use more of their driver")]
 mod driver {
+    pub mod controls;
     pub mod desktop;
     pub mod webdriver;
-    pub mod window;
 }
 #[cfg(target_os = "linux")]
 mod lightness;
 #[cfg(target_os = "linux")]
 mod samples;
-
-#[cfg(target_os = "linux")]
-use driver::{desktop, webdriver};
 
 fn main() {
     #[cfg(target_os = "linux")]

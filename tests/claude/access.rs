@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Rig, call, configure, rig, settings, text, write};
+use super::rig::{Rig, call, configure, rig, settings, text, write};
 
 fn allow_everything(rig: &Rig) {
     settings(rig, json!({"permissions": {"allow": ["Bash(touch *)", "Write", "Edit"], "defaultMode": "acceptEdits"}}));

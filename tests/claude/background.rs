@@ -3,7 +3,7 @@
 use respool_test_support::wait_until;
 use serde_json::json;
 
-use crate::rig::{ENDLESS, Rig, UNTIL_GO, configure, in_background, rig, settings, subagent, text, write};
+use super::rig::{ENDLESS, Rig, UNTIL_GO, configure, in_background, rig, settings, subagent, text, write};
 
 #[test]
 fn a_turn_that_the_program_begins_is_a_real_turn() {

@@ -4,7 +4,8 @@ use std::fs;
 
 use respool_test_support::wait_until;
 
-use crate::rig::{ENDLESS, prompt_hook, rig, session_files, settings};
+use super::rig::{ENDLESS, prompt_hook, rig, session_files, settings};
+use crate::conformance::BadEndings;
 
 #[test]
 fn after_a_rewind_and_a_restart_the_model_has_the_kept_turns_and_none_of_the_cut_ones() {
@@ -46,24 +47,15 @@ fn cuts_follow_one_another_with_or_without_a_prompt_between() {
 #[test]
 fn a_stopped_failed_or_crashed_turn_is_a_place_to_cut_at() {
     let mut rig = rig();
-    let thread = rig.agent_thread("full");
-    let stopped = rig.start(&thread, "stopped\nHANG");
-    rig.await_text(&thread, "reply", "still going");
-    rig.stop(&thread, &stopped);
-    let failed = rig.start(&thread, "failed\nFAIL 400");
-    rig.failure(&thread, &failed);
+    let (thread, endings) = BadEndings::begin(&mut rig);
     let crashed = rig.start(&thread, &format!("crashed\nRUN {ENDLESS}"));
     wait_until("the call to be saved", || rig.sh("cat ~/.claude/projects/*/*.jsonl").contains("\"tool_use\""));
     rig.kill_program();
     rig.failure(&thread, &crashed);
     rig.turn(&thread, "cut");
 
-    rig.rewind(&thread, &crashed, "conversation");
-    assert_eq!(rig.history(&thread, "next"), ["stopped", "failed", "crashed", "next"]);
-    rig.rewind(&thread, &failed, "conversation");
-    assert_eq!(rig.history(&thread, "next"), ["stopped", "failed", "next"]);
-    rig.rewind(&thread, &stopped, "conversation");
-    assert_eq!(rig.history(&thread, "next"), ["stopped", "next"]);
+    endings.assert_cut_at_crashed(&mut rig, &crashed, &["crashed"]);
+    endings.assert_cuts_at_failed_and_stopped(&mut rig);
     assert!(rig.items(&thread, "notice").is_empty());
 }
 

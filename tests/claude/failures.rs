@@ -3,7 +3,7 @@
 use respool_test_support::wait_until;
 use serde_json::json;
 
-use crate::rig::{ENDLESS, Rig, in_background, rig, settings, text};
+use super::rig::{ENDLESS, Rig, in_background, rig, settings, text};
 
 #[test]
 fn retries_show_as_one_notice() {

@@ -5,7 +5,7 @@ use std::fs;
 use respool_test_support::wait_until;
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, rig, text};
+use super::rig::{Rig, rig, text};
 
 /// A rig whose PATH has no `claude`, whatever this computer has installed.
 fn bare_rig() -> Rig {

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, rig, session_files, text};
+use super::rig::{Rig, rig, session_files, text};
 
 #[track_caller]
 fn sessions(rig: &mut Rig) -> Vec<Value> {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, configure, rig, settings, text};
+use super::rig::{Rig, configure, rig, settings, text};
 
 /// Runs a turn, and returns the model's family and the effort that it ran with.
 #[track_caller]

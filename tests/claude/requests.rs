@@ -3,7 +3,7 @@
 use respool_test_support::wait_for;
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, call, configure, rig, settings, text, write};
+use super::rig::{Rig, call, configure, rig, settings, text, write};
 
 /// Answers the next request, and returns its item.
 #[track_caller]

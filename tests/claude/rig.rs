@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 pub const UNTIL_GO: &str = "until [ -e ../go ]; do sleep 0.05; done";
 
 pub fn rig() -> Rig {
-    Rig::new(env!("CARGO_BIN_EXE_respool"), Cli::Claude)
+    crate::rig(Cli::Claude)
 }
 
 /// Writes the user's own Claude Code settings.

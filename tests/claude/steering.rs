@@ -3,7 +3,7 @@
 use respool_test_support::{wait_for, wait_until};
 use serde_json::json;
 
-use crate::rig::{ENDLESS, Rig, UNTIL_GO, prompt_hook, rig, settings};
+use super::rig::{ENDLESS, Rig, UNTIL_GO, prompt_hook, rig, settings};
 
 /// Returns once the program has the message in its own queue.
 #[track_caller]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{call, rig, text};
+use super::rig::{call, rig, text};
 
 #[test]
 fn an_agent_cannot_nest_too_deep_or_reach_past_its_own_access() {

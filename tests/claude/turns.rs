@@ -3,7 +3,7 @@
 use respool_test_support::wait_until;
 use serde_json::{Value, json};
 
-use crate::rig::{ENDLESS, call, in_background, prompt_hook, rig, settings, text};
+use super::rig::{ENDLESS, call, in_background, prompt_hook, rig, settings, text};
 
 /// Prints a PNG of 1300 by 1300 random pixels, in base64.
 const NOISE: &str = r#"

@@ -3,9 +3,10 @@
 use respool_test_support::{Rig, call, text};
 use serde_json::json;
 
-use crate::{answer_questions, configure};
+use super::{answer_questions, configure};
 
-crate::for_both_versions!(
+respool_test_support::for_each_cli!(
+    of Codex:
     edit_keeps_to_the_sandbox_and_asks_to_leave_it,
     a_denial_carries_the_users_words,
     a_plan_is_revised_and_then_carried_out,

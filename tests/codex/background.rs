@@ -3,9 +3,10 @@
 use respool_test_support::{ENDLESS, Rig, wait_until};
 use serde_json::json;
 
-use crate::in_background;
+use super::in_background;
 
-crate::for_both_versions!(
+respool_test_support::for_each_cli!(
+    of Codex:
     a_terminal_is_background_work_until_it_ends_or_a_restore_ends_it,
     stop_spares_the_commands_of_earlier_turns,
     no_command_outlives_respool,

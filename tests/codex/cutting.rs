@@ -3,9 +3,11 @@
 use respool_test_support::{Cli, ENDLESS, Rig, text, wait_until};
 use serde_json::json;
 
-use crate::configure;
+use super::configure;
+use crate::conformance::BadEndings;
 
-crate::for_both_versions!(
+respool_test_support::for_each_cli!(
+    of Codex:
     a_cut_keeps_a_stopped_a_failed_or_a_killed_turn,
     a_review_can_be_stopped_kept_and_cut,
     a_cut_leaves_the_old_conversation_as_it_was,
@@ -15,12 +17,7 @@ crate::for_both_versions!(
 );
 
 fn a_cut_keeps_a_stopped_a_failed_or_a_killed_turn(mut rig: Rig) {
-    let thread = rig.agent_thread("full");
-    let stopped = rig.start(&thread, "stopped\nHANG");
-    rig.await_text(&thread, "reply", "still going");
-    rig.stop(&thread, &stopped);
-    let failed = rig.start(&thread, "failed\nFAIL 400");
-    rig.failure(&thread, &failed);
+    let (thread, endings) = BadEndings::begin(&mut rig);
     let [killed, killed_last] = ["killed", "killed-last"].map(|name| {
         let turn = rig.start(&thread, &format!("{name}\nRUN {ENDLESS}"));
         wait_until("the command", || !rig.processes("300").is_empty() && !rig.items(&thread, "tool").is_empty());
@@ -28,16 +25,14 @@ fn a_cut_keeps_a_stopped_a_failed_or_a_killed_turn(mut rig: Rig) {
         rig.failure(&thread, &turn);
         turn
     });
-    let names = ["stopped", "failed", "killed", "killed-last"];
     // This one never reaches Codex, so that the last of the killed turns stays the last of its conversation.
     rig.wrap_program(&rig.bin, "exit 1");
     let unsent = rig.start(&thread, "unsent");
     rig.failure(&thread, &unsent);
     rig.wrap_program(&rig.bin, "");
-    for (last, turn) in [stopped, failed, killed, killed_last].iter().enumerate().rev() {
-        rig.rewind(&thread, turn, "conversation");
-        assert_eq!(rig.history(&thread, "next"), [&names[..=last], &["next"]].concat());
-    }
+    endings.assert_cut_at_crashed(&mut rig, &killed_last, &["killed", "killed-last"]);
+    endings.assert_cut_at_crashed(&mut rig, &killed, &["killed"]);
+    endings.assert_cuts_at_failed_and_stopped(&mut rig);
 }
 
 fn a_review_can_be_stopped_kept_and_cut(mut rig: Rig) {

@@ -3,9 +3,10 @@
 use respool_test_support::{Rig, text};
 use serde_json::json;
 
-use crate::configure;
+use super::configure;
 
-crate::for_both_versions!(
+respool_test_support::for_each_cli!(
+    of Codex:
     signed_out_is_caught_before_the_prompt_is_sent,
     a_refused_key_and_a_usage_limit_name_the_way_out,
     a_program_that_cannot_start_says_why,

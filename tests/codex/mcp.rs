@@ -3,9 +3,12 @@
 use respool_test_support::{Rig, call, text};
 use serde_json::{Value, json};
 
-use crate::{answer_questions, configure};
+use super::{answer_questions, configure};
 
-crate::for_both_versions!(a_tool_is_approved_and_its_form_filled_in_also_after_a_stop);
+respool_test_support::for_each_cli!(
+    of Codex:
+    a_tool_is_approved_and_its_form_filled_in_also_after_a_stop,
+);
 
 fn a_tool_is_approved_and_its_form_filled_in_also_after_a_stop(mut rig: Rig) {
     let server = rig.home.join("server.cjs");

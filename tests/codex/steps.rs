@@ -3,9 +3,13 @@
 use respool_test_support::{Cli, Rig, call, wait_until};
 use serde_json::{Value, json};
 
-use crate::configure;
+use super::configure;
 
-crate::for_both_versions!(a_subagents_calls_are_held_too, without_hooks_steps_end_at_the_calls_items);
+respool_test_support::for_each_cli!(
+    of Codex:
+    a_subagents_calls_are_held_too,
+    without_hooks_steps_end_at_the_calls_items,
+);
 
 fn labels(rig: &mut Rig, thread: &str, turn: &str) -> Vec<Value> {
     let steps = rig.call("history/steps", json!({"threadId": thread, "turnId": turn}));

@@ -3,9 +3,10 @@
 use respool_test_support::{Cli, ENDLESS, Rig, call, text};
 use serde_json::json;
 
-use crate::{answer_questions, configure};
+use super::{answer_questions, configure};
 
-crate::for_both_versions!(
+respool_test_support::for_each_cli!(
+    of Codex:
     thinking_the_plan_and_diffs_are_shown,
     effort_goes_back_to_the_users_own,
     instructions_and_skills_apply,

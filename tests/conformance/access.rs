@@ -3,7 +3,7 @@
 use respool_test_support::{Rig, text};
 use serde_json::json;
 
-crate::for_each_cli!(
+respool_test_support::for_each_cli!(
     ask_shows_the_command_or_the_diff_and_obeys_the_answer,
     each_mode_holds_from_the_turn_after_it_is_picked
 );

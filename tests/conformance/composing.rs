@@ -3,7 +3,7 @@
 use respool_test_support::{PNG, Rig, text, wait_until};
 use serde_json::json;
 
-crate::for_each_cli!(
+respool_test_support::for_each_cli!(
     a_model_from_the_catalog_and_an_image_reach_the_request,
     a_queued_prompt_is_steered_into_the_turn,
     a_terminal_session_is_copied_and_its_turns_can_be_cut,

@@ -3,7 +3,7 @@
 use respool_test_support::{Cli, Rig, text};
 use serde_json::json;
 
-crate::for_each_cli!(
+respool_test_support::for_each_cli!(
     the_model_has_the_kept_turns_after_one_cut_two_cuts_and_a_cut_before_the_first,
     a_cut_reaches_across_a_compaction,
     the_model_is_told_which_files_moved_and_nothing_of_cut_turns,

@@ -5,7 +5,7 @@ use std::path::Path;
 use respool_test_support::{Cli, Rig, call, text};
 use serde_json::{Value, json};
 
-crate::for_each_cli!(
+respool_test_support::for_each_cli!(
     a_fork_goes_on_in_the_same_folder_in_a_worktree_or_with_another_agent,
     bring_back_reverses_a_rewind_and_a_clearing,
     a_summary_stands_for_its_turns_until_they_are_brought_back,

@@ -3,7 +3,7 @@
 use respool_test_support::{Cli, Rig, call, text};
 use serde_json::json;
 
-crate::for_each_cli!(undo_last_edit_steps_back_over_edits_commands_and_files_that_no_checkpoint_holds);
+respool_test_support::for_each_cli!(undo_last_edit_steps_back_over_edits_commands_and_files_that_no_checkpoint_holds);
 
 fn undo_last_edit_steps_back_over_edits_commands_and_files_that_no_checkpoint_holds(mut rig: Rig) {
     rig.sh("echo .env >.gitignore; echo secret >.env");

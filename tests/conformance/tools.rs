@@ -5,7 +5,7 @@ use std::fs;
 use respool_test_support::{Cli, Rig, call, text};
 use serde_json::{Value, json};
 
-crate::for_each_cli!(
+respool_test_support::for_each_cli!(
     the_slate_is_written_unasked_in_every_mode_and_a_rewind_takes_it_back,
     a_child_reports_to_its_parent_and_other_trees_are_out_of_reach,
     the_user_is_asked_before_every_restore_and_before_the_first_undo,

@@ -3,7 +3,7 @@
 use respool_test_support::{ENDLESS, Rig, text, wait_until};
 use serde_json::json;
 
-crate::for_each_cli!(
+respool_test_support::for_each_cli!(
     a_turn_streams_and_calls_tools_and_stop_ends_it_with_its_command,
     a_thread_goes_on_after_its_program_or_respool_is_killed,
     a_vanished_session_is_rebuilt_from_the_record,

@@ -181,7 +181,7 @@ fn a_change_made_while_two_turns_ran_is_a_collision_for_both() {
 
 #[test]
 fn the_sub_threads_that_the_later_turns_started_go_back_too_and_no_others() {
-    let mut rig = Rig::new(env!("CARGO_BIN_EXE_respool"), Cli::Claude);
+    let mut rig = crate::rig(Cli::Claude);
     rig.sh("seq 9 >f");
     let thread = rig.agent_thread("full");
     let delegate = |rig: &mut Rig, script: &str, turns: usize| {

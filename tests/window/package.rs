@@ -20,7 +20,7 @@ const SHIPPED: [&str; 5] = [
 /// Leaves `respool.deb` and `respool.rpm` beside the project.
 fn package(lab: &Lab) {
     // A copy, since the bundler writes into the binary, which other tests are running.
-    lab.sh(&format!("mkdir -p ../target/debug; cp '{}' ../target/debug/respool", env!("CARGO_BIN_EXE_respool")));
+    lab.sh(&format!("mkdir -p ../target/debug; cp '{}' ../target/debug/respool", crate::RESPOOL));
     let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/package"));
     let output = script.arg("--debug").env("CARGO_TARGET_DIR", lab.root.join("target")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -8,7 +8,7 @@ use std::process::Stdio;
 use respool_test_support::{Cli, Lab, wait_for, wait_until};
 use serde_json::json;
 
-use crate::desktop::Program;
+use super::desktop::Program;
 use crate::window::{ALT, Window};
 use crate::{lab, rig};
 
@@ -95,7 +95,7 @@ fn a_folder_on_the_command_line_opens_its_latest_thread_or_a_new_one() {
     lab.thread_with(json!({"title": "Elsewhere", "folder": lab.root.join("other")}));
     let window = Window::open(&mut lab);
     let open = |folder: &str| {
-        let mut respool = window.desktop.command(&lab, env!("CARGO_BIN_EXE_respool"));
+        let mut respool = window.desktop.command(&lab, crate::RESPOOL);
         assert!(respool.current_dir(&lab.folder).arg(folder).status().unwrap().success());
     };
 

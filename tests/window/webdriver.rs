@@ -9,7 +9,7 @@ use respool_test_support::{PATIENCE, wait_until};
 use serde_json::{Value, json};
 use ureq::Agent;
 
-use crate::desktop::Program;
+use super::desktop::Program;
 
 const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 

@@ -1,6 +1,7 @@
 //! A [`Lab`] with a real agent on its PATH, a made-up key, and the scripted model.
 
 mod cli;
+mod each_cli;
 
 use std::ops::{Deref, DerefMut};
 use std::os::unix::fs::symlink;

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 /// A lab, a thread in it, and that thread's first turn, which ran `script`.
 fn after(script: &str) -> (Lab, String, String) {
-    let mut lab = Lab::new(env!("CARGO_BIN_EXE_respool"));
+    let mut lab = crate::lab();
     let thread = lab.thread();
     let first = lab.turn(&thread, script);
     (lab, thread, first)

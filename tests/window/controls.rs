@@ -5,8 +5,8 @@ use std::{fs, thread};
 
 use respool_test_support::{Lab, wait_for, wait_until};
 
-use crate::desktop::Desktop;
-use crate::webdriver::{Answer, Element, Session};
+use super::desktop::Desktop;
+use super::webdriver::{Answer, Element, Session};
 
 pub const ENTER: char = '\u{e007}';
 pub const ESCAPE: char = '\u{e00c}';

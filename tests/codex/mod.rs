@@ -12,29 +12,8 @@ mod turns;
 
 use std::fs;
 
-use respool_test_support::{Cli, Rig, call, wait_for};
+use respool_test_support::{Rig, call, wait_for};
 use serde_json::{Value, json};
-
-/// Makes a test of each function for each version, in the modules `new` and `old`.
-macro_rules! for_both_versions {
-    ($($test:ident),* $(,)?) => {
-        $crate::for_both_versions!(@ new Codex $($test)*);
-        $crate::for_both_versions!(@ old OldCodex $($test)*);
-    };
-    (@ $module:ident $cli:ident $($test:ident)*) => {
-        mod $module {$(
-            #[test]
-            fn $test() {
-                super::$test($crate::rig(respool_test_support::Cli::$cli));
-            }
-        )*}
-    };
-}
-use for_both_versions;
-
-fn rig(cli: Cli) -> Rig {
-    Rig::new(env!("CARGO_BIN_EXE_respool"), cli)
-}
 
 /// Rewrites the user's `config.toml`.
 fn configure(rig: &Rig, change: impl FnOnce(String) -> String) {

@@ -11,7 +11,7 @@ use respool_test_support::{Cli, Rig};
 use serde_json::{Value, json};
 
 fn rig() -> Rig {
-    Rig::new(env!("CARGO_BIN_EXE_respool"), Cli::OpenCode)
+    crate::rig(Cli::OpenCode)
 }
 
 /// Answers the thread's next request, of either kind.

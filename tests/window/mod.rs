@@ -9,6 +9,7 @@ mod agents;
 mod changes;
 mod checkpoint_tools;
 mod composer;
+mod controls;
 mod desktop;
 mod diffs;
 mod edits;
@@ -32,15 +33,6 @@ mod time_machine;
 mod transcript;
 mod ways_back;
 mod webdriver;
-mod window;
 mod worktrees;
 
-use respool_test_support::{Cli, Lab, Rig};
-
-fn lab() -> Lab {
-    Lab::new(env!("CARGO_BIN_EXE_respool"))
-}
-
-fn rig(cli: Cli) -> Rig {
-    Rig::new(env!("CARGO_BIN_EXE_respool"), cli)
-}
+use controls::*;

@@ -52,7 +52,7 @@ fn repository() -> Lab {
 }
 
 fn empty_lab() -> Lab {
-    Lab::new(env!("CARGO_BIN_EXE_respool"))
+    crate::lab()
 }
 
 /// A thread whose first turn changes nothing and whose second is `change`. Returns the thread and its first turn.

@@ -1,0 +1,14 @@
+//! What holds for every agent, run against each real program and the scripted model.
+
+#![cfg(target_os = "linux")]
+
+mod access;
+mod bad_endings;
+mod composing;
+mod cutting;
+mod forks;
+mod steps;
+mod tools;
+mod turns;
+
+pub use bad_endings::BadEndings;
