@@ -48,6 +48,8 @@ pub struct Facts {
     pub can_steer: bool,
     pub can_import: bool,
     pub takes_images: bool,
+    /// Whether it sends an [`Event::Pause`](crate::Event::Pause) before each call that can change files.
+    pub pauses_before_calls: bool,
 }
 
 impl Facts {

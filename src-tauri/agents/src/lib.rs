@@ -35,5 +35,5 @@ pub use programs::Programs;
 pub use text::clip;
 pub use tool_server::ToolServer;
 pub use turn::{
-    Answer, ContextUse, Control, Event, Image, Options, Outcome, Pause, Prompt, Todo, TodoState, TurnInput,
+    Answer, ContextUse, Control, Event, Image, Options, Outcome, Pause, Prompt, Reach, Todo, TodoState, TurnInput,
 };

@@ -8,7 +8,7 @@ use tokio::sync::oneshot;
 
 use crate::plain::PlainText;
 use crate::text::{clip, one_line};
-use crate::{Event, Item, ItemId, Pause};
+use crate::{Event, Item, ItemId, Pause, Reach};
 
 const PROSE_BYTES: usize = 500_000;
 const TOOL_BYTES: usize = 30_000;
@@ -30,6 +30,15 @@ pub enum Prose {
     Thinking,
 }
 
+/// A tool call that is about to run. See [`Pause`].
+pub struct NextCall<'a> {
+    pub name: &'a str,
+    pub summary: &'a str,
+    pub files: Vec<PathBuf>,
+    pub reach: Reach,
+    pub item: Option<ItemId>,
+}
+
 struct Draft {
     id: ItemId,
     bytes: usize,
@@ -45,10 +54,10 @@ impl Reporter {
         let _ = self.events.send(event);
     }
 
-    /// Has the host end a step before this call, and returns once it has. `files` are those that the call will edit.
-    pub fn pause(&self, name: &str, summary: &str, files: Vec<PathBuf>) -> impl Future<Output = ()> + use<> {
-        let (resume, resumed) = oneshot::channel();
-        self.send(Event::Pause(Pause { call: one_line(&format!("{name} {summary}")), files, resume }));
+    /// Has the host end a step before this call, and returns once it has.
+    pub fn pause(&self, call: NextCall) -> impl Future<Output = ()> + use<> {
+        let (NextCall { name, summary, files, reach, item }, (resume, resumed)) = (call, oneshot::channel());
+        self.send(Event::Pause(Pause { call: one_line(&format!("{name} {summary}")), files, reach, item, resume }));
         async { drop(resumed.await) }
     }
 

@@ -76,7 +76,29 @@ pub struct Pause {
     pub call: String,
     /// What an edit tool is about to change, absolute or from the thread's folder.
     pub files: Vec<PathBuf>,
+    pub reach: Reach,
+    /// The [`Item::Tool`] of the same call, which can come before or after this. The call has ended once that item
+    /// has another state than running. With `None`, or if the item never ends, only the turn's end says so.
+    pub item: Option<ItemId>,
     pub resume: oneshot::Sender<Infallible>,
+}
+
+/// Which files a tool call can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// It reads, searches, fetches, plans or asks.
+    Nothing,
+    /// It is an edit tool, and [`Pause::files`] holds every file that it changes.
+    NamedFiles,
+    /// It is a command, an MCP tool, a subagent, or a tool that is not known.
+    Anything,
+}
+
+impl Reach {
+    /// For an edit tool. One whose files could not be read may change any.
+    pub(crate) fn of_edit<T>(files: &[T]) -> Self {
+        if files.is_empty() { Self::Anything } else { Self::NamedFiles }
+    }
 }
 
 /// A step of the plan that an agent keeps for itself.

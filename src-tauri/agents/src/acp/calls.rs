@@ -72,7 +72,7 @@ impl Calls {
         if let Some(edit) = self.edits.get(id).cloned().or_else(|| Edit::of(&update["content"], &self.folder)) {
             call.edit = Some(edit);
         }
-        (ItemId(format!("call-{id}")), call.item(&self.folder))
+        (item_id(id), call.item(&self.folder))
     }
 }
 
@@ -182,6 +182,10 @@ impl Edit {
         }
         (!edit.files.is_empty()).then_some(edit)
     }
+}
+
+pub fn item_id(call: &str) -> ItemId {
+    ItemId(format!("call-{call}"))
 }
 
 pub fn relative_names(files: &[String], folder: &Path) -> String {

@@ -49,6 +49,7 @@ impl Adapter for Profile {
             can_steer: false,
             can_import: false,
             takes_images: true,
+            pauses_before_calls: false,
         };
         match self {
             Self::OpenCode => Facts {
@@ -60,6 +61,7 @@ impl Adapter for Profile {
                 can_steer: true,
                 can_import: true,
                 takes_images: true,
+                pauses_before_calls: true,
             },
             Self::Cursor => Facts {
                 name: "Cursor",

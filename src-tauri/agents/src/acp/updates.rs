@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
+use super::calls::item_id;
 use super::turn::Turn;
-use super::{Profile, list, string, todo};
-use crate::report::Prose;
-use crate::{ContextUse, Event};
+use super::{Profile, list, opencode, string, todo};
+use crate::report::{NextCall, Prose};
+use crate::{ContextUse, Event, Reach};
 
 impl Turn<'_> {
     pub fn take_notification(&mut self, method: &str, params: &Value) {
@@ -39,8 +40,10 @@ impl Turn<'_> {
         if self.calls.get(id).is_none() {
             self.reporter.close_drafts();
             // OpenCode waits only before edits and commands. It announces other calls while the model still writes them.
-            if self.connection.server.is_some() && update["kind"] == "other" {
-                drop(self.reporter.pause(string(&update["title"]), "", Vec::new()));
+            if self.connection.server.is_some() && matches!(string(&update["kind"]), "other" | "think") {
+                let (name, item) = (string(&update["title"]), Some(item_id(id)));
+                let reach = if opencode::BOOKKEEPING.contains(&name) { Reach::Nothing } else { Reach::Anything };
+                drop(self.reporter.pause(NextCall { name, summary: "", files: Vec::new(), reach, item }));
             }
         }
         // A command that was killed by the cancel is reported as completed.

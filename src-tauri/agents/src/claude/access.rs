@@ -9,13 +9,12 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::cli::{Cli, Trouble};
-use super::tools::{PLAN, QUESTION};
+use super::tools::{PLAN, QUESTION, READING};
 use super::wire::Call;
 use crate::{Access, ToolServer};
 
 /// The source that the program gives for the rules that Respool passes to it.
 pub const OWN_RULES: &str = "flagSettings";
-const READING: [&str; 5] = ["Read", "Glob", "Grep", "WebFetch", "WebSearch"];
 const PLANS_ONLY: &str = "This thread is in plan mode, where nothing may be changed. Describe the change instead.";
 
 pub enum Verdict {

@@ -52,6 +52,7 @@ impl Adapter for ClaudeAdapter {
             can_steer: true,
             can_import: true,
             takes_images: true,
+            pauses_before_calls: true,
         }
     }
 

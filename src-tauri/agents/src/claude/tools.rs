@@ -7,14 +7,41 @@ use serde_json::Value;
 use super::edits::{self, Before};
 use super::wire::Call;
 use crate::text::{self, fields, plain};
-use crate::{Format, Todo, TodoState};
+use crate::{Format, Reach, Todo, TodoState};
 
 pub const QUESTION: &str = "AskUserQuestion";
 pub const PLAN: &str = "ExitPlanMode";
 pub const TODOS: &str = "TodoWrite";
+pub const READING: [&str; 5] = ["Read", "Glob", "Grep", "WebFetch", "WebSearch"];
+/// The other tools that change no file of the project.
+const BOOKKEEPING: [&str; 10] = [
+    QUESTION,
+    PLAN,
+    TODOS,
+    "EnterPlanMode",
+    "ToolSearch",
+    "TaskCreate",
+    "TaskGet",
+    "TaskList",
+    "TaskOutput",
+    "TaskUpdate",
+];
 /// The fields that say most about a call, best first.
 const TELLING: [&str; 8] = ["command", "pattern", "url", "query", "skill", "description", "subject", "plan"];
 const NO_PLAN: &str = "Claude Code wrote no plan of its own, so this is about what it said above.";
+
+/// Questions, plans and to-do lists are shown in forms of their own.
+pub fn has_item(call: &Call) -> bool {
+    ![QUESTION, PLAN, TODOS].contains(&call.name.as_str())
+}
+
+pub fn reach(call: &Call) -> Reach {
+    match call.name.as_str() {
+        _ if call.edits() => Reach::of_edit(call.file().as_slice()),
+        name if READING.contains(&name) || BOOKKEEPING.contains(&name) => Reach::Nothing,
+        _ => Reach::Anything,
+    }
+}
 
 pub fn name(call: &Call) -> String {
     if call.agent_id.is_some() { format!("Subagent: {}", call.name) } else { call.name.clone() }
@@ -67,4 +94,26 @@ pub fn todos(call: &Call) -> Vec<Todo> {
 /// The file that the call is about, relative to `folder` if it is inside.
 fn file<'a>(call: &'a Call, folder: &Path) -> Option<&'a str> {
     Some(text::relative(call.file()?, folder))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_known_tools_have_a_narrow_reach() {
+        for (name, input, expected) in [
+            ("Write", json!({"file_path": "a"}), Reach::NamedFiles),
+            ("NotebookEdit", json!({"notebook_path": "a"}), Reach::NamedFiles),
+            ("Edit", json!({}), Reach::Anything),
+            ("Read", json!({"file_path": "a"}), Reach::Nothing),
+            (QUESTION, json!({}), Reach::Nothing),
+            ("Bash", json!({"command": "ls"}), Reach::Anything),
+            ("mcp__files__Read", json!({"file_path": "a"}), Reach::Anything),
+        ] {
+            assert_eq!(reach(&Call { id: "1".into(), name: name.into(), input, agent_id: None }), expected, "{name}");
+        }
+    }
 }

@@ -10,7 +10,7 @@ use super::edits::Before;
 use super::requests::Request;
 use super::tools::{self, PLAN, QUESTION, TODOS};
 use super::wire::{Block, Call, Content, Delta, Message};
-use crate::report::{Prose, Reporter};
+use crate::report::{NextCall, Prose, Reporter};
 use crate::{ApprovalState, Event, Item, ItemId, ToolState};
 
 pub struct Transcript {
@@ -36,9 +36,15 @@ impl Transcript {
         self.reporter.put(id, request.item(&self.folder, state));
     }
 
-    pub async fn pause(&self, call: &Call) {
-        let edited = call.file().filter(|_| call.edits()).map(PathBuf::from);
-        self.reporter.pause(&tools::name(call), &tools::summary(call, &self.folder), Vec::from_iter(edited)).await;
+    pub async fn pause(&mut self, call: &Call) {
+        let files = Vec::from_iter(call.file().filter(|_| call.edits()).map(PathBuf::from));
+        let item = tools::has_item(call).then(|| item_id(call));
+        if item.is_some() {
+            // A subagent may have announced the call before the turn began, and its result must still end the item.
+            self.calls.entry(call.id.clone()).or_insert_with(|| (call.clone(), Before::Unknown));
+        }
+        let (name, summary) = (&tools::name(call), &tools::summary(call, &self.folder));
+        self.reporter.pause(NextCall { name, summary, files, reach: tools::reach(call), item }).await;
     }
 
     pub fn stream(&mut self, delta: Delta) {
@@ -56,7 +62,7 @@ impl Transcript {
                 Block::Thinking { thinking } if subagent.is_none() => self.reporter.settle(Prose::Thinking, &thinking),
                 Block::ToolUse(call) => {
                     // A subagent's call shows once it has ended: it may outlast the turn without being interrupted.
-                    if subagent.is_none() && ![QUESTION, PLAN, TODOS].contains(&&*call.name) {
+                    if subagent.is_none() && tools::has_item(&call) {
                         self.tool(&call, &Before::Unknown, String::new(), ToolState::Running);
                     }
                     let call = Call { agent_id: subagent.clone(), ..call };
@@ -104,6 +110,10 @@ impl Transcript {
     fn tool(&mut self, call: &Call, before: &Before, output: String, state: ToolState) {
         let (summary, (input, format)) = (tools::summary(call, &self.folder), tools::input(call, &self.folder, before));
         let item = Item::Tool { name: tools::name(call), summary, input, format, output, state };
-        self.reporter.put(&ItemId(format!("tool-{}", call.id)), item);
+        self.reporter.put(&item_id(call), item);
     }
+}
+
+fn item_id(call: &Call) -> ItemId {
+    ItemId(format!("tool-{}", call.id))
 }

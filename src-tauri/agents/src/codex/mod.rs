@@ -57,6 +57,7 @@ impl Adapter for CodexAdapter {
             can_steer: true,
             can_import: true,
             takes_images: true,
+            pauses_before_calls: true,
         }
     }
 

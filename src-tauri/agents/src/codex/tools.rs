@@ -8,17 +8,21 @@ use serde_json::{Map, Value, json};
 
 use super::server::{Fault, Server};
 use super::{each, words};
-use crate::report::Reporter;
-use crate::{ToolServer, text};
+use crate::report::{NextCall, Reporter};
+use crate::{ItemId, Reach, ToolServer, text};
 
 /// What Codex gives as the source of a hook from its command line.
 pub const OWN_HOOK: &str = "sessionFlags";
+/// The tools that change no file and get no item of a call.
+const UNLISTED: [&str; 3] = ["update_plan", "request_user_input", "tool_search"];
+const READING: [&str; 5] =
+    ["view_image", "web_search", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"];
 const PATCH_HEADINGS: [&str; 4] = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
 
 /// On the command line, because the hook can be trusted only by a hash that Codex tells before a conversation opens.
 pub fn hook_arguments() -> Vec<String> {
     let (server, tool, timeout) = (ToolServer::NAME, ToolServer::HOOK, ToolServer::TIMEOUT.as_secs());
-    let input = "{tool='${tool_name}',input='${tool_input}'}";
+    let input = "{tool='${tool_name}',input='${tool_input}',id='${tool_use_id}'}";
     let hook = format!("{{type='mcp_tool',server='{server}',tool='{tool}',timeout={timeout},input={input}}}");
     vec!["-c".into(), format!("hooks.PreToolUse=[{{hooks=[{hook}]}}]")]
 }
@@ -55,13 +59,24 @@ pub async fn pause(reporter: Reporter, hook: &Value, folder: &Path) {
     let command = words(&hook["input"]["command"]);
     // Codex also applies a patch that comes as a command.
     let files = patched_files(command);
-    let (name, summary) = match words(&hook["tool"]) {
+    let tool = words(&hook["tool"]);
+    let (name, summary) = match tool {
         "" => return,
         "Bash" => ("Command", command.into()),
         "apply_patch" => ("Edit", files.iter().map(|file| text::relative(file, folder)).collect::<Vec<_>>().join(", ")),
         other => (other, String::new()),
     };
-    reporter.pause(name, &summary, files.into_iter().map(PathBuf::from).collect()).await;
+    let item = hook["id"].as_str().filter(|_| !UNLISTED.contains(&tool)).map(|id| ItemId(id.into()));
+    let (reach, files) = (reach(tool, &files), files.into_iter().map(PathBuf::from).collect());
+    reporter.pause(NextCall { name, summary: &summary, files, reach, item }).await;
+}
+
+fn reach(tool: &str, files: &[&str]) -> Reach {
+    match tool {
+        "apply_patch" => Reach::of_edit(files),
+        _ if UNLISTED.contains(&tool) || READING.contains(&tool) => Reach::Nothing,
+        _ => Reach::Anything,
+    }
 }
 
 fn patched_files(patch: &str) -> Vec<&str> {
@@ -72,6 +87,13 @@ fn patched_files(patch: &str) -> Vec<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_command_can_change_more_than_the_patch_that_it_holds() {
+        assert_eq!(reach("apply_patch", &["a"]), Reach::NamedFiles);
+        assert_eq!([reach("Bash", &["a"]), reach("apply_patch", &[])], [Reach::Anything; 2]);
+        assert_eq!(reach("update_plan", &[]), Reach::Nothing);
+    }
 
     #[test]
     fn a_patch_names_each_file_that_it_touches_and_none_that_it_quotes() {

@@ -37,6 +37,7 @@ impl Adapter for ShellAdapter {
             can_steer: false,
             can_import: false,
             takes_images: false,
+            pauses_before_calls: false,
         }
     }
 

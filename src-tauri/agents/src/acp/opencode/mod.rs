@@ -22,6 +22,8 @@ use crate::Image;
 
 /// A command that OpenCode obeys and does not list.
 pub const COMPACT: &str = "compact";
+/// The tools that change no file, among those that ACP gives no kind.
+pub const BOOKKEEPING: [&str; 5] = ["todowrite", "todoread", "question", "skill", "websearch"];
 
 /// Images and briefings as the parts of a stored message.
 pub fn parts(images: &[Image], briefings: &[String]) -> Vec<Value> {

@@ -7,11 +7,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::guard::Rule;
-use crate::acp::calls::{Edit, relative_names};
+use crate::acp::calls::{Edit, item_id, relative_names};
 use crate::acp::requests::{Asker, Request, approval, are_plain_files_in};
 use crate::acp::turn::Turn;
 use crate::acp::{list, string};
-use crate::{Access, Answer, Format, Item, text};
+use crate::report::NextCall;
+use crate::{Access, Answer, Format, Item, Reach, text};
 
 const ONLY_PLANNING: &str =
     "This thread is in plan mode, so nothing may be changed or run. Read, and reply with a plan.";
@@ -44,13 +45,20 @@ impl Turn<'_> {
             return self.reply_to_permission(&Permission { id, ..Permission::default() }, None);
         };
         let edit = (permission.kind == "edit").then(|| edit(&permission.metadata, &self.connection.folder));
+        let call = permission.tool["callID"].as_str();
+        // A subagent's calls get no items.
+        let item = call.filter(|_| permission.session == self.place.session).map(item_id);
         if let Some(edit) = &edit {
-            self.calls.set_edit(string(&permission.tool["callID"]), edit.clone());
-            let files = edit.files.iter().map(PathBuf::from).collect();
-            self.reporter.pause("Edit", &relative_names(&edit.files, &self.connection.folder), files).await;
+            self.calls.set_edit(call.unwrap_or_default(), edit.clone());
+            let summary = &relative_names(&edit.files, &self.connection.folder);
+            let (files, reach) = (edit.files.iter().map(PathBuf::from).collect(), Reach::of_edit(&edit.files));
+            self.reporter.pause(NextCall { name: "Edit", summary, files, reach, item }).await;
         } else if permission.kind == "bash" {
             let command = permission.metadata["command"].as_str().map(String::from);
-            self.reporter.pause("Run", &command.unwrap_or_else(|| permission.patterns.join("; ")), Vec::new()).await;
+            let summary = &command.unwrap_or_else(|| permission.patterns.join("; "));
+            self.reporter
+                .pause(NextCall { name: "Run", summary, files: Vec::new(), reach: Reach::Anything, item })
+                .await;
         }
         if let Some(answer) = self.verdict(&permission, edit.as_ref()).await {
             return self.reply_to_permission(&permission, Some(&answer));
