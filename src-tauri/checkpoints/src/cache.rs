@@ -128,7 +128,7 @@ impl Folder {
             let Ok(name) = name.to_str() else { continue };
             path.replace_range(own.., name);
             match node {
-                Node::File(_) | Node::Skipped(SkipReason::TooLarge) => visit(path),
+                Node::File(_) | Node::Skipped(SkipReason::TooLarge | SkipReason::Changing) => visit(path),
                 Node::Folder(folder) => {
                     path.push('/');
                     folder.each_file(path, visit);
@@ -138,24 +138,57 @@ impl Folder {
         }
     }
 
-    /// Whether the store holds every object that this names. If not, a checkpoint built on it would have holes.
-    pub fn is_backed_by(&self, stored: &Inventory) -> bool {
-        let Some((tree, here)) = self.stored else { return false };
-        [Some(tree.files), tree.notes, here].into_iter().flatten().all(|id| stored.has(id))
+    /// Whether every object that this names is there. If not, a checkpoint built on it would have holes.
+    pub fn is_backed_by(&self, has: &impl Fn(ObjectId) -> bool) -> bool {
+        self.has_own_objects(has)
             && self.entries.iter().all(|entry| match &entry.node {
-                Node::File(file) => stored.has(file.id),
-                Node::Folder(folder) => folder.is_backed_by(stored),
+                Node::File(file) => has(file.id),
+                Node::Folder(folder) => folder.is_backed_by(has),
                 Node::Skipped(_) => true,
             })
     }
 
+    fn has_own_objects(&self, has: &impl Fn(ObjectId) -> bool) -> bool {
+        self.stored.is_some_and(|(tree, here)| [Some(tree.files), tree.notes, here].into_iter().flatten().all(has))
+    }
+
+    /// A copy of a preview's walk in which whatever the store lacks will be read and written again, along with every
+    /// folder above it. `None` if the store lacks nothing.
+    pub fn invalidating_unstored(&self, stored: &Inventory) -> Option<Self> {
+        let mut entries: Option<Vec<Entry>> = None;
+        for (position, entry) in self.entries.iter().enumerate() {
+            let invalid = match &entry.node {
+                Node::File(file) => (!stored.has(file.id)).then_some(Node::File(File { settled: false, ..*file })),
+                Node::Folder(folder) => folder.invalidating_unstored(stored).map(Arc::new).map(Node::Folder),
+                Node::Skipped(_) => None,
+            };
+            if let Some(node) = invalid {
+                entries.get_or_insert_with(|| self.entries.to_vec())[position].node = node;
+            }
+        }
+        (entries.is_some() || !self.has_own_objects(&|id| stored.has(id))).then(|| Self {
+            entries: entries.map_or_else(|| self.entries.clone(), Into::into),
+            stored: None,
+            ..self.clone()
+        })
+    }
+
+    /// Whether `path`, or a folder above it, was skipped as ignored.
+    pub fn ignores(&self, path: &[u8]) -> bool {
+        let (name, rest) = path.split_once_str("/").unwrap_or((path, b""));
+        match self.position(name).map(|position| &self.entries[position].node) {
+            Some(Node::Folder(folder)) => folder.ignores(rest),
+            node => matches!(node, Some(Node::Skipped(SkipReason::Ignored))),
+        }
+    }
+
     /// A copy in which the file at `path` will be read again, whatever its stamp.
-    pub fn doubting(&self, path: &[u8]) -> Self {
+    pub fn invalidating(&self, path: &[u8]) -> Self {
         let (name, rest) = path.split_once_str("/").unwrap_or((path, b""));
         let mut entries = self.entries.to_vec();
         match self.position(name).map(|position| &mut entries[position].node) {
             Some(Node::File(file)) => file.settled = false,
-            Some(Node::Folder(folder)) => *folder = Arc::new(folder.doubting(rest)),
+            Some(Node::Folder(folder)) => *folder = Arc::new(folder.invalidating(rest)),
             Some(Node::Skipped(_)) | None => {}
         }
         Self { entries: entries.into(), ..self.clone() }

@@ -42,6 +42,11 @@ impl State {
         self.content().is_some()
     }
 
+    /// Whether the two are the same but for their modes.
+    pub fn same_content(self, other: Self) -> bool {
+        std::mem::discriminant(&self) == std::mem::discriminant(&other) && self.content() == other.content()
+    }
+
     pub(crate) fn content(self) -> Option<ObjectId> {
         match self {
             Self::File { id, .. } | Self::Link { id } => Some(id),
@@ -123,10 +128,7 @@ fn compare(context: Context, path: BString, from: Option<Entry>, to: Option<Entr
     let (from, to) = (State::of(from), State::of(to));
     match (&diff.staying, to) {
         (Some(_), State::Absent) => {}
-        (Some(Skipped { path: inside, reason }), State::File { .. } | State::Link { .. }) => {
-            let why = format!("was a file, and is now a folder holding {inside} ({reason}); move that out of the way");
-            diff.obstacles.push(Obstacle { path, why });
-        }
+        (Some(inside), State::File { .. } | State::Link { .. }) => diff.obstacles.push(inside.in_the_way_of(path)),
         _ if from == to => {}
         _ => diff.changes.insert(0, Change { path, from, to }),
     }
@@ -134,12 +136,13 @@ fn compare(context: Context, path: BString, from: Option<Entry>, to: Option<Entr
 }
 
 fn compare_folders(context: Context, path: &BString, from: Option<Tree>, to: Option<Tree>) -> Result<Diff> {
+    context.reader.cancel.check()?;
     let read = |tree: Option<Tree>| match tree {
         Some(tree) => format::read_folder(context.reader, tree).ok_or_else(|| Error::Damaged { path: path.clone() }),
         None => Ok(Listing::new()),
     };
     let (from, mut to) = (read(from)?, read(to)?);
-    let mut diff = Diff { obstacles: respell(context, path, &from, &mut to)?, ..Diff::default() };
+    let mut diff = Diff { obstacles: match_spellings(context, path, &from, &mut to)?, ..Diff::default() };
     let differing: BTreeSet<&BString> =
         from.keys().chain(to.keys()).filter(|&name| from.get(name) != to.get(name)).collect();
     let parts: Vec<Diff> = differing
@@ -157,7 +160,7 @@ fn compare_folders(context: Context, path: &BString, from: Option<Tree>, to: Opt
 
 /// A name that changed only in case is removed and made anew, like any other. But what is skipped under either
 /// spelling must stay, so then `to` is given the present one. Returns the names that the disk cannot hold.
-fn respell(context: Context, path: &BString, from: &Listing, to: &mut Listing) -> Result<Vec<Obstacle>> {
+fn match_spellings(context: Context, path: &BString, from: &Listing, to: &mut Listing) -> Result<Vec<Obstacle>> {
     let Some(disk) = context.disk else { return Ok(Vec::new()) };
     let is_taken = |name: &[u8]| disk.join(sys::as_path(&path::join(path, name))).symlink_metadata().is_ok();
     let holds_skipped = |name: &BString, listing: &Listing| {

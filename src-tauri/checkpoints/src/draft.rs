@@ -6,11 +6,9 @@ use bstr::{BString, ByteSlice};
 
 use crate::diff::State;
 use crate::error::{Error, Result};
-use crate::format::{self, Entry, Root, SkipReason};
+use crate::format::{self, Entry, NEW_FOLDER_MODE, Root, SkipReason};
 use crate::id::{CheckpointId, Kind, ObjectId};
 use crate::objects::{Batch, Blob, Reader};
-
-const NEW_FOLDER_MODE: u32 = 0o755;
 
 pub struct Draft<'a> {
     reader: &'a Reader<'a>,
@@ -46,6 +44,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn find(&mut self, path: &[u8]) -> Result<Found> {
+        self.reader.cancel.check()?;
         let mut node = &mut self.top;
         for name in names(path) {
             if let Node::Stored(Entry::Skipped(_)) = node {
@@ -102,7 +101,7 @@ impl<'a> Draft<'a> {
         match self.new_blobs.get(&id).cloned().map(Blob::Small).or_else(|| self.reader.blob(id)) {
             Some(Blob::Small(content)) => Ok(Some(content)),
             Some(Blob::Large { .. }) => Ok(None),
-            None => Err(Error::Damaged { path: path.into() }),
+            None => Err(self.reader.failure(id, path)),
         }
     }
 

@@ -8,10 +8,12 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 /// Each message gives the cause, then the way out.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("the folder {} does not exist; put it back, or create it again (an empty one can be rewound to its files)", .0.display())]
+    #[error("the folder {} does not exist; put it back, locate the folder if it has moved, or create it again (an empty one can be rewound to its files)", .0.display())]
     FolderMissing(PathBuf),
-    #[error("{} is not a folder; pick a folder, or put the folder back in its place", .0.display())]
+    #[error("{} is not a folder; pick a folder, put the folder back in its place, or locate the folder if it has moved", .0.display())]
     NotAFolder(PathBuf),
+    #[error("the disk that holds {} is not mounted; mount it, or locate the folder if it has moved", .0.display())]
+    FolderAway(PathBuf),
     #[error("the folder {} cannot be read ({source}); give yourself permission to read it", folder.display())]
     FolderUnreadable { folder: PathBuf, source: io::Error },
     #[error(
@@ -26,6 +28,13 @@ pub enum Error {
     Store { path: PathBuf, source: io::Error },
     #[error("the checkpoint is damaged or missing from the store{}; pick another reply, or rewind the conversation only", at(.path))]
     Damaged { path: BString },
+    /// A preview did not keep this file's content, and the folder no longer has it.
+    #[error("{path} has changed since it was previewed; look again")]
+    Changed { path: BString },
+    #[error("it was cancelled, and nothing was changed")]
+    Cancelled,
+    #[error("this restore was only previewed, so the present files are not saved; prepare it again to apply it")]
+    OnlyPreviewed,
     #[error("{}", list(.0))]
     Blocked(Vec<Obstacle>),
     /// The journal stays, and settling it is tried again later.
@@ -75,6 +84,7 @@ impl<T> InStore<T> for io::Result<T> {
     fn in_store(self, path: &Path) -> Result<T> {
         self.map_err(|source| match source.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Error::LowSpace,
+            _ if is_cancellation(&source) => Error::Cancelled,
             _ => Error::Store { path: path.to_owned(), source },
         })
     }
@@ -86,11 +96,7 @@ impl<T> InStore<T> for Result<T, git2::Error> {
     }
 }
 
-/// Turns "it is not there" into `None`.
-pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Ok(value) => Ok(Some(value)),
-        Err(error) if crate::sys::is_absent(&error) => Ok(None),
-        Err(error) => Err(error),
-    }
+/// Whether a stream failed only because its work was cancelled.
+pub(crate) fn is_cancellation(error: &io::Error) -> bool {
+    matches!(error.get_ref().and_then(|inner| inner.downcast_ref()), Some(Error::Cancelled))
 }

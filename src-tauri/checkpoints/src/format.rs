@@ -6,9 +6,13 @@ use std::fmt;
 use bstr::{BString, ByteSlice};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Obstacle, Result};
 use crate::id::{CheckpointId, Kind, ObjectId};
 use crate::objects::{Batch, Reader};
+use crate::tree::{TREE_MODE, parse_record, parse_tree};
+
+/// For a folder that must be made, and whose own mode is not known.
+pub const NEW_FOLDER_MODE: u32 = 0o755;
 
 const VERSION: &str = "1";
 const FILES: &[u8] = b"files";
@@ -17,7 +21,6 @@ const ABOUT: &[u8] = b"about";
 const HERE: &[u8] = b"here";
 const BELOW: &[u8] = b"in.";
 
-const TREE_MODE: &str = "40000";
 const LINK_MODE: &str = "120000";
 const PLAIN_MODE: &str = "100644";
 const EXECUTABLE_MODE: &str = "100755";
@@ -34,10 +37,14 @@ pub enum SkipReason {
     OwnData,
     /// A `.git` that git could not read.
     UnreadableRepository,
+    /// A mount point whose disk is not mounted.
+    Away,
+    /// A large file that was being rewritten each time that it was read.
+    Changing,
 }
 
 impl SkipReason {
-    const TAGS: [(Self, &str); 8] = [
+    const TAGS: [(Self, &str); 10] = [
         (Self::Ignored, "ignored"),
         (Self::Repository, "repository"),
         (Self::Unreadable, "unreadable"),
@@ -46,6 +53,8 @@ impl SkipReason {
         (Self::TooDeep, "too-deep"),
         (Self::OwnData, "own-data"),
         (Self::UnreadableRepository, "unreadable-repository"),
+        (Self::Away, "away"),
+        (Self::Changing, "changing"),
     ];
 
     /// Whether the user would not expect it, and so is told.
@@ -73,6 +82,8 @@ impl fmt::Display for SkipReason {
             Self::TooDeep => "nested too deeply",
             Self::OwnData => "Respool's own data directory",
             Self::UnreadableRepository => "git could not read it, so ignored files that it tracks are left out",
+            Self::Away => "away: the disk that belongs here is not mounted",
+            Self::Changing => "kept changing while it was being read",
         })
     }
 }
@@ -81,6 +92,15 @@ impl fmt::Display for SkipReason {
 pub struct Skipped {
     pub path: BString,
     pub reason: SkipReason,
+}
+
+impl Skipped {
+    /// For a `folder` that holds this, and so cannot become a file.
+    pub(crate) fn in_the_way_of(&self, folder: BString) -> Obstacle {
+        let Self { path, reason } = self;
+        let why = format!("was a file, and is now a folder holding {path} ({reason}); move that out of the way");
+        Obstacle { path: folder, why }
+    }
 }
 
 /// One folder: the plain git tree of its files, and the notes on what such a tree cannot say.
@@ -197,12 +217,6 @@ pub fn read_root(reader: &Reader, id: CheckpointId) -> Result<Root> {
     read().ok_or(Error::Damaged { path: BString::default() })
 }
 
-/// The objects that a tree names, and their kinds.
-pub fn children(tree: &[u8]) -> Option<impl Iterator<Item = (Kind, ObjectId)>> {
-    let kind = |mode| if mode == TREE_MODE { Kind::Tree } else { Kind::Blob };
-    Some(parse_tree(tree)?.into_iter().map(move |(mode, _, id)| (kind(mode), id)))
-}
-
 fn usual_mode(git_mode: &str) -> u32 {
     if git_mode == PLAIN_MODE { 0o644 } else { 0o755 }
 }
@@ -223,27 +237,10 @@ fn write_tree(batch: &Batch, mut entries: Vec<(&str, &[u8], ObjectId)>) -> Resul
     batch.add(Kind::Tree, &tree)
 }
 
-fn parse_tree(mut tree: &[u8]) -> Option<Vec<(&str, &[u8], ObjectId)>> {
-    let mut entries = Vec::new();
-    while !tree.is_empty() {
-        let (record, rest) = tree.split_once_str("\0")?;
-        let (mode, name) = parse_record(record)?;
-        let (id, rest) = rest.split_first_chunk()?;
-        entries.push((mode, name, ObjectId(*id)));
-        tree = rest;
-    }
-    Some(entries)
-}
-
 fn push_record(records: &mut Vec<u8>, tag: &str, name: &[u8]) {
     [tag.as_bytes(), b" ", name, b"\0"].iter().for_each(|part| records.extend_from_slice(part));
 }
 
 fn parse_records(records: &[u8]) -> Option<Vec<(&str, &[u8])>> {
     records.strip_suffix(b"\0")?.split_str("\0").map(parse_record).collect()
-}
-
-fn parse_record(record: &[u8]) -> Option<(&str, &[u8])> {
-    let (tag, name) = record.split_once_str(" ")?;
-    Some((std::str::from_utf8(tag).ok()?, name))
 }

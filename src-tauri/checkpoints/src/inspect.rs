@@ -4,7 +4,7 @@ use bstr::BString;
 
 use crate::diff::{Change, Diff, State};
 use crate::draft::{Draft, Found};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::id::CheckpointId;
 use crate::lines::{self, Counted};
 use crate::objects::Blob;
@@ -36,10 +36,12 @@ impl Store {
 
     /// `None` unless the state is a file's or a symlink's. `path` is for the error.
     pub fn content(&self, state: State, path: &BString) -> Result<Option<Content>> {
-        let read = |id| match self.read(|reader| Ok(reader.blob(id)))? {
-            Some(Blob::Small(content)) => Ok(Content::Whole(content)),
-            Some(Blob::Large { size, .. }) => Ok(Content::TooLarge { bytes: size }),
-            None => Err(Error::Damaged { path: path.clone() }),
+        let read = |id| {
+            self.read(|reader| match reader.blob(id) {
+                Some(Blob::Small(content)) => Ok(Content::Whole(content)),
+                Some(Blob::Large { size, .. }) => Ok(Content::TooLarge { bytes: size }),
+                None => Err(reader.failure(id, path)),
+            })
         };
         state.content().map(read).transpose()
     }

@@ -4,7 +4,9 @@
 
 mod adopt;
 mod cache;
+mod capture;
 mod case;
+mod copy;
 mod diff;
 mod draft;
 mod error;
@@ -13,17 +15,22 @@ mod head;
 mod id;
 mod ignore;
 mod inspect;
+mod lease;
+mod limits;
 mod lines;
 mod objects;
 mod path;
+mod presence;
 mod prune;
 mod replay;
 mod restore;
 mod store;
 mod sys;
+mod tree;
 mod walk;
 mod watch;
 
+pub use capture::{Progress, Scan};
 pub use diff::{Change, State};
 pub use draft::Found;
 pub use error::{Error, Obstacle};
@@ -31,16 +38,19 @@ pub use format::{SkipReason, Skipped};
 pub use head::head;
 pub use id::CheckpointId;
 pub use inspect::Content;
+pub use lease::Checkpoint;
+pub use limits::{Cancel, Limits};
 pub use lines::{Counted, Hunk, Lines, hunks, is_binary};
 pub use objects::LARGE_BYTES;
 pub use prune::Pruning;
 pub use replay::{Pick, Replay, Replayed};
-pub use restore::Restore;
-pub use store::{Checkpoint, Files, Limits, Look, Progress, Store};
+pub use restore::{Restore, Returning};
+pub use store::{Files, Store};
 pub use sys::{check_folder, free_bytes};
 
 /// What differs between systems, for callers that touch files or run git themselves.
 pub mod os {
+    pub use crate::copy::copy_new;
     pub use crate::sys::{
         as_bytes, as_path, command, is_executable, make_private, permissions, set_permissions, sync_dir,
     };

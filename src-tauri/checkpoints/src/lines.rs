@@ -7,7 +7,7 @@ use git2::{DiffOptions, Patch};
 use rayon::prelude::*;
 
 use crate::diff::{Change, State};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, is_cancellation};
 use crate::in_parallel;
 use crate::objects::{Blob, Reader};
 
@@ -33,13 +33,26 @@ pub type Counted = Vec<(Change, Option<Lines>)>;
 /// Also returns the bytes to be written in all. With `check_large`, large files are read through too, to prove them whole.
 pub(crate) fn count_all(reader: &Reader, changes: Vec<Change>, check_large: bool) -> Result<(Counted, u64)> {
     let read = |change: &Change| {
+        reader.cancel.check()?;
+        let is_unstored = |state: State| state.content().is_some_and(|id| reader.is_unstored(id));
+        let damaged = || Error::Damaged { path: change.path.clone() };
         let open = |state: State| state.content().map_or(Some(None), |id| reader.blob(id).map(Some));
-        let (now, then) = (open(change.from)?, open(change.to)?);
+        let (now, then) = match (open(change.from), open(change.to)) {
+            (Some(now), Some(then)) => (now, then),
+            (None, _) if !is_unstored(change.from) => return Err(damaged()),
+            (_, None) if !is_unstored(change.to) => return Err(damaged()),
+            // A preview did not keep the file, and it has changed since.
+            (_, then) => return Ok((None, then.flatten().as_ref().map_or(0, Blob::size))),
+        };
         let (lines, bytes) = (count(then.as_ref(), now.as_ref()), then.as_ref().map_or(0, Blob::size));
-        [now, then].into_iter().flatten().filter(|_| check_large).try_for_each(|blob| blob.copy_to(io::sink())).ok()?;
-        Some((lines, bytes))
+        for (blob, state) in [(now, change.from), (then, change.to)] {
+            if let Some(blob) = blob.filter(|_| check_large && !is_unstored(state)) {
+                let checked = blob.copy_to(reader.cancel.interrupting(io::sink()));
+                checked.map_err(|error| if is_cancellation(&error) { Error::Cancelled } else { damaged() })?;
+            }
+        }
+        Ok((lines, bytes))
     };
-    let read = |change| read(change).ok_or_else(|| Error::Damaged { path: change.path.clone() });
     let (lines, sizes): (Vec<_>, Vec<u64>) = in_parallel(|| changes.par_iter().map(read).collect::<Result<_>>())?;
     Ok((changes.into_iter().zip(lines).collect(), sizes.iter().sum()))
 }

@@ -1,5 +1,7 @@
 //! Paths inside a folder: raw bytes with `/` between the names. The folder itself is the empty path.
 
+use std::ops::Range;
+
 use bstr::{BString, ByteSlice};
 
 pub fn join(parent: &[u8], name: &[u8]) -> BString {
@@ -14,4 +16,9 @@ pub fn split(path: &[u8]) -> (&[u8], &[u8]) {
 /// From the parent up to the folder itself.
 pub fn ancestors(path: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| split(path).0)).skip(1)
+}
+
+/// Every path inside the folder at `path` sorts within this range.
+pub fn below(path: &[u8]) -> Range<BString> {
+    [path, b"/"].concat().into()..[path, b"0"].concat().into()
 }

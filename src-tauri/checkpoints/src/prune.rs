@@ -4,15 +4,17 @@ use std::collections::HashSet;
 use std::fs;
 
 use bstr::BString;
-use parking_lot::MutexGuard;
+use parking_lot::{MutexGuard, RwLockWriteGuard};
 
-use crate::error::{Error, InStore, Result, if_present};
-use crate::format;
+use crate::error::{Error, InStore, Result};
 use crate::id::{CheckpointId, IdSet, Kind, ObjectId};
+use crate::lease::Checkpoint;
+use crate::limits::Cancel;
 use crate::objects::pack::{self, Builder, Pack};
-use crate::objects::{Inventory, Reader};
-use crate::store::{State, Store};
-use crate::sys;
+use crate::objects::{INDEX_BYTES_AN_OBJECT, Inventory, Reader};
+use crate::store::Store;
+use crate::sys::{self, if_present};
+use crate::tree;
 
 /// Each checkpoint adds a small pack, and every pack slows reading a little.
 const MOST_SMALL_PACKS: usize = 24;
@@ -33,51 +35,72 @@ struct Live {
 }
 
 impl Store {
-    /// Removes everything but the checkpoints that `keep` returns and those that are held.
+    /// Removes everything but the checkpoints that `keep` returns, those that are held, and what an open restore needs.
     ///
     /// `keep` is asked once the held ones are known, so a checkpoint that its holder records and then lets go of is
     /// never missed. If it returns `None`, nothing is removed. Run one pruning of a store at a time.
     pub fn prune(&self, pruning: Pruning, keep: impl FnOnce() -> Option<Vec<CheckpointId>>) -> Result<()> {
+        let never = Cancel::default();
         let mut state = self.state.lock();
-        self.take_stock(&mut state)?;
+        self.take_stock(&mut state, false, &never)?;
         if !pruning.keep_latest {
             self.forget_cache(&mut state)?;
         }
-        let mut roots: Vec<CheckpointId> =
-            state.leases.iter().filter_map(|lease| lease.upgrade()).map(|id| *id).collect();
+        let held = self.leases.lock().begin_pruning();
+        let mut roots: Vec<CheckpointId> = held.iter().map(Checkpoint::id).collect();
         roots.extend(state.last.as_ref().map(|(_, id)| *id));
-        state.since_pruning_began = Some(Vec::new());
         let stored = state.inventory.as_ref().map(|inventory| inventory.ids.clone()).unwrap_or_default();
         drop(state);
 
-        let swept = keep().map_or(Ok(()), |kept| {
-            let mut live = Live::default();
-            Reader::with(&self.layout, |reader| live.mark(reader, &stored, roots.into_iter().chain(kept)))?;
-            drop(stored);
+        // A restore that begins after this holds its checkpoints. One that is settled after it is known to `keep`.
+        let swept = self.needs_of_open_restore().and_then(|(present, blobs)| {
+            let Some(kept) = keep() else { return Ok(()) };
+            let mut live = Live { objects: blobs, ..Live::default() };
+            let roots = roots.into_iter().chain(present).chain(kept);
+            Reader::with(&self.objects, &never, |reader| live.mark(reader, &stored, roots))?;
+            drop((stored, held));
             self.sweep(pruning, &mut live)
         });
-        self.state.lock().since_pruning_began = None;
+        self.leases.lock().since_pruning_began = None;
         if let Err(Error::Damaged { .. }) = swept {
-            self.repair()?;
+            self.repair(&never)?;
         }
         swept
+    }
+
+    /// About the disk space that these checkpoints alone would take after a thorough pruning.
+    pub fn bytes_of(&self, checkpoints: &[CheckpointId]) -> Result<u64> {
+        self.read(|reader| {
+            let (inventory, mut live) = (Inventory::list(self.layout())?, Live::default());
+            live.mark(reader, &inventory.ids, checkpoints.iter().copied())?;
+            let mut bytes = 0;
+            for &id in inventory.loose.iter().filter(|id| live.objects.remove(id)) {
+                bytes += fs::metadata(self.layout().loose(id)).map_or(0, |file| file.len());
+            }
+            for pack in &inventory.packs {
+                let slots = pack.read_index(self.layout())?.into_iter().flat_map(|index| index.slots);
+                let kept = slots.filter(|slot| live.objects.remove(&slot.id));
+                bytes += kept.map(|slot| slot.bytes.len() as u64 + INDEX_BYTES_AN_OBJECT).sum::<u64>();
+            }
+            Ok(bytes)
+        })
     }
 
     fn sweep(&self, pruning: Pruning, live: &mut Live) -> Result<()> {
         let mut removed = false;
         let packs = self.step(live, |inventory, live| {
-            self.layout.retain_refs(|id| live.roots.contains(&id))?;
+            self.layout().retain_refs(|id| live.roots.contains(&id))?;
             for id in inventory.loose.extract_if(.., |id| !live.objects.contains(id)) {
                 inventory.ids.remove(&id);
                 removed = true;
-                if_present(fs::remove_file(self.layout.loose(id))).in_store(&self.layout.0)?;
+                if_present(fs::remove_file(self.layout().loose(id))).in_store(self.directory())?;
             }
             Ok(inventory.packs.clone())
         })?;
 
         let (mut wasteful, mut small) = (Vec::new(), Vec::new());
         for pack in packs {
-            let Some(index) = pack.read_index(&self.layout)? else { continue };
+            let Some(index) = pack.read_index(self.layout())? else { continue };
             let all: usize = index.slots.iter().map(|slot| slot.bytes.len()).sum();
             let kept =
                 index.slots.iter().filter(|slot| live.objects.contains(&slot.id)).map(|slot| slot.bytes.len()).sum();
@@ -106,33 +129,34 @@ impl Store {
             }
         }
         // The saved cache may name objects that are now gone, which would void it.
-        if removed { self.save_cache(1) } else { Ok(()) }
+        if removed { self.save_cache(self.state.lock(), 1) } else { Ok(()) }
     }
 
     /// Runs a short piece of the sweep with captures held up, and with those made so far counted as live.
     fn step<T>(&self, live: &mut Live, work: impl FnOnce(&mut Inventory, &Live) -> Result<T>) -> Result<T> {
         let mut state = self.state.lock();
-        self.take_stock(&mut state)?;
-        let State { inventory, since_pruning_began, .. } = &mut *state;
-        let stock = inventory.get_or_insert_default();
-        let newer = since_pruning_began.replace(Vec::new()).unwrap_or_default();
-        let result =
-            Reader::with(&self.layout, |reader| live.mark(reader, &stock.ids, newer)).and_then(|()| work(stock, live));
+        let never = Cancel::default();
+        self.take_stock(&mut state, false, &never)?;
+        let moving = self.objects.lock_to_move(&never)?;
+        let stock = state.inventory.get_or_insert_default();
+        let newer = self.leases.lock().since_pruning_began.replace(Vec::new()).unwrap_or_default();
+        let mark = |reader: &Reader| live.mark(reader, &stock.ids, newer.iter().map(Checkpoint::id));
+        let result = Reader::with(&self.objects, &never, mark).and_then(|()| work(stock, live));
         if result.is_err() {
-            *inventory = None;
+            state.inventory = None;
         }
+        RwLockWriteGuard::unlock_fair(moving);
         MutexGuard::unlock_fair(state);
         result
     }
 
     /// Replaces the packs with one that holds their live objects.
     fn rewrite(&self, inventory: &mut Inventory, live: &Live, packs: &[Pack]) -> Result<()> {
-        let damaged = || Error::Damaged { path: BString::default() };
         let (mut merged, mut copied, mut replaced) = (Builder::default(), IdSet::default(), Vec::new());
         for pack in packs.iter().filter(|pack| inventory.packs.contains(pack)) {
-            let index = pack.read_index(&self.layout)?.ok_or_else(damaged)?;
+            let index = pack.read_index(self.layout())?.ok_or_else(damaged)?;
             let (kept, dead): (Vec<_>, Vec<_>) = index.slots.iter().partition(|slot| live.objects.contains(&slot.id));
-            let data = if kept.is_empty() { Vec::new() } else { pack.read_data(&self.layout)? };
+            let data = if kept.is_empty() { Vec::new() } else { pack.read_data(self.layout())? };
             let entries: Vec<_> =
                 kept.iter().map(|slot| slot.entry(&data).ok_or_else(damaged)).collect::<Result<_>>()?;
             // Somebody let git repack the store. Such a pack stays until all of it is garbage.
@@ -140,36 +164,54 @@ impl Store {
                 continue;
             }
             for (slot, entry) in kept.iter().zip(entries).filter(|(slot, _)| copied.insert(slot.id)) {
-                merged.push(&self.layout, slot.id, entry)?;
+                merged.push(self.layout(), slot.id, entry)?;
             }
             for slot in dead {
                 inventory.ids.remove(&slot.id);
             }
             replaced.push(pack);
         }
-        let merged = merged.finish(&self.layout, 0)?;
-        sys::sync_dir(&self.layout.packs()).in_store(&self.layout.packs())?;
+        let merged = merged.finish(self.layout(), 0)?;
+        sys::sync_dir(&self.layout().packs()).in_store(&self.layout().packs())?;
         for pack in replaced.into_iter().filter(|&pack| Some(pack) != merged.as_ref()) {
             inventory.packs.remove(pack);
-            pack.remove(&self.layout)?;
+            pack.remove(self.layout())?;
         }
         inventory.packs.extend(merged);
         Ok(())
     }
 }
 
+fn damaged() -> Error {
+    Error::Damaged { path: BString::default() }
+}
+
 impl Live {
-    fn mark(&mut self, reader: &Reader, stored: &IdSet, roots: impl IntoIterator<Item = CheckpointId>) -> Result<()> {
-        let mut trees: Vec<ObjectId> =
-            roots.into_iter().filter(|&root| self.roots.insert(root)).map(|root| root.0).collect();
-        while let Some(tree) = trees.pop() {
-            // A tree that was lost is left unmarked, so that it is followed should a capture store it again.
-            if !stored.contains(&tree) || !self.objects.insert(tree) {
-                continue;
-            }
+    fn read_unmarked(&self, reader: &Reader, stored: &IdSet, tree: ObjectId) -> Result<Option<Vec<u8>>> {
+        if self.objects.contains(&tree) {
+            Ok(None)
+        } else if stored.contains(&tree) {
             // Without this tree there is no knowing what is safe to remove.
-            let damaged = || Error::Damaged { path: BString::default() };
-            for (kind, id) in format::children(&reader.read(tree).ok_or_else(damaged)?).ok_or_else(damaged)? {
+            reader.read(tree).map(Some).ok_or_else(damaged)
+        } else {
+            Ok(reader.is_unstored(tree).then(|| reader.read(tree)).flatten())
+        }
+    }
+
+    fn mark(&mut self, reader: &Reader, stored: &IdSet, roots: impl IntoIterator<Item = CheckpointId>) -> Result<()> {
+        let mut trees: Vec<ObjectId> = Vec::new();
+        for root in roots {
+            self.roots.insert(root);
+            trees.push(root.0);
+        }
+        while let Some(tree) = trees.pop() {
+            // A preview's trees name stored objects too. A tree that was lost is left unmarked, so that it is followed
+            // should a capture store it again.
+            let Some(content) = self.read_unmarked(reader, stored, tree)? else {
+                continue;
+            };
+            self.objects.insert(tree);
+            for (kind, id) in tree::children(&content).ok_or_else(damaged)? {
                 match kind {
                     Kind::Tree => trees.push(id),
                     Kind::Blob => drop(self.objects.insert(id)),

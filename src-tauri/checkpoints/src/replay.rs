@@ -10,9 +10,11 @@ use crate::draft::{Draft, Found};
 use crate::error::Result;
 use crate::format::{SkipReason, Skipped};
 use crate::id::{CheckpointId, ObjectId};
+use crate::lease::Checkpoint;
+use crate::limits::Limits;
 use crate::lines::is_binary;
 use crate::objects::Reader;
-use crate::store::{Checkpoint, Limits, Store};
+use crate::store::Store;
 
 /// What to do about a path that collides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,17 +126,14 @@ impl Replay {
 impl Store {
     /// Stores `base` with the changes made. No file of the folder is touched, and no conflict marker is ever written.
     pub fn replay(&self, base: CheckpointId, replay: &Replay, limits: &Limits) -> Result<Replayed> {
-        let (mut id, mut omitted) = (base, Omitted::default());
-        let _stored = self.write(limits, |batch| {
-            Reader::with(&self.layout, |reader| {
-                let draft;
-                (draft, omitted) = replay.run(reader, base)?;
-                id = draft.write(batch)?;
-                Ok([id])
-            })
+        let mut omitted = Omitted::default();
+        let checkpoint = self.write_one(limits, |batch, reader| {
+            let draft;
+            (draft, omitted) = replay.run(reader, base)?;
+            draft.write(batch)
         })?;
         Ok(Replayed {
-            checkpoint: self.hold(id),
+            checkpoint,
             collisions: omitted.colliding.into_iter().cloned().collect(),
             skipped: omitted.skipped.into_iter().map(|(path, reason)| Skipped { path: path.clone(), reason }).collect(),
             occupied: omitted.occupied.into_iter().cloned().collect(),

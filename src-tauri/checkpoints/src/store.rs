@@ -1,36 +1,39 @@
-//! One folder's checkpoints.
+//! One folder's checkpoints: what is known of them in memory, and the locks around that.
+//!
+//! The locks are taken in this order: `state`, the one in `objects`, `leases`.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock, Weak};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 use std::{fs, io};
 
 use bstr::BString;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::cache::Folder;
-use crate::error::{Error, InStore, Result, if_present};
-use crate::format::{self, Root, Skipped};
+use crate::error::{InStore, Result};
 use crate::id::CheckpointId;
 use crate::ignore::Repositories;
-use crate::objects::{Batch, Donor, Inventory, Layout, Reader};
-use crate::sys::{self, Stamp};
-use crate::walk::{Walk, Walked};
+use crate::lease::{Checkpoint, Leases};
+use crate::limits::{Cancel, Limits};
+use crate::objects::{Batch, Donor, Inventory, Layout, Objects, Reader};
+use crate::sys::{self, Stamp, if_present};
 use crate::watch::{Listener, Watcher};
 
 const CACHE_FILE: &str = "cache-1";
-/// How long to wait for the watcher before walking instead.
-const WATCHER_PATIENCE: Duration = Duration::from_millis(100);
-/// How long a folder found to have too many files is taken at its word, rather than counted for every turn.
-const OVERFULL_FOR: Duration = Duration::from_secs(300);
 
 pub struct Store {
     pub(crate) folder: PathBuf,
-    pub(crate) layout: Layout,
+    /// For a store of one file, its name in the folder.
+    pub(crate) only: Option<BString>,
+    pub(crate) objects: Objects,
     /// Respool's data directory, if it is inside the folder.
-    own_data: Option<BString>,
+    pub(crate) own_data: Option<BString>,
+    /// Held by whatever adds or removes objects, for as long as that takes.
     pub(crate) state: Mutex<State>,
-    listener: OnceLock<Listener>,
+    pub(crate) leases: Mutex<Leases>,
+    pub(crate) repositories: Repositories,
+    pub(crate) listener: OnceLock<Listener>,
     #[cfg(test)]
     pub(crate) faults: crate::restore::Faults,
 }
@@ -38,49 +41,17 @@ pub struct Store {
 #[derive(Default)]
 pub(crate) struct State {
     pub inventory: Option<Inventory>,
-    /// The last walk, and the checkpoint that it made.
+    /// The last walk that was stored, and the checkpoint that it made. The store has every object that it names.
     pub last: Option<(Arc<Folder>, CheckpointId)>,
-    pub leases: Vec<Weak<CheckpointId>>,
-    /// While a pruning runs, every checkpoint that is made or leased.
-    pub since_pruning_began: Option<Vec<CheckpointId>>,
+    /// The last walk of all, if it was a preview's. It names objects that the store lacks.
+    pub previewed: Option<(Arc<Folder>, Checkpoint)>,
     /// Files read since the cache was last saved.
     pub unsaved: u64,
-    repositories: Repositories,
-    watcher: Option<Watcher>,
-    overfull: Option<(Instant, [Option<Stamp>; 2])>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    pub max_file_bytes: u64,
-    pub max_files: u64,
-    /// A capture that would leave less than this free on the store's disk is not taken.
-    pub reserve_bytes: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Look {
-    /// Checks every file.
-    Everywhere,
-    /// Checks the folders that the watcher heard of, or every file on any doubt.
-    WhereChanged,
-}
-
-/// How far a capture with no earlier one to go by has got, in files. The total is known once they are counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Progress {
-    pub done: u64,
-    pub total: Option<u64>,
-}
-
-/// A checkpoint that is safely on disk. No pruning removes it while this is held.
-#[derive(Clone, Debug)]
-pub struct Checkpoint {
-    lease: Lease,
-    /// Those that the user should be told of.
-    pub skipped: Vec<Skipped>,
-    /// Whether the watcher spared it a full walk.
-    pub watched: bool,
+    pub watcher: Option<Watcher>,
+    /// The mount that the watcher's folder is on.
+    pub watched_mount: Option<u64>,
+    /// When the folder was found to have too many files, with the stamps that would show a remedy.
+    pub overfull: Option<(Instant, [Option<Stamp>; 2])>,
 }
 
 /// The files and symlinks of a checkpoint.
@@ -93,27 +64,36 @@ impl Files {
     }
 }
 
-type Lease = Arc<CheckpointId>;
-
-impl Checkpoint {
-    pub fn id(&self) -> CheckpointId {
-        *self.lease
-    }
-}
-
 impl Store {
     /// Touches nothing yet. `directory` is the store's own, and lies in `data_directory`, which is never captured.
     /// All three paths must have their symlinks resolved.
     pub fn new(folder: &Path, directory: &Path, data_directory: &Path) -> Arc<Self> {
-        Arc::new(Self {
+        Arc::new(Self::of_folder(folder, directory, data_directory))
+    }
+
+    /// A store whose checkpoints hold only `file`, under its name, whatever the ignore rules say.
+    ///
+    /// The symlinks among its parents must be resolved already, since none is followed.
+    pub fn of_file(file: &Path, directory: &Path, data_directory: &Path) -> Arc<Self> {
+        let name = BString::from(sys::as_bytes(file.file_name().unwrap_or_default().as_ref()).into_owned());
+        let own_data = file.starts_with(data_directory).then(|| name.clone());
+        let parent = Self::of_folder(file.parent().unwrap_or(file), directory, data_directory);
+        Arc::new(Self { only: Some(name), own_data, ..parent })
+    }
+
+    fn of_folder(folder: &Path, directory: &Path, data_directory: &Path) -> Self {
+        Self {
             folder: folder.to_owned(),
-            layout: Layout(directory.to_owned()),
+            only: None,
+            objects: Objects::new(directory),
             own_data: data_directory.strip_prefix(folder).ok().map(|inside| sys::as_bytes(inside).into_owned().into()),
             state: Mutex::default(),
+            leases: Mutex::default(),
+            repositories: Repositories::default(),
             listener: OnceLock::new(),
             #[cfg(test)]
             faults: Default::default(),
-        })
+        }
     }
 
     /// `listener` is called for each change that the watcher hears of, and must not block. Give it before any capture.
@@ -121,50 +101,23 @@ impl Store {
         self.listener.get_or_init(|| Arc::new(listener));
     }
 
-    pub fn capture(&self, look: Look, limits: &Limits, progress: &(dyn Fn(Progress) + Sync)) -> Result<Checkpoint> {
-        let mut state = self.state.lock();
-        sys::check_folder(&self.folder)?;
-        self.layout.check_room(0, limits.reserve_bytes)?;
-        // Either of the two ways out of having too many files is likely to change one of these.
-        let signs = [Stamp::of(&self.folder), Stamp::of(&self.folder.join(".gitignore"))];
-        if state.overfull.is_some_and(|(since, then)| since.elapsed() < OVERFULL_FOR && then == signs) {
-            return Err(Error::TooManyFiles { limit: limits.max_files });
-        }
-        let captured = self.walk_and_store(&mut state, look, limits, progress);
-        state.overfull = matches!(captured, Err(Error::TooManyFiles { .. })).then(|| (Instant::now(), signs));
-        captured
-    }
-
-    /// Takes a checkpoint and readies the watcher, so that the next one is quick.
-    pub fn warm_up(&self, limits: &Limits, progress: &(dyn Fn(Progress) + Sync)) -> Result<()> {
-        if self.capture(Look::WhereChanged, limits, progress)?.watched {
-            return Ok(());
-        }
-        let readiness = self.state.lock().watcher.as_ref().map(Watcher::readiness);
-        if let Some(wait) = readiness {
-            wait();
-            // A folder is trusted to be quiet only once it has been scanned under watch.
-            self.capture(Look::WhereChanged, limits, progress)?;
-        }
-        self.save_cache(1000)
-    }
-
     /// Saves what the next run needs to be quick, and gives up the memory and the watches. Does nothing if busy.
     pub fn rest(&self) -> Result<()> {
         if self.state.is_locked() {
             return Ok(());
         }
-        self.save_cache(1)?;
+        self.save_cache(self.state.lock(), 1)?;
         let mut state = self.state.lock();
-        if state.since_pruning_began.is_none() {
-            *state = State { leases: std::mem::take(&mut state.leases), ..State::default() };
+        if self.leases.lock().since_pruning_began.is_none() {
+            *state = State::default();
+            self.repositories.forget();
         }
         Ok(())
     }
 
-    /// Those of the latest checkpoint, if it is in memory.
+    /// Those of the latest checkpoint or preview, if it is in memory.
     pub fn last_files(&self) -> Option<Files> {
-        self.state.lock().last.as_ref().map(|(root, _)| Files(root.clone()))
+        self.state.lock().last_walk().cloned().map(Files)
     }
 
     /// The disk space that the store takes.
@@ -176,171 +129,127 @@ impl Store {
             }
             if_present(fs::read_dir(path))?.into_iter().flatten().map(|entry| sum(&entry?.path())).sum()
         }
-        sum(&self.layout.0).in_store(&self.layout.0)
+        sum(self.directory()).in_store(self.directory())
     }
 
-    fn walk_and_store(
-        &self,
-        state: &mut State,
-        look: Look,
-        limits: &Limits,
-        progress: &(dyn Fn(Progress) + Sync),
-    ) -> Result<Checkpoint> {
-        self.take_stock(state)?;
-        let mut old = state.last.as_ref().map(|(root, _)| root.clone());
-        let focus = match (&mut state.watcher, look, &old) {
-            (Some(watcher), Look::WhereChanged, Some(_)) => watcher.take_changes(WATCHER_PATIENCE),
-            _ => None,
-        };
-        if let (Some(watcher), None) = (&mut state.watcher, &focus) {
-            watcher.forget_changes();
-        }
-        let inventory = state.inventory.get_or_insert_default();
-        let walk = Walk {
-            folder: &self.folder,
-            own_data: self.own_data.as_ref().map(|path| path.as_slice()),
-            limits,
-            repositories: &state.repositories,
-            batch: None,
-            focus: None,
-            progress: &|_| {},
-        };
-        let mut total = None;
-        if old.is_none() {
-            // Counting first refuses an overfull folder before any file is read, and its listings are used again.
-            let counted = Walk { progress: &|done| progress(Progress { done, total: None }), ..walk }.run(None)?;
-            // The watches are set while the files are read.
-            self.watch(&mut state.watcher, &counted);
-            (total, old) = (Some(counted.root.totals.files), Some(counted.root));
-        }
-        let donor = total.map(|files| Donor::open(&state.repositories.pack_directories(), files)).unwrap_or_default();
-        let batch = Batch::new(&self.layout, inventory, donor, limits.reserve_bytes);
-        let report = |done| total.into_iter().for_each(|_| progress(Progress { done, total }));
-        let walk = Walk { batch: Some(&batch), progress: &report, ..walk };
-        let mut walked = Walk { focus: focus.as_ref(), ..walk }.run(old.as_ref())?;
-        let watched = focus.is_some() && !walked.met_changed_hard_link;
-        if focus.is_some() && !watched {
-            walked = walk.run(Some(&walked.root))?;
-        }
-
-        let mut root = Root { tree: walked.root.tree(), mode: walked.root.stamp.permissions(), skipped: Vec::new() };
-        walked.root.add_named_skips(b"", &mut root.skipped);
-        let id = format::write_root(&batch, &root)?;
-        let written = batch.finish()?;
-        inventory.add(written);
-        self.layout.add_ref(id)?;
-
-        self.watch(&mut state.watcher, &walked);
-        state.unsaved += walked.files_read;
-        state.last = Some((walked.root, id));
-        Ok(Checkpoint { lease: state.lease(id), skipped: root.skipped, watched })
+    /// Keeps a checkpoint from being pruned, or a preview from being forgotten, without checking that it is there.
+    pub fn hold(&self, id: CheckpointId) -> Checkpoint {
+        let root = self.objects.unstored.get(id.0);
+        self.leases.lock().hold(id, root)
     }
 
-    fn watch(&self, watcher: &mut Option<Watcher>, walked: &Walked) {
-        watcher.take_if(|watcher| !watcher.can_follow(&walked.root));
-        if watcher.is_none() && walked.is_local {
-            let started = Watcher::start(
-                &self.folder,
-                walked.root.stamp.inode,
-                self.layout.0.join("markers"),
-                self.listener.get().cloned(),
-            );
-            *watcher = started.inspect_err(|error| tracing::info!("walking without a watcher: {error}")).ok();
-        }
-        watcher.iter_mut().for_each(|watcher| watcher.follow(walked.root.clone()));
+    /// The bare git repository.
+    pub fn directory(&self) -> &Path {
+        &self.layout().0
     }
 
-    /// Makes the inventory agree with the disk, and the cache with the inventory.
-    pub(crate) fn take_stock(&self, state: &mut State) -> Result<()> {
-        if state.inventory.as_ref().is_some_and(|inventory| inventory.is_current(&self.layout)) {
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.objects.layout
+    }
+
+    pub(crate) fn lock(&self, cancel: &Cancel) -> Result<MutexGuard<'_, State>> {
+        cancel.wait_for(|patience| self.state.try_lock_for(patience))
+    }
+
+    /// Makes the inventory agree with the disk, and the cache with the inventory. For a `preview`, mends nothing.
+    pub(crate) fn take_stock(&self, state: &mut State, preview: bool, cancel: &Cancel) -> Result<()> {
+        let suffices = |inventory: &Inventory| (preview || inventory.is_checked) && inventory.is_current(self.layout());
+        if state.inventory.as_ref().is_some_and(suffices) {
             return Ok(());
         }
-        self.recount(state, false)
+        let _moving = if preview { None } else { Some(self.objects.lock_to_move(cancel)?) };
+        self.recount(
+            state,
+            |layout| if preview { Inventory::list(layout) } else { Inventory::take(layout, false, cancel) },
+        )
     }
 
-    fn recount(&self, state: &mut State, check_all: bool) -> Result<()> {
+    fn recount(&self, state: &mut State, count: impl FnOnce(&Layout) -> Result<Inventory>) -> Result<()> {
         state.inventory = None;
-        let inventory = Inventory::take(&self.layout, check_all)?;
+        let inventory = count(self.layout())?;
         // A cache that cannot be read costs only time.
-        let saved = || self.layout.load(CACHE_FILE).ok().flatten().map(|(root, id)| (root, CheckpointId(id)));
-        state.last = state.last.take().or_else(saved).filter(|(root, _)| root.is_backed_by(&inventory));
+        let saved = || self.layout().load(CACHE_FILE).ok().flatten().map(|(root, id)| (root, CheckpointId(id)));
+        state.last = state.last.take().or_else(saved).filter(|(root, _)| root.is_backed_by(&|id| inventory.has(id)));
+        let is_readable = |id| inventory.has(id) || self.objects.unstored.get(id).is_some();
+        if state.previewed.take_if(|(root, _)| !root.is_backed_by(&is_readable)).is_some() {
+            // It knows only what changed since that preview.
+            state.watcher = None;
+        }
         state.inventory = Some(inventory);
         Ok(())
     }
 
     /// Checks every stored byte and drops what is damaged. Returns whether anything was.
-    pub(crate) fn repair(&self) -> Result<bool> {
-        let mut state = self.state.lock();
+    pub(crate) fn repair(&self, cancel: &Cancel) -> Result<bool> {
+        let mut state = self.lock(cancel)?;
+        let _moving = self.objects.lock_to_move(cancel)?;
         let files = |state: &State| state.inventory.as_ref().map(|stock| (stock.packs.clone(), stock.ids.len()));
         let before = files(&state);
-        self.recount(&mut state, true)?;
+        self.recount(&mut state, |layout| Inventory::take(layout, true, cancel))?;
         Ok(files(&state) != before)
     }
 
-    /// Saves the cache if that spares the next run reading at least `files` files.
-    pub(crate) fn save_cache(&self, files: u64) -> Result<()> {
-        let mut state = self.state.lock();
+    /// Saves the cache if that saves the next run from reading at least `files` files.
+    pub(crate) fn save_cache(&self, mut state: MutexGuard<'_, State>, files: u64) -> Result<()> {
         let Some((root, id)) = state.last.clone().filter(|_| state.unsaved >= files) else { return Ok(()) };
         state.unsaved = 0;
         drop(state);
-        self.layout.save(CACHE_FILE, &(root, id.0))
+        self.layout().save(CACHE_FILE, &(root, id.0))
     }
 
     pub(crate) fn forget_cache(&self, state: &mut State) -> Result<()> {
-        (state.last, state.watcher) = (None, None);
-        self.layout.discard(CACHE_FILE)
+        (state.last, state.previewed, state.watcher) = (None, None, None);
+        self.layout().discard(CACHE_FILE)
     }
 
     /// Has the next walk read this file again.
-    pub(crate) fn doubt(&self, path: &[u8]) {
-        if let Some((root, _)) = &mut self.state.lock().last {
-            *root = Arc::new(root.doubting(path));
+    pub(crate) fn invalidate(&self, path: &[u8]) {
+        let State { last, previewed, .. } = &mut *self.state.lock();
+        for root in last.iter_mut().map(|(root, _)| root).chain(previewed.iter_mut().map(|(root, _)| root)) {
+            *root = Arc::new(root.invalidating(path));
         }
     }
 
-    /// Keeps a checkpoint from being pruned, without checking that it is there.
-    pub fn hold(&self, id: CheckpointId) -> Checkpoint {
-        self.state.lock().hold(id)
-    }
-
-    /// The bare git repository.
-    pub fn directory(&self) -> &Path {
-        &self.layout.0
-    }
-
-    /// Stores checkpoints that `work` makes without a walk.
+    /// Stores, or previews, checkpoints that `work` makes without a walk.
     pub(crate) fn write<Ids: IntoIterator<Item = CheckpointId>>(
         &self,
         limits: &Limits,
-        work: impl FnOnce(&Batch) -> Result<Ids>,
+        work: impl FnOnce(&Batch, &Reader) -> Result<Ids>,
     ) -> Result<Vec<Checkpoint>> {
-        let mut state = self.state.lock();
-        self.take_stock(&mut state)?;
+        let mut state = self.lock(&limits.cancel)?;
+        self.take_stock(&mut state, limits.preview, &limits.cancel)?;
         let inventory = state.inventory.get_or_insert_default();
-        let batch = Batch::new(&self.layout, inventory, Donor::default(), limits.reserve_bytes);
-        let ids = work(&batch)?;
-        let written = batch.finish()?;
-        inventory.add(written);
-        ids.into_iter().map(|id| self.layout.add_ref(id).map(|()| state.hold(id))).collect()
+        let batch = Batch::new(&self.objects, inventory, Donor::default(), limits);
+        let ids = Reader::with(&self.objects, &limits.cancel, |reader| work(&batch, reader))?;
+        let _previewed = inventory.add(batch.finish()?);
+        ids.into_iter().map(|id| self.publish(id, limits)).collect()
     }
 
-    /// Reads with no pruning or repair moving the objects about.
+    /// As [`Self::write`], for one checkpoint.
+    pub(crate) fn write_one(
+        &self,
+        limits: &Limits,
+        work: impl FnOnce(&Batch, &Reader) -> Result<CheckpointId>,
+    ) -> Result<Checkpoint> {
+        Ok(self.write(limits, |batch, reader| Ok([work(batch, reader)?]))?.remove(0))
+    }
+
+    /// Holds a checkpoint whose batch has finished, and gives it a ref unless it is a preview.
+    pub(crate) fn publish(&self, id: CheckpointId, limits: &Limits) -> Result<Checkpoint> {
+        if !limits.preview {
+            self.layout().add_ref(id)?;
+        }
+        Ok(self.hold(id))
+    }
+
     pub(crate) fn read<T>(&self, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
-        let _state = self.state.lock();
-        Reader::with(&self.layout, work)
+        self.objects.read(&Cancel::default(), work)
     }
 }
 
 impl State {
-    fn hold(&mut self, id: CheckpointId) -> Checkpoint {
-        Checkpoint { lease: self.lease(id), skipped: Vec::new(), watched: false }
-    }
-
-    fn lease(&mut self, id: CheckpointId) -> Lease {
-        let lease = Arc::new(id);
-        self.leases.retain(|lease| lease.strong_count() > 0);
-        self.leases.push(Arc::downgrade(&lease));
-        self.since_pruning_began.iter_mut().for_each(|ids| ids.push(id));
-        lease
+    /// The walk since which the watcher has listened.
+    pub fn last_walk(&self) -> Option<&Arc<Folder>> {
+        self.previewed.as_ref().map(|(root, _)| root).or(self.last.as_ref().map(|(root, _)| root))
     }
 }

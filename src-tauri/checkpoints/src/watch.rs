@@ -66,9 +66,9 @@ impl Watcher {
         });
         // Closing a file is the only sign of a write through a memory map.
         let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
-        let ear = shared.clone();
+        let receiver = shared.clone();
         let config = Config::default().with_follow_symlinks(false).with_event_kinds(kinds);
-        let mut system = RecommendedWatcher::new(move |event| ear.hear(event), config)?;
+        let mut system = RecommendedWatcher::new(move |event| receiver.hear(event), config)?;
         system.watch(&shared.markers, notify::RecursiveMode::NonRecursive)?;
 
         let (trees, waiting) = mpsc::channel::<Arc<Folder>>();
@@ -134,10 +134,15 @@ impl Watcher {
         Some(focus)
     }
 
-    /// Returns a function that waits until the watches are in place.
-    pub fn readiness(&self) -> impl FnOnce() + use<> {
+    /// Returns a function that waits for the watches to be in place, and says whether they were in time.
+    pub fn readiness(&self) -> impl Fn(Duration) -> bool + use<> {
         let shared = self.shared.clone();
-        move || shared.changed.wait_while(&mut shared.heard.lock(), |heard| heard.trees_waiting > 0)
+        move |patience| {
+            !shared
+                .changed
+                .wait_while_for(&mut shared.heard.lock(), |heard| heard.trees_waiting > 0, patience)
+                .timed_out()
+        }
     }
 }
 
@@ -218,8 +223,7 @@ impl Heard {
         if replaces {
             self.lost_track |= path.is_empty();
             // A watch belongs to a directory, not to its name, so none at or below this name can be trusted.
-            let below = BString::from([path, b"/"].concat())..BString::from([path, b"0"].concat());
-            let mut lost: Vec<BString> = self.watched.extract_if(below, |_| true).collect();
+            let mut lost: Vec<BString> = self.watched.extract_if(path::below(path), |_| true).collect();
             lost.extend(self.watched.take(path));
             self.dirty.extend(lost.iter().cloned());
             self.stale.extend(lost);

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use respool_agents::{Access, AgentKind, Options};
-use respool_checkpoints::Look;
+use respool_checkpoints::Scan;
 use rusqlite::Connection;
 
 use crate::api::*;
@@ -80,7 +80,7 @@ impl Engine {
             let prepared = prepare(&id, folder)?;
             // Without it the worktree still works, and only its changes cannot be brought in.
             let base =
-                worktree.as_ref().and_then(|_| self.capture(&self.lock_to_capture(folder), Look::Everywhere).ok());
+                worktree.as_ref().and_then(|_| self.capture(&self.lock_to_capture(folder), Scan::Everywhere).ok());
             self.db.write(|db| {
                 founding.parent_id.as_ref().map(|parent| db::threads::get(db, parent)).transpose()?;
                 worktree.iter().try_for_each(|made| db::folders::set_worktree(db, folder, Some(made)))?;

@@ -2,6 +2,7 @@
 
 mod repository;
 
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::{fs, iter};
@@ -13,10 +14,13 @@ use gix_ignore::glob::{Pattern, wildmatch};
 pub use repository::{Repositories, Repository};
 
 use crate::id::ObjectId;
-use crate::{path, sys};
+use crate::path;
+use crate::sys::{self, Dir};
 
 pub const IGNORE_FILE: &[u8] = b".gitignore";
 pub const GIT: &[u8] = b".git";
+/// Git takes no rules from a larger ignore file either.
+const MAX_IGNORE_FILE_BYTES: u64 = 100 << 20;
 
 /// The rules in force in one directory. Paths count from the top of the repository that encloses the folder.
 #[derive(Clone)]
@@ -156,6 +160,16 @@ impl Patterns {
             pattern.matches_repo_relative_path(path.into(), name_start, Some(is_folder), case, mode)
         };
         self.parsed.get_or_init(parse).iter().rfind(matches).map(|pattern| !pattern.is_negative())
+    }
+}
+
+/// Like git, takes no rules from a symlink or from a file that cannot be read.
+pub fn read_ignore_file(dir: &Dir) -> io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    match dir.open_file(IGNORE_FILE).and_then(|file| file.take(MAX_IGNORE_FILE_BYTES).read_to_end(&mut text)) {
+        Ok(_) => Ok(text),
+        Err(error) if sys::is_exhaustion(&error) => Err(error),
+        Err(_) => Ok(Vec::new()),
     }
 }
 

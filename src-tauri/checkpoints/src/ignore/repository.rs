@@ -55,6 +55,10 @@ impl Repositories {
         self.get(None)
     }
 
+    pub fn forget(&self) {
+        self.0.lock().clear();
+    }
+
     pub fn pack_directories(&self) -> Vec<PathBuf> {
         self.0.lock().values().filter_map(|repository| repository.settings.packs.clone()).collect()
     }

@@ -6,12 +6,12 @@
 use std::fs::{self, File};
 use std::path::PathBuf;
 
-use super::index::{Index, Slot};
+use super::index::{INDEX_BYTES_AN_OBJECT, Index, Slot};
 use super::{list, pack};
 use crate::id::ObjectId;
+use crate::limits::Cancel;
 use crate::sys;
 
-const INDEX_BYTES_AN_OBJECT: u64 = 28;
 const MOST_PACKS: usize = 64;
 
 #[derive(Default)]
@@ -23,11 +23,11 @@ pub struct Donor {
 
 impl Donor {
     /// Passes over whatever cannot be read, and over a history so long that listing it would cost more than it saves.
-    pub fn open(directories: &[PathBuf], files: u64) -> Self {
+    pub fn open(directories: &[PathBuf], files: u64, cancel: &Cancel) -> Self {
         let mut objects_left = (files * 20).min(500_000).max(files * 2);
         let mut donor = Self::default();
         let paths = directories.iter().flat_map(|at| list(at).into_iter().flatten().map(|name| at.join(name)));
-        for index in paths.filter(|path| path.extension() == Some("idx".as_ref())) {
+        for index in paths.filter(|path| path.extension() == Some("idx".as_ref()) && cancel.check().is_ok()) {
             let data = index.with_extension("pack");
             let size = |path: &PathBuf| fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len());
             let (Some(index_bytes), Some(pack_bytes)) = (size(&index), size(&data)) else { continue };

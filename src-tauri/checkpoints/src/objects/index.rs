@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::pack::{SUM_BYTES, checked};
 use crate::id::ObjectId;
 
 const MAGIC: &[u8] = b"\xfftOc\0\0\0\x02";
+const SUM_BYTES: usize = 20;
 const FANOUT_BYTES: usize = 256 * 4;
+pub const INDEX_BYTES_AN_OBJECT: u64 = 28;
 
 pub struct Slot {
     pub id: ObjectId,
@@ -111,4 +112,9 @@ impl<'a> Tables<'a> {
             far => self.far_offsets.get(far & 0x7fff_ffff).map(|offset| u64::from_be_bytes(*offset) as usize),
         }
     }
+}
+
+/// Returns what stands before a file's closing checksum, if that is right.
+pub fn checked(file: &[u8]) -> Option<&[u8]> {
+    file.split_last_chunk().filter(|(body, sum)| ObjectId::digest([*body]).0 == **sum).map(|(body, _)| body)
 }

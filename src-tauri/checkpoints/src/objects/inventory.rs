@@ -1,13 +1,16 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::sync::Arc;
 
-use super::batch::Written;
+use super::blob::Blob;
 use super::pack::{self, Builder, Pack};
-use super::{Layout, list, reader, seal, sealed_size};
-use crate::error::{InStore, Result, if_present};
+use super::unstored::UnstoredObject;
+use super::{Layout, index, list, seal, sealed_size};
+use crate::error::{InStore, Result};
 use crate::id::{IdSet, ObjectId};
-use crate::sys;
+use crate::limits::Cancel;
+use crate::sys::{self, if_present};
 
 /// Which objects the store holds. A capture writes only the others, so this must never claim a lost one.
 #[derive(Default)]
@@ -15,50 +18,72 @@ pub struct Inventory {
     pub packs: BTreeSet<Pack>,
     pub loose: BTreeSet<ObjectId>,
     pub ids: IdSet,
+    /// If not, it is good only for a preview.
+    pub is_checked: bool,
+}
+
+/// What a batch added.
+#[derive(Default)]
+pub struct Written {
+    pub ids: IdSet,
+    pub packs: Vec<Pack>,
+    pub loose: Vec<ObjectId>,
+    pub previewed: Vec<Arc<UnstoredObject>>,
 }
 
 impl Inventory {
     /// Lists the store, checking files that are not sealed, or with `check_all` every file, and saving what it can
     /// from damaged ones.
-    pub fn take(layout: &Layout, check_all: bool) -> Result<Self> {
+    pub fn take(layout: &Layout, check_all: bool, cancel: &Cancel) -> Result<Self> {
         layout.prepare()?;
-        let mut inventory = Self::default();
-        for pack in list_packs(layout)? {
+        let mut inventory = Self { is_checked: true, ..Self::default() };
+        for pack in Pack::list(layout)? {
+            cancel.check()?;
             let trusted = !check_all && is_sealed(layout, &pack) && inventory.add_pack(layout, &pack)?;
             if !trusted && let Some(sound) = mend(layout, pack)? {
                 inventory.add_pack(layout, &sound)?;
             }
         }
-        let objects = layout.0.join("objects");
-        for prefix in list(&objects)?.iter().filter(|name| name.len() == 2) {
-            for id in
-                list(&objects.join(prefix))?.iter().filter_map(|rest| ObjectId::from_hex(&(prefix.clone() + rest)))
-            {
-                if (!check_all && sealed_size(&layout.loose(id)).is_some()) || check_loose(layout, id)? {
-                    inventory.loose.insert(id);
-                    inventory.ids.insert(id);
-                }
+        for id in list_loose(layout)? {
+            cancel.check()?;
+            if (!check_all && sealed_size(&layout.loose(id)).is_some()) || check_loose(layout, id)? {
+                inventory.loose.insert(id);
+                inventory.ids.insert(id);
             }
+        }
+        Ok(inventory)
+    }
+
+    /// Lists the store as it is, and neither checks nor writes anything.
+    pub fn list(layout: &Layout) -> Result<Self> {
+        let mut inventory = Self { packs: Pack::list(layout)?, loose: list_loose(layout)?, ..Self::default() };
+        inventory.ids.extend(&inventory.loose);
+        for pack in inventory.packs.clone() {
+            inventory.add_pack(layout, &pack)?;
         }
         Ok(inventory)
     }
 
     /// Whether the store's files are still the ones that were listed.
     pub fn is_current(&self, layout: &Layout) -> bool {
-        layout.packs().is_dir()
-            && list_packs(layout).is_ok_and(|packs| packs == self.packs)
-            && self.packs.iter().all(|pack| is_sealed(layout, pack))
-            && self.loose.iter().all(|&id| sealed_size(&layout.loose(id)).is_some())
+        let is_untouched = || {
+            layout.packs().is_dir()
+                && self.packs.iter().all(|pack| is_sealed(layout, pack))
+                && self.loose.iter().all(|&id| sealed_size(&layout.loose(id)).is_some())
+        };
+        Pack::list(layout).is_ok_and(|packs| packs == self.packs) && (!self.is_checked || is_untouched())
     }
 
     pub fn has(&self, id: ObjectId) -> bool {
         self.ids.contains(&id)
     }
 
-    pub fn add(&mut self, written: Written) {
+    /// Returns a preview's objects, which last only as long as something holds them.
+    pub fn add(&mut self, written: Written) -> Vec<Arc<UnstoredObject>> {
         self.packs.extend(written.packs);
         self.loose.extend(written.loose);
         self.ids.extend(written.ids);
+        written.previewed
     }
 
     /// Returns false if the index cannot be read.
@@ -70,9 +95,12 @@ impl Inventory {
     }
 }
 
-pub(super) fn list_packs(layout: &Layout) -> Result<BTreeSet<Pack>> {
-    let stem = |name: &String| name.strip_suffix(".pack").or(name.strip_suffix(".idx")).map(|stem| Pack(stem.into()));
-    Ok(list(&layout.packs())?.iter().filter_map(stem).collect())
+fn list_loose(layout: &Layout) -> Result<BTreeSet<ObjectId>> {
+    let (objects, mut ids) = (layout.0.join("objects"), BTreeSet::new());
+    for prefix in list(&objects)?.iter().filter(|name| name.len() == 2) {
+        ids.extend(list(&objects.join(prefix))?.iter().filter_map(|rest| ObjectId::from_hex(&(prefix.clone() + rest))));
+    }
+    Ok(ids)
 }
 
 fn is_sealed(layout: &Layout, pack: &Pack) -> bool {
@@ -110,7 +138,7 @@ fn mend(layout: &Layout, pack: Pack) -> Result<Option<Pack>> {
 
 /// Returns `None` if the pack is damaged too. A sound one is never given up, whatever else fails.
 fn index_again(layout: &Layout, data: &[u8]) -> Result<Option<Pack>> {
-    if pack::checked(data).is_none() {
+    if index::checked(data).is_none() {
         return Ok(None);
     }
     let mut indexer = git2::Indexer::new(None, &layout.packs(), 0o600, false).in_store(&layout.packs())?;
@@ -121,7 +149,7 @@ fn index_again(layout: &Layout, data: &[u8]) -> Result<Option<Pack>> {
 /// Seals a sound loose object, and removes a damaged one.
 fn check_loose(layout: &Layout, id: ObjectId) -> Result<bool> {
     let path = layout.loose(id);
-    match reader::open_loose(&path, id).and_then(|blob| blob.copy_to(io::sink())) {
+    match Blob::open_loose(&path, id).and_then(|blob| blob.copy_to(io::sink())) {
         Ok(()) => File::open(&path).and_then(|file| seal(&file)).map(|()| true).in_store(&path),
         // An error from the system says nothing about the content.
         Err(error) if error.raw_os_error().is_some() => Err(error).in_store(&path),

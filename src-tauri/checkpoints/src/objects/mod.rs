@@ -4,31 +4,38 @@
 //! as whole packs, so that a checkpoint costs a few syncs however many files it adds.
 
 mod batch;
+mod blob;
 mod donor;
 mod index;
 mod inventory;
 pub mod pack;
 mod reader;
+mod unstored;
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Once;
+use std::sync::{Arc, Once};
 use std::time::{Duration, SystemTime};
 
 use git2::{ConfigLevel, Repository, RepositoryInitOptions};
+use parking_lot::{RwLock, RwLockWriteGuard};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::{NamedTempFile, TempDir};
 
 pub use batch::Batch;
+pub use blob::Blob;
 pub use donor::Donor;
+pub use index::INDEX_BYTES_AN_OBJECT;
 pub use inventory::Inventory;
-pub use reader::{Blob, Reader};
+pub use reader::Reader;
+pub use unstored::{Origin, Unstored, UnstoredObject};
 
-use crate::error::{Error, InStore, Result, if_present};
+use crate::error::{Error, InStore, Result};
 use crate::id::{CheckpointId, ObjectId};
-use crate::sys;
+use crate::limits::Cancel;
+use crate::sys::{self, if_present};
 
 /// A larger file is streamed into a loose object of its own, and never held whole.
 pub const LARGE_BYTES: u64 = 4 << 20;
@@ -38,7 +45,36 @@ const SEAL: Duration = Duration::from_secs(1_000_000_000);
 
 const REFS: &str = "refs/respool";
 
+/// It is there from when a restore begins until it is settled.
+pub const JOURNAL_FILE: &str = "journal-1";
+
+/// The objects of one store, on disk and in previews. Its clones share them.
+#[derive(Clone)]
+pub struct Objects {
+    pub layout: Layout,
+    pub unstored: Unstored,
+    moving: Arc<RwLock<()>>,
+}
+
+impl Objects {
+    pub fn new(directory: &Path) -> Self {
+        Self { layout: Layout(directory.to_owned()), unstored: Unstored::default(), moving: Arc::default() }
+    }
+
+    /// Reads with no pruning or repair moving the objects about. A capture only adds to them, and may go on.
+    pub fn read<T>(&self, cancel: &Cancel, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        let _reading = cancel.wait_for(|patience| self.moving.try_read_recursive_for(patience))?;
+        Reader::with(self, cancel, work)
+    }
+
+    /// Keeps readers out.
+    pub fn lock_to_move(&self, cancel: &Cancel) -> Result<RwLockWriteGuard<'_, ()>> {
+        cancel.wait_for(|patience| self.moving.try_write_for(patience))
+    }
+}
+
 /// The repository's directory, and where things are in it.
+#[derive(Clone)]
 pub struct Layout(pub PathBuf);
 
 impl Layout {

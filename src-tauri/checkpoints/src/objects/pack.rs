@@ -1,6 +1,7 @@
 //! Git's pack files, version 2, without deltas.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::PathBuf;
@@ -9,10 +10,10 @@ use flate2::{Compress, Compression, Decompress, FlushCompress, FlushDecompress, 
 use tempfile::NamedTempFile;
 
 use super::index::{Index, Slot};
-use super::{LARGE_BYTES, Layout};
-use crate::error::{InStore, Result, if_present};
+use super::{LARGE_BYTES, Layout, list};
+use crate::error::{InStore, Result};
 use crate::id::{Kind, ObjectId};
-use crate::sys;
+use crate::sys::{self, if_present};
 
 /// Packs stay near this size, so that pruning rewrites little at a time.
 pub const FULL_BYTES: usize = 16 << 20;
@@ -20,7 +21,6 @@ const BUFFER_BYTES: usize = 256 << 10;
 
 const PACK_MAGIC: &[u8] = b"PACK\0\0\0\x02";
 const HEADER_BYTES: usize = PACK_MAGIC.len() + 4;
-pub const SUM_BYTES: usize = 20;
 
 const TREE: u8 = 2;
 const BLOB: u8 = 3;
@@ -134,6 +134,12 @@ impl Builder {
 pub struct Pack(pub String);
 
 impl Pack {
+    pub fn list(layout: &Layout) -> Result<BTreeSet<Self>> {
+        let stem =
+            |name: &String| name.strip_suffix(".pack").or(name.strip_suffix(".idx")).map(|stem| Self(stem.into()));
+        Ok(list(&layout.packs())?.iter().filter_map(stem).collect())
+    }
+
     pub fn data_path(&self, layout: &Layout) -> PathBuf {
         layout.packs().join(format!("{}.pack", self.0))
     }
@@ -162,9 +168,4 @@ impl Pack {
             .iter()
             .try_for_each(|path| if_present(fs::remove_file(path)).map(drop).in_store(path))
     }
-}
-
-/// Returns what stands before a file's closing checksum, if that is right.
-pub fn checked(file: &[u8]) -> Option<&[u8]> {
-    file.split_last_chunk().filter(|(body, sum)| ObjectId::digest([*body]).0 == **sum).map(|(body, _)| body)
 }

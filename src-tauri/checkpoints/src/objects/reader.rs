@@ -1,21 +1,23 @@
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
 use std::sync::OnceLock;
 
-use flate2::read::ZlibDecoder;
 use git2::Odb;
 
-use super::inventory::list_packs;
+use super::blob::Blob;
 use super::pack::{self, Pack};
-use super::{LARGE_BYTES, Layout, index};
-use crate::error::{InStore, Result};
+use super::{LARGE_BYTES, Layout, Objects, Unstored, index};
+use crate::error::{Error, Result};
 use crate::id::ObjectId;
+use crate::limits::Cancel;
 
-/// Reads objects, each checked against its id.
+/// Reads the objects of the store and of its previews, each checked against its id.
 pub struct Reader<'a> {
+    /// Whatever reads many objects checks this as it goes.
+    pub cancel: &'a Cancel,
     layout: &'a Layout,
-    database: Odb<'a>,
+    unstored: &'a Unstored,
+    /// `None` if there is no repository yet.
+    database: Option<Odb<'a>>,
     packs: OnceLock<Vec<OpenPack>>,
 }
 
@@ -25,25 +27,40 @@ struct OpenPack {
     data: OnceLock<Option<File>>,
 }
 
-/// A file's content, checked and held whole only if it is small.
-pub enum Blob {
-    Small(Vec<u8>),
-    Large { id: ObjectId, size: u64, stream: Box<dyn Read> },
-}
-
 impl Reader<'_> {
+    /// Takes no lock, unlike [`Objects::read`].
+    ///
     /// The repository is opened afresh, so that it sees the present packs and keeps no removed one alive.
-    pub fn with<T>(layout: &Layout, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
-        let repository = layout.open().or_else(|_| layout.prepare().and_then(|()| layout.open()))?;
-        work(&Reader { layout, database: repository.odb().in_store(&layout.0)?, packs: OnceLock::new() })
+    pub fn with<T>(objects: &Objects, cancel: &Cancel, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        let Objects { layout, unstored, .. } = objects;
+        let repository = layout.open().ok();
+        let database = repository.as_ref().and_then(|repository| repository.odb().ok());
+        work(&Reader { cancel, layout, unstored, database, packs: OnceLock::new() })
     }
 
     /// Returns `None` if the object is missing or damaged.
     pub fn read(&self, id: ObjectId) -> Option<Vec<u8>> {
-        self.read_plain(id).or_else(|| {
-            let object = self.database.read(id.to_git()).inspect_err(|error| tracing::warn!("{id}: {error}"));
-            object.ok().map(|object| object.data().to_vec())
-        })
+        self.read_plain(id).or_else(|| self.unstored.get(id)?.content()).or_else(|| self.read_through_git(id))
+    }
+
+    /// Returns `None` if the object is missing or, being small, damaged. [`Self::failure`] says which.
+    pub fn blob(&self, id: ObjectId) -> Option<Blob> {
+        let large = || Blob::open_loose(&self.layout.loose(id), id).ok().filter(|loose| loose.size() > LARGE_BYTES);
+        let plain = self.read_plain(id).map(Blob::Small).or_else(large);
+        plain.or_else(|| self.unstored.get(id)?.open()).or_else(|| self.read_through_git(id).map(Blob::Small))
+    }
+
+    /// Whether a preview has it outside the store.
+    pub fn is_unstored(&self, id: ObjectId) -> bool {
+        self.unstored.get(id).is_some()
+    }
+
+    /// Why the blob at `path` could not be read.
+    pub fn failure(&self, id: ObjectId, path: &[u8]) -> Error {
+        match self.unstored.get(id).map(|object| object.failure()) {
+            Some(changed @ Error::Changed { .. }) => changed,
+            _ => Error::Damaged { path: path.into() },
+        }
     }
 
     /// A short cut to the objects that this store wrote itself. git2 reads one at a time, whatever the threads.
@@ -51,44 +68,15 @@ impl Reader<'_> {
         let open = |name: Pack| {
             Some(OpenPack { index: fs::read(name.index_path(self.layout)).ok()?, name, data: OnceLock::new() })
         };
-        let packs = self.packs.get_or_init(|| list_packs(self.layout).into_iter().flatten().filter_map(open).collect());
+        let packs = self.packs.get_or_init(|| Pack::list(self.layout).into_iter().flatten().filter_map(open).collect());
         let (found, offset) = packs.iter().find_map(|pack| Some((pack, index::find(&pack.index, id)?)))?;
         let data = found.data.get_or_init(|| File::open(found.name.data_path(self.layout)).ok());
         let (kind, content) = pack::decode(data.as_ref()?, offset)?;
         (ObjectId::of(kind, &content) == id).then_some(content)
     }
 
-    /// Returns `None` if the object is missing or, being small, damaged.
-    pub fn blob(&self, id: ObjectId) -> Option<Blob> {
-        let large = || open_loose(&self.layout.loose(id), id).ok().filter(|loose| loose.size() > LARGE_BYTES);
-        self.read_plain(id).map(Blob::Small).or_else(large).or_else(|| self.read(id).map(Blob::Small))
-    }
-}
-
-pub(super) fn open_loose(path: &Path, id: ObjectId) -> io::Result<Blob> {
-    let mut stream = BufReader::new(ZlibDecoder::new(File::open(path)?));
-    let mut header = Vec::new();
-    stream.by_ref().take(32).read_until(0, &mut header)?;
-    let size =
-        header.strip_prefix(b"blob ").and_then(|rest| str::from_utf8(rest.strip_suffix(b"\0")?).ok()?.parse().ok());
-    Ok(Blob::Large { id, size: size.ok_or(io::ErrorKind::InvalidData)?, stream: Box::new(stream) })
-}
-
-impl Blob {
-    pub fn size(&self) -> u64 {
-        match self {
-            Self::Small(content) => content.len() as u64,
-            Self::Large { size, .. } => *size,
-        }
-    }
-
-    pub fn copy_to(self, mut target: impl Write) -> io::Result<()> {
-        match self {
-            Self::Small(content) => target.write_all(&content),
-            Self::Large { id, size, stream } => match ObjectId::of_stream(size, stream, target)? == id {
-                true => Ok(()),
-                false => Err(io::Error::new(io::ErrorKind::InvalidData, "its stored copy is damaged")),
-            },
-        }
+    fn read_through_git(&self, id: ObjectId) -> Option<Vec<u8>> {
+        let object = self.database.as_ref()?.read(id.to_git()).inspect_err(|error| tracing::warn!("{id}: {error}"));
+        object.ok().map(|object| object.data().to_vec())
     }
 }

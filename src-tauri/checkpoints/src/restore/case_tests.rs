@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use respool_test_support::{Scratch, Snapshot, wait_until};
 
-use crate::{CheckpointId, Error, Limits, Look, Restore, Store};
+use crate::{Cancel, CheckpointId, Error, Limits, Restore, Scan, Store};
 
 /// A larger file is skipped.
-const LIMITS: Limits = Limits { max_file_bytes: 20, max_files: u64::MAX, reserve_bytes: 0 };
+fn limits() -> Limits {
+    Limits { max_file_bytes: 20, max_files: u64::MAX, reserve_bytes: 0, cancel: Cancel::default(), preview: false }
+}
 const LARGE: &str = "far-too-large-for-a-checkpoint";
 
 struct Project(Scratch);
@@ -42,26 +44,24 @@ impl Project {
 
     fn capture_after(&self, script: &str) -> CheckpointId {
         self.0.sh(script);
-        self.store().capture(Look::Everywhere, &LIMITS, &|_| {}).unwrap().id()
+        self.store().capture(Scan::Everywhere, &limits(), &|_| {}).unwrap().id()
     }
 
     /// A checkpoint that this disk could not have made, as one from before a move to it.
     fn with_copy(&self, base: CheckpointId, from: &str, to: &str) -> CheckpointId {
         let store = self.store();
-        let made = store.write(&LIMITS, |batch| {
-            crate::objects::Reader::with(&store.layout, |reader| {
-                let mut draft = crate::draft::Draft::of(reader, base)?;
-                let crate::Found::State(state) = draft.find(from.as_bytes())? else { panic!("{from} is skipped") };
-                assert!(draft.set(to.as_bytes(), state)?);
-                Ok([draft.write(batch)?])
-            })
+        let made = store.write_one(&limits(), |batch, reader| {
+            let mut draft = crate::draft::Draft::of(reader, base)?;
+            let crate::Found::State(state) = draft.find(from.as_bytes())? else { panic!("{from} is skipped") };
+            assert!(draft.set(to.as_bytes(), state)?);
+            draft.write(batch)
         });
-        made.unwrap()[0].id()
+        made.unwrap().id()
     }
 
     fn restore(&self, target: CheckpointId) -> Restore {
         let store = self.store();
-        let restore = store.prepare_restore(target, &LIMITS).unwrap();
+        let restore = store.prepare_restore(target, &limits()).unwrap();
         restore.apply("token").unwrap();
         store.settle(true).unwrap();
         restore
@@ -95,7 +95,7 @@ fn a_rename_that_changes_only_case_goes_back_whole_or_not_at_all() {
         let (store, mut steps) = (project.store(), 0..);
         let crash = move || if steps.next() < Some(last) { Ok(()) } else { Err(io::Error::other("injected")) };
         *store.faults.0.lock() = Some(Box::new(crash));
-        if store.prepare_restore(target, &LIMITS).unwrap().apply("token").is_ok() {
+        if store.prepare_restore(target, &limits()).unwrap().apply("token").is_ok() {
             assert!(last > 15, "the restore took too few steps to prove much");
             break;
         }
@@ -151,7 +151,7 @@ fn two_names_that_fold_together_are_refused() {
     for (script, is_foreseen) in [("echo now >other", true), ("rm name", false)] {
         project.0.sh(script);
         let now = project.files();
-        let restore = project.store().prepare_restore(both, &LIMITS).unwrap();
+        let restore = project.store().prepare_restore(both, &limits()).unwrap();
         assert_eq!(restore.obstacles.len(), usize::from(is_foreseen));
         let refusal = restore.apply("token").unwrap_err();
         assert!(matches!(refusal, Error::Blocked(_)) && refusal.to_string().contains("case"), "{refusal}");

@@ -17,8 +17,7 @@ use crate::{in_parallel, path};
 
 const OWNER_WRITES: u32 = 0o200;
 
-pub fn find_obstacles(folder: &Path, changes: Vec<&Change>, bytes: u64) -> Result<Vec<Obstacle>> {
-    let root = Dir::root(folder)?;
+pub fn find_obstacles(root: &Dir, changes: Vec<&Change>, bytes: u64) -> Vec<Obstacle> {
     let by_path: HashMap<&[u8], &Change> = changes.iter().map(|&change| (change.path.as_slice(), change)).collect();
     let only_mode = |change: &Change| change.from.folder_mode().is_some() && change.to.folder_mode().is_some();
     let written: BTreeSet<&[u8]> =
@@ -27,7 +26,7 @@ pub fn find_obstacles(folder: &Path, changes: Vec<&Change>, bytes: u64) -> Resul
     let folders: BTreeSet<&[u8]> = written.iter().copied().chain(changing_mode).collect();
 
     let check = |path: &[u8]| {
-        let why = why_not(&root, path, by_path.get(path).copied(), written.contains(path));
+        let why = why_not(root, path, by_path.get(path).copied(), written.contains(path));
         let why = why.unwrap_or_else(|error| Some(format!("cannot be written ({error}); fix that")))?;
         Some(Obstacle { path: path.into(), why })
     };
@@ -36,7 +35,17 @@ pub fn find_obstacles(folder: &Path, changes: Vec<&Change>, bytes: u64) -> Resul
         let why = format!("is on a disk with too little room; free {} MB", bytes.div_ceil(1_000_000));
         obstacles.push(Obstacle { path: "".into(), why });
     }
-    Ok(obstacles)
+    obstacles
+}
+
+/// For a store of one file, which never makes or removes a folder.
+pub fn find_folder(changes: &[Change]) -> Option<Obstacle> {
+    let change = changes.iter().find(|change| change.from.folder_mode().or(change.to.folder_mode()).is_some())?;
+    let why = match change.from.folder_mode() {
+        Some(_) => "is now a folder; move that out of the way",
+        None => "was a folder, which was not saved; pick another state",
+    };
+    Some(Obstacle { path: change.path.clone(), why: why.into() })
 }
 
 /// The files that would be replaced or removed, and that another program has locked.

@@ -8,11 +8,12 @@ use bstr::BString;
 use rayon::prelude::*;
 
 use crate::diff::State;
-use crate::error::{Obstacle, Result, if_present};
+use crate::error::{Obstacle, Result};
 use crate::id::{Kind, ObjectId};
+use crate::limits::Cancel;
 use crate::objects::Blob;
 use crate::store::Store;
-use crate::sys::{self, Dir, Stat, Type};
+use crate::sys::{self, Dir, Stat, Type, if_present, was_free};
 use crate::{in_parallel, path};
 
 /// Past this many changes, one sync of the whole file system is cheaper than one for each file and folder.
@@ -24,21 +25,20 @@ pub type Step<T = ()> = Result<T, Obstacle>;
 pub type Listings<'p> = HashMap<&'p [u8], Vec<Box<[u8]>>>;
 
 pub struct Disk<'a> {
-    root: Dir,
+    root: &'a Dir,
     /// The device that is synced as a whole.
     bulk_device: Option<u64>,
     store: &'a Store,
 }
 
 impl<'a> Disk<'a> {
-    pub fn open(store: &'a Store, changes: usize) -> Result<Self> {
-        let root = Dir::root(&store.folder)?;
+    pub fn new(store: &'a Store, root: &'a Dir, changes: usize) -> Self {
         let bulk_device = root.own_stat().ok().filter(|_| changes > BULK_CHANGES && root.is_local());
-        Ok(Self { root, bulk_device: bulk_device.map(|stat| stat.device), store })
+        Self { root, bulk_device: bulk_device.map(|stat| stat.device), store }
     }
 
     /// Writes `state` at the new path `scratch`, to take the place of `path`.
-    pub fn write(&self, scratch: &[u8], path: &[u8], state: State, blob: Blob) -> Step {
+    pub fn write(&self, scratch: &[u8], path: &[u8], state: State, blob: Blob, cancel: &Cancel) -> Step {
         self.step(path, "cannot be written", || {
             let (dir, name) = self.parent(scratch)?;
             let State::File { mode, .. } = state else {
@@ -47,7 +47,7 @@ impl<'a> Disk<'a> {
                 return dir.create_link(name, &target);
             };
             let mut file = dir.create_file(name)?;
-            blob.copy_to(&mut file)?;
+            blob.copy_to(cancel.interrupting(&mut file))?;
             let own = Stat::of(&file)?;
             if let Ok(Some(replaced)) = self.stat(path) {
                 replaced.lend_owner(&own, &file);
@@ -73,8 +73,8 @@ impl<'a> Disk<'a> {
     }
 
     /// Takes many files out of the project, and leaves freeing their space, which is slower, to the background.
-    pub fn throw_away(&self, paths: &[BString]) -> Step {
-        let bin = self.bulk_device.and_then(|_| self.store.layout.temporary_dir().ok());
+    pub fn remove_files(&self, paths: &[BString]) -> Step {
+        let bin = self.bulk_device.and_then(|_| self.store.layout().temporary_dir().ok());
         let open_bin = bin.as_ref().and_then(|bin| Dir::root(bin.path()).ok());
         let throw = |(number, path): (usize, &BString)| {
             let into =
@@ -125,6 +125,10 @@ impl<'a> Disk<'a> {
         self.step(path, "cannot be reached", || Ok(self.stat(path)?.map(|stat| stat.stamp.kind())))
     }
 
+    pub fn mode(&self, path: &[u8]) -> Option<u32> {
+        Some(self.stat(path).ok()??.stamp.permissions())
+    }
+
     pub fn is_empty_folder(&self, path: &[u8]) -> Step<bool> {
         let names = || if_present(self.root.descend(path).and_then(|dir| dir.names()));
         self.step(path, "cannot be listed", || Ok(names()?.is_some_and(|names| names.is_empty())))
@@ -132,6 +136,10 @@ impl<'a> Disk<'a> {
 
     /// Whether something is there under exactly this path. Where case does not count, other spellings reach it too.
     pub fn has_exactly<'p>(&self, path: &'p [u8], listings: &mut Listings<'p>) -> Step<bool> {
+        // The parent of a store's one file is never listed, and no other spelling of that name is in play.
+        if self.store.only.is_some() {
+            return Ok(self.kind(path)?.is_some());
+        }
         self.step(path, "cannot be reached", || {
             for step in std::iter::once(path).chain(path::ancestors(path)).filter(|step| !step.is_empty()) {
                 let (parent, name) = path::split(step);
@@ -183,15 +191,6 @@ impl<'a> Disk<'a> {
             };
             Obstacle { path: path.into(), why: format!("{failure} ({error}); {remedy}") }
         })
-    }
-}
-
-/// False if the name was taken, or its folder is gone. Trying tells that where asking cannot: a system may go on
-/// answering for another spelling of a name that has been removed.
-fn was_free(attempt: io::Result<()>) -> io::Result<bool> {
-    match if_present(attempt) {
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-        done => Ok(done?.is_some()),
     }
 }
 

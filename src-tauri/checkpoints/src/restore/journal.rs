@@ -1,25 +1,26 @@
 //! The steps of a restore, saved before the first is taken.
 //!
 //! New files are staged, and old ones kept aside, under scratch names in the nearest folder that outlasts the
-//! restore, so each move is a rename on one file system. No progress is recorded: which scratch names exist says
-//! how far each change got.
+//! restore, so each move is a rename on one file system. No progress is recorded: the scratch names that exist, and
+//! what the files hold, say how far each change got.
 
 use std::collections::HashSet;
 
 use bstr::BString;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::disk::{Disk, Listings, Step};
+use super::disk::{Disk, Step};
 use crate::diff::Change;
 use crate::error::{InStore, Obstacle, Result};
-use crate::objects::{Layout, Reader};
+use crate::id::{CheckpointId, ObjectId};
+use crate::objects::{JOURNAL_FILE, Layout, Reader};
 use crate::sys;
 use crate::{in_parallel, path};
 
-const FILE: &str = "journal-1";
 /// What the owner needs of a folder to work in it.
-const OPEN: u32 = 0o700;
+pub const OPEN: u32 = 0o700;
 
 #[derive(Serialize, Deserialize)]
 pub struct Journal {
@@ -28,10 +29,13 @@ pub struct Journal {
     pub changes: Vec<Change>,
     /// For each change, the folder that holds its scratch names.
     homes: Vec<BString>,
+    /// The checkpoint of the folder from just before. A journal of release 0.1.0 has none.
+    #[serde(skip)]
+    pub present: Option<ObjectId>,
 }
 
 impl Journal {
-    pub fn new(token: &str, changes: Vec<Change>) -> Self {
+    pub fn new(token: &str, present: CheckpointId, changes: Vec<Change>) -> Self {
         let passing: HashSet<&[u8]> = changes
             .iter()
             .filter(|change| change.from.folder_mode().is_some() != change.to.folder_mode().is_some())
@@ -39,19 +43,23 @@ impl Journal {
             .collect();
         let home =
             |change: &Change| path::ancestors(&change.path).find(|up| !passing.contains(up)).unwrap_or_default().into();
-        Self { token: token.to_owned(), homes: changes.iter().map(home).collect(), changes }
+        Self { token: token.to_owned(), homes: changes.iter().map(home).collect(), changes, present: Some(present.0) }
     }
 
+    /// What release 0.1.0 did not write comes last, where it does not look.
     pub fn save(&self, layout: &Layout) -> Result<()> {
-        layout.save(FILE, self)
+        layout.save(JOURNAL_FILE, &(self, self.present))
     }
 
     pub fn load(layout: &Layout) -> Result<Option<Self>> {
-        layout.load(FILE)
+        match layout.load::<(Self, _)>(JOURNAL_FILE) {
+            Ok(loaded) => Ok(loaded.map(|(journal, present)| Self { present, ..journal })),
+            Err(_) => layout.load(JOURNAL_FILE),
+        }
     }
 
     pub fn discard(layout: &Layout) -> Result<()> {
-        layout.discard(FILE)?;
+        layout.discard(JOURNAL_FILE)?;
         sys::sync_dir(&layout.0).in_store(&layout.0)
     }
 
@@ -64,18 +72,30 @@ impl Journal {
         }
         self.for_each_in_parallel(|index, change| {
             let Some(id) = change.to.content() else { return Ok(()) };
+            reader
+                .cancel
+                .check()
+                .map_err(|cancelled| Obstacle { path: change.path.clone(), why: cancelled.to_string() })?;
             let damaged = || Obstacle { path: change.path.clone(), why: "is damaged in the checkpoint".into() };
-            disk.write(&self.staged(index), &change.path, change.to, reader.blob(id).ok_or_else(damaged)?)
+            disk.write(
+                &self.staged(index),
+                &change.path,
+                change.to,
+                reader.blob(id).ok_or_else(damaged)?,
+                reader.cancel,
+            )
         })?;
         disk.sync(self.homes.iter().map(|home| home.as_slice()))
     }
 
-    /// Moves the old files aside and the new ones in.
-    pub fn swap(&self, disk: &Disk) -> Step {
+    /// Moves the old files aside and the new ones in. Notes in `moved` each change whose old file has left.
+    pub fn swap(&self, disk: &Disk, moved: &Mutex<HashSet<usize>>) -> Step {
+        let set_aside =
+            |index, path: &[u8]| disk.rename(path, &self.aside(index), path).map(|()| moved.lock().insert(index));
         // Removals go first, so that a name is free for whatever takes it, in whichever case it is spelled.
         for (index, Change { path, from, to }) in self.changes.iter().enumerate().rev() {
             if from.is_file() && !to.is_file() {
-                disk.rename(path, &self.aside(index), path)?;
+                set_aside(index, path)?;
             } else if from.folder_mode().is_some() && to.folder_mode().is_none() {
                 disk.remove_folder(path)?;
             }
@@ -88,7 +108,7 @@ impl Journal {
         }
         self.for_each_in_parallel(|index, Change { path, from, to }| {
             if from.is_file() && to.is_file() {
-                disk.rename(path, &self.aside(index), path)?;
+                set_aside(index, path)?;
             }
             if to.is_file() { disk.rename(&self.staged(index), path, path) } else { Ok(()) }
         })?;
@@ -107,7 +127,7 @@ impl Journal {
     /// Drops the old files, and closes the folders that the checkpoint has read-only.
     pub fn finish(&self, disk: &Disk) -> Step {
         let replaced = (0..self.changes.len()).filter(|&index| self.changes[index].from.is_file());
-        disk.throw_away(&replaced.map(|index| self.aside(index)).collect::<Vec<_>>())?;
+        disk.remove_files(&replaced.map(|index| self.aside(index)).collect::<Vec<_>>())?;
         for change in self.changes.iter().rev() {
             if let Some(closed) = change.to.folder_mode().filter(|mode| mode & OPEN != OPEN) {
                 disk.set_folder_mode(&change.path, closed)?;
@@ -116,53 +136,7 @@ impl Journal {
         self.sync(disk)
     }
 
-    /// Takes back however much was done, and keeps anything that was written since.
-    pub fn roll_back(&self, disk: &Disk) -> Step {
-        // An old file that never left may answer to a new one's name, in another case.
-        let mut listings = Listings::new();
-        for (index, Change { path, from, to }) in self.changes.iter().enumerate().rev() {
-            if to.is_file() && disk.kind(&self.staged(index))?.is_some() {
-                disk.remove_file(&self.staged(index))?;
-            } else if to.is_file() {
-                let old_one_left = !from.is_file() || disk.kind(&self.aside(index))?.is_some();
-                if old_one_left && disk.holds(path, *to) && disk.has_exactly(path, &mut listings)? {
-                    disk.remove_file(path)?;
-                }
-            } else if from.folder_mode().is_none()
-                && to.folder_mode().is_some()
-                && disk.is_empty_folder(path)?
-                && disk.has_exactly(path, &mut listings)?
-            {
-                disk.remove_folder(path)?;
-            }
-        }
-        for (index, Change { path, from, to }) in self.changes.iter().enumerate() {
-            if from.is_file() && disk.kind(&self.aside(index))?.is_some() {
-                if !disk.rename_if_free(&self.aside(index), path)? {
-                    disk.rename(&self.aside(index), &self.spare_name(disk, index)?, path)?;
-                }
-            } else if from.folder_mode().is_some() && to.folder_mode().is_none() {
-                disk.create_folder_if_free(path)?;
-            }
-        }
-        for change in self.changes.iter().rev() {
-            change.from.folder_mode().map_or(Ok(()), |mode| disk.set_folder_mode(&change.path, mode))?;
-        }
-        self.sync(disk)
-    }
-
-    /// A name in plain sight for an old file whose own name has been taken since.
-    fn spare_name(&self, disk: &Disk, index: usize) -> Step<BString> {
-        let name = path::split(&self.changes[index].path).1;
-        let stem = &name[..name.len().min(200)];
-        let mut spare = path::join(&self.homes[index], &[stem, b".before-rewind"].concat());
-        while disk.kind(&spare)?.is_some() {
-            spare.push(b'~');
-        }
-        Ok(spare)
-    }
-
-    fn sync(&self, disk: &Disk) -> Step {
+    pub fn sync(&self, disk: &Disk) -> Step {
         let parents = self.changes.iter().map(|change| path::split(&change.path).0);
         let folders =
             self.changes.iter().filter(|change| change.from.folder_mode().or(change.to.folder_mode()).is_some());
@@ -173,15 +147,23 @@ impl Journal {
         in_parallel(|| self.changes.par_iter().enumerate().try_for_each(|(index, change)| step(index, change)))
     }
 
-    fn staged(&self, index: usize) -> BString {
+    pub fn home(&self, index: usize) -> &[u8] {
+        &self.homes[index]
+    }
+
+    pub fn staged(&self, index: usize) -> BString {
         self.scratch(index, "new")
     }
 
-    fn aside(&self, index: usize) -> BString {
+    pub fn aside(&self, index: usize) -> BString {
         self.scratch(index, "old")
     }
 
-    fn scratch(&self, index: usize, role: &str) -> BString {
-        path::join(&self.homes[index], format!(".respool-{}-{index}.{role}", self.token).as_bytes())
+    pub fn scratch(&self, index: usize, role: &str) -> BString {
+        self.scratch_in(self.home(index), index, role)
+    }
+
+    pub fn scratch_in(&self, folder: &[u8], index: usize, role: &str) -> BString {
+        path::join(folder, format!(".respool-{}-{index}.{role}", self.token).as_bytes())
     }
 }

@@ -7,9 +7,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use respool_test_support::{Scratch, Snapshot};
 
-use crate::{CheckpointId, Limits, Look, Restore, Store};
+use crate::{Cancel, CheckpointId, Limits, Restore, Scan, Store};
 
-const LIMITS: Limits = Limits { max_file_bytes: u64::MAX, max_files: u64::MAX, reserve_bytes: 0 };
+fn limits() -> Limits {
+    Limits {
+        max_file_bytes: u64::MAX,
+        max_files: u64::MAX,
+        reserve_bytes: 0,
+        cancel: Cancel::default(),
+        preview: false,
+    }
+}
 
 const THEN: &str = "mkdir -p gone/deep was-folder was-closed was-open ../outside; ln -s edited link
                     echo then | tee edited deleted was-file mode gone/deep/x was-folder/x was-closed/x was-open/x ../outside/x
@@ -30,7 +38,7 @@ impl Bench {
     fn new() -> Self {
         let scratch = Scratch::default();
         scratch.sh(THEN);
-        let target = open(&scratch).capture(Look::Everywhere, &LIMITS, &|_| {}).unwrap().id();
+        let target = open(&scratch).capture(Scan::Everywhere, &limits(), &|_| {}).unwrap().id();
         let then = scratch.files();
         scratch.sh(NOW);
         Self { now: scratch.files(), scratch, target, then }
@@ -44,7 +52,7 @@ impl Bench {
     }
 
     fn prepare(&self, store: &Arc<Store>) -> Restore {
-        store.prepare_restore(self.target, &LIMITS).unwrap()
+        store.prepare_restore(self.target, &limits()).unwrap()
     }
 
     #[track_caller]
@@ -56,7 +64,7 @@ impl Bench {
 
     fn go_to(&self, target: CheckpointId) {
         let store = open(&self.scratch);
-        store.prepare_restore(target, &LIMITS).unwrap().apply("back").unwrap();
+        store.prepare_restore(target, &limits()).unwrap().apply("back").unwrap();
         store.settle(true).unwrap();
     }
 }

@@ -2,15 +2,18 @@
 //!
 //! Each system's file offers the same items. `unix.rs` says what they promise, and `windows.rs` where it differs.
 
+mod mounts;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod native;
 
+use std::io;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+pub use self::mounts::{Mount, Mounts};
 pub use self::native::*;
 use crate::error::Result;
 
@@ -76,4 +79,22 @@ pub fn check_folder(folder: &Path) -> Result<()> {
 /// A file's mode as a checkpoint would record it.
 pub fn permissions(path: &Path) -> Option<u32> {
     Stamp::of(path).map(|stamp| stamp.permissions())
+}
+
+/// Turns "it is not there" into `None`.
+pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(error) if is_absent(&error) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// False if the name was taken, or its folder is gone. Trying tells that where asking cannot: a system may go on
+/// answering for another spelling of a name that has been removed.
+pub fn was_free(attempt: io::Result<()>) -> io::Result<bool> {
+    match if_present(attempt) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        done => Ok(done?.is_some()),
+    }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs::{File, Metadata};
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -114,6 +114,12 @@ impl Dir {
 
     pub fn own_stat(&self) -> io::Result<Stat> {
         Ok(fs::fstat(&self.0)?.into())
+    }
+
+    /// The number of its mount in the system's list of them, which only Linux has.
+    pub(super) fn mount_id(&self) -> Option<u64> {
+        let facts = std::fs::read_to_string(format!("/proc/thread-self/fdinfo/{}", self.0.as_raw_fd())).ok()?;
+        facts.lines().find_map(|line| line.strip_prefix("mnt_id:")?.trim().parse().ok())
     }
 
     pub fn stat(&self, name: &[u8]) -> io::Result<Stat> {
@@ -264,6 +270,11 @@ pub fn sync_dir(path: &Path) -> io::Result<()> {
 /// The space that this user may still take on the file system of `path`.
 pub fn free_bytes(path: &Path) -> io::Result<u64> {
     Ok(available(&fs::statvfs(path)?))
+}
+
+/// Tells the file system at a mount point from most others: by its own id if that lasts, and by its size if not.
+pub(super) fn volume_id(point: &Path, has_lasting_id: bool) -> Option<u64> {
+    fs::statvfs(point).ok().map(|system| if has_lasting_id { system.f_fsid } else { system.f_blocks })
 }
 
 fn available(system: &fs::StatVfs) -> u64 {

@@ -129,6 +129,10 @@ impl Dir {
         Stat::of(&self.handle)
     }
 
+    pub(super) fn mount_id(&self) -> Option<u64> {
+        None
+    }
+
     /// Asks the file itself, since what a listing says of one that is being written is out of date.
     pub fn stat(&self, name: &[u8]) -> io::Result<Stat> {
         let path = self.child(name)?;
@@ -299,6 +303,11 @@ pub fn free_bytes(path: &Path) -> io::Result<u64> {
     // A network share is taken only with a closing backslash.
     winsafe::GetDiskFreeSpaceEx(Some(text(&path.join(""))?), Some(&mut free), None, None).map_err(os_error)?;
     Ok(free)
+}
+
+/// A volume's serial number always lasts.
+pub(super) fn volume_id(point: &Path, _has_lasting_id: bool) -> Option<u64> {
+    Stat::at(point).ok().map(|stat| stat.device)
 }
 
 pub fn is_absent(error: &io::Error) -> bool {

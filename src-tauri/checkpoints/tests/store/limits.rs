@@ -6,13 +6,13 @@ use super::*;
 fn a_folder_with_too_many_files_is_refused_before_any_is_stored_until_some_are_ignored() {
     let scratch = Scratch::default();
     scratch.sh("mkdir many; for n in $(seq 101); do echo $n >many/$n; done");
-    let (store, limits) = (open(&scratch, "store"), Limits { max_files: 100, ..LIMITS });
-    let refusal = store.capture(Look::Everywhere, &limits, &|_| {}).unwrap_err();
+    let (store, limits) = (open(&scratch, "store"), Limits { max_files: 100, ..limits() });
+    let refusal = store.capture(Scan::Everywhere, &limits, &|_| {}).unwrap_err();
     assert!(matches!(refusal, Error::TooManyFiles { limit: 100 }), "{refusal}");
     assert_eq!(scratch.sh("ls ../data/store/objects/pack"), "");
 
     scratch.sh("echo many >.gitignore");
-    store.capture(Look::Everywhere, &limits, &|_| {}).unwrap();
+    store.capture(Scan::Everywhere, &limits, &|_| {}).unwrap();
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn a_restart_reads_no_file_again_but_sees_every_change() {
 
     scratch.sh("cp -p d/x ../stamp; echo 2 >d/x; touch -r ../stamp d/x");
     let store = open(&scratch, "store");
-    let after = store.capture(Look::WhereChanged, &LIMITS, &|_| panic!("it started from nothing")).unwrap().id();
+    let after = store.capture(Scan::WhereChanged, &limits(), &|_| panic!("it started from nothing")).unwrap().id();
     let changes = store.changes(before, after).unwrap();
     assert_eq!(changes.iter().map(|change| change.path.to_string()).collect::<Vec<_>>(), ["d/x"]);
 }

@@ -10,10 +10,18 @@ mod watcher;
 
 use std::sync::Arc;
 
-use respool_checkpoints::{Checkpoint, CheckpointId, Limits, Look, Store};
+use respool_checkpoints::{Cancel, Checkpoint, CheckpointId, Limits, Restore, Scan, Store};
 use respool_test_support::Scratch;
 
-const LIMITS: Limits = Limits { max_file_bytes: 50_000_000, max_files: 1_000_000, reserve_bytes: 0 };
+fn limits() -> Limits {
+    Limits {
+        max_file_bytes: 50_000_000,
+        max_files: 1_000_000,
+        reserve_bytes: 0,
+        cancel: Cancel::default(),
+        preview: false,
+    }
+}
 
 /// `RESPOOL_SEEDS=1000` tries more than the few that keep a run quick.
 fn seeds(few: u64) -> std::ops::Range<u64> {
@@ -25,15 +33,22 @@ fn open(scratch: &Scratch, name: &str) -> Arc<Store> {
 }
 
 fn capture(store: &Store) -> Checkpoint {
-    store.capture(Look::Everywhere, &LIMITS, &|_| {}).unwrap()
+    store.capture(Scan::Everywhere, &limits(), &|_| {}).unwrap()
 }
 
 /// Returns the checkpoint that undoes it.
 fn restore(store: &Arc<Store>, target: CheckpointId) -> Checkpoint {
-    let restore = store.prepare_restore(target, &LIMITS).unwrap();
+    let restore = store.prepare_restore(target, &limits()).unwrap();
     restore.apply("test").unwrap();
     store.settle(true).unwrap();
     restore.present
+}
+
+/// Takes back a restore, returning all that it moved.
+fn undo(store: &Arc<Store>, done: &Restore) {
+    let returning = done.changes.iter().map(|(change, _)| (change.path.clone(), change.from)).collect();
+    store.prepare_restore_to(&limits(), &returning, |_| Ok(done.present.clone())).unwrap().apply("undo").unwrap();
+    store.settle(true).unwrap();
 }
 
 /// Waits until everything in the project is old enough for the cache to be trusted with it.

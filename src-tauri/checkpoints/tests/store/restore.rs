@@ -1,4 +1,7 @@
-use respool_checkpoints::Pruning;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use respool_checkpoints::{Pruning, SkipReason, Skipped};
 use respool_test_support::Snapshot;
 
 use super::edits::Editor;
@@ -28,17 +31,29 @@ fn any_checkpoint_comes_back_exactly_and_so_does_the_state_before() {
             }
             let Some((target, then)) = editor.random.choice(&history) else { continue };
             let now = scratch.files();
-            let undo = restore(&store, *target);
+            let before = restore(&store, *target);
             assert_eq!(&scratch.files(), then, "seed {seed}, round {round}");
-            restore(&store, undo.id());
+            restore(&store, before.id());
             assert_eq!(scratch.files(), now, "seed {seed}, round {round}");
         }
     }
 }
 
+/// Asks git which paths of `../before`, a copy from before a restore, the project's ignore files would now ignore.
+fn ignored_by_restored_rules(scratch: &Scratch) -> BTreeSet<PathBuf> {
+    let script = r#"cd ../before; find . -mindepth 1 -path ./.git -prune -o -printf '%P\0' >../paths
+        find . -name .gitignore -delete
+        find . -path ./.git -prune -o -type d -print | while read -r folder; do
+            rules=$(realpath -m ../project)/${folder#.}/.gitignore
+            if [ -f "$rules" ] && [ "$(realpath "$rules")" = "$(realpath -s "$rules")" ]; then cp "$rules" "$folder"; fi
+        done
+        git check-ignore -z --stdin <../paths || test $? = 1"#;
+    scratch.sh(script).split_terminator('\0').map(PathBuf::from).collect()
+}
+
 #[test]
-fn under_changing_rules_what_either_side_ignored_stays_and_the_rest_goes_back() {
-    let mut restored = 0;
+fn under_changing_rules_what_either_side_or_the_restored_rules_ignore_stays_and_the_rest_goes_back() {
+    let (mut restored, mut guarded_in_all) = (0, 0);
     for seed in seeds(40) {
         let scratch = Scratch::default();
         scratch.sh("git init -q");
@@ -48,7 +63,8 @@ fn under_changing_rules_what_either_side_ignored_stays_and_the_rest_goes_back() 
         editor.edit(15);
         let (now, ignored_now) = (scratch.files(), ignore::ignored_by_git(&scratch));
 
-        let prepared = store.prepare_restore(target, &LIMITS).unwrap();
+        scratch.sh("cp -a . ../before");
+        let prepared = store.prepare_restore(target, &limits()).unwrap();
         if prepared.apply("test").is_err() {
             assert!(!prepared.obstacles.is_empty(), "seed {seed}");
             assert_eq!(scratch.files(), now, "seed {seed}");
@@ -57,6 +73,21 @@ fn under_changing_rules_what_either_side_ignored_stays_and_the_rest_goes_back() 
         store.settle(true).unwrap();
         restored += 1;
         let after = scratch.files();
+        let is_folder = |files: &Snapshot, path: &PathBuf| files.get(path).map(|mode| mode.starts_with('4'));
+        let mut guarded = ignored_by_restored_rules(&scratch);
+        guarded.retain(|path| {
+            is_folder(&now, path) != is_folder(&then, path)
+                && !ignored_then.iter().chain(&ignored_now).any(|ignored| path.starts_with(ignored))
+        });
+        for path in &guarded {
+            let covers =
+                |skipped: &Skipped| skipped.reason == SkipReason::Ignored && path.starts_with(skipped.path.to_string());
+            assert!(prepared.skipped.iter().any(covers), "seed {seed}: {path:?} is not named");
+        }
+        guarded_in_all += guarded.len();
+        let moved: Vec<_> = prepared.changes.iter().map(|(change, _)| change.clone()).collect();
+        assert_eq!(store.changes(prepared.present.id(), prepared.target.id()).unwrap(), moved, "seed {seed}");
+        let ignored_now: BTreeSet<PathBuf> = ignored_now.into_iter().chain(guarded).collect();
         for path in then.keys().chain(now.keys()).chain(after.keys()) {
             let is_ignored = ignored_then.iter().chain(&ignored_now).any(|ignored| path.starts_with(ignored));
             let holds_ignored = !then.contains_key(path) && ignored_now.iter().any(|ignored| ignored.starts_with(path));
@@ -64,7 +95,7 @@ fn under_changing_rules_what_either_side_ignored_stays_and_the_rest_goes_back() 
             assert_eq!(after.get(path), wanted.get(path), "seed {seed}: {path:?}");
         }
 
-        restore(&store, prepared.present.id());
+        undo(&store, &prepared);
         let undone = scratch.files();
         for (path, was) in &now {
             assert_eq!(undone.get(path), Some(was), "seed {seed}: undoing lost {path:?}");
@@ -72,6 +103,7 @@ fn under_changing_rules_what_either_side_ignored_stays_and_the_rest_goes_back() 
         assert_eq!(undone.len(), now.len(), "seed {seed}: undoing left something behind");
     }
     assert!(restored > 20, "too few restores were possible to prove much");
+    assert!(guarded_in_all > 0, "the restored rules never kept anything");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::*;
 /// Checks a capture that goes by the watcher against one by a store that has never seen the folder.
 #[track_caller]
 fn assert_agrees(scratch: &Scratch, store: &Store, what: &str) -> bool {
-    let quick = store.capture(Look::WhereChanged, &LIMITS, &|_| {}).unwrap();
+    let quick = store.capture(Scan::WhereChanged, &limits(), &|_| {}).unwrap();
     let _ = fs::remove_dir_all(scratch.data.join("fresh"));
     assert_eq!(quick.id(), capture(&open(scratch, "fresh")).id(), "{what}");
     quick.watched
@@ -20,7 +20,7 @@ fn the_watchers_tree_equals_the_walks() {
         let (store, mut editor) = (open(&scratch, "store"), Editor::new(&scratch.folder, seed, true));
         editor.edit(80);
         let_stamps_settle(&scratch);
-        store.warm_up(&LIMITS, &|_| {}).unwrap();
+        store.warm_up(&limits(), &|_| {}).unwrap();
         for round in 0..25 {
             let count = editor.random.usize(1..8);
             editor.edit(count);
@@ -57,7 +57,7 @@ fn changes_that_mislead_a_watcher_are_seen() {
     for (trap, scratch) in scratches {
         let_stamps_settle(&scratch);
         let store = open(&scratch, "store");
-        store.warm_up(&LIMITS, &|_| {}).unwrap();
+        store.warm_up(&limits(), &|_| {}).unwrap();
         scratch.sh(trap);
         assert_agrees(&scratch, &store, trap);
         for edit in ["echo 3 >d/sub/x", "echo 4 >d/sub/x", "echo 5 >d/sub/x"] {
@@ -74,7 +74,7 @@ fn a_write_through_a_memory_map_is_seen_once_the_file_is_closed() {
     scratch.sh("mkdir d; echo 1 >d/x");
     let_stamps_settle(&scratch);
     let store = open(&scratch, "store");
-    store.warm_up(&LIMITS, &|_| {}).unwrap();
+    store.warm_up(&limits(), &|_| {}).unwrap();
 
     let file = fs::File::options().read(true).write(true).open(scratch.folder.join("d/x")).unwrap();
     // SAFETY: the file is this test's own, and keeps its length.

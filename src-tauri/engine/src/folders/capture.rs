@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use respool_checkpoints::{Checkpoint, Error, Limits, Look, Progress, Store};
+use respool_checkpoints::{Cancel, Checkpoint, Error, Limits, Progress, Scan, Store};
 
 use super::{FolderLock, are_shared};
 use crate::api::{ApiError, Notification};
@@ -40,9 +40,11 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
-            Error::FolderMissing(_) | Error::NotAFolder(_) | Error::FolderUnreadable { .. } | Error::Unsettled(_) => {
-                Self::Folder(error.to_string())
-            }
+            Error::FolderMissing(_)
+            | Error::FolderAway(_)
+            | Error::NotAFolder(_)
+            | Error::FolderUnreadable { .. }
+            | Error::Unsettled(_) => Self::Folder(error.to_string()),
             _ => Self::Checkpoint(error.to_string()),
         }
     }
@@ -61,9 +63,9 @@ impl From<Failure> for ApiError {
 }
 
 impl Engine {
-    pub(crate) fn capture(&self, lock: &FolderLock, look: Look) -> Result<Checkpoint, Failure> {
+    pub(crate) fn capture(&self, lock: &FolderLock, scan: Scan) -> Result<Checkpoint, Failure> {
         let (store, limits) = self.ready_store(lock, RESERVE_BYTES)?;
-        self.reporting_progress(lock.folder(), false, |progress| store.capture(look, &limits, progress))
+        self.reporting_progress(lock.folder(), false, |progress| store.capture(scan, &limits, progress))
     }
 
     /// For the work before files move, which may use more of the disk than a checkpoint.
@@ -142,7 +144,13 @@ impl Engine {
         let settings = db::settings::get(&self.db.read()).map_err(ApiError::from)?;
         Ok((
             self.store(folder)?,
-            Limits { max_file_bytes: settings.max_file_bytes(), max_files: MAX_FILES, reserve_bytes },
+            Limits {
+                max_file_bytes: settings.max_file_bytes(),
+                max_files: MAX_FILES,
+                reserve_bytes,
+                cancel: Cancel::default(),
+                preview: false,
+            },
         ))
     }
 

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
-use respool_checkpoints::Look;
+use respool_checkpoints::Scan;
 
 use crate::api::{ApiError, FileMatches, FileSearchParams};
 use crate::{Engine, Result, db};
@@ -22,7 +22,7 @@ impl Engine {
         let store = self.store(&thread.folder)?;
         let mut files = store.last_files().filter(|_| params.refresh != Some(true));
         if files.is_none() {
-            self.capture(&self.lock_to_capture(&thread.folder), Look::WhereChanged)
+            self.capture(&self.lock_to_capture(&thread.folder), Scan::WhereChanged)
                 .map_err(super::Failure::unavailable)?;
             files = store.last_files();
         }

@@ -1,7 +1,7 @@
 //! What differs between two checkpoints, file by file and line by line.
 
 use bstr::ByteSlice;
-use respool_checkpoints::{CheckpointId, Counted, Error, Look, State};
+use respool_checkpoints::{CheckpointId, Counted, Error, Scan, State};
 
 use crate::api::*;
 use crate::file_diff::Version;
@@ -21,7 +21,7 @@ impl Engine {
             Some(to) => self.checkpoint_of(&folder, &to)?,
             None => {
                 let now =
-                    self.capture(&self.lock_to_capture(&folder), Look::WhereChanged).map_err(Failure::unavailable)?;
+                    self.capture(&self.lock_to_capture(&folder), Scan::WhereChanged).map_err(Failure::unavailable)?;
                 self.folders.keep_for_a_look([now.clone()]);
                 now.id()
             }

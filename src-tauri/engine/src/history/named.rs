@@ -3,7 +3,7 @@
 use std::io::{Seek, Write};
 use std::path::Path;
 
-use respool_checkpoints::Look;
+use respool_checkpoints::Scan;
 
 use super::unknown_state;
 use crate::api::*;
@@ -29,7 +29,7 @@ impl Engine {
         }
         let thread = db::threads::get(&self.db.read(), &thread_id)?;
         let lock = self.lock_to_capture(&thread.folder);
-        let (tick, now) = (self.tick(), self.capture(&lock, Look::Everywhere).map_err(Failure::unavailable)?);
+        let (tick, now) = (self.tick(), self.capture(&lock, Scan::Everywhere).map_err(Failure::unavailable)?);
         let head = respool_checkpoints::head(thread.folder.as_ref());
         let named = self.db.write(|db| {
             db::ledger::add_named(db, &thread, name, now.id(), head.as_deref(), tick)?;

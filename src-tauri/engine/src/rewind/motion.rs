@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use respool_checkpoints::{CheckpointId, Error, Look, Replay, Restore, Skipped};
+use respool_checkpoints::{CheckpointId, Error, Replay, Restore, Returning, Scan, Skipped};
 use rusqlite::Connection;
 
 use super::promise::{Mode, seal};
@@ -200,7 +200,7 @@ impl Engine {
         let is_whole = selection.paths.is_none() && kept.is_empty();
         let restore = self.with_store_to_restore(lock, |store, limits| {
             let target = if let Way::To { checkpoint, .. } = way { Some(store.hold(*checkpoint)) } else { None };
-            store.prepare_restore_to(limits, |present| {
+            store.prepare_restore_to(limits, &Returning::new(), |present| {
                 let mut replay = Replay::default();
                 match (way, target.as_ref().filter(|_| is_whole)) {
                     (_, Some(whole)) => return Ok(whole.clone()),
@@ -260,7 +260,7 @@ impl Engine {
 
     fn record_result(&self, lock: &FolderLock, token: &str) -> Result<(), Failure> {
         let (store, limits) = self.ready_store(lock, crate::folders::RESTORE_RESERVE_BYTES)?;
-        let after = store.capture(Look::WhereChanged, &limits, &|_| {})?;
+        let after = store.capture(Scan::WhereChanged, &limits, &|_| {})?;
         Ok(self.db.write_unsynced(|db| {
             Ok(db::ledger::set_restore_after(db, lock.folder(), token, after.id(), self.tick())?)
         })?)

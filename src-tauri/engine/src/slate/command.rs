@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use respool_agents::{AgentKind, Control, Item, Outcome, Prompt, TurnInput, clip, run_alone};
-use respool_checkpoints::{Checkpoint, Look};
+use respool_checkpoints::{Checkpoint, Scan};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::watch;
 
@@ -59,7 +59,7 @@ impl Engine {
     ) -> Result<()> {
         let ButtonAction::Command { command, timeout_seconds, .. } = action else { return Ok(()) };
         let capture = |look| self.capture(&self.lock_to_capture(&thread.folder), look);
-        let (tick, before) = (self.tick(), capture(Look::WhereChanged));
+        let (tick, before) = (self.tick(), capture(Scan::WhereChanged));
         let entry = self
             .db
             .write(|db| Ok(db::ledger::begin_command(db, thread, before.as_ref().ok().map(Checkpoint::id), tick)?))?;
@@ -96,7 +96,7 @@ impl Engine {
             Outcome::Failed(why) => Some(why),
         });
 
-        let (tick, after) = (self.tick(), capture(Look::Everywhere));
+        let (tick, after) = (self.tick(), capture(Scan::Everywhere));
         self.db.write(|db| {
             Ok(db::ledger::end_entry(db, entry, &thread.folder, after.as_ref().ok().map(Checkpoint::id), tick)?)
         })?;

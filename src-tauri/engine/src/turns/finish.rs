@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use respool_agents::{Item, ItemId, Outcome};
-use respool_checkpoints::{Checkpoint, Look};
+use respool_checkpoints::{Checkpoint, Scan};
 use rusqlite::Connection;
 
 use super::progress::Progress;
@@ -125,7 +125,7 @@ impl Engine {
         error: Option<&'a str>,
         tick: i64,
     ) -> End<'a> {
-        let after = self.capture(&self.lock_to_capture(&turn.thread.folder), Look::Everywhere);
+        let after = self.capture(&self.lock_to_capture(&turn.thread.folder), Scan::Everywhere);
         if let Err(error) = self.look_at_spared(&turn.thread, &turn.id, after.as_ref().ok().map(Checkpoint::id), tick) {
             tracing::error!("an edit to a file outside the checkpoints cannot be undone: {error}");
         }

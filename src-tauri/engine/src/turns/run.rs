@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use respool_agents::{AgentKind, Control, Item, ItemId, Outcome, Prompt, TurnInput};
-use respool_checkpoints::{Checkpoint, CheckpointId, Look};
+use respool_checkpoints::{Checkpoint, CheckpointId, Scan};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::{Instant, sleep_until};
 
@@ -58,7 +58,7 @@ impl Engine {
     fn open_turn(&self, Begun { thread, id, .. }: &Begun) -> Result<Option<Checkpoint>, String> {
         let lock = self.lock_to_capture(&thread.folder);
         let tick = self.tick();
-        let before = self.capture(&lock, Look::WhereChanged);
+        let before = self.capture(&lock, Scan::WhereChanged);
         drop(lock);
         if let Err(Failure::Folder(why)) = before {
             return Err(why);

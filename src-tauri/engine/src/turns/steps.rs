@@ -1,7 +1,7 @@
 //! Checkpoints between a turn's tool calls, which make its steps.
 
 use respool_agents::{Item, Pause, ToolState};
-use respool_checkpoints::Look;
+use respool_checkpoints::Scan;
 
 use crate::db::ThreadRow;
 use crate::folders::Failure;
@@ -51,7 +51,7 @@ impl Engine {
         next: Option<&Pause>,
     ) -> Result<(), Failure> {
         let lock = self.lock_to_capture(&thread.folder);
-        let (tick, now) = (self.tick(), self.capture(&lock, Look::WhereChanged)?);
+        let (tick, now) = (self.tick(), self.capture(&lock, Scan::WhereChanged)?);
         self.db.write_unsynced(|db| Ok(db::ledger::add_step(db, thread, turn, call, now.id(), tick)?))?;
         self.close_spared(thread, turn, Some(now.id()), tick)?;
         Ok(next.iter().flat_map(|pause| &pause.files).try_for_each(|file| self.spare(thread, turn, file, now.id()))?)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use respool_checkpoints::{Checkpoint, Error, Limits, Look, Replay, Skipped, Store};
+use respool_checkpoints::{Checkpoint, Error, Limits, Replay, Scan, Skipped, Store};
 
 use crate::api::*;
 use crate::db::entries::Entry;
@@ -53,7 +53,7 @@ impl Engine {
         self.db.write(|db| Ok(db::folders::add(db, &origin)?))?;
         let (destination, ledger) = (self.store(&origin)?, Ledger::since(self, &origin, since)?);
         let (replay, rest) = self.with_store_to_restore(&self.lock_to_capture(&thread.folder), |store, limits| {
-            let (now, mut replay) = (store.capture(Look::Everywhere, limits, &|_| {})?, Replay::default());
+            let (now, mut replay) = (store.capture(Scan::Everywhere, limits, &|_| {})?, Replay::default());
             let base = bases[1..]
                 .iter()
                 .try_fold(store.hold(made), |base, later| advance(store, limits, &ledger, base, later))?;

@@ -1,8 +1,11 @@
 //! Walks a folder in parallel, and stores whatever differs from the last walk.
 
+mod chosen;
+mod file;
+
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -11,23 +14,27 @@ use std::time::SystemTime;
 use bstr::BString;
 use rayon::prelude::*;
 
+use self::file::{Outcome, read_link};
 use crate::cache::{Entry, File, Folder, Node, Totals};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, is_cancellation};
 use crate::format::{self, SkipReason};
-use crate::id::{Kind, ObjectId};
-use crate::ignore::{GIT, IGNORE_FILE, Repositories, Rules, Verdict};
-use crate::objects::{Batch, LARGE_BYTES};
-use crate::store::Limits;
+use crate::id::ObjectId;
+use crate::ignore::{GIT, IGNORE_FILE, Repositories, Rules, Verdict, read_ignore_file};
+use crate::limits::Limits;
+use crate::objects::Batch;
 use crate::sys::{self, Dir, Stat, Type};
 use crate::{in_parallel, path};
 
 /// Deeper folders are skipped, which bounds the stack and the open directories.
 const MAX_DEPTH: usize = 200;
-/// Git takes no rules from a larger ignore file either.
-const MAX_IGNORE_FILE_BYTES: u64 = 100 << 20;
 
 pub struct Walk<'a> {
     pub folder: &'a Path,
+    pub root: &'a Dir,
+    /// The mount points inside the folder whose disks are away.
+    pub away: &'a [BString],
+    /// Differs whenever the mounts inside the folder do.
+    pub mounts: &'a [u8],
     /// Respool's data directory, if it is inside the folder.
     pub own_data: Option<&'a [u8]>,
     pub limits: &'a Limits,
@@ -73,19 +80,19 @@ struct Place<'a> {
 }
 
 /// Why an entry has no node of its own making.
-enum Miss {
+enum Failure {
     /// The fault of this entry alone.
     Entry(io::Error),
     Walk(Error),
 }
 
-impl From<io::Error> for Miss {
+impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Entry(error)
     }
 }
 
-impl From<Error> for Miss {
+impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Walk(error)
     }
@@ -93,9 +100,8 @@ impl From<Error> for Miss {
 
 impl Walk<'_> {
     pub fn run(&self, old: Option<&Arc<Folder>>) -> Result<Walked> {
-        let unreadable = |source| Error::FolderUnreadable { folder: self.folder.to_owned(), source };
-        let dir = Dir::root(self.folder)?;
-        let device = dir.own_stat().map_err(unreadable)?.device;
+        let dir = self.root;
+        let device = dir.own_stat().map_err(|error| self.failure_of_root(error.into()))?.device;
         let walker = Walker {
             walk: self,
             local_device: dir.is_local().then_some(device),
@@ -103,12 +109,10 @@ impl Walk<'_> {
             files_read: AtomicU64::new(0),
             met_changed_hard_link: AtomicBool::new(false),
         };
-        let rules = Rules::around(self.folder, self.repositories, &self.limits.max_file_bytes.to_le_bytes());
-        let root = in_parallel(|| walker.scan(&dir, b"", 0, &rules, false, old, self.focus.is_some()));
-        let root = root.map_err(|miss| match miss {
-            Miss::Entry(source) => unreadable(source),
-            Miss::Walk(error) => error,
-        })?;
+        let salt = [&self.limits.max_file_bytes.to_le_bytes(), self.mounts].concat();
+        let rules = Rules::around(self.folder, self.repositories, &salt);
+        let root = in_parallel(|| walker.scan(dir, b"", 0, &rules, false, old, self.focus.is_some()));
+        let root = root.map_err(|failure| self.failure_of_root(failure))?;
         if root.totals.files > self.limits.max_files {
             return Err(Error::TooManyFiles { limit: self.limits.max_files });
         }
@@ -118,6 +122,24 @@ impl Walk<'_> {
             met_changed_hard_link: walker.met_changed_hard_link.into_inner(),
             is_local: walker.local_device.is_some(),
         })
+    }
+
+    fn failure_of_root(&self, failure: Failure) -> Error {
+        match failure {
+            Failure::Entry(source) => Error::FolderUnreadable { folder: self.folder.to_owned(), source },
+            Failure::Walk(error) => error,
+        }
+    }
+
+    /// For the folder at `path`, whose parent is `depth` levels down.
+    fn reason_not_to_enter(&self, path: &BString, depth: usize) -> Option<SkipReason> {
+        if self.own_data == Some(path) {
+            Some(SkipReason::OwnData)
+        } else if self.away.contains(path) {
+            Some(SkipReason::Away)
+        } else {
+            (depth >= MAX_DEPTH).then_some(SkipReason::TooDeep)
+        }
     }
 }
 
@@ -132,7 +154,7 @@ impl Walker<'_> {
         only_tracked: bool,
         old: Option<&Arc<Folder>>,
         focused: bool,
-    ) -> Result<Arc<Folder>, Miss> {
+    ) -> Result<Arc<Folder>, Failure> {
         let began = SystemTime::now();
         let stat = dir.own_stat()?;
         let local = self.local_device == Some(stat.device);
@@ -195,22 +217,15 @@ impl Walker<'_> {
 
     /// Returns `None` for a name that has vanished.
     fn visit_all(&self, place: &Place, names: &[(&[u8], Option<&Node>)]) -> Result<Vec<Option<Node>>> {
-        let visit = |&(name, old): &(&[u8], Option<&Node>)| match self.visit(place, name, old) {
-            Ok(node) => Ok(Some(node)),
-            Err(Miss::Walk(error)) => Err(error),
-            Err(Miss::Entry(source)) if sys::is_exhaustion(&source) => {
-                Err(Error::Read { path: path::join(place.path, name), source })
-            }
-            Err(Miss::Entry(error)) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            Err(Miss::Entry(_)) => Ok(Some(Node::Skipped(SkipReason::Unreadable))),
-        };
+        let visit =
+            |&(name, old): &(&[u8], Option<&Node>)| node_or_skip(self.visit(place, name, old), place.path, name);
         // Sharing out a few files that need only a stat costs more than it saves.
         let is_light =
             names.len() < 64 && names.iter().all(|(_, old)| matches!(old, Some(Node::File(file)) if file.settled));
         if is_light { names.iter().map(visit).collect() } else { names.par_iter().map(visit).collect() }
     }
 
-    fn visit(&self, place: &Place, name: &[u8], old: Option<&Node>) -> Result<Node, Miss> {
+    fn visit(&self, place: &Place, name: &[u8], old: Option<&Node>) -> Result<Node, Failure> {
         if name == GIT {
             return Ok(Node::Skipped(place.git));
         }
@@ -226,6 +241,7 @@ impl Walker<'_> {
             }
             _ => {}
         }
+        self.walk.limits.cancel.check()?;
         let stat = place.dir.stat(name)?;
         let is_folder = stat.stamp.kind() == Type::Folder;
         let verdict = match old {
@@ -237,13 +253,17 @@ impl Walker<'_> {
             _ if verdict == Verdict::Ignored => Ok(Node::Skipped(SkipReason::Ignored)),
             (Type::Folder, Some(Node::Folder(old))) => self.visit_folder(place, name, &stat, verdict, Some(old)),
             (Type::Folder, _) => self.visit_folder(place, name, &stat, verdict, None),
+            // A single file can be mounted too.
+            _ if self.walk.away.iter().any(|point| path::split(point) == (place.path, name)) => {
+                Ok(Node::Skipped(SkipReason::Away))
+            }
             (Type::Special, _) => Ok(Node::Skipped(SkipReason::Special)),
             _ if stat.stamp.size > self.walk.limits.max_file_bytes => Ok(Node::Skipped(SkipReason::TooLarge)),
             (_, Some(Node::File(old))) if old.settled && old.stamp == stat.stamp => Ok(Node::File(*old)),
             (kind, _) => match self.walk.batch {
-                None => Ok(self.file(place, &stat, None)),
+                None => Ok(self.file(place, &stat, None, true)),
                 Some(batch) if kind == Type::Link => {
-                    Ok(self.file(place, &stat, Some(batch.add(Kind::Blob, &place.dir.read_link(name)?)?)))
+                    Ok(self.file(place, &stat, Some(read_link(batch, place.dir, name)?), true))
                 }
                 Some(_) => self.read_file(place, name),
             },
@@ -257,13 +277,10 @@ impl Walker<'_> {
         stat: &Stat,
         verdict: Verdict,
         old: Option<&Arc<Folder>>,
-    ) -> Result<Node, Miss> {
+    ) -> Result<Node, Failure> {
         let path = path::join(place.path, name);
-        if self.walk.own_data == Some(&path) {
-            return Ok(Node::Skipped(SkipReason::OwnData));
-        }
-        if place.depth >= MAX_DEPTH {
-            return Ok(Node::Skipped(SkipReason::TooDeep));
+        if let Some(reason) = self.walk.reason_not_to_enter(&path, place.depth) {
+            return Ok(Node::Skipped(reason));
         }
         if let Some(old) = old.filter(|old| self.is_quiet(place, &path, old) && old.stamp == stat.stamp) {
             return Ok(Node::Folder(old.clone()));
@@ -272,37 +289,28 @@ impl Walker<'_> {
         self.scan(&dir, &path, place.depth + 1, place.rules, only_tracked, old, place.focused).map(Node::Folder)
     }
 
-    /// Whether the watcher vouches for the folder at `path`, and all below it.
+    /// Whether the watcher vouches for the folder at `path`, and all below it, and none of that is still to be stored.
     fn is_quiet(&self, place: &Place, path: &BString, old: &Folder) -> bool {
-        place.focused && !old.totals.unwatchable && self.walk.focus.is_some_and(|focus| !focus.contains(path))
+        place.focused
+            && old.stored.is_some()
+            && !old.totals.unwatchable
+            && self.walk.focus.is_some_and(|focus| !focus.contains(path))
     }
 
-    fn read_file(&self, place: &Place, name: &[u8]) -> Result<Node, Miss> {
-        let file = place.dir.open_file(name)?;
-        // Stamped before it is read, so that a write in between shows in the next walk.
-        let stat = Stat::of(&file)?;
-        let size = stat.stamp.size;
-        let id = match self.walk.batch {
-            _ if stat.stamp.kind() != Type::File => return Ok(Node::Skipped(SkipReason::Special)),
-            _ if size > self.walk.limits.max_file_bytes => return Ok(Node::Skipped(SkipReason::TooLarge)),
-            None => None,
-            Some(batch) if size > LARGE_BYTES => Some(batch.add_large(&file, size)??),
-            Some(batch) => {
-                let mut content = Vec::with_capacity(size as usize);
-                file.take(size).read_to_end(&mut content)?;
-                Some(batch.add(Kind::Blob, &content)?)
-            }
-        };
-        Ok(self.file(place, &stat, id))
+    fn read_file(&self, place: &Place, name: &[u8]) -> Result<Node, Failure> {
+        Ok(match self.walk.read_file(place.dir, place.path, name)? {
+            Outcome::Read { stat, id, at_rest } => self.file(place, &stat, id, at_rest),
+            Outcome::Skipped(reason) => Node::Skipped(reason),
+        })
     }
 
     /// `id` is `None` for a file that was only counted.
-    fn file(&self, place: &Place, stat: &Stat, id: Option<ObjectId>) -> Node {
+    fn file(&self, place: &Place, stat: &Stat, id: Option<ObjectId>, at_rest: bool) -> Node {
         self.files_read.fetch_add(1, Relaxed);
         self.met_changed_hard_link.fetch_or(stat.has_other_names, Relaxed);
         Node::File(File {
             stamp: stat.stamp,
-            settled: id.is_some() && stat.stamp.is_settled(place.began, place.local),
+            settled: at_rest && id.is_some() && stat.stamp.is_settled(place.began, place.local),
             has_other_names: stat.has_other_names,
             id: id.unwrap_or_default(),
         })
@@ -318,13 +326,17 @@ impl Walker<'_> {
     }
 }
 
-/// Like git, takes no rules from a symlink or from a file that cannot be read.
-fn read_ignore_file(dir: &Dir) -> io::Result<Vec<u8>> {
-    let mut text = Vec::new();
-    match dir.open_file(IGNORE_FILE).and_then(|file| file.take(MAX_IGNORE_FILE_BYTES).read_to_end(&mut text)) {
-        Ok(_) => Ok(text),
-        Err(error) if sys::is_exhaustion(&error) => Err(error),
-        Err(_) => Ok(Vec::new()),
+/// Turns the failure of one entry into a skip. Returns `None` for a name that has vanished.
+fn node_or_skip(visited: Result<Node, Failure>, parent: &[u8], name: &[u8]) -> Result<Option<Node>> {
+    match visited {
+        Ok(node) => Ok(Some(node)),
+        Err(Failure::Walk(error)) => Err(error),
+        Err(Failure::Entry(error)) if is_cancellation(&error) => Err(Error::Cancelled),
+        Err(Failure::Entry(source)) if sys::is_exhaustion(&source) => {
+            Err(Error::Read { path: path::join(parent, name), source })
+        }
+        Err(Failure::Entry(error)) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(Failure::Entry(_)) => Ok(Some(Node::Skipped(SkipReason::Unreadable))),
     }
 }
 

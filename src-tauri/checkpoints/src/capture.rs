@@ -1,0 +1,235 @@
+//! Takes a checkpoint of the folder as it is.
+
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bstr::BString;
+
+use crate::cache::Folder;
+use crate::error::{Error, Result};
+use crate::format::{self, Entry, Root};
+use crate::id::Kind;
+use crate::lease::Checkpoint;
+use crate::limits::Limits;
+use crate::objects::{Batch, Donor};
+use crate::presence::OpenFolder;
+use crate::store::{State, Store};
+use crate::sys::Stamp;
+use crate::walk::{Walk, Walked};
+use crate::watch::Watcher;
+
+/// How long to wait for the watcher before walking instead.
+const WATCHER_PATIENCE: Duration = Duration::from_millis(100);
+/// How long a folder found to have too many files is taken at its word, rather than counted for every turn.
+const OVERFULL_FOR: Duration = Duration::from_secs(300);
+/// What a store of one file records for the parent, so that no restore changes its real mode.
+const PARENT_MODE: u32 = 0o755;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scan {
+    /// Checks every file.
+    Everywhere,
+    /// Checks the folders that the watcher heard of, or every file on any doubt.
+    WhereChanged,
+}
+
+/// How far a capture with no earlier one to go by has got, in files. The total is known once they are counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub done: u64,
+    pub total: Option<u64>,
+}
+
+struct Request<'a> {
+    scan: Scan,
+    limits: &'a Limits,
+    /// Paths to hold even if they are ignored.
+    included: &'a [BString],
+    progress: &'a (dyn Fn(Progress) + Sync),
+}
+
+impl Store {
+    pub fn capture(&self, scan: Scan, limits: &Limits, progress: &(dyn Fn(Progress) + Sync)) -> Result<Checkpoint> {
+        self.capture_as(&Request { scan, limits, included: &[], progress })
+    }
+
+    /// A capture that holds `paths` even if they are ignored. For a folder, that is not what is inside it.
+    pub fn capture_including(&self, scan: Scan, limits: &Limits, paths: &[BString]) -> Result<Checkpoint> {
+        self.capture_as(&Request { scan, limits, included: paths, progress: &|_| {} })
+    }
+
+    /// Takes a checkpoint and readies the watcher, so that the next one is quick.
+    pub fn warm_up(&self, limits: &Limits, progress: &(dyn Fn(Progress) + Sync)) -> Result<()> {
+        if self.capture(Scan::WhereChanged, limits, progress)?.watched {
+            return Ok(());
+        }
+        let readiness = self.lock(&limits.cancel)?.watcher.as_ref().map(Watcher::readiness);
+        if let Some(is_ready_within) = readiness {
+            limits.cancel.wait_for(|patience| is_ready_within(patience).then_some(()))?;
+            // A folder is trusted to be quiet only once it has been scanned under watch.
+            self.capture(Scan::WhereChanged, limits, progress)?;
+        }
+        if limits.preview { Ok(()) } else { self.save_cache(self.lock(&limits.cancel)?, 1000) }
+    }
+
+    /// For a store made by [`Self::of_file`]: a checkpoint in which the file has this content, or is absent.
+    pub fn checkpoint_with(&self, content: Option<&[u8]>, mode: u32, limits: &Limits) -> Result<Checkpoint> {
+        let Some(name) = &self.only else {
+            let source = io::Error::other("it is the store of a folder, not of one file");
+            return Err(Error::Store { path: self.directory().to_owned(), source });
+        };
+        self.write_one(limits, |batch, _| {
+            let id = content.map(|content| batch.add(Kind::Blob, content)).transpose()?;
+            let entry = id.map(|id| (name.as_slice(), Entry::File { id, mode: mode & 0o7777 }));
+            let (tree, _) = format::write_folder(batch, entry.into_iter())?;
+            format::write_root(batch, &Root { tree, mode: PARENT_MODE, skipped: Vec::new() })
+        })
+    }
+
+    fn capture_as(&self, request: &Request) -> Result<Checkpoint> {
+        let mut state = self.lock(&request.limits.cancel)?;
+        let captured = match self.try_capture(&mut state, request) {
+            // A disk inside the folder went away during the walk, so the next one skips it.
+            Err(Error::FolderAway(disk)) if disk != self.folder => self.try_capture(&mut state, request),
+            captured => captured,
+        };
+        if let Err(Error::FolderAway(_)) = captured {
+            state.watcher = None;
+        }
+        captured
+    }
+
+    fn try_capture(&self, state: &mut State, request: &Request) -> Result<Checkpoint> {
+        let limits = request.limits;
+        let folder = self.open_folder()?;
+        if !limits.preview {
+            self.layout().check_room(0, limits.reserve_bytes)?;
+        }
+        // Either of the two ways out of having too many files is likely to change one of these.
+        let signs = [Stamp::of(&self.folder), Stamp::of(&self.folder.join(".gitignore"))];
+        if state.overfull.is_some_and(|(since, then)| since.elapsed() < OVERFULL_FOR && then == signs) {
+            return Err(Error::TooManyFiles { limit: limits.max_files });
+        }
+        self.take_stock(state, limits.preview, &limits.cancel)?;
+        if !limits.preview {
+            self.record_mounts(&folder)?;
+        }
+        let walk = Walk {
+            folder: &self.folder,
+            root: &folder.root,
+            away: &folder.away,
+            mounts: &folder.fingerprint(),
+            own_data: self.own_data.as_ref().map(|path| path.as_slice()),
+            limits,
+            repositories: &self.repositories,
+            batch: None,
+            focus: None,
+            progress: &|_| {},
+        };
+        let captured = match &self.only {
+            Some(name) => self.capture_file(state, &folder, &walk, name),
+            None => self.capture_folder(state, &folder, &walk, request),
+        };
+        state.overfull = matches!(captured, Err(Error::TooManyFiles { .. })).then(|| (Instant::now(), signs));
+        captured
+    }
+
+    fn capture_file(&self, state: &mut State, folder: &OpenFolder, walk: &Walk, name: &[u8]) -> Result<Checkpoint> {
+        let inventory = state.inventory.get_or_insert_default();
+        let batch = Batch::new(&self.objects, inventory, Donor::default(), walk.limits);
+        let root = Root { mode: PARENT_MODE, ..root_of(&*Walk { batch: Some(&batch), ..*walk }.only(name)?) };
+        let id = format::write_root(&batch, &root)?;
+        folder.check_still_mounted()?;
+        let _previewed = inventory.add(batch.finish()?);
+        let mut checkpoint = self.publish(id, walk.limits)?;
+        checkpoint.skipped = root.skipped;
+        Ok(checkpoint)
+    }
+
+    fn capture_folder(
+        &self,
+        state: &mut State,
+        folder: &OpenFolder,
+        walk: &Walk,
+        &Request { scan, limits, included, progress }: &Request,
+    ) -> Result<Checkpoint> {
+        // Watches stay with the mount that they were set on.
+        if std::mem::replace(&mut state.watched_mount, folder.mount_id()) != folder.mount_id() {
+            state.watcher = None;
+        }
+        let mut old = state.last_walk().cloned();
+        let focus = match (&mut state.watcher, scan, &old) {
+            (Some(watcher), Scan::WhereChanged, Some(_)) => watcher.take_changes(WATCHER_PATIENCE),
+            _ => None,
+        };
+        if let (Some(watcher), None) = (&mut state.watcher, &focus) {
+            watcher.forget_changes();
+        }
+        let inventory = state.inventory.get_or_insert_default();
+        if state.previewed.is_some() && !limits.preview {
+            old = old.map(|previewed| previewed.invalidating_unstored(inventory).map_or(previewed, Arc::new));
+        }
+        let mut total = None;
+        if old.is_none() {
+            // Counting first refuses an overfull folder before any file is read, and its listings are used again.
+            let counted = Walk { progress: &|done| progress(Progress { done, total: None }), ..*walk }.run(None)?;
+            // The watches are set while the files are read.
+            self.watch(&mut state.watcher, &counted);
+            (total, old) = (Some(counted.root.totals.files), Some(counted.root));
+        }
+        let open_donor = |files| Donor::open(&self.repositories.pack_directories(), files, &limits.cancel);
+        let donor = total.filter(|_| !limits.preview).map(open_donor).unwrap_or_default();
+        let batch = Batch::new(&self.objects, inventory, donor, limits);
+        let report = |done| total.into_iter().for_each(|_| progress(Progress { done, total }));
+        let walk = Walk { batch: Some(&batch), progress: &report, ..*walk };
+        let mut walked = Walk { focus: focus.as_ref(), ..walk }.run(old.as_ref())?;
+        let watched = focus.is_some() && !walked.met_changed_hard_link;
+        if focus.is_some() && !watched {
+            walked = walk.run(Some(&walked.root))?;
+        }
+
+        let mut root = root_of(&walked.root);
+        let walked_id = format::write_root(&batch, &root)?;
+        let mut id = walked_id;
+        if let Some(widened) = walk.including(&walked.root, included)? {
+            root = root_of(&widened);
+            id = format::write_root(&batch, &root)?;
+        }
+        folder.check_still_mounted()?;
+        let _previewed = inventory.add(batch.finish()?);
+        let mut checkpoint = self.publish(id, limits)?;
+        (checkpoint.skipped, checkpoint.watched) = (root.skipped, watched);
+
+        self.watch(&mut state.watcher, &walked);
+        state.unsaved += walked.files_read;
+        // Also for a stored walk, since this is how a pruning that is under way learns of it.
+        let held = self.hold(walked_id);
+        if limits.preview {
+            state.previewed = Some((walked.root, held));
+        } else {
+            (state.last, state.previewed) = (Some((walked.root, walked_id)), None);
+        }
+        Ok(checkpoint)
+    }
+
+    fn watch(&self, watcher: &mut Option<Watcher>, walked: &Walked) {
+        watcher.take_if(|watcher| !watcher.can_follow(&walked.root));
+        if watcher.is_none() && walked.is_local {
+            let started = Watcher::start(
+                &self.folder,
+                walked.root.stamp.inode,
+                self.directory().join("markers"),
+                self.listener.get().cloned(),
+            );
+            *watcher = started.inspect_err(|error| tracing::info!("walking without a watcher: {error}")).ok();
+        }
+        watcher.iter_mut().for_each(|watcher| watcher.follow(walked.root.clone()));
+    }
+}
+
+fn root_of(folder: &Folder) -> Root {
+    let mut root = Root { tree: folder.tree(), mode: folder.stamp.permissions(), skipped: Vec::new() };
+    folder.add_named_skips(b"", &mut root.skipped);
+    root
+}
