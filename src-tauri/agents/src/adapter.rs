@@ -1,15 +1,18 @@
 //! What can be asked of a kind of agent without a thread.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::process::Family;
+use crate::process::{Family, Scope};
 use crate::programs::Program;
-use crate::{Access, Agent, AgentError, Anchor, Item, Position, Setup};
+use crate::{Agent, AgentError, Anchor, Facts, Item, Position, Programs, Setup};
+
+const PROBE_TIMEOUT: Duration = Duration::from_secs(90);
 
 #[async_trait]
 pub trait Adapter: Sync {
@@ -32,37 +35,32 @@ pub trait Adapter: Sync {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Facts {
-    pub name: &'static str,
-    /// The names that its program goes by, best first. Empty if it has none, or only the user can name it.
-    ///
-    /// A later name counts only if it is a link into something of the first name, since it can be anyone's.
-    pub programs: &'static [&'static str],
-    /// How to get the program, in words that follow a semicolon.
-    pub install: &'static str,
-    /// How to sign in, likewise.
-    pub sign_in: &'static str,
-    /// The modes that it can keep to.
-    pub access_modes: &'static [Access],
-    pub can_steer: bool,
-    pub can_import: bool,
-    pub takes_images: bool,
-    /// Whether it sends an [`Event::Pause`](crate::Event::Pause) before each call that can change files.
-    pub pauses_before_calls: bool,
-}
-
-impl Facts {
-    pub(crate) fn cannot_import(&self) -> AgentError {
-        AgentError(format!("{}'s sessions cannot be brought in; start a new thread", self.name))
-    }
-}
-
-/// A short use of an agent's program. All that is started in `family` is ended afterwards.
+/// An agent's program, with the folder and the family to start it in.
 pub struct Probe {
     pub program: Program,
     pub folder: PathBuf,
     pub family: Family,
+}
+
+impl Probe {
+    /// Makes a short use of the program, in a family of its own that is ended afterwards, also if this is dropped.
+    pub async fn run<T>(
+        facts: &Facts,
+        programs: &Programs,
+        folder: &Path,
+        work: impl AsyncFnOnce(&Self) -> Result<T, AgentError>,
+    ) -> Result<T, AgentError> {
+        let family = Family::new(&format!("probe-{}", uuid::Uuid::new_v4()));
+        let probe = Self { program: programs.locate(facts).await?, folder: folder.into(), family };
+        let cleanup = probe.family.cleanup(Vec::new());
+        let answer = tokio::time::timeout(PROBE_TIMEOUT, work(&probe)).await;
+        probe.family.end_or_log(Scope::Attached).await;
+        cleanup.cancel();
+        let (name, seconds) = (facts.name, PROBE_TIMEOUT.as_secs());
+        answer.map_err(|_| {
+            AgentError(format!("{name} did not answer in {seconds} s; check that it runs in a terminal"))
+        })?
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

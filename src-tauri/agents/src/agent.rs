@@ -2,11 +2,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
-use crate::{Control, Event, Outcome, Programs, ToolServer, TurnInput};
+use crate::{AgentError, Anchor, Control, Event, Outcome, Position, Programs, ToolServer, TurnInput};
 
 /// One thread's agent. Making one is free: it starts processes when a turn needs them, and stops them when idle.
 #[async_trait]
@@ -14,7 +12,8 @@ pub trait Agent: Send + Sync {
     /// Runs one turn to its end. The host runs one at a time.
     ///
     /// A closed `controls` means the same as [`Control::Stop`]. Once this returns, the turn's foreground work has
-    /// ended, so that a checkpoint taken next holds all of it.
+    /// ended, so that a checkpoint taken next holds all of it. It returns within [`STOP_LIMIT`](crate::STOP_LIMIT) of a
+    /// stop, whatever the agent's program does. A killed process that is not gone by then is background work.
     async fn run_turn(
         &self,
         input: TurnInput,
@@ -37,6 +36,8 @@ pub trait Agent: Send + Sync {
     /// else if this fails.
     ///
     /// `None` means that there is nothing to copy from, so the next turn begins afresh, with the kept turns retold.
+    ///
+    /// Dropping the future ends the processes that it was using.
     async fn cut(&self, anchor: &Anchor) -> Result<Option<Position>, AgentError>;
 
     /// Lets go of the present conversation, because the next turn continues another.
@@ -47,10 +48,13 @@ pub trait Agent: Send + Sync {
 
     /// Ends the background work, and returns once none of it can write any more.
     ///
-    /// This includes what a turn of this thread left behind when Respool crashed.
+    /// This includes what a turn of this thread left behind when Respool crashed. It takes no longer than
+    /// [`END_LIMIT`](crate::END_LIMIT), and fails if something still runs then.
     async fn end_background_work(&self) -> Result<(), AgentError>;
 
     /// Ends the agent's processes, because its thread is deleted or Respool quits.
+    ///
+    /// It takes no longer than [`END_LIMIT`](crate::END_LIMIT), and does not wait for a turn or a cut, which end too.
     async fn close(&self);
 }
 
@@ -67,34 +71,6 @@ pub struct Setup {
     pub wake: Arc<dyn Fn() + Send + Sync>,
 }
 
-/// Which conversation the next turn continues. Only the adapter that made it can read it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Position(pub serde_json::Value);
-
-/// A place at which a conversation can be cut. Only the adapter that made it can read it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Anchor(pub serde_json::Value);
-
-impl Position {
-    pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, AgentError> {
-        read(&self.0)
-    }
-}
-
-impl Anchor {
-    pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, AgentError> {
-        read(&self.0)
-    }
-}
-
-fn read<T: DeserializeOwned>(value: &serde_json::Value) -> Result<T, AgentError> {
-    T::deserialize(value).map_err(|error| {
-        AgentError(format!(
-            "this thread's place in its agent's conversation is unreadable ({error}); start a new thread"
-        ))
-    })
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cutting {
     /// Why a rewind leaves the conversation whole unless asked to cut it. `None` if it cuts by default.
@@ -103,8 +79,3 @@ pub struct Cutting {
     pub retold: bool,
     pub ends_background_work: bool,
 }
-
-/// A message for the user: the cause, then the way out.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct AgentError(pub String);

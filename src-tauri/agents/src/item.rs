@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -63,6 +65,44 @@ impl Item {
         if let Self::Reply { text } | Self::Thinking { text } | Self::Output { text } = self {
             text.push_str(more);
         }
+    }
+
+    /// For a stored call, which can no longer be running.
+    pub(crate) fn interrupted_if_running(mut self) -> Self {
+        if let Self::Tool { state: state @ ToolState::Running, .. } = &mut self {
+            *state = ToolState::Interrupted;
+        }
+        self
+    }
+
+    /// For a request that the agent no longer waits on.
+    pub(crate) fn withdrawn(mut self) -> Self {
+        if let Self::Approval { state, .. } | Self::Questions { state, .. } = &mut self {
+            *state = ApprovalState::Withdrawn;
+        }
+        self
+    }
+}
+
+/// A turn's items in the order in which they first came.
+#[derive(Default)]
+pub struct ItemList {
+    pub items: Vec<Item>,
+    places: HashMap<ItemId, usize>,
+}
+
+impl ItemList {
+    /// Adds the item, or replaces the one with this id.
+    pub fn put(&mut self, id: ItemId, item: Item) {
+        let place = *self.places.entry(id).or_insert(self.items.len());
+        match self.items.get_mut(place) {
+            Some(earlier) => *earlier = item,
+            None => self.items.push(item),
+        }
+    }
+
+    pub fn append(&mut self, id: &ItemId, more: &str) {
+        self.places.get(id).into_iter().for_each(|&place| self.items[place].append(more));
     }
 }
 

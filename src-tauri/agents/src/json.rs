@@ -1,6 +1,7 @@
 //! Reading the JSON that agents print and store.
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 /// `None` for whatever is not a `T`, so that the caller skips it.
 pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
@@ -9,6 +10,20 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
         Err(error) if error.is_data() => None,
         Err(_) => serde_json::from_str(&without_surrogates(&String::from_utf8_lossy(bytes))).ok(),
     }
+}
+
+/// Empty for whatever is not a string, so that a field which another version lacks is no error.
+pub fn string(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// Empty for whatever is not a list.
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub fn each(value: &Value) -> impl Iterator<Item = &Value> {
+    list(value).iter()
 }
 
 /// JavaScript escapes half an emoji where it cut a string in two, which no Rust string can hold.

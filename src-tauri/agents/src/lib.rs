@@ -3,6 +3,7 @@
 //! This crate knows nothing of checkpoints or storage: what must outlive a restart is handed to the host as an
 //! opaque [`Position`] or [`Anchor`].
 
+mod access;
 mod acp;
 mod adapter;
 mod agent;
@@ -10,26 +11,35 @@ mod alone;
 mod briefing;
 mod claude;
 mod codex;
-mod idle;
+mod error;
 mod item;
 mod json;
 mod kind;
+mod limits;
 mod plain;
+mod position;
 mod process;
 mod programs;
+mod registry;
 mod report;
+mod resident;
 mod rpc;
 mod shell;
+mod stop;
 mod text;
 mod tool_server;
 mod turn;
 
-pub use adapter::{Catalog, Facts, Health, Imported, ImportedTurn, Model, PastSession, SlashCommand};
-pub use agent::{Agent, AgentError, Anchor, Cutting, Position, Setup};
+pub use access::Access;
+pub use adapter::{Catalog, Health, Imported, ImportedTurn, Model, PastSession, SlashCommand};
+pub use agent::{Agent, Cutting, Setup};
 pub use alone::run_alone;
 pub use briefing::{Briefing, Exchange, MovedFiles, Record};
+pub use error::AgentError;
 pub use item::{ApprovalState, Choice, Format, Item, ItemId, Question, ToolState};
-pub use kind::{Access, AgentKind};
+pub use kind::{AgentKind, Facts};
+pub use limits::{END_LIMIT, STOP_LIMIT};
+pub use position::{Anchor, Position};
 pub use process::threads_with_processes;
 pub use programs::Programs;
 pub use text::clip;

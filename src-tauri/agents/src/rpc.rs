@@ -45,6 +45,11 @@ pub struct Refusal {
     pub data: Value,
 }
 
+/// How Respool names itself in a greeting.
+pub fn client_info() -> Value {
+    json!({"name": "respool", "title": "Respool", "version": env!("CARGO_PKG_VERSION")})
+}
+
 impl Peer {
     pub async fn start(name: &str, family: &Family, command: Command) -> Result<Self, AgentError> {
         Ok(Self { lines: Lines::start(name, family, command).await?, unread: VecDeque::new(), requests: 0 })

@@ -4,7 +4,6 @@ use std::convert::Infallible;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::oneshot;
 use ts_rs::TS;
 
@@ -147,25 +146,6 @@ pub enum Answer {
     Deny(Option<String>),
     /// For each question, the labels picked or the words typed.
     Chosen(Vec<Vec<String>>),
-}
-
-impl Control {
-    /// Gives `work` up if a stop comes first. Other controls are dropped, so this is for times when nothing is asked.
-    pub(crate) async fn unless_stopped<T>(
-        controls: &mut UnboundedReceiver<Self>,
-        work: impl Future<Output = T>,
-    ) -> Option<T> {
-        tokio::select! {
-            biased;
-            result = work => Some(result),
-            () = async { while controls.recv().await.is_some_and(|control| control != Self::Stop) {} } => None,
-        }
-    }
-
-    /// Whether a stop came before the turn began.
-    pub(crate) fn has_stop(controls: &mut UnboundedReceiver<Self>) -> bool {
-        controls.is_closed() || std::iter::from_fn(|| controls.try_recv().ok()).any(|control| control == Self::Stop)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::updates::content_text;
-use super::{list, string};
+use crate::json::{list, string};
 use crate::{Format, Item, ItemId, ToolState, text};
 
 const FIELDS: [&str; 7] = ["title", "kind", "status", "locations", "content", "rawInput", "rawOutput"];
 const FILE_FIELDS: [&str; 3] = ["filePath", "file_path", "path"];
 /// The fields that say most about a call, best first.
-const TELLING: [&str; 5] = ["command", "pattern", "url", "query", "description"];
+const SUMMARY_FIELDS: [&str; 5] = ["command", "pattern", "url", "query", "description"];
 
 pub struct Calls {
     folder: PathBuf,
@@ -115,7 +114,7 @@ impl Call {
         if matches!(self.kind(), "edit" | "read" | "delete" | "move") && !files.is_empty() {
             return relative_names(&files, folder);
         }
-        self.argument(&TELLING).unwrap_or(self.title()).into()
+        self.argument(&SUMMARY_FIELDS).unwrap_or(self.title()).into()
     }
 
     fn item(&self, folder: &Path) -> Item {
@@ -190,4 +189,15 @@ pub fn item_id(call: &str) -> ItemId {
 
 pub fn relative_names(files: &[String], folder: &Path) -> String {
     files.iter().map(|file| text::relative(file, folder)).collect::<Vec<_>>().join(", ")
+}
+
+/// A content block in words.
+pub fn content_text(block: &Value) -> String {
+    match string(&block["type"]) {
+        "text" => string(&block["text"]).into(),
+        "resource" => string(&block["resource"]["text"]).into(),
+        "resource_link" => string(&block["uri"]).into(),
+        kind @ ("image" | "audio") => format!("[{kind}]"),
+        _ => String::new(),
+    }
 }

@@ -1,84 +1,62 @@
 //! A running agent program, from its greeting to its end.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::process::Command;
 use tokio::time::timeout;
 
-use super::opencode::{self, Server};
 use super::options::ConfigOptions;
-use super::session::needs_sign_in;
-use super::{Profile, list, requests, string};
-use crate::adapter::Adapter;
-use crate::idle::Resting;
-use crate::process::{Exit, Family, Moment, Scope};
-use crate::programs::Program;
-use crate::rpc::{Incoming, Peer, Refusal};
+use super::{Dialect, cannot_start};
+use crate::adapter::Probe;
+use crate::json::{list, string};
+use crate::process::Exit;
+use crate::rpc::{Incoming, Peer, Refusal, client_info};
 use crate::{AgentError, SlashCommand, ToolServer, text};
 
+pub const PERMISSION: &str = "session/request_permission";
+const SIGN_IN_NEEDED: i64 = -32000;
 const PROTOCOL_VERSION: u64 = 1;
 /// For anything but a prompt. Loading a session waits for the user's MCP servers.
 const CALL_TIMEOUT: Duration = Duration::from_secs(120);
 /// An agent lists its commands just after a session opens, or never.
 const COMMANDS_TIMEOUT: Duration = Duration::from_secs(3);
 
-pub struct Connection {
-    pub profile: Profile,
+pub struct Connection<D> {
+    pub dialect: D,
     pub peer: Peer,
     pub folder: PathBuf,
-    pub family: Family,
     /// Its answer to `initialize`.
     pub greeting: Value,
     /// The session that is open, to which `options` belong.
     pub session: Option<String>,
     pub options: ConfigOptions,
     commands: Option<Vec<SlashCommand>>,
-    pub first_prompt: Option<Moment>,
-    /// OpenCode's HTTP side.
-    pub server: Option<Server>,
     /// For each session that it opens.
     pub tools: Option<ToolServer>,
 }
 
 pub enum Heard {
     Acp(Incoming),
-    Server(Value),
+    /// From [`Dialect::next_event`].
+    Event(Value),
 }
 
-impl Connection {
-    /// If this fails or is given up, the caller ends what is left in `family`.
-    pub async fn start(
-        profile: Profile,
-        program: &Program,
-        folder: &Path,
-        family: &Family,
-    ) -> Result<Self, AgentError> {
-        let mut command = program.command(folder);
-        match profile {
-            Profile::OpenCode => return opencode::start_guarded(program, folder, family).await,
-            Profile::Cursor => _ = command.arg("acp"),
-            Profile::Custom => {}
-        }
-        Self::greet(profile, command, folder, family).await
-    }
-
-    pub async fn greet(profile: Profile, command: Command, folder: &Path, family: &Family) -> Result<Self, AgentError> {
+impl<D: Dialect> Connection<D> {
+    /// Starts `command` in the probe's family. If this fails or is given up, the caller ends what is left there.
+    pub async fn greet(dialect: D, command: Command, probe: &Probe) -> Result<Self, AgentError> {
         let mut connection = Self {
-            profile,
-            peer: Peer::start(profile.facts().name, family, command).await?,
-            folder: folder.into(),
-            family: family.clone(),
+            dialect,
+            peer: Peer::start(D::FACTS.name, &probe.family, command).await?,
+            folder: probe.folder.clone(),
             greeting: Value::Null,
             session: None,
             options: ConfigOptions::default(),
             commands: None,
-            first_prompt: None,
-            server: None,
             tools: None,
         };
-        let client = json!({"name": "respool", "title": "Respool", "version": env!("CARGO_PKG_VERSION")});
+        let client = client_info();
         let hello = json!({"protocolVersion": PROTOCOL_VERSION, "clientCapabilities": {}, "clientInfo": client});
         let cause = match connection.exchange("initialize", hello).await {
             Ok(Ok(greeting)) if greeting["protocolVersion"] == PROTOCOL_VERSION => {
@@ -88,15 +66,7 @@ impl Connection {
             Ok(Err(refusal)) => format!("refused: {}", refusal.message),
             Err(Exit(cause)) => cause,
         };
-        Err(profile.cannot_start(&cause))
-    }
-
-    /// The program and its helpers, without what its turns left running.
-    pub fn scope(&self) -> Scope {
-        match self.first_prompt {
-            Some(moment) => Scope::Program(self.peer.group(), moment),
-            None => Scope::AttachedTo(self.peer.group()),
-        }
+        Err(cannot_start::<D>(&cause))
     }
 
     /// Whether it has this optional `session/` method.
@@ -110,11 +80,10 @@ impl Connection {
 
     /// Safe to cancel.
     pub async fn next(&mut self) -> Result<Heard, Exit> {
-        let Some(server) = &mut self.server else { return self.peer.next().await.map(Heard::Acp) };
         tokio::select! {
             biased;
             incoming = self.peer.next() => incoming.map(Heard::Acp),
-            event = server.next() => event.map(Heard::Server),
+            event = self.dialect.next_event() => event.map(Heard::Event),
         }
     }
 
@@ -126,7 +95,7 @@ impl Connection {
     pub async fn commands(&mut self) -> Result<&[SlashCommand], AgentError> {
         let listed = async {
             while self.commands.is_none() {
-                self.listen().await?;
+                self.dismiss_next().await?;
             }
             Ok(())
         };
@@ -144,12 +113,12 @@ impl Connection {
     }
 
     pub fn lost(&self, Exit(cause): Exit) -> AgentError {
-        AgentError(format!("{} {cause}; send a message to go on from here", self.profile.name()))
+        AgentError(format!("{} {cause}; send a message to go on from here", D::NAME))
     }
 
     /// Words a refusal, with the way out that fits it.
     pub fn explain(&self, refusal: &Refusal) -> AgentError {
-        let (name, sign_in) = (self.profile.name(), self.profile.facts().sign_in);
+        let (name, sign_in) = (D::NAME, D::FACTS.sign_in);
         if needs_sign_in(refusal) {
             return AgentError(format!("{name} is not signed in; {sign_in}, then send again"));
         }
@@ -166,14 +135,14 @@ impl Connection {
         let lowercase = cause.to_lowercase();
         let mentions = |words: &[&str]| words.iter().any(|word| lowercase.contains(word));
         let way_out = if mentions(&["401", "unauthorized", "authenticat", "api key", "api-key", "sign in"]) {
-            format!("{}, then send again", self.profile.facts().sign_in)
+            format!("{}, then send again", D::FACTS.sign_in)
         } else if mentions(&["402", "429", "quota", "usage limit", "rate limit", "credit", "your plan", "payment"]) {
             "wait for the limit to reset, raise it, or pick another model, then send again".into()
         } else {
             "send a message to go on from here".into()
         };
         let cause = text::clip(cause.trim().trim_end_matches('.'), 2000);
-        AgentError(format!("{} could not go on: {cause}; {way_out}", self.profile.name()))
+        AgentError(format!("{} could not go on: {cause}; {way_out}", D::NAME))
     }
 
     async fn exchange(&mut self, method: &str, params: Value) -> Result<Result<Value, Refusal>, Exit> {
@@ -193,33 +162,38 @@ impl Connection {
     /// Deals with what comes when there is no turn to show it in. A request left open would block the next turn's.
     pub fn dismiss(&mut self, heard: Heard) {
         match heard {
-            Heard::Acp(Incoming::Request { id, method, .. }) => requests::dismiss(&self.peer, &id, &method),
+            Heard::Acp(Incoming::Request { id, method, .. }) => self.dismiss_request(&id, &method),
             Heard::Acp(Incoming::Notification { params, .. }) => self.remember(&params["update"]),
             Heard::Acp(Incoming::Response { .. }) => {}
-            Heard::Server(event) => self.server.iter().for_each(|server| server.dismiss(&event)),
+            Heard::Event(event) => self.dialect.dismiss_event(&event),
         }
     }
-}
 
-impl Resting for Connection {
-    async fn listen(&mut self) -> Result<(), Exit> {
+    /// Safe to cancel.
+    pub async fn dismiss_next(&mut self) -> Result<(), Exit> {
         let heard = self.next().await?;
         self.dismiss(heard);
         Ok(())
     }
 
-    /// OpenCode keeps no hold on what a command leaves running. Another agent may take its jobs with it.
-    async fn has_work(&mut self) -> bool {
-        self.profile != Profile::OpenCode && !self.family.jobs(Some(self.scope())).await.is_empty()
+    /// Answers a request that nobody will be asked about.
+    pub fn dismiss_request(&self, id: &Value, method: &str) {
+        match if method == PERMISSION { Some(outcome(None)) } else { D::unasked_response(method) } {
+            Some(response) => self.peer.respond(id, response),
+            None => self.peer.decline(id),
+        }
     }
+}
 
-    async fn quit(self) {
-        self.family.end_or_log(self.scope()).await;
-    }
+/// The response that carries what the user chose. `None` cancels the request.
+pub fn outcome(chosen: Option<Value>) -> Value {
+    json!({"outcome": chosen.unwrap_or_else(|| json!({"outcome": "cancelled"}))})
+}
 
-    async fn abort(self) {
-        self.family.end_or_log(Scope::Offspring(self.peer.group())).await;
-    }
+/// The code is also JSON-RPC's for any error of a server's own.
+pub fn needs_sign_in(refusal: &Refusal) -> bool {
+    let message = refusal.message.to_lowercase();
+    refusal.code == SIGN_IN_NEEDED && ["auth", "sign", "log", "key"].iter().any(|word| message.contains(word))
 }
 
 pub fn slash_commands(commands: &Value) -> Vec<SlashCommand> {

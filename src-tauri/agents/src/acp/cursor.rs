@@ -1,39 +1,109 @@
 //! What Cursor adds to the protocol.
 
+use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use super::requests::{Asker, Request, approval};
-use super::turn::Turn;
-use super::{list, string, todo};
+use super::connection::{self, Connection};
+use super::turn::{Turn, approval};
+use super::{Dialect, todo, version};
 use crate::adapter::Probe;
-use crate::{AgentError, Answer, ApprovalState, Choice, Event, Format, Item, Question, Todo};
+use crate::json::{list, string};
+use crate::{
+    Access, AgentError, AgentKind, Answer, ApprovalState, Choice, Event, Facts, Format, Health, Item, Question, Todo,
+    TurnInput,
+};
 
-pub const SIGN_IN_METHOD: &str = "cursor_login";
-pub const QUESTIONS: &str = "cursor/ask_question";
-pub const PLAN: &str = "cursor/create_plan";
-pub const TODOS: &str = "cursor/update_todos";
-pub const TASK: &str = "cursor/task";
-pub const IMAGE: &str = "cursor/generate_image";
+const QUESTIONS: &str = "cursor/ask_question";
+const PLAN: &str = "cursor/create_plan";
+const TODOS: &str = "cursor/update_todos";
+const TASK: &str = "cursor/task";
+const IMAGE: &str = "cursor/generate_image";
 
-/// What a turn keeps track of for Cursor.
-pub struct Watch {
-    /// Each with Cursor's id for it. Those of earlier turns have none, and are known by their words.
-    todos: Vec<(Value, Todo)>,
-    /// Set if the newest piece of the reply is really an error.
-    pub failure: Option<String>,
-}
+pub struct Cursor;
 
-impl Watch {
-    pub fn new(todos: &[Todo]) -> Self {
-        Self { todos: todos.iter().map(|todo| (Value::Null, todo.clone())).collect(), failure: None }
+#[async_trait]
+impl Dialect for Cursor {
+    const FACTS: Facts = Facts {
+        kind: AgentKind::Cursor,
+        name: "Cursor",
+        programs: &["cursor-agent", "agent"],
+        install: "install Cursor's command line from cursor.com/cli, then run `agent login` in a terminal",
+        sign_in: "run `agent login` in a terminal",
+        // The protocol cannot make an agent ask, nor keep it from writing.
+        access_modes: &[Access::Edit, Access::Full],
+        can_steer: false,
+        can_import: false,
+        takes_images: true,
+        pauses_before_calls: false,
+    };
+    const SIGN_IN_METHOD: Option<&str> = Some("cursor_login");
+
+    type ThreadState = ();
+    type TurnState = TurnState;
+    type ReplyTo = ReplyTo;
+
+    async fn start(probe: &Probe) -> Result<Connection<Self>, AgentError> {
+        let mut command = probe.program.command(&probe.folder);
+        command.arg("acp");
+        Connection::greet(Self, command, probe).await
+    }
+
+    async fn health(probe: &Probe) -> Result<Health, AgentError> {
+        Ok(Health { signed_in: is_signed_in(probe).await?, version: version::<Self>(probe).await? })
+    }
+
+    fn unasked_response(method: &str) -> Option<Value> {
+        match method {
+            QUESTIONS | PLAN => Some(connection::outcome(None)),
+            TODOS | TASK | IMAGE => Some(json!({})),
+            _ => None,
+        }
+    }
+
+    fn new_turn(_thread: &(), input: &TurnInput) -> TurnState {
+        TurnState { todos: input.todos.iter().map(|todo| (Value::Null, todo.clone())).collect(), failure: None }
+    }
+
+    fn take_notification(turn: &mut Turn<Self>, method: &str, params: &Value) {
+        take_report(turn, method, params);
+    }
+
+    fn take_request(turn: &mut Turn<Self>, id: &Value, method: &str, params: &Value) -> bool {
+        take_request(turn, id, method, params)
+    }
+
+    fn reply(turn: &mut Turn<Self>, to: ReplyTo, answer: Option<&Answer>) {
+        reply(turn, to, answer);
+    }
+
+    fn describe_always(_option: &Value) -> String {
+        "Cursor saves this in its own settings, for every use of the program or tool".into()
     }
 
     /// Cursor tells of a spent quota or a lost network in one last piece of text, and ends the turn as if all is well.
-    pub fn read_reply(&mut self, piece: &str) {
+    fn see_reply(state: &mut TurnState, piece: &str) {
         let is_error = |words: &&str| words.starts_with("Error: ") || words.ends_with(" to continue");
-        self.failure = piece.strip_prefix("\n\n").map(str::trim).filter(is_error).map(String::from);
+        state.failure = piece.strip_prefix("\n\n").map(str::trim).filter(is_error).map(String::from);
     }
 
+    fn failure_in_reply(state: &TurnState) -> Option<&str> {
+        state.failure.as_deref()
+    }
+}
+
+pub enum ReplyTo {
+    Questions { id: Value, questions: Value },
+    Plan { id: Value },
+}
+
+pub struct TurnState {
+    /// Each with Cursor's id for it. Those of earlier turns have none, and are known by their words.
+    todos: Vec<(Value, Todo)>,
+    /// Set if the newest piece of the reply is really an error.
+    failure: Option<String>,
+}
+
+impl TurnState {
     fn update_todos(&mut self, params: &Value) -> Vec<Todo> {
         if params["merge"] != true {
             self.todos.clear();
@@ -53,25 +123,49 @@ impl Watch {
     }
 }
 
-impl Turn<'_> {
-    /// These need no answer by Cursor's manual, yet some versions send them as requests.
-    pub fn take_cursor_report(&mut self, method: &str, params: &Value) {
-        let (title, input) = match method {
-            TODOS => return self.reporter.send(Event::Todos(self.cursor.update_todos(params))),
-            TASK => ("Task", json!({"description": params["description"], "prompt": params["prompt"]})),
-            IMAGE => ("Image", json!({"description": params["description"], "filePath": params["filePath"]})),
-            _ => return,
-        };
-        let mut update = json!({"toolCallId": params["toolCallId"], "title": title, "rawInput": input});
-        // A call that Cursor has announced is Cursor's to end.
-        if self.calls.get(string(&params["toolCallId"])).is_none() {
-            update["status"] = "completed".into();
+pub fn take_request(
+    turn: &mut Turn<impl Dialect<TurnState = TurnState, ReplyTo = ReplyTo>>,
+    id: &Value,
+    method: &str,
+    params: &Value,
+) -> bool {
+    let (item, to) = match method {
+        QUESTIONS => (questions(params), ReplyTo::Questions { id: id.clone(), questions: params["questions"].clone() }),
+        PLAN => (plan(params), ReplyTo::Plan { id: id.clone() }),
+        _ => {
+            take_report(turn, method, params);
+            return false;
         }
-        self.show_call(&update);
-    }
+    };
+    turn.ask(format!("request-{id}"), item, to);
+    true
 }
 
-pub fn questions(id: Value, params: &Value) -> Request {
+pub fn reply(turn: &Turn<impl Dialect>, to: ReplyTo, answer: Option<&Answer>) {
+    let (id, outcome) = match to {
+        ReplyTo::Questions { id, questions } => (id, answer.map(|answer| answers(&questions, answer))),
+        ReplyTo::Plan { id } => (id, answer.map(verdict)),
+    };
+    turn.connection.peer.respond(&id, connection::outcome(outcome));
+}
+
+/// These need no answer by Cursor's manual, yet some versions send them as requests.
+pub fn take_report(turn: &mut Turn<impl Dialect<TurnState = TurnState>>, method: &str, params: &Value) {
+    let (title, input) = match method {
+        TODOS => return turn.reporter.send(Event::Todos(turn.state.update_todos(params))),
+        TASK => ("Task", json!({"description": params["description"], "prompt": params["prompt"]})),
+        IMAGE => ("Image", json!({"description": params["description"], "filePath": params["filePath"]})),
+        _ => return,
+    };
+    let mut update = json!({"toolCallId": params["toolCallId"], "title": title, "rawInput": input});
+    // A call that Cursor has announced is Cursor's to end.
+    if turn.calls.get(string(&params["toolCallId"])).is_none() {
+        update["status"] = "completed".into();
+    }
+    turn.show_call(&update);
+}
+
+fn questions(params: &Value) -> Item {
     let choice = |option: &Value| Choice { label: string(&option["label"]).into(), description: String::new() };
     let question = |question: &Value| Question {
         text: string(&question["prompt"]).into(),
@@ -80,13 +174,10 @@ pub fn questions(id: Value, params: &Value) -> Request {
         takes_text: false,
     };
     let questions = list(&params["questions"]).iter().map(question).collect();
-    Request {
-        item: Item::Questions { questions, answers: Vec::new(), state: ApprovalState::Pending },
-        asker: Asker::CursorQuestions { id, questions: params["questions"].clone() },
-    }
+    Item::Questions { questions, answers: Vec::new(), state: ApprovalState::Pending }
 }
 
-pub fn answers(questions: &Value, answer: &Answer) -> Value {
+fn answers(questions: &Value, answer: &Answer) -> Value {
     let Answer::Chosen(chosen) = answer else { return with_reason("skipped", answer) };
     let answer = |(question, labels): (&Value, &Vec<String>)| {
         let picked =
@@ -96,13 +187,12 @@ pub fn answers(questions: &Value, answer: &Answer) -> Value {
     json!({"outcome": "answered", "answers": list(questions).iter().zip(chosen).map(answer).collect::<Vec<_>>()})
 }
 
-pub fn plan(id: Value, params: &Value) -> Request {
+fn plan(params: &Value) -> Item {
     let parts = [&params["overview"], &params["plan"]].map(string);
-    let item = approval("Go ahead with this plan?".into(), parts.join("\n\n").trim().into(), Format::Plan, None);
-    Request { item, asker: Asker::CursorPlan { id } }
+    approval("Go ahead with this plan?".into(), parts.join("\n\n").trim().into(), Format::Plan, None)
 }
 
-pub fn verdict(answer: &Answer) -> Value {
+fn verdict(answer: &Answer) -> Value {
     with_reason(if matches!(answer, Answer::Deny(_)) { "rejected" } else { "accepted" }, answer)
 }
 
@@ -113,7 +203,7 @@ fn with_reason(outcome: &str, answer: &Answer) -> Value {
     }
 }
 
-pub async fn is_signed_in(probe: &Probe) -> Result<Option<bool>, AgentError> {
+async fn is_signed_in(probe: &Probe) -> Result<Option<bool>, AgentError> {
     let printed = probe.program.run(&probe.family, &probe.folder, &["status"]).await?;
     let status = (printed.stdout + &printed.stderr).to_lowercase();
     // `status` speaks only of the stored sign-in.

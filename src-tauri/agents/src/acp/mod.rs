@@ -1,165 +1,185 @@
-//! One client of the Agent Client Protocol, with a [`Profile`] for each agent that it drives.
+//! One client of the Agent Client Protocol. All that is particular to an agent lies behind [`Dialect`].
 //!
 //! Messages stay untyped, since every agent leaves out or adds something.
 
+mod adapter;
 mod calls;
 mod connection;
 mod cursor;
+mod custom;
 mod opencode;
 mod options;
 mod prompt;
-mod requests;
 mod session;
 mod thread;
 mod turn;
-mod updates;
-
-use std::sync::Arc;
 
 use async_trait::async_trait;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use self::adapter::AcpAdapter;
 use self::connection::Connection;
-use crate::adapter::{Adapter, Probe};
+use self::prompt::SlashPrompt;
+use self::session::SessionPoint;
+use self::turn::Turn;
+use crate::adapter::Probe;
+use crate::json::string;
+use crate::process::Exit;
 use crate::{
-    Access, Agent, AgentError, AgentKind, Catalog, Facts, Health, Imported, PastSession, Setup, Todo, TodoState,
+    Access, AgentError, Answer, Catalog, Facts, Health, Imported, PastSession, Prompt, Todo, TodoState, ToolServer,
+    TurnInput,
 };
 
-pub static OPENCODE: Profile = Profile::OpenCode;
-pub static CURSOR: Profile = Profile::Cursor;
-pub static CUSTOM: Profile = Profile::Custom;
+pub static OPENCODE: AcpAdapter<opencode::OpenCode> = AcpAdapter::new();
+pub static CURSOR: AcpAdapter<cursor::Cursor> = AcpAdapter::new();
+pub static CUSTOM: AcpAdapter<custom::Custom> = AcpAdapter::new();
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Profile {
-    OpenCode,
-    Cursor,
-    Custom,
-}
-
+/// How one agent departs from the protocol, or adds to it. The defaults are the plain protocol.
+///
+/// A value is what the dialect keeps for one running program.
 #[async_trait]
-impl Adapter for Profile {
-    fn facts(&self) -> Facts {
-        let custom = Facts {
-            name: "ACP agent",
-            programs: &[],
-            install: "give the command that starts it in Settings, such as `gemini --acp`",
-            sign_in: "run it in a terminal and sign in there",
-            // The protocol cannot make an agent ask, nor keep it from writing.
-            access_modes: &[Access::Edit, Access::Full],
-            can_steer: false,
-            can_import: false,
-            takes_images: true,
-            pauses_before_calls: false,
-        };
-        match self {
-            Self::OpenCode => Facts {
-                name: "OpenCode",
-                programs: &["opencode"],
-                install: "install it with `npm install -g opencode-ai`, then run `opencode auth login` in a terminal",
-                sign_in: "run `opencode auth login` in a terminal",
-                access_modes: &Access::ALL,
-                can_steer: true,
-                can_import: true,
-                takes_images: true,
-                pauses_before_calls: true,
-            },
-            Self::Cursor => Facts {
-                name: "Cursor",
-                programs: &["cursor-agent", "agent"],
-                install: "install Cursor's command line from cursor.com/cli, then run `agent login` in a terminal",
-                sign_in: "run `agent login` in a terminal",
-                ..custom
-            },
-            Self::Custom => custom,
-        }
-    }
-
-    fn create(&self, setup: Setup) -> Arc<dyn Agent> {
-        Arc::new(thread::Thread::new(*self, setup))
-    }
-
-    async fn health(&self, probe: &Probe) -> Result<Health, AgentError> {
-        let signed_in = match self {
-            Self::OpenCode => opencode::is_signed_in(probe).await?,
-            Self::Cursor => cursor::is_signed_in(probe).await?,
-            // What `--version` would do to an unknown command is unknown.
-            Self::Custom => {
-                let greeting = self.connect(probe).await?.greeting;
-                let version = greeting["agentInfo"]["version"].as_str().map(String::from);
-                return Ok(Health { version, signed_in: None });
-            }
-        };
-        let printed = probe.program.run(&probe.family, &probe.folder, &["--version"]).await?;
-        if !printed.succeeded {
-            let cause = crate::text::one_line(&printed.stderr);
-            return Err(self.cannot_start(&format!("failed: {cause}")));
-        }
-        let version = printed.stdout.split_whitespace().find(|word| word.starts_with(char::is_numeric));
-        Ok(Health { version: version.map(String::from), signed_in })
-    }
-
-    async fn catalog(&self, probe: &Probe) -> Result<Catalog, AgentError> {
-        if *self == Self::OpenCode {
-            return opencode::catalog(probe).await;
-        }
-        // Only a session shows what is on offer.
-        let mut connection = self.connect(probe).await?;
-        let session = connection.begin_session().await?;
-        let catalog = Catalog { models: connection.options.models(), commands: connection.commands().await?.into() };
-        if let Some(method) = ["delete", "close"].into_iter().find(|method| connection.can(method)) {
-            let _ = connection.call(&format!("session/{method}"), json!({"sessionId": session})).await;
-        }
-        Ok(catalog)
-    }
-
-    async fn sessions(&self, probe: &Probe) -> Result<Vec<PastSession>, AgentError> {
-        match self {
-            Self::OpenCode => opencode::sessions(probe).await,
-            Self::Cursor | Self::Custom => Err(self.facts().cannot_import()),
-        }
-    }
-
-    async fn import(&self, probe: &Probe, session: &str) -> Result<Imported, AgentError> {
-        match self {
-            Self::OpenCode => opencode::import(probe, session).await,
-            Self::Cursor | Self::Custom => Err(self.facts().cannot_import()),
-        }
-    }
-}
-
-impl Profile {
-    fn kind(self) -> AgentKind {
-        match self {
-            Self::OpenCode => AgentKind::OpenCode,
-            Self::Cursor => AgentKind::Cursor,
-            Self::Custom => AgentKind::Acp,
-        }
-    }
-
+pub trait Dialect: Sized + Send + Sync + 'static {
+    const FACTS: Facts;
     /// As it begins a sentence.
-    fn name(self) -> &'static str {
-        if self == Self::Custom { "The ACP agent" } else { self.facts().name }
+    const NAME: &str = Self::FACTS.name;
+    /// The way to sign in that is safe to try unasked. An unknown one could change the user's account.
+    const SIGN_IN_METHOD: Option<&str> = None;
+    /// Whether it takes the host's tools through [`Self::add_tools`], and not with each session.
+    const ADDS_TOOLS_ITSELF: bool = false;
+    /// Whether [`Self::cut`] can make a copy.
+    const CAN_CUT: bool = false;
+    /// Whether it calls [`Turn::reach`] itself, with a message to cut at.
+    const REPORTS_PROGRESS: bool = false;
+    /// Whether it is known to end a command that it was told to give up.
+    const ENDS_CANCELLED_COMMANDS: bool = false;
+    /// Whether what its commands left running is known to outlive the program.
+    const JOBS_OUTLIVE_PROGRAM: bool = false;
+
+    /// What it keeps for a thread, from one program to the next.
+    type ThreadState: Default + Send + Sync;
+    /// What it keeps during one turn.
+    type TurnState: Send + Sync;
+    /// Where the answer to one of its own kinds of request goes.
+    type ReplyTo: Send + Sync;
+
+    // The program.
+
+    /// If this fails or is given up, the caller ends what is left in the probe's family.
+    async fn start(probe: &Probe) -> Result<Connection<Self>, AgentError>;
+
+    async fn health(probe: &Probe) -> Result<Health, AgentError>;
+
+    async fn catalog(probe: &Probe) -> Result<Catalog, AgentError> {
+        Self::start(probe).await?.catalog().await
     }
 
-    async fn connect(self, probe: &Probe) -> Result<Connection, AgentError> {
-        Connection::start(self, &probe.program, &probe.folder, &probe.family).await
+    async fn sessions(_probe: &Probe) -> Result<Vec<PastSession>, AgentError> {
+        Err(Self::FACTS.cannot_import())
     }
 
-    /// `cause` follows the word "it".
-    fn cannot_start(self, cause: &str) -> AgentError {
-        let name = self.name();
-        AgentError(format!("{name} could not start: it {cause}; check that it runs in a terminal in this folder"))
+    async fn import(_probe: &Probe, _session: &str) -> Result<Imported, AgentError> {
+        Err(Self::FACTS.cannot_import())
+    }
+
+    /// The next event on a channel of the program's own, beside the protocol. Must be safe to cancel.
+    async fn next_event(&mut self) -> Result<Value, Exit> {
+        std::future::pending().await
+    }
+
+    /// Deals with an event when there is no turn to show it in.
+    fn dismiss_event(&self, _event: &Value) {}
+
+    /// The response to a request of its own that nobody is asked about. `None` declines the request.
+    fn unasked_response(_method: &str) -> Option<Value> {
+        None
+    }
+
+    // A session.
+
+    /// Returns why the tools did not start, if they did not.
+    async fn add_tools(&self, _tools: &ToolServer) -> Result<Option<String>, AgentError> {
+        Ok(None)
+    }
+
+    /// The value that a setting has if the thread picks none, where that is known without a session.
+    fn usual_setting(&self, _category: &str) -> Option<String> {
+        None
+    }
+
+    /// The session's mode that keeps it to `access`.
+    fn mode(&self, _access: Access) -> Option<String> {
+        None
+    }
+
+    /// Copies the conversation up to the anchor, and returns the copy's id. `None` if there is nothing to copy from.
+    async fn cut(&self, _anchor: &SessionPoint) -> Result<Option<String>, AgentError> {
+        Ok(None)
+    }
+
+    /// Decides how to send a prompt that begins with a slash and then `name`.
+    async fn slash_prompt(
+        _connection: &mut Connection<Self>,
+        _name: &str,
+        _prompt: &Prompt,
+        _briefings: &[String],
+    ) -> Result<SlashPrompt, AgentError> {
+        Ok(SlashPrompt::Command)
+    }
+
+    // A turn.
+
+    fn new_turn(thread: &Self::ThreadState, input: &TurnInput) -> Self::TurnState;
+
+    /// Stores the preface of a [`SlashPrompt::Prefaced`].
+    async fn store_preface(_turn: &mut Turn<Self>, _preface: Vec<Value>) -> Result<(), AgentError> {
+        Ok(())
+    }
+
+    async fn take_event(_turn: &mut Turn<Self>, _event: &Value) {}
+
+    /// Takes a notification that is no session update.
+    fn take_notification(_turn: &mut Turn<Self>, _method: &str, _params: &Value) {}
+
+    /// Has the first look at each request. Returns whether it sees to the response.
+    fn take_request(turn: &mut Turn<Self>, id: &Value, method: &str, params: &Value) -> bool;
+
+    /// `None` cancels the request.
+    fn reply(turn: &mut Turn<Self>, to: Self::ReplyTo, answer: Option<&Answer>);
+
+    /// Cancels the requests that it took and did not put to the user.
+    fn cancel_held_requests(_turn: &mut Turn<Self>) {}
+
+    /// Says what a permission's "always" `option` covers.
+    fn describe_always(option: &Value) -> String {
+        format!("The agent decides what this covers. It calls it “{}”", string(&option["name"]))
+    }
+
+    /// Sees the first update of a call, before its item is shown.
+    fn see_new_call(_turn: &Turn<Self>, _id: &str, _update: &Value) {}
+
+    /// Sees each piece of the reply.
+    fn see_reply(_state: &mut Self::TurnState, _piece: &str) {}
+
+    /// The cause of a failure that the agent gave only in its reply.
+    fn failure_in_reply(_state: &Self::TurnState) -> Option<&str> {
+        None
+    }
+
+    /// Comes once every prompt is answered. Returns whether the program is still fit for another turn.
+    async fn finish_turn(_turn: &mut Turn<Self>) -> bool {
+        true
     }
 }
 
-/// Empty for whatever is not a string.
-fn string(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
+/// `cause` follows the word "it".
+fn cannot_start<D: Dialect>(cause: &str) -> AgentError {
+    AgentError(format!("{} could not start: it {cause}; check that it runs in a terminal in this folder", D::NAME))
 }
 
-/// Empty for whatever is not a list.
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
+/// For a program that is known to answer `--version`.
+async fn version<D: Dialect>(probe: &Probe) -> Result<Option<String>, AgentError> {
+    let printed = probe.program.run(&probe.family, &probe.folder, &["--version"]).await?;
+    printed.version().map_err(|cause| cannot_start::<D>(&cause))
 }
 
 /// A step of a plan, which all three write alike. `None` if it was given up.

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::{list, string};
 use crate::Model;
+use crate::json::{list, string};
 
 pub const MODEL: &str = "model";
 pub const EFFORT: &str = "thought_level";

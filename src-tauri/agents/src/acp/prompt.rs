@@ -2,43 +2,43 @@
 
 use serde_json::{Value, json};
 
+use super::Dialect;
 use super::connection::Connection;
-use super::opencode;
-use super::session::Place;
+use super::session::SessionPoint;
 use crate::{AgentError, Prompt};
-
-/// OpenCode drops a prompt that begins with a slash and is no command. It trims every other blank.
-const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
 pub struct Message {
     pub blocks: Vec<Value>,
-    /// What OpenCode is to store first, in its own form, because it reads nothing but the text of a command.
+    /// For [`Dialect::store_preface`], in the dialect's own form.
     pub preface: Vec<Value>,
 }
 
-pub async fn compose(
-    connection: &mut Connection,
-    place: &mut Place,
+/// How to send a prompt that begins with a slash.
+pub enum SlashPrompt {
+    /// As it is. The agent may drop the briefings with it, so they go with the next prompt too.
+    Command,
+    /// It is no command, and goes as this.
+    Text(Prompt),
+    /// The briefings are in its preface.
+    Prefaced(Message),
+}
+
+pub async fn compose<D: Dialect>(
+    connection: &mut Connection<D>,
+    place: &mut SessionPoint,
     prompt: &Prompt,
     briefings: Vec<String>,
 ) -> Result<Message, AgentError> {
     if !prompt.images.is_empty() && connection.greeting["agentCapabilities"]["promptCapabilities"]["image"] != true {
-        return Err(AgentError(format!(
-            "{} takes no images; send the message without them",
-            connection.profile.name()
-        )));
+        return Err(AgentError(format!("{} takes no images; send the message without them", D::NAME)));
     }
-    let mut prompt = prompt.clone();
-    let is_command = match command_name(&prompt.text) {
-        Some(name) if connection.server.is_some() => {
-            if name == opencode::COMPACT || connection.commands().await?.iter().any(|command| command.name == name) {
-                let preface = opencode::parts(&std::mem::take(&mut prompt.images), &briefings);
-                return Ok(Message { blocks: blocks(&prompt), preface });
-            }
-            prompt.text.insert(0, ZERO_WIDTH_SPACE);
-            false
-        }
-        name => name.is_some(),
+    let (prompt, is_command) = match command_name(&prompt.text) {
+        None => (prompt.clone(), false),
+        Some(name) => match D::slash_prompt(connection, name, prompt, &briefings).await? {
+            SlashPrompt::Command => (prompt.clone(), true),
+            SlashPrompt::Text(prompt) => (prompt, false),
+            SlashPrompt::Prefaced(message) => return Ok(message),
+        },
     };
     place.owed.extend(briefings);
     // On a line of its own, for an agent that joins the blocks.

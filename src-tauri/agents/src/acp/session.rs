@@ -7,20 +7,19 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::connection::Connection;
-use super::options::{ConfigOptions, EFFORT, MODE, MODEL, NO_EFFORT};
-use super::{Profile, cursor};
+use super::connection::{Connection, needs_sign_in};
+use super::options::{ConfigOptions, EFFORT, MODE, MODEL};
+use super::{Dialect, cannot_start};
 use crate::report::Reporter;
 use crate::rpc::Refusal;
-use crate::{AgentError, Anchor, Options, Position, ToolServer};
+use crate::{AgentError, Anchor, Catalog, Options, Position, ToolServer};
 
-const SIGN_IN_NEEDED: i64 = -32000;
-/// Signed out, Cursor waits for a browser instead of answering.
+/// Signed out, an agent may wait for a browser instead of answering.
 const SIGN_IN_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// What both a [`Position`] and an [`Anchor`] hold.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Place {
+pub struct SessionPoint {
     pub session: String,
     /// In OpenCode's anchors, a message of the turn that no other prompt of that turn follows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -33,7 +32,7 @@ pub struct Place {
     pub owed: Vec<String>,
 }
 
-impl Place {
+impl SessionPoint {
     pub fn of(session: &str) -> Self {
         Self { session: session.into(), ..Self::default() }
     }
@@ -47,10 +46,20 @@ impl Place {
     }
 }
 
-impl Connection {
+impl<D: Dialect> Connection<D> {
+    /// Only a session shows what is on offer, so this opens one, and deletes it if the agent can.
+    pub async fn catalog(&mut self) -> Result<Catalog, AgentError> {
+        let session = self.begin_session().await?;
+        let catalog = Catalog { models: self.options.models(), commands: self.commands().await?.into() };
+        if let Some(method) = ["delete", "close"].into_iter().find(|method| self.can(method)) {
+            let _ = self.call(&format!("session/{method}"), json!({"sessionId": session})).await;
+        }
+        Ok(catalog)
+    }
+
     pub async fn begin_session(&mut self) -> Result<String, AgentError> {
         let result = self.open("session/new", json!({})).await?.map_err(|refusal| self.explain(&refusal))?;
-        let session = result["sessionId"].as_str().ok_or_else(|| self.profile.cannot_start("began no session"))?;
+        let session = result["sessionId"].as_str().ok_or_else(|| cannot_start::<D>("began no session"))?;
         Ok(self.session.insert(session.into()).clone())
     }
 
@@ -75,22 +84,20 @@ impl Connection {
     pub async fn apply(
         &mut self,
         options: &Options,
-        place: &mut Place,
+        place: &mut SessionPoint,
         reporter: &mut Reporter,
     ) -> Result<(), AgentError> {
-        let (name, settings) = (self.profile.name(), self.server.as_ref().map(|server| server.settings.clone()));
-        let usual_model = settings.as_ref().and_then(|settings| settings.model.as_deref());
-        if !self.pick(MODEL, options.model.as_deref(), usual_model, place).await? {
+        let name = D::NAME;
+        if !self.pick(MODEL, options.model.as_deref(), place).await? {
             let model = options.model.as_deref().unwrap_or_default();
             return Err(AgentError(format!("{name} does not offer the model {model}; pick another, then send again")));
         }
-        let usual_effort = settings.is_some().then_some(NO_EFFORT);
-        if !self.pick(EFFORT, options.effort.as_deref(), usual_effort, place).await? {
+        if !self.pick(EFFORT, options.effort.as_deref(), place).await? {
             let effort = options.effort.as_deref().unwrap_or_default();
             reporter.notice(&format!("This model has no effort called {effort}, so it runs with its usual one."));
         }
-        if let Some(settings) = settings {
-            self.set(MODE, settings.mode(options.access)).await?;
+        if let Some(mode) = self.dialect.mode(options.access) {
+            self.set(MODE, &mode).await?;
         }
         Ok(())
     }
@@ -100,17 +107,16 @@ impl Connection {
         &mut self,
         category: &str,
         wanted: Option<&str>,
-        usual: Option<&str>,
-        place: &mut Place,
+        place: &mut SessionPoint,
     ) -> Result<bool, AgentError> {
         let Some(select) = self.options.get(category) else { return Ok(wanted.is_none()) };
         if let Some(wanted) = wanted.filter(|wanted| select.offers(wanted)) {
             place.usual.entry(category.into()).or_insert_with(|| select.current().into());
             return self.set(category, wanted).await.map(|()| true);
         }
-        let before = place.usual.remove(category);
-        if let Some(usual) = [usual, before.as_deref()].into_iter().flatten().find(|usual| select.offers(usual)) {
-            self.set(category, usual).await?;
+        let (usual, before) = (self.dialect.usual_setting(category), place.usual.remove(category));
+        if let Some(usual) = [usual, before].into_iter().flatten().find(|usual| select.offers(usual)) {
+            self.set(category, &usual).await?;
         }
         Ok(wanted.is_none())
     }
@@ -128,12 +134,12 @@ impl Connection {
     async fn open(&mut self, method: &str, mut params: Value) -> Result<Result<Value, Refusal>, AgentError> {
         (self.session, self.options) = (None, ConfigOptions::default());
         params["cwd"] = self.folder.to_string_lossy().into();
-        // OpenCode is given them over HTTP, since ACP has no room for a timeout.
-        params["mcpServers"] = self.tools.iter().filter(|_| self.server.is_none()).map(mcp_server).collect();
+        params["mcpServers"] = self.tools.iter().filter(|_| !D::ADDS_TOOLS_ITSELF).map(mcp_server).collect();
         let mut result = self.call(method, params.clone()).await?;
-        // Another agent's ways to sign in are unknown, and one of them could change the user's account.
-        if self.profile == Profile::Cursor && result.as_ref().is_err_and(needs_sign_in) {
-            let signing_in = self.call("authenticate", json!({"methodId": cursor::SIGN_IN_METHOD}));
+        if let Some(sign_in_method) = D::SIGN_IN_METHOD
+            && result.as_ref().is_err_and(needs_sign_in)
+        {
+            let signing_in = self.call("authenticate", json!({"methodId": sign_in_method}));
             if let Ok(Ok(Ok(_))) = timeout(SIGN_IN_TIMEOUT, signing_in).await {
                 result = self.call(method, params).await?;
             }
@@ -145,10 +151,4 @@ impl Connection {
 fn mcp_server(tools: &ToolServer) -> Value {
     let env: Vec<_> = tools.env.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
     json!({"name": ToolServer::NAME, "command": tools.program, "args": tools.arguments, "env": env})
-}
-
-/// The code is also JSON-RPC's for any error of a server's own.
-pub fn needs_sign_in(refusal: &Refusal) -> bool {
-    let message = refusal.message.to_lowercase();
-    refusal.code == SIGN_IN_NEEDED && ["auth", "sign", "log", "key"].iter().any(|word| message.contains(word))
 }

@@ -1,151 +1,169 @@
 //! One thread's agent: a program that a turn starts, and that is stopped when idle.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
-use parking_lot::Mutex;
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
+use tokio::sync::mpsc::UnboundedSender;
 
 use super::connection::Connection;
-use super::opencode::{self, Grants};
-use super::session::Place;
+use super::session::SessionPoint;
 use super::turn::Turn;
-use super::{Profile, prompt};
-use crate::idle::{Idle, Resting};
-use crate::process::{Family, Moment, Scope};
+use super::{Dialect, prompt};
+use crate::process::{Exit, Group, Moment, Scope};
 use crate::report::Reporter;
-use crate::{Agent, AgentError, Anchor, Control, Cutting, Event, Outcome, Position, Prompt, Setup, TurnInput};
+use crate::resident::{Driver, Idle, Running, Shared};
+use crate::stop::Controls;
+use crate::{AgentError, Anchor, Cutting, Event, Outcome, Position, Prompt, TurnInput};
 
-pub struct Thread {
-    profile: Profile,
-    setup: Setup,
-    family: Family,
-    idle: Idle<Connection>,
-    /// The newest program, which is no background work.
-    program: Mutex<Option<Scope>>,
-    grants: Grants,
+pub struct Thread<D: Dialect>(pub D::ThreadState);
+
+/// A connection that belongs to a thread.
+pub struct ThreadProgram<D> {
+    shared: Arc<Shared>,
+    connection: Connection<D>,
+    first_prompt: Option<Moment>,
 }
 
 #[async_trait]
-impl Agent for Thread {
+impl<D: Dialect> Driver for Thread<D> {
+    type Session = ThreadProgram<D>;
+
     async fn run_turn(
         &self,
+        shared: &Arc<Shared>,
+        idle: &Idle<ThreadProgram<D>>,
         input: TurnInput,
         events: UnboundedSender<Event>,
-        mut controls: UnboundedReceiver<Control>,
+        mut controls: Controls,
     ) -> Outcome {
-        let Some(prompt) = input.prompt.as_ref().filter(|_| !Control::has_stop(&mut controls)) else {
-            return Outcome::Stopped;
-        };
+        let stop = controls.stop.clone();
+        let Some(prompt) = input.prompt.as_ref().filter(|_| !stop.is_raised()) else { return Outcome::Stopped };
         let mut reporter = Reporter::new(events);
-        let prepared = Control::unless_stopped(&mut controls, self.prepare(&input, prompt, &mut reporter)).await;
-        let (mut connection, place, message) = match prepared {
+        let prepared = stop.unless_raised(async {
+            let mut program = connect(shared, idle).await?;
+            let prepared = prepare(&mut program.connection, &input, prompt, &mut reporter).await?;
+            Ok::<_, AgentError>((program, prepared))
+        });
+        let (mut program, (place, message)) = match prepared.await {
             Some(Ok(prepared)) => prepared,
             unprepared => {
-                self.family.end_or_log(Scope::Attached).await;
-                return unprepared.and_then(Result::err).map_or(Outcome::Stopped, Outcome::from);
+                let failure = unprepared.and_then(Result::err);
+                shared.end_failed_start().await;
+                return failure.map_or(Outcome::Stopped, Outcome::from);
             }
         };
         let began = Moment::now();
-        connection.first_prompt.get_or_insert(began);
-        *self.program.lock() = Some(connection.scope());
-        let turn = Turn::new(&mut connection, reporter, place, &input, &self.grants);
+        program.first_prompt.get_or_insert(began);
+        shared.started(program.scope());
+        let state = D::new_turn(&self.0, &input);
+        let mut turn = Turn::new(program.connection, reporter, place, input.options.access, stop, state);
         let (outcome, is_at_rest) = turn.run(message, &mut controls).await;
-        let ends_commands = outcome == Outcome::Stopped || !is_at_rest;
+        program.connection = turn.connection;
+        let ended = match (is_at_rest, &outcome) {
+            (true, Outcome::Stopped) => shared.family.end_turn(vec![Scope::DetachedSince(began)]).await,
+            (true, _) => Ok(()),
+            (false, _) => shared.family.end_turn(vec![program.scope(), Scope::DetachedSince(began)]).await,
+        };
         if is_at_rest {
-            self.idle.put(connection);
-        } else {
-            connection.quit().await;
+            idle.put(program);
         }
-        if ends_commands && let Err(error) = self.family.end(Scope::DetachedSince(began)).await {
-            return error.into();
-        }
-        outcome
+        ended.map_or_else(Outcome::from, |()| outcome)
     }
 
     fn cutting(&self, _position: Option<&Position>) -> Cutting {
-        let retold = self.profile != Profile::OpenCode;
-        let why = if retold { "has no way to cut a conversation" } else { "cuts a conversation only when you ask" };
-        Cutting { stays_whole: Some(format!("{} {why}", self.profile.name())), retold, ends_background_work: false }
+        let why = if D::CAN_CUT { "cuts a conversation only when you ask" } else { "has no way to cut a conversation" };
+        Cutting { stays_whole: Some(format!("{} {why}", D::NAME)), retold: !D::CAN_CUT, ends_background_work: false }
     }
 
-    async fn cut(&self, anchor: &Anchor) -> Result<Option<Position>, AgentError> {
-        if self.profile != Profile::OpenCode {
+    async fn cut(
+        &self,
+        shared: &Arc<Shared>,
+        idle: &Idle<ThreadProgram<D>>,
+        anchor: &Anchor,
+    ) -> Result<Option<Position>, AgentError> {
+        if !D::CAN_CUT {
             return Ok(None);
         }
-        let place: Place = anchor.read()?;
-        let connection = match self.connect().await {
-            Ok(connection) => connection,
+        let place: SessionPoint = anchor.read()?;
+        // Unless it is idle, the thread's program is a running turn's, and not the one that this uses.
+        let kept = shared.status.lock().program.clone().filter(|_| !idle.is_empty());
+        let cleanup = shared.family.cleanup(Vec::from_iter(kept));
+        let program = match connect(shared, idle).await {
+            Ok(program) => program,
             Err(error) => {
-                self.family.end_or_log(Scope::Attached).await;
+                shared.end_failed_start().await;
                 return Err(error);
             }
         };
-        let http = connection.server.as_ref().map(|server| server.http.clone());
-        self.idle.put(connection);
-        let Some(http) = http else { return Ok(None) };
-        Ok(opencode::cut(&http, &place).await?.map(|session| Place { session, ..place }.position()))
-    }
-
-    /// The program can hold any number of sessions, so it stays for the next.
-    async fn leave_conversation(&self) {}
-
-    async fn background_work(&self) -> Vec<String> {
-        let program = self.program.lock().clone();
-        self.family.jobs(program).await
-    }
-
-    async fn end_background_work(&self) -> Result<(), AgentError> {
-        self.idle.quit().await;
-        self.family.end(Scope::All).await
-    }
-
-    async fn close(&self) {
-        self.idle.quit().await;
-        self.family.end_or_log(Scope::Attached).await;
+        let copy = program.connection.dialect.cut(&place).await;
+        cleanup.cancel();
+        idle.put(program);
+        Ok(copy?.map(|session| SessionPoint { session, ..place }.position()))
     }
 }
 
-impl Thread {
-    pub fn new(profile: Profile, setup: Setup) -> Self {
-        let (family, idle) = (Family::new(&setup.thread_key), Idle::default());
-        Self { profile, setup, family, idle, program: Mutex::default(), grants: Grants::default() }
+impl<D: Dialect> Running for ThreadProgram<D> {
+    fn shared(&self) -> &Arc<Shared> {
+        &self.shared
     }
 
-    async fn connect(&self) -> Result<Connection, AgentError> {
-        if let Some(connection) = self.idle.take().await {
-            return Ok(connection);
-        }
-        let program = self.setup.programs.locate(self.profile.kind()).await?;
-        let mut connection = Connection::start(self.profile, &program, &self.setup.folder, &self.family).await?;
-        connection.tools.clone_from(&self.setup.tools);
-        *self.program.lock() = Some(connection.scope());
-        Ok(connection)
+    fn group(&self) -> Arc<Group> {
+        self.connection.peer.group()
     }
 
-    /// Does all that comes before the prompt is sent.
-    async fn prepare(
-        &self,
-        input: &TurnInput,
-        prompt: &Prompt,
-        reporter: &mut Reporter,
-    ) -> Result<(Connection, Place, prompt::Message), AgentError> {
-        let mut connection = self.connect().await?;
-        if let (Some(server), Some(tools)) = (&connection.server, &connection.tools)
-            && let Some(cause) = server.add_tools(tools).await?
-        {
-            reporter.without_tools(self.profile.name(), &cause);
+    fn scope(&self) -> Scope {
+        match self.first_prompt {
+            Some(moment) => Scope::Program(self.group(), moment),
+            None => Scope::AttachedTo(self.group()),
         }
-        let known: Option<Place> = input.position.as_ref().map(Position::read).transpose()?;
-        let (mut place, retelling) = match known {
-            Some(place) if connection.reopen_session(&place.session).await? => (place, None),
-            _ => (Place::of(&connection.begin_session().await?), input.briefing.retelling().await?),
-        };
-        connection.apply(&input.options, &mut place, reporter).await?;
-        let is_retold = retelling.is_some();
-        let briefings = retelling.into_iter().chain(input.briefing.note()).collect();
-        let message = prompt::compose(&mut connection, &mut place, prompt, briefings).await?;
-        if is_retold {
-            reporter.rebuilt(self.profile.name());
-        }
-        Ok((connection, place, message))
     }
+
+    async fn listen(&mut self) -> Result<(), Exit> {
+        self.connection.dismiss_next().await
+    }
+
+    async fn has_work(&mut self) -> bool {
+        !D::JOBS_OUTLIVE_PROGRAM && !self.shared.family.jobs(Some(self.scope())).await.is_empty()
+    }
+}
+
+async fn connect<D: Dialect>(
+    shared: &Arc<Shared>,
+    idle: &Idle<ThreadProgram<D>>,
+) -> Result<ThreadProgram<D>, AgentError> {
+    if let Some(program) = idle.take().await {
+        return Ok(program);
+    }
+    let mut connection = D::start(&shared.locate(&D::FACTS).await?).await?;
+    connection.tools.clone_from(&shared.setup.tools);
+    let program = ThreadProgram { shared: shared.clone(), connection, first_prompt: None };
+    shared.started(program.scope());
+    Ok(program)
+}
+
+/// Does all that comes before the prompt is sent.
+async fn prepare<D: Dialect>(
+    connection: &mut Connection<D>,
+    input: &TurnInput,
+    prompt: &Prompt,
+    reporter: &mut Reporter,
+) -> Result<(SessionPoint, prompt::Message), AgentError> {
+    if let Some(tools) = &connection.tools
+        && let Some(cause) = connection.dialect.add_tools(tools).await?
+    {
+        reporter.without_tools(D::NAME, &cause);
+    }
+    let known: Option<SessionPoint> = input.position.as_ref().map(Position::read).transpose()?;
+    let (mut place, retelling) = match known {
+        Some(place) if connection.reopen_session(&place.session).await? => (place, None),
+        _ => (SessionPoint::of(&connection.begin_session().await?), input.briefing.retelling().await?),
+    };
+    connection.apply(&input.options, &mut place, reporter).await?;
+    let is_retold = retelling.is_some();
+    let briefings = retelling.into_iter().chain(input.briefing.note()).collect();
+    let message = prompt::compose(connection, &mut place, prompt, briefings).await?;
+    if is_retold {
+        reporter.rebuilt(D::NAME);
+    }
+    Ok((place, message))
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::cli::{Cli, Trouble};
+use super::cli::{CallError, Cli};
 use super::tools::{PLAN, QUESTION, READING};
 use super::wire::Call;
 use crate::{Access, ToolServer};
@@ -53,7 +53,7 @@ pub fn hook_decision(decision: &str) -> Value {
 /// The settings that keep the program to `access`, with the rules that the user has `granted` in this thread.
 ///
 /// In the strict modes, each rule of the user's settings that allows a change is overridden with one that asks.
-pub async fn settings(cli: &mut Cli, access: Access, mut granted: Vec<String>) -> Result<Value, Trouble> {
+pub async fn settings(cli: &mut Cli, access: Access, mut granted: Vec<String>) -> Result<Value, CallError> {
     if !is_strict(access) {
         return Ok(json!({"permissions": {"allow": granted}, "sandbox": null}));
     }

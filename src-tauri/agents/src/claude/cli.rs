@@ -18,12 +18,12 @@ const PROTOCOL: &str = "--print --input-format stream-json --output-format strea
 /// default it has none, or ones that keep the list in files of their own. The user's own values win.
 const PLAN_TOOL: [(&str, &str); 2] = [("CLAUDE_CODE_ENABLE_TODO_TOOLS", "1"), ("CLAUDE_CODE_ENABLE_TASKS", "false")];
 
-pub enum Trouble {
+pub enum CallError {
     Exit(Exit),
     Refused(String),
 }
 
-impl From<Exit> for Trouble {
+impl From<Exit> for CallError {
     fn from(exit: Exit) -> Self {
         Self::Exit(exit)
     }
@@ -79,8 +79,13 @@ impl Cli {
     }
 
     /// As [`Self::call`], for a request that must succeed.
-    pub async fn demand(&mut self, request: Value) -> Result<(), Trouble> {
-        self.call(request).await?.error.map_or(Ok(()), |error| Err(Trouble::Refused(error)))
+    pub async fn demand(&mut self, request: Value) -> Result<(), CallError> {
+        self.call(request).await?.error.map_or(Ok(()), |error| Err(CallError::Refused(error)))
+    }
+
+    /// Each key replaces the one that was passed before. No file is written.
+    pub async fn apply_settings(&mut self, settings: Value) -> Result<(), CallError> {
+        self.demand(json!({"subtype": "apply_flag_settings", "settings": settings})).await
     }
 
     /// Adds the host's server to the user's, and returns why it did not start, if it did not.

@@ -5,8 +5,7 @@ use std::env;
 use serde_json::{Value, json};
 
 use super::access;
-use super::cli::Trouble;
-use super::session::Session;
+use super::cli::{CallError, Cli};
 use crate::{Access, Options};
 
 /// What the program has been set to.
@@ -27,42 +26,27 @@ impl Applied {
     pub fn wants_restart_for(&self, options: &Options) -> bool {
         self.has_had_effort && options.effort.is_none()
     }
-}
 
-impl Session {
-    /// For every turn, since the user's settings can change too.
-    pub async fn adopt(&mut self, options: &Options) -> Result<(), Trouble> {
-        self.pass_rules(options.access).await?;
-        if self.applied.access != options.access {
-            self.cli.demand(json!({"subtype": "set_permission_mode", "mode": access::mode(options.access)})).await?;
-            self.applied.access = options.access;
+    pub async fn change_to(&mut self, options: &Options, cli: &mut Cli) -> Result<(), CallError> {
+        if self.access != options.access {
+            cli.demand(json!({"subtype": "set_permission_mode", "mode": access::mode(options.access)})).await?;
+            self.access = options.access;
         }
         // Taken first, so that a turn which is stopped half way leaves it unknown.
-        if self.applied.model.take().as_ref() != Some(&options.model) {
+        if self.model.take().as_ref() != Some(&options.model) {
             let model = match &options.model {
                 Some(model) => model.clone(),
-                None => usual_model(&self.cli.call(json!({"subtype": "get_settings"})).await?.response["effective"]),
+                None => usual_model(&cli.call(json!({"subtype": "get_settings"})).await?.response["effective"]),
             };
-            self.cli.demand(json!({"subtype": "set_model", "model": model})).await?;
+            cli.demand(json!({"subtype": "set_model", "model": model})).await?;
         }
-        self.applied.model = Some(options.model.clone());
-        if self.applied.effort != options.effort {
-            self.applied.has_had_effort = true;
-            self.apply(json!({"effortLevel": options.effort})).await?;
-            self.applied.effort.clone_from(&options.effort);
+        self.model = Some(options.model.clone());
+        if self.effort != options.effort {
+            self.has_had_effort = true;
+            cli.apply_settings(json!({"effortLevel": options.effort})).await?;
+            self.effort.clone_from(&options.effort);
         }
         Ok(())
-    }
-
-    pub async fn pass_rules(&mut self, access: Access) -> Result<(), Trouble> {
-        let granted = self.shared.grants.lock().rules();
-        let settings = access::settings(&mut self.cli, access, granted).await?;
-        self.apply(settings).await
-    }
-
-    /// Each key replaces the one that was passed before. No file is written.
-    async fn apply(&mut self, settings: Value) -> Result<(), Trouble> {
-        self.cli.demand(json!({"subtype": "apply_flag_settings", "settings": settings})).await
     }
 }
 

@@ -26,11 +26,7 @@ struct Account {
 pub async fn health(probe: &Probe) -> Result<Health, AgentError> {
     let (printed, account) =
         tokio::try_join!(probe.program.run(&probe.family, &probe.folder, &["--version"]), account(probe))?;
-    if !printed.succeeded {
-        return Err(unusable(&format!("failed: {}", text::one_line(&printed.stderr))));
-    }
-    let version = printed.stdout.split_whitespace().find(|word| word.starts_with(char::is_numeric));
-    Ok(Health { version: version.map(String::from), signed_in: account.logged_in })
+    Ok(Health { version: printed.version().map_err(|cause| unusable(&cause))?, signed_in: account.logged_in })
 }
 
 /// Where the program keeps its conversations.

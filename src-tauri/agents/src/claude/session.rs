@@ -6,47 +6,33 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
-use tokio::sync::mpsc::UnboundedReceiver;
 
-use super::NAME;
 use super::access::{self, Verdict};
-use super::cli::Cli;
+use super::cli::{CallError, Cli};
 use super::conversation::{Start, Trail};
 use super::grants::Grants;
 use super::options::Applied;
 use super::wire::{Ask, Call, Hook, Line, Request, System, Task};
-use crate::process::{Exit, Family, Group, Scope};
+use super::{FACTS, NAME};
+use crate::process::{Exit, Scope};
 use crate::report::Reporter;
-use crate::{Access, AgentKind, Control, Event, Outcome, Position, Setup, TurnInput};
+use crate::resident::{Job, Shared};
+use crate::stop::StopSignal;
+use crate::{Access, Event, Options, Outcome, Position, TurnInput, text};
 
 const END_LOST: &str = "Claude Code no longer has the end of this conversation, so it went on from an earlier point. \
                         It may not remember the latest turns above.";
 const START_TIMEOUT: Duration = Duration::from_secs(120);
 
-/// What the agent and its session share.
-pub struct Shared {
-    pub setup: Setup,
-    pub family: Family,
-    pub status: Mutex<Status>,
-    pub grants: Mutex<Grants>,
-}
-
-/// What the host can ask about at any time.
-#[derive(Clone, Default)]
-pub struct Status {
-    pub group: Option<Arc<Group>>,
-    pub tasks: Vec<Task>,
-    pub wanted_turn: Option<String>,
-}
-
 pub struct Session {
     pub shared: Arc<Shared>,
+    pub grants: Arc<Mutex<Grants>>,
     pub cli: Cli,
     pub applied: Applied,
     /// The position that the host knows this conversation by.
     pub position: Option<Position>,
     /// What waits for a turn.
-    pub held: Vec<News>,
+    pub held: Vec<Incoming>,
     /// Empty while the model has heard nothing.
     pub trail: Trail,
     /// Taken anew from each turn, since `/clear` changes it.
@@ -54,7 +40,7 @@ pub struct Session {
 }
 
 /// What the program says that the session cannot settle alone.
-pub enum News {
+pub enum Incoming {
     Line(Line),
     /// It waits for leave to send this prompt to the model.
     Prompt {
@@ -77,14 +63,15 @@ impl Session {
     /// Starts the program where `input` says. An error is how the turn ends.
     pub async fn open(
         shared: &Arc<Shared>,
+        grants: &Arc<Mutex<Grants>>,
         input: &TurnInput,
         reporter: &mut Reporter,
-        controls: &mut UnboundedReceiver<Control>,
+        stop: &StopSignal,
     ) -> Result<Self, Outcome> {
         let mut start = Start::new(input.position.as_ref(), input.anchor.as_ref())?;
         let access = input.options.access;
         loop {
-            let mut cli = spawn(shared, access, &start, controls).await?;
+            let mut cli = spawn(shared, access, &start, stop).await?;
             let hello = async {
                 let greeting = cli.call(json!({"subtype": "initialize", "hooks": access::hooks()})).await?;
                 if let (None, Some(tools)) = (&greeting.error, &shared.setup.tools)
@@ -94,15 +81,15 @@ impl Session {
                 }
                 Ok(greeting)
             };
-            let failure = match Control::unless_stopped(controls, tokio::time::timeout(START_TIMEOUT, hello)).await {
+            let failure = match stop.unless_raised(tokio::time::timeout(START_TIMEOUT, hello)).await {
                 Some(Ok(Ok(response))) if response.error.is_none() => {
                     if start.has_lost_the_end() {
                         reporter.notice(END_LOST);
                     }
-                    shared.status.lock().group = Some(cli.group());
+                    shared.started(Scope::AttachedTo(cli.group()));
                     let (shared, position, trail) = (shared.clone(), input.position.clone(), start.trail);
-                    let applied = Applied::at_start(access, trail.is_empty());
-                    return Ok(Self { shared, cli, applied, position, held: Vec::new(), trail, id: None });
+                    let (grants, applied) = (grants.clone(), Applied::at_start(access, trail.is_empty()));
+                    return Ok(Self { shared, grants, cli, applied, position, held: Vec::new(), trail, id: None });
                 }
                 Some(Ok(Ok(response))) => Some(format!("refused: {}", response.error.unwrap_or_default())),
                 Some(Ok(Err(Exit(cause)))) => Some(cause),
@@ -121,26 +108,28 @@ impl Session {
     }
 
     /// Safe to cancel.
-    pub async fn next(&mut self) -> Result<News, Exit> {
+    pub async fn next(&mut self) -> Result<Incoming, Exit> {
         loop {
             let line = self.cli.next().await?;
             match &line {
                 Line::ControlRequest { request_id, request } => {
                     match self.consider(request_id.clone(), Request::deserialize(request).ok()) {
-                        Some(news) => return Ok(news),
+                        Some(incoming) => return Ok(incoming),
                         None => continue,
                     }
                 }
                 Line::ControlCancelRequest { request_id } => {
-                    self.held.retain(|news| news.request_id() != Some(request_id));
+                    self.held.retain(|incoming| incoming.request_id() != Some(request_id));
                 }
                 Line::System(System::Init { session_id }) => self.id = Some(session_id.clone()),
                 Line::System(System::BackgroundTasksChanged { tasks }) => {
-                    self.shared.status.lock().tasks.clone_from(tasks);
+                    let job =
+                        |task: &Task| Job { id: task.task_id.clone(), description: text::one_line(&task.description) };
+                    self.shared.status.lock().jobs = tasks.iter().map(job).collect();
                 }
                 _ => {}
             }
-            return Ok(News::Line(line));
+            return Ok(Incoming::Line(line));
         }
     }
 
@@ -159,7 +148,7 @@ impl Session {
     /// Answers a request for permission and returns true, unless it is for the user to answer.
     pub fn settle(&self, request_id: &str, ask: &Ask) -> bool {
         let response = match access::decide(self.applied.access, &ask.call, self.shared.setup.tools.as_ref()) {
-            Verdict::AskUser if !self.shared.grants.lock().cover(ask) => return false,
+            Verdict::AskUser if !self.grants.lock().cover(ask) => return false,
             Verdict::Allow | Verdict::AskUser => access::allow(&ask.call),
             Verdict::Deny(reason) => access::deny(reason),
         };
@@ -167,32 +156,38 @@ impl Session {
         true
     }
 
-    /// Answers [`News::Tool`].
+    /// Answers [`Incoming::Tool`].
     pub fn admit(&self, request_id: &str, call: &Call) {
         self.cli.answer(request_id, access::guard(self.applied.access, call));
     }
 
     pub fn task_ids(&self) -> Vec<String> {
-        self.shared.status.lock().tasks.iter().map(|task| task.task_id.clone()).collect()
+        self.shared.job_ids()
     }
 
-    pub async fn end(self, scope: fn(Arc<Group>) -> Scope) {
-        self.shared.status.lock().wanted_turn = None;
-        self.shared.family.end_or_log(scope(self.cli.group())).await;
-        *self.shared.status.lock() = Status::default();
+    /// For every turn, since the user's settings can change too.
+    pub async fn adopt(&mut self, options: &Options) -> Result<(), CallError> {
+        self.pass_rules(options.access).await?;
+        self.applied.change_to(options, &mut self.cli).await
+    }
+
+    pub async fn pass_rules(&mut self, access: Access) -> Result<(), CallError> {
+        let granted = self.grants.lock().rules();
+        let settings = access::settings(&mut self.cli, access, granted).await?;
+        self.cli.apply_settings(settings).await
     }
 
     /// Answers the request, unless that takes a turn.
-    fn consider(&self, request_id: String, request: Option<Request>) -> Option<News> {
+    fn consider(&self, request_id: String, request: Option<Request>) -> Option<Incoming> {
         match request {
             Some(Request::HookCallback { input: Hook::UserPromptSubmit { prompt } }) => {
-                return Some(News::Prompt { request_id, text: prompt });
+                return Some(Incoming::Prompt { request_id, text: prompt });
             }
             Some(Request::HookCallback { input: Hook::PreToolUse(call) }) => {
-                return Some(News::Tool { request_id, call });
+                return Some(Incoming::Tool { request_id, call });
             }
             Some(Request::CanUseTool(ask)) => {
-                return (!self.settle(&request_id, &ask)).then_some(News::Ask { request_id, ask });
+                return (!self.settle(&request_id, &ask)).then_some(Incoming::Ask { request_id, ask });
             }
             None => self.cli.decline(&request_id),
         }
@@ -200,7 +195,7 @@ impl Session {
     }
 }
 
-impl News {
+impl Incoming {
     fn request_id(&self) -> Option<&String> {
         match self {
             Self::Line(_) => None,
@@ -211,14 +206,8 @@ impl News {
     }
 }
 
-async fn spawn(
-    shared: &Shared,
-    access: Access,
-    start: &Start,
-    controls: &mut UnboundedReceiver<Control>,
-) -> Result<Cli, Outcome> {
-    let locating = shared.setup.programs.locate(AgentKind::Claude);
-    let program = Control::unless_stopped(controls, locating).await.ok_or(Outcome::Stopped)??;
+async fn spawn(shared: &Shared, access: Access, start: &Start, stop: &StopSignal) -> Result<Cli, Outcome> {
+    let program = stop.unless_raised(shared.setup.programs.locate(&FACTS)).await.ok_or(Outcome::Stopped)??;
     let arguments = [vec!["--permission-mode".into(), access::mode(access).into()], start.arguments()].concat();
     // Otherwise a classifier, not the host, decides which commands run while planning.
     let settings = json!({"useAutoModeDuringPlan": false});

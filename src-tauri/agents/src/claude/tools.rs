@@ -27,7 +27,7 @@ const BOOKKEEPING: [&str; 10] = [
     "TaskUpdate",
 ];
 /// The fields that say most about a call, best first.
-const TELLING: [&str; 8] = ["command", "pattern", "url", "query", "skill", "description", "subject", "plan"];
+const SUMMARY_FIELDS: [&str; 8] = ["command", "pattern", "url", "query", "skill", "description", "subject", "plan"];
 const NO_PLAN: &str = "Claude Code wrote no plan of its own, so this is about what it said above.";
 
 /// Questions, plans and to-do lists are shown in forms of their own.
@@ -49,8 +49,8 @@ pub fn name(call: &Call) -> String {
 
 pub fn summary(call: &Call, folder: &Path) -> String {
     let any_text = || call.input.as_object()?.values().find_map(Value::as_str);
-    let telling = || TELLING.iter().find_map(|name| call.field(name));
-    text::one_line(file(call, folder).or_else(telling).or_else(any_text).unwrap_or_default())
+    let summary_field = || SUMMARY_FIELDS.iter().find_map(|name| call.field(name));
+    text::one_line(file(call, folder).or_else(summary_field).or_else(any_text).unwrap_or_default())
 }
 
 /// The question that an approval asks.

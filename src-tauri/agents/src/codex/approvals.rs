@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::transcript::Transcript;
-use super::{calls, each, questions, words};
+use super::{calls, questions};
+use crate::json::{each, string};
 use crate::rpc::Peer;
 use crate::{Access, Answer, ApprovalState, Format, Item, text};
 
@@ -72,7 +73,7 @@ impl Request {
                 (question, detail, Format::Text, Some("The same request"))
             }
             Kind::Edit => {
-                let (files, diff) = transcript.running_call(words(&params["itemId"]))?;
+                let (files, diff) = transcript.running_call(string(&params["itemId"]))?;
                 (format!("Edit {}?", text::one_line(files)), diff.into(), Format::Diff, Some("Edits to these files"))
             }
             Kind::Permissions => {
@@ -80,7 +81,7 @@ impl Request {
                 (question, text::plain(&params["permissions"]), Format::Text, Some("These permissions"))
             }
             Kind::Elicitation => {
-                let (server, message) = (words(&params["serverName"]), words(&params["message"]));
+                let (server, message) = (string(&params["serverName"]), string(&params["message"]));
                 let fields = questions::of_form(params)?;
                 if !fields.is_empty() {
                     return Some(questions::item(fields));
@@ -93,7 +94,7 @@ impl Request {
                     false => format!("{server} asks to go on. Allow it?"),
                 };
                 let detail =
-                    [message, words(&params["url"]), &text::fields(&params["_meta"]["tool_params"])].join("\n");
+                    [message, string(&params["url"]), &text::fields(&params["_meta"]["tool_params"])].join("\n");
                 (question, detail.trim_end().into(), Format::Text, always)
             }
         };
@@ -140,7 +141,7 @@ impl Request {
     fn command(&self, transcript: &Transcript, access: Access) -> Option<(String, String)> {
         let params = &self.params;
         let host = params["networkApprovalContext"]["host"].as_str();
-        let of_call = || Some(transcript.running_call(words(&params["itemId"]))?.1.to_owned());
+        let of_call = || Some(transcript.running_call(string(&params["itemId"]))?.1.to_owned());
         let mut detail = params["command"].as_str().map(calls::command).or_else(of_call).or(host.map(String::from))?;
         if let Some(place) = params["cwd"].as_str().filter(|place| *transcript.folder != **place) {
             detail += &format!("\n\nIn {place}");

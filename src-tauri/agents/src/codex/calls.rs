@@ -4,24 +4,24 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{each, words};
+use crate::json::{each, string};
 use crate::text::{self, fields, plain};
 use crate::{Format, Item, ToolState};
 
 /// `None` if the item is no call, or one of an unknown sort. `ended` counts for those that have no status.
 pub fn tool(item: &Value, folder: &Path, ended: bool) -> Option<Item> {
-    let field = |name: &str| words(&item[name]).to_owned();
-    let kind = words(&item["type"]);
+    let field = |name: &str| string(&item[name]).to_owned();
+    let kind = string(&item["type"]);
     let (name, summary, input, output) = match kind {
         "commandExecution" => {
-            let command = command(words(&item["command"]));
+            let command = command(string(&item["command"]));
             ("Command".into(), command.clone(), command, command_output(item))
         }
         "fileChange" => ("Edit".into(), files(item, folder), diff(item, folder), String::new()),
         "mcpToolCall" => {
-            let telling = item["arguments"].as_object().and_then(|all| all.values().find_map(Value::as_str));
+            let first_text = item["arguments"].as_object().and_then(|all| all.values().find_map(Value::as_str));
             let name = format!("{}: {}", field("server"), field("tool"));
-            (name, telling.unwrap_or_default().into(), fields(&item["arguments"]), mcp_output(item))
+            (name, first_text.unwrap_or_default().into(), fields(&item["arguments"]), mcp_output(item))
         }
         "webSearch" => {
             let summary = item["action"]["url"].as_str().map_or_else(|| field("query"), String::from);
@@ -43,7 +43,7 @@ pub fn tool(item: &Value, folder: &Path, ended: bool) -> Option<Item> {
         "sleep" => ("Wait".into(), format!("{} s", item["durationMs"].as_u64()? / 1000), String::new(), String::new()),
         _ => return None,
     };
-    let state = match words(&item["status"]) {
+    let state = match string(&item["status"]) {
         "failed" | "declined" => ToolState::Failed,
         "interrupted" => ToolState::Interrupted,
         "inProgress" => ToolState::Running,
@@ -67,7 +67,7 @@ pub fn command(line: &str) -> String {
 }
 
 fn command_output(item: &Value) -> String {
-    let output = words(&item["aggregatedOutput"]);
+    let output = string(&item["aggregatedOutput"]);
     match item["exitCode"].as_i64() {
         Some(code @ 1..) => {
             format!("{}\n[exited with status {code}]", output.trim_end()).trim_start_matches('\n').into()
@@ -78,7 +78,8 @@ fn command_output(item: &Value) -> String {
 
 /// The text of a message or a result, with a word in place of each other part.
 pub fn content(holder: &Value) -> String {
-    let part = |part: &Value| part["text"].as_str().map_or_else(|| format!("[{}]", words(&part["type"])), String::from);
+    let part =
+        |part: &Value| part["text"].as_str().map_or_else(|| format!("[{}]", string(&part["type"])), String::from);
     each(&holder["content"]).map(part).collect::<Vec<_>>().join("\n")
 }
 
@@ -92,14 +93,14 @@ fn mcp_output(item: &Value) -> String {
 }
 
 fn files(item: &Value, folder: &Path) -> String {
-    each(&item["changes"]).map(|change| text::relative(words(&change["path"]), folder)).collect::<Vec<_>>().join(", ")
+    each(&item["changes"]).map(|change| text::relative(string(&change["path"]), folder)).collect::<Vec<_>>().join(", ")
 }
 
 /// Codex gives a new or removed file's whole text, and only the hunks of a changed one.
 fn diff(item: &Value, folder: &Path) -> String {
     let of_change = |change: &Value| {
-        let (file, body) = (text::relative(words(&change["path"]), folder), words(&change["diff"]));
-        match (words(&change["kind"]["type"]), change["kind"]["move_path"].as_str()) {
+        let (file, body) = (text::relative(string(&change["path"]), folder), string(&change["diff"]));
+        match (string(&change["kind"]["type"]), change["kind"]["move_path"].as_str()) {
             ("add", _) => text::diff(file, None, Some(body)),
             ("delete", _) => text::diff(file, Some(body), None),
             (_, None) => format!("--- {file}\n+++ {file}\n{body}"),

@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::prompt::COMMANDS;
-use super::server::{Fault, Server};
+use super::server::{CallError, Server};
 use super::settings::Defaults;
-use super::{each, words};
+use crate::json::{each, string};
 use crate::{Catalog, Model, SlashCommand, text};
 
-pub async fn read(server: &mut Server) -> Result<Catalog, Fault> {
+pub async fn read(server: &mut Server) -> Result<Catalog, CallError> {
     let usual = Defaults::read(server).await?.model;
     let listed = server.list("model/list", json!({})).await?;
     let mut models: Vec<Model> = listed.iter().map(|entry| model(entry, &usual)).collect();
@@ -18,16 +18,16 @@ pub async fn read(server: &mut Server) -> Result<Catalog, Fault> {
     let mut commands: Vec<_> =
         COMMANDS.map(|(name, description)| SlashCommand { name: name.into(), description: description.into() }).into();
     for skill in skills(server).await? {
-        let name = words(&skill["name"]);
+        let name = string(&skill["name"]);
         if commands.iter().all(|command| command.name != name) {
             commands
-                .push(SlashCommand { name: name.into(), description: text::one_line(words(&skill["description"])) });
+                .push(SlashCommand { name: name.into(), description: text::one_line(string(&skill["description"])) });
         }
     }
     Ok(Catalog { models, commands })
 }
 
-pub async fn skills(server: &mut Server) -> Result<Vec<Value>, Fault> {
+pub async fn skills(server: &mut Server) -> Result<Vec<Value>, CallError> {
     let place = json!({"cwds": [server.folder.to_string_lossy()], "forceReload": true});
     let folders = server.list("skills/list", place).await?;
     let skills = folders.iter().flat_map(|folder| each(&folder["skills"]));
@@ -36,11 +36,11 @@ pub async fn skills(server: &mut Server) -> Result<Vec<Value>, Fault> {
 
 fn model(entry: &Value, usual: &str) -> Model {
     Model {
-        id: words(&entry["model"]).into(),
-        name: words(&entry["displayName"]).into(),
+        id: string(&entry["model"]).into(),
+        name: string(&entry["displayName"]).into(),
         is_default: entry["model"] == usual,
         efforts: each(&entry["supportedReasoningEfforts"])
-            .map(|effort| words(&effort["reasoningEffort"]).into())
+            .map(|effort| string(&effort["reasoningEffort"]).into())
             .collect(),
     }
 }

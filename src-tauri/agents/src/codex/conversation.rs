@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::server::{Fault, Server};
+use super::server::{CallError, Server};
 use super::settings::Defaults;
-use super::{each, words};
+use crate::json::{each, string};
 use crate::{Anchor, Position};
 
 /// How Codex says that a conversation's file is gone, or that of the one it was copied from.
@@ -22,7 +22,7 @@ pub struct Conversation {
 
 /// What an [`Anchor`] holds: the last of Codex's turns that is kept.
 #[derive(Deserialize)]
-pub struct Mark {
+pub struct CutPoint {
     conversation: String,
     turn: String,
 }
@@ -46,27 +46,30 @@ impl Conversation {
     }
 }
 
-pub async fn begin(server: &mut Server, defaults: &Defaults) -> Result<Conversation, Fault> {
+pub async fn begin(server: &mut Server, defaults: &Defaults) -> Result<Conversation, CallError> {
     load(server, "thread/start", defaults.opening()).await
 }
 
 /// `None` if Codex no longer has it.
-pub async fn resume(server: &mut Server, defaults: &Defaults, id: &str) -> Result<Option<Conversation>, Fault> {
+pub async fn resume(server: &mut Server, defaults: &Defaults, id: &str) -> Result<Option<Conversation>, CallError> {
     unless_vanished(load_stored(server, "thread/resume", id, defaults.opening()).await)
 }
 
 /// Copies all of a conversation, even one that another process has open.
-pub async fn copy(server: &mut Server, defaults: &Defaults, id: &str) -> Result<Conversation, Fault> {
+pub async fn copy(server: &mut Server, defaults: &Defaults, id: &str) -> Result<Conversation, CallError> {
     load_stored(server, "thread/fork", id, defaults.opening()).await
 }
 
-/// Copies a conversation up to `mark`. `None` if Codex no longer has that much of it.
-pub async fn cut(server: &mut Server, Mark { conversation, turn }: &Mark) -> Result<Option<Conversation>, Fault> {
+/// Copies a conversation up to a point. `None` if Codex no longer has that much of it.
+pub async fn cut(
+    server: &mut Server,
+    CutPoint { conversation, turn }: &CutPoint,
+) -> Result<Option<Conversation>, CallError> {
     let defaults = Defaults::read(server).await?;
     let mut through = defaults.opening();
     through["lastTurnId"] = json!(turn);
     match unless_vanished(load_stored(server, "thread/fork", conversation, through).await) {
-        Err(Fault::Refused(_)) => {}
+        Err(CallError::Refused(_)) => {}
         settled => return settled,
     }
     // A turn whose process was killed counts as running for ever, so the cut is made from its other side.
@@ -80,15 +83,20 @@ pub async fn cut(server: &mut Server, Mark { conversation, turn }: &Mark) -> Res
 
 /// The legacy form lists a review's start and end as a turn, which holds nothing for the model and cannot be cut at.
 fn is_frame(turn: &Value) -> bool {
-    turn["items"][0].is_object() && each(&turn["items"]).all(|item| words(&item["type"]).ends_with("ReviewMode"))
+    turn["items"][0].is_object() && each(&turn["items"]).all(|item| string(&item["type"]).ends_with("ReviewMode"))
 }
 
-async fn load_stored(server: &mut Server, method: &str, id: &str, mut params: Value) -> Result<Conversation, Fault> {
+async fn load_stored(
+    server: &mut Server,
+    method: &str,
+    id: &str,
+    mut params: Value,
+) -> Result<Conversation, CallError> {
     params["threadId"] = id.into();
     params["excludeTurns"] = true.into();
     match load(server, method, params.clone()).await {
         // Respool's conversations show in Codex's own lists, where the user may well tidy them away.
-        Err(Fault::Refused(why)) if why.contains("is archived") => {
+        Err(CallError::Refused(why)) if why.contains("is archived") => {
             server.call("thread/unarchive", json!({"threadId": id})).await?;
             load(server, method, params).await
         }
@@ -96,25 +104,25 @@ async fn load_stored(server: &mut Server, method: &str, id: &str, mut params: Va
     }
 }
 
-async fn load(server: &mut Server, method: &str, mut params: Value) -> Result<Conversation, Fault> {
+async fn load(server: &mut Server, method: &str, mut params: Value) -> Result<Conversation, CallError> {
     params["cwd"] = server.folder.to_string_lossy().into();
     server.added_config.iter().for_each(|(key, value)| params["config"][key] = value.clone());
     let loaded = server.call(method, params).await?;
     Conversation::deserialize(&loaded["thread"])
-        .map_err(|error| Fault::Lost(format!("answered {method} in a form that Respool cannot read ({error})")))
+        .map_err(|error| CallError::Lost(format!("answered {method} in a form that Respool cannot read ({error})")))
 }
 
-fn unless_vanished(loaded: Result<Conversation, Fault>) -> Result<Option<Conversation>, Fault> {
+fn unless_vanished(loaded: Result<Conversation, CallError>) -> Result<Option<Conversation>, CallError> {
     match loaded {
-        Err(Fault::Refused(why)) if VANISHED.iter().any(|sign| why.contains(sign)) => Ok(None),
+        Err(CallError::Refused(why)) if VANISHED.iter().any(|sign| why.contains(sign)) => Ok(None),
         loaded => loaded.map(Some),
     }
 }
 
 /// The id of the newest turn as it is stored.
-pub async fn newest_turn(server: &mut Server, id: &str) -> Result<Option<String>, Fault> {
+pub async fn newest_turn(server: &mut Server, id: &str) -> Result<Option<String>, CallError> {
     let listing = json!({"threadId": id, "sortDirection": "desc", "itemsView": "notLoaded", "limit": 1});
-    Ok(server.call("thread/turns/list", listing).await?["data"].get(0).map(|turn| words(&turn["id"]).into()))
+    Ok(server.call("thread/turns/list", listing).await?["data"].get(0).map(|turn| string(&turn["id"]).into()))
 }
 
 #[cfg(test)]

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{NAME, SIGN_IN, words};
+use super::{NAME, SIGN_IN};
+use crate::json::string;
 use crate::text;
 
 pub fn signed_out() -> String {
@@ -11,7 +12,7 @@ pub fn signed_out() -> String {
 
 /// Why a turn failed, and the way out.
 pub fn explain(error: &Value) -> String {
-    let way_out = match (words(&error["codexErrorInfo"]), status(error)) {
+    let way_out = match (string(&error["codexErrorInfo"]), status(error)) {
         _ if is_about_sign_in(error) => &format!("{SIGN_IN} or check your provider's key, then send again"),
         ("contextWindowExceeded", _) => "send /compact, or rewind to an earlier reply",
         ("modelNotFound", _) | (_, Some(404)) => "pick another model, then send again",
@@ -30,7 +31,7 @@ pub fn explain(error: &Value) -> String {
 
 /// For an error after which Codex tries again.
 pub fn retrying(error: &Value) -> String {
-    let progress = words(&error["message"]).trim_start_matches("Reconnecting...").trim();
+    let progress = string(&error["message"]).trim_start_matches("Reconnecting...").trim();
     let cause = error["additionalDetails"].is_string().then(|| format!(": {}", message(&error["additionalDetails"])));
     let hint = if is_about_sign_in(error) { format!(" If you are signed out, {SIGN_IN}.") } else { String::new() };
     format!("Retrying ({progress}){}.{hint}", cause.unwrap_or_default())
@@ -43,12 +44,12 @@ pub fn is_about_sign_in(error: &Value) -> bool {
 /// An older Codex gives some only in words.
 fn status(error: &Value) -> Option<u64> {
     let coded = || error["codexErrorInfo"].as_object()?.values().next()?["httpStatusCode"].as_u64();
-    coded().or_else(|| words(&error["message"]).strip_prefix("unexpected status ")?.get(..3)?.parse().ok())
+    coded().or_else(|| string(&error["message"]).strip_prefix("unexpected status ")?.get(..3)?.parse().ok())
 }
 
 /// Codex passes some of a provider's errors on as the JSON that they came in.
 fn message(message: &Value) -> String {
-    let body: Value = serde_json::from_str(words(message)).unwrap_or_default();
+    let body: Value = serde_json::from_str(string(message)).unwrap_or_default();
     let message = body["error"]["message"].as_str().or(body["detail"].as_str()).or(message.as_str());
     text::clip(message.unwrap_or("it gave no reason").trim().trim_end_matches('.'), 2000)
 }

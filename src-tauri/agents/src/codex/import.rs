@@ -5,12 +5,13 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::conversation::{self, Conversation};
-use super::server::{Fault, Server};
+use super::server::{CallError, Server};
 use super::settings::Defaults;
-use super::{calls, each, transcript, words};
-use crate::{AgentError, Imported, ImportedTurn, Item, PastSession, ToolState, text};
+use super::{calls, transcript};
+use crate::json::{each, string};
+use crate::{AgentError, Imported, ImportedTurn, Item, PastSession, text};
 
-pub async fn sessions(server: &mut Server) -> Result<Vec<PastSession>, Fault> {
+pub async fn sessions(server: &mut Server) -> Result<Vec<PastSession>, CallError> {
     let filter = json!({
         "cwd": server.folder.to_string_lossy(),
         "sourceKinds": ["cli", "exec", "vscode"],
@@ -24,8 +25,8 @@ pub async fn sessions(server: &mut Server) -> Result<Vec<PastSession>, Fault> {
         None => thread["source"] != "vscode",
     };
     let session = |thread: &Value| PastSession {
-        id: words(&thread["id"]).into(),
-        title: text::one_line(thread["name"].as_str().unwrap_or(words(&thread["preview"]))),
+        id: string(&thread["id"]).into(),
+        title: text::one_line(thread["name"].as_str().unwrap_or(string(&thread["preview"]))),
         used_at: milliseconds(&thread["updatedAt"]).unwrap_or_default(),
     };
     Ok(threads.iter().filter(is_foreign).map(session).collect())
@@ -47,11 +48,11 @@ fn imported_turn(turn: &Value, copy: &Conversation, folder: &Path) -> Option<Imp
     let mut prompt = None;
     let mut items = Vec::new();
     for item in each(&turn["items"]) {
-        match (words(&item["type"]), &prompt) {
+        match (string(&item["type"]), &prompt) {
             ("userMessage", None) => prompt = Some(calls::content(item)),
             ("userMessage", Some(_)) => items.push(Item::Message { text: calls::content(item), images: Vec::new() }),
-            ("enteredReviewMode", None) => prompt = Some(format!("/review {}", words(&item["review"]))),
-            ("agentMessage" | "plan", _) => items.push(Item::Reply { text: words(&item["text"]).into() }),
+            ("enteredReviewMode", None) => prompt = Some(format!("/review {}", string(&item["review"]))),
+            ("agentMessage" | "plan", _) => items.push(Item::Reply { text: string(&item["text"]).into() }),
             ("reasoning", _) => {
                 let text = transcript::thinking(item);
                 items.extend((!text.is_empty()).then_some(Item::Thinking { text }));
@@ -60,16 +61,11 @@ fn imported_turn(turn: &Value, copy: &Conversation, folder: &Path) -> Option<Imp
             _ => items.extend(calls::tool(item, folder, true)),
         }
     }
-    for item in &mut items {
-        if let Item::Tool { state: state @ ToolState::Running, .. } = item {
-            *state = ToolState::Interrupted;
-        }
-    }
     let only_compacts = turn["items"][0]["type"] == "contextCompaction";
     let unprompted = || if only_compacts { "/compact" } else { "(Codex went on by itself)" }.to_owned();
     Some(ImportedTurn {
         prompt: prompt.or_else(|| (!items.is_empty()).then(unprompted))?,
-        items: items.into_iter().map(Item::cut_down).collect(),
+        items: items.into_iter().map(|item| item.interrupted_if_running().cut_down()).collect(),
         anchor: copy.anchor(turn["id"].as_str()?),
         started_at: milliseconds(&turn["startedAt"]),
     })

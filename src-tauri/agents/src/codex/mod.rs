@@ -22,19 +22,20 @@ use std::time::Duration;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use serde_json::Value;
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, WeakUnboundedSender};
+use tokio::sync::mpsc::{UnboundedSender, WeakUnboundedSender};
 
 use self::conversation::Conversation;
 use self::server::Server;
-use self::session::{Session, Shared};
+use self::session::Session;
 use self::transcript::Transcript;
-use self::turn::Turn;
+use self::turn::{AfterTurn, Turn};
 use crate::adapter::{Adapter, Probe};
-use crate::idle::Idle;
-use crate::process::{Family, Scope};
+use crate::process::Family;
 use crate::report::Reporter;
+use crate::resident::{Driver, Idle, Resident, Running, Shared};
+use crate::stop::Controls;
 use crate::{
-    Access, Agent, AgentError, AgentKind, Anchor, Catalog, Control, Cutting, Event, Facts, Health, Imported, Outcome,
+    Access, Agent, AgentError, AgentKind, Anchor, Catalog, Cutting, Event, Facts, Health, Imported, Outcome,
     PastSession, Position, Setup, TurnInput,
 };
 
@@ -43,28 +44,30 @@ const SIGN_IN: &str = "run `codex login` in a terminal";
 /// Codex ends its commands once its input closes. An older one that is sent TERM first leaves them running.
 const TIME_TO_TIDY: Duration = Duration::from_secs(1);
 
+const FACTS: Facts = Facts {
+    kind: AgentKind::Codex,
+    name: NAME,
+    programs: &["codex"],
+    install: "install it with `npm install -g @openai/codex`, then run `codex login` in a terminal",
+    sign_in: SIGN_IN,
+    access_modes: &Access::ALL,
+    can_steer: true,
+    can_import: true,
+    takes_images: true,
+    pauses_before_calls: true,
+};
+
 pub struct CodexAdapter;
 
 #[async_trait]
 impl Adapter for CodexAdapter {
     fn facts(&self) -> Facts {
-        Facts {
-            name: NAME,
-            programs: &["codex"],
-            install: "install it with `npm install -g @openai/codex`, then run `codex login` in a terminal",
-            sign_in: SIGN_IN,
-            access_modes: &Access::ALL,
-            can_steer: true,
-            can_import: true,
-            takes_images: true,
-            pauses_before_calls: true,
-        }
+        FACTS
     }
 
     fn create(&self, setup: Setup) -> Arc<dyn Agent> {
         let family = Family::new(&setup.thread_key).with_head_start(TIME_TO_TIDY);
-        let shared = Arc::new(Shared { family, setup, status: Mutex::default() });
-        Arc::new(Codex { shared, idle: Idle::default(), events: Mutex::default() })
+        Arc::new(Resident::new(Codex::default(), setup, family))
     }
 
     async fn health(&self, probe: &Probe) -> Result<Health, AgentError> {
@@ -85,48 +88,54 @@ impl Adapter for CodexAdapter {
     }
 }
 
+#[derive(Default)]
 struct Codex {
-    shared: Arc<Shared>,
-    idle: Idle<Session>,
     /// Those of the latest turn, for as long as it runs.
     events: Mutex<Option<WeakUnboundedSender<Event>>>,
 }
 
 #[async_trait]
-impl Agent for Codex {
+impl Driver for Codex {
+    type Session = Session;
+
     async fn run_turn(
         &self,
+        shared: &Arc<Shared>,
+        idle: &Idle<Session>,
         input: TurnInput,
         events: UnboundedSender<Event>,
-        mut controls: UnboundedReceiver<Control>,
+        mut controls: Controls,
     ) -> Outcome {
-        if Control::has_stop(&mut controls) {
+        let stop = controls.stop.clone();
+        if stop.is_raised() {
             return Outcome::Stopped;
         }
         let Some(prompt) = &input.prompt else { return Outcome::Completed };
         *self.events.lock() = Some(events.downgrade());
-        let mut transcript = Transcript::new(events, self.shared.setup.folder.clone());
-        let idle = self.idle.take_if(|session| session.fits(&input)).await;
-        let is_new = idle.is_none();
-        let mut session = match idle {
+        let mut transcript = Transcript::new(events, shared.setup.folder.clone());
+        let kept = idle.take_if(|session| session.fits(&input)).await;
+        let is_new = kept.is_none();
+        let mut session = match kept {
             Some(session) => session,
-            None => match Session::open(&self.shared, &input, &mut transcript, &mut controls).await {
+            None => match Session::open(shared, &input, &mut transcript, &stop).await {
                 Ok(session) => session,
                 Err(outcome) => return outcome,
             },
         };
-        let (outcome, fate) = Turn::new(&mut session, transcript, is_new).run(prompt, &input, &mut controls).await;
-        match fate {
-            Some(scope) => session.end(scope).await,
-            None => self.idle.put(session),
+        let turn = Turn::new(&mut session, transcript, stop, is_new);
+        let (outcome, after) = turn.run(prompt, &input, &mut controls).await;
+        match after {
+            AfterTurn::Keep => idle.put(session),
+            AfterTurn::Quit => session.quit().await,
+            AfterTurn::Abort => session.abort().await,
         }
         outcome
     }
 
-    async fn hear_hook(&self, arguments: Value) {
+    async fn hear_hook(&self, shared: &Shared, arguments: Value) {
         let events = self.events.lock().as_ref().and_then(WeakUnboundedSender::upgrade);
         if let Some(events) = events {
-            tools::pause(Reporter::new(events), &arguments, &self.shared.setup.folder).await;
+            tools::pause(Reporter::new(events), &arguments, &shared.setup.folder).await;
         }
     }
 
@@ -135,42 +144,17 @@ impl Agent for Codex {
         Cutting { stays_whole: conversation.and_then(Conversation::gate), retold: false, ends_background_work: true }
     }
 
-    async fn cut(&self, anchor: &Anchor) -> Result<Option<Position>, AgentError> {
+    async fn cut(
+        &self,
+        shared: &Arc<Shared>,
+        _: &Idle<Session>,
+        anchor: &Anchor,
+    ) -> Result<Option<Position>, AgentError> {
         // In a process of its own, which leaves the thread's as it is, and lets go of the copy when it ends.
-        let (mark, Setup { programs, folder, .. }) = (anchor.read()?, &self.shared.setup);
-        let copy = AgentKind::Codex.probe(programs, folder, async |probe| {
-            Ok(conversation::cut(&mut Server::start(probe).await?, &mark).await?)
+        let (point, Setup { programs, folder, .. }) = (anchor.read()?, &shared.setup);
+        let copy = Probe::run(&FACTS, programs, folder, async |probe| {
+            Ok(conversation::cut(&mut Server::start(probe).await?, &point).await?)
         });
         Ok(copy.await?.as_ref().map(Conversation::position))
     }
-
-    async fn leave_conversation(&self) {
-        self.idle.quit().await;
-        self.shared.family.end_or_log(Scope::All).await;
-    }
-
-    async fn background_work(&self) -> Vec<String> {
-        let status = self.shared.status.lock().clone();
-        let leftovers = self.shared.family.jobs(status.group.map(Scope::AttachedTo)).await;
-        status.terminals.into_values().chain(leftovers).collect()
-    }
-
-    async fn end_background_work(&self) -> Result<(), AgentError> {
-        self.idle.quit().await;
-        self.shared.family.end(Scope::All).await
-    }
-
-    async fn close(&self) {
-        self.idle.quit().await;
-        self.shared.family.end_or_log(Scope::Attached).await;
-    }
-}
-
-/// Empty for what is not a string, so that a field which another version lacks is no error.
-fn words(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn each(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
 }

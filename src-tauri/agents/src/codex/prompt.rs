@@ -13,7 +13,7 @@ const INIT: &str = "Study this project and write an AGENTS.md at its root, or br
                     short and specific: the layout, the commands to build, test and lint, and the conventions that \
                     the code and its history show.";
 
-pub enum Wish<'a> {
+pub enum PromptKind<'a> {
     Say,
     Compact,
     Init,
@@ -23,7 +23,7 @@ pub enum Wish<'a> {
     Skill(&'a str),
 }
 
-impl<'a> Wish<'a> {
+impl<'a> PromptKind<'a> {
     pub fn of(prompt: &'a Prompt) -> Self {
         let Some(command) = prompt.text.trim().strip_prefix('/') else { return Self::Say };
         let (name, rest) = command.split_once(char::is_whitespace).unwrap_or((command, ""));

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{each, words};
+use crate::json::{each, string};
 use crate::{ApprovalState, Choice, Item, Question};
 
 /// The choice that an optional field gets, since every question needs an answer.
@@ -14,19 +14,19 @@ pub fn item(questions: Vec<Question>) -> Item {
 
 pub fn of_tool(params: &Value) -> Vec<Question> {
     let option = |option: &Value| Choice {
-        label: words(&option["label"]).into(),
-        description: words(&option["description"]).into(),
+        label: string(&option["label"]).into(),
+        description: string(&option["description"]).into(),
     };
     each(&params["questions"]).map(|asked| open(&asked["question"], each(&asked["options"]).map(option))).collect()
 }
 
 pub fn tool_answers(params: &Value, chosen: &[Vec<String>]) -> Map<String, Value> {
-    let answer = |(asked, given): (&Value, _)| (words(&asked["id"]).into(), json!({"answers": given}));
+    let answer = |(asked, given): (&Value, _)| (string(&asked["id"]).into(), json!({"answers": given}));
     each(&params["questions"]).zip(chosen).map(answer).collect()
 }
 
 pub fn of_message(message: &Value) -> Vec<Question> {
-    let question = |asked: &Value| open(&asked["title"], each(&asked["options"]).map(words).map(choice));
+    let question = |asked: &Value| open(&asked["title"], each(&asked["options"]).map(string).map(choice));
     each(&message["questions"]).map(question).collect()
 }
 
@@ -55,12 +55,13 @@ pub fn of_form(params: &Value) -> Option<Vec<Question>> {
     };
     let mut questions: Vec<_> = form_fields(params).map(question).collect();
     if let Some(first) = questions.first_mut() {
-        first.text = format!("{} asks: {}\n\n{}", words(&params["serverName"]), words(&params["message"]), first.text);
+        first.text =
+            format!("{} asks: {}\n\n{}", string(&params["serverName"]), string(&params["message"]), first.text);
     }
     Some(questions)
 }
 
-/// What is typed for a number and is none goes as it is, for the server to refuse in its own words.
+/// What is typed for a number and is none goes as it is, for the server to refuse in its own string.
 pub fn form_content(params: &Value, chosen: &[Vec<String>]) -> Map<String, Value> {
     let entry = |((name, field), given): ((&String, &Value), &Vec<String>)| {
         let (known, is_number) = (values(field), field["type"] == "number" || field["type"] == "integer");
@@ -87,15 +88,15 @@ fn values(field: &Value) -> Vec<(&str, Value)> {
     }
     let list = field.get("items").unwrap_or(field);
     let titled =
-        each(&list["oneOf"]).chain(each(&list["anyOf"])).map(|one| (words(&one["title"]), one["const"].clone()));
+        each(&list["oneOf"]).chain(each(&list["anyOf"])).map(|one| (string(&one["title"]), one["const"].clone()));
     let named = each(&list["enum"])
         .enumerate()
-        .map(|(index, value)| (list["enumNames"][index].as_str().unwrap_or(words(value)), value.clone()));
+        .map(|(index, value)| (list["enumNames"][index].as_str().unwrap_or(string(value)), value.clone()));
     titled.chain(named).collect()
 }
 
 fn open(text: &Value, choices: impl Iterator<Item = Choice>) -> Question {
-    Question { text: words(text).into(), choices: choices.collect(), multiple: false, takes_text: true }
+    Question { text: string(text).into(), choices: choices.collect(), multiple: false, takes_text: true }
 }
 
 fn choice(label: &str) -> Choice {

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use super::{NAME, each, tools, words};
+use super::NAME;
+use crate::AgentError;
 use crate::adapter::Probe;
+use crate::json::{each, string};
 use crate::process::{Exit, Scope};
-use crate::rpc::Peer;
-use crate::{AgentError, ToolServer};
+use crate::rpc::{Peer, client_info};
 
 /// Opening a conversation waits for the MCP servers that the user requires.
 const CALL_TIMEOUT: Duration = Duration::from_secs(120);
@@ -25,7 +26,7 @@ pub struct Server {
 }
 
 #[derive(Debug)]
-pub enum Fault {
+pub enum CallError {
     Refused(String),
     /// How the program ended or hung, in words that follow its name.
     Lost(String),
@@ -33,15 +34,15 @@ pub enum Fault {
 
 impl Server {
     pub async fn start(probe: &Probe) -> Result<Self, AgentError> {
-        Self::start_with(probe, None).await
+        Self::start_with(probe, &[]).await
     }
 
     pub async fn start_with(
         Probe { program, folder, family }: &Probe,
-        tools: Option<&ToolServer>,
+        arguments: &[String],
     ) -> Result<Self, AgentError> {
         let mut command = program.command(folder);
-        command.arg("app-server").args(tools.iter().flat_map(|_| tools::hook_arguments()));
+        command.arg("app-server").args(arguments);
         let mut server = Self {
             peer: Peer::start(NAME, family, command).await?,
             folder: folder.clone(),
@@ -49,34 +50,31 @@ impl Server {
             home: PathBuf::new(),
             added_config: Map::new(),
         };
-        let client = json!({"name": "respool", "title": "Respool", "version": env!("CARGO_PKG_VERSION")});
+        let client = client_info();
         match server.call("initialize", json!({"clientInfo": client, "capabilities": {"experimentalApi": true}})).await
         {
             Ok(hello) => {
-                server.version = words(&hello["userAgent"]).split(['/', ' ']).nth(1).map(String::from);
-                server.home = words(&hello["codexHome"]).into();
+                server.version = string(&hello["userAgent"]).split(['/', ' ']).nth(1).map(String::from);
+                server.home = string(&hello["codexHome"]).into();
             }
-            Err(fault) => {
+            Err(error) => {
                 family.end_or_log(Scope::Offspring(server.peer.group())).await;
-                return Err(fault.into());
+                return Err(error.into());
             }
         }
         server.peer.notify("initialized", json!({}));
-        if let Some(tools) = tools {
-            server.added_config = tools::config(&mut server, tools).await?;
-        }
         Ok(server)
     }
 
-    pub async fn call(&mut self, method: &str, params: Value) -> Result<Value, Fault> {
+    pub async fn call(&mut self, method: &str, params: Value) -> Result<Value, CallError> {
         match tokio::time::timeout(CALL_TIMEOUT, self.peer.call(method, params)).await {
-            Ok(answer) => answer?.map_err(|refusal| Fault::Refused(refusal.message)),
-            Err(_) => Err(Fault::Lost(format!("did not answer in {} s", CALL_TIMEOUT.as_secs()))),
+            Ok(answer) => answer?.map_err(|refusal| CallError::Refused(refusal.message)),
+            Err(_) => Err(CallError::Lost(format!("did not answer in {} s", CALL_TIMEOUT.as_secs()))),
         }
     }
 
     /// Every page of a list.
-    pub async fn list(&mut self, method: &str, mut params: Value) -> Result<Vec<Value>, Fault> {
+    pub async fn list(&mut self, method: &str, mut params: Value) -> Result<Vec<Value>, CallError> {
         let mut entries = Vec::new();
         loop {
             let page = self.call(method, params.clone()).await?;
@@ -89,23 +87,23 @@ impl Server {
     }
 
     /// `None` if the user's provider takes a key of its own, which Codex does not check.
-    pub async fn signed_in(&mut self) -> Result<Option<bool>, Fault> {
+    pub async fn signed_in(&mut self) -> Result<Option<bool>, CallError> {
         let account = self.call("account/read", json!({})).await?;
         Ok((account["requiresOpenaiAuth"] == true).then(|| !account["account"].is_null()))
     }
 }
 
-impl From<Exit> for Fault {
+impl From<Exit> for CallError {
     fn from(Exit(cause): Exit) -> Self {
         Self::Lost(cause)
     }
 }
 
-impl From<Fault> for AgentError {
-    fn from(fault: Fault) -> Self {
-        let cause = match fault {
-            Fault::Refused(why) => format!("refused: {}", why.trim_end_matches('.')),
-            Fault::Lost(cause) => cause,
+impl From<CallError> for AgentError {
+    fn from(error: CallError) -> Self {
+        let cause = match error {
+            CallError::Refused(why) => format!("refused: {}", why.trim_end_matches('.')),
+            CallError::Lost(cause) => cause,
         };
         Self(format!("{NAME} {cause}; check that `codex` runs in a terminal in this folder, then try again"))
     }

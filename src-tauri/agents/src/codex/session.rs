@@ -3,37 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
 use serde_json::json;
-use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::conversation::{self, Conversation};
-use super::server::{Fault, Server};
+use super::server::{CallError, Server};
 use super::settings::Defaults;
 use super::transcript::Transcript;
-use super::{NAME, approvals, calls, words};
-use crate::adapter::Probe;
-use crate::idle::Resting;
-use crate::process::{Exit, Family, Group, Scope};
+use super::{FACTS, NAME, approvals, calls, tools};
+use crate::json::string;
+use crate::process::{Exit, Group, Scope};
+use crate::resident::{Job, Running, Shared};
 use crate::rpc::Incoming;
-use crate::{Access, AgentError, AgentKind, Control, Outcome, Setup, TurnInput, text};
+use crate::stop::StopSignal;
+use crate::{Access, AgentError, Outcome, TurnInput, text};
 
 const OPEN_ELSEWHERE: &str = "Another Codex has this conversation open, so this thread goes on in a copy of it.";
-
-/// What the agent and its session share.
-pub struct Shared {
-    pub setup: Setup,
-    pub family: Family,
-    pub status: Mutex<Status>,
-}
-
-/// What the host can ask about at any time.
-#[derive(Clone, Default)]
-pub struct Status {
-    pub group: Option<Arc<Group>>,
-    /// The commands that outlasted their turns, by the ids of their calls.
-    pub terminals: BTreeMap<String, String>,
-}
 
 pub struct Session {
     pub shared: Arc<Shared>,
@@ -53,27 +37,24 @@ impl Session {
         shared: &Arc<Shared>,
         input: &TurnInput,
         transcript: &mut Transcript,
-        controls: &mut UnboundedReceiver<Control>,
+        stop: &StopSignal,
     ) -> Result<Self, Outcome> {
-        let opened = Control::unless_stopped(controls, Self::start(shared, input, transcript)).await;
+        let opened = stop.unless_raised(Self::start(shared, input, transcript)).await;
         if !matches!(opened, Some(Ok(_))) {
-            shared.family.end_or_log(Scope::Attached).await;
-            *shared.status.lock() = Status::default();
+            shared.end_failed_start().await;
         }
         Ok(opened.ok_or(Outcome::Stopped)??)
     }
 
     async fn start(shared: &Arc<Shared>, input: &TurnInput, transcript: &mut Transcript) -> Result<Self, AgentError> {
         let known: Option<Conversation> = input.position.as_ref().map(|position| position.read()).transpose()?;
-        let program = shared.setup.programs.locate(AgentKind::Codex).await?;
-        let probe = Probe { program, folder: shared.setup.folder.clone(), family: shared.family.clone() };
-        let mut server = Server::start_with(&probe, shared.setup.tools.as_ref()).await?;
-        shared.status.lock().group = Some(server.peer.group());
+        let mut server = tools::start_server(&shared.locate(&FACTS).await?, shared.setup.tools.as_ref()).await?;
+        shared.started(Scope::AttachedTo(server.peer.group()));
         let defaults = Defaults::read(&mut server).await?;
         let resumed = match known {
             None => None,
             Some(Conversation { id, .. }) => match conversation::resume(&mut server, &defaults, &id).await {
-                Err(Fault::Refused(why)) if why.contains("active writer") => {
+                Err(CallError::Refused(why)) if why.contains("active writer") => {
                     transcript.reporter.notice(OPEN_ELSEWHERE);
                     Some(conversation::copy(&mut server, &defaults, &id).await?)
                 }
@@ -98,46 +79,49 @@ impl Session {
     }
 
     /// Asks which commands still run, and returns the ids of their calls.
-    pub async fn survey_terminals(&mut self) -> Result<Vec<String>, Fault> {
+    pub async fn list_terminals(&mut self) -> Result<Vec<String>, CallError> {
         let mut terminals = BTreeMap::new();
         for thread in self.subagents.iter().chain([&self.conversation.id]) {
             let listed = match self.server.list("thread/backgroundTerminals/list", json!({"threadId": thread})).await {
                 // A subagent that was closed has none.
-                Err(Fault::Refused(_)) => continue,
+                Err(CallError::Refused(_)) => continue,
                 listed => listed?,
             };
             for terminal in listed {
-                let command = text::one_line(&calls::command(words(&terminal["command"])));
-                terminals.insert(words(&terminal["itemId"]).to_owned(), command);
+                let command = text::one_line(&calls::command(string(&terminal["command"])));
+                terminals.insert(string(&terminal["itemId"]).to_owned(), command);
             }
         }
-        let calls = terminals.keys().cloned().collect();
-        self.shared.status.lock().terminals = terminals;
-        Ok(calls)
+        self.shared.status.lock().jobs =
+            terminals.into_iter().map(|(id, description)| Job { id, description }).collect();
+        Ok(self.shared.job_ids())
     }
 
     pub fn has_terminals(&self) -> bool {
-        !self.shared.status.lock().terminals.is_empty()
+        !self.shared.status.lock().jobs.is_empty()
     }
 
     pub fn interrupt(&mut self, thread: &str, turn: &str) {
         self.server.peer.request("turn/interrupt", json!({"threadId": thread, "turnId": turn}));
     }
-
-    pub async fn end(self, scope: fn(Arc<Group>) -> Scope) {
-        self.shared.family.end_or_log(scope(self.server.peer.group())).await;
-        *self.shared.status.lock() = Status::default();
-    }
 }
 
-impl Resting for Session {
+impl Running for Session {
+    fn shared(&self) -> &Arc<Shared> {
+        &self.shared
+    }
+
+    fn group(&self) -> Arc<Group> {
+        self.server.peer.group()
+    }
+
     async fn listen(&mut self) -> Result<(), Exit> {
         match self.server.peer.next().await? {
             Incoming::Request { id, method, .. } => approvals::refuse(&self.server.peer, &id, &method),
             Incoming::Notification { method, params } => match method.as_str() {
-                "item/completed" => drop(self.shared.status.lock().terminals.remove(words(&params["item"]["id"]))),
+                "item/completed" => self.shared.forget_job(string(&params["item"]["id"])),
                 // Nothing may change the folder outside a turn, where no checkpoint comes before it.
-                "turn/started" => self.interrupt(words(&params["threadId"]), words(&params["turn"]["id"])),
+                "turn/started" => self.interrupt(string(&params["threadId"]), string(&params["turn"]["id"])),
                 _ => {}
             },
             Incoming::Response { .. } => {}
@@ -147,13 +131,5 @@ impl Resting for Session {
 
     async fn has_work(&mut self) -> bool {
         self.has_terminals()
-    }
-
-    async fn quit(self) {
-        self.end(Scope::AttachedTo).await;
-    }
-
-    async fn abort(self) {
-        self.end(Scope::Offspring).await;
     }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::server::{Fault, Server};
-use super::words;
+use super::server::{CallError, Server};
+use crate::json::string;
 use crate::{Access, Options};
 
 /// What the user's own configuration says for the folder.
@@ -14,7 +14,7 @@ pub struct Defaults {
 }
 
 impl Defaults {
-    pub async fn read(server: &mut Server) -> Result<Self, Fault> {
+    pub async fn read(server: &mut Server) -> Result<Self, CallError> {
         let answer = server.call("config/read", json!({"cwd": server.folder.to_string_lossy()})).await?;
         let config = answer["config"].clone();
         let model = match config["model"].as_str() {
@@ -22,8 +22,8 @@ impl Defaults {
             None => {
                 let models = server.list("model/list", json!({})).await?;
                 let usual = models.iter().find(|model| model["isDefault"] == true).or(models.first());
-                let unnamed = || Fault::Refused("it has no model; set `model` in its config.toml".into());
-                words(&usual.ok_or_else(unnamed)?["model"]).into()
+                let unnamed = || CallError::Refused("it has no model; set `model` in its config.toml".into());
+                string(&usual.ok_or_else(unnamed)?["model"]).into()
             }
         };
         Ok(Self { model, config })

@@ -6,21 +6,30 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::server::{Fault, Server};
-use super::{each, words};
+use super::server::{CallError, Server};
+use crate::adapter::Probe;
+use crate::json::{each, string};
 use crate::report::{NextCall, Reporter};
-use crate::{ItemId, Reach, ToolServer, text};
+use crate::{AgentError, ItemId, Reach, ToolServer, text};
 
 /// What Codex gives as the source of a hook from its command line.
 pub const OWN_HOOK: &str = "sessionFlags";
 /// The tools that change no file and get no item of a call.
-const UNLISTED: [&str; 3] = ["update_plan", "request_user_input", "tool_search"];
+const UNLISTED: [&str; 4] = ["update_plan", "request_user_input", "request_user_input_async", "tool_search"];
 const READING: [&str; 5] =
     ["view_image", "web_search", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"];
 const PATCH_HEADINGS: [&str; 4] = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
 
+/// Starts Codex with the host's tools and the hook.
+pub async fn start_server(probe: &Probe, tools: Option<&ToolServer>) -> Result<Server, AgentError> {
+    let Some(tools) = tools else { return Server::start(probe).await };
+    let mut server = Server::start_with(probe, &hook_arguments()).await?;
+    server.added_config = config(&mut server, tools).await?;
+    Ok(server)
+}
+
 /// On the command line, because the hook can be trusted only by a hash that Codex tells before a conversation opens.
-pub fn hook_arguments() -> Vec<String> {
+fn hook_arguments() -> Vec<String> {
     let (server, tool, timeout) = (ToolServer::NAME, ToolServer::HOOK, ToolServer::TIMEOUT.as_secs());
     let input = "{tool='${tool_name}',input='${tool_input}',id='${tool_use_id}'}";
     let hook = format!("{{type='mcp_tool',server='{server}',tool='{tool}',timeout={timeout},input={input}}}");
@@ -28,16 +37,16 @@ pub fn hook_arguments() -> Vec<String> {
 }
 
 /// What to add to the configuration of each conversation that `server` opens.
-pub async fn config(server: &mut Server, tools: &ToolServer) -> Result<Map<String, Value>, Fault> {
+async fn config(server: &mut Server, tools: &ToolServer) -> Result<Map<String, Value>, CallError> {
     let folders = match server.list("hooks/list", json!({"cwds": [server.folder.to_string_lossy()]})).await {
         // With no hook, steps end at the calls' items.
-        Err(Fault::Refused(_)) => Vec::new(),
+        Err(CallError::Refused(_)) => Vec::new(),
         listed => listed?,
     };
     let hooks = folders.iter().flat_map(|folder| each(&folder["hooks"]));
     let trusted: Map<_, _> = hooks
         .filter(|hook| hook["source"] == OWN_HOOK && hook["server"] == ToolServer::NAME)
-        .map(|hook| (words(&hook["key"]).into(), json!({"trusted_hash": hook["currentHash"]})))
+        .map(|hook| (string(&hook["key"]).into(), json!({"trusted_hash": hook["currentHash"]})))
         .collect();
     let own = json!({
         "command": tools.program, "args": tools.arguments, "env": tools.env, "required": true,
@@ -56,10 +65,10 @@ pub fn start_for_subagent(server: &mut Server, thread: &str) {
 
 /// `hook` holds the arguments that [`hook_arguments`] asks for, or none if it only starts the server.
 pub async fn pause(reporter: Reporter, hook: &Value, folder: &Path) {
-    let command = words(&hook["input"]["command"]);
+    let command = string(&hook["input"]["command"]);
     // Codex also applies a patch that comes as a command.
     let files = patched_files(command);
-    let tool = words(&hook["tool"]);
+    let tool = string(&hook["tool"]);
     let (name, summary) = match tool {
         "" => return,
         "Bash" => ("Command", command.into()),

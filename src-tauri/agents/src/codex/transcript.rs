@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::{calls, each, failure, tools, words};
+use super::{calls, failure, tools};
+use crate::json::{each, string};
 use crate::report::{Prose, Reporter};
 use crate::{ContextUse, Event, Item, ItemId, Todo, TodoState, ToolState};
 
@@ -29,15 +30,15 @@ impl Transcript {
 
     /// Of a subagent's work only the calls are shown, since its words are for the agent that started it.
     pub fn hear(&mut self, method: &str, params: &Value, from_subagent: bool) {
-        let (item, delta) = (&params["item"], words(&params["delta"]));
-        match (method, words(&item["type"])) {
-            ("item/commandExecution/outputDelta", _) => self.add_output(words(&params["itemId"]), delta),
+        let (item, delta) = (&params["item"], string(&params["delta"]));
+        match (method, string(&item["type"])) {
+            ("item/commandExecution/outputDelta", _) => self.add_output(string(&params["itemId"]), delta),
             ("item/started", _) if self.begin_call(item, from_subagent) => {}
             ("item/completed", _) if self.end_call(item, from_subagent) => {}
             _ if from_subagent => {}
 
             ("item/agentMessage/delta", _) => self.reporter.extend(Prose::Reply, delta.into()),
-            ("item/completed", "agentMessage") => self.reporter.settle(Prose::Reply, words(&item["text"])),
+            ("item/completed", "agentMessage") => self.reporter.settle(Prose::Reply, string(&item["text"])),
             ("item/reasoning/summaryTextDelta" | "item/reasoning/textDelta", _) => {
                 self.reporter.extend(Prose::Thinking, delta.into());
             }
@@ -94,11 +95,11 @@ impl Transcript {
 
     fn begin_call(&mut self, item: &Value, from_subagent: bool) -> bool {
         let call = self.show_call(item, from_subagent, false);
-        call.map(|call| self.running.insert(words(&item["id"]).into(), call)).is_some()
+        call.map(|call| self.running.insert(string(&item["id"]).into(), call)).is_some()
     }
 
     fn end_call(&mut self, item: &Value, from_subagent: bool) -> bool {
-        self.running.remove(words(&item["id"]));
+        self.running.remove(string(&item["id"]));
         self.show_call(item, from_subagent, true).is_some()
     }
 
@@ -107,7 +108,7 @@ impl Transcript {
         if let (Item::Tool { name, .. }, true) = (&mut call, from_subagent) {
             name.push_str(" (subagent)");
         }
-        self.reporter.put(&ItemId(words(&item["id"]).into()), call.clone());
+        self.reporter.put(&ItemId(string(&item["id"]).into()), call.clone());
         Some(call)
     }
 
@@ -123,21 +124,21 @@ impl Transcript {
 
 /// A reasoning item's summary, or the reasoning itself from a model that shows it.
 pub fn thinking(item: &Value) -> String {
-    let joined = |field: &str| each(&item[field]).map(words).collect::<Vec<_>>().join("\n\n");
+    let joined = |field: &str| each(&item[field]).map(string).collect::<Vec<_>>().join("\n\n");
     Some(joined("summary")).filter(|summary| !summary.is_empty()).unwrap_or_else(|| joined("content"))
 }
 
 fn todo(step: &Value) -> Todo {
-    let state = match words(&step["status"]) {
+    let state = match string(&step["status"]) {
         "completed" => TodoState::Done,
         "inProgress" => TodoState::Active,
         _ => TodoState::Pending,
     };
-    Todo { text: words(&step["step"]).into(), state }
+    Todo { text: string(&step["step"]).into(), state }
 }
 
 fn notice(method: &str, params: &Value) -> Option<String> {
-    let field = |name: &str| words(&params[name]);
+    let field = |name: &str| string(&params[name]);
     match method {
         "warning" => Some(field("message").into()),
         "configWarning" => Some(format!("{} {}", field("summary"), field("details")).trim_end().into()),
@@ -146,9 +147,9 @@ fn notice(method: &str, params: &Value) -> Option<String> {
             Some(format!("The MCP server {} did not start: {}", field("name"), field("error")))
         }
         "hook/completed" if params["run"]["source"] == tools::OWN_HOOK => None,
-        "hook/completed" if matches!(words(&params["run"]["status"]), "blocked" | "stopped" | "failed") => {
-            let reasons: Vec<_> = each(&params["run"]["entries"]).map(|entry| words(&entry["text"])).collect();
-            Some(format!("A hook of yours {}: {}", words(&params["run"]["status"]), reasons.join(" ")))
+        "hook/completed" if matches!(string(&params["run"]["status"]), "blocked" | "stopped" | "failed") => {
+            let reasons: Vec<_> = each(&params["run"]["entries"]).map(|entry| string(&entry["text"])).collect();
+            Some(format!("A hook of yours {}: {}", string(&params["run"]["status"]), reasons.join(" ")))
         }
         _ => None,
     }

@@ -32,15 +32,15 @@ pub struct Exit(pub String);
 impl<T: DeserializeOwned + Send + 'static> Lines<T> {
     /// `command` must have its input and both outputs piped. `name` is for the error.
     pub async fn start(name: &str, family: &Family, command: Command) -> Result<Self, AgentError> {
-        let (family, folder) = (family.clone(), command.as_std().get_current_dir().unwrap_or(".".as_ref()).to_owned());
-        match super::blocking(move || Self::spawn(&family, command)).await {
+        let folder = command.as_std().get_current_dir().unwrap_or(".".as_ref()).to_owned();
+        match Self::spawn(family, command).await {
             Ok(lines) => Ok(lines),
             Err(error) => Err(AgentError(super::start_failure(name, &folder, &error).await)),
         }
     }
 
-    fn spawn(family: &Family, command: Command) -> io::Result<Self> {
-        let (mut child, group) = family.spawn(command)?;
+    async fn spawn(family: &Family, command: Command) -> io::Result<Self> {
+        let (mut child, group) = family.spawn(command).await?;
         let (Some(stdin), Some(stdout), Some(stderr)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
             return Err(io::ErrorKind::BrokenPipe.into());
@@ -88,7 +88,7 @@ async fn supervise<T: DeserializeOwned>(
             }
         }
     };
-    let ending = status.map_or_else(|error| format!("was lost ({error})"), super::ending);
+    let ending = status.map_or_else(|error| format!("was lost ({error})"), super::describe_exit);
     let _ = lines.send(Err(Exit(match PlainText::of(&last_words).trim() {
         "" => ending,
         words => format!("{ending}: {words}"),

@@ -3,6 +3,7 @@
 //! A process is the thread's if it is in one of the thread's [`Group`]s, if it inherited the thread's [`MARKER`], or
 //! if its parent is the thread's. The marker finds those that left their group, and those of a Respool that crashed.
 
+mod ending;
 mod lines;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
@@ -15,25 +16,21 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::process::ExitStatus;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::process::{Child, Command};
 
+pub use ending::Cleanup;
 pub use lines::{Exit, Lines};
 pub use native::Group;
 pub use table::Moment;
 use table::Process;
 
-use crate::{AgentError, text};
+use crate::text;
 
 /// An environment variable that holds the thread's key and, after a slash, a name for the group.
 const MARKER: &str = "RESPOOL_PROCESS";
-/// How long a process has to tidy up between TERM and KILL.
-const GRACE: Duration = Duration::from_secs(1);
-const GIVE_UP: Duration = Duration::from_secs(10);
-const LONGEST_PAUSE: Duration = Duration::from_millis(25);
-
 /// All the processes that one thread's agent started, and those that they started.
 #[derive(Clone)]
 pub struct Family {
@@ -60,6 +57,20 @@ pub enum Scope {
     Program(Arc<Group>, Moment),
 }
 
+/// A new group on its way to a caller that may have stopped waiting.
+struct Unclaimed {
+    group: Arc<Group>,
+    is_claimed: bool,
+}
+
+impl Drop for Unclaimed {
+    fn drop(&mut self) {
+        if !self.is_claimed {
+            self.group.kill();
+        }
+    }
+}
+
 impl Family {
     pub fn new(thread_key: &str) -> Self {
         Self { thread_key: thread_key.into(), groups: Arc::default(), head_start: Duration::ZERO }
@@ -70,8 +81,19 @@ impl Family {
         Self { head_start, ..self }
     }
 
-    /// Starts `command` in a new group. This blocks.
-    pub fn spawn(&self, mut command: Command) -> io::Result<(Child, Arc<Group>)> {
+    /// Starts `command` in a new group. If this is dropped, a process that starts all the same is killed.
+    pub async fn spawn(&self, command: Command) -> io::Result<(Child, Arc<Group>)> {
+        let family = self.clone();
+        let (child, mut unclaimed) = blocking(move || {
+            let (child, group) = family.spawn_blocking(command)?;
+            Ok((child, Unclaimed { group, is_claimed: false }))
+        })
+        .await?;
+        unclaimed.is_claimed = true;
+        Ok((child, unclaimed.group.clone()))
+    }
+
+    fn spawn_blocking(&self, mut command: Command) -> io::Result<(Child, Arc<Group>)> {
         let marker = format!("{}/{}", self.thread_key, uuid::Uuid::new_v4().simple());
         command.env(MARKER, &marker);
         let (child, group) = Group::spawn(command, marker, self.head_start)?;
@@ -83,7 +105,7 @@ impl Family {
     pub async fn jobs(&self, except: Option<Scope>) -> Vec<String> {
         let family = self.clone();
         let jobs = blocking(move || {
-            let (groups, table) = family.survey()?;
+            let (groups, table) = family.read_table()?;
             let mut members = family.select(&Scope::All, &groups, &table, &[]);
             let excepted = except.map(|scope| family.select(&scope, &groups, &table, &[])).unwrap_or_default();
             members.retain(|member| !excepted.iter().any(|other| other.id == member.id));
@@ -92,71 +114,16 @@ impl Family {
         jobs.await.inspect_err(|error| tracing::warn!(%error, "could not list processes")).unwrap_or_default()
     }
 
-    /// Asks the processes to end, kills those that do not, and returns once all are gone.
-    pub async fn end(&self, scope: Scope) -> Result<(), AgentError> {
-        let family = self.clone();
-        match blocking(move || family.end_blocking(&scope)).await {
-            Ok(survivors) if survivors.is_empty() => Ok(()),
-            Ok(survivors) => {
-                Err(AgentError(format!("could not end {}; end it yourself, then try again", survivors.join(" and "))))
-            }
-            Err(error) => {
-                let remedy = if cfg!(target_os = "linux") { "check that /proc is mounted" } else { "try again" };
-                Err(AgentError(format!("could not list processes ({error}); {remedy}")))
-            }
-        }
-    }
-
-    /// As [`Self::end`], for callers that have nobody to tell of a failure.
-    pub async fn end_or_log(&self, scope: Scope) {
-        if let Err(error) = self.end(scope).await {
-            tracing::warn!(%error, "a process was left running");
-        }
-    }
-
     /// Lets go of the groups that have emptied, without making the caller wait.
     pub fn sweep(&self) {
         let family = self.clone();
-        tokio::task::spawn_blocking(move || family.survey().map(drop));
-    }
-
-    /// Returns the processes that would not end.
-    fn end_blocking(&self, scope: &Scope) -> io::Result<Vec<String>> {
-        let start = Instant::now();
-        let mut pause = Duration::from_millis(1);
-        let mut asked = false;
-        let mut members = Vec::new();
-        loop {
-            let (groups, table) = self.survey()?;
-            let was_empty = members.is_empty();
-            members = self.select(scope, &groups, &table, &members);
-            if members.is_empty() {
-                // A process that forks and exits while the table is read can slip through one reading.
-                if was_empty {
-                    return Ok(Vec::new());
-                }
-                continue;
-            }
-            if !asked {
-                // Only once, so that the commands of a cleanup handler can run.
-                members.iter().for_each(Process::ask_to_end);
-                asked = true;
-            } else if start.elapsed() > GIVE_UP {
-                let name = |member: &Process| format!("process {} ({})", member.id, command_line(&member.arguments()));
-                return Ok(members.iter().map(name).collect());
-            } else if start.elapsed() > GRACE {
-                scope.groups(&groups).iter().for_each(|group| group.kill());
-                members.iter().for_each(Process::kill);
-            }
-            std::thread::sleep(pause);
-            pause = LONGEST_PAUSE.min(pause * 2);
-        }
+        tokio::task::spawn_blocking(move || family.read_table().map(drop));
     }
 
     /// Reads the process table, keepers left out, and lets go of the groups that have emptied.
     ///
     /// The groups are taken first and handed on, so that their ids are ours for as long as the table is used.
-    fn survey(&self) -> io::Result<(Vec<Arc<Group>>, Vec<Process>)> {
+    fn read_table(&self) -> io::Result<(Vec<Arc<Group>>, Vec<Process>)> {
         let groups = self.groups.lock().clone();
         let mut table = native::list()?;
         table.retain(|process| !groups.iter().any(|group| group.id() == process.id));
@@ -221,6 +188,11 @@ impl Family {
 }
 
 impl Scope {
+    /// Whether this is a part of what came of `group`.
+    pub fn is_of(&self, group: &Arc<Group>) -> bool {
+        self.groups(&[]).iter().any(|own| Arc::ptr_eq(own, group))
+    }
+
     fn groups<'a>(&'a self, all: &'a [Arc<Group>]) -> &'a [Arc<Group>] {
         match self {
             Self::All | Self::Attached => all,
@@ -278,7 +250,7 @@ pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + 
 }
 
 /// How a process ended, in words that follow its name.
-pub fn ending(status: ExitStatus) -> String {
+pub fn describe_exit(status: ExitStatus) -> String {
     match (status.code(), native::fatal_signal(status)) {
         (Some(code), _) => format!("exited with status {code}"),
         (None, Some(signal)) => format!("was killed by signal {signal}"),

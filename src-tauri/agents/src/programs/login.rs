@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::time::Duration;
 use std::{env, io};
 
-use process_wrap::tokio::{CommandWrap, ProcessSession};
+use process_wrap::tokio::{ChildWrapper, CommandWrap, ProcessSession};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::process::ChildStdout;
 
@@ -16,6 +16,15 @@ use crate::process::blocking;
 const MARK: &str = "respool-path-follows";
 const SHELL_TIMEOUT: Duration = Duration::from_secs(5);
 const MOST_NOISE: u64 = 1 << 20;
+
+/// Kills the shell and its group, also when the caller stops waiting for the answer.
+struct KilledOnDrop(Box<dyn ChildWrapper>);
+
+impl Drop for KilledOnDrop {
+    fn drop(&mut self) {
+        let _ = self.0.start_kill();
+    }
+}
 
 /// Empty if the shell does not say.
 pub async fn path() -> OsString {
@@ -37,13 +46,11 @@ async fn ask_shell(options: &'static [&str]) -> io::Result<OsString> {
             command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
         });
         // In a session of its own, an interactive shell cannot take over the terminal that Respool was started from.
-        command.wrap(ProcessSession).spawn()
+        command.wrap(ProcessSession).spawn().map(KilledOnDrop)
     })
     .await?;
-    let stdout = shell.stdout().take().ok_or(io::ErrorKind::BrokenPipe)?;
-    let answer = tokio::time::timeout(SHELL_TIMEOUT, read_answer(stdout)).await;
-    let _ = shell.start_kill();
-    answer?
+    let stdout = shell.0.stdout().take().ok_or(io::ErrorKind::BrokenPipe)?;
+    tokio::time::timeout(SHELL_TIMEOUT, read_answer(stdout)).await?
 }
 
 /// Does not wait for the end of the output, which a daemon begun by the start-up files may hold open.

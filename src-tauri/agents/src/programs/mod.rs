@@ -17,7 +17,7 @@ use tokio::process::Command;
 
 use crate::plain::PlainText;
 use crate::process::{self, Family};
-use crate::{AgentError, AgentKind};
+use crate::{AgentError, AgentKind, Facts, text};
 
 /// The commands that the user has set. Clones share them.
 #[derive(Clone, Default)]
@@ -36,9 +36,19 @@ pub struct Program {
 
 /// What a program that has ended printed.
 pub struct Printed {
-    pub succeeded: bool,
+    succeeded: bool,
     pub stdout: String,
     pub stderr: String,
+}
+
+impl Printed {
+    /// Reads the answer to `--version`. An error is in words that follow the program's name.
+    pub fn version(&self) -> Result<Option<String>, String> {
+        if !self.succeeded {
+            return Err(format!("failed: {}", text::one_line(&self.stderr)));
+        }
+        Ok(self.stdout.split_whitespace().find(|word| word.starts_with(char::is_numeric)).map(String::from))
+    }
 }
 
 impl Programs {
@@ -58,8 +68,8 @@ impl Programs {
         split(agent, command).map(drop)
     }
 
-    pub(crate) async fn locate(&self, agent: AgentKind) -> Result<Program, AgentError> {
-        let facts = agent.facts();
+    pub(crate) async fn locate(&self, facts: &Facts) -> Result<Program, AgentError> {
+        let agent = facts.kind;
         let (names, arguments, missing) = match (self.command(agent), facts.programs) {
             (Some(command), _) => {
                 let (file, arguments) = split(agent, &command)?;
@@ -76,8 +86,7 @@ impl Programs {
                 (names.iter().map(PathBuf::from).collect(), Vec::new(), missing)
             }
         };
-        // A task of its own, so that the login shell is ended even if the caller stops waiting.
-        let (file, path) = tokio::spawn(search::search(names)).await.ok().flatten().ok_or(AgentError(missing))?;
+        let (file, path) = search::search(names).await.ok_or(AgentError(missing))?;
         let unwrap = move || Ok(Program { started: shim::unwrap(&file, &path), file, arguments, path });
         process::blocking(unwrap).await.map_err(|error| AgentError(error.to_string()))
     }
@@ -117,9 +126,9 @@ impl Program {
 
     /// Runs the program to its end, as for `--version`.
     pub async fn run(&self, family: &Family, folder: &Path, arguments: &[&str]) -> Result<Printed, AgentError> {
-        let (mut command, family) = (self.command(folder), family.clone());
+        let mut command = self.command(folder);
         command.args(arguments).stdin(Stdio::null());
-        let output = async { process::blocking(move || family.spawn(command)).await?.0.wait_with_output().await };
+        let output = async { family.spawn(command).await?.0.wait_with_output().await };
         match output.await {
             Ok(output) => Ok(Printed {
                 succeeded: output.status.success(),

@@ -17,9 +17,10 @@ use self::output::Output;
 use self::script::Script;
 use crate::adapter::{Adapter, Probe};
 use crate::process::{self, Family, Group, Scope};
+use crate::stop::{self, Controls, StopSignal};
 use crate::{
-    Access, Agent, AgentError, Anchor, Catalog, Control, Cutting, Event, Facts, Health, Outcome, Position, Prompt,
-    Setup, TurnInput,
+    Access, Agent, AgentError, AgentKind, Anchor, Catalog, Control, Cutting, Event, Facts, Health, Outcome, Position,
+    Prompt, Setup, TurnInput,
 };
 
 pub struct ShellAdapter;
@@ -28,6 +29,7 @@ pub struct ShellAdapter;
 impl Adapter for ShellAdapter {
     fn facts(&self) -> Facts {
         Facts {
+            kind: AgentKind::Shell,
             name: "Shell",
             programs: &["bash", "sh"],
             install: "install bash",
@@ -62,16 +64,33 @@ struct Shell {
 }
 
 impl Shell {
-    async fn follow(&self, script: Script, mut output: Output, mut controls: UnboundedReceiver<Control>) -> Outcome {
+    async fn run_script(&self, text: String, events: UnboundedSender<Event>, stop: StopSignal) -> Outcome {
+        if stop.is_raised() {
+            return Outcome::Stopped;
+        }
+        if text.contains('\0') {
+            return Outcome::Failed("a script cannot hold a NUL character; remove it, then send again".into());
+        }
+        let script = match Script::start(&self.family, &self.folder, text).await {
+            Ok(script) => script,
+            Err(error) => return Outcome::Failed(process::start_failure("the shell", &self.folder, &error).await),
+        };
+        *self.foreground.lock() = Some(script.group.clone());
+        self.follow(script, Output::new(events), stop).await
+    }
+
+    async fn follow(&self, script: Script, mut output: Output, stop: StopSignal) -> Outcome {
         let Script { mut shell, group, mut pipe } = script;
         let end = async {
-            match Control::unless_stopped(&mut controls, shell.wait()).await {
+            match stop.unless_raised(shell.wait()).await {
                 Some(Ok(status)) if status.success() => Outcome::Completed,
-                Some(Ok(status)) => Outcome::Failed(format!("the script {}", process::ending(status))),
+                Some(Ok(status)) => Outcome::Failed(format!("the script {}", process::describe_exit(status))),
                 Some(Err(error)) => Outcome::Failed(format!("lost track of the script: {error}")),
-                None => {
-                    self.family.end(Scope::Offspring(group)).await.map_or_else(Outcome::from, |()| Outcome::Stopped)
-                }
+                None => self
+                    .family
+                    .end_turn(vec![Scope::Offspring(group)])
+                    .await
+                    .map_or_else(Outcome::from, |()| Outcome::Stopped),
             }
         };
         let outcome = pipe.copy_until(&mut output, end).await;
@@ -86,23 +105,12 @@ impl Agent for Shell {
         &self,
         input: TurnInput,
         events: UnboundedSender<Event>,
-        mut controls: UnboundedReceiver<Control>,
+        controls: UnboundedReceiver<Control>,
     ) -> Outcome {
         // The briefing is for a model, and must never be run.
         let Some(Prompt { text, .. }) = input.prompt else { return Outcome::Completed };
-        if Control::has_stop(&mut controls) {
-            return Outcome::Stopped;
-        }
-        if text.contains('\0') {
-            return Outcome::Failed("a script cannot hold a NUL character; remove it, then send again".into());
-        }
-        let (family, folder) = (self.family.clone(), self.folder.clone());
-        let script = match process::blocking(move || Script::start(&family, &folder, &text)).await {
-            Ok(script) => script,
-            Err(error) => return Outcome::Failed(process::start_failure("the shell", &self.folder, &error).await),
-        };
-        *self.foreground.lock() = Some(script.group.clone());
-        let outcome = self.follow(script, Output::new(events), controls).await;
+        let turn = |controls: Controls| self.run_script(text, events, controls.stop);
+        let outcome = stop::supervise(controls, StopSignal::default(), self.family.cleanup(Vec::new()), turn).await;
         *self.foreground.lock() = None;
         self.family.sweep();
         outcome

@@ -9,7 +9,7 @@ use tokio::time::{Instant, MissedTickBehavior};
 
 use super::native::{self, Reader};
 use super::output::Output;
-use crate::process::{Family, Group, private_file};
+use crate::process::{Family, Group, blocking, private_file};
 
 // The script arrives on stdin, since an argument's length is limited and a file's name would show in its errors.
 const READ_IN_BASH: &str = "IFS= read -rd '' _respool_script";
@@ -30,8 +30,15 @@ pub struct Script {
 }
 
 impl Script {
+    pub async fn start(family: &Family, folder: &Path, text: String) -> io::Result<Self> {
+        let folder = folder.to_owned();
+        let (command, pipe) = blocking(move || Self::command(&folder, &text)).await?;
+        let (shell, group) = family.spawn(command).await?;
+        Ok(Self { shell, group, pipe })
+    }
+
     /// This blocks.
-    pub fn start(family: &Family, folder: &Path, text: &str) -> io::Result<Self> {
+    fn command(folder: &Path, text: &str) -> io::Result<(Command, Pipe)> {
         let program = native::find_shell()?;
         let name = program.file_stem().unwrap_or_default();
         let (options, read) = if name == "bash" { (&["--norc"][..], READ_IN_BASH) } else { (&[][..], READ_IN_SH) };
@@ -46,8 +53,7 @@ impl Script {
             .stdin(private_file(text.replace("\r\n", "\n").as_bytes())?)
             .stdout(writer.try_clone()?)
             .stderr(writer);
-        let (shell, group) = family.spawn(command)?;
-        Ok(Self { shell, group, pipe })
+        Ok((command, pipe))
     }
 }
 

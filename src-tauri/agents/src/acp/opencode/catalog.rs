@@ -38,7 +38,7 @@ pub async fn catalog(probe: &Probe) -> Result<Catalog, AgentError> {
     // OpenCode leaves a file in any repository that it finds. With none, it obeys settings from all the way up.
     let hiding = (!has_settings_above(&probe.folder).await).then_some(("GIT_DIR", "/dev/null"));
     let hide_repository = |command: &mut Command| _ = command.envs(hiding);
-    let (_running, http) = launch::start(&probe.program, &probe.folder, &probe.family, hide_repository).await?;
+    let (_running, http) = launch::start(probe, hide_repository).await?;
     let (Providers { providers }, config, commands) =
         tokio::try_join!(http.get("config/providers"), http.get::<Value>("config"), http.get::<Value>("command"))?;
     let mut models = Vec::new();

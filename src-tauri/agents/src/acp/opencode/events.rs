@@ -6,38 +6,30 @@ use std::time::{Duration, SystemTime};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
+use super::http::Server;
 use super::permission::Grants;
-use crate::acp::requests::{Asker, Request};
+use super::{OpenCode, ReplyTo};
+use crate::acp::todo;
 use crate::acp::turn::Turn;
-use crate::acp::{list, string, todo};
+use crate::json::{list, string};
 use crate::{AgentError, Answer, ApprovalState, Choice, Event, Item, ItemId, Question, text};
 
-/// For the small calls that Stop has to wait for.
-const PATIENCE: Duration = Duration::from_secs(10);
-const STOP_PATIENCE: Duration = Duration::from_secs(1);
+/// For the small calls at the start and the end of a turn.
+const CALL_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// What a turn keeps track of for OpenCode.
-pub struct Watch<'a> {
-    pub grants: &'a Grants,
+pub struct TurnState {
+    pub grants: Grants,
     /// In milliseconds since 1970, as OpenCode dates its messages. Those of earlier turns are still updated.
     began: u64,
     /// The ids of this turn's messages from the user.
     prompts: HashSet<String>,
     /// ACP's copies of permission requests. An answer to one before the HTTP side has its own would take its place.
-    held: Vec<Value>,
+    pub held: Vec<Value>,
 }
 
-impl<'a> Watch<'a> {
-    pub fn new(grants: &'a Grants) -> Self {
+impl TurnState {
+    pub fn new(grants: Grants) -> Self {
         Self { grants, began: now(), prompts: HashSet::new(), held: Vec::new() }
-    }
-
-    pub fn hold(&mut self, request: Value) {
-        self.held.push(request);
-    }
-
-    pub fn release(&mut self) -> Vec<Value> {
-        std::mem::take(&mut self.held)
     }
 
     fn is_new(&self, message: &Value) -> bool {
@@ -45,22 +37,27 @@ impl<'a> Watch<'a> {
     }
 }
 
-impl Turn<'_> {
+impl Turn<OpenCode> {
+    pub fn server(&self) -> &Server {
+        &self.connection.dialect.server
+    }
+
     pub async fn take_event(&mut self, event: &Value) {
         let about = &event["properties"];
         let is_own = |part: &Value| part["sessionID"] == self.place.session;
         match string(&event["type"]) {
             "message.updated" if is_own(&about["info"]) => self.take_message(&about["info"]),
-            "message.part.updated" if self.opencode.prompts.contains(string(&about["part"]["messageID"])) => {
+            "message.part.updated" if self.state.prompts.contains(string(&about["part"]["messageID"])) => {
                 self.confirm_steer(|steer| about["part"]["text"] == steer.text);
             }
-            _ if self.is_stopping => self.connection.server.iter().for_each(|server| server.dismiss(event)),
+            _ if self.is_stopping => self.server().dismiss(event),
             "permission.asked" => self.consider_permission(about).await,
-            "question.asked" => self.ask(string(&about["id"]).into(), questions(about)),
-            // One denial refuses all that its session has open.
-            "permission.replied" | "question.rejected" => {
-                drop(self.withdraw(&ItemId(string(&about["requestID"]).into())))
+            "question.asked" => {
+                let id = string(&about["id"]).to_owned();
+                self.ask(id.clone(), questions(about), ReplyTo::Questions { id });
             }
+            // One denial refuses all that its session has open.
+            "permission.replied" | "question.rejected" => self.withdraw(&ItemId(string(&about["requestID"]).into())),
             "todo.updated" if is_own(about) => {
                 self.reporter.send(Event::Todos(list(&about["todos"]).iter().filter_map(todo).collect()));
             }
@@ -76,24 +73,27 @@ impl Turn<'_> {
     }
 
     /// Stores a message that the model reads and is not asked to answer.
-    pub async fn store_preface(&mut self, parts: Vec<Value>) -> Result<(), AgentError> {
-        let Some(server) = self.connection.server.as_ref().filter(|_| !parts.is_empty()) else { return Ok(()) };
+    pub async fn store_message(&mut self, parts: Vec<Value>) -> Result<(), AgentError> {
+        if parts.is_empty() {
+            return Ok(());
+        }
         let path = format!("session/{}/message", self.place.session);
-        let stored = timeout(PATIENCE, server.http.post(&path, json!({"noReply": true, "parts": parts}))).await;
+        let stored =
+            timeout(CALL_TIMEOUT, self.server().http.post(&path, json!({"noReply": true, "parts": parts}))).await;
         self.take_message(&stored.map_err(|_| self.connection.failure("it did not answer"))??["info"]);
         Ok(())
     }
 
     /// Anchors the turn at its last message, whose event may be yet to come. Returns whether OpenCode answered.
-    pub async fn settle(&mut self) -> bool {
-        let Some(server) = &self.connection.server else { return true };
+    pub async fn anchor_at_last_message(&mut self) -> bool {
         let path = format!("session/{}/message?limit=1", self.place.session);
-        let patience = if self.is_stopping { STOP_PATIENCE } else { PATIENCE };
-        let Ok(Ok(messages)) = timeout(patience, server.http.get::<Value>(&path)).await else { return false };
+        let Ok(Ok(messages)) = timeout(CALL_TIMEOUT, self.server().http.get::<Value>(&path)).await else {
+            return false;
+        };
         let newest = &messages[0]["info"];
-        if self.opencode.is_new(newest) {
+        if self.state.is_new(newest) {
             self.reach(newest["id"].as_str());
-            if newest["role"] == "user" && self.opencode.prompts.len() > 1 && !self.is_stopping {
+            if newest["role"] == "user" && self.state.prompts.len() > 1 && !self.is_stopping {
                 self.reporter.notice("The turn ended before the model read your last message. It goes with the next.");
             }
         }
@@ -101,7 +101,7 @@ impl Turn<'_> {
     }
 
     pub fn reply_to_questions(&self, id: &str, answer: Option<&Answer>) {
-        let Some(server) = &self.connection.server else { return };
+        let server = self.server();
         match answer {
             Some(Answer::Chosen(answers)) => server.reply_to_questions(id, Some(answers)),
             // Skipping carries no words, and an answer can be any.
@@ -113,13 +113,13 @@ impl Turn<'_> {
     /// Steering and compaction add user messages too. A cut goes before the first one after the anchor.
     fn take_message(&mut self, message: &Value) {
         let id = string(&message["id"]);
-        if message["role"] == "user" && self.opencode.is_new(message) && self.opencode.prompts.insert(id.into()) {
+        if message["role"] == "user" && self.state.is_new(message) && self.state.prompts.insert(id.into()) {
             self.reach(Some(id));
         }
     }
 }
 
-fn questions(asked: &Value) -> Request {
+fn questions(asked: &Value) -> Item {
     let choice = |option: &Value| Choice {
         label: string(&option["label"]).into(),
         description: string(&option["description"]).into(),
@@ -131,10 +131,7 @@ fn questions(asked: &Value) -> Request {
         takes_text: question["custom"] != false,
     };
     let questions = list(&asked["questions"]).iter().map(question).collect();
-    Request {
-        item: Item::Questions { questions, answers: Vec::new(), state: ApprovalState::Pending },
-        asker: Asker::OpenCodeQuestions { id: string(&asked["id"]).into() },
-    }
+    Item::Questions { questions, answers: Vec::new(), state: ApprovalState::Pending }
 }
 
 fn retry(status: &Value) -> String {

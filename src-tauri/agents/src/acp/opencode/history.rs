@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use super::http::Http;
 use super::{COMPACT, launch, permission};
 use crate::acp::calls::Calls;
-use crate::acp::session::Place;
-use crate::acp::{list, string};
+use crate::acp::session::SessionPoint;
 use crate::adapter::Probe;
-use crate::{AgentError, Imported, ImportedTurn, Item, PastSession, ToolState, text};
+use crate::json::{list, string};
+use crate::{AgentError, Imported, ImportedTurn, Item, PastSession, text};
 
 const MOST_SESSIONS: usize = 500;
 
@@ -31,7 +31,7 @@ struct Info {
 /// Copies the conversation up to the end of the anchor's turn, and returns the copy's id.
 ///
 /// `None` if that turn is gone, or the copy cannot run in this folder.
-pub async fn cut(http: &Http, anchor: &Place) -> Result<Option<String>, AgentError> {
+pub async fn cut(http: &Http, anchor: &SessionPoint) -> Result<Option<String>, AgentError> {
     let path = format!("session/{}/message", anchor.session);
     let messages: Vec<Heading> = http.find(Method::GET, &path, None).await?.unwrap_or_default();
     let Some(at) = messages.iter().position(|message| Some(&message.info.id) == anchor.message.as_ref()) else {
@@ -75,18 +75,18 @@ async fn discard(http: &Http, session: &str) {
 }
 
 pub async fn sessions(probe: &Probe) -> Result<Vec<PastSession>, AgentError> {
-    let (_running, http) = launch::start(&probe.program, &probe.folder, &probe.family, |_| {}).await?;
+    let (_running, http) = launch::start(probe, |_| {}).await?;
     sessions_in(&http, &probe.folder).await
 }
 
 pub async fn import(probe: &Probe, session: &str) -> Result<Imported, AgentError> {
-    let (_running, http) = launch::start(&probe.program, &probe.folder, &probe.family, |_| {}).await?;
+    let (_running, http) = launch::start(probe, |_| {}).await?;
     let Some(original) = sessions_in(&http, &probe.folder).await?.into_iter().find(|listed| listed.id == session)
     else {
         return Err(AgentError("OpenCode has no such session in this folder; pick one from the list".into()));
     };
     // The turns are read from the copy, so that they hold whatever becomes of the original.
-    let place = Place::of(&fork(&http, &original.id, json!({})).await?);
+    let place = SessionPoint::of(&fork(&http, &original.id, json!({})).await?);
     let messages: Vec<Value> = http.get(&format!("session/{}/message", place.session)).await?;
     let (position, folder) = (place.position(), probe.folder.clone());
     let turns = tokio::task::spawn_blocking(move || turns(&messages, &place, &folder)).await;
@@ -108,7 +108,7 @@ async fn fork(http: &Http, session: &str, before: Value) -> Result<String, Agent
     Ok(string(&http.post(&format!("session/{session}/fork"), before).await?["id"]).into())
 }
 
-fn turns(messages: &[Value], place: &Place, folder: &Path) -> Vec<ImportedTurn> {
+fn turns(messages: &[Value], place: &SessionPoint, folder: &Path) -> Vec<ImportedTurn> {
     let mut turns: Vec<ImportedTurn> = Vec::new();
     for message in messages {
         let (info, parts) = (&message["info"], list(&message["parts"]));
@@ -175,9 +175,5 @@ fn call(tool: &str, state: &Value, folder: &Path) -> Item {
     if kind == "edit" && state["metadata"]["files"].is_array() {
         calls.set_edit(tool, permission::edit(&state["metadata"], folder));
     }
-    let (_, mut item) = calls.update(tool, &update, true);
-    if let Item::Tool { state: state @ ToolState::Running, .. } = &mut item {
-        *state = ToolState::Interrupted;
-    }
-    item
+    calls.update(tool, &update, true).1.interrupted_if_running()
 }

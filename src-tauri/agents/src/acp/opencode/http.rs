@@ -13,7 +13,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::timeout;
 
 use super::guard::Settings;
-use crate::acp::string;
+use crate::json::string;
 use crate::process::Exit;
 use crate::{AgentError, ToolServer, json, text};
 
@@ -30,13 +30,13 @@ pub struct Http {
     pub folder: String,
 }
 
-/// The HTTP side of an OpenCode that runs turns.
+/// The HTTP side of a running OpenCode.
 pub struct Server {
     pub http: Http,
     pub settings: Settings,
     events: UnboundedReceiver<Result<Value, Exit>>,
-    /// For a reply that did not arrive, without which the turn would hang.
-    failures: UnboundedSender<Result<Value, Exit>>,
+    /// Also takes the failure of a reply that did not arrive, without which the turn would hang.
+    sender: UnboundedSender<Result<Value, Exit>>,
 }
 
 impl Http {
@@ -82,14 +82,18 @@ impl Http {
 }
 
 impl Server {
-    /// Returns once no event can be missed.
-    pub async fn watch(http: Http, settings: Settings) -> Result<Self, AgentError> {
-        let response = timeout(TIMEOUT, http.request(Method::GET, "event").send()).await.map_err(unreachable)?;
+    pub fn new(http: Http) -> Self {
+        let (sender, events) = unbounded_channel();
+        Self { http, settings: Settings::default(), events, sender }
+    }
+
+    /// Subscribes to the events, and returns once none can be missed.
+    pub async fn watch(&self) -> Result<(), AgentError> {
+        let response = timeout(TIMEOUT, self.http.request(Method::GET, "event").send()).await.map_err(unreachable)?;
         let mut stream = accepted(response.map_err(unreachable)?).await?.bytes_stream().eventsource();
         // The first says that the stream is connected.
         timeout(TIMEOUT, stream.next()).await.map_err(unreachable)?;
-        let (sender, events) = unbounded_channel();
-        let failures = sender.clone();
+        let sender = self.sender.clone();
         tokio::spawn(async move {
             while let Some(Ok(event)) = stream.next().await {
                 if let Some(event) = json::parse(event.data.as_bytes()) {
@@ -98,7 +102,7 @@ impl Server {
             }
             give_up(&sender, "stopped reporting what it does").await;
         });
-        Ok(Self { http, settings, events, failures })
+        Ok(())
     }
 
     /// Safe to cancel.
@@ -143,7 +147,7 @@ impl Server {
 
     /// Does not wait, so that Stop is never held up.
     fn tell(&self, path: String, body: Value) {
-        let (http, failures) = (self.http.clone(), self.failures.clone());
+        let (http, failures) = (self.http.clone(), self.sender.clone());
         tokio::spawn(async move {
             if let Err(error) = http.find::<Value>(Method::POST, &path, Some(body)).await {
                 tracing::warn!(%error, path, "a reply was lost");

@@ -3,22 +3,21 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::net::Ipv4Addr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::net::TcpListener;
 use tokio::process::Command;
 
+use super::OpenCode;
 use super::guard::{self, Persona, Settings};
 use super::http::{Http, Server, USER};
 use super::ordered::{Object, Ordered};
 use crate::AgentError;
-use crate::acp::Profile;
 use crate::acp::connection::Connection;
-use crate::idle::Resting;
-use crate::process::{Family, Scope};
-use crate::programs::Program;
+use crate::adapter::Probe;
+use crate::process::Scope;
 
 const CONFIG_VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
 /// Another program can take a port between our finding it free and OpenCode's opening it.
@@ -30,28 +29,28 @@ static GUARDS: Mutex<BTreeMap<PathBuf, Object>> = Mutex::new(BTreeMap::new());
 
 /// Starts OpenCode for turns. Only a running OpenCode knows the user's rules, so a guard that turns out not to fit
 /// them costs a second start.
-pub async fn start_guarded(program: &Program, folder: &Path, family: &Family) -> Result<Connection, AgentError> {
-    let mut guard = GUARDS.lock().get(folder).cloned().unwrap_or_else(guard::first_guess);
+pub async fn start_guarded(probe: &Probe) -> Result<Connection<OpenCode>, AgentError> {
+    let mut guard = GUARDS.lock().get(&probe.folder).cloned().unwrap_or_else(guard::first_guess);
     let mut unguarded = String::new();
     for _ in 0..3 {
         let config = config(&guard)?;
         let configure = |command: &mut Command| {
             command.env(CONFIG_VARIABLE, &config).env("OPENCODE_ENABLE_QUESTION_TOOL", "1");
         };
-        let (mut connection, http) = start(program, folder, family, configure).await?;
+        let (mut connection, http) = start(probe, configure).await?;
         let (personas, config): (Vec<Persona>, Value) = tokio::try_join!(http.get("agent"), http.get("config"))?;
         let mcp_servers: Vec<_> =
             config["mcp"].as_object().into_iter().flat_map(|servers| servers.keys().cloned()).collect();
         let fitting = guard::guard(&personas, &mcp_servers);
         let escaped = personas.iter().find(|persona| !persona.is_guarded());
         if fitting == guard && escaped.is_none() {
-            GUARDS.lock().insert(folder.into(), guard);
-            let settings = Settings::new(config["model"].as_str().map(String::from), personas);
-            connection.server = Some(Server::watch(http, settings).await?);
+            GUARDS.lock().insert(probe.folder.clone(), guard);
+            connection.dialect.server.settings = Settings::new(config["model"].as_str().map(String::from), personas);
+            connection.dialect.server.watch().await?;
             return Ok(connection);
         }
         (guard, unguarded) = (fitting, escaped.map(Persona::name).unwrap_or_default().into());
-        connection.abort().await;
+        probe.family.end_or_log(Scope::Offspring(connection.peer.group())).await;
     }
     Err(AgentError(format!(
         "OpenCode's agent {unguarded} cannot be held to an access mode; if its settings give it a `name` that differs \
@@ -60,15 +59,13 @@ pub async fn start_guarded(program: &Program, folder: &Path, family: &Family) ->
 }
 
 pub async fn start(
-    program: &Program,
-    folder: &Path,
-    family: &Family,
+    probe: &Probe,
     configure: impl Fn(&mut Command),
-) -> Result<(Connection, Http), AgentError> {
+) -> Result<(Connection<OpenCode>, Http), AgentError> {
     let mut attempts = 0;
     loop {
         let (port, password) = (free_port().await?, uuid::Uuid::new_v4().simple().to_string());
-        let mut command = program.command(folder);
+        let mut command = probe.program.command(&probe.folder);
         command.args(["acp", "--hostname", "127.0.0.1", "--port", &port.to_string()]);
         command.env("OPENCODE_SERVER_USERNAME", USER).env("OPENCODE_SERVER_PASSWORD", &password);
         command.env("OPENCODE_DISABLE_AUTOUPDATE", "1");
@@ -78,11 +75,12 @@ pub async fn start(
         command.env("no_proxy", &direct).env("NO_PROXY", &direct);
         configure(&mut command);
         attempts += 1;
+        let http = Http::new(port, password, &probe.folder)?;
         // It greets only once it holds the port, so that nobody else is ever sent the password.
-        match Connection::greet(Profile::OpenCode, command, folder, family).await {
-            Ok(connection) => return Ok((connection, Http::new(port, password, folder)?)),
+        match Connection::greet(OpenCode { server: Server::new(http.clone()) }, command, probe).await {
+            Ok(connection) => return Ok((connection, http)),
             Err(error) if attempts < PORT_ATTEMPTS && PORT_TAKEN.iter().any(|words| error.0.contains(words)) => {
-                family.end_or_log(Scope::Attached).await;
+                probe.family.end_or_log(Scope::Attached).await;
             }
             Err(error) => return Err(error),
         }

@@ -10,23 +10,177 @@ mod launch;
 mod ordered;
 mod permission;
 
+use async_trait::async_trait;
 use serde_json::{Value, json};
 
-pub use self::catalog::{catalog, is_signed_in};
-pub use self::events::Watch;
-pub use self::history::{cut, import, sessions};
-pub use self::http::Server;
-pub use self::launch::start_guarded;
-pub use self::permission::{Grants, Permission};
-use crate::Image;
+use self::events::TurnState;
+use self::http::Server;
+use self::permission::{Grants, Permission};
+use super::calls::item_id;
+use super::connection::{Connection, PERMISSION};
+use super::options::{EFFORT, MODEL, NO_EFFORT};
+use super::prompt::{self, Message, SlashPrompt};
+use super::session::SessionPoint;
+use super::turn::Turn;
+use super::{Dialect, version};
+use crate::adapter::Probe;
+use crate::json::string;
+use crate::process::Exit;
+use crate::report::NextCall;
+use crate::{
+    Access, AgentError, AgentKind, Answer, Catalog, Facts, Health, Image, Imported, PastSession, Prompt, Reach,
+    ToolServer, TurnInput,
+};
 
 /// A command that OpenCode obeys and does not list.
-pub const COMPACT: &str = "compact";
+const COMPACT: &str = "compact";
 /// The tools that change no file, among those that ACP gives no kind.
-pub const BOOKKEEPING: [&str; 5] = ["todowrite", "todoread", "question", "skill", "websearch"];
+const BOOKKEEPING: [&str; 5] = ["todowrite", "todoread", "question", "skill", "websearch"];
+/// OpenCode drops a prompt that begins with a slash and is no command. It trims every other blank.
+const ZERO_WIDTH_SPACE: char = '\u{200b}';
+
+pub struct OpenCode {
+    server: Server,
+}
+
+pub enum ReplyTo {
+    Permission(Permission),
+    Questions { id: String },
+}
+
+#[async_trait]
+impl Dialect for OpenCode {
+    const FACTS: Facts = Facts {
+        kind: AgentKind::OpenCode,
+        name: "OpenCode",
+        programs: &["opencode"],
+        install: "install it with `npm install -g opencode-ai`, then run `opencode auth login` in a terminal",
+        sign_in: "run `opencode auth login` in a terminal",
+        access_modes: &Access::ALL,
+        can_steer: true,
+        can_import: true,
+        takes_images: true,
+        pauses_before_calls: true,
+    };
+    /// Over HTTP, since ACP has no room for a timeout.
+    const ADDS_TOOLS_ITSELF: bool = true;
+    const CAN_CUT: bool = true;
+    const REPORTS_PROGRESS: bool = true;
+    const ENDS_CANCELLED_COMMANDS: bool = true;
+    const JOBS_OUTLIVE_PROGRAM: bool = true;
+
+    type ThreadState = Grants;
+    type TurnState = TurnState;
+    type ReplyTo = ReplyTo;
+
+    async fn start(probe: &Probe) -> Result<Connection<Self>, AgentError> {
+        launch::start_guarded(probe).await
+    }
+
+    async fn health(probe: &Probe) -> Result<Health, AgentError> {
+        Ok(Health { signed_in: catalog::is_signed_in(probe).await?, version: version::<Self>(probe).await? })
+    }
+
+    async fn catalog(probe: &Probe) -> Result<Catalog, AgentError> {
+        catalog::catalog(probe).await
+    }
+
+    async fn sessions(probe: &Probe) -> Result<Vec<PastSession>, AgentError> {
+        history::sessions(probe).await
+    }
+
+    async fn import(probe: &Probe, session: &str) -> Result<Imported, AgentError> {
+        history::import(probe, session).await
+    }
+
+    async fn next_event(&mut self) -> Result<Value, Exit> {
+        self.server.next().await
+    }
+
+    fn dismiss_event(&self, event: &Value) {
+        self.server.dismiss(event);
+    }
+
+    async fn add_tools(&self, tools: &ToolServer) -> Result<Option<String>, AgentError> {
+        self.server.add_tools(tools).await
+    }
+
+    fn usual_setting(&self, category: &str) -> Option<String> {
+        match category {
+            MODEL => self.server.settings.model.clone(),
+            EFFORT => Some(NO_EFFORT.into()),
+            _ => None,
+        }
+    }
+
+    fn mode(&self, access: Access) -> Option<String> {
+        Some(self.server.settings.mode(access).into())
+    }
+
+    async fn cut(&self, anchor: &SessionPoint) -> Result<Option<String>, AgentError> {
+        history::cut(&self.server.http, anchor).await
+    }
+
+    /// OpenCode reads nothing but the text of a command, so the images and briefings are stored ahead of it.
+    async fn slash_prompt(
+        connection: &mut Connection<Self>,
+        name: &str,
+        prompt: &Prompt,
+        briefings: &[String],
+    ) -> Result<SlashPrompt, AgentError> {
+        let mut prompt = prompt.clone();
+        if name == COMPACT || connection.commands().await?.iter().any(|command| command.name == name) {
+            let preface = parts(&std::mem::take(&mut prompt.images), briefings);
+            return Ok(SlashPrompt::Prefaced(Message { blocks: prompt::blocks(&prompt), preface }));
+        }
+        prompt.text.insert(0, ZERO_WIDTH_SPACE);
+        Ok(SlashPrompt::Text(prompt))
+    }
+
+    fn new_turn(grants: &Grants, _input: &TurnInput) -> TurnState {
+        TurnState::new(grants.clone())
+    }
+
+    async fn store_preface(turn: &mut Turn<Self>, preface: Vec<Value>) -> Result<(), AgentError> {
+        turn.store_message(preface).await
+    }
+
+    async fn take_event(turn: &mut Turn<Self>, event: &Value) {
+        turn.take_event(event).await;
+    }
+
+    fn take_request(turn: &mut Turn<Self>, id: &Value, method: &str, _params: &Value) -> bool {
+        turn.state.held.extend((method == PERMISSION).then(|| id.clone()));
+        method == PERMISSION
+    }
+
+    fn reply(turn: &mut Turn<Self>, to: ReplyTo, answer: Option<&Answer>) {
+        match to {
+            ReplyTo::Permission(permission) => turn.reply_to_permission(&permission, answer),
+            ReplyTo::Questions { id } => turn.reply_to_questions(&id, answer),
+        }
+    }
+
+    fn cancel_held_requests(turn: &mut Turn<Self>) {
+        turn.state.held.drain(..).for_each(|id| turn.connection.dismiss_request(&id, PERMISSION));
+    }
+
+    /// OpenCode waits only before edits and commands. It announces other calls while the model still writes them.
+    fn see_new_call(turn: &Turn<Self>, id: &str, update: &Value) {
+        if matches!(string(&update["kind"]), "other" | "think") {
+            let (name, item) = (string(&update["title"]), Some(item_id(id)));
+            let reach = if BOOKKEEPING.contains(&name) { Reach::Nothing } else { Reach::Anything };
+            drop(turn.reporter.pause(NextCall { name, summary: "", files: Vec::new(), reach, item }));
+        }
+    }
+
+    async fn finish_turn(turn: &mut Turn<Self>) -> bool {
+        turn.anchor_at_last_message().await
+    }
+}
 
 /// Images and briefings as the parts of a stored message.
-pub fn parts(images: &[Image], briefings: &[String]) -> Vec<Value> {
+fn parts(images: &[Image], briefings: &[String]) -> Vec<Value> {
     let image = |Image { media_type, base64 }: &Image| json!({"type": "file", "mime": media_type, "url": format!("data:{media_type};base64,{base64}")});
     let briefing = |text| json!({"type": "text", "text": text, "synthetic": true});
     images.iter().map(image).chain(briefings.iter().map(briefing)).collect()

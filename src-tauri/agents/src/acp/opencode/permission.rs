@@ -1,16 +1,17 @@
 //! Deciding what OpenCode asks leave for, by the thread's access mode or by asking the user.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::guard::Rule;
+use super::{OpenCode, ReplyTo};
 use crate::acp::calls::{Edit, item_id, relative_names};
-use crate::acp::requests::{Asker, Request, approval, are_plain_files_in};
-use crate::acp::turn::Turn;
-use crate::acp::{list, string};
+use crate::acp::turn::{Turn, approval, are_plain_files_in};
+use crate::json::{list, string};
 use crate::report::NextCall;
 use crate::{Access, Answer, Format, Item, Reach, text};
 
@@ -19,8 +20,8 @@ const ONLY_PLANNING: &str =
 
 /// What the user has allowed for good. OpenCode's own "always" would outrank the user's denials and plan mode, and
 /// would be forgotten whenever it is stopped for being idle.
-#[derive(Default)]
-pub struct Grants(Mutex<Vec<Rule>>);
+#[derive(Clone, Default)]
+pub struct Grants(Arc<Mutex<Vec<Rule>>>);
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -38,7 +39,7 @@ pub struct Permission {
     tool: Value,
 }
 
-impl Turn<'_> {
+impl Turn<OpenCode> {
     pub async fn consider_permission(&mut self, asked: &Value) {
         let id = string(&asked["id"]).to_owned();
         let Ok(permission) = Permission::deserialize(asked) else {
@@ -48,36 +49,47 @@ impl Turn<'_> {
         let call = permission.tool["callID"].as_str();
         // A subagent's calls get no items.
         let item = call.filter(|_| permission.session == self.place.session).map(item_id);
-        if let Some(edit) = &edit {
+        let pause = if let Some(edit) = &edit {
             self.calls.set_edit(call.unwrap_or_default(), edit.clone());
             let summary = &relative_names(&edit.files, &self.connection.folder);
             let (files, reach) = (edit.files.iter().map(PathBuf::from).collect(), Reach::of_edit(&edit.files));
-            self.reporter.pause(NextCall { name: "Edit", summary, files, reach, item }).await;
+            Some(self.reporter.pause(NextCall { name: "Edit", summary, files, reach, item }))
         } else if permission.kind == "bash" {
             let command = permission.metadata["command"].as_str().map(String::from);
             let summary = &command.unwrap_or_else(|| permission.patterns.join("; "));
-            self.reporter
-                .pause(NextCall { name: "Run", summary, files: Vec::new(), reach: Reach::Anything, item })
-                .await;
+            Some(self.reporter.pause(NextCall {
+                name: "Run",
+                summary,
+                files: Vec::new(),
+                reach: Reach::Anything,
+                item,
+            }))
+        } else {
+            None
+        };
+        if let Some(pause) = pause
+            && self.stop.unless_raised(pause).await.is_none()
+        {
+            return self.reply_to_permission(&permission, None);
         }
         if let Some(answer) = self.verdict(&permission, edit.as_ref()).await {
             return self.reply_to_permission(&permission, Some(&answer));
         }
         let item = self.approval(&permission, edit);
-        self.ask(id, Request { item, asker: Asker::OpenCodePermission(permission) });
+        self.ask(id, item, ReplyTo::Permission(permission));
     }
 
     pub fn reply_to_permission(&self, permission: &Permission, answer: Option<&Answer>) {
         if answer == Some(&Answer::AllowAlways) {
             let granted = permission.always.iter().map(|pattern| Rule::new(&permission.kind, pattern, "allow"));
-            self.opencode.grants.0.lock().extend(granted);
+            self.state.grants.0.lock().extend(granted);
         }
         let reply = match answer {
             Some(Answer::Allow | Answer::AllowAlways) => json!({"reply": "once"}),
             Some(Answer::Deny(Some(message))) => json!({"reply": "reject", "message": message}),
             _ => json!({"reply": "reject"}),
         };
-        self.connection.server.iter().for_each(|server| server.reply_to_permission(&permission.id, reply.clone()));
+        self.server().reply_to_permission(&permission.id, reply);
     }
 
     /// `None` leaves it to the user.
@@ -93,8 +105,8 @@ impl Turn<'_> {
         };
         // The rules at hand are those of the thread's own agent, and a subagent's can be stricter.
         let heeds_rules = self.access == Access::Edit && permission.session == self.place.session;
-        let settings = self.connection.server.as_ref().map(|server| &server.settings).filter(|_| heeds_rules);
-        let grants = self.opencode.grants.0.lock();
+        let settings = heeds_rules.then_some(&self.server().settings);
+        let grants = self.state.grants.0.lock();
         let is_granted = |subject: &String| {
             grants.iter().any(|rule| rule.covers(kind, subject))
                 || settings.is_some_and(|settings| settings.singles_out(kind, subject))

@@ -13,7 +13,8 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use super::row::{self, Link, Row};
 use crate::claude::conversation::{self, Trail};
 use crate::claude::transcript::Transcript;
-use crate::{Event, Imported, ImportedTurn, Item, ItemId, PastSession, ToolState};
+use crate::item::ItemList;
+use crate::{Event, Imported, ImportedTurn, Item, ItemId, PastSession};
 
 /// A turn whose rows are being read.
 struct Draft {
@@ -93,18 +94,12 @@ impl Draft {
     }
 
     fn finish(mut self, trail: &Trail) -> ImportedTurn {
-        let (mut items, mut places) = (Vec::new(), HashMap::new());
+        let mut list = ItemList::default();
         while let Ok(event) = self.events.try_recv() {
-            let Event::Item(id, mut item) = event else { continue };
-            if let Item::Tool { state: state @ ToolState::Running, .. } = &mut item {
-                *state = ToolState::Interrupted;
-            }
-            let place = *places.entry(id).or_insert(items.len());
-            match items.get_mut(place) {
-                Some(earlier) => *earlier = item,
-                None => items.push(item),
+            if let Event::Item(id, item) = event {
+                list.put(id, item.interrupted_if_running());
             }
         }
-        ImportedTurn { prompt: self.prompt, items, anchor: trail.anchor(), started_at: self.started_at }
+        ImportedTurn { prompt: self.prompt, items: list.items, anchor: trail.anchor(), started_at: self.started_at }
     }
 }

@@ -6,29 +6,30 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use serde_json::json;
-use tokio::sync::mpsc::UnboundedReceiver;
 
-use super::cli::Trouble;
+use super::cli::CallError;
 use super::failure::Failure;
 use super::grants::Grant;
 use super::meter::Meter;
 use super::outbox::{Outbox, Purpose};
 use super::requests::Request;
-use super::session::{News, Session};
+use super::session::{Incoming, Session};
 use super::tools::PLAN;
 use super::transcript::Transcript;
 use super::wire::Line;
 use super::{NAME, access};
-use crate::idle::Resting;
 use crate::process::{Exit, Moment, Scope};
+use crate::resident::Running;
+use crate::stop::{Controls, StopSignal};
 use crate::{AgentError, Answer, ApprovalState, Control, ItemId, Outcome, TurnInput};
 
-/// How long the program has to obey an interrupt before it is ended, or to take new rules in the middle of a turn.
-const PATIENCE: Duration = Duration::from_secs(5);
+/// How long the program has to take new rules in the middle of a turn.
+const RULES_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct Turn {
     session: Session,
     transcript: Transcript,
+    stop: StopSignal,
     began: Moment,
     /// Tasks of earlier turns, which Stop leaves alone.
     earlier_tasks: Vec<String>,
@@ -50,11 +51,12 @@ pub struct Turn {
 }
 
 impl Turn {
-    pub fn new(session: Session, transcript: Transcript) -> Self {
+    pub fn new(session: Session, transcript: Transcript, stop: StopSignal) -> Self {
         Self {
             earlier_tasks: session.task_ids(),
             session,
             transcript,
+            stop,
             began: Moment::now(),
             outbox: Outbox::default(),
             briefing: Vec::new(),
@@ -69,11 +71,7 @@ impl Turn {
     }
 
     /// Returns the session too, if it can serve another turn.
-    pub async fn run(
-        mut self,
-        input: &TurnInput,
-        controls: &mut UnboundedReceiver<Control>,
-    ) -> (Outcome, Option<Session>) {
+    pub async fn run(mut self, input: &TurnInput, controls: &mut Controls) -> (Outcome, Option<Session>) {
         match self.converse(input, controls).await {
             Ok(Outcome::Stopped) => self.stop().await,
             // A new process is sure to see a new sign-in. And what a failed turn still holds would be offered forever.
@@ -91,24 +89,20 @@ impl Turn {
 
     pub async fn stop(mut self) -> (Outcome, Option<Session>) {
         self.transcript.abandon_calls();
-        if !matches!(tokio::time::timeout(PATIENCE, self.interrupt()).await, Ok(Ok(()))) {
+        if self.interrupt().await.is_err() {
             self.session.abort().await;
             return (Outcome::Stopped, None);
         }
         // The program reports the end of the turn while its commands may still be writing.
-        let ended = self.session.shared.family.end(Scope::DetachedSince(self.began)).await;
+        let ended = self.session.shared.family.end_turn(vec![Scope::DetachedSince(self.began)]).await;
         (ended.map_or_else(Outcome::from, |()| Outcome::Stopped), Some(self.session))
     }
 
-    async fn converse(
-        &mut self,
-        input: &TurnInput,
-        controls: &mut UnboundedReceiver<Control>,
-    ) -> Result<Outcome, Exit> {
-        match Control::unless_stopped(controls, self.session.adopt(&input.options)).await {
+    async fn converse(&mut self, input: &TurnInput, controls: &mut Controls) -> Result<Outcome, Exit> {
+        match self.stop.unless_raised(self.session.adopt(&input.options)).await {
             None => return Ok(Outcome::Stopped),
-            Some(Err(Trouble::Exit(exit))) => return Err(exit),
-            Some(Err(Trouble::Refused(error))) => {
+            Some(Err(CallError::Exit(exit))) => return Err(exit),
+            Some(Err(CallError::Refused(error))) => {
                 return Ok(Outcome::Failed(format!(
                     "{NAME} refused this thread's access, model or effort ({error}); pick another or run `claude \
                      update`, then send again"
@@ -121,13 +115,13 @@ impl Turn {
         }
         while self.is_open() || self.meter.is_waiting() {
             tokio::select! {
-                news = self.session.next() => self.take(news?).await,
-                control = controls.recv() => match control {
-                    Some(Control::Answer { request, answer }) => self.answer(&request, answer).await,
-                    Some(Control::Steer { id, prompt }) => {
+                incoming = self.session.next() => self.take(incoming?).await,
+                control = controls.next() => match control {
+                    Control::Answer { request, answer } => self.answer(&request, answer).await,
+                    Control::Steer { id, prompt } => {
                         self.outbox.add(self.session.cli.prompt(&[], &prompt), Purpose::Steer(id));
                     }
-                    Some(Control::Stop) | None => return Ok(Outcome::Stopped),
+                    Control::Stop => return Ok(Outcome::Stopped),
                 },
             }
         }
@@ -146,8 +140,8 @@ impl Turn {
         if let Some(prompt) = &input.prompt {
             self.outbox.add(self.session.cli.prompt(&self.briefing, prompt), Purpose::Prompt);
         }
-        for news in std::mem::take(&mut self.session.held) {
-            self.take(news).await;
+        for incoming in std::mem::take(&mut self.session.held) {
+            self.take(incoming).await;
         }
         Ok(())
     }
@@ -173,13 +167,15 @@ impl Turn {
                 return Ok(());
             }
             match self.session.next().await? {
-                News::Line(line) => {
+                Incoming::Line(line) => {
                     if let Line::ControlResponse { response } = &line {
                         unanswered.retain(|id| *id != response.request_id);
                     }
                     self.read(line);
                 }
-                News::Tool { request_id, .. } => self.session.cli.answer(&request_id, access::hook_decision("deny")),
+                Incoming::Tool { request_id, .. } => {
+                    self.session.cli.answer(&request_id, access::hook_decision("deny"))
+                }
                 // The interrupt withdraws it. If not, it is for a later turn.
                 request => self.session.held.push(request),
             }
@@ -191,22 +187,23 @@ impl Turn {
         let approves_plan = request.ask.call.name == PLAN && matches!(answer, Answer::Allow | Answer::AllowAlways);
         let grant = Grant::offered_for(&request.ask).filter(|_| answer == Answer::AllowAlways);
         let rules_change = approves_plan || grant.is_some();
-        grant.into_iter().for_each(|grant| self.session.shared.grants.lock().add(grant));
+        grant.into_iter().for_each(|grant| self.session.grants.lock().add(grant));
         if approves_plan {
             self.session.applied.access = self.session.applied.access.once_a_plan_is_approved();
         }
         let access = self.session.applied.access;
-        if rules_change && !matches!(tokio::time::timeout(PATIENCE, self.session.pass_rules(access)).await, Ok(Ok(())))
+        if rules_change
+            && !matches!(tokio::time::timeout(RULES_TIMEOUT, self.session.pass_rules(access)).await, Ok(Ok(())))
         {
             tracing::warn!("{NAME} did not take its new rules, so it asks more than it need until the next turn");
         }
         self.session.cli.answer(&id.0, request.response(answer, access));
     }
 
-    async fn take(&mut self, news: News) {
-        match news {
-            News::Line(line) => self.read(line),
-            News::Prompt { request_id, .. } => {
+    async fn take(&mut self, incoming: Incoming) {
+        match incoming {
+            Incoming::Line(line) => self.read(line),
+            Incoming::Prompt { request_id, .. } => {
                 self.busy = true;
                 // A turn that the program began has no message of ours to carry the briefing.
                 let response = if self.outbox.is_waiting() || self.briefing.is_empty() {
@@ -217,14 +214,16 @@ impl Turn {
                 };
                 self.session.cli.answer(&request_id, response);
             }
-            News::Tool { request_id, call } => {
+            Incoming::Tool { request_id, call } => {
                 self.followed.extend(call.agent_id.clone().filter(|_| call.edits()));
-                self.transcript.pause(&call).await;
-                self.session.admit(&request_id, &call);
+                match self.stop.unless_raised(self.transcript.pause(&call)).await {
+                    Some(()) => self.session.admit(&request_id, &call),
+                    None => self.session.cli.answer(&request_id, access::hook_decision("deny")),
+                }
             }
             // The access may have changed while it was held.
-            News::Ask { request_id, ask } if self.session.settle(&request_id, &ask) => {}
-            News::Ask { request_id, ask } => {
+            Incoming::Ask { request_id, ask } if self.session.settle(&request_id, &ask) => {}
+            Incoming::Ask { request_id, ask } => {
                 self.followed.extend(ask.call.agent_id.clone());
                 let (id, request) = (ItemId(request_id), Request::new(ask, &self.session.shared.setup.folder).await);
                 self.transcript.request(&id, &request, ApprovalState::Pending);

@@ -4,12 +4,13 @@ use serde_json::Value;
 
 use super::Turn;
 use crate::codex::approvals::{self, Request};
-use crate::codex::{NAME, prompt, questions, words};
+use crate::codex::{NAME, prompt, questions};
+use crate::json::string;
 use crate::{Access, Answer, ApprovalState, Format, Item, ItemId, Question};
 
 const GO_AHEAD: &str = "The plan is approved. Carry it out.";
 
-pub enum Asked {
+pub enum OpenRequest {
     /// Codex waits for the answer.
     Request(Request, Item),
     /// The model works on meanwhile.
@@ -21,7 +22,7 @@ impl Turn<'_> {
     pub(super) fn ask(&mut self, id: Value, method: &str, params: Value) {
         let (access, from_subagent) = (self.options.access, self.is_from_subagent(&params));
         let peer = &self.session.server.peer;
-        let Some(request) = Request::read(id.clone(), method, params).filter(|_| self.give_up.is_none()) else {
+        let Some(request) = Request::read(id.clone(), method, params).filter(|_| !self.is_stopping) else {
             return approvals::refuse(peer, &id, method);
         };
         if let Some(answer) = request.settled_by(access) {
@@ -33,7 +34,7 @@ impl Turn<'_> {
                 .notice(&format!("{NAME} asked for something that Respool cannot show, so it was told no."));
             return approvals::refuse(peer, &id, method);
         };
-        self.put_to_user(request_item(&id), item.clone(), Asked::Request(request, item));
+        self.put_to_user(request_item(&id), item.clone(), OpenRequest::Request(request, item));
     }
 
     /// Returns whether the message held questions.
@@ -42,7 +43,11 @@ impl Turn<'_> {
         if asked.is_empty() {
             return false;
         }
-        self.put_to_user(ItemId(words(&message["id"]).into()), questions::item(asked.clone()), Asked::Aside(asked));
+        self.put_to_user(
+            ItemId(string(&message["id"]).into()),
+            questions::item(asked.clone()),
+            OpenRequest::Aside(asked),
+        );
         true
     }
 
@@ -50,41 +55,45 @@ impl Turn<'_> {
         let Some(detail) = self.plan.take_if(|_| self.options.access == Access::Plan) else { return };
         let (title, state) = ("Go ahead with this plan?".into(), ApprovalState::Pending);
         let id = ItemId(format!("plan-{}", uuid::Uuid::new_v4()));
-        self.put_to_user(id, Item::Approval { title, detail, format: Format::Plan, always: None, state }, Asked::Plan);
+        self.put_to_user(
+            id,
+            Item::Approval { title, detail, format: Format::Plan, always: None, state },
+            OpenRequest::Plan,
+        );
     }
 
     pub(super) fn awaits_review(&self) -> bool {
-        self.give_up.is_none() && self.asked.values().any(|asked| matches!(asked, Asked::Plan))
+        !self.is_stopping && self.asked.values().any(|asked| matches!(asked, OpenRequest::Plan))
     }
 
     pub(super) fn answer(&mut self, item: &ItemId, answer: Answer) {
         let Some(asked) = self.asked.remove(item) else { return };
         match (asked, answer) {
-            (Asked::Request(request, _), answer) => {
+            (OpenRequest::Request(request, _), answer) => {
                 // A denial has no room for words. Steered in first, they reach the model along with it.
                 if let Answer::Deny(Some(message)) = &answer {
-                    self.steer(words(&request.params["threadId"]), vec![prompt::block(message)], None);
+                    self.steer(string(&request.params["threadId"]), vec![prompt::block(message)], None);
                 }
                 self.session.server.peer.respond(&request.id, request.result(&answer));
             }
-            (Asked::Plan, Answer::Allow | Answer::AllowAlways) => {
+            (OpenRequest::Plan, Answer::Allow | Answer::AllowAlways) => {
                 self.options.access = self.options.access.once_a_plan_is_approved();
                 self.tell(GO_AHEAD);
             }
-            (Asked::Aside(asked), Answer::Chosen(chosen)) => self.tell(&questions::message_answers(&asked, &chosen)),
-            (Asked::Plan | Asked::Aside(_), Answer::Deny(Some(message))) => self.tell(&message),
-            (Asked::Plan | Asked::Aside(_), _) => {}
+            (OpenRequest::Aside(asked), Answer::Chosen(chosen)) => {
+                self.tell(&questions::message_answers(&asked, &chosen))
+            }
+            (OpenRequest::Plan | OpenRequest::Aside(_), Answer::Deny(Some(message))) => self.tell(&message),
+            (OpenRequest::Plan | OpenRequest::Aside(_), _) => {}
         }
     }
 
     /// Codex has stopped waiting for the request with this id.
     pub(super) fn withdraw(&mut self, request: &Value) {
         let id = request_item(request);
-        let Some(Asked::Request(_, mut item)) = self.asked.remove(&id) else { return };
-        if let Item::Approval { state, .. } | Item::Questions { state, .. } = &mut item {
-            *state = ApprovalState::Withdrawn;
+        if let Some(OpenRequest::Request(_, item)) = self.asked.remove(&id) {
+            self.transcript.reporter.put(&id, item.withdrawn());
         }
-        self.transcript.reporter.put(&id, item);
     }
 
     /// Says more to the model, whether or not it is still at work.
@@ -95,7 +104,7 @@ impl Turn<'_> {
         }
     }
 
-    fn put_to_user(&mut self, id: ItemId, item: Item, asked: Asked) {
+    fn put_to_user(&mut self, id: ItemId, item: Item, asked: OpenRequest) {
         self.transcript.reporter.put(&id, item);
         self.asked.insert(id, asked);
     }

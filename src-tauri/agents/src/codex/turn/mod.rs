@@ -4,29 +4,29 @@ mod asking;
 mod starting;
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::time::Duration;
 
 use serde_json::Value;
-use tokio::sync::mpsc::UnboundedReceiver;
-use tokio::time::{Instant, sleep_until};
 
-use self::asking::Asked;
-use super::server::Fault;
+use self::asking::OpenRequest;
+use super::server::CallError;
 use super::session::Session;
 use super::settings::Defaults;
 use super::transcript::Transcript;
-use super::{NAME, conversation, failure, tools, words};
-use crate::process::{Group, Moment, Scope};
+use super::{NAME, conversation, failure, tools};
+use crate::json::string;
+use crate::process::{Moment, Scope};
 use crate::report::Prose;
 use crate::rpc::Incoming;
+use crate::stop::{Controls, StopSignal};
 use crate::{AgentError, Control, Event, ItemId, Options, Outcome, Prompt, TurnInput};
 
-/// How long Codex has to obey a stop, before it is ended.
-const STOP_PATIENCE: Duration = Duration::from_secs(3);
-
-/// How much to end along with the program, if it is not to be kept.
-type Fate = Option<fn(Arc<Group>) -> Scope>;
+/// What is to become of the program.
+pub enum AfterTurn {
+    Keep,
+    Quit,
+    /// It is ended with all that came of it.
+    Abort,
+}
 
 pub struct Turn<'a> {
     session: &'a mut Session,
@@ -42,25 +42,27 @@ pub struct Turn<'a> {
     running: HashMap<String, String>,
     /// The turn that the host was last told of.
     reached: Option<String>,
-    errand: Errand,
-    asked: HashMap<ItemId, Asked>,
+    kind: TurnKind,
+    asked: HashMap<ItemId, OpenRequest>,
     /// What the model proposed, until its turn ends.
     plan: Option<String>,
-    give_up: Option<Instant>,
+    stop: StopSignal,
+    /// Whether Codex has been told of the stop.
+    is_stopping: bool,
     outcome: Outcome,
     /// Codex reads its credentials once, so only a new process sees that the user has signed in.
     needs_sign_in: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Errand {
+enum TurnKind {
     Prompt,
     Compact,
     Review,
 }
 
 impl<'a> Turn<'a> {
-    pub fn new(session: &'a mut Session, transcript: Transcript, is_first: bool) -> Self {
+    pub fn new(session: &'a mut Session, transcript: Transcript, stop: StopSignal, is_first: bool) -> Self {
         Self {
             session,
             transcript,
@@ -71,58 +73,53 @@ impl<'a> Turn<'a> {
             awaited: None,
             running: HashMap::new(),
             reached: None,
-            errand: Errand::Prompt,
+            kind: TurnKind::Prompt,
             asked: HashMap::new(),
             plan: None,
-            give_up: None,
+            stop,
+            is_stopping: false,
             outcome: Outcome::Completed,
             needs_sign_in: false,
         }
     }
 
-    pub async fn run(
-        mut self,
-        prompt: &Prompt,
-        input: &TurnInput,
-        controls: &mut UnboundedReceiver<Control>,
-    ) -> (Outcome, Fate) {
-        let ran = match Control::unless_stopped(controls, self.start(prompt, input)).await {
+    pub async fn run(mut self, prompt: &Prompt, input: &TurnInput, controls: &mut Controls) -> (Outcome, AfterTurn) {
+        let ran = match controls.stop.unless_raised(self.start(prompt, input)).await {
             Some(Ok(())) => self.converse(controls).await,
-            Some(Err(fault)) => Err(fault),
-            None => return (Outcome::Stopped, self.is_first.then_some(Scope::Offspring)),
+            Some(Err(error)) => Err(error),
+            None => return (Outcome::Stopped, if self.is_first { AfterTurn::Abort } else { AfterTurn::Keep }),
         };
         self.show_unreviewed_plan();
         match ran {
-            Ok(fate) => (self.outcome, fate),
-            Err(_) if self.give_up.is_some() => (Outcome::Stopped, Some(Scope::Offspring)),
-            Err(Fault::Lost(cause)) => {
-                (Outcome::Failed(format!("{NAME} {cause}; send a message to go on")), Some(Scope::Offspring))
+            Ok(after) => (self.outcome, after),
+            Err(_) if self.is_stopping => (Outcome::Stopped, AfterTurn::Abort),
+            Err(CallError::Lost(cause)) => {
+                (Outcome::Failed(format!("{NAME} {cause}; send a message to go on")), AfterTurn::Abort)
             }
-            Err(refused) => (AgentError::from(refused).into(), None),
+            Err(refused) => (AgentError::from(refused).into(), AfterTurn::Keep),
         }
     }
 
-    async fn converse(&mut self, controls: &mut UnboundedReceiver<Control>) -> Result<Fate, Fault> {
+    async fn converse(&mut self, controls: &mut Controls) -> Result<AfterTurn, CallError> {
         while self.awaited.is_some() || !self.running.is_empty() || self.awaits_review() {
             tokio::select! {
                 biased;
-                control = controls.recv(), if self.give_up.is_none() => match control {
-                    Some(Control::Answer { request, answer }) => self.answer(&request, answer),
-                    Some(Control::Steer { id, prompt }) => self.steer_prompt(&id, &prompt),
-                    Some(Control::Stop) | None => self.stop(),
+                control = controls.next(), if !self.is_stopping => match control {
+                    Control::Answer { request, answer } => self.answer(&request, answer),
+                    Control::Steer { id, prompt } => self.steer_prompt(&id, &prompt),
+                    Control::Stop => self.stop(),
                 },
-                () = sleep_until(self.give_up.unwrap_or_else(Instant::now)), if self.give_up.is_some() => {
-                    return Ok(Some(Scope::Offspring));
-                }
                 incoming = self.session.server.peer.next() => self.hear(incoming?),
             }
         }
-        if self.give_up.is_none() {
+        if !self.is_stopping {
             return self.finish().await;
         }
         // An interrupt leaves commands running. Codex's helpers must be spared, since it would not start them again.
-        self.session.shared.family.end_or_log(Scope::SessionsSince(self.began)).await;
-        Ok(None)
+        if let Err(error) = self.session.shared.family.end_turn(vec![Scope::SessionsSince(self.began)]).await {
+            tracing::warn!(%error, "a process was left running");
+        }
+        Ok(AfterTurn::Keep)
     }
 
     fn hear(&mut self, incoming: Incoming) {
@@ -139,16 +136,16 @@ impl<'a> Turn<'a> {
     }
 
     fn note(&mut self, method: &str, params: &Value) {
-        let (thread, item) = (words(&params["threadId"]), &params["item"]);
+        let (thread, item) = (string(&params["threadId"]), &params["item"]);
         let from_subagent = self.is_from_subagent(params);
         match method {
             "turn/started" => {
-                let turn = words(&params["turn"]["id"]);
+                let turn = string(&params["turn"]["id"]);
                 self.running.insert(thread.into(), turn.into());
                 if from_subagent && self.session.subagents.insert(thread.into()) {
                     tools::start_for_subagent(&mut self.session.server, thread);
                 }
-                if self.give_up.is_some() {
+                if self.is_stopping {
                     self.session.interrupt(thread, turn);
                 }
             }
@@ -160,15 +157,15 @@ impl<'a> Turn<'a> {
             }
             "serverRequest/resolved" => self.withdraw(&params["requestId"]),
             "item/completed" => {
-                let id = words(&item["id"]);
-                self.session.shared.status.lock().terminals.remove(id);
+                let id = string(&item["id"]);
+                self.session.shared.forget_job(id);
                 // A command of an earlier turn is no item of this one, and one that Stop ends was interrupted.
                 if item["type"] == "commandExecution"
-                    && (self.transcript.running_call(id).is_none() || self.give_up.is_some())
+                    && (self.transcript.running_call(id).is_none() || self.is_stopping)
                 {
                     return;
                 }
-                if !from_subagent && self.take_item(item, words(&params["turnId"])) {
+                if !from_subagent && self.take_item(item, string(&params["turnId"])) {
                     return;
                 }
             }
@@ -179,9 +176,9 @@ impl<'a> Turn<'a> {
 
     /// Returns whether the item needs no more showing.
     fn take_item(&mut self, item: &Value, turn: &str) -> bool {
-        match words(&item["type"]) {
+        match string(&item["type"]) {
             // Codex also compacts by itself, before it takes a prompt.
-            "contextCompaction" if self.errand == Errand::Compact => {
+            "contextCompaction" if self.kind == TurnKind::Compact => {
                 self.reach(turn);
                 false
             }
@@ -195,7 +192,7 @@ impl<'a> Turn<'a> {
             }
             "plan" => {
                 self.show_unreviewed_plan();
-                self.plan = Some(words(&item["text"]).into());
+                self.plan = Some(string(&item["text"]).into());
                 true
             }
             "agentMessage" => self.ask_aside(item),
@@ -206,8 +203,8 @@ impl<'a> Turn<'a> {
     fn complete(&mut self, turn: &Value) {
         self.awaited = None;
         self.transcript.reporter.close_drafts();
-        match words(&turn["status"]) {
-            _ if self.give_up.is_some() => {}
+        match string(&turn["status"]) {
+            _ if self.is_stopping => {}
             "completed" => self.offer_plan(),
             "failed" => {
                 self.needs_sign_in = failure::is_about_sign_in(&turn["error"]);
@@ -226,21 +223,23 @@ impl<'a> Turn<'a> {
     }
 
     fn fail(&mut self, why: String) {
-        if self.give_up.is_none() {
+        if !self.is_stopping {
             self.outcome = Outcome::Failed(why);
         }
     }
 
     fn stop(&mut self) {
-        (self.outcome, self.give_up) = (Outcome::Stopped, Some(Instant::now() + STOP_PATIENCE));
+        (self.outcome, self.is_stopping) = (Outcome::Stopped, true);
+        // A stop that came from Codex itself is held to the same limit.
+        self.stop.raise();
         for (thread, turn) in &self.running {
             self.session.interrupt(thread, turn);
         }
     }
 
-    async fn finish(&mut self) -> Result<Fate, Fault> {
+    async fn finish(&mut self) -> Result<AfterTurn, CallError> {
         // An older Codex stores a review under another id than the one that it tells.
-        if self.errand == Errand::Review
+        if self.kind == TurnKind::Review
             && self.reached.is_some()
             && let Some(turn) =
                 conversation::newest_turn(&mut self.session.server, &self.session.conversation.id).await?
@@ -248,14 +247,14 @@ impl<'a> Turn<'a> {
             self.reach(&turn);
         }
         if self.transcript.has_running_calls() {
-            let terminals = self.session.survey_terminals().await?;
+            let terminals = self.session.list_terminals().await?;
             // A command that ended meanwhile is in neither the list nor the transcript.
             while let Some(incoming) = self.session.server.peer.take_unread() {
                 self.hear(incoming);
             }
             self.transcript.close_calls(&terminals);
         }
-        Ok((self.needs_sign_in && !self.session.has_terminals()).then_some(Scope::AttachedTo))
+        Ok(if self.needs_sign_in && !self.session.has_terminals() { AfterTurn::Quit } else { AfterTurn::Keep })
     }
 
     fn show_unreviewed_plan(&mut self) {

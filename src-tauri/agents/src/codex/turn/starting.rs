@@ -2,16 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::{Errand, Turn};
-use crate::codex::prompt::{self, Wish};
-use crate::codex::server::Fault;
+use super::{Turn, TurnKind};
+use crate::codex::prompt::{self, PromptKind};
+use crate::codex::server::CallError;
 use crate::codex::settings::Defaults;
 use crate::codex::{catalog, failure, rules};
 use crate::{Access, Options, Prompt, TurnInput};
 
 impl Turn<'_> {
     /// The prompt goes last and with no waiting, so that it is unsent if this is given up.
-    pub(super) async fn start(&mut self, prompt: &Prompt, input: &TurnInput) -> Result<(), Fault> {
+    pub(super) async fn start(&mut self, prompt: &Prompt, input: &TurnInput) -> Result<(), CallError> {
         // Signed out, Codex would take the prompt into its history all the same.
         if self.session.server.signed_in().await? == Some(false) {
             self.needs_sign_in = true;
@@ -27,20 +27,22 @@ impl Turn<'_> {
             self.transcript.reporter.notice(&warning);
         }
         let briefing: Vec<String> = self.session.retelling.take().into_iter().chain(input.briefing.note()).collect();
-        let wish = Wish::of(prompt);
-        wish.left_out(prompt).into_iter().for_each(|text| self.transcript.reporter.notice(text));
-        let added = match wish {
-            Wish::Say => None,
-            Wish::Init => Some(prompt::init()),
-            Wish::Skill(name) => {
+        let kind = PromptKind::of(prompt);
+        kind.left_out(prompt).into_iter().for_each(|text| self.transcript.reporter.notice(text));
+        let added = match kind {
+            PromptKind::Say => None,
+            PromptKind::Init => Some(prompt::init()),
+            PromptKind::Skill(name) => {
                 let skills = catalog::skills(&mut self.session.server).await?;
                 skills.iter().find(|skill| skill["name"] == name).map(prompt::skill)
             }
-            Wish::Compact => {
-                return self.run_errand(Errand::Compact, "thread/compact/start", json!({}), &briefing).await;
+            PromptKind::Compact => {
+                return self.start_special_turn(TurnKind::Compact, "thread/compact/start", json!({}), &briefing).await;
             }
-            Wish::Review(target) => {
-                return self.run_errand(Errand::Review, "review/start", json!({"target": target}), &briefing).await;
+            PromptKind::Review(target) => {
+                return self
+                    .start_special_turn(TurnKind::Review, "review/start", json!({"target": target}), &briefing)
+                    .await;
             }
         };
         let briefing = briefing.iter().map(|text| prompt::block(text));
@@ -58,7 +60,7 @@ impl Turn<'_> {
 
     /// A command, or a message that comes while the conversation's own turn is not running, waits for the next turn.
     pub(super) fn steer_prompt(&mut self, id: &str, prompt: &Prompt) {
-        if matches!(Wish::of(prompt), Wish::Say) {
+        if matches!(PromptKind::of(prompt), PromptKind::Say) {
             self.steer(&self.session.conversation.id.clone(), prompt::input(prompt), Some(id));
         }
     }
@@ -72,13 +74,13 @@ impl Turn<'_> {
     }
 
     /// These calls take neither settings nor a prompt, so both go ahead of them.
-    async fn run_errand(
+    async fn start_special_turn(
         &mut self,
-        errand: Errand,
+        kind: TurnKind,
         method: &str,
         mut params: Value,
         briefing: &[String],
-    ) -> Result<(), Fault> {
+    ) -> Result<(), CallError> {
         let (server, id) = (&mut self.session.server, &self.session.conversation.id);
         // A review never asks, so nothing but the sandbox can keep it from changing things.
         let mut settings = self.defaults.for_turn(id, &Options { access: Access::Full, ..self.options.clone() });
@@ -91,7 +93,7 @@ impl Turn<'_> {
             server.call("thread/inject_items", json!({"threadId": id, "items": items})).await?;
         }
         params["threadId"] = json!(id);
-        (self.errand, self.awaited) = (errand, Some(server.peer.request(method, params)));
+        (self.kind, self.awaited) = (kind, Some(server.peer.request(method, params)));
         Ok(())
     }
 }

@@ -8,7 +8,8 @@ mod system;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
-use rustix::process::Signal;
+use rustix::io::Errno;
+use rustix::process::{Pid, Signal, test_kill_process};
 
 pub use self::group::Group;
 pub use self::system::{empty_file, list};
@@ -19,6 +20,11 @@ impl Process {
     pub fn ask_to_end(&self) {
         self.signal(Signal::TERM);
         self.signal(Signal::CONT);
+    }
+
+    /// As one does that runs as another user.
+    pub fn refuses_signals(&self) -> bool {
+        Pid::from_raw(self.id).is_some_and(|id| test_kill_process(id) == Err(Errno::PERM))
     }
 
     pub fn kill(&self) {

@@ -78,6 +78,12 @@ impl Process {
         self.kill();
     }
 
+    /// As one does that runs with more rights.
+    pub fn refuses_signals(&self) -> bool {
+        let can_open = |rights| open(self.id.cast_unsigned(), rights).is_some();
+        !can_open(co::PROCESS::TERMINATE) && can_open(co::PROCESS::default())
+    }
+
     /// Does nothing if the process has ended, whoever has its id now.
     pub fn kill(&self) {
         if let Some((process, started)) = open(self.id.cast_unsigned(), co::PROCESS::TERMINATE)

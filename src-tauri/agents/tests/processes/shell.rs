@@ -1,16 +1,15 @@
 //! The Shell agent, with real processes.
 
-#![cfg(target_os = "linux")]
-
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use respool_agents::{Agent, AgentKind, Control, Event, Item, Outcome, Programs, Prompt, Setup, TurnInput};
 use tempfile::TempDir;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinHandle;
+
+use crate::{is_running, until};
 
 struct Thread {
     folder: TempDir,
@@ -87,18 +86,6 @@ impl Turn {
         while self.receive().await {}
         (self.outcome.await.unwrap(), self.text)
     }
-}
-
-async fn until(holds: impl AsyncFn() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !holds().await {
-        assert!(Instant::now() < deadline, "gave up waiting");
-        tokio::time::sleep(Duration::from_millis(5)).await;
-    }
-}
-
-fn is_running(id: u32) -> bool {
-    fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
 }
 
 /// Leaves a job of each kind, each of which writes its id to the file of that name.

@@ -1,43 +1,44 @@
 //! One prompt, from when it is sent until the agent has answered it and all that was steered in.
 
+mod requests;
+mod updates;
+
 use std::collections::HashMap;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, sleep_until};
 
+use self::requests::Request;
+pub use self::requests::{approval, are_plain_files_in};
+use super::Dialect;
 use super::calls::Calls;
 use super::connection::{Connection, Heard};
-use super::cursor;
-use super::opencode::{Grants, Watch};
 use super::prompt::{self, Message};
-use super::requests::Request;
-use super::session::Place;
-use super::string;
+use super::session::SessionPoint;
+use crate::json::string;
 use crate::report::Reporter;
 use crate::rpc::{Incoming, Refusal};
-use crate::{Access, Control, Event, ItemId, Outcome, Prompt, TurnInput};
+use crate::stop::{Controls, StopSignal};
+use crate::{Access, Control, Event, ItemId, Outcome, Prompt};
 
-/// How long an agent has to obey a cancel before it is ended.
-const STOP_PATIENCE: Duration = Duration::from_secs(2);
 /// A cancel that comes before the agent has begun on the prompt is lost.
 const CANCEL_AGAIN: Duration = Duration::from_millis(250);
 
-pub struct Turn<'a> {
-    pub connection: &'a mut Connection,
+pub struct Turn<D: Dialect> {
+    pub connection: Connection<D>,
     pub reporter: Reporter,
-    pub place: Place,
+    pub place: SessionPoint,
     pub access: Access,
     pub calls: Calls,
-    /// Those that wait for the user.
-    pub requests: HashMap<ItemId, Request>,
-    pub steers: Vec<Steer>,
+    pub stop: StopSignal,
+    /// Whether the agent has been told of the stop.
     pub is_stopping: bool,
+    pub state: D::TurnState,
+    requests: HashMap<ItemId, Request<D>>,
+    steers: Vec<Steer>,
     /// The message that the streaming text belongs to, if the agent says.
-    pub message: Value,
-    pub opencode: Watch<'a>,
-    pub cursor: cursor::Watch,
+    message: Value,
     /// The ids of the prompts that have yet to be answered.
     unanswered: Vec<u64>,
     has_reached: bool,
@@ -51,26 +52,27 @@ pub struct Steer {
     request: u64,
 }
 
-impl<'a> Turn<'a> {
+impl<D: Dialect> Turn<D> {
     pub fn new(
-        connection: &'a mut Connection,
+        connection: Connection<D>,
         reporter: Reporter,
-        place: Place,
-        input: &TurnInput,
-        grants: &'a Grants,
+        place: SessionPoint,
+        access: Access,
+        stop: StopSignal,
+        state: D::TurnState,
     ) -> Self {
         Self {
             calls: Calls::new(&connection.folder),
             connection,
             reporter,
             place,
-            access: input.options.access,
+            access,
+            stop,
+            is_stopping: false,
+            state,
             requests: HashMap::new(),
             steers: Vec::new(),
-            is_stopping: false,
             message: Value::Null,
-            opencode: Watch::new(grants),
-            cursor: cursor::Watch::new(&input.todos),
             unanswered: Vec::new(),
             has_reached: false,
             failure: None,
@@ -78,46 +80,34 @@ impl<'a> Turn<'a> {
     }
 
     /// Also returns whether the program is at rest, and so fit for another turn.
-    pub async fn run(mut self, message: Message, controls: &mut UnboundedReceiver<Control>) -> (Outcome, bool) {
-        if let Err(error) = self.store_preface(message.preface).await {
+    pub async fn run(&mut self, message: Message, controls: &mut Controls) -> (Outcome, bool) {
+        if let Err(error) = D::store_preface(self, message.preface).await {
             return (error.into(), false);
         }
         self.send(message.blocks);
-        let (mut cancel_again, mut give_up) = (Instant::now(), Instant::now());
+        let mut cancel_again = Instant::now();
         while !self.unanswered.is_empty() {
             tokio::select! {
-                control = controls.recv(), if !self.is_stopping => match control.unwrap_or(Control::Stop) {
-                    Control::Stop => {
-                        (self.is_stopping, give_up) = (true, Instant::now() + STOP_PATIENCE);
-                        self.cancel();
-                        cancel_again = Instant::now() + CANCEL_AGAIN;
-                    }
+                control = controls.next(), if !self.is_stopping => match control {
+                    Control::Stop => cancel_again = self.cancel(),
                     Control::Answer { request, answer } => self.answer(&request, &answer),
                     Control::Steer { id, prompt } => self.steer(id, prompt),
                 },
-                () = sleep_until(cancel_again), if self.is_stopping => {
-                    if cancel_again >= give_up {
-                        self.settle().await;
-                        return (Outcome::Stopped, false);
-                    }
-                    self.cancel();
-                    cancel_again += CANCEL_AGAIN;
-                }
+                () = sleep_until(cancel_again), if self.is_stopping => cancel_again = self.cancel(),
                 heard = self.connection.next() => match heard {
                     Ok(heard) => self.hear(heard).await,
-                    Err(_) if self.is_stopping => return (Outcome::Stopped, false),
+                    Err(_) if self.stop.is_raised() => return (Outcome::Stopped, false),
                     Err(exit) => return (self.connection.lost(exit).into(), false),
                 },
             }
         }
-        self.withdraw_requests();
-        let is_settled = self.settle().await;
+        self.cancel_requests();
+        let is_fit = D::finish_turn(self).await;
         if self.is_stopping {
-            // Only OpenCode is known to end a command that it was told to give up.
-            return (Outcome::Stopped, is_settled && (self.connection.server.is_some() || !self.calls.any_running()));
+            return (Outcome::Stopped, is_fit && (D::ENDS_CANCELLED_COMMANDS || !self.calls.any_running()));
         }
-        let in_words = self.cursor.failure.map(|cause| self.connection.failure(&cause).into());
-        (self.failure.or(in_words).unwrap_or(Outcome::Completed), is_settled)
+        let in_reply = D::failure_in_reply(&self.state).map(|cause| self.connection.failure(cause).into());
+        (self.failure.take().or(in_reply).unwrap_or(Outcome::Completed), is_fit)
     }
 
     /// Tells the host that the conversation has got to `message`.
@@ -126,9 +116,9 @@ impl<'a> Turn<'a> {
         self.reporter.send(Event::Reached { position: self.place.position(), anchor: self.place.anchor(message) });
     }
 
-    /// For any sign that the agent has the prompt. OpenCode gives a better one, which names the message.
-    pub fn reach_once(&mut self) {
-        if !self.has_reached && self.connection.server.is_none() {
+    /// For any sign that the agent has the prompt.
+    fn reach_once(&mut self) {
+        if !self.has_reached && !D::REPORTS_PROGRESS {
             self.reach(None);
         }
     }
@@ -147,7 +137,7 @@ impl<'a> Turn<'a> {
             Heard::Acp(Incoming::Request { id, method, params }) if !self.is_stopping => {
                 self.take_request(id, &method, &params).await;
             }
-            Heard::Server(event) => self.take_event(&event).await,
+            Heard::Event(event) => D::take_event(self, &event).await,
             other => self.connection.dismiss(other),
         }
     }
@@ -184,16 +174,19 @@ impl<'a> Turn<'a> {
         request
     }
 
-    /// A second prompt joins OpenCode's turn, and would cancel another agent's. A command needs a turn of its own.
+    /// A second prompt joins the turn only if the agent can steer, and else cancels it. A command needs a turn of its own.
     fn steer(&mut self, id: String, prompt: Prompt) {
-        if self.connection.server.is_some() && prompt::command_name(&prompt.text).is_none() {
+        if D::FACTS.can_steer && prompt::command_name(&prompt.text).is_none() {
             let request = self.send(prompt::blocks(&prompt));
             self.steers.push(Steer { id, text: prompt.text, request });
         }
     }
 
-    fn cancel(&mut self) {
+    /// Returns when to say it again.
+    fn cancel(&mut self) -> Instant {
+        self.is_stopping = true;
         self.connection.peer.notify("session/cancel", json!({"sessionId": self.place.session}));
-        self.withdraw_requests();
+        self.cancel_requests();
+        Instant::now() + CANCEL_AGAIN
     }
 }

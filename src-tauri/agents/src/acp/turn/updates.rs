@@ -2,17 +2,17 @@
 
 use serde_json::Value;
 
-use super::calls::item_id;
-use super::turn::Turn;
-use super::{Profile, list, opencode, string, todo};
-use crate::report::{NextCall, Prose};
-use crate::{ContextUse, Event, Reach};
+use super::Turn;
+use crate::acp::calls::content_text;
+use crate::acp::{Dialect, todo};
+use crate::json::{list, string};
+use crate::report::Prose;
+use crate::{ContextUse, Event};
 
-impl Turn<'_> {
-    pub fn take_notification(&mut self, method: &str, params: &Value) {
+impl<D: Dialect> Turn<D> {
+    pub(super) fn take_notification(&mut self, method: &str, params: &Value) {
         if method != "session/update" {
-            self.take_cursor_report(method, params);
-            return;
+            return D::take_notification(self, method, params);
         }
         if params["sessionId"] != self.place.session {
             return;
@@ -39,12 +39,7 @@ impl Turn<'_> {
         let Some(id) = update["toolCallId"].as_str() else { return };
         if self.calls.get(id).is_none() {
             self.reporter.close_drafts();
-            // OpenCode waits only before edits and commands. It announces other calls while the model still writes them.
-            if self.connection.server.is_some() && matches!(string(&update["kind"]), "other" | "think") {
-                let (name, item) = (string(&update["title"]), Some(item_id(id)));
-                let reach = if opencode::BOOKKEEPING.contains(&name) { Reach::Nothing } else { Reach::Anything };
-                drop(self.reporter.pause(NextCall { name, summary: "", files: Vec::new(), reach, item }));
-            }
+            D::see_new_call(self, id, update);
         }
         // A command that was killed by the cancel is reported as completed.
         let (id, item) = self.calls.update(id, update, !self.is_stopping);
@@ -58,20 +53,9 @@ impl Turn<'_> {
         if std::mem::replace(&mut self.message, message) != self.message {
             self.reporter.close_drafts();
         }
-        if self.connection.profile == Profile::Cursor && prose == Prose::Reply {
-            self.cursor.read_reply(&text);
+        if prose == Prose::Reply {
+            D::see_reply(&mut self.state, &text);
         }
         self.reporter.extend(prose, text);
-    }
-}
-
-/// A content block in words.
-pub fn content_text(block: &Value) -> String {
-    match string(&block["type"]) {
-        "text" => string(&block["text"]).into(),
-        "resource" => string(&block["resource"]["text"]).into(),
-        "resource_link" => string(&block["uri"]).into(),
-        kind @ ("image" | "audio") => format!("[{kind}]"),
-        _ => String::new(),
     }
 }
