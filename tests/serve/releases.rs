@@ -11,6 +11,8 @@ const UPDATE: &str = "RESPOOL_UPDATE_FIXTURE";
 /// The database has the project's absolute path, so the scratch folder is mounted at a place that every machine has.
 const PLACE: &str = "/mnt";
 const FOR_EVER_DAYS: u32 = 100_000;
+/// Each released version, with the SHA-256 of its archive. The package keeps its version for a while after a release.
+const RELEASED: &[(&str, &str)] = &[("0.1.0", "7c6edb036ff9de4a0300f2917dd3e7d138d7fcaa8a32bd1264406217fbffbf4e")];
 
 fn serve_in_place(lab: &mut Lab) {
     let mount = format!("mount --bind {:?} {PLACE}", lab.root);
@@ -21,7 +23,17 @@ fn archives() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases")
 }
 
-fn make_archive(archive: &Path) {
+fn archive_of(version: &str) -> PathBuf {
+    archives().join(format!("{version}.tar.gz"))
+}
+
+fn make_archive(version: &str) {
+    let archive = archive_of(version);
+    let is_released = RELEASED.iter().any(|(released, _)| *released == version);
+    assert!(!is_released, "{version} is released, so its archive stays. Raise the version in Cargo.toml first");
+    // This also covers a release that has yet to be listed.
+    assert!(!archive.exists(), "{archive:?} is never overwritten. If {version} is not released, delete it first");
+
     let mut lab = empty_lab();
     lab.sh(r"printf 'one\r\n' >a; printf '\0\377' >binary; mkdir -m 700 empty; ln -s a link");
     serve_in_place(&mut lab);
@@ -67,10 +79,17 @@ fn open_and_rewind(archive: &Path) {
 
 #[test]
 fn every_releases_data_opens_whole_and_rewinds() {
-    let this_version = archives().join(concat!(env!("CARGO_PKG_VERSION"), ".tar.gz"));
+    let version = env!("CARGO_PKG_VERSION");
     if env::var_os(UPDATE).is_some() {
-        make_archive(&this_version);
+        make_archive(version);
     }
-    assert!(this_version.exists(), "this version has no archive. Run: {UPDATE}=1 cargo test --test serve releases");
+    for (released, checksum) in RELEASED {
+        let found = empty_lab().sh(&format!("sha256sum {:?}", archive_of(released)));
+        assert!(found.starts_with(checksum), "the archive of {released} has changed. Restore it from git");
+    }
+    assert!(
+        archive_of(version).exists(),
+        "{version} has no archive. Run: {UPDATE}=1 cargo test --test outside releases"
+    );
     fs::read_dir(archives()).unwrap().for_each(|archive| open_and_rewind(&archive.unwrap().path()));
 }
