@@ -5,7 +5,10 @@
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 rust_version=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' "$root/Cargo.toml")
 node_series=24
-node_home=${XDG_CACHE_HOME:-$HOME/.cache}/respool/node-$node_series
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/respool
+node_home=$cache/node-$node_series
+nextest_version=0.9.143
+nextest_home=$cache/nextest
 
 say() {
   printf '==> %s\n' "$*" >&2
@@ -98,6 +101,24 @@ need_rust_linters() {
   cargo fmt --version >/dev/null 2>&1 && cargo clippy --version >/dev/null 2>&1 && return
   local install=(rustup component add rustfmt clippy ${RUSTUP_TOOLCHAIN:+--toolchain "$RUSTUP_TOOLCHAIN"})
   "${install[@]}" || give_up "rustfmt and clippy could not be installed." "${install[*]}"
+}
+
+nextest_is_ready() {
+  local version
+  read -r _ version _ < <(cargo-nextest --version 2>/dev/null) && at_least "$version" "$nextest_version"
+}
+
+# Built into the user's cache, for Respool alone. It only starts other programs, so it need not be optimised.
+need_nextest() {
+  nextest_is_ready && return
+  export PATH=$nextest_home/bin:$PATH
+  hash -r
+  nextest_is_ready && return
+  say "Building cargo-nextest $nextest_version into $nextest_home, which takes some minutes"
+  local install=(cargo install cargo-nextest --version "$nextest_version" --locked --debug --root "$nextest_home")
+  install+=(--no-default-features --features default-no-update)
+  CARGO_PROFILE_DEV_DEBUG=false "${install[@]}" </dev/null >&2 && hash -r && nextest_is_ready && return
+  give_up "The tests need cargo-nextest $nextest_version or newer, and it could not be built." "${install[*]}"
 }
 
 # Vite takes 20.19 and later of series 20, and anything from 22.12 on.

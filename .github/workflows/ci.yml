@@ -40,10 +40,13 @@ jobs:
       - name: Install Rust
         run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - uses: Swatinem/rust-cache@v2
+        with:
+          # Where scripts/test builds nextest.
+          cache-directories: ~/.cache/respool
 
       - name: Run every suite
         if: runner.os == 'Linux'
-        run: scripts/test
+        run: scripts/test --full
       - name: Bundle
         if: runner.os == 'Linux'
         run: scripts/package

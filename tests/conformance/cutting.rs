@@ -4,33 +4,10 @@ use respool_test_support::{Cli, Rig, text};
 use serde_json::json;
 
 respool_test_support::for_each_cli!(
-    the_model_has_the_kept_turns_after_one_cut_two_cuts_and_a_cut_before_the_first,
     a_cut_reaches_across_a_compaction,
     the_model_is_told_which_files_moved_and_nothing_of_cut_turns,
     the_default_follows_the_agent_and_a_shared_folder_refuses_files_alone,
 );
-
-fn the_model_has_the_kept_turns_after_one_cut_two_cuts_and_a_cut_before_the_first(mut rig: Rig) {
-    let thread = rig.agent_thread("full");
-    let [one, two, _] =
-        ["one", "two", "cut"].map(|name| rig.turn(&thread, &format!("{name}\nRUN echo output-of-{name} | tee {name}")));
-    let used = rig.context_used(&thread);
-    rig.rewind(&thread, &two, "both");
-    assert_eq!(rig.sh("ls"), "one\ntwo");
-    assert!(rig.context_used(&thread) < used);
-    rig.quit();
-    assert_eq!(rig.history(&thread, "three"), ["one", "two", "three"]);
-    assert!(rig.model.heard().contains("done: two") && !rig.model.heard().contains("output-of-cut"));
-
-    rig.rewind(&thread, &two, "conversation");
-    rig.rewind(&thread, &one, "conversation");
-    assert_eq!(rig.history(&thread, "four"), ["one", "four"]);
-
-    rig.call("rewind/apply", json!({"threadId": thread, "turnId": one, "before": true, "scope": "both"}));
-    assert_eq!((rig.sh("ls"), rig.turns(&thread)), (String::new(), Vec::new()));
-    assert_eq!(rig.history(&thread, "five"), ["five"]);
-    assert!(!rig.model.heard().contains("output-of"));
-}
 
 fn a_cut_reaches_across_a_compaction(mut rig: Rig) {
     let thread = rig.agent_thread("edit");

@@ -7,6 +7,7 @@ mod bad_endings;
 mod composing;
 mod cutting;
 mod forks;
+mod smoke;
 mod steps;
 mod tools;
 mod turns;

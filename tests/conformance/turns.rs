@@ -1,39 +1,14 @@
-//! Streaming, tools, stopping, and going on after a crash.
+//! Going on after a crash, a lost session, a refusal or a rest.
 
 use respool_test_support::{ENDLESS, Rig, text, wait_until};
 use serde_json::json;
 
 respool_test_support::for_each_cli!(
-    a_turn_streams_and_calls_tools_and_stop_ends_it_with_its_command,
     a_thread_goes_on_after_its_program_or_respool_is_killed,
     a_vanished_session_is_rebuilt_from_the_record,
     a_refused_request_is_told_and_the_thread_goes_on,
     an_idle_program_is_stopped_and_started_again,
 );
-
-fn a_turn_streams_and_calls_tools_and_stop_ends_it_with_its_command(mut rig: Rig) {
-    let thread = rig.agent_thread("full");
-    rig.turn(&thread, "tools\nRUN echo out-$((6 * 7)) | tee ran\nWRITE written hello");
-    assert_eq!((rig.text("ran").as_deref(), rig.text("written").as_deref()), (Some("out-42"), Some("hello")));
-    assert_eq!(rig.latest(&thread)["reply"], "done: tools");
-    let [ran, wrote] = &rig.items(&thread, "tool")[..] else { panic!("not two calls: {}", rig.latest(&thread)) };
-    assert!(text(&ran["summary"]).contains("echo out-") && text(&ran["output"]).contains("out-42"), "{ran}");
-    assert!(text(&wrote["summary"]) == "written" && text(&wrote["input"]).contains("+hello"), "{wrote}");
-    assert_eq!([&ran["state"], &wrote["state"], &wrote["format"]], ["done", "done", "diff"]);
-
-    let hanging = rig.start(&thread, "hanging\nHANG");
-    rig.await_text(&thread, "reply", "still going");
-    rig.stop(&thread, &hanging);
-
-    let running = rig.start(&thread, &format!("running\nRUN {ENDLESS}"));
-    wait_until("the command", || !rig.processes("300").is_empty() && !rig.items(&thread, "tool").is_empty());
-    rig.stop(&thread, &running);
-    assert_eq!(rig.processes("300"), []);
-    assert_eq!(rig.items(&thread, "tool")[0]["state"], "interrupted");
-    assert_eq!(rig.history(&thread, "next"), ["tools", "hanging", "running", "next"]);
-    rig.quit();
-    assert_eq!(rig.programs(), []);
-}
 
 fn a_thread_goes_on_after_its_program_or_respool_is_killed(mut rig: Rig) {
     let thread = rig.agent_thread("full");

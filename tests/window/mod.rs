@@ -25,6 +25,7 @@ mod rewind;
 mod settings;
 mod sidebar;
 mod slate;
+mod smoke;
 mod sub_threads;
 mod summaries;
 mod system;
