@@ -148,18 +148,30 @@ impl Folder {
             })
     }
 
+    fn subfolder(&self, name: &[u8]) -> Option<&Self> {
+        if let Node::Folder(folder) = &self.entries[self.position(name)?].node { Some(folder) } else { None }
+    }
+
     fn has_own_objects(&self, has: &impl Fn(ObjectId) -> bool) -> bool {
         self.stored.is_some_and(|(tree, here)| [Some(tree.files), tree.notes, here].into_iter().flatten().all(has))
     }
 
     /// A copy of a preview's walk in which whatever the store lacks will be read and written again, along with every
     /// folder above it. `None` if the store lacks nothing.
-    pub fn invalidating_unstored(&self, stored: &Inventory) -> Option<Self> {
+    ///
+    /// `last_stored` is the same folder in the last walk that was stored. What the two share needs no checking.
+    pub fn invalidating_unstored(&self, stored: &Inventory, last_stored: Option<&Self>) -> Option<Self> {
+        if last_stored.is_some_and(|last| std::ptr::eq(self, last)) {
+            return None;
+        }
         let mut entries: Option<Vec<Entry>> = None;
         for (position, entry) in self.entries.iter().enumerate() {
             let invalid = match &entry.node {
                 Node::File(file) => (!stored.has(file.id)).then_some(Node::File(File { settled: false, ..*file })),
-                Node::Folder(folder) => folder.invalidating_unstored(stored).map(Arc::new).map(Node::Folder),
+                Node::Folder(folder) => {
+                    let last_stored = last_stored.and_then(|last| last.subfolder(&entry.name));
+                    folder.invalidating_unstored(stored, last_stored).map(Arc::new).map(Node::Folder)
+                }
                 Node::Skipped(_) => None,
             };
             if let Some(node) = invalid {
@@ -175,7 +187,7 @@ impl Folder {
 
     /// Whether `path`, or a folder above it, was skipped as ignored.
     pub fn ignores(&self, path: &[u8]) -> bool {
-        let (name, rest) = path.split_once_str("/").unwrap_or((path, b""));
+        let (name, rest) = path::split_first(path);
         match self.position(name).map(|position| &self.entries[position].node) {
             Some(Node::Folder(folder)) => folder.ignores(rest),
             node => matches!(node, Some(Node::Skipped(SkipReason::Ignored))),
@@ -184,7 +196,7 @@ impl Folder {
 
     /// A copy in which the file at `path` will be read again, whatever its stamp.
     pub fn invalidating(&self, path: &[u8]) -> Self {
-        let (name, rest) = path.split_once_str("/").unwrap_or((path, b""));
+        let (name, rest) = path::split_first(path);
         let mut entries = self.entries.to_vec();
         match self.position(name).map(|position| &mut entries[position].node) {
             Some(Node::File(file)) => file.settled = false,

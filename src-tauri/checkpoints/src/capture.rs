@@ -9,7 +9,6 @@ use bstr::BString;
 use crate::cache::Folder;
 use crate::error::{Error, Result};
 use crate::format::{self, Entry, Root};
-use crate::id::Kind;
 use crate::lease::Checkpoint;
 use crate::limits::Limits;
 use crate::objects::{Batch, Donor};
@@ -80,7 +79,7 @@ impl Store {
             return Err(Error::Store { path: self.directory().to_owned(), source });
         };
         self.write_one(limits, |batch, _| {
-            let id = content.map(|content| batch.add(Kind::Blob, content)).transpose()?;
+            let id = content.map(|content| batch.add_content(content)).transpose()?;
             let entry = id.map(|id| (name.as_slice(), Entry::File { id, mode: mode & 0o7777 }));
             let (tree, _) = format::write_folder(batch, entry.into_iter())?;
             format::write_root(batch, &Root { tree, mode: PARENT_MODE, skipped: Vec::new() })
@@ -168,7 +167,9 @@ impl Store {
         }
         let inventory = state.inventory.get_or_insert_default();
         if state.previewed.is_some() && !limits.preview {
-            old = old.map(|previewed| previewed.invalidating_unstored(inventory).map_or(previewed, Arc::new));
+            let last_stored = state.last.as_ref().map(|(root, _)| &**root);
+            old = old
+                .map(|previewed| previewed.invalidating_unstored(inventory, last_stored).map_or(previewed, Arc::new));
         }
         let mut total = None;
         if old.is_none() {

@@ -11,7 +11,8 @@ use crate::error::{Error, Obstacle, Result};
 use crate::format::{self, Entry, Listing, SkipReason, Skipped, Tree};
 use crate::id::{CheckpointId, ObjectId};
 use crate::objects::Reader;
-use crate::{case, in_parallel, path, sys};
+use crate::parallel::in_parallel;
+use crate::{case, path, sys};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Change {

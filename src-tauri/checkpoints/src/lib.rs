@@ -19,6 +19,7 @@ mod lease;
 mod limits;
 mod lines;
 mod objects;
+mod parallel;
 mod path;
 mod presence;
 mod prune;
@@ -54,19 +55,4 @@ pub mod os {
     pub use crate::sys::{
         as_bytes, as_path, command, is_executable, make_private, permissions, set_permissions, sync_dir,
     };
-}
-
-/// Runs `work` on the threads that all parallel file work shares.
-fn in_parallel<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    static POOL: std::sync::LazyLock<Option<rayon::ThreadPool>> = std::sync::LazyLock::new(|| {
-        sys::allow_many_open_files();
-        // At least four, so that a small machine keeps working while a thread waits for the disk.
-        let threads = std::thread::available_parallelism().map_or(4, |cores| cores.get().clamp(4, 12));
-        // A walk recurses, and a waiting thread takes on other branches on top of its own.
-        rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(64 << 20).build().ok()
-    });
-    match &*POOL {
-        Some(pool) => pool.install(work),
-        None => work(),
-    }
 }

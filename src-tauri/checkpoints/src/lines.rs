@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use crate::diff::{Change, State};
 use crate::error::{Error, Result, is_cancellation};
-use crate::in_parallel;
 use crate::objects::{Blob, Reader};
+use crate::parallel::in_parallel;
 
 /// As for git, a file is binary if it has a NUL this early.
 const BINARY_WITHIN: usize = 8000;

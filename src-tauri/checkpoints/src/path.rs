@@ -22,3 +22,8 @@ pub fn ancestors(path: &[u8]) -> impl Iterator<Item = &[u8]> {
 pub fn below(path: &[u8]) -> Range<BString> {
     [path, b"/"].concat().into()..[path, b"0"].concat().into()
 }
+
+/// Returns the first name and the rest.
+pub fn split_first(path: &[u8]) -> (&[u8], &[u8]) {
+    path.find_byte(b'/').map_or((path, b""), |slash| (&path[..slash], &path[slash + 1..]))
+}

@@ -52,7 +52,7 @@ impl Store {
         let stored = state.inventory.as_ref().map(|inventory| inventory.ids.clone()).unwrap_or_default();
         drop(state);
 
-        // A restore that begins after this holds its checkpoints. One that is settled after it is known to `keep`.
+        // A restore that begins later holds its checkpoints, so only one that is open now needs its journal read.
         let swept = self.needs_of_open_restore().and_then(|(present, blobs)| {
             let Some(kept) = keep() else { return Ok(()) };
             let mut live = Live { objects: blobs, ..Live::default() };

@@ -13,7 +13,9 @@ use gix_ignore::glob::{Pattern, wildmatch};
 
 pub use repository::{Repositories, Repository};
 
+use crate::error::Result;
 use crate::id::ObjectId;
+use crate::limits::Cancel;
 use crate::path;
 use crate::sys::{self, Dir};
 
@@ -53,7 +55,7 @@ struct Patterns {
 
 impl Rules {
     /// The rules that reach `folder` from outside it. `salt` is whatever else should void earlier verdicts.
-    pub fn around(folder: &Path, repositories: &Repositories, salt: &[u8]) -> Self {
+    pub fn around(folder: &Path, repositories: &Repositories, salt: &[u8], cancel: &Cancel) -> Result<Self> {
         let bare = |prefix: &[u8]| Self {
             prefix: Arc::new(prefix.into()),
             lists: Vec::new(),
@@ -63,19 +65,17 @@ impl Rules {
             fingerprint: ObjectId::digest([salt, prefix]),
         };
         let top = folder.ancestors().find(|ancestor| ancestor.join(sys::as_path(GIT)).symlink_metadata().is_ok());
-        let enclosed = match top {
-            Some(top) if top == folder => return bare(b""),
-            Some(top) => folder
-                .strip_prefix(top)
-                .ok()
-                .and_then(|prefix| bare(&sys::as_bytes(prefix)).down_to_folder(top, repositories.at(top))),
+        let enclosed = match top.and_then(|top| Some((top, folder.strip_prefix(top).ok()?))) {
+            Some((top, _)) if top == folder => return Ok(bare(b"")),
+            Some((top, prefix)) => bare(&sys::as_bytes(prefix)).down_to_folder(top, repositories.at(top, cancel)?),
             None => None,
         };
-        enclosed.unwrap_or_else(|| {
-            let mut rules = bare(b"");
-            rules.push_repository(0, repositories.outside_any());
-            rules
-        })
+        if let Some(enclosed) = enclosed {
+            return Ok(enclosed);
+        }
+        let mut rules = bare(b"");
+        rules.push_repository(0, repositories.outside_any(cancel)?);
+        Ok(rules)
     }
 
     /// Returns `None` if the repository ignores the whole folder. Whoever opens such a folder wants it kept anyway.

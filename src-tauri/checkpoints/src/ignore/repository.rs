@@ -5,16 +5,20 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Output, Stdio};
 use std::sync::Arc;
-use std::{env, fs};
+use std::sync::mpsc::{self, Receiver};
+use std::{env, fs, thread};
 
 use bstr::ByteSlice;
 use parking_lot::Mutex;
 
+use crate::error::{Error, Result, is_cancellation};
 use crate::id::ObjectId;
+use crate::limits::Cancel;
 use crate::sys::{self, Stamp};
 
 /// The repositories that walks of one folder have met, by their top directory.
@@ -46,13 +50,13 @@ struct Tracked {
 }
 
 impl Repositories {
-    pub fn at(&self, top: &Path) -> Arc<Repository> {
-        self.get(Some(top))
+    pub fn at(&self, top: &Path, cancel: &Cancel) -> Result<Arc<Repository>> {
+        self.get(Some(top), cancel)
     }
 
     /// Stands in where there is no repository: the user's global rules, and nothing tracked.
-    pub fn outside_any(&self) -> Arc<Repository> {
-        self.get(None)
+    pub fn outside_any(&self, cancel: &Cancel) -> Result<Arc<Repository>> {
+        self.get(None, cancel)
     }
 
     pub fn forget(&self) {
@@ -63,22 +67,28 @@ impl Repositories {
         self.0.lock().values().filter_map(|repository| repository.settings.packs.clone()).collect()
     }
 
-    fn get(&self, top: Option<&Path>) -> Arc<Repository> {
+    fn get(&self, top: Option<&Path>, cancel: &Cancel) -> Result<Arc<Repository>> {
         let key = top.map(Path::to_owned);
         let known = self.0.lock().get(&key).cloned().filter(|known| known.settings.is_current());
-        let settings = known.as_ref().map_or_else(|| Arc::new(Settings::read(top)), |known| known.settings.clone());
+        let settings = match &known {
+            Some(known) => known.settings.clone(),
+            None => Arc::new(Settings::read(top, cancel)?),
+        };
         let index = settings.index.as_deref().and_then(Stamp::of);
         if let Some(known) = known.filter(|known| known.index == index) {
-            return known;
+            return Ok(known);
         }
         // Without --sparse, git would expand a sparse index, and might fetch objects to do so.
-        let list = || git(top, &["ls-files", "-z", "--sparse"]).or_else(|| git(top, &["ls-files", "-z"]));
-        let tracked = if index.is_some() { list() } else { Some(Vec::new()) }.map(Tracked::parse);
+        let list = || match git(top, &["ls-files", "-z", "--sparse"], cancel)? {
+            None => git(top, &["ls-files", "-z"], cancel),
+            listed => Ok(listed),
+        };
+        let tracked = if index.is_some() { list()? } else { Some(Vec::new()) }.map(Tracked::parse);
         let repository = Arc::new(Repository { settings, index, tracked });
         if repository.is_readable() {
             self.0.lock().insert(key, repository.clone());
         }
-        repository
+        Ok(repository)
     }
 }
 
@@ -125,7 +135,7 @@ impl Tracked {
 }
 
 impl Settings {
-    fn read(top: Option<&Path>) -> Self {
+    fn read(top: Option<&Path>, cancel: &Cancel) -> Result<Self> {
         let base = top.unwrap_or(Path::new("/"));
         let home = env::home_dir().unwrap_or_default();
         let user =
@@ -133,7 +143,7 @@ impl Settings {
         let mut sources = vec![home.join(".gitconfig"), user.join("git/config")];
         let mut settings = Self { ignore_files: vec![user.join("git/ignore")], ..Self::default() };
 
-        let config = git(top, &["config", "--list", "--show-origin", "-z"]).unwrap_or_default();
+        let config = git(top, &["config", "--list", "--show-origin", "-z"], cancel)?.unwrap_or_default();
         let fields: Vec<&[u8]> = config.split_str("\0").collect();
         for [origin, setting] in fields.as_chunks().0 {
             sources.extend(origin.strip_prefix(b"file:").map(|file| base.join(sys::as_path(file))));
@@ -150,8 +160,8 @@ impl Settings {
             // Where git cannot say, the usual places are the best guess.
             let wanted =
                 ["rev-parse", "--git-path", "index", "--git-path", "objects/pack", "--git-path", "info/exclude"];
-            let places =
-                git(Some(top), &wanted).unwrap_or_else(|| b".git/index\n.git/objects/pack\n.git/info/exclude".into());
+            let places = git(Some(top), &wanted, cancel)?
+                .unwrap_or_else(|| b".git/index\n.git/objects/pack\n.git/info/exclude".into());
             let mut places = places.lines().map(|place| top.join(sys::as_path(place)));
             (settings.index, settings.packs) = (places.next(), places.next());
             settings.ignore_files.extend(places);
@@ -162,7 +172,7 @@ impl Settings {
         sources.sort();
         sources.dedup();
         settings.sources = sources.into_iter().map(|source| (source.clone(), Stamp::of(&source))).collect();
-        settings
+        Ok(settings)
     }
 
     fn is_current(&self) -> bool {
@@ -176,7 +186,7 @@ fn read_regular(file: &Path) -> Vec<u8> {
 }
 
 /// Runs a git command that writes nothing and runs nothing that the repository names.
-fn git(top: Option<&Path>, arguments: &[&str]) -> Option<Vec<u8>> {
+fn git(top: Option<&Path>, arguments: &[&str], cancel: &Cancel) -> Result<Option<Vec<u8>>> {
     let mut git = sys::command("git");
     let redirects_git = |name: &OsString| {
         let name = name.as_encoded_bytes();
@@ -190,10 +200,37 @@ fn git(top: Option<&Path>, arguments: &[&str]) -> Option<Vec<u8>> {
         Some(top) => git.current_dir(top).args(["--git-dir=.git", "--work-tree=."]),
         None => git.current_dir("/"),
     };
-    match git.args(arguments).stdin(Stdio::null()).output() {
-        Ok(output) if output.status.success() => return Some(output.stdout),
+    match output_of(git.args(arguments), cancel)? {
+        Ok(output) if output.status.success() => return Ok(Some(output.stdout)),
         Ok(output) => tracing::warn!("git {} in {top:?}: {}", arguments[0], output.stderr.trim_ascii().as_bstr()),
         Err(error) => tracing::warn!("could not run git: {error}"),
     }
-    None
+    Ok(None)
+}
+
+/// As [`Command::output`], but a cancel ends the program.
+fn output_of(command: &mut Command, cancel: &Cancel) -> Result<io::Result<Output>> {
+    fn read_all(pipe: Option<impl Read + Send + 'static>) -> io::Result<Receiver<io::Result<Vec<u8>>>> {
+        let (sender, receiver) = mpsc::channel();
+        let (mut pipe, mut bytes) = (pipe.ok_or(io::ErrorKind::BrokenPipe)?, Vec::new());
+        thread::Builder::new().spawn(move || sender.send(pipe.read_to_end(&mut bytes).map(|_| bytes)))?;
+        Ok(receiver)
+    }
+    let mut child = match command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn() {
+        Ok(child) => child,
+        Err(error) => return Ok(Err(error)),
+    };
+    let mut finish = || {
+        let pipes = [read_all(child.stdout.take())?, read_all(child.stderr.take())?];
+        let [stdout, stderr] = pipes.map(|pipe| cancel.wait_for(|patience| pipe.recv_timeout(patience).ok()));
+        let (stdout, stderr) = (stdout.map_err(io::Error::other)??, stderr.map_err(io::Error::other)??);
+        Ok(Output { stdout, stderr, status: child.wait()? })
+    };
+    match finish() {
+        Err(error) => {
+            let _ = child.kill().and_then(|()| child.wait());
+            if is_cancellation(&error) { Err(Error::Cancelled) } else { Ok(Err(error)) }
+        }
+        output => Ok(output),
+    }
 }

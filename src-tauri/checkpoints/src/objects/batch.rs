@@ -10,7 +10,7 @@ use super::blob::Blob;
 use super::inventory::{Inventory, Written};
 use super::pack::{self, Builder};
 use super::unstored::{Origin, Unstored, UnstoredObject};
-use super::{Donor, Layout, Objects};
+use super::{Donor, LARGE_BYTES, Layout, Objects};
 use crate::error::{InStore, Result};
 use crate::id::{Kind, ObjectId};
 use crate::limits::Limits;
@@ -86,6 +86,16 @@ impl<'a> Batch<'a> {
             self.hold(self.unstored.refer(id, origin(id)));
         }
         Ok(Some(id))
+    }
+
+    /// Adds a blob of any size that has no other copy.
+    pub fn add_content(&self, content: &[u8]) -> Result<ObjectId> {
+        let size = content.len() as u64;
+        if self.limits.preview || size <= LARGE_BYTES {
+            return self.add(Kind::Blob, content);
+        }
+        let id = ObjectId::of(Kind::Blob, content);
+        if self.stored.has(id) { Ok(id) } else { self.store_loose(id, size, content).map(|_| id) }
     }
 
     /// Returns once everything that was added is on disk. A preview's objects last as long as the result.

@@ -12,8 +12,9 @@ use crate::error::{Obstacle, Result};
 use crate::format::{SkipReason, Skipped};
 use crate::id::CheckpointId;
 use crate::objects::Reader;
+use crate::parallel::in_parallel;
+use crate::path;
 use crate::sys::{self, Dir};
-use crate::{in_parallel, path};
 
 const OWNER_WRITES: u32 = 0o200;
 

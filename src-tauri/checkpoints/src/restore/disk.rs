@@ -12,9 +12,10 @@ use crate::error::{Obstacle, Result};
 use crate::id::{Kind, ObjectId};
 use crate::limits::Cancel;
 use crate::objects::Blob;
+use crate::parallel::in_parallel;
+use crate::path;
 use crate::store::Store;
 use crate::sys::{self, Dir, Stat, Type, if_present, was_free};
-use crate::{in_parallel, path};
 
 /// Past this many changes, one sync of the whole file system is cheaper than one for each file and folder.
 const BULK_CHANGES: usize = 64;

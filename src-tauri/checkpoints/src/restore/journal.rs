@@ -13,11 +13,12 @@ use serde::{Deserialize, Serialize};
 
 use super::disk::{Disk, Step};
 use crate::diff::Change;
-use crate::error::{InStore, Obstacle, Result};
+use crate::error::{Error, InStore, Obstacle, Result};
 use crate::id::{CheckpointId, ObjectId};
 use crate::objects::{JOURNAL_FILE, Layout, Reader};
+use crate::parallel::in_parallel;
+use crate::path;
 use crate::sys;
-use crate::{in_parallel, path};
 
 /// What the owner needs of a folder to work in it.
 pub const OPEN: u32 = 0o700;
@@ -64,28 +65,41 @@ impl Journal {
     }
 
     /// Opens the folders that going back makes writable, and writes the new files under their scratch names.
-    pub fn stage(&self, disk: &Disk, reader: &Reader) -> Step {
-        for change in &self.changes {
+    ///
+    /// Notes in `begun` each change that it gets to, and stops early after a cancel.
+    pub fn stage(&self, disk: &Disk, reader: &Reader, begun: &Mutex<Vec<usize>>) -> Step {
+        let begin = |index: usize| {
+            let cancelled = |error: Error| Obstacle { path: self.changes[index].path.clone(), why: error.to_string() };
+            reader.cancel.check().map(|()| begun.lock().push(index)).map_err(cancelled)
+        };
+        for (index, change) in self.changes.iter().enumerate() {
             if let Some(now) = change.from.folder_mode() {
+                begin(index)?;
                 disk.set_folder_mode(&change.path, change.to.folder_mode().unwrap_or(now) | OPEN)?;
             }
         }
         self.for_each_in_parallel(|index, change| {
             let Some(id) = change.to.content() else { return Ok(()) };
-            reader
-                .cancel
-                .check()
-                .map_err(|cancelled| Obstacle { path: change.path.clone(), why: cancelled.to_string() })?;
+            begin(index)?;
             let damaged = || Obstacle { path: change.path.clone(), why: "is damaged in the checkpoint".into() };
-            disk.write(
-                &self.staged(index),
-                &change.path,
-                change.to,
-                reader.blob(id).ok_or_else(damaged)?,
-                reader.cancel,
-            )
+            let blob = reader.blob(id).ok_or_else(damaged)?;
+            disk.write(&self.staged(index), &change.path, change.to, blob, reader.cancel)
         })?;
         disk.sync(self.homes.iter().map(|home| home.as_slice()))
+    }
+
+    /// Takes back [`Self::stage`], in a time that depends only on how far that got.
+    pub fn unstage(&self, disk: &Disk, begun: &[usize]) -> Step {
+        let files = begun.iter().filter(|&&index| self.changes[index].to.is_file());
+        disk.remove_files(&files.map(|&index| self.staged(index)).collect::<Vec<_>>())?;
+        let mut folders: Vec<&[u8]> = begun.iter().map(|&index| self.home(index)).collect();
+        for Change { path, from, .. } in begun.iter().rev().map(|&index| &self.changes[index]) {
+            if let Some(mode) = from.folder_mode() {
+                disk.set_folder_mode(path, mode)?;
+                folders.push(path);
+            }
+        }
+        disk.sync(folders.into_iter())
     }
 
     /// Moves the old files aside and the new ones in. Notes in `moved` each change whose old file has left.

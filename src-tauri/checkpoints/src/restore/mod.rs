@@ -178,9 +178,15 @@ impl Restore {
         let folder = store.open_folder_for(&journal)?;
         let (disk, moved) = (Disk::new(store, &folder.root, journal.changes.len()), Mutex::default());
         journal.save(store.layout())?;
-        let apply = || {
-            let staged = store.objects.read(cancel, |reader| journal.stage(&disk, reader).map_err(blocked));
-            cancel.check().and(staged)?;
+        let begun = Mutex::default();
+        let staged = store.objects.read(cancel, |reader| journal.stage(&disk, reader, &begun).map_err(blocked));
+        if let Err(failure) = cancel.check().and(staged) {
+            let begun = begun.into_inner();
+            folder.check_still_mounted()?;
+            let unstaged = journal.unstage(&Disk::new(store, &folder.root, begun.len()), &begun);
+            return store.close_journal(&folder, unstaged).and(Err(failure));
+        }
+        let swap = || {
             folder.check_still_mounted()?;
             journal.swap(&disk, &moved).map_err(blocked)?;
             let edited = journal.edited_meanwhile(&disk);
@@ -188,7 +194,7 @@ impl Restore {
             edited.iter().for_each(|obstacle| store.invalidate(&obstacle.path));
             if edited.is_empty() { folder.check_still_mounted() } else { Err(Error::Blocked(edited)) }
         };
-        apply().or_else(|failure| store.roll_back(&journal, &folder, Some(&moved.lock())).and(Err(failure)))
+        swap().or_else(|failure| store.roll_back(&journal, &folder, Some(&moved.lock())).and(Err(failure)))
     }
 }
 

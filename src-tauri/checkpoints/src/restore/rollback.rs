@@ -16,8 +16,9 @@ use crate::error::Obstacle;
 use crate::format::NEW_FOLDER_MODE;
 use crate::id::CheckpointId;
 use crate::objects::Reader;
+use crate::parallel::in_parallel;
+use crate::path;
 use crate::sys::Type;
-use crate::{in_parallel, path};
 
 pub struct Rollback<'a> {
     pub journal: &'a Journal,

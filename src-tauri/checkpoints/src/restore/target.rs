@@ -48,7 +48,7 @@ impl Adjustment<'_> {
         let entry = |root: &Root| Some(Entry::Folder { tree: root.tree, mode: root.mode });
         let ignoring = match self.store.only {
             Some(_) => Ignoring::Nothing,
-            None => Ignoring::By(Rules::around(&self.store.folder, &self.store.repositories, b"")),
+            None => Ignoring::By(Rules::around(&self.store.folder, &self.store.repositories, b"", self.reader.cancel)?),
         };
         if present.tree != target.tree
             && let Some(listing) = self.adjust_inside(b"", entry(&present), entry(&target), ignoring)?
@@ -71,7 +71,10 @@ impl Adjustment<'_> {
     ) -> Result<Option<Listing>> {
         let (now, mut then) = (self.list(path, present)?, self.list(path, target)?);
         if let (Ignoring::By(rules), true) = (&mut ignoring, now.contains_key(GIT)) {
-            rules.add_repository(path, self.store.repositories.at(&self.store.folder.join(sys::as_path(path))));
+            rules.add_repository(
+                path,
+                self.store.repositories.at(&self.store.folder.join(sys::as_path(path)), self.reader.cancel)?,
+            );
         }
         let mut has_changed = false;
         let mut adjust = |this: &mut Self, then: &mut Listing, name: &[u8], ignoring: &Ignoring| {
@@ -136,9 +139,8 @@ impl Adjustment<'_> {
     fn returned(&mut self, path: &BString, present: Option<Entry>, reason: SkipReason) -> Result<Option<Entry>> {
         let skipped = Some(Entry::Skipped(reason));
         let wanted = self.returning.get(path).copied();
-        let first_name =
-            |below: &BString| below[path.len() + 1..].split(|&byte| byte == b'/').next().map(BString::from);
-        let names: BTreeSet<BString> = self.returning_below(path).filter_map(first_name).collect();
+        let first_name = |below: &BString| path::split_first(&below[path.len() + 1..]).0.into();
+        let names: BTreeSet<BString> = self.returning_below(path).map(first_name).collect();
         let is_file_in_the_way = wanted.is_none() && State::of(present).is_file();
         if matches!(present, Some(Entry::Skipped(_))) || is_file_in_the_way || (wanted.is_none() && names.is_empty()) {
             return Ok(skipped);

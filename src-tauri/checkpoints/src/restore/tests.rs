@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use respool_test_support::{Scratch, Snapshot};
 
-use crate::{Cancel, CheckpointId, Limits, Restore, Scan, Store};
+use super::journal::Journal;
+use crate::objects::JOURNAL_FILE;
+use crate::{Cancel, CheckpointId, Error, Limits, Pruning, Restore, Scan, Store};
 
 fn limits() -> Limits {
     Limits {
@@ -159,4 +161,83 @@ fn an_edit_between_a_crash_and_the_next_run_is_kept_beside_the_old_file() {
         "mine mine mine now now"
     );
     assert_eq!(bench.scratch.sh("find . -name '.respool-*'"), "");
+}
+
+/// What a `git clean` removes, if the project's own files are all tracked.
+const CLEAN: &str = "find . -name '.respool-*' -prune -exec rm -r {} +";
+
+#[test]
+fn a_crash_at_any_step_is_rolled_back_without_the_scratch_files() {
+    let bench = Bench::new();
+    for last in 0.. {
+        let store = bench.store_with(move |step| fail_if(step >= last));
+        let finished = bench.prepare(&store).apply("token").is_ok();
+        bench.scratch.sh(CLEAN);
+        open(&bench.scratch).settle(false).unwrap();
+        bench.assert_is(&bench.now, last);
+        if finished {
+            return assert!(last > 40, "the restore took too few steps to prove much");
+        }
+    }
+}
+
+#[test]
+fn a_crash_at_any_step_of_a_rollback_from_the_store_is_settled_by_the_next_run() {
+    let scratch = Scratch::default();
+    scratch.sh("mkdir -m 750 untracked ../outside; echo then | tee edited taken untracked/x ../outside/x");
+    let target = open(&scratch).capture(Scan::Everywhere, &limits(), &|_| {}).unwrap().id();
+    let now = "echo now | tee edited taken untracked/x; rm -f taken.before-rewind";
+    scratch.sh(&format!("{now}; mv taken taken.before-rewind; echo mine >taken"));
+    let wanted = scratch.files();
+    let bench = Bench { scratch, target, then: Snapshot::new(), now: wanted };
+    for last in 0.. {
+        bench.scratch.sh(now);
+        bench.prepare(&open(&bench.scratch)).apply("token").unwrap();
+        bench.scratch.sh(&format!("{CLEAN}; rm -r untracked; echo mine >taken"));
+        let finished = bench.store_with(move |step| fail_if(step >= last)).settle(false).is_ok();
+        if last % 2 == 0 {
+            bench.scratch.sh(CLEAN);
+        }
+        open(&bench.scratch).settle(false).unwrap();
+        bench.assert_is(&bench.now, last);
+        if finished {
+            return assert!(last > 20, "the rollback took too few steps to prove much");
+        }
+    }
+}
+
+#[test]
+fn a_journal_of_the_first_release_is_kept_whole_by_a_pruning_and_rolled_back_from_the_store() {
+    let bench = Bench::new();
+    bench.prepare(&open(&bench.scratch)).apply("token").unwrap();
+    let store = open(&bench.scratch);
+    let journal = Journal::load(store.layout()).unwrap().unwrap();
+    store.layout().save(JOURNAL_FILE, &journal).unwrap();
+    assert_eq!(Journal::load(store.layout()).unwrap().unwrap().present, None);
+    bench.scratch.sh(&format!("rm ../data/store/mounts-1; {CLEAN}"));
+
+    store.prune(Pruning { keep_latest: false, thorough: true }, || Some(Vec::new())).unwrap();
+    store.settle(false).unwrap();
+    bench.assert_is(&bench.now, 0);
+}
+
+#[test]
+fn a_cancel_at_any_step_leaves_the_folder_as_it_was_until_the_files_begin_to_move() {
+    let bench = Bench::new();
+    for moment in 0.. {
+        let cancelled = Arc::new(AtomicBool::new(false));
+        let asked = cancelled.clone();
+        let limits = Limits { cancel: Cancel::when(move || asked.load(Ordering::SeqCst)), ..limits() };
+        let store = bench.store_with(move |step| {
+            cancelled.fetch_or(step == moment, Ordering::SeqCst);
+            Ok(())
+        });
+        let Err(error) = store.prepare_restore(bench.target, &limits).unwrap().apply("token") else {
+            store.settle(true).unwrap();
+            assert!(moment > 10, "too few cancels were heeded to prove much");
+            return bench.assert_is(&bench.then, moment);
+        };
+        assert!(matches!(error, Error::Cancelled), "{error}");
+        bench.assert_is(&bench.now, moment);
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bstr::{BString, ByteSlice};
+use bstr::BString;
 use rayon::prelude::*;
 
 use super::file::{Outcome, read_link};
@@ -14,8 +14,9 @@ use crate::format::{self, SkipReason};
 use crate::id::ObjectId;
 use crate::ignore::GIT;
 use crate::objects::Batch;
+use crate::parallel::in_parallel;
+use crate::path;
 use crate::sys::{Dir, Stamp, Type};
-use crate::{in_parallel, path};
 
 impl Walk<'_> {
     /// Adds to the result of a walk those of `paths` that it ignored. Returns `None` if there are none.
@@ -54,7 +55,7 @@ impl Walk<'_> {
     ) -> Result<Arc<Folder>, Failure> {
         let mut by_name: BTreeMap<&[u8], Vec<&[u8]>> = BTreeMap::new();
         for path in wanted {
-            let (name, rest) = path.split_once_str("/").unwrap_or((path, b""));
+            let (name, rest) = path::split_first(path);
             by_name.entry(name).or_default().push(rest);
         }
         let visit = |Entry { name, node }: Entry| {

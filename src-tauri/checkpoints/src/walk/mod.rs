@@ -22,8 +22,9 @@ use crate::id::ObjectId;
 use crate::ignore::{GIT, IGNORE_FILE, Repositories, Rules, Verdict, read_ignore_file};
 use crate::limits::Limits;
 use crate::objects::Batch;
+use crate::parallel::in_parallel;
+use crate::path;
 use crate::sys::{self, Dir, Stat, Type};
-use crate::{in_parallel, path};
 
 /// Deeper folders are skipped, which bounds the stack and the open directories.
 const MAX_DEPTH: usize = 200;
@@ -110,7 +111,7 @@ impl Walk<'_> {
             met_changed_hard_link: AtomicBool::new(false),
         };
         let salt = [&self.limits.max_file_bytes.to_le_bytes(), self.mounts].concat();
-        let rules = Rules::around(self.folder, self.repositories, &salt);
+        let rules = Rules::around(self.folder, self.repositories, &salt, &self.limits.cancel)?;
         let root = in_parallel(|| walker.scan(dir, b"", 0, &rules, false, old, self.focus.is_some()));
         let root = root.map_err(|failure| self.failure_of_root(failure))?;
         if root.totals.files > self.limits.max_files {
@@ -172,7 +173,8 @@ impl Walker<'_> {
         let mut rules = if only_tracked { Cow::Owned(inherited.for_tracked_only()) } else { Cow::Borrowed(inherited) };
         let mut git = SkipReason::Repository;
         if has(GIT) {
-            let repository = self.walk.repositories.at(&self.walk.folder.join(sys::as_path(path)));
+            let repository =
+                self.walk.repositories.at(&self.walk.folder.join(sys::as_path(path)), &self.walk.limits.cancel)?;
             if !repository.is_readable() {
                 git = SkipReason::UnreadableRepository;
             }

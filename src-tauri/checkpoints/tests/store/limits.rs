@@ -1,4 +1,6 @@
-use respool_checkpoints::{Error, SkipReason};
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::*;
 
@@ -41,4 +43,49 @@ fn a_restart_reads_no_file_again_but_sees_every_change() {
     let after = store.capture(Scan::WhereChanged, &limits(), &|_| panic!("it started from nothing")).unwrap().id();
     let changes = store.changes(before, after).unwrap();
     assert_eq!(changes.iter().map(|change| change.path.to_string()).collect::<Vec<_>>(), ["d/x"]);
+}
+
+/// Limits under which `write` runs again and again while a file is read, since that is when a cancel is asked about.
+fn while_writing(scratch: &Scratch, write: impl Fn(&File, u64) + Send + Sync + 'static) -> Limits {
+    let (file, count) = (File::options().write(true).open(scratch.folder.join("large")).unwrap(), AtomicU64::new(1));
+    let cancel = Cancel::when(move || {
+        write(&file, count.fetch_add(1, Ordering::SeqCst));
+        false
+    });
+    Limits { cancel, ..limits() }
+}
+
+#[test]
+fn a_large_file_that_keeps_being_rewritten_is_skipped_as_that_and_tried_again() {
+    let scratch = Scratch::default();
+    scratch.sh("mkdir d; head -c 5000000 /dev/zero >d/large; ln -s d/large large");
+    let store = open(&scratch, "store");
+    let overwriting = while_writing(&scratch, |file, count| file.write_all_at(&count.to_le_bytes(), 0).unwrap());
+    let truncating = while_writing(&scratch, |file, count| file.set_len(4_900_000 - count).unwrap());
+    for limits in [overwriting, truncating] {
+        for preview in [true, false] {
+            let checkpoint = store.capture(Scan::Everywhere, &Limits { preview, ..limits.clone() }, &|_| {}).unwrap();
+            assert_eq!(skipped(&checkpoint.skipped), [("d/large".into(), SkipReason::Changing)]);
+        }
+    }
+    assert!(store.bytes().unwrap() < 5000, "a torn copy was stored");
+    let next = store.capture(Scan::WhereChanged, &limits(), &|_| {}).unwrap();
+    assert!(state(&store, &next, "d/large").is_file());
+
+    let appending = while_writing(&scratch, |file, count| file.set_len(5_000_000 + count).unwrap());
+    assert_eq!(store.capture(Scan::Everywhere, &appending, &|_| {}).unwrap().skipped, []);
+}
+
+#[test]
+fn the_size_of_some_checkpoints_is_what_a_pruning_leaves() {
+    let scratch = Scratch::default();
+    let store = open(&scratch, "store");
+    let ids = [(); 3].map(|()| {
+        scratch.sh("head -c 300000 /dev/urandom >small; head -c 4200000 /dev/urandom >large; cp small copy");
+        capture(&store).id()
+    });
+    let foreseen = store.bytes_of(&ids[1..]).unwrap();
+    prune_all_but(&store, &ids[1..]);
+    assert!(foreseen.abs_diff(store.bytes().unwrap()) < 10_000, "{foreseen} against {:?}", store.bytes());
+    assert_eq!(store.bytes_of(&ids[..1]).unwrap(), 0);
 }

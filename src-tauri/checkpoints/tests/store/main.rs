@@ -2,15 +2,24 @@
 
 #![cfg(target_os = "linux")]
 
+mod away;
+mod cancel;
 mod edits;
 mod ignore;
 mod limits;
+mod one_file;
+mod preview;
 mod restore;
+mod returning;
+mod rollback;
 mod watcher;
 
 use std::sync::Arc;
 
-use respool_checkpoints::{Cancel, Checkpoint, CheckpointId, Limits, Restore, Scan, Store};
+use respool_checkpoints::{
+    Cancel, Checkpoint, CheckpointId, Content, Error, Found, Limits, Pruning, Restore, Scan, SkipReason, Skipped,
+    State, Store,
+};
 use respool_test_support::Scratch;
 
 fn limits() -> Limits {
@@ -34,6 +43,45 @@ fn open(scratch: &Scratch, name: &str) -> Arc<Store> {
 
 fn capture(store: &Store) -> Checkpoint {
     store.capture(Scan::Everywhere, &limits(), &|_| {}).unwrap()
+}
+
+fn previewing() -> Limits {
+    Limits { preview: true, ..limits() }
+}
+
+fn preview(store: &Store) -> Checkpoint {
+    store.capture(Scan::Everywhere, &previewing(), &|_| {}).unwrap()
+}
+
+/// Every file of the store `name`, with its content.
+fn stored(scratch: &Scratch, name: &str) -> String {
+    scratch.sh(&format!("find ../data/{name} -type f -exec cksum {{}} + 2>/dev/null | sort"))
+}
+
+fn prune_all_but(store: &Store, kept: &[CheckpointId]) {
+    store.prune(Pruning { keep_latest: false, thorough: true }, || Some(kept.to_vec())).unwrap();
+}
+
+fn state(store: &Store, checkpoint: &Checkpoint, path: &str) -> State {
+    match store.find(checkpoint.id(), path.as_bytes()).unwrap() {
+        Found::State(state) => state,
+        other => panic!("{path} is {other:?}"),
+    }
+}
+
+fn text(store: &Store, checkpoint: &Checkpoint, path: &str) -> Result<String, Error> {
+    match store.content(state(store, checkpoint, path), &path.into())? {
+        Some(Content::Whole(content)) => Ok(String::from_utf8(content).unwrap().trim().to_owned()),
+        _ => panic!("{path} is no small file"),
+    }
+}
+
+fn changed_paths(store: &Store, from: &Checkpoint, to: &Checkpoint) -> Vec<String> {
+    store.changes(from.id(), to.id()).unwrap().iter().map(|change| change.path.to_string()).collect()
+}
+
+fn skipped(skipped: &[Skipped]) -> Vec<(String, SkipReason)> {
+    skipped.iter().map(|skipped| (skipped.path.to_string(), skipped.reason)).collect()
 }
 
 /// Returns the checkpoint that undoes it.

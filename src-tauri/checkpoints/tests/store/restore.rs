@@ -1,7 +1,6 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use respool_checkpoints::{Pruning, SkipReason, Skipped};
 use respool_test_support::Snapshot;
 
 use super::edits::Editor;
