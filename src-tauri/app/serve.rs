@@ -1,42 +1,68 @@
 //! JSON-RPC 2.0 on standard input and output, one object a line.
 
+use std::collections::HashMap;
 use std::io::{self, BufRead, Read, Write};
 use std::sync::{Arc, mpsc};
 use std::thread;
+use std::time::Duration;
 
 use respool_engine::Engine;
 use respool_engine::api::{ApiError, ErrorCode};
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
 
 const MAX_LINE_BYTES: u64 = 32_000_000;
+/// How long the last answers may take to be read, once Respool was asked to quit.
+const LAST_WORDS: Duration = Duration::from_millis(200);
 
 pub fn run() -> crate::Outcome {
     let runtime = Runtime::new()?;
     let (output, writer) = Output::start();
     let notifications = output.clone();
     let engine = Engine::open(runtime.handle().clone(), move |notification| notifications.send(json!(notification)))?;
-    let served = runtime.block_on(answer_calls(&engine, &output));
+    let mut running = JoinSet::new();
+    let mut quit = Box::pin(crate::asked_to_quit());
+    // At the end of the input, the calls that were made are still answered. Only a signal cuts them short.
+    let (served, was_asked_to_quit) = runtime.block_on(async {
+        tokio::select! {
+            biased;
+            asked = &mut quit => (asked, true),
+            served = answer_calls(&engine, &output, &mut running) => (served, false),
+        }
+    });
     engine.shut_down();
-    output.close();
-    let _ = writer.join();
+    runtime.block_on(async {
+        let last_words = async {
+            let _ = tokio::time::timeout(LAST_WORDS / 2, running.join_all()).await;
+            output.close();
+            let _ = tokio::task::spawn_blocking(move || writer.join()).await;
+        };
+        let given_up = async {
+            if !was_asked_to_quit {
+                let _ = quit.await;
+            }
+            tokio::time::sleep(LAST_WORDS).await;
+        };
+        tokio::select! {
+            () = last_words => {}
+            () = given_up => {}
+        }
+    });
     runtime.shutdown_background();
     Ok(served?)
 }
 
-async fn answer_calls(engine: &Arc<Engine>, output: &Output) -> io::Result<()> {
+async fn answer_calls(engine: &Arc<Engine>, output: &Output, running: &mut JoinSet<()>) -> io::Result<()> {
     let (sender, mut requests) = tokio::sync::mpsc::channel(64);
     thread::spawn(move || {
         while let Some(request) = read_request(&mut io::stdin().lock()).transpose()
             && sender.blocking_send(request).is_ok()
         {}
     });
-    let mut running = JoinSet::new();
-    let mut quit = std::pin::pin!(crate::asked_to_quit());
     let ended = loop {
         tokio::select! {
-            asked = &mut quit => break asked,
             Some(_) = running.join_next() => {}
             request = requests.recv() => match request {
                 None => break Ok(()),
@@ -54,7 +80,7 @@ async fn answer_calls(engine: &Arc<Engine>, output: &Output) -> io::Result<()> {
             },
         }
     };
-    running.join_all().await;
+    while running.join_next().await.is_some() {}
     ended
 }
 
@@ -63,7 +89,7 @@ enum Request {
     Call {
         id: Option<Value>,
         method: String,
-        params: Value,
+        params: Box<RawValue>,
     },
     Invalid {
         id: Value,
@@ -94,23 +120,32 @@ fn parse(line: &[u8]) -> Request {
         let way_out = r#"send one object a line, such as {"jsonrpc":"2.0","id":1,"method":"thread/list"}"#;
         Request::Invalid { id, error: ApiError::new(code, format!("{cause}; {way_out}")) }
     };
-    let mut fields = match serde_json::from_slice(line) {
-        Ok(Value::Object(fields)) => fields,
-        Ok(_) => return invalid(Value::Null, ErrorCode::InvalidRequest, "the line is not a JSON object"),
+    // The parameters stay text, since a tree of JSON values takes many times its memory.
+    let fields: HashMap<String, &RawValue> = match serde_json::from_slice(line) {
+        Ok(fields) => fields,
+        Err(_) if serde_json::from_slice::<&RawValue>(line).is_ok() => {
+            return invalid(Value::Null, ErrorCode::InvalidRequest, "the line is not a JSON object");
+        }
         Err(error) => return invalid(Value::Null, ErrorCode::ParseError, &format!("the line is not JSON ({error})")),
     };
-    let id = fields.remove("id");
-    if !matches!(id, None | Some(Value::Null | Value::Number(_) | Value::String(_))) {
+    let text = |name: &str| serde_json::from_str::<String>(fields.get(name)?.get()).ok();
+    let plain = |id: &&RawValue| {
+        let is_plain = !id.get().starts_with(['[', '{', 't', 'f']);
+        is_plain.then(|| serde_json::from_str::<Value>(id.get()).ok()).flatten().ok_or(())
+    };
+    let Ok(id) = fields.get("id").map(plain).transpose() else {
         return invalid(Value::Null, ErrorCode::InvalidRequest, "`id` must be a number or a string");
-    }
-    if fields.get("jsonrpc") != Some(&json!("2.0")) {
+    };
+    if text("jsonrpc").as_deref() != Some("2.0") {
         return invalid(id.unwrap_or_default(), ErrorCode::InvalidRequest, r#"`jsonrpc` must be "2.0""#);
     }
-    match fields.remove("method") {
-        Some(Value::String(method)) => {
-            Request::Call { id, method, params: fields.remove("params").unwrap_or_default() }
-        }
-        _ => invalid(id.unwrap_or_default(), ErrorCode::InvalidRequest, "`method` must be a string"),
+    match text("method") {
+        Some(method) => Request::Call {
+            id,
+            method,
+            params: fields.get("params").map_or_else(Box::default, |&params| params.to_owned()),
+        },
+        None => invalid(id.unwrap_or_default(), ErrorCode::InvalidRequest, "`method` must be a string"),
     }
 }
 

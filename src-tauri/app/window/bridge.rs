@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use respool_engine::Engine;
-use respool_engine::api::{ApiError, Notification};
+use respool_engine::api::{ApiError, ErrorCode, Notification};
 use serde_json::Value;
 use tauri::State;
 use tauri::ipc::Channel;
@@ -45,7 +45,8 @@ impl Folders {
 
 #[tauri::command]
 pub async fn call(engine: State<'_, Arc<Engine>>, method: String, params: Value) -> Result<Value, ApiError> {
-    engine.call(&method, params).await
+    let params = serde_json::value::to_raw_value(&params);
+    engine.call(&method, params.map_err(|error| ApiError::new(ErrorCode::InvalidParams, error.to_string()))?).await
 }
 
 #[tauri::command]

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use respool_engine::Engine;
-use serde_json::Value;
 use tauri::{AppHandle, Manager, RunEvent, WindowEvent};
 use tauri_plugin_dialog::{DialogExt, MessageDialogButtons, MessageDialogKind};
 
@@ -30,7 +29,7 @@ pub async fn quit(app: AppHandle) {
         return;
     }
     // A database that cannot be read must not keep the window open.
-    let list = app.state::<Arc<Engine>>().call("thread/list", Value::Null).await.unwrap_or_default();
+    let list = app.state::<Arc<Engine>>().call("thread/list", Box::default()).await.unwrap_or_default();
     let working = list["threads"].as_array().into_iter().flatten().filter(|thread| thread["working"] == true);
     let titles: Vec<_> = working.filter_map(|thread| thread["title"].as_str()).collect();
     if titles.is_empty() {

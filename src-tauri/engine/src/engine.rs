@@ -1,43 +1,60 @@
-use std::collections::HashMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering};
-use std::thread;
-use std::time::SystemTime;
+//! Wires the owners together, starts them, and shuts them down.
+//!
+//! Locks are taken in this order: a folder's (an origin's before its worktree's), the pause of pruning, the running
+//! turns, a store's, and last the database's writer. None is held while a hook, git or an agent's turn is waited for.
 
-use parking_lot::Mutex;
-use respool_agents::{Agent, AgentKind, Programs, Setup};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use respool_agents::Programs;
+use serde_json::Value;
+use serde_json::value::RawValue;
 use tokio::runtime::Handle;
 
-use crate::agents::Catalogs;
-use crate::api::Notification;
-use crate::data_directory::{DataDirectory, OpenError};
-use crate::db::{self, Db, ThreadRow};
-use crate::dispatch::Order;
+use crate::api::{Api, Effect, Handlers, Order};
+use crate::back::Back;
+use crate::changes::Commits;
+use crate::db::{self, DataDirectory, Db};
 use crate::folders::Folders;
-use crate::housekeeping::Housekeeping;
-use crate::ids::ThreadId;
-use crate::jobs::Jobs;
-use crate::tools;
-use crate::turns::Turns;
+use crate::history::TimeMachine;
+use crate::housekeeping::{Housekeeping, Schedule};
+use crate::ledger::Clock;
+use crate::model::{Cancel, Event, Events, Notification, OpenError, Result};
+use crate::settings::{AgentSettings, Preferences};
+use crate::slate::Slates;
+use crate::threads::Threads;
+use crate::tools::{self, Tools};
+use crate::turns::{Agents, JobKind, Jobs, Turns};
+use crate::worktrees::Worktrees;
+
+/// From the start of quitting: when the calls that are still under way are cancelled, when they and the turns are no
+/// longer waited for, and when nothing is. Whatever is cut short then is put right at the next start.
+const QUIT_CANCELS: Duration = Duration::from_secs(1);
+const QUIT_STOPS_WAITING: Duration = Duration::from_millis(4200);
+const QUIT_RETURNS: Duration = Duration::from_millis(4600);
+const POLL: Duration = Duration::from_millis(5);
 
 /// Everything behind the API. Make one with [`Engine::open`], and use it through [`Engine::call`].
 pub struct Engine {
-    pub(crate) db: Db,
-    pub(crate) data: DataDirectory,
-    pub(crate) runtime: Handle,
-    pub(crate) order: Order,
-    pub(crate) folders: Folders,
-    pub(crate) turns: Turns,
-    pub(crate) housekeeping: Housekeeping,
-    pub(crate) agents: Mutex<HashMap<ThreadId, Arc<dyn Agent>>>,
-    pub(crate) programs: Programs,
-    pub(crate) catalogs: Catalogs,
-    pub(crate) tools: tools::Server,
-    /// Those of slates' buttons, by the button's id.
-    pub(crate) commands: Jobs,
-    pub(crate) summaries: Jobs,
-    pub(crate) listener: Arc<dyn Fn(Notification) + Send + Sync>,
-    clock: AtomicI64,
+    owners: Arc<Owners>,
+    api: Api,
+    schedule: Arc<Schedule>,
+    _tools: Arc<Tools>,
+    _data: DataDirectory,
+}
+
+/// The floors below the features.
+pub(crate) struct Owners {
+    pub events: Events,
+    pub quitting: Cancel,
+    pub db: Arc<Db>,
+    pub clock: Arc<Clock>,
+    pub folders: Arc<Folders>,
+    pub agents: Arc<Agents>,
+    pub jobs: Arc<Jobs>,
+    pub turns: Arc<Turns>,
 }
 
 impl Engine {
@@ -48,94 +65,132 @@ impl Engine {
         runtime: Handle,
         listener: impl Fn(Notification) + Send + Sync + 'static,
     ) -> Result<Arc<Self>, OpenError> {
-        let data = DataDirectory::lock()?;
-        let db = Db::open(&data.path)?;
-        let latest_tick = db::ledger::latest_tick(&db.read()).map_err(|source| db.open_error(source))?;
-        let programs = Programs::default();
-        let commands = db::settings::agent_commands(&db.read()).map_err(|source| db.open_error(source))?;
-        commands.into_iter().for_each(|(agent, command)| programs.set_command(agent, Some(command)));
-        let (order, starting) = Order::held();
-        let engine = Arc::new(Self {
-            db,
-            data,
-            runtime,
-            order,
-            folders: Folders::default(),
-            turns: Turns::default(),
-            housekeeping: Housekeeping::default(),
-            agents: Mutex::default(),
-            programs,
-            catalogs: Catalogs::default(),
-            tools: tools::Server::default(),
-            commands: Jobs::default(),
-            summaries: Jobs::default(),
-            listener: Arc::new(listener),
-            clock: AtomicI64::new(latest_tick),
+        let data = DataDirectory::lock(db::data_directory()?)?;
+        let owners = Arc::new(Owners::new(data.path.clone(), runtime.clone())?);
+        let (handlers, tools) = owners.features();
+        let (order, schedule) = (Arc::new(Order::new(runtime, owners.quitting.clone())), Arc::new(Schedule::default()));
+
+        let server = tools::Server::new(&tools);
+        owners.agents.offer_tools(move |thread| server.for_thread(thread));
+        let (due, calls, turns) = (schedule.clone(), order.clone(), Arc::downgrade(&owners.turns));
+        owners.events.listen(move |event| match event {
+            Event::Notification(notification) => listener(notification.clone()),
+            Event::AgentWantsTurn(thread) => {
+                let (turns, thread) = (turns.clone(), thread.clone());
+                // In the thread's line, so that it does not begin in the middle of a rewind. It runs unawaited.
+                drop(calls.run(thread.to_string(), Effect::Writes, move |_| {
+                    let offered = turns.upgrade().map_or(Ok(()), |turns| turns.offer_turn(&thread));
+                    offered.inspect_err(|error| tracing::error!("no turn for the agent: {error}"))
+                }));
+            }
+            _ => due.hear(event),
         });
-        let background = engine.clone();
+
+        let background = (owners.clone(), order.clone(), handlers.housekeeping.clone(), schedule.clone());
         let start = move || {
-            if let Err(error) = background.settle_restores().and(background.close_interrupted_turns()) {
+            let (owners, order, housekeeping, schedule) = background;
+            if let Err(error) = owners.folders.settle_all().and(owners.turns.recover()) {
                 tracing::error!("could not recover from the last run: {error}");
             }
-            drop(starting);
-            background.keep_house();
+            order.open();
+            housekeeping.keep_running(&schedule);
         };
         thread::Builder::new().name("housekeeping".into()).spawn(start).map_err(OpenError::Thread)?;
-        Ok(engine)
+        Ok(Arc::new(Self {
+            owners,
+            api: Api { handlers: Arc::new(handlers), order },
+            schedule,
+            _tools: tools,
+            _data: data,
+        }))
     }
 
-    /// Stops the running turns, saves them, and ends the agents. Call it from outside the async runtime.
+    /// The call takes its place in line at once, and runs to its end even if the future is dropped.
+    pub fn call(&self, method: &str, params: Box<RawValue>) -> impl Future<Output = Result<Value>> + use<> {
+        self.api.call(method, params)
+    }
+
+    /// Stops all work, saves it, and ends the agents, within five seconds. Call it from outside the async runtime.
     pub fn shut_down(&self) {
-        self.housekeeping.stop();
-        self.runtime.block_on(self.order.close());
-        self.turns.stop_all();
-        self.commands.stop_all();
-        self.summaries.stop_all();
-        let agents: Vec<_> = self.agents.lock().drain().map(|(_, agent)| agent).collect();
-        let closing: Vec<_> =
-            agents.into_iter().map(|agent| self.runtime.spawn(async move { agent.close().await })).collect();
-        self.db.close();
-        self.folders.rest_all();
-        closing.into_iter().for_each(|agent| drop(self.runtime.block_on(agent)));
-    }
+        let (began, Owners { quitting, db, folders, agents, jobs, turns, .. }) = (Instant::now(), &*self.owners);
+        self.schedule.stop();
+        self.api.order.close();
+        turns.stop_all();
+        jobs.stop(|_, kind| *kind != JobKind::Commit);
+        self.api.order.wait(began + QUIT_CANCELS);
+        quitting.cancel();
+        self.api.order.wait(began + QUIT_STOPS_WAITING);
+        turns.wait(began + QUIT_STOPS_WAITING);
+        jobs.wait(began + QUIT_STOPS_WAITING);
 
-    pub(crate) fn notify(&self, notification: Notification) {
-        (self.listener)(notification);
-    }
-
-    pub(crate) fn notify_changed<'a>(&self, threads: impl IntoIterator<Item = &'a ThreadId>) {
-        threads.into_iter().for_each(|thread| self.notify(Notification::ThreadChanged { thread_id: thread.clone() }));
-    }
-
-    /// A number greater than any before it. Unlike the time of day, it never steps back or repeats.
-    /// The one just below it is never given out, and so stands for the moment before.
-    pub(crate) fn tick(&self) -> i64 {
-        self.clock.fetch_add(2, Ordering::SeqCst) + 2
-    }
-
-    pub(crate) fn agent(self: &Arc<Self>, thread: &ThreadRow) -> Arc<dyn Agent> {
-        let create = || {
-            let _runtime = self.runtime.enter();
-            let tools = (thread.agent != AgentKind::Shell).then(|| self.tool_server(&thread.id)).transpose();
-            let tools = tools.inspect_err(|error| tracing::error!("this agent goes without Respool's tools: {error}"));
-            thread.agent.create(Setup { tools: tools.ok().flatten(), ..self.setup(&thread.id, &thread.folder) })
-        };
-        self.agents.lock().entry(thread.id.clone()).or_insert_with(create).clone()
-    }
-
-    pub(crate) fn setup(self: &Arc<Self>, thread: &ThreadId, folder: &str) -> Setup {
-        let (engine, id) = (Arc::downgrade(self), thread.clone());
-        Setup {
-            thread_key: thread.to_string(),
-            folder: folder.into(),
-            programs: self.programs.clone(),
-            tools: None,
-            wake: Arc::new(move || engine.upgrade().iter().for_each(|engine| engine.offer_turn(&id))),
+        let (db, folders) = (db.clone(), folders.clone());
+        let saving = thread::spawn(move || {
+            db.close();
+            // A first checkpoint that was cancelled removes what it had written.
+            while folders.is_warming_up() {
+                thread::sleep(POLL);
+            }
+            folders.rest_all();
+        });
+        agents.close_all(began + QUIT_RETURNS);
+        while !saving.is_finished() && began.elapsed() < QUIT_RETURNS {
+            thread::sleep(POLL);
         }
     }
 }
 
-/// Milliseconds since 1970.
-pub fn now() -> i64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as i64)
+impl Owners {
+    /// `data` must have its symlinks resolved.
+    pub fn new(data: PathBuf, runtime: Handle) -> Result<Self, OpenError> {
+        let (events, quitting) = (Events::default(), Cancel::new());
+        let db = Arc::new(Db::open(&data, events.clone())?);
+        let clock = Arc::new(db.read_at_start(Clock::resume)?);
+        let folders =
+            Arc::new(Folders::new(db.clone(), clock.clone(), events.clone(), runtime.clone(), data, quitting.clone()));
+        let programs = Programs::default();
+        for (agent, command) in db.read_at_start(db::settings::agent_commands)? {
+            programs.set_command(agent, Some(command));
+        }
+        let (agents, jobs) =
+            (Arc::new(Agents::new(programs, runtime, events.clone())), Arc::new(Jobs::new(quitting.clone())));
+        let turns = Arc::new(Turns::new(
+            db.clone(),
+            clock.clone(),
+            folders.clone(),
+            agents.clone(),
+            jobs.clone(),
+            events.clone(),
+        ));
+        Ok(Self { events, quitting, db, clock, folders, agents, jobs, turns })
+    }
+
+    /// Gives each feature the owners that it needs, and no other.
+    pub fn features(&self) -> (Handlers, Arc<Tools>) {
+        /// `Type { a, b; c: value }`, where `a` and `b` are shared from the variables of those names.
+        macro_rules! with {
+            ($name:ident { $($owner:ident),* $(; $field:ident: $value:expr)? }) => {
+                $name { $($owner: $owner.clone(),)* $($field: $value)? }
+            };
+        }
+        let Self { events, db, clock, folders, agents, jobs, turns, .. } = self;
+        let worktrees = Arc::new(with!(Worktrees { db, clock, folders }));
+        let threads = Arc::new(with!(Threads { db, clock, folders, agents, jobs, worktrees, turns }));
+        let time_machine = Arc::new(with!(TimeMachine { db, folders }));
+        let back = Arc::new(with!(Back { db, clock, folders, agents, jobs, threads }));
+        let slates = Arc::new(with!(Slates { db, folders, agents, jobs, turns, events }));
+        let tools = Arc::new(with!(Tools { db, agents, jobs, turns, threads, slates, time_machine, back }));
+        let handlers = Handlers {
+            agents: with!(AgentSettings { db, folders, agents; catalogs: Default::default() }),
+            commits: with!(Commits { db, folders, jobs, events }),
+            housekeeping: Arc::new(Housekeeping::new(db.clone(), folders.clone(), events.clone())),
+            preferences: with!(Preferences { db, folders, turns }),
+            turns: turns.clone(),
+            back,
+            slates,
+            threads,
+            time_machine,
+            worktrees,
+        };
+        (handlers, tools)
+    }
 }

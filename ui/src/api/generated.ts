@@ -14,6 +14,7 @@ export type Calls = {
   "thread/rename": { params: ThreadRenameParams; result: Empty };
   "thread/configure": { params: ThreadConfigureParams; result: Empty };
   "thread/mark": { params: ThreadMarkParams; result: Empty };
+  "thread/locate": { params: LocateParams; result: Thread };
   "thread/search": { params: SearchParams; result: SearchResults };
   "thread/export": { params: ThreadParams; result: Export };
   "thread/previewDelete": { params: ThreadParams; result: DeletePlan };
@@ -203,6 +204,11 @@ export type Cause = "rewind" | "summary" | "clear" | "restore";
 
 export type ChangeCount = { files: number, added: number, removed: number, };
 
+/**
+ * What happened to a file. The wire names each kind for what going back does about it.
+ */
+export type ChangeKind = "restore" | "remove" | "bringBack";
+
 export type ChangedFileParams = { threadId: ThreadId, path: string, };
 
 export type Changes = {
@@ -300,7 +306,7 @@ picks?: { [key in string]: Pick }, };
  */
 export type Empty = Record<symbol, never>;
 
-export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "unsavedWork" | "diskFull" | "internal";
+export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "unsavedWork" | "diskFull" | "stopped" | "internal";
 
 export type ErrorData = { code: ErrorCode,
 /**
@@ -316,16 +322,11 @@ export type Export = { markdown: string, };
 
 export type Figure = { label: string, value: Scalar, note?: string, };
 
-/**
- * What going back does to a file. Read forwards, it was changed, added or deleted.
- */
-export type FileAction = "restore" | "remove" | "bringBack";
-
 export type FileChange = {
 /**
  * Relative to the thread's folder.
  */
-path: string, action: FileAction,
+path: string, action: ChangeKind,
 /**
  * Lines that the changes being taken back added.
  */
@@ -339,7 +340,7 @@ removed: number,
  */
 counted: boolean,
 /**
- * Whether an edit that was made outside any turn goes back with it.
+ * Whether an edit that no turn made, such as the user's own, goes back with it.
  */
 outsideTurns: boolean, };
 
@@ -393,6 +394,12 @@ query: string,
  * Looks at the folder first, instead of going by its latest checkpoint.
  */
 refresh?: boolean, };
+
+export type FolderAway = {
+/**
+ * Where a symlink that was left on its path leads.
+ */
+foundAt: string | null, };
 
 export type ForkParams = { threadId: ThreadId,
 /**
@@ -473,11 +480,26 @@ export type KeptState = { id: StateId,
 /**
  * False for one that was saved before files moved, which is kept for 30 days.
  */
-named: boolean, label: string, checkpoint: string, thread: NamedThread | null,
+named: boolean, label: string, checkpoint: string,
+/**
+ * What the checkpoint is of, for `diff/list`: the thread's folder, or one file that its checkpoints do not hold.
+ */
+folder: string, thread: NamedThread | null,
 /**
  * Milliseconds since 1970.
  */
 at: number, };
+
+export type LocateParams = { threadId: ThreadId,
+/**
+ * Where the thread's folder is now.
+ */
+folder: string, };
+
+/**
+ * A prompt that Respool wrote.
+ */
+export type Message = { "type": "report", status: TurnStatus, error: string | null, reply: string, } | { "type": "slate", label: string, text: string, values: Record<string, unknown>, };
 
 export type Model = { id: string, name: string,
 /**
@@ -604,7 +626,11 @@ export type QueuedPrompt = {
 /**
  * The id that its turn will have.
  */
-turnId: TurnId, text: string, images: Array<ImageId>, startedBy: Starter, sender: NamedThread | null, };
+turnId: TurnId, text: string, images: Array<ImageId>, startedBy: Starter, sender: NamedThread | null,
+/**
+ * As a turn's.
+ */
+message: Message | null, };
 
 export type RequestAnswerParams = { requestId: RequestId, allow: boolean,
 /**
@@ -859,7 +885,11 @@ queue: Array<QueuedPrompt>,
 /**
  * Why no turn can run in the folder just now, and the way out.
  */
-folderProblem: string | null, id: ThreadId, title: string,
+folderProblem: string | null,
+/**
+ * Set if that is because the folder was moved or deleted, or its disk is not mounted.
+ */
+folderAway: FolderAway | null, id: ThreadId, title: string,
 /**
  * Absolute, with symlinks resolved.
  */
@@ -1003,6 +1033,10 @@ prompt: string, images: Array<ImageId>, startedBy: Starter,
  */
 sender: NamedThread | null,
 /**
+ * For a report or a press on the slate, the parts that `prompt` words for the model.
+ */
+message: Message | null,
+/**
  * The text of the last reply.
  */
 reply: string, items: Array<TurnItem>, status: TurnStatus,
@@ -1112,7 +1146,7 @@ path: string,
 /**
  * Null if the file was kept.
  */
-action: FileAction | null, };
+action: ChangeKind | null, };
 
 export type Warning = { code: ErrorCode, message: string, threads: Array<NamedThread>, };
 

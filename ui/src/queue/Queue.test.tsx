@@ -10,7 +10,7 @@ import { Queue } from "./Queue";
 const target = { threadId: "thread", turnId: "queued" };
 const thread = aThread({
   working: true,
-  queue: [{ turnId: "queued", text: "later", images: [], startedBy: "user", sender: null }],
+  queue: [{ turnId: "queued", text: "later", images: [], startedBy: "user", sender: null, message: null }],
 });
 const press = (name: string) => user.click(screen.getByRole("button", { name }));
 const draft = () => renderHook(() => useDraft("thread")).result.current.text;

@@ -10,7 +10,7 @@ import { Waiting } from "../parts/components/Spinner";
 import { StoredImages } from "../parts/images/StoredImages";
 import { count } from "../parts/lib/format";
 import { attempt } from "../parts/refusals/attempt";
-import { messageIn } from "./message";
+import { describeMessage } from "./message";
 import { PromptEditor } from "./PromptEditor";
 import styles from "./Queue.module.css";
 import { steer, useIsSteering } from "./steering";
@@ -54,7 +54,7 @@ export function Queue({ thread }: { thread: Thread }) {
 function Queued({ thread, prompt }: { thread: Thread; prompt: QueuedPrompt }) {
   const { turnId, text, images } = prompt;
   const [editing, setEditing] = useState(false);
-  const message = messageIn(prompt);
+  const message = describeMessage(text, prompt);
   const canSteer = useAgent(thread.agent)?.canSteer && thread.working && thread.status !== "queued" && !message;
   const steering = useIsSteering(thread, turnId);
   if (editing) return <PromptEditor threadId={thread.id} prompt={prompt} onClose={() => setEditing(false)} />;

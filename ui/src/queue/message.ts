@@ -1,8 +1,8 @@
 import { CornerDownRight, CornerLeftUp, type LucideIcon, PanelRight } from "lucide-react";
-import type { QueuedPrompt } from "../api/generated";
+import type { Message, QueuedPrompt } from "../api/generated";
 
-/** A prompt that the user did not type. */
-export interface Message {
+/** How a prompt that the user did not type is shown. */
+export interface ShownMessage {
   icon: LucideIcon;
   /** The words before the sender's name. */
   kind: string;
@@ -14,34 +14,48 @@ export interface Message {
   values?: string;
 }
 
-const REPORT = /^(has finished|was stopped|failed \(.*?\))\. (?:It gave no reply\.$|Its reply:\n\n)/;
-const PRESS = /^I pressed “(.*?)” on the slate\.\n\n(.*?)(?:\n\nThe slate's values: (\{[^\n]*))?$/s;
+export type Origin = Pick<QueuedPrompt, "startedBy" | "sender" | "message">;
 
-/** Parts what was said from the words that the engine puts around it for the model. Any other text stays whole. */
-export function messageIn(prompt: Pick<QueuedPrompt, "text" | "startedBy" | "sender">): Message | undefined {
-  const { text, startedBy, sender } = prompt;
+/** `text` is what the model reads. It is shown only where no `message` says the same without the engine's words. */
+export function describeMessage(text: string, { startedBy, sender, message }: Origin): ShownMessage | undefined {
   switch (startedBy) {
     case "report": {
-      const mark = `” (${sender?.id}) `;
-      const said = text.includes(mark) ? text.slice(text.indexOf(mark) + mark.length) : "";
-      const [opening, ending] = REPORT.exec(said) ?? [];
+      const report = message?.type === "report" ? message : undefined;
       return {
         icon: CornerLeftUp,
         kind: "Report from",
         sender: sender?.title,
-        ending: ending === "has finished" ? undefined : ending,
-        body: opening ? said.slice(opening.length) : text,
+        ending: report && endingOf(report),
+        body: report?.reply ?? text,
       };
     }
     case "parent":
       return { icon: CornerDownRight, kind: "Message from", sender: sender?.title, body: text };
     case "slate": {
-      const [, label, body = text, values] = PRESS.exec(text) ?? [];
-      return { icon: PanelRight, kind: "From the slate:", sender: label, body, values };
+      const press = message?.type === "slate" ? message : undefined;
+      return {
+        icon: PanelRight,
+        kind: "From the slate:",
+        sender: press?.label,
+        body: press?.text ?? text,
+        values: press && Object.keys(press.values).length > 0 ? JSON.stringify(press.values) : undefined,
+      };
     }
     case "user":
     case "agent":
     case "summary":
       return undefined;
+  }
+}
+
+function endingOf({ status, error }: Extract<Message, { type: "report" }>): string | undefined {
+  switch (status) {
+    case "running":
+    case "completed":
+      return undefined;
+    case "stopped":
+      return "was stopped";
+    case "failed":
+      return error ? `failed (${error.replaceAll("\n", " ")})` : "failed";
   }
 }

@@ -1,12 +1,12 @@
 // A plan always describes the changes that it takes back. Where the user thinks of changes arriving, it is reversed.
 
-import type { FileAction, FileChange, Pick, Span } from "../api/generated";
+import type { ChangeKind, FileChange, Pick, Span } from "../api/generated";
 import { showDiff } from "../parts/diff/DiffDialog";
 
 export interface Direction {
   heading: string;
   reversed: boolean;
-  actions: Record<FileAction, string>;
+  actions: Record<ChangeKind, string>;
   picks: Record<Pick, string>;
   /** What the user might expect to move, and does not. */
   limits?: string;

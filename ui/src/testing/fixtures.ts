@@ -7,6 +7,8 @@ export function aTurn(number: number, changes: Partial<Turn> = {}): Turn {
     prompt: `prompt ${number}`,
     images: [],
     startedBy: "user",
+    sender: null,
+    message: null,
     reply: "",
     items: [],
     status: "completed",

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { call } from "../api/backend";
 import { toApiError } from "../api/errors";
-import type { FileAction, Pick, ThreadId } from "../api/generated";
+import type { ChangeKind, Pick, ThreadId } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { Callout } from "../parts/components/Callout";
 import { Radios } from "../parts/components/Fields";
@@ -10,7 +10,7 @@ import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { showToast } from "../parts/overlays/toast";
 import { Refusal } from "../parts/refusals/Refusal";
 
-const OUTCOMES: Record<FileAction, (path: string) => string> = {
+const OUTCOMES: Record<ChangeKind, (path: string) => string> = {
   restore: (path) => `Undid the last edit to ${path}.`,
   remove: (path) => `Undid the last edit: ${path} is removed.`,
   bringBack: (path) => `Undid the last edit: ${path} is back.`,

@@ -1,14 +1,12 @@
 import type { ReactNode } from "react";
-import type { ImageId, Turn } from "../api/generated";
+import type { ImageId } from "../api/generated";
 import { AGENTS } from "../parts/agents/kinds";
 import { Fold } from "../parts/components/Fold";
 import { StoredImages } from "../parts/images/StoredImages";
 import { Markdown } from "../parts/markdown/Markdown";
 import { selectThread, useSummary } from "../parts/threads/store";
-import { type Message, messageIn } from "../queue/message";
+import { describeMessage, type Origin, type ShownMessage } from "../queue/message";
 import styles from "./Prompt.module.css";
-
-type Origin = Pick<Turn, "startedBy" | "sender">;
 
 interface Props {
   text: string;
@@ -23,7 +21,7 @@ interface Props {
 
 /** What the agent was sent. */
 export function Prompt({ text, images, from, script, steered, caption }: Props) {
-  const message = from && messageIn({ text, startedBy: from.startedBy, sender: from.sender });
+  const message = from && describeMessage(text, from);
   return (
     <div className={styles.prompt} data-steered={steered} data-message={Boolean(message)}>
       <div>
@@ -43,7 +41,7 @@ function Words({ text, script }: { text: string; script?: boolean }) {
   return script ? <pre>{text}</pre> : <p dir="auto">{text}</p>;
 }
 
-function MessageView({ message, from, script }: { message: Message; from: Origin; script?: boolean }) {
+function MessageView({ message, from, script }: { message: ShownMessage; from: Origin; script?: boolean }) {
   const { icon: Icon, kind, sender, ending, body, values } = message;
   const thread = useSummary(from.sender?.id);
   const isReport = from.startedBy === "report";

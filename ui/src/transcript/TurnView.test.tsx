@@ -41,6 +41,19 @@ test("a steered message shows with its images", async () => {
   expect(screen.getByRole("img", { name: "Image 1" }).src).toBe("data:image/png;base64,AAAA");
 });
 
+test("a report shows what the sub-thread said, and not the words that the model reads", () => {
+  const page = show(
+    aTurn(1, {
+      prompt: "for the model",
+      startedBy: "report",
+      sender: { id: "child", title: "Tests" },
+      message: { type: "report", status: "stopped", error: null, reply: "3 passed" },
+    }),
+  );
+  expect(page.textContent).toContain("Report from Tests, which was stopped3 passed");
+  expect(page.textContent).not.toContain("for the model");
+});
+
 test("why turns have no checkpoint is said once for a run of them", () => {
   const lost = (checkpointProblem: string) => ({ hasCheckpoint: false, checkpointProblem });
   show(

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
+use serde_json::value::to_raw_value;
 use ts_rs::{Config, TS};
 
-use super::*;
-use crate::dispatch::decode;
+use super::calls;
+use crate::model::*;
 
 const MANUAL: &str = include_str!("../../../../docs/api.md");
 
@@ -37,8 +38,8 @@ fn the_manual_lists_every_call_with_its_parameters_and_every_notification() {
         real.insert(name);
     };
     macro_rules! check_each {
-        ($($effect:ident $name:literal $handler:ident($params:ident) -> $result:ident;)*) => {$(
-            check($name, decode::<$params>(json!({"unknown": 0})).err().unwrap());
+        ($($effect:ident $name:literal $owner:ident.$handler:ident($params:ident $(, $cancel:ident)?) -> $result:ident $(, if $fits:ident)?;)*) => {$(
+            check($name, decode::<$params>(&to_raw_value(&json!({"unknown": 0})).unwrap()).err().unwrap());
         )*};
     }
     calls!(check_each);

@@ -1,112 +1,87 @@
-//! The API that the window and `respool serve` share: its types, and the table of its calls.
+//! The API that the window and `respool serve` share: the table of its calls, and the order that they run in.
 
-mod agent;
-mod changes;
-mod error;
-mod files;
-mod history;
+mod dispatch;
 #[cfg(test)]
 mod manual;
-mod notification;
-mod rewind;
-mod search;
-mod settings;
-mod slate;
-mod thread;
-mod turn;
+mod order;
 #[cfg(test)]
 mod typescript;
 
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+pub(crate) use self::dispatch::{Api, Handlers};
+pub(crate) use self::order::{Effect, Order};
+pub use crate::model::{ApiError, ErrorCode, Notification};
 
-pub use agent::*;
-pub use changes::*;
-pub use error::*;
-pub use files::*;
-pub use history::*;
-pub use notification::*;
-pub use rewind::*;
-pub use search::*;
-pub use settings::*;
-pub use slate::*;
-pub use thread::*;
-pub use turn::*;
-
-/// The parameters of a call that takes none, and the result of a call that has none.
-#[derive(Debug, Serialize, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub struct Empty {}
-
-/// Hands every call to the macro `$each`: whether it reads or writes, its name, handler, parameters and result.
+/// Hands every call to the macro `$each`: its [`Effect`], its name, its handler's owner and name, its parameters and its
+/// result. A handler with `cancel` can be stopped, and `if` names a check of the parameters' size.
 macro_rules! calls {
     ($each:ident) => {
         $each! {
-            Reads "agent/list" list_agents(Empty) -> AgentList;
-            Reads "agent/inspect" inspect_agent(AgentParams) -> AgentHealth;
-            Writes "agent/configure" configure_agent(AgentConfigureParams) -> AgentInfo;
-            Reads "agent/catalog" read_catalog(CatalogParams) -> Catalog;
-            Reads "session/list" list_sessions(SessionListParams) -> SessionList;
-            Adds "session/import" import_session(SessionImportParams) -> Thread;
-            Writes "thread/create" create_thread(ThreadCreateParams) -> Thread;
-            Reads "thread/list" list_threads(ThreadListParams) -> ThreadList;
-            Reads "thread/read" read_thread(ThreadReadParams) -> Thread;
-            Reads "thread/open" open_thread(ThreadParams) -> Empty;
-            Writes "thread/rename" rename_thread(ThreadRenameParams) -> Empty;
-            Writes "thread/configure" configure_thread(ThreadConfigureParams) -> Empty;
-            Writes "thread/mark" mark_thread(ThreadMarkParams) -> Empty;
-            Reads "thread/search" search_threads(SearchParams) -> SearchResults;
-            Reads "thread/export" export_thread(ThreadParams) -> Export;
-            Reads "thread/previewDelete" preview_delete(ThreadParams) -> DeletePlan;
-            Writes "thread/delete" delete_thread(ThreadDeleteParams) -> Empty;
-            Reads "worktree/inspect" inspect_worktree(ThreadParams) -> WorktreeState;
-            Reads "worktree/previewBringIn" preview_bring_in(BringInParams) -> FilePlan;
-            Writes "worktree/bringIn" apply_bring_in(BringInParams) -> FilePlan;
-            Writes "thread/fork" fork_thread(ForkParams) -> Thread;
-            Adds "thread/summarize" summarize(SummarizeParams) -> Summarized;
-            Writes "thread/clear" clear_thread(ThreadParams) -> Empty;
-            Writes "turn/start" start_turn(TurnStartParams) -> TurnStarted;
-            Writes "turn/stop" stop_turn(TurnStopParams) -> Empty;
-            Writes "queue/hold" hold_queue(ThreadParams) -> Empty;
-            Writes "queue/resume" resume_queue(ThreadParams) -> Empty;
-            Writes "queue/remove" remove_queued(QueuedParams) -> Empty;
-            Writes "queue/edit" edit_queued(QueueEditParams) -> Empty;
-            Writes "queue/steer" steer_queued(QueuedParams) -> Empty;
-            Reads "image/read" read_image(ImageReadParams) -> ImageContent;
-            Reads "files/search" search_files(FileSearchParams) -> FileMatches;
-            Writes "request/answer" answer_request(RequestAnswerParams) -> Empty;
-            Reads "rewind/preview" preview_rewind(RewindParams) -> Plan;
-            Writes "rewind/apply" apply_rewind(RewindParams) -> Plan;
-            Reads "rewind/previewUndo" preview_undo(UndoParams) -> UndoPlan;
-            Writes "rewind/undo" undo_rewind(UndoParams) -> UndoPlan;
-            Reads "rewind/previewBringBack" preview_bring_back(UndoParams) -> BringBackPlan;
-            Writes "rewind/bringBack" apply_bring_back(UndoParams) -> BringBackPlan;
-            Reads "restore/preview" preview_restore(RestoreParams) -> FilePlan;
-            Writes "restore/apply" apply_restore(RestoreParams) -> FilePlan;
-            Writes "edit/undo" undo_edit(EditUndoParams) -> UndoneEdit;
-            Reads "history/read" read_history(ThreadParams) -> History;
-            Reads "history/steps" read_steps(TurnParams) -> Steps;
-            Reads "diff/list" list_diff(DiffListParams) -> DiffList;
-            Reads "diff/file" read_diff(DiffFileParams) -> FileDiff;
-            Reads "changes/read" read_changes(ThreadParams) -> Changes;
-            Reads "changes/file" read_changed_file(ChangedFileParams) -> FileDiff;
-            Adds "changes/commit" commit_changes(CommitParams) -> Committed;
-            Writes "checkpoint/create" name_checkpoint(CheckpointCreateParams) -> KeptState;
-            Writes "checkpoint/delete" delete_checkpoint(StateParams) -> Empty;
-            Writes "checkpoint/tag" tag_checkpoint(CheckpointTagParams) -> Empty;
-            Reads "slate/read" read_slate(ThreadParams) -> Slate;
-            Writes "slate/write" write_slate(SlateWriteParams) -> Slate;
-            Writes "slate/patch" patch_slate(SlatePatchParams) -> Slate;
-            Writes "slate/input" enter_in_slate(SlateInputParams) -> Slate;
-            Writes "slate/press" press_button(SlatePressParams) -> Pressed;
-            Writes "slate/stop" stop_command(BlockParams) -> Empty;
-            Reads "slate/image" read_slate_image(BlockParams) -> ImageContent;
-            Reads "sample/read" read_sample(Empty) -> Sample;
-            Writes "sample/create" create_sample(Empty) -> Thread;
-            Reads "settings/read" read_settings(Empty) -> SettingsView;
-            Writes "settings/write" write_settings(SettingsWriteParams) -> SettingsView;
-            Reads "storage/read" read_storage(Empty) -> Storage;
+            Reads "agent/list" agents.list(Empty, cancel) -> AgentList;
+            Reads "agent/inspect" agents.inspect(AgentParams, cancel) -> AgentHealth;
+            Writes "agent/configure" agents.configure(AgentConfigureParams, cancel) -> AgentInfo;
+            Reads "agent/catalog" agents.catalog(CatalogParams, cancel) -> Catalog;
+            Reads "session/list" threads.list_sessions(SessionListParams, cancel) -> SessionList;
+            Adds "session/import" threads.import_session(SessionImportParams, cancel) -> Thread;
+            MayCheckOut "thread/create" threads.create(ThreadCreateParams, cancel) -> Thread;
+            Reads "thread/list" threads.list(ThreadListParams) -> ThreadList;
+            Reads "thread/read" threads.read(ThreadReadParams) -> Thread;
+            Reads "thread/open" threads.open(ThreadParams) -> Empty;
+            Writes "thread/rename" threads.rename(ThreadRenameParams) -> Empty;
+            Writes "thread/configure" threads.configure(ThreadConfigureParams) -> Empty;
+            Writes "thread/mark" threads.mark(ThreadMarkParams) -> Empty;
+            Writes "thread/locate" threads.locate(LocateParams, cancel) -> Thread;
+            Reads "thread/search" threads.search(SearchParams) -> SearchResults;
+            Reads "thread/export" threads.export(ThreadParams) -> Export;
+            Reads "thread/previewDelete" threads.preview_delete(ThreadParams) -> DeletePlan;
+            Writes "thread/delete" threads.delete(ThreadDeleteParams, cancel) -> Empty;
+            Reads "worktree/inspect" worktrees.inspect(ThreadParams, cancel) -> WorktreeState;
+            Reads "worktree/previewBringIn" back.preview_bring_in(BringInParams, cancel) -> FilePlan;
+            Writes "worktree/bringIn" back.bring_in(BringInParams, cancel) -> FilePlan;
+            Writes "thread/fork" back.fork(ForkParams, cancel) -> Thread;
+            Adds "thread/summarize" back.summarize(SummarizeParams) -> Summarized;
+            Writes "thread/clear" back.clear(ThreadParams) -> Empty;
+            Writes "turn/start" turns.start(TurnStartParams) -> TurnStarted;
+            Stops "turn/stop" turns.stop(TurnStopParams) -> Empty;
+            Writes "queue/hold" turns.hold_queue(ThreadParams) -> Empty;
+            Writes "queue/resume" turns.resume_queue(ThreadParams) -> Empty;
+            Writes "queue/remove" turns.remove_queued(QueuedParams) -> Empty;
+            Writes "queue/edit" turns.edit_queued(QueueEditParams) -> Empty;
+            Writes "queue/steer" turns.steer_queued(QueuedParams) -> Empty;
+            Reads "image/read" threads.read_image(ImageReadParams) -> ImageContent;
+            Reads "files/search" time_machine.search_files(FileSearchParams, cancel) -> FileMatches;
+            Writes "request/answer" turns.answer_request(RequestAnswerParams) -> Empty;
+            Reads "rewind/preview" back.preview_rewind(RewindParams, cancel) -> Plan;
+            Writes "rewind/apply" back.rewind(RewindParams, cancel) -> Plan;
+            Reads "rewind/previewUndo" back.preview_undo(UndoParams, cancel) -> UndoPlan;
+            Writes "rewind/undo" back.undo_rewind(UndoParams, cancel) -> UndoPlan;
+            Reads "rewind/previewBringBack" back.preview_bring_back(UndoParams, cancel) -> BringBackPlan;
+            Writes "rewind/bringBack" back.bring_back(UndoParams, cancel) -> BringBackPlan;
+            Reads "restore/preview" back.preview_restore(RestoreParams, cancel) -> FilePlan;
+            Writes "restore/apply" back.restore(RestoreParams, cancel) -> FilePlan;
+            Writes "edit/undo" back.undo_edit(EditUndoParams, cancel) -> UndoneEdit;
+            Reads "history/read" time_machine.read(ThreadParams) -> History;
+            Reads "history/steps" time_machine.steps(TurnParams) -> Steps;
+            Reads "diff/list" time_machine.list_diff(DiffListParams, cancel) -> DiffList;
+            Reads "diff/file" time_machine.read_diff(DiffFileParams) -> FileDiff;
+            Reads "changes/read" commits.read_changes(ThreadParams, cancel) -> Changes;
+            Reads "changes/file" commits.read_file(ChangedFileParams, cancel) -> FileDiff;
+            Adds "changes/commit" commits.commit(CommitParams) -> Committed;
+            Writes "checkpoint/create" time_machine.name_checkpoint(CheckpointCreateParams, cancel) -> KeptState;
+            Writes "checkpoint/delete" time_machine.delete_checkpoint(StateParams) -> Empty;
+            Writes "checkpoint/tag" time_machine.tag_checkpoint(CheckpointTagParams, cancel) -> Empty;
+            Reads "slate/read" slates.read(ThreadParams) -> Slate;
+            Writes "slate/write" slates.write(SlateWriteParams) -> Slate, if check_params_size;
+            Writes "slate/patch" slates.patch(SlatePatchParams) -> Slate, if check_params_size;
+            Writes "slate/input" slates.enter(SlateInputParams) -> Slate, if check_params_size;
+            Writes "slate/press" slates.press(SlatePressParams) -> Pressed;
+            Writes "slate/stop" slates.stop_command(BlockParams) -> Empty;
+            Reads "slate/image" slates.image(BlockParams) -> ImageContent;
+            Reads "sample/read" threads.read_sample(Empty) -> Sample;
+            Writes "sample/create" threads.create_sample(Empty, cancel) -> Thread;
+            Reads "settings/read" preferences.read(Empty) -> SettingsView;
+            Writes "settings/write" preferences.write(SettingsWriteParams) -> SettingsView;
+            Reads "storage/read" housekeeping.read_storage(Empty) -> Storage;
         }
     };
 }
-pub(crate) use calls;
+use calls;

@@ -7,7 +7,8 @@ use std::{env, fs};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::*;
+use super::calls;
+use crate::model::*;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../ui/src/api/generated.ts");
 const UPDATE: &str = "RESPOOL_UPDATE_TYPES=1 cargo test --lib typescript";
@@ -34,7 +35,7 @@ fn generate() -> String {
     let mut types = Declarations { config, seen: HashSet::new(), by_name: BTreeMap::new() };
     let mut text = format!("// Generated from the Rust types by: {UPDATE}\n\nexport type Calls = {{\n");
     macro_rules! declare {
-        ($($effect:ident $name:literal $handler:ident($params:ident) -> $result:ident;)*) => {$(
+        ($($effect:ident $name:literal $owner:ident.$handler:ident($params:ident $(, $cancel:ident)?) -> $result:ident $(, if $fits:ident)?;)*) => {$(
             types.visit::<$params>();
             types.visit::<$result>();
             writeln!(text, "  {:?}: {{ params: {}; result: {} }};", $name, stringify!($params), stringify!($result)).unwrap();

@@ -3,15 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bstr::{BString, ByteSlice};
 use respool_checkpoints::{Content, LARGE_BYTES, Lines};
 
-use crate::Result;
-use crate::api::{ApiError, ErrorCode};
-use crate::file_diff::Version;
-use crate::git::Git;
+use crate::folders::Git;
+use crate::history::Version;
+use crate::model::{ApiError, ErrorCode, Result};
 
 const FAILED: &str = "could not read the folder's changes";
 const LINK_MODE: u32 = 0o120_000;
@@ -21,8 +20,7 @@ pub struct Entry {
     /// From the thread's folder.
     pub path: BString,
     pub in_head: Option<InHead>,
-    /// Whether the index knows of it, if only as deleted.
-    pub tracked: bool,
+    /// False too for a file that the user has taken out of the index and has git ignore: its change is its removal.
     pub exists: bool,
     absolute: PathBuf,
 }
@@ -33,12 +31,12 @@ pub struct InHead {
 }
 
 /// Those at or under `within`, by path. Submodules and inner repositories are left to their own git.
-pub fn entries(folder: &Path, within: &str) -> Result<Vec<Entry>> {
-    let prefix = Git::new(folder, ["rev-parse", "--show-prefix"]).bytes("git shows no changes here")?;
+pub fn entries(git: Git, within: &str) -> Result<Vec<Entry>> {
+    let prefix = git.run(["rev-parse", "--show-prefix"]).bytes("git shows no changes here")?;
     let prefix = prefix.strip_suffix(b"\n").unwrap_or(&prefix);
     let status =
         ["--literal-pathspecs", "status", "--porcelain=v2", "-z", "-uall", "--no-renames", "--ignore-submodules=all"];
-    let status = Git::new(folder, status.into_iter().chain(["--", within])).bytes(FAILED)?;
+    let status = git.run(status.into_iter().chain(["--", within])).bytes(FAILED)?;
     let mut entries = BTreeMap::new();
     for record in status.split_str("\0") {
         // For a conflict, HEAD's side is the second of three.
@@ -52,22 +50,24 @@ pub fn entries(folder: &Path, within: &str) -> Result<Vec<Entry>> {
         let Some(path) = fields.last().and_then(|path| path.strip_prefix(prefix)) else { continue };
         let field = |index: usize| fields.get(index)?.to_str().ok();
         let mode = field(mode).and_then(|mode| u32::from_str_radix(mode, 8).ok()).filter(|&mode| mode != 0);
-        let absolute = folder.join(path.to_path_lossy());
+        let absolute = git.folder.join(path.to_path_lossy());
         let entry = entries.entry(path).or_insert_with(|| Entry {
             path: path.into(),
             in_head: mode.zip(field(blob)).map(|(mode, blob)| InHead { mode, blob: blob.into() }),
-            tracked: true,
-            exists: fs::symlink_metadata(&absolute).is_ok_and(|found| found.is_file() || found.is_symlink()),
+            exists: false,
             absolute,
         });
-        entry.tracked &= record[0] != b'?';
+        // If it is out of the index and not ignored, it has a second record, as untracked.
+        let is_out_of_the_index = record.starts_with(b"1 D");
+        entry.exists |= !is_out_of_the_index
+            && fs::symlink_metadata(&entry.absolute).is_ok_and(|found| found.is_file() || found.is_symlink());
     }
     Ok(entries.into_values().filter(|entry| entry.exists || entry.in_head.is_some()).collect())
 }
 
 /// For the tracked files that differ from HEAD. A binary one has `None`.
-pub fn tracked_lines(folder: &Path) -> Result<HashMap<BString, Option<Lines>>> {
-    let counts = Git::new(folder, ["diff-index", "--numstat", "-z", "--relative", "--no-renames", "HEAD", "--"]);
+pub fn tracked_lines(git: Git) -> Result<HashMap<BString, Option<Lines>>> {
+    let counts = git.run(["diff-index", "--numstat", "-z", "--relative", "--no-renames", "HEAD", "--"]);
     let read = |record: &[u8]| {
         let [added, removed, path] = record.splitn_str(3, "\t").collect::<Vec<_>>()[..] else { return None };
         let number = |field: &[u8]| field.to_str().ok()?.parse().ok();
@@ -78,17 +78,17 @@ pub fn tracked_lines(folder: &Path) -> Result<HashMap<BString, Option<Lines>>> {
 
 impl Entry {
     /// As a checkout would write it, so that line ends which git converts are no change.
-    pub fn committed(&self, folder: &Path) -> Result<Option<Version>> {
+    pub fn committed(&self, git: Git) -> Result<Option<Version>> {
         let Some(InHead { mode, blob }) = &self.in_head else { return Ok(None) };
-        let bytes = Git::new(folder, ["cat-file", "-s", blob]).text(FAILED)?.parse().map_err(ApiError::bug)?;
+        let bytes = git.run(["cat-file", "-s", blob]).text(FAILED)?.parse().map_err(ApiError::bug)?;
         let mode = (*mode != LINK_MODE).then_some(mode & 0o777);
         if bytes > LARGE_BYTES {
             return Ok(Some(Version { content: Content::TooLarge { bytes }, mode }));
         }
-        let mut git = Git::new(folder, ["cat-file", "--filters"]);
+        let mut show = git.run(["cat-file", "--filters"]);
         // Git LFS would otherwise fetch the file.
-        git.0.arg([b"HEAD:./", &self.path[..]].concat().to_os_str_lossy()).env("GIT_LFS_SKIP_SMUDGE", "1");
-        Ok(Some(Version { content: Content::Whole(git.bytes(FAILED)?), mode }))
+        show.command.arg([b"HEAD:./", &self.path[..]].concat().to_os_str_lossy()).env("GIT_LFS_SKIP_SMUDGE", "1");
+        Ok(Some(Version { content: Content::Whole(show.bytes(FAILED)?), mode }))
     }
 
     pub fn present(&self) -> Result<Option<Version>> {

@@ -5,17 +5,15 @@ use std::collections::hash_map::{Entry, HashMap};
 use respool_agents::Item;
 use rusqlite::Connection;
 
-use super::slates::SlateId;
-use super::turns::{self, BRANCH};
-use super::{Queries, Sql, images, threads};
-use crate::ids::{ThreadId, TurnId};
+use super::{BRANCH, Queries, SlateId, Sql, images, threads, turns};
+use crate::model::{ThreadId, TurnId};
 
 /// A turn, the one last heard, its slates before and after, and for a summary the last turn that it stands for.
 type Original = (TurnId, Option<TurnId>, Option<SlateId>, Option<SlateId>, Option<TurnId>);
 
-/// Copies `last` and the turns before it, with their slates and checkpoints, and makes the copy the thread's
-/// conversation. Without `same_agent` the anchors stay behind, so that the turns are retold.
-pub fn copy(db: &Connection, last: &TurnId, thread: &ThreadId, folder: &str, same_agent: bool) -> Sql<()> {
+/// Copies `last` and the turns before it, with their slates, and makes the copy the thread's conversation.
+/// Without `same_agent` the anchors stay behind, so that the turns are retold. Returns each turn with its copy.
+pub fn copy(db: &Connection, last: &TurnId, thread: &ThreadId, same_agent: bool) -> Sql<HashMap<TurnId, TurnId>> {
     let sql = format!(
         "{BRANCH} SELECT id, heard_id, slate_before_id, slate_id, covered ->> 'lastTurnId'
          FROM branch JOIN turns USING (id) ORDER BY number"
@@ -38,23 +36,20 @@ pub fn copy(db: &Connection, last: &TurnId, thread: &ThreadId, folder: &str, sam
         slate = copy_slate(slate_after)?;
         let sql = "
             INSERT INTO turns (id, thread_id, parent_id, heard_id, slate_before_id, slate_id, anchor, context, todos, covered,
-                               number, prompt, started_by, sender_id, status, error, checkpoint_problem, skipped, started_at, ended_at)
+                               number, prompt, started_by, sender_id, message, status, error, checkpoint_problem, skipped, started_at, ended_at)
             SELECT ?2, ?3, ?4, ?5, ?6, ?7, iif(?8, anchor, NULL), iif(?8, context, NULL), todos, covered,
-                   number, prompt, started_by, sender_id, status, error, checkpoint_problem, skipped, started_at, ended_at
+                   number, prompt, started_by, sender_id, message, status, error, checkpoint_problem, skipped, started_at, ended_at
             FROM turns WHERE id = ?1";
         db.run(sql, (&original, &id, thread, &tip, heard, slate_before, slate, same_agent))?;
         if let Some(copied) = last_covered.and_then(|last| turns.get(&last)) {
             db.run("UPDATE turns SET covered = json_set(covered, '$.lastTurnId', ?) WHERE id = ?", (copied, &id))?;
         }
-        let sql = "
-            INSERT INTO ledger (folder, author, thread_id, turn_id, began, ended, before, after, head_before, head_after, changes, at)
-            SELECT ?2, 'inherited', ?3, ?4, began, ended, before, after, head_before, head_after, changes, at FROM ledger WHERE turn_id = ?1";
-        db.run(sql, (&original, folder, thread, &id))?;
         copy_contents(db, &original, thread, &id)?;
         tip = Some(id);
     }
     threads::set_tip(db, thread, tip.as_ref())?;
-    threads::set_slate(db, thread, slate)
+    threads::set_slate(db, thread, slate)?;
+    Ok(turns)
 }
 
 /// Makes a copy of another thread's slate this one's.

@@ -3,9 +3,8 @@
 use rusqlite::{Connection, Row};
 
 use super::columns::{json, word};
-use super::turns::BRANCH;
-use super::{Queries, Sql, ThreadRow};
-use crate::api::{HistoryTurn, TurnFiles};
+use super::{BRANCH, Queries, Sql, ThreadRow};
+use crate::model::{HistoryTurn, TurnFiles};
 
 /// Cut ones too, in the order that they ran.
 pub fn turns(db: &Connection, thread: &ThreadRow) -> Sql<Vec<HistoryTurn>> {

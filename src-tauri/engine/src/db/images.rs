@@ -1,12 +1,9 @@
+use respool_agents::Image;
 use rusqlite::{Connection, Row};
 
 use super::{Queries, Sql};
-use crate::ids::{ImageId, ThreadId, TurnId};
-
-pub struct StoredImage {
-    pub media_type: String,
-    pub bytes: Vec<u8>,
-}
+use crate::model::images::{StoredImage, encode};
+use crate::model::{ImageId, ThreadId, TurnId};
 
 pub fn insert(db: &Connection, thread: &ThreadId, prompt: &TurnId, image: &StoredImage) -> Sql<()> {
     let sql = "INSERT INTO images (id, thread_id, turn_id, media_type, bytes) VALUES (?, ?, ?, ?, ?)";
@@ -23,8 +20,11 @@ pub fn get(db: &Connection, id: &ImageId) -> Sql<Option<StoredImage>> {
     db.first("SELECT media_type, bytes FROM images WHERE id = ?", [id], read)
 }
 
-pub fn of(db: &Connection, prompt: &TurnId) -> Sql<Vec<StoredImage>> {
-    db.all("SELECT media_type, bytes FROM images WHERE turn_id = ? ORDER BY rowid", [prompt], read)
+/// The images of a prompt, as an agent takes them.
+pub fn of(db: &Connection, prompt: &TurnId) -> Sql<Vec<Image>> {
+    db.all("SELECT media_type, bytes FROM images WHERE turn_id = ? ORDER BY rowid", [prompt], |row| {
+        read(row).map(encode)
+    })
 }
 
 pub fn ids(db: &Connection, prompt: &TurnId) -> Sql<Vec<ImageId>> {

@@ -1,86 +1,146 @@
-//! SQLite: one connection, numbered migrations, and a module of queries for each table.
+//! SQLite: one writer, readers that do not wait for it, numbered migrations, and a module of queries for each table.
 
-mod columns;
-pub mod entries;
+pub mod backups;
+pub mod columns;
+mod directory;
 pub mod folders;
 pub mod forks;
 pub mod history;
 pub mod images;
-pub mod ledger;
+mod messages;
 mod opening;
 pub mod queue;
-pub mod retention;
 pub mod rewinds;
 pub mod search;
 pub mod settings;
 pub mod slates;
-pub mod spared;
-#[cfg(test)]
-mod tests;
 pub mod threads;
 pub mod tree;
 pub mod turns;
 
+use std::cell::RefCell;
 use std::fs;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use rusqlite::{Connection, Params, Row};
 
-pub use threads::ThreadRow;
-
-use crate::Result;
-use crate::api::{ApiError, ErrorCode};
-use crate::data_directory::OpenError;
+pub use self::directory::{DataDirectory, data_directory};
+pub use self::threads::{NewThread, ThreadRow};
+use crate::model::{ApiError, ErrorCode, Event, Events, Notification, OpenError, Result, Settings, ThreadId};
 
 /// Migration `n` takes the database from version `n - 1` to `n`. A released one is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("../../migrations/0001_threads_and_ledger.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../../migrations/0001_threads_and_ledger.sql"),
+    include_str!("../../migrations/0002_saved_states_and_the_clock.sql"),
+];
 
 /// Space that is held back, and given up when the disk is full, so that turns can still be saved.
 const BALLAST_BYTES: usize = 4_000_000;
+const MOST_IDLE_READERS: usize = 3;
+/// How long closing waits for a reader before it leaves the log for the next start.
+const CLOSING_PATIENCE: Duration = Duration::from_millis(200);
 
-type Sql<T> = rusqlite::Result<T>;
+/// The turn `?1` and those before it, at most `?2`.
+pub const BRANCH: &str = "
+    WITH RECURSIVE branch (id, parent_id) AS (
+        SELECT id, parent_id FROM turns WHERE id = ?1
+        UNION ALL SELECT turns.id, turns.parent_id FROM turns JOIN branch ON turns.id = branch.parent_id
+        LIMIT ?2)";
+
+pub type Sql<T> = rusqlite::Result<T>;
+pub type SlateId = i64;
 
 pub struct Db {
-    connection: Mutex<Connection>,
+    writer: Mutex<Connection>,
+    idle_readers: Mutex<Vec<Connection>>,
+    events: Events,
     path: PathBuf,
     ballast: PathBuf,
 }
 
+/// A transaction, with the events that go out if it commits.
+pub struct Tx<'a> {
+    connection: &'a Connection,
+    events: RefCell<Vec<Event>>,
+}
+
+impl Tx<'_> {
+    pub fn send(&self, event: impl Into<Event>) {
+        self.events.borrow_mut().push(event.into());
+    }
+
+    pub fn changed<'t>(&self, threads: impl IntoIterator<Item = &'t ThreadId>) {
+        threads.into_iter().for_each(|thread| self.send(Notification::ThreadChanged { thread_id: thread.clone() }));
+    }
+}
+
+impl Deref for Tx<'_> {
+    type Target = Connection;
+
+    fn deref(&self) -> &Connection {
+        self.connection
+    }
+}
+
 impl Db {
-    pub fn open(directory: &Path) -> Result<Self, OpenError> {
+    pub fn open(directory: &Path, events: Events) -> Result<Self, OpenError> {
         let path = directory.join("respool.db");
-        let connection = opening::open(&path, MIGRATIONS)?;
-        Ok(Self { connection: Mutex::new(connection), path, ballast: directory.join("ballast") })
+        let writer = Mutex::new(opening::open(&path, MIGRATIONS)?);
+        Ok(Self { writer, idle_readers: Mutex::default(), events, path, ballast: directory.join("ballast") })
     }
 
-    pub fn open_error(&self, source: rusqlite::Error) -> OpenError {
-        OpenError::Database { path: self.path.clone(), source }
+    /// For what the engine needs before it can start.
+    pub fn read_at_start<T>(&self, work: impl FnOnce(&Connection) -> Sql<T>) -> Result<T, OpenError> {
+        work(&self.writer.lock()).map_err(|source| OpenError::Database { path: self.path.clone(), source })
     }
 
-    /// No write happens while the guard is held, so several queries see one state.
-    pub fn read(&self) -> MutexGuard<'_, Connection> {
-        self.connection.lock()
+    /// All the queries in `work` see one state, and no write waits for them.
+    pub fn read<T, E>(&self, work: impl FnOnce(&Connection) -> Result<T, E>) -> Result<T>
+    where
+        ApiError: From<E>,
+    {
+        let idle = self.idle_readers.lock().pop();
+        let mut reader = idle.map_or_else(|| opening::open_reader(&self.path), Ok).map_err(failed)?;
+        let result = work(&*reader.transaction().map_err(failed)?);
+        let mut idle = self.idle_readers.lock();
+        if idle.len() < MOST_IDLE_READERS {
+            idle.push(reader);
+        }
+        Ok(result?)
     }
 
-    /// Runs one transaction, which is on disk when this returns.
-    pub fn write<T>(&self, work: impl Fn(&Connection) -> Result<T>) -> Result<T> {
+    pub fn thread(&self, id: &ThreadId) -> Result<ThreadRow> {
+        self.read(|db| threads::get(db, id))
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        self.read(settings::get)
+    }
+
+    /// Runs one transaction, which is on disk when this returns. `work` runs again if the disk was full.
+    pub fn write<T>(&self, work: impl Fn(&Tx) -> Result<T>) -> Result<T> {
         self.transact(true, work)
     }
 
     /// Runs one transaction that survives a crash of Respool, and a power cut only once a later `write` has run.
-    pub fn write_unsynced<T>(&self, work: impl Fn(&Connection) -> Result<T>) -> Result<T> {
+    pub fn write_unsynced<T>(&self, work: impl Fn(&Tx) -> Result<T>) -> Result<T> {
         self.transact(false, work)
     }
 
     /// [`Self::write`] if `synced`, else [`Self::write_unsynced`].
-    pub fn transact<T>(&self, synced: bool, work: impl Fn(&Connection) -> Result<T>) -> Result<T> {
-        let mut connection = self.connection.lock();
-        connection.pragma_update(None, "synchronous", if synced { "FULL" } else { "NORMAL" })?;
+    pub fn transact<T>(&self, synced: bool, work: impl Fn(&Tx) -> Result<T>) -> Result<T> {
+        let mut writer = self.writer.lock();
+        writer.pragma_update(None, "synchronous", if synced { "FULL" } else { "NORMAL" })?;
         let mut attempt = || {
-            let transaction = connection.transaction()?;
-            let result = work(&transaction)?;
+            let transaction = writer.transaction()?;
+            let tx = Tx { connection: &transaction, events: RefCell::default() };
+            let (result, events) = (work(&tx)?, tx.events.take());
             transaction.commit()?;
+            // While the writer is still held, so that events go out in the order of their transactions.
+            events.into_iter().for_each(|event| self.events.send(event));
             Ok(result)
         };
         attempt().or_else(|error: ApiError| {
@@ -91,7 +151,9 @@ impl Db {
 
     /// Folds the log into the database file, so that a copy of that file alone is whole.
     pub fn close(&self) {
-        match self.read().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)") {
+        let writer = self.writer.lock();
+        let folded = writer.busy_timeout(CLOSING_PATIENCE);
+        match folded.and_then(|()| writer.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")) {
             Ok(()) => opening::seal(&self.path),
             Err(error) => tracing::warn!("the database's log is left for the next start: {error}"),
         }
@@ -110,18 +172,22 @@ impl Db {
 
 impl From<rusqlite::Error> for ApiError {
     fn from(error: rusqlite::Error) -> Self {
-        if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull) {
-            return Self::new(ErrorCode::DiskFull, "the disk with Respool's data is full; free some space");
-        }
-        Self::new(
-            ErrorCode::Internal,
-            format!("Respool's database failed ({error}); check the disk, then restart Respool"),
-        )
+        failed(error)
     }
 }
 
+fn failed(error: rusqlite::Error) -> ApiError {
+    if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull) {
+        return ApiError::new(ErrorCode::DiskFull, "the disk with Respool's data is full; free some space");
+    }
+    ApiError::new(
+        ErrorCode::Internal,
+        format!("Respool's database failed ({error}); check the disk, then restart Respool"),
+    )
+}
+
 /// The shapes of statement, each prepared once.
-trait Queries {
+pub trait Queries {
     fn run(&self, sql: &str, params: impl Params) -> Sql<usize>;
     fn all<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> Sql<T>) -> Sql<Vec<T>>;
     fn first<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> Sql<T>) -> Sql<Option<T>>;

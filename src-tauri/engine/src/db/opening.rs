@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::functions::FunctionFlags;
-use rusqlite::{Connection, ErrorCode};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::Sql;
-use crate::data_directory::OpenError;
-use crate::folders::are_shared;
+use crate::model::{OpenError, are_shared};
 
 pub fn open(path: &Path, migrations: &[&str]) -> Result<Connection, OpenError> {
     let damaged = |why: String| OpenError::Damaged { path: path.into(), why };
@@ -43,6 +42,12 @@ pub fn open(path: &Path, migrations: &[&str]) -> Result<Connection, OpenError> {
     Ok(connection)
 }
 
+pub fn open_reader(path: &Path) -> Sql<Connection> {
+    let connection =
+        Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    prepare_for_queries(&connection).map(|()| connection)
+}
+
 /// Notes how the file stands after a clean stop. While it stays so, a start need not read it through for damage.
 pub fn seal(path: &Path) {
     if let Some(Err(error)) = stamp(path).map(|stamp| fs::write(beside(path, ".seal"), stamp)) {
@@ -74,8 +79,13 @@ fn back_up(connection: &Connection, copy: &Path) -> Sql<()> {
 fn configure(connection: &Connection) -> Sql<()> {
     connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;
-         PRAGMA wal_autocheckpoint = 256; PRAGMA journal_size_limit = 2000000; PRAGMA temp_store = MEMORY;",
+         PRAGMA wal_autocheckpoint = 256; PRAGMA journal_size_limit = 2000000;",
     )?;
+    prepare_for_queries(connection)
+}
+
+fn prepare_for_queries(connection: &Connection) -> Sql<()> {
+    connection.execute_batch("PRAGMA temp_store = MEMORY")?;
     connection.set_prepared_statement_cache_capacity(128);
     connection.create_scalar_function("shared", 2, FunctionFlags::SQLITE_DETERMINISTIC, |call| {
         Ok(are_shared(call.get_raw(0).as_str()?, call.get_raw(1).as_str()?))

@@ -1,15 +1,30 @@
 use rusqlite::{Connection, Row};
 
-use super::columns::{Word, word};
-use super::{Queries, Sql, images, threads};
-use crate::api::QueuedPrompt;
-use crate::ids::{ThreadId, TurnId};
-use crate::turns::NewPrompt;
+use super::columns::{Json, Word, word};
+use super::{Queries, Sql, images, messages, threads};
+use crate::model::images::StoredImage;
+use crate::model::{Message, QueuedPrompt, Starter, ThreadId, TurnId};
 
 /// The reports of a child that is cut off are passed over, and not dropped, since its turn can be brought back.
 pub(super) const IS_SHOWN: &str =
     "NOT (started_by = 'report' AND (SELECT tie FROM threads WHERE id = sender_id) = 'cut')";
 const SELECT: &str = "SELECT * FROM queued_prompts WHERE thread_id = ?1";
+
+pub struct NewPrompt {
+    pub turn_id: TurnId,
+    pub text: String,
+    pub images: Vec<StoredImage>,
+    pub started_by: Starter,
+    /// The thread that it comes from.
+    pub sender: Option<ThreadId>,
+    pub message: Option<Message>,
+}
+
+impl NewPrompt {
+    pub fn new(text: String, started_by: Starter) -> Self {
+        Self { turn_id: TurnId::random(), text, images: Vec::new(), started_by, sender: None, message: None }
+    }
+}
 
 /// Oldest first.
 pub fn of(db: &Connection, thread: &ThreadId) -> Sql<Vec<QueuedPrompt>> {
@@ -25,14 +40,14 @@ pub fn get(db: &Connection, thread: &ThreadId, turn: &TurnId) -> Sql<Option<Queu
 }
 
 pub fn push(db: &Connection, thread: &ThreadId, prompt: &NewPrompt) -> Sql<()> {
-    let NewPrompt { turn_id, text, images, started_by, sender } = prompt;
+    let NewPrompt { turn_id, text, images, started_by, sender, message } = prompt;
     images.iter().try_for_each(|image| images::insert(db, thread, turn_id, image))?;
-    let sql = "INSERT INTO queued_prompts (thread_id, turn_id, text, started_by, sender_id) VALUES (?, ?, ?, ?, ?)";
-    db.run(sql, (thread, turn_id, text, Word(started_by), sender)).map(drop)
+    let sql = "INSERT INTO queued_prompts (thread_id, turn_id, text, started_by, sender_id, message) VALUES (?, ?, ?, ?, ?, ?)";
+    db.run(sql, (thread, turn_id, text, Word(started_by), sender, message.as_ref().map(Json))).map(drop)
 }
 
 pub fn set_text(db: &Connection, turn: &TurnId, text: &str) -> Sql<()> {
-    db.run("UPDATE queued_prompts SET text = ? WHERE turn_id = ?", (text, turn)).map(drop)
+    db.run("UPDATE queued_prompts SET text = ?, message = NULL WHERE turn_id = ?", (text, turn)).map(drop)
 }
 
 /// Leaves the prompt if it has been edited since it was read.
@@ -41,11 +56,12 @@ pub fn remove(db: &Connection, prompt: &QueuedPrompt) -> Sql<()> {
 }
 
 fn read(db: &Connection, row: &Row) -> Sql<QueuedPrompt> {
-    let turn_id = row.get("turn_id")?;
+    let (turn_id, text): (_, String) = (row.get("turn_id")?, row.get("text")?);
     Ok(QueuedPrompt {
         images: images::ids(db, &turn_id)?,
         turn_id,
-        text: row.get("text")?,
+        message: messages::read(row, &text)?,
+        text,
         started_by: word(row, "started_by")?,
         sender: threads::named(db, row.get("sender_id")?)?,
     })

@@ -5,17 +5,9 @@ use respool_checkpoints::CheckpointId;
 use rusqlite::Connection;
 
 use super::columns::{Hex, Json, Word, checkpoint, json, word};
-use super::ledger::EntryId;
-use super::slates::SlateId;
-use super::{Queries, Sql, ThreadRow};
-use crate::api::{Cause, Cut};
-use crate::engine::now;
-use crate::ids::{ThreadId, TurnId};
-
-/// What Bring back turns can reverse, given the thread as `threads`. A rewind of files alone leaves it nothing once
-/// the thread has moved on.
-pub(super) const RETURNABLE: &str = "rewinds.thread_id = threads.id AND cause != 'restore' AND NOT returned
-    AND (old_tip_id IS NOT new_tip_id OR new_tip_id IS threads.tip_id)";
+use super::threads::RETURNABLE;
+use super::{Queries, SlateId, Sql, ThreadRow};
+use crate::model::{Cause, Cut, EntryId, ThreadId, TurnId, now};
 
 /// A move whose files are still back.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,6 +33,8 @@ pub struct Returnable {
     pub cause: Cause,
     /// Whether it moved files that can no longer return.
     pub lapsed: bool,
+    /// Whether the Time Machine still has the files from before it.
+    pub has_saved_state: bool,
 }
 
 /// Call it once the thread's pointers have moved. `was` is the thread as it stood before, and `turns` how many left.
@@ -91,7 +85,8 @@ pub fn mark_undone(db: &Connection, thread: &ThreadId, rewind: &Undoable) -> Sql
 /// Newest first.
 pub fn returnable(db: &Connection, thread: &ThreadId) -> Sql<Vec<Returnable>> {
     let sql = format!(
-        "SELECT rewinds.* FROM rewinds, threads WHERE threads.id = ? AND {RETURNABLE} ORDER BY rewinds.id DESC"
+        "SELECT rewinds.*, EXISTS (SELECT 1 FROM ledger WHERE id = rewinds.restore_id AND before IS NOT NULL) AS has_saved_state
+         FROM rewinds, threads WHERE threads.id = ? AND {RETURNABLE} ORDER BY rewinds.id DESC"
     );
     db.all(&sql, [thread], |row| {
         Ok(Returnable {
@@ -103,6 +98,7 @@ pub fn returnable(db: &Connection, thread: &ThreadId) -> Sql<Vec<Returnable>> {
             turns: row.get("turns")?,
             cause: word(row, "cause")?,
             lapsed: row.get_ref("files")?.as_str()? == "lapsed",
+            has_saved_state: row.get("has_saved_state")?,
         })
     })
 }
@@ -124,9 +120,9 @@ pub fn mark_returned(db: &Connection, id: i64) -> Sql<()> {
 }
 
 /// Ends the right to undo in every folder shared with this one, but for one thread. Returns the threads that had it.
-pub fn lapse(db: &Connection, folder: &str, sparing: Option<&ThreadId>) -> Sql<Vec<ThreadId>> {
+pub fn lapse(db: &Connection, folder: &str, except: Option<&ThreadId>) -> Sql<Vec<ThreadId>> {
     let sql = "UPDATE rewinds SET files = 'lapsed'
                WHERE files = 'back' AND thread_id IS NOT ? AND shared((SELECT folder FROM ledger WHERE id = rewinds.restore_id), ?)
                RETURNING thread_id";
-    db.all(sql, (sparing, folder), |row| row.get(0))
+    db.all(sql, (except, folder), |row| row.get(0))
 }

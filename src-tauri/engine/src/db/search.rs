@@ -4,7 +4,7 @@ use rusqlite::Connection;
 
 use super::columns::Json;
 use super::{Queries, Sql};
-use crate::ids::{ThreadId, TurnId};
+use crate::model::{ThreadId, TurnId};
 
 /// The index cannot find a shorter word, so the texts are read through for one.
 const TRIGRAM_CHARS: usize = 3;

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::columns::{Json, Word, word};
 use super::{Queries, Sql};
-use crate::api::Settings;
+use crate::model::Settings;
 
 pub fn get(db: &Connection) -> Sql<Settings> {
     db.query_row("SELECT json_group_object(name, json(value)) FROM settings", (), |row| row.get(0).map(|Json(all)| all))

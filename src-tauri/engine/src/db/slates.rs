@@ -1,11 +1,9 @@
 use rusqlite::Connection;
 
 use super::columns::Json;
-use super::{Queries, Sql, ThreadRow, threads};
-use crate::api::Block;
-use crate::ids::ThreadId;
-
-pub type SlateId = i64;
+use super::{Queries, SlateId, Sql, ThreadRow, threads};
+use crate::model::Block;
+use crate::model::ThreadId;
 
 /// No slate reads as an empty one.
 pub fn blocks(db: &Connection, slate: Option<SlateId>) -> Sql<Vec<Block>> {

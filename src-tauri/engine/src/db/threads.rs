@@ -4,19 +4,18 @@ use respool_agents::{AgentKind, Options, Position};
 use rusqlite::{Connection, Row};
 
 use super::columns::{Json, Word, json, word};
-use super::rewinds::RETURNABLE;
-use super::slates::SlateId;
-use super::{Queries, Sql};
-use crate::Result;
-use crate::api::{
-    ApiError, ErrorCode, NamedThread, ThreadMarkParams, ThreadStatus, ThreadSummary, Tie, TurnStatus, Worktree,
+use super::{Queries, SlateId, Sql};
+use crate::model::{
+    ApiError, ErrorCode, NamedThread, Result, ThreadId, ThreadMarkParams, ThreadStatus, ThreadSummary, Tie, TurnId,
+    TurnStatus, Worktree, are_shared, now,
 };
-use crate::engine::now;
-use crate::folders::are_shared;
-use crate::ids::{ThreadId, TurnId};
-use crate::threads::Founding;
 
 const UNTITLED: &str = "New thread";
+
+/// What Bring back turns can reverse, given the thread as `threads`. A rewind of files alone leaves it nothing once
+/// the thread has moved on.
+pub(super) const RETURNABLE: &str = "rewinds.thread_id = threads.id AND cause != 'restore' AND NOT returned
+    AND (old_tip_id IS NOT new_tip_id OR new_tip_id IS threads.tip_id)";
 
 pub(super) static SELECT: LazyLock<String> = LazyLock::new(|| {
     format!(
@@ -27,6 +26,33 @@ pub(super) static SELECT: LazyLock<String> = LazyLock::new(|| {
          FROM threads LEFT JOIN turns AS tip ON tip.id = tip_id WHERE NOT deleted"
     )
 });
+
+/// What a new thread is made of.
+pub struct NewThread {
+    pub title: Option<String>,
+    pub folder: String,
+    pub agent: AgentKind,
+    pub options: Options,
+    pub parent_id: Option<ThreadId>,
+    /// The parent's turn whose agent starts it.
+    pub starting_turn: Option<TurnId>,
+    /// Whether it runs in a new worktree of `folder`.
+    pub worktree: bool,
+}
+
+impl NewThread {
+    pub fn new(folder: String, agent: AgentKind) -> Self {
+        Self {
+            title: None,
+            folder,
+            agent,
+            options: Options::default(),
+            parent_id: None,
+            starting_turn: None,
+            worktree: false,
+        }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct ThreadRow {
@@ -136,7 +162,7 @@ pub fn crowd(db: &Connection) -> Sql<Crowd> {
     db.all(sql, (), |row| row.try_into()).map(Crowd)
 }
 
-pub(super) fn read_named(row: &Row) -> Sql<NamedThread> {
+pub fn read_named(row: &Row) -> Sql<NamedThread> {
     let title: Option<String> = row.get("title")?;
     Ok(NamedThread { id: row.get("id")?, title: title.unwrap_or_else(|| UNTITLED.into()) })
 }
@@ -169,9 +195,10 @@ pub fn named(db: &Connection, id: Option<ThreadId>) -> Sql<Option<NamedThread>> 
     id.map_or(Ok(None), |id| db.first("SELECT id, title FROM threads WHERE id = ?", [id], read_named))
 }
 
-pub fn insert(db: &Connection, id: &ThreadId, thread: &Founding) -> Sql<()> {
-    let Founding { title, folder, agent, options: Options { access, model, effort }, parent_id, starting_turn, .. } =
-        thread;
+pub fn insert(db: &Connection, id: &ThreadId, thread: &NewThread) -> Sql<()> {
+    let NewThread {
+        title, folder, agent, options: Options { access, model, effort }, parent_id, starting_turn, ..
+    } = thread;
     let sql = "
         INSERT INTO threads (id, title, folder, agent, access, model, effort, parent_id, starting_turn_id, created_at, used_at)
         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10)";

@@ -4,9 +4,8 @@ use rusqlite::Connection;
 
 use super::queue::IS_SHOWN;
 use super::threads::SELECT;
-use super::turns::BRANCH;
-use super::{Queries, Sql, ThreadRow};
-use crate::ids::{ThreadId, TurnId};
+use super::{BRANCH, Queries, Sql, ThreadRow};
+use crate::model::{ThreadId, TurnId};
 
 /// At any depth, oldest first. With `tied_only`, none that a rewind has cut off, nor any under such a one.
 pub fn descendants(db: &Connection, id: &ThreadId, tied_only: bool) -> Sql<Vec<ThreadRow>> {
@@ -56,13 +55,12 @@ pub fn set_held(db: &Connection, id: &ThreadId, held: bool) -> Sql<()> {
     db.run("UPDATE threads SET held = ?1, waits = waits AND NOT ?1 WHERE id = ?2 AND held != ?1", (held, id)).map(drop)
 }
 
-/// For a start: what was under way when Respool went down waits for the user.
-pub fn hold_unfinished(db: &Connection) -> Sql<()> {
+/// The threads with a prompt that is queued or running.
+pub fn with_unfinished_prompts(db: &Connection) -> Sql<Vec<ThreadId>> {
     let sql = format!(
-        "UPDATE threads SET held = 1, waits = 0 WHERE id IN (
-             SELECT thread_id FROM queued_prompts WHERE {IS_SHOWN} UNION SELECT thread_id FROM turns WHERE status = 'running')"
+        "SELECT thread_id FROM queued_prompts WHERE {IS_SHOWN} UNION SELECT thread_id FROM turns WHERE status = 'running'"
     );
-    db.run(&sql, ()).map(drop)
+    db.all(&sql, (), |row| row.get(0))
 }
 
 /// Cuts off the children that turns before `old` started and that are not before `new`, and ties again those that

@@ -3,19 +3,11 @@ use respool_checkpoints::CheckpointId;
 use rusqlite::{Connection, Row};
 
 use super::columns::{Json, Word, checkpoint, json, word};
-use super::slates::SlateId;
-use super::{Queries, Sql, ThreadRow, history, images, threads};
-use crate::Result;
-use crate::api::{ApiError, Covered, ErrorCode, Outlook, Part, SkippedPath, Starter, Turn, TurnItem, TurnStatus};
-use crate::engine::now;
-use crate::ids::{ThreadId, TurnId};
-
-/// The turn `?1` and those before it, at most `?2`.
-pub(super) const BRANCH: &str = "
-    WITH RECURSIVE branch (id, parent_id) AS (
-        SELECT id, parent_id FROM turns WHERE id = ?1
-        UNION ALL SELECT turns.id, turns.parent_id FROM turns JOIN branch ON turns.id = branch.parent_id
-        LIMIT ?2)";
+use super::{BRANCH, Queries, SlateId, Sql, ThreadRow, history, images, messages, threads};
+use crate::model::{
+    ApiError, Covered, ErrorCode, Message, Outlook, Part, Result, SkippedPath, Starter, ThreadId, Turn, TurnId,
+    TurnItem, TurnStatus, now,
+};
 
 /// What going back to a turn, or on from it, needs.
 #[derive(Clone, Debug)]
@@ -92,13 +84,6 @@ pub fn unknown(id: &TurnId) -> ApiError {
     ApiError::new(ErrorCode::NotFound, message)
 }
 
-/// Those that `last` and the turns before it keep.
-pub fn checkpoints_up_to(db: &Connection, last: &TurnId) -> Sql<Vec<CheckpointId>> {
-    let sql = format!("{BRANCH} SELECT before, after FROM branch JOIN ledger ON turn_id = branch.id");
-    let pairs = db.all(&sql, (last, -1), |row| Ok([checkpoint(row, "before")?, checkpoint(row, "after")?]))?;
-    Ok(pairs.into_iter().flatten().flatten().collect())
-}
-
 /// Up to `limit` turns that end with `last`, oldest first.
 pub fn page(db: &Connection, last: Option<&TurnId>, limit: u32) -> Sql<Vec<Turn>> {
     let sql = format!(
@@ -109,7 +94,7 @@ pub fn page(db: &Connection, last: Option<&TurnId>, limit: u32) -> Sql<Vec<Turn>
 }
 
 fn read_turn(db: &Connection, row: &Row) -> Sql<Turn> {
-    let id = row.get("id")?;
+    let (id, prompt): (_, String) = (row.get("id")?, row.get("prompt")?);
     let items = items(db, &id)?;
     let reply = items.iter().rev().find_map(|item| match &item.content {
         Item::Reply { text } | Item::Output { text } => Some(text.clone()),
@@ -119,7 +104,8 @@ fn read_turn(db: &Connection, row: &Row) -> Sql<Turn> {
         images: images::ids(db, &id)?,
         id,
         number: row.get("number")?,
-        prompt: row.get("prompt")?,
+        message: messages::read(row, &prompt)?,
+        prompt,
         started_by: word(row, "started_by")?,
         sender: threads::named(db, row.get("sender_id")?)?,
         reply: reply.unwrap_or_default(),
@@ -162,6 +148,10 @@ pub fn insert(
         FROM (SELECT 1) LEFT JOIN turns ON id = ?3";
     let number = thread.turn_count + 1;
     db.run(sql, (id, &thread.id, &thread.tip, number, prompt, Word(started_by), thread.slate, now(), sender)).map(drop)
+}
+
+pub fn set_message(db: &Connection, turn: &TurnId, message: &Message) -> Sql<()> {
+    db.run("UPDATE turns SET message = ? WHERE id = ?", (Json(message), turn)).map(drop)
 }
 
 /// Adds a turn that ran outside Respool after the thread's tip.

@@ -1,8 +1,13 @@
 //! A lock on a folder and every folder shared with it. Captures share it, and a restore holds it alone.
 
+use std::time::Duration;
+
 use parking_lot::{Condvar, Mutex};
 
-use super::are_shared;
+use crate::model::{Cancel, are_shared};
+
+/// How often a waiter looks whether it was cancelled.
+const POLL: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
 pub struct Locks {
@@ -20,16 +25,24 @@ struct Hold {
 pub struct FolderLock<'a> {
     locks: &'a Locks,
     hold: Hold,
+    /// Ends the work that is done under it.
+    pub cancel: Cancel,
 }
 
 impl Locks {
-    pub fn lock(&self, folder: &str, alone: bool) -> FolderLock<'_> {
+    /// `None` if it is cancelled while it waits.
+    pub fn lock(&self, folder: &str, alone: bool, cancel: &Cancel) -> Option<FolderLock<'_>> {
         let clashes = |other: &Hold| (alone || other.alone) && are_shared(folder, &other.folder);
         let mut held = self.held.lock();
-        self.released.wait_while(&mut held, |held| held.iter().any(clashes));
+        while held.iter().any(clashes) {
+            if cancel.is_cancelled() {
+                return None;
+            }
+            self.released.wait_for(&mut held, POLL);
+        }
         let hold = Hold { folder: folder.to_owned(), alone };
         held.push(hold.clone());
-        FolderLock { locks: self, hold }
+        Some(FolderLock { locks: self, hold, cancel: cancel.clone() })
     }
 }
 

@@ -1,30 +1,45 @@
-//! The folders that threads work in, and the way to their checkpoints.
+//! The folders that threads work in: their stores, watchers and locks, and the user's git.
 
 mod announce;
 mod capture;
+mod count;
+mod git;
 mod lock;
-mod search;
+mod process;
+mod recovery;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
-use parking_lot::Mutex;
-use respool_checkpoints::{Checkpoint, Error, Skipped, Store};
+use parking_lot::{Mutex, MutexGuard};
+use respool_checkpoints::{Checkpoint, CheckpointId, Error, Pruning, Store};
+use tempfile::TempDir;
+use tokio::runtime::Handle;
 
-pub use capture::{Failure, RESERVE_BYTES, RESTORE_RESERVE_BYTES};
-pub use lock::FolderLock;
-
-use crate::api::{ApiError, ErrorCode, SkippedPath};
-use crate::{Engine, Result, db};
+pub use self::capture::{Failure, Purpose, Snapshot};
+pub use self::count::unreadable;
+pub use self::git::{Git, GitCommand};
+pub use self::lock::FolderLock;
+use crate::db::{self, Db};
+use crate::ledger::{self, Clock};
+use crate::model::{ApiError, Cancel, ErrorCode, Events, FolderAway, Result, folder_text};
 
 /// How many folders keep their cache in memory and their watches set.
 const MOST_AWAKE: usize = 6;
-const MOST_LOOKS: usize = 32;
+const MOST_PREVIEWS: usize = 32;
+const SCRATCH: &str = "scratch";
 
-#[derive(Default)]
 pub struct Folders {
+    db: Arc<Db>,
+    clock: Arc<Clock>,
+    events: Events,
+    runtime: Handle,
+    /// Respool's data directory, with symlinks resolved.
+    data: PathBuf,
+    quitting: Cancel,
     locks: lock::Locks,
     stores: Mutex<HashMap<String, Arc<Store>>>,
     /// The one used last is at the back.
@@ -32,45 +47,186 @@ pub struct Folders {
     warming: Mutex<HashSet<String>>,
     /// Folders with a restore that could not be settled, which no capture may see half done.
     unsettled: Mutex<HashSet<String>>,
+    /// Captures share a folder's lock, so two of them could otherwise settle one restore at once.
+    settling: Mutex<()>,
+    pruning: Mutex<()>,
     /// The newest is at the back.
-    looks: Mutex<VecDeque<Checkpoint>>,
-}
-
-/// Whether two folders, with their symlinks resolved, are the same or one contains the other.
-pub fn are_shared(a: &str, b: &str) -> bool {
-    Path::new(a).starts_with(b) || Path::new(b).starts_with(a)
-}
-
-/// A folder's path as the API carries it.
-pub fn folder_text(folder: &Path) -> Result<String> {
-    let not_text = || unavailable(format!("the path {} is not valid UTF-8; rename the folder", folder.display()));
-    folder.to_str().map(str::to_owned).ok_or_else(not_text)
-}
-
-pub fn describe_skipped(skipped: &[Skipped]) -> Vec<SkippedPath> {
-    skipped.iter().map(|skip| SkippedPath { path: skip.path.to_string(), reason: skip.reason.to_string() }).collect()
-}
-
-fn unavailable(message: impl ToString) -> ApiError {
-    ApiError::new(ErrorCode::FolderUnavailable, message.to_string())
+    previews: Mutex<VecDeque<Checkpoint>>,
+    /// How many captures each folder has had since it was last pruned.
+    captures: Mutex<HashMap<String, u32>>,
 }
 
 impl Folders {
+    pub fn new(
+        db: Arc<Db>,
+        clock: Arc<Clock>,
+        events: Events,
+        runtime: Handle,
+        data: PathBuf,
+        quitting: Cancel,
+    ) -> Self {
+        let (locks, stores, awake, warming, unsettled, settling, pruning, previews, captures) = Default::default();
+        Self {
+            db,
+            clock,
+            events,
+            runtime,
+            data,
+            quitting,
+            locks,
+            stores,
+            awake,
+            warming,
+            unsettled,
+            settling,
+            pruning,
+            previews,
+            captures,
+        }
+    }
+
+    pub fn data_directory(&self) -> &Path {
+        &self.data
+    }
+
+    /// A private folder for a call's temporary files. What a crash leaves of them goes at the next start.
+    pub fn scratch(&self) -> io::Result<TempDir> {
+        let place = self.data.join(SCRATCH);
+        fs::create_dir_all(&place).and_then(|()| tempfile::tempdir_in(place))
+    }
+
+    /// Checks that a thread can work in the folder, and returns its one true name.
+    pub fn resolve(&self, given: &str) -> Result<String> {
+        let refuse = |why: String| Err(ApiError::folder_unavailable(why));
+        let folder = match dunce::canonicalize(given) {
+            Ok(folder) if folder.is_dir() => folder,
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                return refuse(format!("the folder {given} does not exist; create it, or pick another"));
+            }
+            Err(source) if source.kind() != ErrorKind::NotADirectory => {
+                return refuse(Error::FolderUnreadable { folder: given.into(), source }.to_string());
+            }
+            _ => return refuse(format!("{given} is not a folder; pick a folder")),
+        };
+        respool_checkpoints::check_folder(&folder).map_err(ApiError::folder_unavailable)?;
+        if folder.starts_with(&self.data) {
+            return refuse(format!("{given} is part of Respool's own data directory; pick a folder outside it"));
+        }
+        if folder.iter().any(|name| name == ".git") {
+            return refuse(format!(
+                "{given} is part of a .git, which Respool never changes; pick the project's folder"
+            ));
+        }
+        folder_text(&folder)
+    }
+
+    /// Why nothing can work in a known folder just now, and whether that is because it is away.
+    pub fn problem(&self, folder: &str) -> Result<Option<(String, Option<FolderAway>)>> {
+        let Err(error) = self.store(folder)?.check_folder() else { return Ok(None) };
+        let away = matches!(error, Error::FolderMissing(_) | Error::NotAFolder(_) | Error::FolderAway(_));
+        let away = away.then(|| FolderAway { found_at: self.resolve(folder).ok().filter(|found| found != folder) });
+        Ok(Some((error.to_string(), away)))
+    }
+
+    pub fn check(&self, folder: &str) -> Result<()> {
+        self.store(folder)?.check_folder().map_err(ApiError::folder_unavailable)
+    }
+
+    pub fn is_away(&self, folder: &str) -> bool {
+        matches!(self.problem(folder), Ok(Some((_, Some(_)))))
+    }
+
+    /// The folders that are away and still have a thread, whose checkpoints wait for them to be back.
+    pub fn all_away(&self) -> Result<Vec<String>> {
+        let usage = self.db.read(ledger::retention::usage)?.into_iter().filter(|usage| usage.used_at.is_some());
+        Ok(usage.map(|usage| usage.folder).filter(|folder| self.is_away(folder)).collect())
+    }
+
+    /// Where the folders that Respool makes go: in sight of the user, and outside both its data and any `project`.
+    pub fn place_for_new(&self, project: Option<&Path>) -> PathBuf {
+        let is_outside =
+            |place: &PathBuf| [Some(&*self.data), project].into_iter().flatten().all(|other| !place.starts_with(other));
+        let places =
+            [dirs::home_dir().map(|home| home.join("Respool")), Some(self.data.with_file_name("Respool folders"))];
+        places.into_iter().flatten().find(is_outside).unwrap_or_else(|| "/var/tmp/Respool".into())
+    }
+
+    pub fn store(&self, folder: &str) -> Result<Arc<Store>> {
+        if let Some(store) = self.stores.lock().get(folder) {
+            return Ok(store.clone());
+        }
+        let store = self.open_store(folder, folder)?;
+        store.listen(announce::changes(&self.runtime, &self.events, folder));
+        Ok(self.stores.lock().entry(folder.to_owned()).or_insert(store).clone())
+    }
+
+    /// The checkpoints of `folder`, as those of the files at `place`.
+    pub fn open_store(&self, folder: &str, place: &str) -> Result<Arc<Store>> {
+        let unknown = || format!("no thread has worked in {folder}; give the folder as its thread does");
+        let row = self.db.read(|db| db::folders::get(db, folder))?;
+        let row = row.ok_or_else(|| ApiError::new(ErrorCode::NotFound, unknown()))?;
+        let open = if row.is_file { Store::of_file } else { Store::new };
+        Ok(open(Path::new(place), &self.data.join("checkpoints").join(row.store), &self.data))
+    }
+
+    /// Lets go of all that is in memory about a folder, because it has moved.
+    pub fn forget(&self, lock: &FolderLock, folder: &str) {
+        debug_assert!(crate::model::are_shared(lock.folder(), folder));
+        self.awake.lock().retain(|awake| awake != folder);
+        self.unsettled.lock().remove(folder);
+        self.stores.lock().remove(folder);
+    }
+
+    /// Waits for any restore in a shared folder.
+    pub fn lock_to_capture(&self, folder: &str, cancel: &Cancel) -> Result<FolderLock<'_>, Failure> {
+        self.locks.lock(folder, false, cancel).ok_or(Failure::Stopped)
+    }
+
+    /// Waits for any capture or restore in a shared folder, and keeps starting turns waiting.
+    pub fn lock_to_restore(&self, folder: &str, cancel: &Cancel) -> Result<FolderLock<'_>, Failure> {
+        self.locks.lock(folder, true, cancel).ok_or(Failure::Stopped)
+    }
+
     pub fn is_awake(&self, folder: &str) -> bool {
         self.awake.lock().iter().any(|awake| awake == folder)
     }
 
-    /// Keeps checkpoints that no ledger entry names from being pruned while a dialog shows their diffs.
-    pub fn keep_for_a_look(&self, checkpoints: impl IntoIterator<Item = Checkpoint>) {
-        let mut looks = self.looks.lock();
-        looks.extend(checkpoints);
-        let excess = looks.len().saturating_sub(MOST_LOOKS);
-        looks.drain(..excess);
+    /// Keeps checkpoints that no ledger entry names while a dialog shows their diffs.
+    pub fn keep_previews(&self, checkpoints: impl IntoIterator<Item = Checkpoint>) {
+        let mut previews = self.previews.lock();
+        previews.extend(checkpoints);
+        let excess = previews.len().saturating_sub(MOST_PREVIEWS);
+        previews.drain(..excess);
     }
 
-    /// For when their space is wanted.
-    pub fn end_looks(&self) {
-        self.looks.lock().clear();
+    /// For when the space of what they refer to is wanted.
+    pub fn drop_previews(&self) {
+        self.previews.lock().clear();
+    }
+
+    pub fn captures_since_pruning(&self, folder: &str) -> u32 {
+        self.captures.lock().get(folder).copied().unwrap_or(0)
+    }
+
+    /// As [`Store::prune`].
+    pub fn prune(
+        &self,
+        folder: &str,
+        pruning: Pruning,
+        keep: impl FnOnce() -> Option<Vec<CheckpointId>>,
+    ) -> Result<(), Failure> {
+        let _not_relocating = self.pruning.lock();
+        self.captures.lock().remove(folder);
+        let pruned = self.store(folder)?.prune(pruning, keep);
+        if !self.is_awake(folder) {
+            self.rest(folder);
+        }
+        Ok(pruned?)
+    }
+
+    /// For while a store changes hands: a pruning under its old name would find that it has nothing to keep.
+    pub fn pause_pruning(&self) -> MutexGuard<'_, ()> {
+        self.pruning.lock()
     }
 
     pub fn rest_all(&self) {
@@ -78,7 +234,7 @@ impl Folders {
         awake.iter().for_each(|folder| self.rest(folder));
     }
 
-    pub fn rest(&self, folder: &str) {
+    fn rest(&self, folder: &str) {
         let store = self.stores.lock().get(folder).cloned();
         if let Some(Err(error)) = store.map(|store| store.rest()) {
             tracing::warn!("the next checkpoint of {folder} will be slower: {error}");
@@ -86,67 +242,12 @@ impl Folders {
     }
 
     fn wake(&self, folder: &str) {
-        let mut awake = self.awake.lock();
-        awake.retain(|other| other != folder);
-        awake.push_back(folder.to_owned());
-        let idlest = if awake.len() > MOST_AWAKE { awake.pop_front() } else { None };
-        drop(awake);
-        idlest.inspect(|idlest| self.rest(idlest));
-    }
-}
-
-impl Engine {
-    /// Checks that a thread can work in the folder, and returns its one true name.
-    pub(crate) fn resolve_folder(&self, given: &str) -> Result<String> {
-        let folder = dunce::canonicalize(given).map_err(|source| match source.kind() {
-            ErrorKind::NotFound => {
-                unavailable(format!("the folder {given} does not exist; create it, or pick another"))
-            }
-            ErrorKind::NotADirectory => unavailable(Error::NotAFolder(given.into())),
-            _ => unavailable(Error::FolderUnreadable { folder: given.into(), source }),
-        })?;
-        respool_checkpoints::check_folder(&folder).map_err(unavailable)?;
-        if folder.starts_with(&self.data.path) {
-            return Err(unavailable(format!(
-                "{given} is part of Respool's own data directory; pick a folder outside it"
-            )));
-        }
-        if folder.iter().any(|name| name == ".git") {
-            return Err(unavailable(format!(
-                "{given} is part of a .git, which Respool never changes; pick the project's folder"
-            )));
-        }
-        folder_text(&folder)
-    }
-
-    /// Where the folders that Respool makes go: in sight of the user, and outside both its data and any `project`.
-    pub(crate) fn place_for_folders(&self, project: Option<&Path>) -> PathBuf {
-        let is_outside = |place: &PathBuf| {
-            [Some(&*self.data.path), project].into_iter().flatten().all(|other| !place.starts_with(other))
+        let idlest = {
+            let mut awake = self.awake.lock();
+            awake.retain(|other| other != folder);
+            awake.push_back(folder.to_owned());
+            if awake.len() > MOST_AWAKE { awake.pop_front() } else { None }
         };
-        let places =
-            [dirs::home_dir().map(|home| home.join("Respool")), Some(self.data.path.with_file_name("Respool folders"))];
-        places.into_iter().flatten().find(is_outside).unwrap_or_else(|| "/var/tmp/Respool".into())
-    }
-
-    pub(crate) fn store(&self, folder: &str) -> Result<Arc<Store>> {
-        if let Some(store) = self.folders.stores.lock().get(folder) {
-            return Ok(store.clone());
-        }
-        let directory: PathBuf =
-            self.data.path.join("checkpoints").join(db::folders::store_name(&self.db.read(), folder)?);
-        let store = Store::new(Path::new(folder), &directory, &self.data.path);
-        store.listen(self.announcer_of_changes(folder));
-        Ok(self.folders.stores.lock().entry(folder.to_owned()).or_insert(store).clone())
-    }
-
-    /// Waits for any restore in a shared folder.
-    pub(crate) fn lock_to_capture(&self, folder: &str) -> FolderLock<'_> {
-        self.folders.locks.lock(folder, false)
-    }
-
-    /// Waits for any capture or restore in a shared folder, and keeps starting turns waiting.
-    pub(crate) fn lock_to_restore(&self, folder: &str) -> FolderLock<'_> {
-        self.folders.locks.lock(folder, true)
+        idlest.inspect(|idlest| self.rest(idlest));
     }
 }

@@ -5,21 +5,20 @@ use std::path::Path;
 
 use respool_checkpoints::Scan;
 
-use super::unknown_state;
-use crate::api::*;
-use crate::db::entries::{Author, Entry};
-use crate::folders::Failure;
-use crate::git::Git;
-use crate::ids::{StateId, ThreadId};
-use crate::{Engine, Result, db};
+use super::{TimeMachine, unknown_state};
+use crate::folders::{Failure, Git, GitCommand, Snapshot};
+use crate::ledger::entries::{self, Author, Entry};
+use crate::model::*;
+use crate::{db, ledger};
 
 const MAX_NAME_CHARS: usize = 200;
 const NOT_TAGGED: &str = "git could not save the tag";
 
-impl Engine {
-    pub(crate) fn name_checkpoint(
+impl TimeMachine {
+    pub fn name_checkpoint(
         &self,
         CheckpointCreateParams { thread_id, name }: CheckpointCreateParams,
+        cancel: &Cancel,
     ) -> Result<KeptState> {
         let name = name.trim();
         if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) || name.contains(char::is_control) {
@@ -27,46 +26,51 @@ impl Engine {
                 "give the checkpoint a name of one line, and at most {MAX_NAME_CHARS} characters"
             )));
         }
-        let thread = db::threads::get(&self.db.read(), &thread_id)?;
-        let lock = self.lock_to_capture(&thread.folder);
-        let (tick, now) = (self.tick(), self.capture(&lock, Scan::Everywhere).map_err(Failure::unavailable)?);
-        let head = respool_checkpoints::head(thread.folder.as_ref());
-        let named = self.db.write(|db| {
-            db::ledger::add_named(db, &thread, name, now.id(), head.as_deref(), tick)?;
-            Ok(db::entries::kept_states(db, &thread.folder)?.pop())
+        let thread = self.db.thread(&thread_id)?;
+        let Snapshot { tick, checkpoint } = self.folders.snapshot(&thread.folder, Scan::Everywhere, cancel);
+        let (now, head) =
+            (checkpoint.map_err(Failure::unavailable)?, respool_checkpoints::head(thread.folder.as_ref()));
+        let named = self.db.write(|tx| {
+            ledger::add_named(tx, &thread, name, now.id(), head.as_deref(), tick)?;
+            tx.changed([&thread_id]);
+            tx.send(Event::CheckpointsChanged);
+            Ok(entries::kept_states(tx, &thread.folder)?.pop())
         })?;
-        self.notify_changed([&thread_id]);
         named.ok_or_else(|| ApiError::bug("a named checkpoint was not stored"))
     }
 
-    pub(crate) fn delete_checkpoint(&self, StateParams { thread_id, state_id }: StateParams) -> Result<Empty> {
+    pub fn delete_checkpoint(&self, StateParams { thread_id, state_id }: StateParams) -> Result<Empty> {
         let named = self.find_named(&thread_id, &state_id)?;
-        self.db.write(|db| Ok(db::retention::release_entry(db, named.id)?))?;
-        self.notify_changed([&thread_id]);
-        self.housekeeping.run_soon();
-        Ok(Empty {})
+        self.db.write(|tx| {
+            ledger::retention::release_entry(tx, named.id)?;
+            tx.changed([&thread_id]);
+            tx.send(Event::CheckpointsChanged);
+            Ok(Empty {})
+        })
     }
 
     /// The tag is of a new commit on top of HEAD. The branch, the index and the files are not touched.
-    pub(crate) fn tag_checkpoint(
+    pub fn tag_checkpoint(
         &self,
         CheckpointTagParams { thread_id, state_id, tag }: CheckpointTagParams,
+        cancel: &Cancel,
     ) -> Result<Empty> {
         let named = self.find_named(&thread_id, &state_id)?;
-        let (folder, store, reference) =
-            (Path::new(&named.folder), self.store(&named.folder)?, format!("refs/tags/{tag}"));
+        self.folders.check(&named.folder)?;
+        let (git, store, reference) =
+            (Git::new(&named.folder, cancel), self.folders.store(&named.folder)?, format!("refs/tags/{tag}"));
         let checkpoint = store.hold(named.after.ok_or_else(|| unknown_state(&state_id))?);
-        let prefix = Git::new(folder, ["rev-parse", "--show-prefix"]).text("a tag needs a git repository")?;
+        let prefix = git.run(["rev-parse", "--show-prefix"]).text("a tag needs a git repository")?;
         if tag.starts_with('-')
-            || !Git::new(folder, ["check-ref-format", &reference]).succeeds()
-            || Git::new(folder, ["show-ref", "--verify", &reference]).succeeds()
+            || git.run(["check-ref-format", &reference]).answer()?.is_none()
+            || git.run(["show-ref", "--verify", &reference]).answer()?.is_some()
         {
             return Err(ApiError::invalid(format!(
                 "{tag:?} is taken, or is no name that git allows for a tag; pick another"
             )));
         }
-        let scratch = tempfile::tempdir_in(&self.data.path).map_err(unwritten)?;
-        let in_store = |arguments: &[&str]| Git::new(store.directory(), [&["--git-dir", "."], arguments].concat());
+        let scratch = self.folders.scratch().map_err(unwritten)?;
+        let in_store = |arguments: &[&str]| git.at(store.directory()).run([&["--git-dir", "."], arguments].concat());
         let tree = in_store(&["rev-parse", &format!("{}:files", checkpoint.id())]).text(NOT_TAGGED)?;
         let pack = scratch.path().join("files");
         let name = fed(
@@ -76,18 +80,17 @@ impl Engine {
         )?
         .text(NOT_TAGGED)?;
         // Run in a subfolder, index-pack would make a `.git` there.
-        let top = Git::new(folder, ["rev-parse", "--show-toplevel"]).text(NOT_TAGGED)?;
-        let mut unpack = Git::new(top.as_ref(), ["index-pack", "--stdin"]);
-        unpack.0.stdin(std::fs::File::open(scratch.path().join(format!("files-{name}.pack"))).map_err(unwritten)?);
+        let top = git.run(["rev-parse", "--show-toplevel"]).text(NOT_TAGGED)?;
+        let mut unpack = git.at(&top).run(["index-pack", "--stdin"]);
+        unpack
+            .command
+            .stdin(std::fs::File::open(scratch.path().join(format!("files-{name}.pack"))).map_err(unwritten)?);
         unpack.bytes(NOT_TAGGED)?;
 
         // Through an index of its own, which drops empty folders and keeps what HEAD has outside the thread's folder.
-        let with_index = |arguments: &[&str]| {
-            let mut git = Git::new(folder, arguments);
-            git.0.env("GIT_INDEX_FILE", scratch.path().join("index"));
-            git.text(NOT_TAGGED)
-        };
-        let has_head = Git::new(folder, ["rev-parse", "--verify", "HEAD"]).succeeds();
+        let with_index =
+            |arguments: &[&str]| git.run(arguments).with_index(&scratch.path().join("index")).text(NOT_TAGGED);
+        let has_head = git.commit_of("HEAD")?.is_some();
         if has_head && !prefix.is_empty() {
             with_index(&["read-tree", "HEAD"])?;
             with_index(&["rm", "-r", "--cached", "--force", "--quiet", "--ignore-unmatch", "."])?;
@@ -100,16 +103,16 @@ impl Engine {
     }
 
     fn find_named(&self, thread: &ThreadId, state: &StateId) -> Result<Entry> {
-        let db = self.db.read();
-        let entry = db::entries::get(&db, &db::threads::get(&db, thread)?.folder, state)?;
+        let entry =
+            self.db.read(|db| Result::<_>::Ok(entries::get(db, &db::threads::get(db, thread)?.folder, state)?))?;
         entry.filter(|entry| entry.author == Author::Named && entry.after.is_some()).ok_or_else(|| unknown_state(state))
     }
 }
 
-fn fed(mut git: Git, input: &str, scratch: &Path) -> Result<Git> {
+fn fed<'a>(mut git: GitCommand<'a>, input: &str, scratch: &Path) -> Result<GitCommand<'a>> {
     let mut file = tempfile::tempfile_in(scratch).map_err(unwritten)?;
     file.write_all(input.as_bytes()).and_then(|()| file.rewind()).map_err(unwritten)?;
-    git.0.stdin(file);
+    git.command.stdin(file);
     Ok(git)
 }
 

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
 
-use crate::Result;
-use crate::api::{ApiError, Block, ButtonAction, ErrorCode, Scalar};
+use crate::model::{ApiError, Block, ButtonAction, ErrorCode, Result, Scalar};
 
 const MAX_BLOCKS: usize = 300;
 const MAX_KIB: usize = 256;
@@ -81,11 +80,9 @@ pub fn hides_text(character: char) -> bool {
 }
 
 pub fn check(blocks: &[Block]) -> Result<()> {
-    if blocks.len() > MAX_BLOCKS {
-        return Err(ApiError::invalid(format!("a slate holds at most {MAX_BLOCKS} blocks; remove or merge some")));
-    }
+    check_count(blocks)?;
     if serde_json::to_vec(blocks).map_err(ApiError::bug)?.len() > MAX_KIB * 1024 {
-        return Err(ApiError::invalid(format!("a slate holds at most {MAX_KIB} KiB; shorten it")));
+        return Err(too_large());
     }
     let mut ids = HashSet::new();
     for block in blocks {
@@ -100,6 +97,22 @@ pub fn check(blocks: &[Block]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Refuses, before they are parsed, parameters that no spacing or escaping can have made of a slate that fits.
+pub fn check_params_size(bytes: usize) -> Result<()> {
+    if bytes > MAX_KIB * 1024 * 16 { Err(too_large()) } else { Ok(()) }
+}
+
+fn check_count(blocks: &[Block]) -> Result<()> {
+    if blocks.len() > MAX_BLOCKS {
+        return Err(ApiError::invalid(format!("a slate holds at most {MAX_BLOCKS} blocks; remove or merge some")));
+    }
+    Ok(())
+}
+
+fn too_large() -> ApiError {
+    ApiError::invalid(format!("a slate holds at most {MAX_KIB} KiB; shorten it"))
 }
 
 pub fn position(blocks: &[Block], id: &str) -> Result<usize> {
@@ -153,6 +166,8 @@ pub fn patch(blocks: &mut Vec<Block>, changes: &[Map<String, Value>], remove: &[
             Some(place) => blocks[place] = block,
             None => blocks.push(block),
         }
+        // At once, since each change looks through all the blocks.
+        check_count(blocks)?;
     }
     Ok(())
 }

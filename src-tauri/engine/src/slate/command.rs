@@ -5,26 +5,28 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use respool_agents::{AgentKind, Control, Item, Outcome, Prompt, TurnInput, clip, run_alone};
+use respool_agents::{AgentKind, Item, Outcome, Prompt, TurnInput, clip};
 use respool_checkpoints::{Checkpoint, Scan};
-use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::watch;
 
-use super::blocks;
-use crate::api::*;
+use super::{Slates, blocks};
 use crate::db::ThreadRow;
-use crate::ids::ThreadId;
-use crate::{Engine, Result, db};
+use crate::folders::Snapshot;
+use crate::ledger;
+use crate::model::*;
+use crate::turns::JobKind;
 
 const TIMEOUT_SECONDS: u32 = 120;
+const STOPPED: &str = "the command was stopped";
 const OUTPUT_BYTES: usize = 16_000;
 /// Between two showings of a running command's output, each of which is a write to the disk.
 const OUTPUT_PAUSE: Duration = Duration::from_millis(200);
 
-impl Engine {
-    pub(crate) fn stop_command(&self, BlockParams { thread_id, id }: BlockParams) -> Result<Empty> {
-        db::threads::get(&self.db.read(), &thread_id)?;
-        self.commands.stop(|thread, button| *thread == thread_id && button == id);
+impl Slates {
+    pub fn stop_command(&self, BlockParams { thread_id, id }: BlockParams) -> Result<Empty> {
+        self.db.thread(&thread_id)?;
+        let command = JobKind::Command(id);
+        self.jobs.stop(|thread, kind| *thread == thread_id && *kind == command);
         Ok(Empty {})
     }
 
@@ -35,48 +37,47 @@ impl Engine {
         button: String,
         action: ButtonAction,
     ) -> Result<()> {
-        let thread = db::threads::get(&self.db.read(), &thread_id)?;
-        let Some((job, stops)) = self.commands.begin(&thread_id, &button) else { return Ok(()) };
+        let thread = self.db.thread(&thread_id)?;
+        if let Some((problem, Some(_away))) = self.folders.problem(&thread.folder)? {
+            return Err(ApiError::folder_unavailable(problem));
+        }
+        let Some(job) = self.jobs.begin(&thread_id, JobKind::Command(button.clone())) else { return Ok(()) };
         // The last run's output goes at once, and a command whose output would have no place does not run.
         self.show_output(&thread_id, &button, &action, "", None)?;
-        let engine = self.clone();
+        let slates = self.clone();
         std::thread::spawn(move || {
-            if let Err(error) = engine.run_command(&thread, &button, &action, stops) {
+            if let Err(error) = slates.run_command(&thread, &button, &action, &job.cancel) {
                 tracing::error!("the result of a slate's command is lost: {error}");
             }
             drop(job);
-            engine.notify(Notification::SlateChanged { thread_id: thread.id });
+            slates.events.send(Notification::SlateChanged { thread_id: thread.id });
         });
         Ok(())
     }
 
-    fn run_command(
-        self: &Arc<Self>,
-        thread: &ThreadRow,
-        button: &str,
-        action: &ButtonAction,
-        stops: UnboundedReceiver<Control>,
-    ) -> Result<()> {
+    fn run_command(&self, thread: &ThreadRow, button: &str, action: &ButtonAction, cancel: &Cancel) -> Result<()> {
         let ButtonAction::Command { command, timeout_seconds, .. } = action else { return Ok(()) };
-        let capture = |look| self.capture(&self.lock_to_capture(&thread.folder), look);
-        let (tick, before) = (self.tick(), capture(Scan::WhereChanged));
+        let Snapshot { tick, checkpoint: before } = self.folders.snapshot(&thread.folder, Scan::WhereChanged, cancel);
+        if cancel.is_cancelled() {
+            return self.show_output(&thread.id, button, action, "", Some(STOPPED));
+        }
         let entry = self
             .db
-            .write(|db| Ok(db::ledger::begin_command(db, thread, before.as_ref().ok().map(Checkpoint::id), tick)?))?;
+            .write(|tx| Ok(ledger::begin_command(tx, thread, before.as_ref().ok().map(Checkpoint::id), tick)?))?;
 
-        let seconds = timeout_seconds.unwrap_or(TIMEOUT_SECONDS);
-        let (commands, thread_id, name) = (self.commands.clone(), thread.id.clone(), button.to_owned());
-        let timer = self.runtime.spawn(async move {
+        let (seconds, runtime, at_the_limit) =
+            (timeout_seconds.unwrap_or(TIMEOUT_SECONDS), &self.agents.runtime, cancel.clone());
+        let timer = runtime.spawn(async move {
             tokio::time::sleep(Duration::from_secs(seconds.into())).await;
-            commands.stop(|thread, button| *thread == thread_id && button == name);
+            at_the_limit.cancel();
         });
-        let shell = AgentKind::Shell.create(self.setup(&thread.id, &thread.folder));
+        let shell = AgentKind::Shell.create(self.agents.setup(&thread.id, &thread.folder));
         let input =
             TurnInput { prompt: Some(Prompt { text: command.clone(), images: Vec::new() }), ..TurnInput::default() };
         let (printing, mut printed) = watch::channel(String::new());
         let (outcome, items, timed_out) = std::thread::scope(|scope| {
             scope.spawn(|| {
-                while self.runtime.block_on(printed.changed()).is_ok() {
+                while runtime.block_on(printed.changed()).is_ok() {
                     let text = printed.borrow_and_update().clone();
                     // Whatever keeps it from being shown is met again, and told, at the end.
                     let _ = self.show_output(&thread.id, button, action, &text, None);
@@ -84,7 +85,7 @@ impl Engine {
                 }
             });
             let print = move |items: &[Item]| drop(printing.send_replace(printed_in(items)));
-            let (outcome, items) = self.runtime.block_on(run_alone(&*shell, input, stops, print));
+            let (outcome, items) = self.agents.run_alone(&*shell, input, cancel, print);
             let timed_out = timer.is_finished();
             timer.abort();
             (outcome, items, timed_out)
@@ -92,13 +93,16 @@ impl Engine {
         let mut problems = Vec::from_iter(match outcome {
             Outcome::Completed => None,
             Outcome::Stopped if timed_out => Some(format!("the command was stopped at its limit of {seconds} s")),
-            Outcome::Stopped => Some("the command was stopped".into()),
+            Outcome::Stopped => Some(STOPPED.into()),
             Outcome::Failed(why) => Some(why),
         });
 
-        let (tick, after) = (self.tick(), capture(Scan::Everywhere));
-        self.db.write(|db| {
-            Ok(db::ledger::end_entry(db, entry, &thread.folder, after.as_ref().ok().map(Checkpoint::id), tick)?)
+        // What a stopped command did must be saved too.
+        let Snapshot { tick, checkpoint: after } =
+            self.folders.snapshot(&thread.folder, Scan::Everywhere, &Cancel::new());
+        self.db.write(|tx| {
+            tx.send(Event::CheckpointsChanged);
+            Ok(ledger::end_entry(tx, entry, &thread.folder, after.as_ref().ok().map(Checkpoint::id), tick)?)
         })?;
         problems.extend(before.and(after).err().map(|why| format!("it has no checkpoint: {why}")));
 
@@ -119,7 +123,7 @@ impl Engine {
         let id = output.clone().unwrap_or_else(|| format!("{button}-output"));
         let is_pressed =
             |block: &Block| matches!(block, Block::Button { id, action: now, .. } if id == button && now == action);
-        let changed = self.change_slate(thread.clone(), |slate| {
+        let changed = self.change(thread.clone(), |slate| {
             // A rewind or the agent may have taken the button away meanwhile.
             let Some(place) = slate.iter().position(is_pressed) else { return Ok(()) };
             let (text, problem) = (text.to_owned(), problem.map(String::from));

@@ -5,10 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Call, Tool};
-use crate::api::*;
-use crate::dispatch::Effect;
-use crate::rewind::{Asker, Mode};
-use crate::{Engine, Result, db};
+use crate::back::{Asker, Mode};
+use crate::model::*;
+use crate::{db, ledger};
 
 const MOST_LISTED: usize = 200;
 const REASSURANCE: &str = "The conversation stays, and the Time Machine keeps the files as they are now.";
@@ -30,11 +29,12 @@ impl Tool for Create {
     fn run(self, call: &Call) -> Result<String> {
         // Otherwise a restore would count what came before the checkpoint as taken back.
         if let Some(turn) = call.thread.tip.as_ref().filter(|_| call.thread.has_running_turn()) {
-            call.engine.end_step(&call.thread, turn, EARLIER_CALLS, None)?;
+            call.tools.turns.end_step(&call.thread, turn, EARLIER_CALLS, &call.cancel)?;
         }
-        let named = call
-            .engine
-            .name_checkpoint(CheckpointCreateParams { thread_id: call.thread.id.clone(), name: self.name })?;
+        let named = call.tools.time_machine.name_checkpoint(
+            CheckpointCreateParams { thread_id: call.thread.id.clone(), name: self.name },
+            &call.cancel,
+        )?;
         Ok(format!("The checkpoint “{}” is saved.", named.label))
     }
 }
@@ -53,9 +53,9 @@ impl Tool for Restore {
         is asked each time, and the present is saved first. It is refused if another thread has worked in the folder since.";
 
     fn run(self, call: &Call) -> Result<String> {
-        let (engine, thread_id) = (&call.engine, call.thread.id.clone());
+        let (tools, thread_id) = (&call.tools, call.thread.id.clone());
         end_step(call)?;
-        let mut states = db::entries::kept_states(&engine.db.read(), &call.thread.folder)?;
+        let mut states = tools.db.read(|db| ledger::entries::kept_states(db, &call.thread.folder))?;
         states.retain(|state| state.named && state.thread.as_ref().is_some_and(|thread| thread.id == thread_id));
         let state = states.iter().rfind(|state| state.label == self.name.trim()).ok_or_else(|| {
             let names: Vec<_> = states.iter().map(|state| &state.label).collect();
@@ -70,12 +70,12 @@ impl Tool for Restore {
             picks: None,
             preview_id: None,
         };
-        let plan = engine.restore_state(&params, Mode::Preview, Asker::Agent)?;
+        let plan = tools.back.restore_state(&params, Mode::Preview, Asker::Agent, &call.cancel)?;
         let detail = format!("{}\n\n{REASSURANCE}", list(&plan, "will be"));
         call.ask_user(approval(format!("Take the files back to the checkpoint “{}”?", state.label), detail))?;
         end_step(call)?;
         params.preview_id = Some(plan.preview_id);
-        let done = in_order(call, move |engine| engine.restore_state(&params, Mode::Apply, Asker::Agent))?;
+        let done = tools.back.restore_state(&params, Mode::Apply, Asker::Agent, &call.cancel)?;
         Ok(format!(
             "The files are back at “{}”. Read any of these again before you edit it.\n{}",
             state.label,
@@ -95,36 +95,27 @@ impl Tool for UndoLastEdit {
         first time.";
 
     fn run(self, call: &Call) -> Result<String> {
-        let (engine, thread_id) = (&call.engine, call.thread.id.clone());
+        let (tools, thread_id) = (&call.tools, call.thread.id.clone());
         end_step(call)?;
         if !call.thread.may_undo {
             let detail = "Each undo reverses the agent's newest change to one file, and saves the present first. You are asked only this once.";
             call.ask_user(approval("Let the agent undo its own edits in this thread?".into(), detail.into()))?;
-            engine.db.write(|db| Ok(db::threads::allow_undo(db, &thread_id)?))?;
+            tools.db.write(|tx| Ok(db::threads::allow_undo(tx, &thread_id)?))?;
         }
-        let params = EditUndoParams { thread_id, picks: None };
-        let UndoneEdit { path, action } = in_order(call, move |engine| engine.undo_last_edit(&params, Asker::Agent))?;
-        Ok(format!("{path} is {}.", action.map_or("unchanged", FileAction::in_words)))
+        let UndoneEdit { path, action } = tools.back.undo_last_edit(&thread_id, None, Asker::Agent, &call.cancel)?;
+        Ok(format!("{path} is {}.", action.map_or("unchanged", ChangeKind::reversal_in_words)))
     }
 }
 
 /// What the turn has changed so far becomes a step, so that the ledger knows it before files move.
 fn end_step(call: &Call) -> Result<()> {
-    let thread = db::threads::get(&call.engine.db.read(), &call.thread.id)?;
+    let thread = call.tools.db.thread(&call.thread.id)?;
     if thread.options.access == Access::Plan {
         return Err(ApiError::invalid("this thread only plans, so it changes no files"));
     }
     let turn = thread.tip.as_ref().filter(|_| thread.has_running_turn());
     let turn = turn.ok_or_else(|| ApiError::invalid("files can be moved only while your turn runs"))?;
-    Ok(call.engine.end_step(&thread, turn, EARLIER_CALLS, None)?)
-}
-
-/// Quitting waits for this, as for the user's own calls.
-fn in_order<T: Send + 'static>(
-    call: &Call,
-    work: impl FnOnce(&std::sync::Arc<Engine>) -> Result<T> + Send + 'static,
-) -> Result<T> {
-    call.engine.runtime.block_on(call.engine.in_order(call.thread.id.to_string(), Effect::Writes, work))
+    Ok(call.tools.turns.end_step(&thread, turn, EARLIER_CALLS, &call.cancel)?)
 }
 
 fn approval(title: String, detail: String) -> Item {
@@ -134,7 +125,7 @@ fn approval(title: String, detail: String) -> Item {
 fn list(plan: &FilePlan, verb: &str) -> String {
     let line = |file: &FileChange| {
         let outside = if file.outside_turns { ", with an edit made outside a turn" } else { "" };
-        format!("{} {verb} {}{outside}", file.path, file.action.in_words())
+        format!("{} {verb} {}{outside}", file.path, file.action.reversal_in_words())
     };
     let mut lines: Vec<_> = plan.files.iter().take(MOST_LISTED).map(line).collect();
     lines.extend((plan.files.len() > MOST_LISTED).then(|| format!("and {} more", plan.files.len() - MOST_LISTED)));

@@ -20,14 +20,29 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use self::server::{Server, bridge};
-use crate::api::ApiError;
-use crate::db::ThreadRow;
-use crate::ids::ThreadId;
-use crate::{Engine, Result, db, dispatch};
+use crate::back::Back;
+use crate::db::{Db, ThreadRow};
+use crate::history::TimeMachine;
+use crate::model::{ApiError, Cancel, Result, ThreadId, decode};
+use crate::slate::Slates;
+use crate::threads::Threads;
+use crate::turns::{Agents, JobKind, Jobs, Turns};
 
 /// Some agents show a model nothing else of a server until it searches for a tool.
 const ABOUT: &str = "Respool, the app that this conversation runs in. Its tools show the user a slate (a live panel \
     with checklists, tables, charts and forms), hand work to sub-threads, and save, restore or undo your file changes.";
+
+/// All that an agent's tools can touch.
+pub struct Tools {
+    pub db: Arc<Db>,
+    pub agents: Arc<Agents>,
+    pub jobs: Arc<Jobs>,
+    pub turns: Arc<Turns>,
+    pub threads: Arc<Threads>,
+    pub slates: Arc<Slates>,
+    pub time_machine: Arc<TimeMachine>,
+    pub back: Arc<Back>,
+}
 
 /// A tool, as its arguments.
 trait Tool: DeserializeOwned + JsonSchema {
@@ -35,12 +50,17 @@ trait Tool: DeserializeOwned + JsonSchema {
     /// All that a model is told of it, apart from the comments on the arguments.
     const ABOUT: &str;
 
+    /// Refuses arguments of this many bytes before they are parsed.
+    fn check_size(_bytes: usize) -> Result<()> {
+        Ok(())
+    }
+
     fn run(self, call: &Call) -> Result<String>;
 }
 
 type Handler = fn(&Call, Value) -> Result<String>;
 
-fn tools() -> Vec<(rmcp::model::Tool, Handler)> {
+fn table() -> Vec<(rmcp::model::Tool, Handler)> {
     fn entry<T: Tool>() -> (rmcp::model::Tool, Handler) {
         // Some models' APIs take no references in a schema.
         let generator = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true).into_generator();
@@ -48,7 +68,9 @@ fn tools() -> Vec<(rmcp::model::Tool, Handler)> {
         schema.retain(|key, _| key != "$schema" && key != "title");
         schema.entry("properties").or_insert(Value::Object(Default::default()));
         (rmcp::model::Tool::new(T::NAME, T::ABOUT, schema), |call, arguments| {
-            dispatch::decode::<T>(arguments)?.run(call)
+            let arguments = serde_json::value::to_raw_value(&arguments).map_err(ApiError::bug)?;
+            T::check_size(arguments.get().len())?;
+            decode::<T>(&arguments)?.run(call)
         })
     }
     vec![
@@ -66,21 +88,22 @@ fn tools() -> Vec<(rmcp::model::Tool, Handler)> {
 
 /// One agent's connection.
 struct Session {
-    engine: Arc<Engine>,
+    tools: Arc<Tools>,
     thread: ThreadId,
 }
 
 struct Call {
-    engine: Arc<Engine>,
+    tools: Arc<Tools>,
     /// The caller, as it stood when the call came.
     thread: ThreadRow,
-    context: RequestContext<RoleServer>,
+    /// Set off when the agent gives the call up, as when its turn is stopped.
+    cancel: Cancel,
 }
 
 impl Call {
     /// Asks in the caller's running turn. A denial is an error, for the model to read.
     fn ask_user(&self, approval: Item) -> Result<()> {
-        match self.engine.ask_user(&self.thread.id, approval, self.context.ct.cancelled())? {
+        match self.tools.turns.ask_user(&self.thread.id, approval, self.cancel.cancelled())? {
             Answer::Deny(said) => {
                 let said = said.map(|said| format!(", and said: {said}")).unwrap_or_default();
                 Err(ApiError::invalid(format!("nothing was done, because the user denied it{said}")))
@@ -102,7 +125,7 @@ impl ServerHandler for Session {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools().into_iter().map(|(tool, _)| tool).collect()))
+        Ok(ListToolsResult::with_all_items(table().into_iter().map(|(tool, _)| tool).collect()))
     }
 
     async fn call_tool(
@@ -110,10 +133,9 @@ impl ServerHandler for Session {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (engine, thread) = (self.engine.clone(), self.thread.clone());
+        let (tools, thread) = (self.tools.clone(), self.thread.clone());
         if request.name == ToolServer::HOOK {
-            let agent = engine.agents.lock().get(&thread).cloned();
-            if let Some(agent) = agent {
+            if let Some(agent) = tools.agents.live(&thread) {
                 agent.hear_hook(request.arguments.unwrap_or_default().into()).await;
             }
             return Ok(CallToolResult::success(Vec::new()).into());
@@ -121,9 +143,17 @@ impl ServerHandler for Session {
         let run = move || {
             let unknown =
                 || ApiError::invalid(format!("there is no tool named {}; list the tools again", request.name));
-            let (_, handler) = tools().into_iter().find(|(tool, _)| tool.name == request.name).ok_or_else(unknown)?;
-            let thread = db::threads::get(&engine.db.read(), &thread)?;
-            handler(&Call { engine, thread, context }, request.arguments.unwrap_or_default().into())
+            let (_, handler) = table().into_iter().find(|(tool, _)| tool.name == request.name).ok_or_else(unknown)?;
+            let thread = tools.db.thread(&thread)?;
+            // Quitting waits for a job, and Stop ends it.
+            let job =
+                tools.jobs.begin(&thread.id, JobKind::Tool(uuid::Uuid::new_v4())).ok_or_else(ApiError::stopped)?;
+            let (cancel, _until_done) = (job.cancel.clone(), job.cancel.clone().drop_guard());
+            tools.agents.runtime.spawn(async move {
+                cancel.run_until_cancelled(context.ct.cancelled()).await;
+                cancel.cancel();
+            });
+            handler(&Call { tools, thread, cancel: job.cancel.clone() }, request.arguments.unwrap_or_default().into())
         };
         let result = match tokio::task::spawn_blocking(run).await.map_err(ApiError::bug).flatten() {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),

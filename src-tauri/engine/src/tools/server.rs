@@ -14,9 +14,8 @@ use rmcp::ServiceExt;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 
-use super::Session;
-use crate::Engine;
-use crate::ids::ThreadId;
+use super::{Session, Tools};
+use crate::model::ThreadId;
 
 const PORT: &str = "RESPOOL_TOOLS_PORT";
 const SECRET: &str = "RESPOOL_TOOLS_SECRET";
@@ -26,49 +25,50 @@ const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 /// After a failure to accept, such as for want of file descriptors.
 const PAUSE: Duration = Duration::from_secs(1);
 
+type Secrets = Arc<Mutex<HashMap<String, ThreadId>>>;
+
 pub struct Server {
+    tools: Weak<Tools>,
     /// Asked at the start, since an upgrade may replace the file.
     program: Option<String>,
     /// Opened when the first agent needs it.
     port: Mutex<Option<u16>>,
-    threads: Mutex<HashMap<String, ThreadId>>,
+    secrets: Secrets,
 }
 
-impl Default for Server {
-    fn default() -> Self {
+impl Server {
+    pub fn new(tools: &Arc<Tools>) -> Self {
         let program = env::current_exe().ok().and_then(|program| program.into_os_string().into_string().ok());
-        Self { program, port: Mutex::default(), threads: Mutex::default() }
+        Self { tools: Arc::downgrade(tools), program, port: Mutex::default(), secrets: Secrets::default() }
     }
-}
 
-impl Engine {
     /// What the thread's agent is to start. Call it within the runtime.
-    pub(crate) fn tool_server(self: &Arc<Self>, thread: &ThreadId) -> io::Result<ToolServer> {
-        let program = self.tools.program.clone().ok_or(io::ErrorKind::NotFound)?;
-        let mut port = self.tools.port.lock();
+    pub fn for_thread(&self, thread: &ThreadId) -> io::Result<ToolServer> {
+        let program = self.program.clone().ok_or(io::ErrorKind::NotFound)?;
+        let mut port = self.port.lock();
         let port = match *port {
             Some(port) => port,
-            None => *port.insert(listen(Arc::downgrade(self))?),
+            None => *port.insert(listen(self.tools.clone(), self.secrets.clone())?),
         };
         let secret = uuid::Uuid::new_v4().simple().to_string();
-        self.tools.threads.lock().insert(secret.clone(), thread.clone());
+        self.secrets.lock().insert(secret.clone(), thread.clone());
         Ok(ToolServer {
             program,
             arguments: vec!["mcp".into()],
             env: [(PORT.into(), port.to_string()), (SECRET.into(), secret)].into(),
-            tools: super::tools().into_iter().map(|(tool, _)| tool.name.into()).collect(),
+            tools: super::table().into_iter().map(|(tool, _)| tool.name.into()).collect(),
         })
     }
 }
 
-fn listen(engine: Weak<Engine>) -> io::Result<u16> {
+fn listen(tools: Weak<Tools>, secrets: Secrets) -> io::Result<u16> {
     let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
     listener.set_nonblocking(true)?;
     let (port, listener) = (listener.local_addr()?.port(), TcpListener::from_std(listener)?);
     tokio::spawn(async move {
         loop {
-            match (listener.accept().await, engine.upgrade()) {
-                (Ok((stream, _)), Some(engine)) => drop(tokio::spawn(serve(engine, stream))),
+            match (listener.accept().await, tools.upgrade()) {
+                (Ok((stream, _)), Some(tools)) => drop(tokio::spawn(serve(tools, secrets.clone(), stream))),
                 (Err(_), Some(_)) => tokio::time::sleep(PAUSE).await,
                 (_, None) => return,
             }
@@ -77,14 +77,14 @@ fn listen(engine: Weak<Engine>) -> io::Result<u16> {
     Ok(port)
 }
 
-async fn serve(engine: Arc<Engine>, stream: TcpStream) -> io::Result<()> {
+async fn serve(tools: Arc<Tools>, secrets: Secrets, stream: TcpStream) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let mut stream = BufReader::new(stream);
     let secret = read_greeting(&mut stream).await?;
-    let thread = engine.tools.threads.lock().get(secret.trim_end()).cloned();
+    let thread = secrets.lock().get(secret.trim_end()).cloned();
     let Some(thread) = thread else { return stream.write_all(b"that is no thread's secret\n").await };
     stream.write_all(WELCOME.as_bytes()).await?;
-    let session = Session { engine, thread }.serve(tokio::io::split(stream)).await.map_err(io::Error::other)?;
+    let session = Session { tools, thread }.serve(tokio::io::split(stream)).await.map_err(io::Error::other)?;
     session.waiting().await.map(drop).map_err(io::Error::other)
 }
 

@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::{Call, Tool};
-use crate::Result;
-use crate::api::{Block, Slate, SlatePatchParams, SlateWriteParams, ThreadParams};
+use crate::model::{Block, Result, Slate, SlatePatchParams, SlateWriteParams, ThreadParams};
+use crate::slate::check_params_size;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -19,7 +19,7 @@ impl Tool for Read {
         user can change values or rewind the slate at any time, so read it before you rely on them.";
 
     fn run(self, call: &Call) -> Result<String> {
-        Ok(json!({"blocks": call.engine.read_slate(ThreadParams { thread_id: call.thread.id.clone() })?.blocks})
+        Ok(json!({"blocks": call.tools.slates.read(ThreadParams { thread_id: call.thread.id.clone() })?.blocks})
             .to_string())
     }
 }
@@ -35,8 +35,12 @@ impl Tool for Write {
     const NAME: &str = "slate_write";
     const ABOUT: &str = r#"Replaces this thread's slate, a small live panel beside the transcript that you build and the user works in. Use it for what should stay in view: a checklist, progress, results, or a form with a button. It is narrow, and holds at most 300 blocks and 256 KiB. A block that keeps its id and gives no value keeps what the user entered. You are not told when the user enters something: read the slate, or add a button that sends you a message. Example: {"blocks":[{"id":"intro","type":"markdown","text":"Pick a target."},{"id":"env","type":"choice","label":"Target","options":["staging","production"]},{"id":"go","type":"button","label":"Deploy","action":{"type":"message","text":"Deploy to the chosen target."}}]}"#;
 
+    fn check_size(bytes: usize) -> Result<()> {
+        check_params_size(bytes)
+    }
+
     fn run(self, call: &Call) -> Result<String> {
-        call.engine.write_slate(SlateWriteParams { thread_id: call.thread.id.clone(), blocks: self.blocks }).map(shown)
+        call.tools.slates.write(SlateWriteParams { thread_id: call.thread.id.clone(), blocks: self.blocks }).map(shown)
     }
 }
 
@@ -55,9 +59,13 @@ impl Tool for Patch {
     const NAME: &str = "slate_patch";
     const ABOUT: &str = r#"Changes some blocks of this thread's slate by id, and leaves the rest. Blocks are as for slate_write. Example: {"blocks":[{"id":"tests","value":80}],"remove":["hint"]}"#;
 
+    fn check_size(bytes: usize) -> Result<()> {
+        check_params_size(bytes)
+    }
+
     fn run(self, call: &Call) -> Result<String> {
         let (blocks, remove) = (Some(self.blocks), Some(self.remove));
-        call.engine.patch_slate(SlatePatchParams { thread_id: call.thread.id.clone(), blocks, remove }).map(shown)
+        call.tools.slates.patch(SlatePatchParams { thread_id: call.thread.id.clone(), blocks, remove }).map(shown)
     }
 }
 

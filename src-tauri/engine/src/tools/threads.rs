@@ -6,13 +6,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Call, Tool};
-use crate::api::*;
-use crate::db::ThreadRow;
-use crate::ids::ThreadId;
+use crate::db::queue::NewPrompt;
+use crate::db::{self, NewThread, ThreadRow};
+use crate::model::*;
 use crate::slate::hides_text;
-use crate::threads::{Founding, check_title, title_from};
-use crate::turns::{NewPrompt, check_not_empty};
-use crate::{Result, db};
+use crate::threads::check_title;
+use crate::turns::check_not_empty;
 
 const REPORTED: &str = "Its reply will reach you as a new prompt after this turn ends, so do not wait or poll for it.";
 
@@ -44,12 +43,9 @@ impl Tool for Start {
         what you need, then end your turn.";
 
     fn run(self, call: &Call) -> Result<String> {
-        let (engine, parent) = (&call.engine, &call.thread);
+        let (tools, parent) = (&call.tools, &call.thread);
         check_not_empty(&self.prompt, 0)?;
-        let (depth, settings) = {
-            let db = engine.db.read();
-            (db::tree::depth(&db, &parent.id)?, db::settings::get(&db)?)
-        };
+        let (depth, settings) = (tools.db.read(|db| db::tree::depth(db, &parent.id))?, tools.db.settings()?);
         if depth >= settings.sub_thread_depth {
             return Err(ApiError::invalid(format!(
                 "sub-threads can nest only {} deep; do this work yourself",
@@ -65,7 +61,7 @@ impl Tool for Start {
         let title =
             self.title.as_deref().map(check_title).transpose()?.map(String::from).or_else(|| title_from(&self.prompt));
         approve_script(call, agent, &self.prompt)?;
-        let child = engine.found_thread(Founding {
+        let child = NewThread {
             title,
             folder: parent.folder.clone(),
             agent,
@@ -73,8 +69,8 @@ impl Tool for Start {
             parent_id: Some(parent.id.clone()),
             starting_turn: parent.tip.clone(),
             worktree: self.worktree,
-        })?;
-        deliver(call, &child.summary.id, self.prompt)
+        };
+        deliver(call, &tools.threads.create_empty(child, &call.cancel)?.summary.id, self.prompt)
     }
 }
 
@@ -131,7 +127,7 @@ impl Tool for List {
 
 /// A child that a cut turn started is left out, since the caller is to know nothing of that turn.
 fn below(call: &Call) -> Result<Vec<ThreadRow>> {
-    Ok(db::tree::descendants(&call.engine.db.read(), &call.thread.id, true)?)
+    call.tools.db.read(|db| db::tree::descendants(db, &call.thread.id, true))
 }
 
 /// The most that the agent can keep to, within what was asked for and what the parent has.
@@ -162,9 +158,10 @@ fn approve_script(call: &Call, agent: AgentKind, script: &str) -> Result<()> {
 }
 
 fn deliver(call: &Call, to: &ThreadId, text: String) -> Result<String> {
-    call.engine
+    call.tools
+        .turns
         .send(to, &NewPrompt { sender: Some(call.thread.id.clone()), ..NewPrompt::new(text, Starter::Parent) })?;
-    let thread = db::threads::get(&call.engine.db.read(), to)?;
+    let thread = call.tools.db.thread(to)?;
     let state = match thread.status {
         _ if thread.held => "was stopped by the user, so the prompt waits until they resume it",
         ThreadStatus::Queued => "starts when a slot is free",

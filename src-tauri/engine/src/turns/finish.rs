@@ -1,25 +1,27 @@
 //! A turn's closing checkpoint, and the transaction that ends it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::thread;
 use std::time::Duration;
 
-use respool_agents::{Item, ItemId, Outcome};
+use respool_agents::{Item, ItemId, Outcome, ToolState};
 use respool_checkpoints::{Checkpoint, Scan};
-use rusqlite::Connection;
+use tokio::sync::mpsc::unbounded_channel;
 
 use super::progress::Progress;
+use super::steps::Split;
 use super::transcript::Transcript;
-use super::{Begun, report};
-use crate::api::{Notification, TurnStatus};
-use crate::db::ledger::Sight;
+use super::{Running, RunningTurn, Turns, backups, report};
 use crate::db::turns::Ending;
-use crate::folders::{Failure, describe_skipped};
-use crate::ids::ThreadId;
-use crate::threads::title_from;
-use crate::{Engine, Result, db};
+use crate::db::{self, Tx};
+use crate::folders::{Failure, Snapshot};
+use crate::ledger::{self, FolderState};
+use crate::model::*;
 
 const MOST_SKIPPED: usize = 100;
-const RETRY_AFTER: Duration = Duration::from_secs(2);
+const RETRY_AFTER: Duration = Duration::from_secs(1);
 const INTERRUPTED: &str = "Respool closed while this turn was running; send a prompt to go on";
 
 /// How a turn ended.
@@ -29,133 +31,229 @@ struct End<'a> {
     /// Taken before the closing checkpoint, so that whatever ended earlier is in it.
     tick: i64,
     after: Result<Checkpoint, Failure>,
+    split: Option<Split>,
     head: Option<String>,
 }
 
-impl Engine {
-    pub(super) fn finish_turn(self: &Arc<Self>, mut progress: Progress, outcome: &Outcome) {
+impl Turns {
+    pub(super) fn finish(self: &Arc<Self>, mut progress: Progress, outcome: &Outcome, cancel: &Cancel) {
         let (status, error) = match outcome {
             Outcome::Completed => (TurnStatus::Completed, None),
             Outcome::Stopped => (TurnStatus::Stopped, None),
             Outcome::Failed(why) => (TurnStatus::Failed, Some(why.as_str())),
         };
-        let (thread_id, turn_id) = (&progress.turn.thread.id, &progress.turn.id);
-        let show = |progress: &Progress| {
-            let (thread_id, turn_id, items) = (thread_id.clone(), turn_id.clone(), progress.transcript.unsaved());
-            if !items.is_empty() {
-                self.notify(Notification::TurnUpdated { thread_id, turn_id, items });
-            }
-        };
         progress.transcript.close();
         // The reply need not wait for the checkpoint, which takes a while in a large folder.
-        show(&progress);
-        let end = self.take_closing_checkpoint(progress.turn, status, error, self.tick());
-        loop {
-            let mut running = self.turns.running.lock();
-            let held = running.get(thread_id).is_some_and(|turn| turn.holds_queue);
-            let saved = self.db.write(|db| {
-                let (mut changed, parent) = save_end(db, &progress, &end)?;
-                db::tree::set_held(db, thread_id, held)?;
-                // Those that waited for a slot go first. A child that the user stopped wakes nobody.
-                let mut next = self.begin_waiting(db)?;
-                for thread in parent.iter().filter(|_| status != TurnStatus::Stopped).chain([thread_id]) {
-                    next.extend(self.begin_next(db, thread)?);
-                }
-                changed.extend(parent);
-                Ok((changed, next))
-            });
-            match saved {
-                Ok((changed, next)) => {
-                    running.remove(thread_id);
-                    self.notify_changed(changed.iter().chain([thread_id]));
-                    self.notify(Notification::TurnEnded {
-                        thread_id: thread_id.clone(),
-                        turn_id: turn_id.clone(),
-                        status,
-                    });
-                    self.launch(&mut running, next);
-                    self.turns.ended.notify_all();
-                    break;
-                }
-                Err(error) => {
-                    drop(running);
-                    let text = format!("The end of this turn is waiting to be saved: {error}");
-                    tracing::error!("{text}");
-                    progress.transcript.put(ItemId("respool: unsaved".into()), Item::Notice { text });
-                    show(&progress);
-                    std::thread::sleep(RETRY_AFTER);
-                }
-            }
+        self.show_unsaved(&progress);
+        let end = self.close(&progress, status, error, None, cancel);
+        if progress.reached_agent && matches!(end.after, Err(Failure::Stopped)) && self.quitting.load(Ordering::SeqCst)
+        {
+            // The next start has the time to take its checkpoint.
+            return self.db.write(|tx| progress.save(tx)).unwrap_or_else(|error| tracing::error!("{error}"));
         }
-        self.housekeeping.run_soon();
-        let entry = db::entries::of_turn(&self.db.read(), turn_id);
-        if let Some((before, after)) = entry.ok().flatten().and_then(|entry| entry.before.zip(entry.after)) {
-            let counted = self.count_turn(&progress.turn.thread.folder, turn_id, before, after);
-            self.notify_changed(counted.filter(|count| count.files > 0).map(|_| thread_id));
+        if !self.try_to_end(&mut progress, &end) {
+            self.keep_trying(&mut progress, end);
         }
     }
 
     /// Ends the turns that were running when Respool last went down, with their files checkpointed as they are.
-    pub(crate) fn close_interrupted_turns(self: &Arc<Self>) -> Result<()> {
-        self.db.write(|db| Ok(db::tree::hold_unfinished(db).and(db::ledger::end_commands(db, self.tick()))?))?;
-        let mut turns = Vec::new();
-        let running = db::turns::running(&self.db.read())?;
-        for (thread, id) in running {
-            let thread = db::threads::get(&self.db.read(), &thread)?;
-            if let Err(error) = self.runtime.block_on(self.agent(&thread).end_background_work()) {
+    /// What cannot be saved yet, as on a full disk, is tried again until it can.
+    pub fn recover(self: &Arc<Self>) -> Result<()> {
+        let (interrupted, unfinished) = self.db.read(|db| -> Result<_> {
+            let read = |(thread, id)| {
+                Ok((
+                    db::turns::items(db, &id)?,
+                    RunningTurn { thread: db::threads::get(db, &thread)?, id, prompt: None },
+                ))
+            };
+            let interrupted: Result<Vec<_>> = db::turns::running(db)?.into_iter().map(read).collect();
+            Ok((interrupted?, db::tree::with_unfinished_prompts(db)?))
+        })?;
+        for (_, RunningTurn { thread, .. }) in &interrupted {
+            self.running.lock().insert(thread.id.clone(), Running::new(unbounded_channel().0, true));
+            if let Err(error) = self.agents.end_background_work(thread) {
                 tracing::error!("an interrupted turn may still be at work: {error}");
             }
-            turns.push(Begun { thread, id, prompt: None });
         }
         // One tick for all, since none of them ran after another had ended.
-        let tick = self.tick();
-        for turn in &turns {
-            let mut progress = Progress::new(turn, Transcript::of_saved(db::turns::items(&self.db.read(), &turn.id)?));
-            progress.transcript.close();
-            let end = self.take_closing_checkpoint(turn, TurnStatus::Stopped, Some(INTERRUPTED), tick);
-            self.db.write(|db| save_end(db, &progress, &end))?;
+        let tick = self.clock.tick();
+        self.hold_all(unfinished, tick);
+        // Each thread lets go of its sender once it has made its first attempt.
+        let (attempting, attempted) = std::sync::mpsc::channel::<()>();
+        for (items, turn) in interrupted {
+            let (turns, attempting) = (self.clone(), attempting.clone());
+            thread::spawn(move || {
+                let was_in_a_call =
+                    items.iter().any(|item| matches!(item.content, Item::Tool { state: ToolState::Running, .. }));
+                let mut progress = Progress::new(&turn, Transcript::of_saved(items));
+                if was_in_a_call {
+                    progress.writers.assume_running();
+                }
+                progress.transcript.close();
+                let end = turns.close(&progress, TurnStatus::Stopped, Some(INTERRUPTED), Some(tick), &Cancel::new());
+                let has_ended = turns.try_to_end(&mut progress, &end);
+                drop(attempting);
+                if !has_ended {
+                    turns.keep_trying(&mut progress, end);
+                }
+            });
         }
+        drop(attempting);
+        let _all_done = attempted.recv();
         Ok(())
     }
 
-    fn take_closing_checkpoint<'a>(
+    /// What was under way when Respool went down waits for the user.
+    fn hold_all(self: &Arc<Self>, threads: Vec<ThreadId>, tick: i64) {
+        let turns = self.clone();
+        let hold = move || {
+            turns.db.write(|tx| {
+                threads.iter().try_for_each(|thread| db::tree::set_held(tx, thread, true))?;
+                tx.changed(&threads);
+                Ok(ledger::end_commands(tx, tick)?)
+            })
+        };
+        if let Err(error) = hold() {
+            tracing::error!("could not hold the queues of the last run, and will try again: {error}");
+            thread::spawn(move || {
+                while hold().is_err() {
+                    thread::sleep(RETRY_AFTER);
+                }
+            });
+        }
+    }
+
+    /// Takes the closing checkpoint.
+    fn close<'a>(
         &self,
-        turn: &Begun,
+        progress: &Progress,
         status: TurnStatus,
         error: Option<&'a str>,
-        tick: i64,
+        tick: Option<i64>,
+        cancel: &Cancel,
     ) -> End<'a> {
-        let after = self.capture(&self.lock_to_capture(&turn.thread.folder), Scan::Everywhere);
-        if let Err(error) = self.look_at_spared(&turn.thread, &turn.id, after.as_ref().ok().map(Checkpoint::id), tick) {
-            tracing::error!("an edit to a file outside the checkpoints cannot be undone: {error}");
+        let RunningTurn { thread, id, .. } = progress.turn;
+        let close = || {
+            let Snapshot { tick: now, checkpoint: after } =
+                self.folders.snapshot(&thread.folder, Scan::Everywhere, cancel);
+            let (tick, state) = (tick.unwrap_or(now), after.as_ref().ok().map(Checkpoint::id));
+            // In a folder that is away, every file would seem to have been deleted.
+            if !matches!(after, Err(Failure::Folder(_))) {
+                let noted = backups::note_edits(&self.db, &self.folders, thread, id, state, tick);
+                if let Err(error) = noted.and_then(|()| backups::drop_unedited(&self.db, id)) {
+                    tracing::error!("an edit to a file outside the checkpoints cannot be undone: {error}");
+                }
+            }
+            let writes = progress.writers.last_stretch().writes;
+            let split = after.clone().ok().map(|after| self.split(thread, id, &writes, after, tick));
+            End { status, error, tick, after, split, head: respool_checkpoints::head(thread.folder.as_ref()) }
+        };
+        catch_unwind(AssertUnwindSafe(close)).unwrap_or_else(|_| {
+            let after = Err(ApiError::bug("a checkpoint panicked").into());
+            End { status, error, tick: self.clock.tick(), after, split: None, head: None }
+        })
+    }
+
+    /// Until the end is saved, or Respool quits. Stop has it try at once.
+    fn keep_trying(self: &Arc<Self>, progress: &mut Progress, mut end: End) {
+        loop {
+            self.changed.wait_for(&mut self.running.lock(), RETRY_AFTER);
+            // What kept the end from being saved may have kept its checkpoint from being taken.
+            if matches!(end.after, Err(Failure::Checkpoint(_))) && self.folders.has_room() {
+                end = self.close(progress, end.status, end.error, None, &Cancel::new());
+            }
+            if self.try_to_end(progress, &end) {
+                return;
+            }
+            if self.quitting.load(Ordering::SeqCst) {
+                self.running.lock().remove(&progress.turn.thread.id);
+                self.changed.notify_all();
+                return;
+            }
         }
-        End { status, error, tick, after, head: respool_checkpoints::head(turn.thread.folder.as_ref()) }
+    }
+
+    fn try_to_end(self: &Arc<Self>, progress: &mut Progress, end: &End) -> bool {
+        let RunningTurn { thread, id, .. } = progress.turn;
+        if let Err(error) = self.save_end_and_go_on(progress, end) {
+            let (notice, text) =
+                (ItemId("respool: unsaved".into()), format!("The end of this turn had to wait to be saved: {error}"));
+            if !progress.transcript.has(&notice) {
+                tracing::error!("{text}");
+                progress.transcript.put(notice, Item::Notice { text });
+                self.show_unsaved(progress);
+            }
+            return false;
+        }
+        let entry = self.db.read(|db| ledger::entries::of_turn(db, id));
+        if let Some((before, after)) = entry.ok().flatten().and_then(|entry| entry.before.zip(entry.after)) {
+            let counted = self.folders.count_turn(&thread.folder, id, before, after);
+            if counted.is_some_and(|count| count.files > 0) {
+                self.events.send(Notification::ThreadChanged { thread_id: thread.id.clone() });
+            }
+        }
+        true
+    }
+
+    fn save_end_and_go_on(self: &Arc<Self>, progress: &Progress, end: &End) -> Result<()> {
+        let (thread_id, turn_id, status) = (&progress.turn.thread.id, &progress.turn.id, end.status);
+        let mut running = self.running.lock();
+        let held = running.get(thread_id).is_some_and(|turn| turn.holds_queue);
+        let saved = self.db.write(|tx| {
+            let parent = save_end(tx, progress, end)?;
+            db::tree::set_held(tx, thread_id, held)?;
+            tx.changed(parent.iter().chain([thread_id]));
+            tx.send(Notification::TurnEnded { thread_id: thread_id.clone(), turn_id: turn_id.clone(), status });
+            tx.send(Event::CheckpointsChanged);
+            // Those that waited for a slot go first. A child that the user stopped wakes nobody.
+            let mut next = if end.error == Some(INTERRUPTED) { Vec::new() } else { self.begin_waiting(tx)? };
+            for thread in parent.iter().filter(|_| status != TurnStatus::Stopped).chain([thread_id]) {
+                next.extend(self.begin_next(tx, thread)?);
+            }
+            Ok(next)
+        });
+        self.changed.notify_all();
+        let next =
+            saved.inspect_err(|_| running.get_mut(thread_id).into_iter().for_each(|turn| turn.failed_saves += 1))?;
+        running.remove(thread_id);
+        self.launch(&mut running, next);
+        Ok(())
+    }
+
+    fn show_unsaved(&self, progress: &Progress) {
+        let (RunningTurn { thread, id, .. }, items) = (progress.turn, progress.transcript.unsaved());
+        if !items.is_empty() {
+            self.events.send(Notification::TurnUpdated { thread_id: thread.id.clone(), turn_id: id.clone(), items });
+        }
     }
 }
 
-/// Returns the threads that lose the right to undo, and the parent if it got a report.
-fn save_end(db: &Connection, progress: &Progress, end: &End) -> Result<(Vec<ThreadId>, Option<ThreadId>)> {
-    let Begun { thread, id, prompt } = progress.turn;
-    progress.save(db)?;
+/// Returns the parent, if it got a report.
+fn save_end(tx: &Tx, progress: &Progress, end: &End) -> Result<Option<ThreadId>> {
+    let RunningTurn { thread, id, prompt } = progress.turn;
+    progress.save(tx)?;
     let (after, problem) = (end.after.as_ref().ok(), end.after.as_ref().err().map(ToString::to_string));
-    let skipped =
-        after.map_or(Vec::new(), |after| describe_skipped(&after.skipped[..after.skipped.len().min(MOST_SKIPPED)]));
+    let skipped: Vec<_> =
+        after.iter().flat_map(|after| &after.skipped).take(MOST_SKIPPED).map(SkippedPath::from).collect();
     let ending =
         Ending { status: end.status, error: end.error, checkpoint_problem: problem.as_deref(), skipped: &skipped };
-    db::turns::finish(db, id, &ending)?;
+    db::turns::finish(tx, id, &ending)?;
     // With no tool call, as in Shell, the whole turn is one step.
-    let call = title_from(&progress.steps.call)
+    let call = title_from(&progress.writers.last_stretch().call)
         .or(prompt.as_deref().and_then(title_from))
         .unwrap_or_else(|| "The turn".into());
-    db::ledger::end_turn(
-        db,
-        thread,
-        id,
-        &call,
-        Sight { checkpoint: after.map(Checkpoint::id), head: end.head.as_deref(), tick: end.tick },
-    )?;
-    db::threads::mark_used(db, &thread.id)?;
-    db::threads::mark_unread(db, &thread.id)?;
-    db::retention::keep_latest_turns(db, &thread.id, Some(id), db::settings::get(db)?.turns_kept)?;
-    Ok((db::rewinds::lapse(db, &thread.folder, None)?, report::queue(db, &thread.id, id, end.status, end.error)?))
+    end.split.iter().try_for_each(|split| split.record(tx, thread, id, &call))?;
+    let state = FolderState { checkpoint: after.map(Checkpoint::id), head: end.head.as_deref(), tick: end.tick };
+    ledger::end_turn(tx, thread, id, state)?;
+    db::threads::mark_used(tx, &thread.id)?;
+    db::threads::mark_unread(tx, &thread.id)?;
+    let is_away = matches!(end.after, Err(Failure::Folder(_)));
+    if !is_away {
+        ledger::retention::keep_latest_turns(tx, &thread.id, Some(id), db::settings::get(tx)?.turns_kept)?;
+    }
+    // A turn that failed for want of its folder has not worked in it.
+    if !is_away || progress.reached_agent {
+        tx.changed(&db::rewinds::lapse(tx, &thread.folder, None)?);
+    }
+    report::queue(tx, &thread.id, id, end.status, end.error)
 }

@@ -1,7 +1,10 @@
-//! The calls that start and stop turns.
+//! Who is working: the queue, the slots, a turn from its start until it is saved, the live agents and other jobs.
 
+mod agents;
+mod backups;
 mod briefing;
 mod finish;
+mod jobs;
 mod progress;
 mod queue;
 mod report;
@@ -10,41 +13,61 @@ mod run;
 mod start;
 mod steps;
 mod transcript;
+mod writers;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 use respool_agents::{Answer, Image, Item, ItemId};
+use rusqlite::Connection;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
 
-pub use self::start::NewPrompt;
-use crate::api::*;
-use crate::db::ThreadRow;
-use crate::ids::{RequestId, ThreadId, TurnId};
-use crate::{Engine, Result, db, images};
+pub use self::agents::Agents;
+pub use self::backups::resolve_links;
+pub use self::briefing::brief;
+pub use self::jobs::{JobKind, Jobs};
+use crate::db::queue::NewPrompt;
+use crate::db::{self, Db, ThreadRow};
+use crate::folders::Folders;
+use crate::ledger::Clock;
+use crate::model::*;
 
-/// A turn that takes longer than this to stop is closed at the next start instead, as after a crash.
-pub const QUIT_PATIENCE: Duration = Duration::from_secs(10);
+/// How long Stop waits for a turn whose end could not be saved to try again.
+const RETRY_PATIENCE: Duration = Duration::from_secs(2);
 
-/// The turns that are running.
-#[derive(Default)]
 pub struct Turns {
+    db: Arc<Db>,
+    clock: Arc<Clock>,
+    folders: Arc<Folders>,
+    agents: Arc<Agents>,
+    jobs: Arc<Jobs>,
+    events: Events,
     /// Held across the transaction that starts or ends a turn, so that it always agrees with the database.
     running: Mutex<HashMap<ThreadId, Running>>,
-    ended: Condvar,
+    /// Signalled when a turn has ended, and when one is to try its saving again.
+    changed: Condvar,
     /// Once set, no turn begins.
-    closing: AtomicBool,
-    requests: Mutex<HashMap<RequestId, requests::OpenRequest>>,
+    quitting: AtomicBool,
+    requests: Mutex<HashMap<RequestId, OpenRequest>>,
 }
 
 struct Running {
     commands: UnboundedSender<Command>,
+    stop: Cancel,
     /// Set by Stop and `queue/hold`, and cleared by a send.
     holds_queue: bool,
+    /// How often its end could not be saved.
+    failed_saves: u32,
+}
+
+/// An approval or questions that wait for the user.
+struct OpenRequest {
+    turn: UnboundedSender<Command>,
+    item: Item,
 }
 
 enum Command {
@@ -67,7 +90,7 @@ enum Command {
 }
 
 /// A turn that the database has as running.
-struct Begun {
+struct RunningTurn {
     /// As it stood before the turn.
     thread: ThreadRow,
     id: TurnId,
@@ -75,57 +98,97 @@ struct Begun {
     prompt: Option<String>,
 }
 
-impl Turns {
-    pub fn stop_all(&self) {
-        let mut running = self.running.lock();
-        self.closing.store(true, Ordering::SeqCst);
-        running.values_mut().for_each(Running::stop);
-        self.ended.wait_while_for(&mut running, |running| !running.is_empty(), QUIT_PATIENCE);
-    }
-}
-
 impl Running {
+    fn new(commands: UnboundedSender<Command>, holds_queue: bool) -> Self {
+        Self { commands, stop: Cancel::new(), holds_queue, failed_saves: 0 }
+    }
+
     fn stop(&mut self) {
         self.holds_queue = true;
         // A turn that no longer listens is ending anyway.
         let _ = self.commands.send(Command::Stop);
+        self.stop.cancel();
     }
 }
 
-impl Engine {
-    pub(crate) fn start_turn(self: &Arc<Self>, params: TurnStartParams) -> Result<TurnStarted> {
-        let TurnStartParams { thread_id, text, images } = params;
-        let agent = db::threads::get(&self.db.read(), &thread_id)?.agent;
-        let images = images::decode(agent, &images.unwrap_or_default())?;
+impl Turns {
+    pub fn new(
+        db: Arc<Db>,
+        clock: Arc<Clock>,
+        folders: Arc<Folders>,
+        agents: Arc<Agents>,
+        jobs: Arc<Jobs>,
+        events: Events,
+    ) -> Self {
+        let (running, changed, quitting, requests) = Default::default();
+        Self { db, clock, folders, agents, jobs, events, running, changed, quitting, requests }
+    }
+
+    pub fn start(
+        self: &Arc<Self>,
+        TurnStartParams { thread_id, text, images }: TurnStartParams,
+    ) -> Result<TurnStarted> {
+        let images = images::decode(self.db.thread(&thread_id)?.agent, &images.unwrap_or_default())?;
         check_not_empty(&text, images.len())?;
         Ok(TurnStarted {
             turn_id: self.send(&thread_id, &NewPrompt { images, ..NewPrompt::new(text, Starter::User) })?,
         })
     }
 
-    /// With no turn to stop, ends what earlier turns left running.
-    pub(crate) fn stop_turn(self: &Arc<Self>, TurnStopParams { thread_id, tree }: TurnStopParams) -> Result<Empty> {
-        let mut running = self.turns.running.lock();
-        let thread = db::threads::get(&self.db.read(), &thread_id)?;
-        let below =
-            if tree == Some(true) { db::tree::descendants(&self.db.read(), &thread_id, false)? } else { Vec::new() };
-        let stopped = || below.iter().chain([&thread]).map(|thread| &thread.id);
-        // A running turn's hold is saved as it ends, so that Stop never waits for the disk or fails with it.
-        let idle: Vec<_> = stopped().filter(|id| running.get_mut(id).map(Running::stop).is_none()).collect();
-        if !idle.is_empty() {
-            self.db.write(|db| Ok(idle.iter().try_for_each(|id| db::tree::set_held(db, id, true))?))?;
-        }
-        drop(running);
-        self.notify_changed(idle.iter().copied());
+    /// With no turn to stop, ends the thread's jobs, and what earlier turns left running.
+    pub fn stop(&self, TurnStopParams { thread_id, tree }: TurnStopParams) -> Result<Empty> {
         // Giving a summary up is all that Stop means while one is being written.
-        let summarizing = !self.summaries.running_in(&thread_id).is_empty();
-        self.summaries.stop(|other, _| *other == thread_id);
-        if idle.contains(&&thread_id) && !summarizing {
-            self.commands.stop(|other, _| *other == thread_id);
-            self.runtime.block_on(self.agent(&thread).end_background_work())?;
+        let summarizing = self.jobs.is_running(&thread_id, JobKind::Summary);
+        self.jobs.stop(|other, kind| *other == thread_id && matches!(kind, JobKind::Summary | JobKind::Tool(_)));
+        let (thread, was_idle) = self.stop_or_hold(&thread_id, tree == Some(true))?;
+        if was_idle && !summarizing {
+            self.jobs.stop(|other, _| *other == thread_id);
+            self.agents.end_background_work(&thread)?;
         }
         Ok(Empty {})
     }
+
+    /// Also returns whether the thread itself had no turn to stop.
+    fn stop_or_hold(&self, id: &ThreadId, with_those_below: bool) -> Result<(ThreadRow, bool)> {
+        let mut running = self.running.lock();
+        let thread = self.db.thread(id)?;
+        let below =
+            if with_those_below { self.db.read(|db| db::tree::descendants(db, id, false))? } else { Vec::new() };
+        let stopped = below.iter().map(|thread| &thread.id).chain([id]);
+        // A running turn's hold is saved as it ends, so that Stop never waits for the disk or fails with it.
+        let idle: Vec<_> = stopped.filter(|id| running.get_mut(id).map(Running::stop).is_none()).collect();
+        if !idle.is_empty() {
+            self.db.write(|tx| {
+                tx.changed(idle.iter().copied());
+                Ok(idle.iter().try_for_each(|id| db::tree::set_held(tx, id, true))?)
+            })?;
+        }
+        let failed_saves = |running: &HashMap<_, Running>| running.get(id).map_or(0, |turn| turn.failed_saves);
+        if let failed @ 1.. = failed_saves(&running) {
+            self.changed.notify_all();
+            self.changed.wait_while_for(&mut running, |running| failed_saves(running) == failed, RETRY_PATIENCE);
+        }
+        Ok((thread, idle.contains(&id)))
+    }
+
+    /// Stops every turn, and lets no other begin.
+    pub fn stop_all(&self) {
+        let mut running = self.running.lock();
+        self.quitting.store(true, Ordering::SeqCst);
+        running.values_mut().for_each(Running::stop);
+        self.changed.notify_all();
+    }
+
+    /// A turn that is not saved by the deadline is closed at the next start instead, as after a crash.
+    pub fn wait(&self, deadline: Instant) {
+        self.changed.wait_while_until(&mut self.running.lock(), |running| !running.is_empty(), deadline);
+    }
+}
+
+/// Refuses a thread that works.
+pub fn idle_thread(db: &Connection, thread: &ThreadId) -> Result<ThreadRow> {
+    let thread = db::threads::get(db, thread)?;
+    if thread.is_working() { Err(Refusal::ThreadWorking(thread.named()).into()) } else { Ok(thread) }
 }
 
 pub fn check_not_empty(text: &str, images: usize) -> Result<()> {

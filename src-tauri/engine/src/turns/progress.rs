@@ -6,18 +6,20 @@ use respool_agents::{Anchor, Answer, ContextUse, Control, Event, Format, Item, I
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 
-use super::steps::Stepper;
 use super::transcript::Transcript;
-use super::{Begun, Command};
-use crate::api::QueuedPrompt;
-use crate::ids::RequestId;
-use crate::{Result, db};
+use super::writers::Writers;
+use super::{Command, RunningTurn};
+use crate::db;
+use crate::model::{QueuedPrompt, RequestId, Result};
 
 pub(super) struct Progress<'a> {
-    pub turn: &'a Begun,
+    pub turn: &'a RunningTurn,
+    pub reached_agent: bool,
     pub transcript: Transcript,
     pub unsaved: Unsaved,
-    pub steps: Stepper,
+    pub writers: Writers,
+    /// What ran in the background before the turn's first command, and so is not of its making.
+    pub earlier_background_work: Option<Vec<String>>,
     pub open_requests: Vec<RequestId>,
     /// Prompts that were offered to the agent for this turn, and that it has yet to take.
     steering: HashMap<String, QueuedPrompt>,
@@ -38,13 +40,23 @@ pub(super) struct Unsaved {
 }
 
 impl<'a> Progress<'a> {
-    pub fn new(turn: &'a Begun, transcript: Transcript) -> Self {
-        let (unsaved, steps, steering, asked) = Default::default();
-        Self { turn, transcript, unsaved, steps, open_requests: Vec::new(), steering, held: Some(Vec::new()), asked }
+    pub fn new(turn: &'a RunningTurn, transcript: Transcript) -> Self {
+        Self {
+            turn,
+            reached_agent: false,
+            transcript,
+            unsaved: Unsaved::default(),
+            writers: Writers::new(turn.thread.agent),
+            earlier_background_work: None,
+            open_requests: Vec::new(),
+            steering: HashMap::new(),
+            held: Some(Vec::new()),
+            asked: HashMap::new(),
+        }
     }
 
     pub fn save(&self, db: &Connection) -> Result<()> {
-        let (Begun { thread, id, .. }, Unsaved { reached, todos, context, steered, plan_approved }) =
+        let (RunningTurn { thread, id, .. }, Unsaved { reached, todos, context, steered, plan_approved }) =
             (self.turn, &self.unsaved);
         db::turns::save_items(db, id, &self.transcript.unsaved(), !self.transcript.pending_requests().is_empty())?;
         if let Some((position, anchor)) = reached {
@@ -66,10 +78,10 @@ impl<'a> Progress<'a> {
     pub fn take(&mut self, event: Event) -> Vec<Control> {
         match event {
             Event::Item(id, item) => {
-                self.steps.see(&item);
+                self.writers.see(&id, &item);
                 self.transcript.put(id, item);
             }
-            Event::Pause(pause) => self.steps.pause(pause),
+            Event::Pause(pause) => self.writers.pause(pause),
             Event::Text(id, more) => self.transcript.append(&id, &more),
             Event::Todos(todos) => self.unsaved.todos = Some(todos),
             Event::Context(context) => self.unsaved.context = Some(context),
@@ -95,10 +107,11 @@ impl<'a> Progress<'a> {
                 let (request, item) = self.transcript.answer(&request, &answer)?;
                 self.unsaved.plan_approved |= matches!(item, Item::Approval { format: Format::Plan, .. })
                     && matches!(answer, Answer::Allow | Answer::AllowAlways);
-                match self.asked.remove(&request) {
-                    Some(asker) => asker.send(answer).ok().and(None),
-                    None => Some(Control::Answer { request, answer }),
+                if let Some(asker) = self.asked.remove(&request) {
+                    return asker.send(answer).ok().and(None);
                 }
+                self.writers.see(&request, item);
+                Some(Control::Answer { request, answer })
             }
             Command::Ask { id, item, answer } => {
                 self.transcript.put(id.clone(), item);

@@ -3,10 +3,9 @@
 use respool_agents::Item;
 use rusqlite::Connection;
 
-use super::NewPrompt;
-use crate::api::{Starter, Tie, TurnStatus};
-use crate::ids::{ThreadId, TurnId};
-use crate::{Result, db};
+use crate::db;
+use crate::db::queue::NewPrompt;
+use crate::model::{Message, Result, Starter, ThreadId, Tie, TurnId, TurnStatus};
 
 /// Queues the report in the transaction that ends the turn, which is what makes it happen exactly once.
 /// Returns the parent, if it got one.
@@ -35,6 +34,16 @@ pub fn queue(
     };
     let said = if reply.trim().is_empty() { "It gave no reply.".into() } else { format!("Its reply:\n\n{reply}") };
     let text = format!("The sub-thread “{}” ({}) {ending}. {said}", child.title, child.id);
-    db::queue::push(db, &parent, &NewPrompt { sender: Some(child.id), ..NewPrompt::new(text, Starter::Report) })?;
+    let reply = if reply.trim().is_empty() { String::new() } else { reply };
+    let message = Some(Message::Report {
+        status,
+        error: error.filter(|_| status == TurnStatus::Failed).map(String::from),
+        reply,
+    });
+    db::queue::push(
+        db,
+        &parent,
+        &NewPrompt { sender: Some(child.id), message, ..NewPrompt::new(text, Starter::Report) },
+    )?;
     Ok(Some(parent))
 }

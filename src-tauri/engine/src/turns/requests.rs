@@ -1,28 +1,20 @@
 //! Approvals and questions that wait for the user.
 
 use respool_agents::{Answer, Item, ItemId, Question};
-use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
 
-use super::Command;
-use crate::api::*;
-use crate::ids::{RequestId, ThreadId};
-use crate::{Engine, Result};
+use super::{Command, Turns};
+use crate::model::*;
 
-pub struct OpenRequest {
-    pub(super) turn: UnboundedSender<Command>,
-    pub(super) item: Item,
-}
-
-impl Engine {
+impl Turns {
     /// Puts an approval in the thread's running turn, and waits for the answer unless `given_up` comes first.
-    pub(crate) fn ask_user(&self, thread: &ThreadId, item: Item, given_up: impl Future<Output = ()>) -> Result<Answer> {
+    pub fn ask_user(&self, thread: &ThreadId, item: Item, given_up: impl Future<Output = ()>) -> Result<Answer> {
         let unasked =
             || ApiError::invalid("nothing was done, because the user has to approve this while your turn runs");
-        let turn = self.turns.running.lock().get(thread).map(|turn| turn.commands.clone()).ok_or_else(unasked)?;
+        let turn = self.running.lock().get(thread).map(|turn| turn.commands.clone()).ok_or_else(unasked)?;
         let (id, (answer, answered)) = (ItemId(RequestId::random().to_string()), oneshot::channel());
         turn.send(Command::Ask { id: id.clone(), item, answer }).map_err(|_| unasked())?;
-        self.runtime.block_on(async {
+        self.agents.runtime.block_on(async {
             tokio::select! {
                 answer = answered => answer.map_err(|_| unasked()),
                 () = given_up => turn.send(Command::Withdraw(id)).map_err(|_| unasked()).and(Err(unasked())),
@@ -30,12 +22,12 @@ impl Engine {
         })
     }
 
-    pub(crate) fn answer_request(&self, params: RequestAnswerParams) -> Result<Empty> {
+    pub fn answer_request(&self, params: RequestAnswerParams) -> Result<Empty> {
         let request = params.request_id.clone();
         let gone =
             format!("no request with the id {request} is open; it may have been answered, or its turn has ended");
         let gone = || ApiError::new(ErrorCode::NotFound, &gone);
-        let mut requests = self.turns.requests.lock();
+        let mut requests = self.requests.lock();
         let answer = answer_to(&requests.get(&request).ok_or_else(gone)?.item, params)?;
         let sent = requests.remove(&request).and_then(|open| open.turn.send(Command::Answer { request, answer }).ok());
         sent.map(|()| Empty {}).ok_or_else(gone)

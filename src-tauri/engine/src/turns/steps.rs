@@ -1,59 +1,123 @@
-//! Checkpoints between a turn's tool calls, which make its steps.
+//! Checkpoints between a turn's tool calls, which part its steps from each other and from the user's edits.
 
-use respool_agents::{Item, Pause, ToolState};
-use respool_checkpoints::Scan;
+use std::path::{Path, PathBuf};
 
+use respool_checkpoints::{Change, Checkpoint, Replay, Scan, os};
+use rusqlite::Connection;
+
+use super::progress::Progress;
+use super::writers::{Stretch, Writes};
+use super::{Turns, backups};
 use crate::db::ThreadRow;
-use crate::folders::Failure;
-use crate::ids::TurnId;
-use crate::{Engine, Result, db};
+use crate::folders::{Failure, Purpose, Snapshot};
+use crate::ledger::entries::Author;
+use crate::ledger::{self, TurnPart};
+use crate::model::{Cancel, Result, TurnId};
 
-/// When a step's checkpoint is due, and what the step is to be called.
-#[derive(Default)]
-pub struct Stepper {
-    /// The call that the folder's next changes are put down to.
-    pub call: String,
-    /// Whether the agent waits before each call. If not, a step ends when a call is reported to have.
-    pauses: bool,
-    due: Vec<(String, Option<Pause>)>,
+/// Whose the changes since a turn's last checkpoint are.
+pub struct Split {
+    /// The folder with the agent's changes alone. `None` if it made none.
+    agents: Option<Checkpoint>,
+    now: Checkpoint,
+    tick: i64,
 }
 
-impl Stepper {
-    pub fn pause(&mut self, pause: Pause) {
-        self.pauses = true;
-        self.due.push((std::mem::replace(&mut self.call, pause.call.clone()), Some(pause)));
-    }
-
-    pub fn see(&mut self, item: &Item) {
-        if let (Item::Tool { name, summary, state, .. }, false) = (item, self.pauses) {
-            self.call = format!("{name} {summary}");
-            self.due.extend((*state != ToolState::Running).then(|| (self.call.clone(), None)));
+impl Split {
+    pub fn record(&self, db: &Connection, thread: &ThreadRow, turn: &TurnId, call: &str) -> Result<()> {
+        let (now, tick) = (self.now.id(), self.tick);
+        if let Some(after) = self.agents.as_ref().map(Checkpoint::id) {
+            let tick = if after == now { tick } else { tick - 1 };
+            ledger::add_part(db, thread, turn, &TurnPart { author: Author::Step, label: call, after, tick })?;
         }
-    }
-
-    pub fn is_due(&self) -> bool {
-        !self.due.is_empty()
-    }
-
-    /// The agent goes on once its pause is dropped. Returns why a step has no checkpoint, if one has none.
-    pub fn take(&mut self, engine: &Engine, thread: &ThreadRow, turn: &TurnId) -> Option<Failure> {
-        let take = |(call, pause): (String, Option<Pause>)| engine.end_step(thread, turn, &call, pause.as_ref()).err();
-        self.due.drain(..).filter_map(take).last()
+        Ok(ledger::add_part(db, thread, turn, &TurnPart { author: Author::Nobody, label: "", after: now, tick })?)
     }
 }
 
-impl Engine {
-    pub(crate) fn end_step(
+impl Turns {
+    /// What a running turn has changed so far becomes a step, for a tool of Respool's that its agent has called.
+    pub fn end_step(&self, thread: &ThreadRow, turn: &TurnId, call: &str, cancel: &Cancel) -> Result<(), Failure> {
+        self.checkpoint(thread, turn, &Stretch { call: call.into(), writes: Writes::Anything }, cancel).map(drop)
+    }
+
+    /// The agent goes on once this returns, since its pauses are dropped.
+    pub(super) fn take_due_step(&self, progress: &mut Progress, cancel: &Cancel) -> Result<(), Failure> {
+        if !progress.writers.is_checkpoint_due() {
+            return Ok(());
+        }
+        let (thread, turn) = (&progress.turn.thread, &progress.turn.id);
+        let in_background = progress.writers.has_command() && {
+            let work = self.agents.background_work(thread);
+            let earlier = progress.earlier_background_work.get_or_insert_with(|| work.clone());
+            work.iter().any(|work| !earlier.contains(work))
+        };
+        let (stretch, pauses) = progress.writers.end_stretch(in_background);
+        let now =
+            self.checkpoint(thread, turn, &stretch, cancel).inspect_err(|_| progress.writers.take_back(&stretch))?;
+        let mut files = pauses.iter().flat_map(|pause| &pause.files);
+        Ok(files.try_for_each(|file| backups::take(&self.db, &self.folders, thread, turn, file, now.id()))?)
+    }
+
+    fn checkpoint(
         &self,
         thread: &ThreadRow,
         turn: &TurnId,
-        call: &str,
-        next: Option<&Pause>,
-    ) -> Result<(), Failure> {
-        let lock = self.lock_to_capture(&thread.folder);
-        let (tick, now) = (self.tick(), self.capture(&lock, Scan::WhereChanged)?);
-        self.db.write_unsynced(|db| Ok(db::ledger::add_step(db, thread, turn, call, now.id(), tick)?))?;
-        self.close_spared(thread, turn, Some(now.id()), tick)?;
-        Ok(next.iter().flat_map(|pause| &pause.files).try_for_each(|file| self.spare(thread, turn, file, now.id()))?)
+        stretch: &Stretch,
+        cancel: &Cancel,
+    ) -> Result<Checkpoint, Failure> {
+        let Snapshot { tick, checkpoint } = self.folders.snapshot(&thread.folder, Scan::WhereChanged, cancel);
+        let split = self.split(thread, turn, &stretch.writes, checkpoint?, tick);
+        self.db.write_unsynced(|tx| split.record(tx, thread, turn, &stretch.call))?;
+        backups::note_edits(&self.db, &self.folders, thread, turn, Some(split.now.id()), tick)?;
+        Ok(split.now)
+    }
+
+    pub(super) fn split(
+        &self,
+        thread: &ThreadRow,
+        turn: &TurnId,
+        writes: &Writes,
+        now: Checkpoint,
+        tick: i64,
+    ) -> Split {
+        let agents = match writes {
+            Writes::Anything => Some(now.clone()),
+            Writes::Only(files) if files.is_empty() => None,
+            Writes::Only(files) => Some(self.with_only(files, thread, turn, &now).unwrap_or_else(|why| {
+                tracing::warn!("all that changed during an edit counts as that edit's: {why}");
+                now.clone()
+            })),
+        };
+        Split { agents, now, tick }
+    }
+
+    /// The folder as it would be if only these files had changed, with the folders that they are in.
+    fn with_only(
+        &self,
+        files: &[PathBuf],
+        thread: &ThreadRow,
+        turn: &TurnId,
+        now: &Checkpoint,
+    ) -> Result<Checkpoint, Failure> {
+        let Some(before) = self.db.read(|db| ledger::reached(db, thread, turn))? else { return Ok(now.clone()) };
+        // An edit tool writes through a link, or replaces or removes the link itself.
+        let places = |file: PathBuf| {
+            let itself =
+                file.parent().zip(file.file_name()).map(|(above, name)| backups::resolve_links(above).join(name));
+            itself.into_iter().chain([backups::resolve_links(&file)])
+        };
+        let folder = Path::new(&thread.folder);
+        let named: Vec<PathBuf> = files.iter().map(|file| folder.join(file)).flat_map(places).collect();
+        let is_named = |change: &Change| {
+            let path = folder.join(os::as_path(&change.path));
+            named.iter().any(|file| file.starts_with(&path))
+        };
+        let store = self.folders.store(&thread.folder)?;
+        let (own, others): (Vec<_>, Vec<_>) = store.changes(before, now.id())?.into_iter().partition(is_named);
+        if others.is_empty() {
+            return Ok(now.clone());
+        }
+        let mut replay = Replay::default();
+        replay.add(own);
+        Ok(store.replay(before, &replay, &self.folders.limits(Purpose::Restore, &Cancel::new())?)?.checkpoint)
     }
 }

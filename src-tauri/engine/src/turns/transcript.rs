@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use respool_agents::{Answer, ApprovalState, Item, ItemId, ToolState};
 
-use crate::api::TurnItem;
-use crate::ids::RequestId;
+use crate::model::{RequestId, TurnItem};
 
 #[derive(Default)]
 pub struct Transcript {

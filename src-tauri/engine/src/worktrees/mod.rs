@@ -1,103 +1,121 @@
 //! Git worktrees that give a thread a folder of its own.
 
-mod bring_in;
+mod rescue;
 mod unsaved;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
 use glob::Pattern;
-use respool_checkpoints::os::as_path;
+use respool_checkpoints::os::{self, as_path};
 
-use crate::api::*;
-use crate::db::ThreadRow;
-use crate::git::Git;
-use crate::{Engine, Result, db, folder_text};
+use crate::db::{self, Db, ThreadRow};
+use crate::folders::{Folders, Git};
+use crate::ledger::Clock;
+use crate::model::*;
 
 const NAME_CHARS: usize = 30;
 
-impl Engine {
+pub struct Worktrees {
+    pub db: Arc<Db>,
+    pub clock: Arc<Clock>,
+    pub folders: Arc<Folders>,
+}
+
+impl Worktrees {
     /// Makes a worktree of the repository around `origin`, at its HEAD and on a new branch. Returns the folder in it
     /// that stands for `origin`.
-    pub(crate) fn add_worktree(&self, origin: &str, title: Option<&str>) -> Result<(String, Worktree)> {
-        let git = |arguments: &[&str]| Git::new(origin.as_ref(), arguments);
-        let top = PathBuf::from(git(&["rev-parse", "--show-toplevel"]).text("a worktree needs a git repository")?);
-        if !git(&["rev-parse", "--verify", "HEAD"]).succeeds() {
+    pub fn add(&self, origin: &str, title: Option<&str>, cancel: &Cancel) -> Result<(String, Worktree)> {
+        let git = Git::new(origin, cancel);
+        let top = PathBuf::from(git.run(["rev-parse", "--show-toplevel"]).text("a worktree needs a git repository")?);
+        if git.commit_of("HEAD")?.is_none() {
             return Err(ApiError::new(ErrorCode::GitFailed, "a worktree needs a commit to start from; make one first"));
         }
-        let name = format!("{}-{:04x}", slug(title.unwrap_or_default()), fastrand::u16(..));
         let place =
-            self.place_for_folders(Some(&top)).join("worktrees").join(top.file_name().unwrap_or("root".as_ref()));
+            self.folders.place_for_new(Some(&top)).join("worktrees").join(top.file_name().unwrap_or("root".as_ref()));
         let unwritten = |error: io::Error| {
-            ApiError::new(
-                ErrorCode::FolderUnavailable,
-                format!("could not write in {} ({error}); make it writable", place.display()),
-            )
+            ApiError::folder_unavailable(format!("could not write in {} ({error}); make it writable", place.display()))
         };
-        let root =
-            fs::create_dir_all(&place).and_then(|()| dunce::canonicalize(&place)).map_err(unwritten)?.join(&name);
-        let worktree = Worktree { root: folder_text(&root)?, branch: format!("respool/{name}"), origin: origin.into() };
+        let place = fs::create_dir_all(&place).and_then(|()| dunce::canonicalize(&place)).map_err(unwritten)?;
+        // A name that is taken would have a failure here remove another thread's worktree or branch.
+        let (root, branch) = loop {
+            let name = format!("{}-{:04x}", slug(title.unwrap_or_default()), fastrand::u16(..));
+            let (root, branch) = (place.join(&name), format!("respool/{name}"));
+            if root.symlink_metadata().is_err() && git.commit_of(&format!("refs/heads/{branch}"))?.is_none() {
+                break (root, branch);
+            }
+        };
+        let worktree = Worktree { root: folder_text(&root)?, branch, origin: origin.into() };
         let inside = root.join(Path::new(origin).strip_prefix(&top).unwrap_or("".as_ref()));
-        let filled = git(&["worktree", "add", "--quiet", "-b", &worktree.branch, &worktree.root, "HEAD"])
+        let filled = git
+            .run(["worktree", "add", "--quiet", "-b", &worktree.branch, &worktree.root, "HEAD"])
             .bytes("git could not make the worktree")
             .and_then(|_| fs::create_dir_all(&inside).map_err(unwritten))
-            .and_then(|()| self.copy_ignored(&top, &root))
-            .and_then(|()| self.resolve_folder(&inside.to_string_lossy()));
-        filled.inspect_err(|_| drop(remove(&worktree))).map(|folder| (folder, worktree))
+            .and_then(|()| self.copy_ignored(git.at(&top), &root))
+            .and_then(|()| self.folders.resolve(&inside.to_string_lossy()))
+            .and_then(|folder| {
+                let linked = || ApiError::folder_unavailable("a hook has made the worktree's folder a link to another place; open the whole repository instead");
+                Path::new(&folder).starts_with(&root).then_some(folder).ok_or_else(linked)
+            });
+        filled.inspect_err(|_| discard_unused(&worktree)).map(|folder| (folder, worktree))
     }
 
-    pub(crate) fn inspect_worktree(&self, params: ThreadParams) -> Result<WorktreeState> {
-        let thread = db::threads::get(&self.db.read(), &params.thread_id)?;
-        self.worktree_state(&thread)
+    pub fn inspect(&self, params: ThreadParams, cancel: &Cancel) -> Result<WorktreeState> {
+        self.state(&self.db.thread(&params.thread_id)?, cancel)
     }
 
     /// Refuses if that would lose anything that is not in `discard`, or take another thread's folder.
-    pub(crate) fn check_removable(&self, thread: &ThreadRow, discard: &[String]) -> Result<Worktree> {
-        let WorktreeState { worktree, unsaved, others } = self.worktree_state(thread)?;
-        if !others.is_empty() {
+    pub fn check_removable(&self, thread: &ThreadRow, discard: &[String], cancel: &Cancel) -> Result<WorktreeState> {
+        let state = self.state(thread, cancel)?;
+        if !state.others.is_empty() {
             let message =
                 "other threads work in this worktree, or in one made from it; delete those first, or keep the worktree";
-            return Err(ApiError::new(ErrorCode::FolderBusy, message).naming(&others));
+            return Err(ApiError::new(ErrorCode::FolderBusy, message).naming(&state.others));
         }
-        let lost: Vec<_> = unsaved.into_iter().filter(|path| !discard.contains(path)).collect();
+        let lost: Vec<_> = state.unsaved.iter().filter(|path| !discard.contains(path)).map(String::as_str).collect();
         if !lost.is_empty() {
             let message =
                 format!("removing the worktree would lose {}; commit that, or keep the worktree", lost.join(", "));
             return Err(ApiError::new(ErrorCode::UnsavedWork, message));
         }
-        Ok(worktree)
+        Ok(state)
     }
 
-    fn worktree_state(&self, thread: &ThreadRow) -> Result<WorktreeState> {
+    /// The files that the user gives up are first saved in the Time Machine of the folder that it was made from.
+    pub fn remove(&self, thread: &ThreadRow, discard: &[String], cancel: &Cancel) -> Result<()> {
+        let state = self.check_removable(thread, discard, cancel)?;
+        self.rescue(thread, &state, cancel)?;
+        remove(&state.worktree)
+    }
+
+    fn state(&self, thread: &ThreadRow, cancel: &Cancel) -> Result<WorktreeState> {
         let worktree = of(thread)?;
-        let mut others = db::threads::all(&self.db.read())?;
+        let mut others = self.db.read(db::threads::all)?;
         let is_inside = |folder: &str| Path::new(folder).starts_with(&worktree.root);
         let needs_it =
             |other: &ThreadRow| is_inside(&other.folder) || other.worktree.iter().any(|own| is_inside(&own.origin));
         others.retain(|other| other.id != thread.id && needs_it(other));
-        let unsaved = if Path::new(&worktree.root).exists() { unsaved::list(&worktree)? } else { Vec::new() };
+        let unsaved = if Path::new(&worktree.root).exists() { unsaved::list(&worktree, cancel)? } else { Vec::new() };
         Ok(WorktreeState { worktree, unsaved, others: others.iter().map(ThreadRow::named).collect() })
     }
 
-    fn copy_ignored(&self, from: &Path, to: &Path) -> Result<()> {
-        let patterns = db::settings::get(&self.db.read())?.worktree_copies;
+    /// What a checkout hook has put there stays, be it a file or a link to the original.
+    fn copy_ignored(&self, from: Git, to: &Path) -> Result<()> {
+        let patterns = self.db.settings()?.worktree_copies;
         let patterns: Vec<_> = patterns.iter().filter_map(|pattern| Pattern::new(pattern).ok()).collect();
         // With `--directory`, a folder that is ignored as a whole is not entered.
-        let ignored = Git::new(from, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+        let ignored = from.run(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
         for path in records(&ignored.bytes("git could not list the ignored files")?).map(as_path) {
-            let name = Path::new(path.file_name().unwrap_or_default());
+            let (name, original) = (Path::new(path.file_name().unwrap_or_default()), from.folder.join(path));
             if patterns.iter().any(|pattern| pattern.matches_path(name) || pattern.matches_path(path))
-                && from.join(path).is_file()
+                && original.is_file()
             {
-                let copy = to.join(path);
-                let copied =
-                    fs::create_dir_all(copy.parent().unwrap_or(to)).and_then(|()| fs::copy(from.join(path), &copy));
-                copied.map_err(|error| {
-                    let message = format!(
+                os::copy_new(&original, to, path).map_err(|error| {
+                    ApiError::folder_unavailable(format!(
                         "could not copy {} to the worktree ({error}); fix that, or leave it out in Settings",
                         path.display()
-                    );
-                    ApiError::new(ErrorCode::FolderUnavailable, message)
+                    ))
                 })?;
             }
         }
@@ -105,20 +123,26 @@ impl Engine {
     }
 }
 
-fn of(thread: &ThreadRow) -> Result<Worktree> {
+pub fn of(thread: &ThreadRow) -> Result<Worktree> {
     thread.worktree.clone().ok_or_else(|| ApiError::invalid("this thread is not in a worktree of Respool's"))
 }
 
-/// The branch goes too if all its commits are merged.
-pub fn remove(Worktree { root, branch, origin }: &Worktree) -> Result<()> {
-    let repository = Path::new(if Path::new(origin).exists() { origin } else { root });
-    let removed =
-        Git::new(repository, ["worktree", "remove", "--force", root]).bytes("git could not remove the worktree");
+/// For one whose thread could not be made.
+pub fn discard_unused(worktree: &Worktree) {
+    if let Err(error) = remove(worktree) {
+        tracing::warn!("{} is left behind: {error}", worktree.root);
+    }
+}
+
+/// The branch goes too if all its commits are merged. It cannot be stopped, which would leave half a worktree.
+fn remove(Worktree { root, branch, origin }: &Worktree) -> Result<()> {
+    let never = Cancel::new();
+    let git = Git::new(if Path::new(origin).exists() { origin } else { root }, &never);
+    let removed = git.run(["worktree", "remove", "--force", root]).bytes("git could not remove the worktree");
     if Path::new(root).exists() {
         removed?;
     }
-    Git::new(repository, ["branch", "--delete", branch]).succeeds();
-    Ok(())
+    git.run(["branch", "--delete", branch]).answer().map(drop)
 }
 
 fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -1,11 +1,11 @@
 import { type KeyboardEvent, useLayoutEffect, useRef } from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
-import type { FileAction, FileChange } from "../../api/generated";
+import type { ChangeKind, FileChange } from "../../api/generated";
 import { Counts } from "./Counts";
 import styles from "./FileList.module.css";
 
 /** An action is what going back would do, so read forwards it is the opposite. */
-const KINDS: Record<FileAction, string> = { restore: "Modified", remove: "Added", bringBack: "Deleted" };
+const KINDS: Record<ChangeKind, string> = { restore: "Modified", remove: "Added", bringBack: "Deleted" };
 
 export interface Ticks {
   has: (path: string) => boolean;

@@ -1,0 +1,101 @@
+//! Bring back turns: reverses the whole of the newest rewind, summary or clearing.
+
+use super::plan::{Operation, decide};
+use super::restorer::Intent;
+use super::rewind::move_conversation;
+use super::{Asker, Back, Mode, note};
+use crate::db;
+use crate::db::rewinds::{Returnable, Undoable};
+use crate::model::*;
+
+struct BringBack {
+    rewind: Returnable,
+    /// `None` if the files stay.
+    files: Option<Undoable>,
+    moved_on: bool,
+}
+
+impl Back {
+    pub fn preview_bring_back(&self, params: UndoParams, cancel: &Cancel) -> Result<BringBackPlan> {
+        self.bring_back_or_preview(&params, Mode::Preview, cancel)
+    }
+
+    pub fn bring_back(&self, params: UndoParams, cancel: &Cancel) -> Result<BringBackPlan> {
+        self.bring_back_or_preview(&params, Mode::Apply, cancel)
+    }
+
+    fn bring_back_or_preview(&self, params: &UndoParams, mode: Mode, cancel: &Cancel) -> Result<BringBackPlan> {
+        let mut planned =
+            self.plan(mode, params.preview_id.as_deref(), cancel, || self.intend_bring_back(&params.thread_id))?;
+        let (thread, BringBack { rewind, moved_on, .. }) = (planned.intent.thread.clone(), &planned.intent.details);
+        let (rewind, as_fork) = (rewind.clone(), *moved_on);
+        let changes_conversation = rewind.old_tip != rewind.new_tip && !as_fork;
+        if changes_conversation && self.agents.of(&thread).cutting(thread.position.as_ref()).ends_background_work {
+            planned.plan.ends = self.agents.background_work(&thread);
+        }
+        let mut thread_id = (!as_fork).then(|| thread.id.clone());
+        match (mode, rewind.old_tip.as_ref().filter(|_| as_fork)) {
+            (Mode::Preview, _) => {}
+            (Mode::Apply, Some(last)) => {
+                let fork =
+                    ForkParams { thread_id: thread.id.clone(), turn_id: last.clone(), worktree: None, agent: None };
+                let fork = self.fork_with(fork, cancel, |tx, fork| {
+                    // The slate may have been written to between the last turn and the rewind.
+                    db::forks::give_slate(tx, fork, rewind.old_slate)?;
+                    tx.changed([&thread.id]);
+                    Ok(db::rewinds::mark_returned(tx, rewind.id)?)
+                })?;
+                thread_id = Some(fork.summary.id);
+            }
+            (Mode::Apply, None) => {
+                self.carry_out(&mut planned, |tx, intent, _| {
+                    move_conversation(tx, &thread, rewind.old_tip.as_ref(), rewind.old_position.as_ref())?;
+                    // Summaries and clearings leave the slate alone, both ways.
+                    if rewind.cause == Cause::Rewind {
+                        db::threads::set_slate(tx, &thread.id, rewind.old_slate)?;
+                    }
+                    tx.send(Notification::SlateChanged { thread_id: thread.id.clone() });
+                    intent
+                        .details
+                        .files
+                        .iter()
+                        .try_for_each(|files| db::rewinds::mark_undone(tx, &thread.id, files))?;
+                    db::rewinds::mark_returned(tx, rewind.id)?;
+                    // Only to keep the slate that is replaced.
+                    Ok(db::rewinds::insert(tx, &thread, Cause::Restore, 0, None, self.clock.tick())?)
+                })?;
+                if changes_conversation {
+                    self.agents.leave_conversation(&thread);
+                }
+            }
+        }
+        let edited_since = self.edited_since(planned.intent.details.files.as_ref().zip(planned.restore()))?;
+        let note =
+            note::bring_back(&rewind, thread.slate, as_fork, planned.intent.files.as_ref().map(|_| &planned.plan));
+        Ok(BringBackPlan {
+            undo: UndoPlan { files: planned.plan, edited_since },
+            turns: rewind.turns,
+            as_fork,
+            thread_id,
+            note,
+        })
+    }
+
+    fn intend_bring_back(&self, thread: &ThreadId) -> Result<Intent<BringBack>> {
+        let (thread, found) = self.db.read(|db| -> Result<_> {
+            let thread = db::threads::get(db, thread)?;
+            let Some(rewind) = db::rewinds::returnable(db, &thread.id)?.into_iter().next() else {
+                return Ok((thread, None));
+            };
+            let moved_on = rewind.new_tip != thread.tip;
+            let files = db::rewinds::undoable(db, &thread.id, Some(rewind.id))?.filter(|_| !moved_on);
+            Ok((thread, Some(BringBack { rewind, files, moved_on })))
+        })?;
+        let operation = Operation::BringBack { with_files: found.as_ref().is_some_and(|found| found.files.is_some()) };
+        let facts = self.facts(&thread, Asker::User, &thread.folder, None)?;
+        let (details, permit) = decide(operation, &facts, found.ok_or(Refusal::NothingToBringBack))?;
+        let undoing = |(permit, files)| self.undoing(permit, &thread, files, "Before Bring back turns");
+        let files = permit.zip(details.files.as_ref()).map(undoing).transpose()?;
+        Ok(Intent { subject: format!("return {} {}", details.rewind.id, details.moved_on), thread, files, details })
+    }
+}

@@ -1,0 +1,98 @@
+//! Brings a worktree's changes into the folder that it was made from, as edits to files. Git is not involved.
+
+use respool_checkpoints::{Checkpoint, Error, Limits, Replay, Scan, Skipped, Store};
+
+use super::authorship::{Authorship, Fate};
+use super::plan::{Operation, decide};
+use super::restorer::{FileMove, Intent};
+use super::selection::Selection;
+use super::target::Target;
+use super::{Asker, Back, Mode};
+use crate::ledger::entries::{self, Entry};
+use crate::model::*;
+use crate::{db, ledger, worktrees};
+
+/// The worktree's side of it.
+struct Source {
+    next_base: Checkpoint,
+    /// What its checkpoint could not hold, and so cannot come in.
+    skipped: Vec<Skipped>,
+    /// The two sides of its changes, which both stores must keep meanwhile.
+    held: Vec<Checkpoint>,
+}
+
+impl Back {
+    pub fn preview_bring_in(&self, params: BringInParams, cancel: &Cancel) -> Result<FilePlan> {
+        self.bring_in_or_preview(&params, Mode::Preview, cancel)
+    }
+
+    pub fn bring_in(&self, params: BringInParams, cancel: &Cancel) -> Result<FilePlan> {
+        self.bring_in_or_preview(&params, Mode::Apply, cancel)
+    }
+
+    fn bring_in_or_preview(&self, params: &BringInParams, mode: Mode, cancel: &Cancel) -> Result<FilePlan> {
+        let mut planned =
+            self.plan(mode, params.preview_id.as_deref(), cancel, || self.intend_bring_in(params, mode, cancel))?;
+        if mode == Mode::Apply {
+            self.carry_out(&mut planned, |tx, Intent { thread, details, .. }, entry| {
+                ledger::add_base(tx, &thread.folder, details.next_base.id(), self.clock.tick())?;
+                Ok(db::rewinds::insert(tx, thread, Cause::Restore, 0, entry, self.clock.tick())?)
+            })?;
+        } else {
+            self.folders.keep_previews(planned.intent.details.held.iter().cloned());
+        }
+        planned.plan.skipped.extend(planned.intent.details.skipped.iter().map(SkippedPath::from));
+        Ok(planned.plan)
+    }
+
+    fn intend_bring_in(&self, params: &BringInParams, mode: Mode, cancel: &Cancel) -> Result<Intent<Source>> {
+        let selection = Selection::new(params.paths.as_deref(), params.picks.as_ref())?;
+        let thread = self.db.thread(&params.thread_id)?;
+        let origin = worktrees::of(&thread)?.origin;
+        let bases = self.db.read(|db| entries::bases(db, &thread.folder))?;
+        let first = bases.first().and_then(|first| first.after.map(|made| (made, first.ended)));
+        let facts = self.facts(&thread, Asker::User, &origin, None)?;
+        let ((made, since), permit) = decide(Operation::BringIn, &facts, first.ok_or(Refusal::NoWorktreeBase))?;
+        if self.db.read(|db| db::folders::get(db, &origin))?.is_none() {
+            self.db.write(|tx| Ok(db::folders::add(tx, &origin)?))?;
+        }
+        let (destination, authorship) = (self.folders.store(&origin)?, Authorship::since(self, &origin, since)?);
+        let lock = self.folders.lock_to_capture(&thread.folder, cancel)?;
+        let (replay, details) = self.folders.with_store(&lock, mode.purpose(), |store, limits| {
+            let (now, mut replay) = (store.capture(Scan::Everywhere, limits, &|_| {})?, Replay::default());
+            let base = bases[1..]
+                .iter()
+                .try_fold(store.hold(made), |base, later| advance(store, limits, &authorship, base, later))?;
+            replay.add(store.changes(base.id(), now.id())?);
+            // What is left out now is still to be brought in the next time.
+            selection.narrow(&mut replay);
+            let next_base = store.replay(base.id(), &replay, limits)?.checkpoint;
+            let mut held = destination.adopt(store, &[base.id(), now.id()], limits)?;
+            let skipped = now.skipped.clone();
+            held.extend([base, now]);
+            Ok((replay, Source { next_base, skipped, held }))
+        })?;
+        let label = format!("Before bringing in the changes of “{}”", thread.title);
+        let files = permit.map(|permit| FileMove {
+            selection,
+            ends_background_work: false,
+            ..FileMove::new(permit, &origin, Target::Merge(replay), label)
+        });
+        Ok(Intent { subject: format!("bring in {}", thread.id), thread, files, details })
+    }
+}
+
+/// Takes `base` on to a later one, but for the paths where the origin has since gone back to before that.
+fn advance(
+    store: &Store,
+    limits: &Limits,
+    origin: &Authorship,
+    base: Checkpoint,
+    later: &Entry,
+) -> Result<Checkpoint, Error> {
+    let Some(state) = later.after else { return Ok(base) };
+    let mut replay = Replay::default();
+    replay.add(store.changes(base.id(), state)?);
+    replay.retain(|change| origin.fate(later, &change.path.to_string()) != Fate::Gone);
+    Ok(store.replay(base.id(), &replay, limits)?.checkpoint)
+}

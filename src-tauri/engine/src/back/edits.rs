@@ -1,0 +1,144 @@
+//! Undo last edit: reverses the agent's newest change to one file.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use respool_checkpoints::{Change, Replay};
+
+use super::authorship::{Authorship, Fate};
+use super::plan::{Operation, decide};
+use super::restorer::{FileMove, Intent};
+use super::selection::Selection;
+use super::target::Target;
+use super::{Asker, Back, Mode};
+use crate::db::backups::FileBackup;
+use crate::db::{self, ThreadRow};
+use crate::ledger::entries::{self, Author};
+use crate::model::*;
+use crate::turns::resolve_links;
+
+struct Edit {
+    /// Relative to the thread's folder, or absolute if it is outside.
+    path: String,
+    /// What the store that reverses it is of: the thread's folder, or the file itself.
+    folder: String,
+    target: Target,
+}
+
+/// Which changes go back along with an edit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Along {
+    /// The folders that were made or removed for it.
+    Folders,
+    Nothing,
+}
+
+impl Back {
+    pub fn undo_edit(&self, params: EditUndoParams, cancel: &Cancel) -> Result<UndoneEdit> {
+        self.undo_last_edit(&params.thread_id, params.picks.as_ref(), Asker::User, cancel)
+    }
+
+    /// Passes over edits that the files no longer hold, as when the user has taken one back by hand.
+    pub fn undo_last_edit(
+        &self,
+        thread: &ThreadId,
+        picks: Option<&BTreeMap<String, Pick>>,
+        asker: Asker,
+        cancel: &Cancel,
+    ) -> Result<UndoneEdit> {
+        let selection = Selection::new(None, picks)?;
+        let plan =
+            |along| self.plan(Mode::Apply, None, cancel, || self.intend_undo_edit(thread, &selection, asker, along));
+        loop {
+            // Where the file stays, so do the folders that would go along with it.
+            let with_folders = Some(plan(Along::Folders)?)
+                .filter(|planned| !planned.plan.files.is_empty() || planned.plan.folders.is_empty());
+            let mut planned = with_folders.map_or_else(|| plan(Along::Nothing), Ok)?;
+            self.carry_out(&mut planned, |tx, intent, _| match intent.files.as_ref().map(|files| &files.target) {
+                Some(Target::Backup { backup, .. }) => Ok(db::backups::mark_undone(tx, backup.id)?),
+                _ => Ok(()),
+            })?;
+            let (path, action) = (planned.intent.details, planned.plan.files.first().map(|file| file.action));
+            if action.is_some() || !planned.plan.folders.is_empty() || selection.picks.get(&path) == Some(&Pick::Keep) {
+                return Ok(UndoneEdit { path, action });
+            }
+        }
+    }
+
+    /// Its details are the file's path.
+    fn intend_undo_edit(
+        &self,
+        thread: &ThreadId,
+        selection: &Selection,
+        asker: Asker,
+        along: Along,
+    ) -> Result<Intent<String>> {
+        let thread = self.db.thread(thread)?;
+        let has_rewind = self.db.read(|db| db::rewinds::undoable(db, &thread.id, None))?.is_some();
+        let edit = self.newest_edit(&thread, along)?.ok_or(Refusal::NoEditToUndo { has_rewind });
+        let facts = self.facts(&thread, asker, &thread.folder, None)?;
+        let (Edit { path, folder, target }, permit) = decide(Operation::UndoEdit, &facts, edit)?;
+        if let Target::Backup { backup, .. } = &target {
+            self.make_way_for(&thread, backup, &path)?;
+        }
+        let files = permit.map(|permit| FileMove {
+            selection: selection.clone(),
+            ends_background_work: false,
+            ..FileMove::new(permit, &folder, target, format!("Before undoing an edit to {path}"))
+        });
+        Ok(Intent { thread, subject: String::new(), files, details: path })
+    }
+
+    /// Gives the file a store of its own, and the folder that it was in.
+    fn make_way_for(&self, thread: &ThreadRow, backup: &FileBackup, name: &str) -> Result<()> {
+        let blocked =
+            |why: String| ApiError::from(Refusal::RestoreBlocked(format!("{name} cannot be put back, because {why}")));
+        self.folders.check(&thread.folder).map_err(|error| blocked(error.message))?;
+        let folder = Path::new(&backup.path).parent().unwrap_or(Path::new("/"));
+        if resolve_links(folder) != folder {
+            return Err(blocked("a folder on its path has become a symlink; put that folder back".into()));
+        }
+        fs::create_dir_all(folder)
+            .map_err(|error| blocked(format!("its folder cannot be made ({error}); fix that")))?;
+        self.db.write_unsynced(|tx| Ok(db::folders::add_file(tx, &backup.path)?))
+    }
+
+    fn newest_edit(&self, thread: &ThreadRow, along: Along) -> Result<Option<Edit>> {
+        let oldest = self.db.read(|db| entries::oldest_step(db, &thread.id))?;
+        let (authorship, own) =
+            (Authorship::since(self, &thread.folder, oldest.unwrap_or(i64::MAX))?, [thread.id.clone()]);
+        let backup_since = |tick| {
+            let backup = self.db.read(|db| db::backups::newest(db, &thread.id, tick))?;
+            Result::<_>::Ok(backup.map(|backup| {
+                let file = Path::new(&backup.path);
+                let path = file.strip_prefix(&thread.folder).unwrap_or(file).display().to_string();
+                Edit { folder: backup.path.clone(), target: Target::Backup { backup, name: path.clone() }, path }
+            }))
+        };
+        for step in authorship.by(&[Author::Step], Some(&own)) {
+            let mut replay = Replay::default();
+            replay.add(authorship.reversal(step)?);
+            replay.retain(|change| authorship.fate(step, &change.path.to_string()) != Fate::Kept);
+            let Some(change) = replay.changes().iter().find(|change| change.is_of_file()).cloned() else { continue };
+            if let Some(newer) = backup_since(step.ended)? {
+                return Ok(Some(newer));
+            }
+            // The folders that it is in, or in place of, come and go with it. One that is left with files stays.
+            let is_last = replay.changes().iter().filter(|other| other.is_of_file()).count() == 1;
+            let goes_along = |other: &Change| {
+                is_last
+                    || change.path.starts_with(&[&other.path[..], b"/"].concat())
+                    || other.path.starts_with(&[&change.path[..], b"/"].concat())
+            };
+            replay.retain(|other| {
+                *other == change || (along == Along::Folders && !other.is_of_file() && goes_along(other))
+            });
+            let doubtful = authorship.doubtful(step, std::slice::from_ref(&change), &own);
+            replay.doubtful.extend(doubtful.iter().map(|change| change.path.clone()));
+            let target = Target::Reverse { replay, steps: [step.id].into() };
+            return Ok(Some(Edit { path: change.path.to_string(), folder: thread.folder.clone(), target }));
+        }
+        backup_since(i64::MIN)
+    }
+}

@@ -1,0 +1,40 @@
+//! Every way back. Each gathers its facts, has `plan` decide, and hands what it allows to `restorer`.
+
+mod authorship;
+mod bring_back;
+mod bring_in;
+mod edits;
+mod facts;
+mod fork;
+mod note;
+mod plan;
+mod promise;
+mod restorer;
+mod rewind;
+mod selection;
+mod states;
+mod summary;
+mod target;
+#[cfg(test)]
+mod tests;
+mod undo;
+
+use std::sync::Arc;
+
+pub use self::facts::Asker;
+pub use self::promise::Mode;
+use crate::db::Db;
+use crate::folders::Folders;
+use crate::ledger::Clock;
+use crate::threads::Threads;
+use crate::turns::{Agents, Jobs};
+
+pub struct Back {
+    pub db: Arc<Db>,
+    pub clock: Arc<Clock>,
+    pub folders: Arc<Folders>,
+    pub agents: Arc<Agents>,
+    pub jobs: Arc<Jobs>,
+    /// For forks.
+    pub threads: Arc<Threads>,
+}

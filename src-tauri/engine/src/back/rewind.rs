@@ -1,0 +1,199 @@
+//! Rewind to here, and `/clear`.
+
+use respool_agents::{Anchor, Cutting, Position};
+use respool_checkpoints::CheckpointId;
+
+use super::facts::{Asker, head_moved};
+use super::note::{self, SlateChange};
+use super::plan::{self, Facts, Operation, Permit};
+use super::restorer::{FileMove, Intent};
+use super::selection::Selection;
+use super::target::Target;
+use super::{Back, Mode};
+use crate::db::turns::Moment;
+use crate::db::{self, ThreadRow, Tx};
+use crate::model::*;
+use crate::turns::idle_thread;
+
+/// The point that a rewind goes to.
+#[derive(Clone, Debug)]
+pub struct Point {
+    pub turns_after: u32,
+    pub checkpoint: Option<CheckpointId>,
+    pub checkpoint_problem: Option<String>,
+    pub cutting: Cutting,
+    /// What this thread's turns left running.
+    pub background_work: Vec<String>,
+    pub slate: SlateChange,
+    /// The prompt that the rewind goes to just before, if the user wrote it.
+    pub prompt: Option<String>,
+}
+
+/// A rewind that the rules allow.
+struct Rewind {
+    facts: Facts,
+    point: Point,
+    /// What really goes back.
+    scope: Scope,
+    moment: Moment,
+    /// Where it leaves the conversation if it cuts. `None` is before the first turn.
+    tip: Option<TurnId>,
+    anchor: Option<Anchor>,
+}
+
+impl Back {
+    pub fn preview_rewind(&self, request: RewindParams, cancel: &Cancel) -> Result<Plan> {
+        let planned =
+            self.plan(Mode::Preview, request.preview_id.as_deref(), cancel, || self.intend_rewind(&request))?;
+        let Rewind { facts, point, scope, .. } = &planned.intent.details;
+        Ok(describe(facts, point, &request, *scope, planned.plan))
+    }
+
+    pub fn rewind(&self, request: RewindParams, cancel: &Cancel) -> Result<Plan> {
+        // The agent's program makes its copy first, so that no lock is held while it does.
+        let first = self.intend_rewind(&request)?;
+        let copy = || self.agents.cut(&*self.agents.of(&first.thread), first.details.anchor.as_ref(), cancel);
+        let cut = (first.details.scope != Scope::Files).then(copy).transpose()?;
+        let unused = std::cell::Cell::new(Some(first));
+        let intend =
+            || unused.take().filter(|first| first.files.is_some()).map_or_else(|| self.intend_rewind(&request), Ok);
+        let mut planned = self.plan(Mode::Apply, request.preview_id.as_deref(), cancel, intend)?;
+        self.carry_out(&mut planned, |tx, Intent { thread, details, .. }, entry| {
+            if let Some(position) = &cut {
+                move_conversation(tx, thread, details.tip.as_ref(), position.as_ref())?;
+            }
+            db::tree::set_held(tx, &thread.id, true)?;
+            db::threads::set_slate(tx, &thread.id, details.moment.slate)?;
+            if details.point.slate != SlateChange::None {
+                tx.send(Notification::SlateChanged { thread_id: thread.id.clone() });
+            }
+            let turns = if cut.is_some() { details.point.turns_after } else { 0 };
+            Ok(db::rewinds::insert(tx, thread, Cause::Rewind, turns, entry, self.clock.tick())?)
+        })?;
+        if cut.is_some() {
+            self.agents.leave_conversation(&planned.intent.thread);
+        }
+        let Rewind { facts, point, scope, .. } = &planned.intent.details;
+        Ok(describe(facts, point, &request, *scope, planned.plan))
+    }
+
+    /// Starts a new conversation in the thread. The files and the slate stay.
+    pub fn clear(&self, params: ThreadParams) -> Result<Empty> {
+        let thread = self.db.write(|tx| {
+            let thread = idle_thread(tx, &params.thread_id)?;
+            if thread.tip.is_some() {
+                move_conversation(tx, &thread, None, None)?;
+                db::rewinds::insert(tx, &thread, Cause::Clear, thread.turn_count, None, self.clock.tick())?;
+            }
+            tx.changed([&thread.id]);
+            Ok(thread)
+        })?;
+        self.agents.leave_conversation(&thread);
+        Ok(Empty {})
+    }
+
+    fn intend_rewind(&self, request: &RewindParams) -> Result<Intent<Rewind>> {
+        let selection = Selection::new(request.paths.as_deref(), request.picks.as_ref())?;
+        let (before, own_only) = (request.before == Some(true), request.own_changes_only == Some(true));
+        let (thread, turn, moment, tip, anchor, slate) = self.db.read(|db| -> Result<_> {
+            let thread = db::threads::get(db, &request.thread_id)?;
+            let turn = db::turns::get(db, &thread, &request.turn_id)?;
+            let (moment, tip) = if before {
+                (turn.start.clone(), turn.parent.clone())
+            } else {
+                (turn.end.clone(), Some(request.turn_id.clone()))
+            };
+            let anchor =
+                tip.as_ref().map(|tip| db::turns::get(db, &thread, tip)).transpose()?.and_then(|tip| tip.anchor);
+            let slate = match (db::slates::blocks(db, thread.slate)?, db::slates::blocks(db, moment.slate)?) {
+                (now, then) if now == then => SlateChange::None,
+                (_, then) if then.is_empty() => SlateChange::Empties,
+                _ => SlateChange::GoesBack,
+            };
+            Ok((thread, turn, moment, tip, anchor, slate))
+        })?;
+        let point = Point {
+            turns_after: thread.turn_count - turn.number + u32::from(before),
+            checkpoint: moment.checkpoint,
+            checkpoint_problem: turn.checkpoint_problem,
+            cutting: self.agents.of(&thread).cutting(thread.position.as_ref()),
+            background_work: self.agents.background_work(&thread),
+            slate,
+            prompt: turn.typed.filter(|_| before),
+        };
+        let facts = self.facts(&thread, Asker::User, &thread.folder, moment.tick)?;
+        let (scope, permit) = decide(&facts, &point, request)?;
+        let file_move = |(permit, (checkpoint, tick))| {
+            let (target, unknown) =
+                if own_only { self.own_changes(&thread, tick)? } else { (Target::checkpoint(checkpoint, tick), None) };
+            let warnings = unknown.into_iter().chain(head_moved(&thread.folder, moment.head.as_deref())).collect();
+            let label = format!("Before the rewind to {}turn {}", if before { "before " } else { "" }, turn.number);
+            Result::<_>::Ok(FileMove { selection, warnings, ..FileMove::new(permit, &thread.folder, target, label) })
+        };
+        let files = permit.zip(moment.checkpoint.zip(moment.tick)).map(file_move).transpose()?;
+        let subject = format!("{} {before} {own_only} {scope:?}", request.turn_id);
+        Ok(Intent { thread, subject, files, details: Rewind { facts, point, scope, moment, tip, anchor } })
+    }
+}
+
+/// The children that the turns started follow them, and the queue waits for the user.
+pub fn move_conversation(tx: &Tx, thread: &ThreadRow, tip: Option<&TurnId>, position: Option<&Position>) -> Result<()> {
+    tx.changed(&db::tree::follow_tip(tx, &thread.id, thread.tip.as_ref(), tip)?);
+    db::tree::set_held(tx, &thread.id, true)?;
+    db::threads::set_tip(tx, &thread.id, tip)?;
+    Ok(db::threads::set_position(tx, &thread.id, position)?)
+}
+
+/// Returns what really goes back, which can be less than was asked for.
+pub fn decide(facts: &Facts, point: &Point, request: &RewindParams) -> Result<(Scope, Option<Permit>)> {
+    let own_changes_only = request.own_changes_only == Some(true);
+    let names_files = own_changes_only || request.paths.is_some() || request.picks.is_some();
+    if names_files && request.scope == Some(Scope::Conversation) {
+        return Err(ApiError::invalid(
+            "`ownChangesOnly`, `paths` and `picks` are for files; give the scope `both` or `files`",
+        ));
+    }
+    let scope = request.scope.unwrap_or(match point.cutting.stays_whole {
+        Some(_) => Scope::Files,
+        None if names_files => Scope::Both,
+        None => Scope::Conversation,
+    });
+    let reachable = match point.checkpoint {
+        _ if point.turns_after == 0 => Err(Refusal::LatestReply),
+        None if scope != Scope::Conversation => Err(Refusal::NoCheckpoint(point.checkpoint_problem.clone())),
+        _ => Ok(()),
+    };
+    let ((), permit) = plan::decide(Operation::Rewind { scope, own_changes_only }, facts, reachable)?;
+    Ok((if permit.is_some() { scope } else { Scope::Conversation }, permit))
+}
+
+/// The whole plan, given what it does to the files.
+pub fn describe(facts: &Facts, point: &Point, request: &RewindParams, scope: Scope, mut files: FilePlan) -> Plan {
+    if scope != Scope::Conversation || point.cutting.ends_background_work {
+        files.ends.clone_from(&point.background_work);
+    }
+    if !facts.others_since.is_empty() && request.own_changes_only != Some(true) {
+        let worked = refusal::worked_here(&facts.others_since);
+        let message = format!("{worked}, so the files stay as they are and only the conversation goes back");
+        files
+            .warnings
+            .insert(0, Warning { code: ErrorCode::SharedFolder, message, threads: facts.others_since.clone() });
+    }
+    let choices = match &point.cutting.stays_whole {
+        Some(reason) => Choices::FilesOnly { reason: reason.clone(), retold: point.cutting.retold },
+        None => Choices::WhatGoesBack {
+            files_unavailable: point
+                .checkpoint
+                .is_none()
+                .then(|| refusal::no_checkpoint(point.checkpoint_problem.as_deref())),
+        },
+    };
+    Plan {
+        note: note::rewind(request, scope, point.turns_after, point.cutting.retold, point.slate, &files),
+        files,
+        scope,
+        turns_cut: if scope == Scope::Files { 0 } else { point.turns_after },
+        choices,
+        prompt: point.prompt.clone(),
+    }
+}

@@ -1,0 +1,86 @@
+//! Undo rewind: the files return to how they stood just before it. The conversation and the slate stay.
+
+use std::collections::HashSet;
+
+use respool_checkpoints::{Change, CheckpointId, Restore, Returning};
+
+use super::plan::{Operation, Permit, decide};
+use super::restorer::{FileMove, Intent};
+use super::target::Target;
+use super::{Asker, Back, Mode};
+use crate::db::rewinds::Undoable;
+use crate::db::{self, ThreadRow};
+use crate::folders::Failure;
+use crate::ledger;
+use crate::model::{Cancel, Refusal, Result, UndoParams, UndoPlan};
+
+impl Back {
+    pub fn preview_undo(&self, params: UndoParams, cancel: &Cancel) -> Result<UndoPlan> {
+        self.undo(&params, Mode::Preview, cancel)
+    }
+
+    pub fn undo_rewind(&self, params: UndoParams, cancel: &Cancel) -> Result<UndoPlan> {
+        self.undo(&params, Mode::Apply, cancel)
+    }
+
+    fn undo(&self, params: &UndoParams, mode: Mode, cancel: &Cancel) -> Result<UndoPlan> {
+        let mut planned = self.plan(mode, params.preview_id.as_deref(), cancel, || {
+            let thread = self.db.thread(&params.thread_id)?;
+            let rewind = self.db.read(|db| db::rewinds::undoable(db, &thread.id, None))?;
+            let folder = rewind.as_ref().map_or(&thread.folder, |rewind| &rewind.folder);
+            let facts = self.facts(&thread, Asker::User, folder, None)?;
+            let (rewind, permit) = decide(Operation::UndoRewind, &facts, rewind.ok_or(Refusal::NothingToUndo))?;
+            let files =
+                permit.map(|permit| self.undoing(permit, &thread, &rewind, "Before Undo rewind")).transpose()?;
+            Ok(Intent { thread, subject: format!("undo {}", rewind.id), files, details: rewind })
+        })?;
+        if mode == Mode::Apply {
+            self.carry_out(&mut planned, |tx, intent, _| {
+                Ok(db::rewinds::mark_undone(tx, &intent.thread.id, &intent.details)?)
+            })?;
+        }
+        let edited_since = self.edited_since(Some(&planned.intent.details).zip(planned.restore()))?;
+        Ok(UndoPlan { edited_since, files: planned.plan })
+    }
+
+    pub(super) fn undoing(
+        &self,
+        permit: Permit,
+        thread: &ThreadRow,
+        rewind: &Undoable,
+        label: &str,
+    ) -> Result<FileMove> {
+        let target = self.saved_state(&rewind.folder, rewind.before, rewind.tick - 1)?;
+        Ok(FileMove {
+            ends_background_work: rewind.folder == thread.folder,
+            ..FileMove::new(permit, &rewind.folder, target, label)
+        })
+    }
+
+    /// A saved state, with all that restores have moved since: ignore rules come and go, and must not strand any of it.
+    pub(super) fn saved_state(&self, folder: &str, checkpoint: CheckpointId, tick: i64) -> Result<Target> {
+        let (store, mut returning) = (self.folders.store(folder)?, Returning::new());
+        for (before, after) in
+            self.db.read(|db| ledger::entries::restores_since(db, folder, tick))?.into_iter().flatten()
+        {
+            for Change { path, from, .. } in store.changes(before, after).map_err(Failure::from)? {
+                returning.entry(path).or_insert(from);
+            }
+        }
+        Ok(Target::Checkpoint { checkpoint, tick, returning })
+    }
+
+    pub(super) fn edited_since(&self, undoing: Option<(&Undoable, &Restore)>) -> Result<Vec<String>> {
+        let Some((rewind, restore)) = undoing else { return Ok(Vec::new()) };
+        let store = self.folders.store(&rewind.folder)?;
+        // Any change but the rewind's own, reversed, takes an edit away. If its own are unknown, any might.
+        let reversals = rewind.after.and_then(|after| store.changes(after, rewind.before).ok());
+        let reversals: HashSet<Change> = reversals.into_iter().flatten().collect();
+        let edited = restore
+            .changes
+            .iter()
+            .map(|(change, _)| change)
+            .filter(|change| change.is_of_file() && !reversals.contains(change));
+        Ok(edited.map(|change| change.path.to_string()).collect())
+    }
+}

@@ -1,0 +1,60 @@
+//! Copies of files that an edit tool changed and that no checkpoint holds. Their table is `spared_files`.
+
+use rusqlite::{Connection, Row};
+
+use super::{Queries, Sql};
+use crate::model::{ThreadId, TurnId};
+
+#[derive(Clone)]
+pub struct FileBackup {
+    pub id: i64,
+    /// Absolute.
+    pub path: String,
+    /// `None` if there was no file.
+    pub before: Option<Vec<u8>>,
+    pub mode: Option<u32>,
+    pub after: Option<Vec<u8>>,
+}
+
+pub fn insert(db: &Connection, turn: &TurnId, path: &str, before: Option<&[u8]>, mode: Option<u32>) -> Sql<()> {
+    db.run("INSERT INTO spared_files (turn_id, path, before, mode) VALUES (?, ?, ?, ?)", (turn, path, before, mode))
+        .map(drop)
+}
+
+/// Those whose edit has yet to be looked at.
+pub fn open(db: &Connection, turn: &TurnId) -> Sql<Vec<FileBackup>> {
+    db.all("SELECT * FROM spared_files WHERE turn_id = ? AND tick IS NULL", [turn], read)
+}
+
+pub fn close(db: &Connection, id: i64, after: Option<&[u8]>, tick: i64) -> Sql<()> {
+    db.run("UPDATE spared_files SET after = ?, tick = ? WHERE id = ?", (after, tick, id)).map(drop)
+}
+
+pub fn remove(db: &Connection, id: i64) -> Sql<()> {
+    db.run("DELETE FROM spared_files WHERE id = ?", [id]).map(drop)
+}
+
+pub fn remove_all(db: &Connection, turn: &TurnId) -> Sql<()> {
+    db.run("DELETE FROM spared_files WHERE turn_id = ?", [turn]).map(drop)
+}
+
+/// The thread's newest that is not undone, if it is not older than `tick`.
+pub fn newest(db: &Connection, thread: &ThreadId, tick: i64) -> Sql<Option<FileBackup>> {
+    let sql = "SELECT spared_files.* FROM spared_files JOIN turns ON turns.id = turn_id
+               WHERE thread_id = ? AND tick >= ? AND NOT undone ORDER BY spared_files.id DESC";
+    db.first(sql, (thread, tick), read)
+}
+
+pub fn mark_undone(db: &Connection, id: i64) -> Sql<()> {
+    db.run("UPDATE spared_files SET undone = 1 WHERE id = ?", [id]).map(drop)
+}
+
+fn read(row: &Row) -> Sql<FileBackup> {
+    Ok(FileBackup {
+        id: row.get("id")?,
+        path: row.get("path")?,
+        before: row.get("before")?,
+        mode: row.get("mode")?,
+        after: row.get("after")?,
+    })
+}

@@ -1,0 +1,53 @@
+//! How many files and lines differ between two checkpoints.
+
+use respool_checkpoints::{CheckpointId, Error};
+
+use super::Folders;
+use crate::ledger;
+use crate::model::{ApiError, ChangeCount, ErrorCode, Result, TurnId};
+
+/// Past this, only the files of a turn are counted, since reading them all would hold up the next checkpoint.
+const MOST_FILES_COUNTED: usize = 5000;
+
+impl Folders {
+    /// Counts once and stores the count. A failure leaves it for the next time.
+    pub fn count_turn(
+        &self,
+        folder: &str,
+        turn: &TurnId,
+        before: CheckpointId,
+        after: CheckpointId,
+    ) -> Option<ChangeCount> {
+        let counted = self
+            .count_changes(folder, before, after)
+            .and_then(|count| self.db.write_unsynced(|tx| Ok(ledger::set_changes(tx, turn, count).map(|()| count)?)));
+        counted.inspect_err(|error| tracing::warn!("could not count a turn's changes: {error}")).ok()
+    }
+
+    pub fn count_changes(&self, folder: &str, before: CheckpointId, after: CheckpointId) -> Result<ChangeCount> {
+        let store = self.store(folder)?;
+        let files =
+            store.changes(after, before).map_err(unreadable)?.iter().filter(|change| change.is_of_file()).count();
+        let mut count = ChangeCount { files: files as u32, ..ChangeCount::default() };
+        if (1..=MOST_FILES_COUNTED).contains(&files) {
+            for lines in
+                store.counted_changes(after, before).map_err(unreadable)?.into_iter().filter_map(|(_, lines)| lines)
+            {
+                (count.added, count.removed) =
+                    (count.added.saturating_add(lines.added), count.removed.saturating_add(lines.removed));
+            }
+        }
+        Ok(count)
+    }
+}
+
+/// For a failure to read a checkpoint.
+pub fn unreadable(error: Error) -> ApiError {
+    match error {
+        Error::Damaged { .. } => {
+            ApiError::new(ErrorCode::NoCheckpoint, "that checkpoint is no longer kept, or is damaged; pick a later one")
+        }
+        Error::Changed { .. } => ApiError::new(ErrorCode::StalePreview, error.to_string()),
+        other => ApiError::new(ErrorCode::Internal, other.to_string()),
+    }
+}

@@ -1,0 +1,48 @@
+//! What every floor speaks of: ids, the types on the wire, refusals and events. Nothing here has state of its own.
+
+mod agent;
+mod changes;
+mod error;
+mod events;
+mod files;
+mod history;
+mod ids;
+pub mod images;
+mod notification;
+mod params;
+mod paths;
+pub mod refusal;
+mod rewind;
+mod search;
+mod settings;
+mod slate;
+mod thread;
+mod turn;
+
+use std::time::SystemTime;
+
+pub use agent::*;
+pub use changes::*;
+pub use error::*;
+pub use events::*;
+pub use files::*;
+pub use history::*;
+pub use ids::*;
+pub use notification::*;
+pub use params::*;
+pub use paths::*;
+pub use refusal::Refusal;
+pub use rewind::*;
+pub use search::*;
+pub use settings::*;
+pub use slate::*;
+pub use thread::*;
+pub use turn::*;
+
+/// Tells work that takes long to give up, because the user stopped it or Respool quits.
+pub type Cancel = tokio_util::sync::CancellationToken;
+
+/// Milliseconds since 1970.
+pub fn now() -> i64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as i64)
+}

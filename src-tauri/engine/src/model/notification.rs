@@ -1,0 +1,40 @@
+//! What the engine says without being asked.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Outlook, TurnItem, TurnStatus};
+use super::{RequestId, ThreadId, TurnId};
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "method", content = "params", rename_all_fields = "camelCase")]
+pub enum Notification {
+    /// The thread was made or deleted, or something in it other than an item changed: read it again.
+    #[serde(rename = "thread/changed")]
+    ThreadChanged { thread_id: ThreadId },
+    /// These items of a running turn are new or changed.
+    #[serde(rename = "turn/updated")]
+    TurnUpdated { thread_id: ThreadId, turn_id: TurnId, items: Vec<TurnItem> },
+    /// The agent's plan or its use of context has changed.
+    #[serde(rename = "thread/outlookChanged")]
+    OutlookChanged { thread_id: ThreadId, outlook: Outlook },
+    /// Sent once the turn and its checkpoint are saved.
+    #[serde(rename = "turn/ended")]
+    TurnEnded { thread_id: ThreadId, turn_id: TurnId, status: TurnStatus },
+    #[serde(rename = "request/opened")]
+    RequestOpened { thread_id: ThreadId, request_id: RequestId },
+    #[serde(rename = "slate/changed")]
+    SlateChanged { thread_id: ThreadId },
+    /// A folder's first checkpoint has got this far. `total` is null while the files are being counted.
+    #[serde(rename = "checkpoint/progress")]
+    CheckpointProgress { folder: String, done: u64, total: Option<u64> },
+    /// The checkpoint whose progress was reported is over. `problem` says why it failed.
+    #[serde(rename = "checkpoint/ended")]
+    CheckpointEnded { folder: String, problem: Option<String> },
+    /// Something in the folder has changed, at most once a second. A hint: not every folder or change can be watched.
+    #[serde(rename = "folder/changed")]
+    FolderChanged { folder: String },
+    /// Pruning has run, so `storage/read` may answer differently.
+    #[serde(rename = "storage/changed")]
+    StorageChanged {},
+}

@@ -1,0 +1,249 @@
+//! Threads on the wire.
+
+use respool_agents::{Access, AgentKind, ContextUse, Todo};
+use serde::{Deserialize, Deserializer, Serialize};
+use ts_rs::TS;
+
+use super::{Cut, NamedThread, QueuedPrompt, ThreadId, Turn, TurnId};
+
+/// For a title that is taken from a prompt.
+const SHORT_TITLE_CHARS: usize = 60;
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Thread {
+    #[serde(flatten)]
+    pub summary: ThreadSummary,
+    pub access: Access,
+    /// Null leaves it to the agent's own settings.
+    pub model: Option<String>,
+    pub effort: Option<String>,
+    pub outlook: Outlook,
+    /// Oldest first.
+    pub turns: Vec<Turn>,
+    pub has_older_turns: bool,
+    /// Newest first.
+    pub cuts: Vec<Cut>,
+    /// Prompts that wait for their turn. If the thread is not working, they are held until a send or `queue/resume`.
+    pub queue: Vec<QueuedPrompt>,
+    /// Why no turn can run in the folder just now, and the way out.
+    pub folder_problem: Option<String>,
+    /// Set if that is because the folder was moved or deleted, or its disk is not mounted.
+    pub folder_away: Option<FolderAway>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct FolderAway {
+    /// Where a symlink that was left on its path leads.
+    pub found_at: Option<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct LocateParams {
+    pub thread_id: ThreadId,
+    /// Where the thread's folder is now.
+    pub folder: String,
+}
+
+/// Where the agent stands as of the thread's latest turn, so it follows a cut.
+#[derive(Clone, Debug, Default, Serialize, TS)]
+pub struct Outlook {
+    /// The plan that the agent keeps for itself.
+    pub todos: Vec<Todo>,
+    pub context: Option<ContextUse>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadSummary {
+    pub id: ThreadId,
+    pub title: String,
+    /// Absolute, with symlinks resolved.
+    pub folder: String,
+    pub agent: AgentKind,
+    pub parent_id: Option<ThreadId>,
+    pub tie: Tie,
+    /// Set if Respool made the folder as a git worktree.
+    pub worktree: Option<Worktree>,
+    pub status: ThreadStatus,
+    pub working: bool,
+    pub can_undo_rewind: bool,
+    pub can_bring_back: bool,
+    pub pinned: bool,
+    pub archived: bool,
+    /// Set as a turn ends, until `thread/mark` clears it.
+    pub unread: bool,
+    /// Whether another thread that is not archived has this folder, or one above or in it.
+    pub shares_folder: bool,
+    /// Milliseconds since 1970.
+    pub used_at: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ThreadStatus {
+    Idle,
+    Working,
+    /// A sub-thread that waits for a slot. It counts as working.
+    Queued,
+    /// Its turn waits for an approval or an answer.
+    Waiting,
+    /// Its latest turn failed.
+    Failed,
+}
+
+/// How a thread stands to its parent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Tie {
+    /// The end of each of its turns is reported to the parent, if it has one.
+    Reports,
+    /// A rewind cut the turn that started it, so its reports do not reach the parent.
+    Cut,
+    /// Its own parent was deleted, and it reports to none.
+    Loose,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Worktree {
+    /// The top of the worktree. The thread's folder is this, or in it.
+    pub root: String,
+    pub branch: String,
+    /// The folder that it was made from.
+    pub origin: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct WorktreeState {
+    pub worktree: Worktree,
+    /// What removing it would lose: changed, untracked and ignored paths, and commits that are on no branch.
+    pub unsaved: Vec<String>,
+    /// The other threads in it or in a worktree made from it, which keep it from being removed.
+    pub others: Vec<NamedThread>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ThreadDeleteParams {
+    pub thread_id: ThreadId,
+    /// Also removes the thread's worktree, and its branch if that is merged.
+    pub remove_worktree: Option<bool>,
+    /// Those of `worktree/inspect`'s `unsaved` that the user gives up. Any other refuses the call.
+    pub discard: Option<Vec<String>>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct DeletePlan {
+    /// What goes with the thread and what stays, in words.
+    pub note: String,
+}
+
+/// What is absent stays as it is.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ThreadMarkParams {
+    pub thread_id: ThreadId,
+    pub pinned: Option<bool>,
+    pub archived: Option<bool>,
+    pub unread: Option<bool>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Export {
+    pub markdown: String,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ThreadListParams {
+    /// Only these, as far as they exist. Absent: all.
+    pub thread_ids: Option<Vec<ThreadId>>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ThreadList {
+    /// Newest first.
+    pub threads: Vec<ThreadSummary>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ThreadParams {
+    pub thread_id: ThreadId,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ThreadCreateParams {
+    pub folder: String,
+    pub agent: AgentKind,
+    /// Absent: the first prompt names the thread.
+    pub title: Option<String>,
+    pub parent_id: Option<ThreadId>,
+    pub access: Option<Access>,
+    /// An id from `agent/catalog`.
+    pub model: Option<String>,
+    pub effort: Option<String>,
+    /// Runs the thread in a new git worktree of the folder, made from HEAD, on a branch of its own.
+    pub worktree: Option<bool>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ThreadReadParams {
+    pub thread_id: ThreadId,
+    /// Absent: the page ends with the latest turn.
+    pub before_turn_id: Option<TurnId>,
+    /// Ends the page with this turn instead, which can be a cut one.
+    pub last_turn_id: Option<TurnId>,
+    /// The most turns to return. Absent: 200.
+    pub limit: Option<u32>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ThreadRenameParams {
+    pub thread_id: ThreadId,
+    pub title: String,
+}
+
+/// What is absent stays as it is. A running turn goes on as it began.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ThreadConfigureParams {
+    pub thread_id: ThreadId,
+    pub access: Option<Access>,
+    /// Null leaves it to the agent's own settings.
+    #[serde(default, deserialize_with = "given")]
+    pub model: Option<Option<String>>,
+    #[serde(default, deserialize_with = "given")]
+    pub effort: Option<Option<String>>,
+}
+
+/// Tells null from absent.
+fn given<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<String>>, D::Error> {
+    Option::deserialize(deserializer).map(Some)
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Sample {
+    /// The scripts that `sample/create` runs, a turn each. Show them first: Shell runs only what the user approved.
+    pub prompts: Vec<String>,
+}
+
+/// The start of the first line that is not blank.
+pub fn title_from(text: &str) -> Option<String> {
+    let line = text.lines().map(str::trim).find(|line| !line.is_empty())?;
+    Some(match line.char_indices().nth(SHORT_TITLE_CHARS) {
+        Some((end, _)) => format!("{}…", line[..end].trim_end()),
+        None => line.to_owned(),
+    })
+}

@@ -1,0 +1,131 @@
+//! The live agents, one for each thread that has needed one. Blocking code reaches the async runtime through here.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use parking_lot::Mutex;
+use respool_agents::{
+    Agent, AgentError, AgentKind, Anchor, Control, Item, Outcome, Position, Programs, Setup, ToolServer, TurnInput,
+};
+use tokio::runtime::Handle;
+use tokio::sync::mpsc::unbounded_channel;
+
+use crate::db::ThreadRow;
+use crate::model::{ApiError, Cancel, Event, Events, Result, ThreadId};
+
+type ToolServers = Box<dyn Fn(&ThreadId) -> io::Result<ToolServer> + Send + Sync>;
+
+pub struct Agents {
+    pub programs: Programs,
+    pub runtime: Handle,
+    events: Events,
+    live: Mutex<HashMap<ThreadId, Arc<dyn Agent>>>,
+    tool_servers: OnceLock<ToolServers>,
+}
+
+impl Agents {
+    pub fn new(programs: Programs, runtime: Handle, events: Events) -> Self {
+        Self { programs, runtime, events, live: Mutex::default(), tool_servers: OnceLock::new() }
+    }
+
+    /// Says what each agent is to start to reach Respool's tools. `server` is called within the runtime.
+    pub fn offer_tools(&self, server: impl Fn(&ThreadId) -> io::Result<ToolServer> + Send + Sync + 'static) {
+        self.tool_servers.get_or_init(|| Box::new(server));
+    }
+
+    pub fn of(&self, thread: &ThreadRow) -> Arc<dyn Agent> {
+        let create = || {
+            let _runtime = self.runtime.enter();
+            let server = self.tool_servers.get().filter(|_| thread.agent != AgentKind::Shell);
+            let tools = server.map(|server| server(&thread.id)).transpose();
+            let tools = tools.inspect_err(|error| tracing::error!("this agent goes without Respool's tools: {error}"));
+            thread.agent.create(Setup { tools: tools.ok().flatten(), ..self.setup(&thread.id, &thread.folder) })
+        };
+        self.live.lock().entry(thread.id.clone()).or_insert_with(create).clone()
+    }
+
+    /// `None` if the thread has needed no agent since Respool started.
+    pub fn live(&self, thread: &ThreadId) -> Option<Arc<dyn Agent>> {
+        self.live.lock().get(thread).cloned()
+    }
+
+    pub fn setup(&self, thread: &ThreadId, folder: &str) -> Setup {
+        let (events, id) = (self.events.clone(), thread.clone());
+        Setup {
+            thread_key: thread.to_string(),
+            folder: folder.into(),
+            programs: self.programs.clone(),
+            tools: None,
+            wake: Arc::new(move || events.send(Event::AgentWantsTurn(id.clone()))),
+        }
+    }
+
+    /// Waits for an agent's program, unless it is cancelled first, which ends that program.
+    pub fn wait<T>(&self, cancel: &Cancel, work: impl Future<Output = Result<T, AgentError>>) -> Result<T> {
+        Ok(self.runtime.block_on(cancel.run_until_cancelled(work)).ok_or_else(ApiError::stopped)??)
+    }
+
+    /// A copy of the conversation up to `anchor`. `None` begins a new one.
+    pub fn cut(&self, agent: &dyn Agent, anchor: Option<&Anchor>, cancel: &Cancel) -> Result<Option<Position>> {
+        anchor.map_or(Ok(None), |anchor| self.wait(cancel, agent.cut(anchor)))
+    }
+
+    /// Runs one turn that nobody watches, and closes the agent. `watch` is shown the items as they grow.
+    pub fn run_alone(
+        &self,
+        agent: &dyn Agent,
+        input: TurnInput,
+        cancel: &Cancel,
+        watch: impl FnMut(&[Item]),
+    ) -> (Outcome, Vec<Item>) {
+        let (stop, stops) = unbounded_channel();
+        let stopping = async {
+            cancel.cancelled().await;
+            let _ = stop.send(Control::Stop);
+            std::future::pending().await
+        };
+        self.runtime.block_on(async {
+            tokio::select! {
+                biased;
+                never = stopping => never,
+                ended = respool_agents::run_alone(agent, input, stops, watch) => ended,
+            }
+        })
+    }
+
+    pub fn background_work(&self, thread: &ThreadRow) -> Vec<String> {
+        self.runtime.block_on(self.of(thread).background_work())
+    }
+
+    pub fn end_background_work(&self, thread: &ThreadRow) -> Result<(), AgentError> {
+        self.runtime.block_on(self.of(thread).end_background_work())
+    }
+
+    /// The keys of the threads that have a process, also one from before a restart.
+    pub fn threads_with_processes(&self) -> HashSet<String> {
+        self.runtime.block_on(respool_agents::threads_with_processes())
+    }
+
+    pub fn leave_conversation(&self, thread: &ThreadRow) {
+        self.runtime.block_on(self.of(thread).leave_conversation());
+    }
+
+    /// The thread's next use of an agent makes a new one.
+    pub fn close(&self, thread: &ThreadId) {
+        let agent = self.live.lock().remove(thread);
+        agent.inspect(|agent| self.runtime.block_on(agent.close()));
+    }
+
+    /// One that is not closed by the deadline is ended by the keeper of its processes, once Respool has gone.
+    pub fn close_all(&self, deadline: Instant) {
+        let close = |(_, agent): (_, Arc<dyn Agent>)| self.runtime.spawn(async move { agent.close().await });
+        let closing: Vec<_> = self.live.lock().drain().map(close).collect();
+        self.runtime.block_on(async {
+            for agent in closing {
+                let _ = tokio::time::timeout_at(deadline.into(), agent).await;
+            }
+        });
+    }
+}

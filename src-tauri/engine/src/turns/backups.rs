@@ -1,0 +1,92 @@
+//! The one exception to never touching what checkpoints skip: a file that an edit tool names is copied first, so that
+//! Undo last edit can put it back.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use respool_checkpoints::{CheckpointId, Found, State, os};
+
+use crate::db::backups::FileBackup;
+use crate::db::{self, Db, ThreadRow};
+use crate::folders::Folders;
+use crate::model::{Result, TurnId};
+
+/// `now` is the checkpoint from just before the tool call. Whether a new file will be ignored shows only later.
+pub fn take(
+    db: &Db,
+    folders: &Folders,
+    thread: &ThreadRow,
+    turn: &TurnId,
+    file: &Path,
+    now: CheckpointId,
+) -> Result<()> {
+    let file = resolve_links(&Path::new(&thread.folder).join(file));
+    let is_off_limits = file.iter().any(|name| name == ".git") || file.starts_with(folders.data_directory());
+    let is_saved = db.read(|db| db::backups::open(db, turn))?.iter().any(|backup| file == Path::new(&backup.path));
+    let is_needed = !(is_off_limits || is_saved || is_in_checkpoint(folders, thread, now, &file));
+    let Some(path) = file.to_str().filter(|_| is_needed) else { return Ok(()) };
+    let Ok(before) = read_whole(&file, db.settings()?.max_file_bytes()) else { return Ok(()) };
+    let mode = os::permissions(&file);
+    db.transact(before.is_some(), |tx| Ok(db::backups::insert(tx, turn, path, before.as_deref(), mode)?))
+}
+
+/// Keeps those of the turn's copies whose files have changed, and that checkpoint `now` does not hold. An unchanged one
+/// stays open, since its call may be waiting for the user, or running beside the next.
+pub fn note_edits(
+    db: &Db,
+    folders: &Folders,
+    thread: &ThreadRow,
+    turn: &TurnId,
+    now: Option<CheckpointId>,
+    tick: i64,
+) -> Result<()> {
+    for FileBackup { id, path, before, .. } in db.read(|db| db::backups::open(db, turn))? {
+        let after = read_whole(path.as_ref(), db.settings()?.max_file_bytes()).ok();
+        if after.as_ref() == Some(&before) {
+            continue;
+        }
+        let is_held = now.is_some_and(|now| is_in_checkpoint(folders, thread, now, path.as_ref()));
+        let after = after.filter(|_| !(is_held && before.is_none()));
+        db.write_unsynced(|tx| match &after {
+            Some(after) => Ok(db::backups::close(tx, id, after.as_deref(), tick)?),
+            None => Ok(db::backups::remove(tx, id)?),
+        })?;
+    }
+    Ok(())
+}
+
+/// For a turn's end, after which none of the files can still be edited.
+pub fn drop_unedited(db: &Db, turn: &TurnId) -> Result<()> {
+    let unedited = db.read(|db| db::backups::open(db, turn))?;
+    unedited.iter().try_for_each(|backup| db.write_unsynced(|tx| Ok(db::backups::remove(tx, backup.id)?)))
+}
+
+/// Follows symlinks, as an edit tool does, as far as the path exists.
+pub fn resolve_links(file: &Path) -> PathBuf {
+    file.ancestors()
+        .find_map(|above| {
+            Some(dunce::canonicalize(above).ok()?.join(file.strip_prefix(above).ok()?).components().collect())
+        })
+        .unwrap_or_else(|| file.into())
+}
+
+fn is_in_checkpoint(folders: &Folders, thread: &ThreadRow, checkpoint: CheckpointId, file: &Path) -> bool {
+    let find = || {
+        folders
+            .store(&thread.folder)
+            .ok()?
+            .find(checkpoint, &os::as_bytes(file.strip_prefix(&thread.folder).ok()?))
+            .ok()
+    };
+    matches!(find(), Some(Found::State(state)) if state != State::Absent)
+}
+
+/// `None` if there is no such file.
+fn read_whole(file: &Path, most_bytes: u64) -> io::Result<Option<Vec<u8>>> {
+    match file.symlink_metadata() {
+        Ok(metadata) if metadata.is_file() && metadata.len() <= most_bytes => fs::read(file).map(Some),
+        Ok(_) => Err(io::Error::other("it is too large, or not a regular file")),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error),
+    }
+}

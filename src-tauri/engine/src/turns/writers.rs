@@ -1,0 +1,154 @@
+//! Who may be changing the folder at each moment of a turn, and so when a checkpoint is due.
+//!
+//! A change that is made while no call of the agent's runs, or to another file than the one that an edit tool named,
+//! is the user's. One that is made while a command runs counts as the turn's.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+
+use respool_agents::{AgentKind, ApprovalState, Item, ItemId, Pause, Reach, ToolState};
+
+/// What the agent may have changed over some stretch of time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Writes {
+    /// Absolute, or from the thread's folder. With none, it changed nothing.
+    Only(Vec<PathBuf>),
+    Anything,
+}
+
+impl Writes {
+    pub const NOTHING: Self = Self::Only(Vec::new());
+
+    fn add(&mut self, other: &Self) {
+        match (self, other) {
+            (Self::Only(files), Self::Only(more)) => files.extend(more.iter().cloned()),
+            (this, _) => *this = Self::Anything,
+        }
+    }
+}
+
+/// The time since the last checkpoint.
+pub struct Stretch {
+    /// The call that its changes are put down to.
+    pub call: String,
+    pub writes: Writes,
+}
+
+pub struct Writers {
+    agent: AgentKind,
+    has_paused: bool,
+    stretch: Stretch,
+    /// The calls that can change files, and that run. `None` stands for those that never say when they end.
+    running: HashMap<Option<ItemId>, Writes>,
+    /// The approvals that are pending. Each keeps one of the calls from running.
+    waiting: HashSet<ItemId>,
+    is_due: bool,
+    /// The calls that wait for the checkpoint.
+    paused: Vec<Pause>,
+}
+
+impl Writers {
+    pub fn new(agent: AgentKind) -> Self {
+        // Shell has no calls: the whole turn is one command.
+        let writes = if agent == AgentKind::Shell { Writes::Anything } else { Writes::NOTHING };
+        let (running, waiting, paused) = Default::default();
+        Self {
+            agent,
+            has_paused: false,
+            stretch: Stretch { call: String::new(), writes },
+            running,
+            waiting,
+            is_due: false,
+            paused,
+        }
+    }
+
+    pub fn pause(&mut self, pause: Pause) {
+        self.has_paused = true;
+        let writes = match pause.reach {
+            // No file changes, so the call goes on at once.
+            Reach::Nothing => return,
+            Reach::NamedFiles => Writes::Only(pause.files.clone()),
+            Reach::Anything => Writes::Anything,
+        };
+        if pause.resume.is_closed() {
+            // It does not wait, so it may have done its work before the checkpoint is taken.
+            self.stretch.writes.add(&writes);
+        }
+        // A subagent's call that has no item of its own lies within the call that started the subagent.
+        if pause.item.is_some() || !self.running.values().any(|running| *running == Writes::Anything) {
+            self.running.entry(pause.item.clone()).or_insert(Writes::NOTHING).add(&writes);
+        }
+        self.is_due = true;
+        self.paused.push(pause);
+    }
+
+    pub fn see(&mut self, id: &ItemId, item: &Item) {
+        match item {
+            Item::Tool { name, summary, state, .. } if self.goes_by_items() => {
+                // The report can come after the work, so only a call's end tells its changes from later ones.
+                self.stretch = Stretch { call: format!("{name} {summary}"), writes: Writes::Anything };
+                if *state == ToolState::Running {
+                    self.running.insert(Some(id.clone()), Writes::Anything);
+                } else {
+                    self.running.remove(&Some(id.clone()));
+                    self.is_due = true;
+                }
+            }
+            Item::Tool { state, .. } if *state != ToolState::Running => {
+                self.is_due |= self.running.remove(&Some(id.clone())).is_some();
+            }
+            Item::Approval { state: ApprovalState::Pending, .. } => {
+                self.is_due |= self.waiting.insert(id.clone()) && !self.running.is_empty();
+            }
+            Item::Approval { .. } => self.is_due |= self.waiting.remove(id) && !self.running.is_empty(),
+            _ => {}
+        }
+    }
+
+    pub fn is_checkpoint_due(&self) -> bool {
+        self.is_due
+    }
+
+    /// Whether a command is about to run, or has run since the last checkpoint.
+    pub fn has_command(&self) -> bool {
+        self.stretch.writes == Writes::Anything || self.paused.iter().any(|pause| pause.reach == Reach::Anything)
+    }
+
+    /// For a checkpoint that is taken now: the stretch that it ends, and the calls that go on once they are dropped.
+    /// `in_background` says whether work that the turn left running can write from here on.
+    pub fn end_stretch(&mut self, in_background: bool) -> (Stretch, Vec<Pause>) {
+        let mut writes = if in_background { Writes::Anything } else { Writes::NOTHING };
+        if self.running.len() > self.waiting.len() {
+            self.running.values().for_each(|running| writes.add(running));
+        }
+        let call = self.paused.last().map_or(&self.stretch.call, |pause| &pause.call).clone();
+        self.is_due = false;
+        (std::mem::replace(&mut self.stretch, Stretch { call, writes }), std::mem::take(&mut self.paused))
+    }
+
+    /// For a stretch that got no checkpoint, and so runs on into the next.
+    pub fn take_back(&mut self, stretch: &Stretch) {
+        self.stretch.writes.add(&stretch.writes);
+    }
+
+    /// All since the last checkpoint, for the turn's end.
+    pub fn last_stretch(&self) -> Stretch {
+        let mut writes = self.stretch.writes.clone();
+        writes.add(&Writes::Only(self.paused.iter().flat_map(|pause| pause.files.clone()).collect()));
+        if self.has_command() {
+            writes = Writes::Anything;
+        }
+        Stretch { call: self.stretch.call.clone(), writes }
+    }
+
+    /// For a turn that a crash cut short, of which only the items are known.
+    pub fn assume_running(&mut self) {
+        self.stretch.writes = Writes::Anything;
+    }
+
+    /// Codex pauses through hooks, which its user can turn off.
+    fn goes_by_items(&self) -> bool {
+        !self.agent.facts().pauses_before_calls || (self.agent == AgentKind::Codex && !self.has_paused)
+    }
+}
