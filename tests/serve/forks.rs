@@ -112,3 +112,23 @@ fn a_fork_that_cannot_be_made_leaves_nothing_behind() {
     assert_eq!(lab.sh("git worktree list | wc -l"), "1");
     fork(&mut lab, &thread, &first, false);
 }
+
+#[test]
+fn a_fork_in_a_worktree_owns_the_turns_that_it_inherited_and_one_in_the_same_folder_does_not() {
+    let mut lab = repository();
+    let (thread, _) = two_turns(&mut lab, "echo 2 >a; echo new >undone");
+    assert_eq!(lab.call("edit/undo", of(&thread))["path"], "undone");
+    lab.sh("echo mine >b; echo mine >undone");
+    let last = lab.turn(&thread, "echo 3 >a");
+
+    let (beside, _) = fork(&mut lab, &thread, &last, false);
+    refused(&mut lab, "edit/undo", of(&beside), "nothingToUndo");
+    let (apart, worktree) = fork(&mut lab, &thread, &last, true);
+    lab.call("thread/delete", of(&thread));
+    let texts = |lab: &Lab| lab.sh(&format!("cd {worktree:?}; cat a b undone"));
+    assert_eq!(lab.call("edit/undo", of(&apart))["path"], "a");
+    assert_eq!(texts(&lab), "2\nmine\nmine");
+    let first = id_of(&lab.turns(&apart)[0]);
+    as_previewed(&mut lab, REWIND, own(&apart, &first, "both"));
+    assert_eq!(texts(&lab), "1\nmine\nmine");
+}

@@ -61,3 +61,29 @@ fn a_restore_that_would_not_fit_in_the_project_moves_nothing() {
     assert_says(lab.refusal("rewind/apply", at(&thread, &kept, "both")).message, &["too little room"]);
     assert_eq!(respool_test_support::snapshot(&project), before);
 }
+
+#[test]
+fn a_turn_that_a_crash_cut_short_ends_once_the_full_disk_has_room_again() {
+    let mut lab = repository();
+    let (thread, first) = two_turns(&mut lab, "true");
+    lab.start(&thread, "echo 2 >a; touch ../running; sleep 600");
+    wait_until("the turn to run", || lab.root.join("running").exists());
+    lab.crash();
+    // The log is folded in, so that the first write has to grow it. Its index is kept, as after any crash.
+    let database = rusqlite::Connection::open(lab.data.join("respool.db")).unwrap();
+    database.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+    let server = serve_after_mounting(
+        &mut lab,
+        "cp -a data copy && mount -t tmpfs -o size=230m tmpfs data && cp -a copy/. data && rm -f data/ballast \
+         && { cat /dev/zero >data/filler 2>/dev/null || true; }",
+    );
+    assert_eq!(lab.read(&thread)["working"], true);
+
+    fs::remove_file(format!("/proc/{server}/root{}/filler", lab.data.display())).unwrap();
+    lab.call("turn/stop", of(&thread));
+    wait_until("the turn to end", || lab.read(&thread)["working"] == false);
+    assert_eq!(lab.turns(&thread)[2]["hasCheckpoint"], true);
+    lab.rewind(&thread, &first, "both");
+    assert_eq!(lab.text("a").unwrap(), "1");
+    lab.call("thread/delete", of(&thread));
+}

@@ -2,17 +2,20 @@
 
 #![cfg(target_os = "linux")]
 
+mod away;
 mod bad_input;
 mod bring_back;
 mod bring_in;
 mod changes;
 mod composing;
+mod costs;
 mod crashes;
 mod diffs;
 mod fidelity;
 mod forks;
 mod full_disk;
 mod history;
+mod ignore_rules;
 mod limits;
 mod model;
 mod own_changes;
@@ -26,10 +29,12 @@ mod rewind;
 mod selection;
 mod shared_folders;
 mod slate;
+mod stopping;
 mod thread_list;
 mod turns;
 mod undo;
 mod undo_edit;
+mod ways_to_lose;
 mod worktrees;
 
 use std::fs;
@@ -82,6 +87,10 @@ fn release(lab: &mut Lab, thread: &str, turn: &str) {
 fn serve_after_mounting(lab: &mut Lab, mount: &str) -> u32 {
     let namespaces = if rustix::process::geteuid().is_root() { "-m" } else { "-rm" };
     lab.serve_through(&["unshare", namespaces, "sh", "-c", &format!("{mount} && exec \"$@\""), "sh"]).process_id()
+}
+
+fn add_hook(lab: &Lab, name: &str, script: &str) {
+    lab.sh(&format!("cat >.git/hooks/{name} <<'END'\n#!/bin/sh\n{script}\nEND\nchmod +x .git/hooks/{name}"));
 }
 
 fn at(thread: &str, turn: &str, scope: &str) -> Value {

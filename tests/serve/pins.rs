@@ -12,7 +12,7 @@ fn is_stored(lab: &Lab, text: &str) -> bool {
     lab.sh(&script) == "yes"
 }
 
-fn let_days_pass(lab: &mut Lab, days: u64) {
+pub fn let_days_pass(lab: &mut Lab, days: u64) {
     lab.quit();
     let database = rusqlite::Connection::open(lab.data.join("respool.db")).unwrap();
     let passed = days * DAY_MS;

@@ -75,6 +75,13 @@ impl Serve {
         }
     }
 
+    /// Sends SIGTERM, as the system does when it shuts down.
+    #[cfg(target_os = "linux")]
+    pub fn terminate(&self) {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), rustix::process::Signal::TERM)
+            .unwrap();
+    }
+
     /// Closes stdin, and checks that the process then exits cleanly.
     pub fn quit(mut self) {
         drop(self.child.stdin.take());
