@@ -125,7 +125,10 @@ impl Window {
             if number > 0 {
                 field.type_keys(&format!("{SHIFT}{ENTER}{RELEASE_MODIFIERS}")).unwrap();
             }
-            field.type_keys(line).unwrap();
+            // The driver answers once it has typed every key, which for a long line outlasts a call's time under load.
+            for piece in Vec::from_iter(line.chars()).chunks(80) {
+                field.type_keys(&String::from_iter(piece)).unwrap();
+            }
         }
     }
 

@@ -23,13 +23,15 @@ pub const PATIENCE: Duration = Duration::from_secs(90);
 /// Asks `probe` until it answers.
 #[track_caller]
 pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + PATIENCE;
+    let start = Instant::now();
     loop {
         if let Some(found) = probe() {
             return found;
         }
-        assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(10));
+        let waited = start.elapsed();
+        assert!(waited < PATIENCE, "gave up waiting for {what}");
+        // A long wait asks less often, since a probe takes processor time from what it waits for.
+        std::thread::sleep((waited / 10).clamp(Duration::from_millis(10), Duration::from_millis(100)));
     }
 }
 
