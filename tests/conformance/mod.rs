@@ -3,10 +3,12 @@
 #![cfg(target_os = "linux")]
 
 mod access;
+mod authorship;
 mod bad_endings;
 mod composing;
 mod cutting;
 mod forks;
+mod moving;
 mod smoke;
 mod steps;
 mod tools;

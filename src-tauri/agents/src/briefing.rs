@@ -17,6 +17,8 @@ pub struct Briefing {
     pub moved: MovedFiles,
     /// Set if the turns so far ran in another folder than this one, which the thread has now.
     pub new_folder: Option<String>,
+    /// Whether that is a worktree. If not, the project has moved.
+    pub is_worktree: bool,
     /// Those that stand for turns which the conversation no longer has, and that the agent has yet to hear.
     pub summaries: Vec<String>,
     /// `None` if the agent has yet to hear any turn of this conversation.
@@ -53,10 +55,11 @@ impl Briefing {
                 quoted(text)
             )
         };
+        let kind = if self.is_worktree { "git worktree" } else { "folder" };
         let new_folder = self.new_folder.iter().map(|folder| {
             format!(
-                "This conversation goes on in the git worktree {folder:?}. Work only there: absolute paths from earlier \
-                 turns may lead to another copy of the project, which you must leave alone.\n"
+                "This conversation goes on in the {kind} {folder:?}. Work only there: absolute paths from earlier turns \
+                 may lead nowhere, or to another copy of the project, which you must leave alone.\n"
             )
         });
         let notes: Vec<_> = self.summaries.iter().map(summary).chain(new_folder).chain(self.moved_files()).collect();

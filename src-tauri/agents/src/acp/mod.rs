@@ -116,6 +116,11 @@ pub trait Dialect: Sized + Send + Sync + 'static {
         Ok(None)
     }
 
+    /// For a thread whose folder has changed. Returns whether the session can go on in the new one.
+    async fn bring_here(&self, _session: &str) -> Result<bool, AgentError> {
+        Ok(true)
+    }
+
     /// Decides how to send a prompt that begins with a slash and then `name`.
     async fn slash_prompt(
         _connection: &mut Connection<Self>,

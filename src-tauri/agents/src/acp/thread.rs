@@ -153,7 +153,12 @@ async fn prepare<D: Dialect>(
     {
         reporter.without_tools(D::NAME, &cause);
     }
-    let known: Option<SessionPoint> = input.position.as_ref().map(Position::read).transpose()?;
+    let mut known: Option<SessionPoint> = input.position.as_ref().map(Position::read).transpose()?;
+    if let (Some(place), Some(_)) = (&known, &input.briefing.new_folder)
+        && !connection.dialect.bring_here(&place.session).await?
+    {
+        known = None;
+    }
     let (mut place, retelling) = match known {
         Some(place) if connection.reopen_session(&place.session).await? => (place, None),
         _ => (SessionPoint::of(&connection.begin_session().await?), input.briefing.retelling().await?),

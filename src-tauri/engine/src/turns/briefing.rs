@@ -45,6 +45,7 @@ pub fn brief(
     Ok(Briefing {
         moved: heard.map(|heard| moved_since(db, folders, thread, &heard, now)).transpose()?.unwrap_or_default(),
         new_folder: (is_new_worktree || has_moved).then(|| thread.folder.clone()),
+        is_worktree: thread.worktree.is_some(),
         summaries,
         record: Some(record),
     })

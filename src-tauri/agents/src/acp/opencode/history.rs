@@ -56,16 +56,18 @@ pub async fn cut(http: &Http, anchor: &SessionPoint) -> Result<Option<String>, A
     Ok(Some(copy))
 }
 
-/// A copy runs its tools in its original's folder until it is moved. Returns whether it is now in this one.
-async fn bring_here(http: &Http, session: &str) -> Result<bool, AgentError> {
+/// A session runs its tools in the folder that it or its original began in, until it is moved. Returns whether it is
+/// now in this one.
+pub async fn bring_here(http: &Http, session: &str) -> Result<bool, AgentError> {
     let path = format!("session/{session}");
     let is_here = |about: Value| Path::new(string(&about["directory"])) == Path::new(&http.folder);
-    if is_here(http.get(&path).await?) {
+    let Some(about) = http.find(Method::GET, &path, None).await? else { return Ok(false) };
+    if is_here(about) {
         return Ok(true);
     }
     let moving = json!({"sessionID": session, "destination": {"directory": http.folder}, "moveChanges": false});
     if let Err(error) = http.send(Method::POST, "experimental/control-plane/move-session", Some(moving)).await {
-        tracing::warn!(%error, "a fork's turns will be retold, since its session could not be moved");
+        tracing::warn!(%error, "the turns will be retold, since their session could not be moved");
     }
     http.get(&path).await.map(is_here)
 }

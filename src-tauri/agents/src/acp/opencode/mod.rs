@@ -121,6 +121,10 @@ impl Dialect for OpenCode {
         history::cut(&self.server.http, anchor).await
     }
 
+    async fn bring_here(&self, session: &str) -> Result<bool, AgentError> {
+        history::bring_here(&self.server.http, session).await
+    }
+
     /// OpenCode reads nothing but the text of a command, so the images and briefings are stored ahead of it.
     async fn slash_prompt(
         connection: &mut Connection<Self>,
