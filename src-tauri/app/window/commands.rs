@@ -1,6 +1,8 @@
 //! What the page needs of the desktop: pickers, dropped files, notifications and zoom.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use respool_engine::api::{ApiError, ErrorCode};
 use tauri::ipc::Response;
@@ -47,8 +49,18 @@ pub async fn save_text(window: WebviewWindow, name: String, text: String) -> Res
     });
     let Some(file) = picked.await.ok().flatten() else { return Ok(false) };
     let path = file.into_path().map_err(|error| error.to_string())?;
-    let written = tokio::fs::write(&path, text).await;
+    let target = path.clone();
+    let written =
+        tokio::task::spawn_blocking(move || replace(&target, &text)).await.map_err(io::Error::other).flatten();
     written.map(|()| true).map_err(|error| format!("could not save {} ({error}); pick another place", path.display()))
+}
+
+/// All or nothing, and in the place of a symlink rather than through it.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let create = |path: &Path| File::create_new(path);
+    let mut file = tempfile::Builder::new().prefix(".respool-").make_in(path.parent().unwrap_or(path), create)?;
+    file.write_all(text.as_bytes()).and_then(|()| file.as_file().sync_all())?;
+    Ok(file.persist(path).map(drop)?)
 }
 
 #[tauri::command]

@@ -159,9 +159,9 @@ pub fn save_open_restores(db: &Connection, folder: &str, tick: i64) -> Sql<Vec<T
                SELECT folder, 'saved', thread_id, label || ', which was cut short', ?2, ?2, before, ?3
                FROM open_restores WHERE folder = ?1";
     db.run(sql, (folder, tick, now()))?;
-    let threads =
+    let threads: Vec<Option<ThreadId>> =
         db.all("DELETE FROM open_restores WHERE folder = ? RETURNING thread_id", [folder], |row| row.get(0))?;
-    Ok(threads.into_iter().filter_map(|thread: Option<ThreadId>| thread).collect())
+    Ok(threads.into_iter().flatten().collect())
 }
 
 /// Keeps a state that the folder itself never had. `ignored` are the paths that it holds although git ignores them.

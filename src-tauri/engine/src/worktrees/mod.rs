@@ -86,7 +86,7 @@ impl Worktrees {
     pub fn remove(&self, thread: &ThreadRow, discard: &[String], cancel: &Cancel) -> Result<()> {
         let state = self.check_removable(thread, discard, cancel)?;
         self.rescue(thread, &state, cancel)?;
-        remove(&state.worktree)
+        remove(&state.worktree, &["--force"])
     }
 
     fn state(&self, thread: &ThreadRow, cancel: &Cancel) -> Result<WorktreeState> {
@@ -129,16 +129,17 @@ pub fn of(thread: &ThreadRow) -> Result<Worktree> {
 
 /// For one whose thread could not be made.
 pub fn discard_unused(worktree: &Worktree) {
-    if let Err(error) = remove(worktree) {
+    // Forced twice, since git keeps a worktree locked while it checks it out, and may have been killed doing so.
+    if let Err(error) = remove(worktree, &["--force", "--force"]) {
         tracing::warn!("{} is left behind: {error}", worktree.root);
     }
 }
 
 /// The branch goes too if all its commits are merged. It cannot be stopped, which would leave half a worktree.
-fn remove(Worktree { root, branch, origin }: &Worktree) -> Result<()> {
+fn remove(Worktree { root, branch, origin }: &Worktree, force: &[&str]) -> Result<()> {
     let never = Cancel::new();
     let git = Git::new(if Path::new(origin).exists() { origin } else { root }, &never);
-    let removed = git.run(["worktree", "remove", "--force", root]).bytes("git could not remove the worktree");
+    let removed = git.run([&["worktree", "remove", root], force].concat()).bytes("git could not remove the worktree");
     if Path::new(root).exists() {
         removed?;
     }
