@@ -88,7 +88,7 @@ fn a_job_that_a_hook_leaves_running_holds_up_no_commit() {
 fn a_turn_that_waits_for_the_first_checkpoint_ends_when_it_is_stopped() {
     let mut lab = empty_lab();
     // They take no space, and far longer to read than the tests wait.
-    lab.sh("for n in $(seq 4000); do echo $n >$n; done; truncate -s 49M *");
+    lab.sh("for n in $(seq 4000); do echo $n >$n; done; truncate -s 45MB *");
     let thread = lab.thread();
     let turn = lab.start(&thread, "touch ran");
     lab.call("turn/stop", of(&thread));
