@@ -13,7 +13,9 @@ test("a terminal session opens with a mode that its agent can keep", async () =>
   await act(() => startNewThread("/project"));
   const codex = anAgent({ agent: "codex", name: "Codex", accessModes: ["plan", "ask", "full"] });
   await engine.answer("agent/list", { agents: [anAgent({ problem: "install it" }), codex] });
-  expect(screen.getByRole("radio", { name: "Claude Code", description: "install it" }).disabled).toBe(true);
+  expect(
+    screen.getByRole("radio", { name: "Claude Code", description: "Not set up. Settings says why." }).disabled,
+  ).toBe(true);
   expect(screen.queryByRole("radio", { name: "Edit freely" })).toBeNull();
 
   await press("Open a terminal session");

@@ -143,8 +143,8 @@ function NewThreadDialog({ initialFolder, parent, onClose }: Props) {
             value: agent,
             label: name,
             description: AGENTS[agent].description,
-            // The cause alone. Settings has the way out, which takes several lines.
-            unavailable: problem?.split("; ")[0],
+            // The cause and the way out take several lines.
+            unavailable: problem && "Not set up. Settings says why.",
           }))}
         />
       )}
