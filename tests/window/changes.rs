@@ -54,3 +54,20 @@ fn only_the_ticked_files_are_committed_and_a_hooks_refusal_keeps_the_message() {
     assert_eq!(lab.sh("git show --name-only --format=%s"), "Count on\n\na.txt\nc.txt");
     assert_eq!(lab.sh("git status --short"), "?? b.txt");
 }
+
+#[test]
+fn a_commit_that_hangs_in_a_hook_is_stopped() {
+    let mut lab = repository();
+    lab.sh("echo 6 >> a.txt");
+    lab.sh("printf '#!/bin/sh\\nexec sleep 600' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit");
+    let window = Window::open(&mut lab);
+    window.click("button", "Changes");
+    window.click("checkbox", "a.txt");
+    window.fill("textbox", "Commit message", "Count on");
+    window.click("button", "Commit 1 file");
+
+    window.click("button", "Stop");
+    window.expect_text(&format!("{PANE} [data-tone=info]"), "Stopped before it was done.");
+    assert_eq!(window.find("textbox", "Commit message").value().unwrap(), "Count on");
+    assert_eq!(lab.sh("git log --format=%s"), "first");
+}

@@ -1,6 +1,6 @@
 use respool_test_support::Cli;
 
-use crate::window::{ALT, Window};
+use crate::window::{ALT, ESCAPE, Window};
 use crate::{lab, rig};
 
 #[test]
@@ -41,4 +41,32 @@ fn an_undo_that_collides_with_a_later_edit_asks_what_to_do() {
     window.click("radio", "Take it back whole");
     window.confirm("Undo the edit");
     assert_eq!((lab.text("a.txt").as_deref(), lab.text("b.txt").as_deref()), (Some("old"), Some("mine")));
+}
+
+#[test]
+fn what_an_undo_took_from_an_ignored_file_comes_back_from_the_time_machine() {
+    let mut rig = rig(Cli::Claude);
+    rig.sh("git init -q; echo .env > .gitignore");
+    let thread = rig.agent_thread("full");
+    rig.turn(&thread, "editing\nWRITE .env KEY=agent");
+    rig.sh("echo KEY=mine > .env");
+    let window = Window::open(&mut rig);
+    window.send("/undo");
+    window.click("radio", "Take it back whole");
+    window.confirm("Undo the edit");
+    assert_eq!(rig.text(".env"), None);
+    rig.sh("echo later > later.txt");
+
+    window.send("/rewind");
+    window.expect_text("[role=tree]", "only .env");
+    window.click_first("[role=treeitem][data-type=state]");
+    window.find("button", "Restore the file");
+    window.expect_count("button", "Compare from here", 0);
+    window.click("button", "Show changes since");
+    window.expect_text("[data-kind=removed]", "KEY=mine");
+    window.press(&ESCAPE.to_string());
+    window.click("button", "Restore the file");
+    window.expect_text("[role=dialog]", "Only .env goes back");
+    window.confirm("Restore");
+    assert_eq!([".env", "later.txt"].map(|path| rig.text(path).unwrap()), ["KEY=mine", "later"]);
 }

@@ -48,3 +48,21 @@ fn branch_forks_in_the_same_folder_onto_another_agent_which_is_told_the_turns() 
     let sent = rig.model.request()["input"].to_string();
     assert!(sent.contains("done: bravo") && sent.contains("delta") && !sent.contains("charlie"), "{sent}");
 }
+
+#[test]
+fn a_fork_that_hangs_in_a_checkout_hook_is_stopped() {
+    let mut lab = lab();
+    lab.sh("git init -q && git commit -qm first --allow-empty");
+    lab.sh("printf '#!/bin/sh\\nexec sleep 600' > .git/hooks/post-checkout; chmod +x .git/hooks/post-checkout");
+    let thread = lab.thread();
+    lab.turn(&thread, "true");
+    let window = Window::open(&mut lab);
+
+    window.send("/branch");
+    window.click("radio", "New git worktree");
+    window.click("button", "Fork");
+    window.click("button", "Stop");
+    window.expect_text("[role=dialog] [data-tone=info]", "Stopped before it was done.");
+    window.confirm("Cancel");
+    assert_eq!(lab.sh("git worktree list | wc -l"), "1");
+}

@@ -37,7 +37,7 @@ fn the_plan_shows_diffs_and_marks_and_only_the_ticked_files_go_back() {
     let window = Window::open(&mut lab);
 
     window.preview_files();
-    for part in ["4 files, +4 −1", "edited outside a turn", "git has moved", "cannot go back"] {
+    for part in ["4 files, +4 −1", "edited, not by a turn", "git has moved", "cannot go back"] {
         window.expect_text(DIALOG, part);
     }
     window.expect_none("[role=dialog] [type=checkbox]");

@@ -31,6 +31,7 @@ fn a_worktree_gets_the_files_that_settings_name_and_goes_only_with_leave_to_lose
     window.choose_from_menu("Try it", "Delete");
     window.click("checkbox", "Also remove its worktree");
     window.expect_text("[role=dialog] ul", "draft.txt");
+    window.expect_text("[role=dialog]", "saved for 30 days in the Time Machine of “project”");
     window.expect_state("button", "Delete", ":disabled");
     window.click("checkbox", "Discard this unsaved work");
     std::fs::write(root.join("late.txt"), "").unwrap();
@@ -41,4 +42,12 @@ fn a_worktree_gets_the_files_that_settings_name_and_goes_only_with_leave_to_lose
     window.confirm("Delete");
     assert!(!root.exists());
     window.expect_text("h1", "Main");
+
+    window.send("/rewind list");
+    window.expect_text("[role=tree]", "The worktree of “Try it”, as it was removed");
+    window.click_first("[role=treeitem][data-type=state]");
+    window.click("button", "Restore the files");
+    window.expect_text("[role=dialog] ul", "late.txt");
+    window.confirm("Restore");
+    assert!(lab.folder.join("draft.txt").exists() && lab.folder.join("late.txt").exists());
 }

@@ -4,7 +4,11 @@ import { type Reading, useCall } from "./useCall";
 import { useNotification } from "./useNotification";
 
 /** Like `useCall`, and again whenever the folder may have changed, but never two calls at once. */
-export function useFolderCall<M extends Method>(folder: string, method: M, params: Params<M>): Reading<Result<M>> {
+export function useFolderCall<M extends Method>(
+  folder: string,
+  method: M,
+  params: Params<M> | null,
+): Reading<Result<M>> {
   const reading = useCall(method, params);
   const { loading, reload } = reading;
   const [stale, setStale] = useState(false);

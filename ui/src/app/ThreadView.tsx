@@ -5,9 +5,10 @@ import { ChangesPane } from "../changes/ChangesPane";
 import { toggleChanges, useChangesPane } from "../changes/store";
 import { CheckpointNotice } from "../checkpoints/CheckpointNotice";
 import { Composer } from "../composer/Composer";
+import { FolderNotice } from "../folder/FolderNotice";
+import { useFolderWatch } from "../folder/useFolderWatch";
 import { AgentPlan } from "../outlook/AgentPlan";
 import { Button } from "../parts/components/Button";
-import { Callout } from "../parts/components/Callout";
 import { Refusal } from "../parts/refusals/Refusal";
 import { useSelection } from "../parts/threads/store";
 import { useThread } from "../parts/threads/useThread";
@@ -24,6 +25,7 @@ import styles from "./ThreadView.module.css";
 /** The header and the composer need only the summary, so they are there before the turns have been read. */
 export function ThreadView({ summary }: { summary: ThreadSummary }) {
   const { thread, error, refresh, paging } = useThread(summary.id);
+  useFolderWatch(thread, refresh);
   const slate = useSlate(summary.id);
   const changes = useChangesPane();
   const { visit } = useSelection();
@@ -70,17 +72,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
               <div className={styles.dock}>
                 {error && <Refusal error={error} onRetry={refresh} />}
                 {thread?.folderProblem ? (
-                  <Callout
-                    tone="error"
-                    urgent
-                    actions={
-                      <Button small onClick={refresh}>
-                        Check again
-                      </Button>
-                    }
-                  >
-                    {thread.folderProblem}
-                  </Callout>
+                  <FolderNotice thread={thread} refresh={refresh} />
                 ) : (
                   <CheckpointNotice folder={summary.folder} latestTurn={thread?.turns.at(-1)} />
                 )}
@@ -91,7 +83,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
                 <Composer summary={summary} thread={thread} onSend={showReply} />
               </div>
             </div>
-            {changes.open && <ChangesPane thread={summary} />}
+            {changes.open && <ChangesPane thread={summary} away={Boolean(thread?.folderAway)} />}
           </div>
         </div>
         {slate.open && <SlatePanel live={slate.live} />}

@@ -14,9 +14,15 @@ import { CommitForm } from "./CommitForm";
 import type { Excerpt } from "./comment";
 import { toggleChanges } from "./store";
 
+interface Props {
+  thread: ThreadSummary;
+  /** Whether its folder was moved, or its disk is not mounted. */
+  away: boolean;
+}
+
 /** The folder's diff against HEAD, to comment on and to commit. */
-export function ChangesPane({ thread: { id: threadId, folder } }: { thread: ThreadSummary }) {
-  const { result, error, reload } = useFolderCall(folder, "changes/read", { threadId });
+export function ChangesPane({ thread: { id: threadId, folder }, away }: Props) {
+  const { result, error, reload } = useFolderCall(folder, "changes/read", away ? null : { threadId });
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
   const [excerpt, setExcerpt] = useState<Excerpt>();
   // A new one with each reading, so that the file in view is read again too.
@@ -48,7 +54,8 @@ export function ChangesPane({ thread: { id: threadId, folder } }: { thread: Thre
       {paths.length === 0 && (
         <div className={styles.notice}>
           {error && <Refusal error={error} onRetry={reload} />}
-          {!result && !error && <Waiting>Asking git…</Waiting>}
+          {away && <p>The changes cannot be read while the folder is away.</p>}
+          {!away && !result && !error && <Waiting>Asking git…</Waiting>}
           {result && <p>Nothing has changed since the last commit.</p>}
         </div>
       )}

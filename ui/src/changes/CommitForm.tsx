@@ -7,6 +7,7 @@ import { count } from "../parts/lib/format";
 import { isSendKey } from "../parts/lib/keys";
 import { showToast } from "../parts/overlays/toast";
 import { Refusal } from "../parts/refusals/Refusal";
+import { StopCall } from "../parts/refusals/StopCall";
 import styles from "./ChangesPane.module.css";
 
 interface Props {
@@ -50,6 +51,7 @@ export function CommitForm({ threadId, paths, all, onTick, onCommitted }: Props)
           {allTicked ? "Untick all" : "Tick all"}
         </Button>
         <p className="one-line">Click a line's number to comment on it</p>
+        {busy && <StopCall threadId={threadId} small />}
         <Button small look="primary" busy={busy} disabled={!ready} onClick={() => run(commit)}>
           {paths.length > 0 ? `Commit ${count(paths.length, "file")}` : "Commit"}
         </Button>

@@ -9,6 +9,7 @@ import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { showToast } from "../parts/overlays/toast";
 import { Refusal } from "../parts/refusals/Refusal";
+import { StopCall } from "../parts/refusals/StopCall";
 import { findTurn } from "../parts/threads/findTurn";
 import { selectNewThread } from "../parts/threads/store";
 
@@ -51,6 +52,7 @@ function ForkDialog({ thread, turn, onClose }: DialogProps & { thread: ThreadSum
       subtitle={turn.preview}
       size="large"
       locked={busy}
+      aside={busy && place === "worktree" && <StopCall threadId={thread.id} />}
       confirm={{ label: "Fork", run: () => run(fork), busy }}
       onClose={onClose}
     >

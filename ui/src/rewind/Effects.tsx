@@ -114,7 +114,11 @@ export function Group({
 function Change({ file, direction }: { file: FileChange; direction: Direction }) {
   return (
     <span className={styles.change}>
-      {file.outsideTurns && <span className={styles.outside}>edited outside a turn</span>}
+      {file.outsideTurns && (
+        <span className={styles.outside} title="An edit that no turn made, such as your own, goes back too">
+          edited, not by a turn
+        </span>
+      )}
       <Counts changes={linesOf(direction, file)} />
       <span className={styles.action}>{direction.actions[file.action]}</span>
     </span>

@@ -1,23 +1,43 @@
 import { useState } from "react";
-import type { ErrorCode, FilePlan, StateId, ThreadSummary } from "../api/generated";
+import type { ErrorCode, KeptState, ThreadSummary } from "../api/generated";
+import { loneFileOf } from "../parts/checkpoints/loneFile";
 import { Button } from "../parts/components/Button";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
+import { BACK, BACK_ONE_FILE, BACK_TO_SAVED, type Direction } from "./directions";
 import { PlanDialog } from "./PlanDialog";
 import { countMoved } from "./plan";
 import { offerUndo } from "./undo";
 import { usePlan } from "./usePlan";
 
 /** A step, a named checkpoint or a saved state. */
-interface State {
-  id: StateId;
-  label: string;
-}
+type State = Pick<KeptState, "id" | "label"> & Partial<KeptState>;
 
 export const DISCARD = "Discard changes since this reply";
 
 /** Offers to take the files alone to `state`, or without one to discard the changes since the latest reply. */
 export function showRestore(thread: ThreadSummary, state?: State) {
   showDialog((close) => <RestoreDialog thread={thread} state={state} onClose={close} />);
+}
+
+export function restoreTitle({ folder }: ThreadSummary, state: State): string {
+  return loneFileOf(state, folder) ? "Restore the file" : "Restore the files";
+}
+
+function wordsFor({ folder }: ThreadSummary, state?: State): { goes: string; direction: Direction } {
+  const file = state && loneFileOf(state, folder);
+  if (file) {
+    const goes = `Only ${file} goes back to how it stood then. It is saved first, so this can be undone.`;
+    return { goes, direction: BACK_ONE_FILE };
+  }
+  const rest = "and the conversation stays. The folder is saved first, so this can be undone.";
+  // The folder may never have stood that way: a saved state can be of a worktree that was removed.
+  if (state?.named === false) {
+    return { goes: `The folder's files become those of this saved state, ${rest}`, direction: BACK_TO_SAVED };
+  }
+  return {
+    goes: `The files go back to how they stood ${state ? "then" : "at the latest reply"}, ${rest}`,
+    direction: BACK,
+  };
 }
 
 function RestoreDialog({ thread, state, onClose }: DialogProps & { thread: ThreadSummary; state?: State }) {
@@ -40,18 +60,16 @@ function RestoreDialog({ thread, state, onClose }: DialogProps & { thread: Threa
         Take their work back too
       </Button>
     );
-  const describe = (plan: FilePlan) =>
-    countMoved(plan)
-      ? `The files go back to how they stood ${state ? "then" : "at the latest reply"}, and the conversation stays. The folder is saved first, so this can be undone.`
-      : "No file changes.";
+  const { goes, direction } = wordsFor(thread, state);
 
   return (
     <PlanDialog
-      title={state ? "Restore the files" : DISCARD}
+      title={state ? restoreTitle(thread, state) : DISCARD}
       subtitle={state?.label}
       verb={state ? ["Restore", "restored"] : ["Discard", "discarded"]}
       planning={planning}
-      note={planning.plan && describe(planning.plan)}
+      direction={direction}
+      note={planning.plan && (countMoved(planning.plan) ? goes : "No file changes.")}
       more={{ open, setOpen }}
       waysOut={waysOut}
       onClose={onClose}

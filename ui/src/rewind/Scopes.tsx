@@ -35,7 +35,7 @@ export function Scopes(props: Props) {
         <Check
           type="checkbox"
           label={OWN_CHANGES}
-          description="Other threads' work and your own edits stay, also inside one file."
+          description="Other threads' work and your own edits stay, also inside one file. But an edit made while one of this thread's commands ran counts as the thread's."
           checked={Boolean(choice.ownChangesOnly)}
           onChange={(event) => onChoose(event.target.checked ? withOwnChanges(choice, plan) : { scope: choice.scope })}
         />

@@ -20,6 +20,14 @@ export const BACK: Direction = {
   limits: "Commits, pushes, ignored files and anything outside the folder cannot go back.",
 };
 
+/** To a saved state, which holds the ignored files that were about to be lost. */
+export const BACK_TO_SAVED: Direction = {
+  ...BACK,
+  limits: "Commits, pushes, anything outside the folder and ignored files that it does not hold cannot go back.",
+};
+
+export const BACK_ONE_FILE: Direction = { ...BACK, limits: undefined };
+
 export const RETURNING: Direction = { ...BACK, heading: "Changes to the folder", reversed: true, limits: undefined };
 
 export const INCOMING: Direction = {

@@ -1,5 +1,6 @@
 import { call } from "../api/backend";
 import type { FilePlan, ThreadId, UndoPlan } from "../api/generated";
+import { isLoneFile } from "../parts/checkpoints/loneFile";
 import { Callout } from "../parts/components/Callout";
 import { count } from "../parts/lib/format";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
@@ -52,13 +53,18 @@ function UndoDialog({ threadId, onClose }: DialogProps & { threadId: ThreadId })
     onClose();
     announce();
   });
+  const span = planning.plan?.span;
+  const note =
+    span && isLoneFile(span.folder)
+      ? `Only ${span.folder} returns to how it stood just before it was restored.`
+      : "The whole folder returns to how it stood just before the rewind. The turns that left do not come back.";
   return (
     <PlanDialog
       title="Undo the rewind?"
       verb={["Undo rewind", "undone"]}
       planning={planning}
       direction={RETURNING}
-      note="The whole folder returns to how it stood just before the rewind. The turns that left do not come back."
+      note={note}
       onClose={onClose}
     >
       <EditsAtRisk plan={planning.plan} />

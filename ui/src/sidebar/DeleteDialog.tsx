@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { call } from "../api/backend";
-import type { ThreadSummary, WorktreeState } from "../api/generated";
+import type { ThreadSummary, Worktree, WorktreeState } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { useCall } from "../api/useCall";
 import { Callout } from "../parts/components/Callout";
@@ -8,6 +8,7 @@ import { Check } from "../parts/components/Check";
 import { PathList } from "../parts/components/PathList";
 import { Waiting } from "../parts/components/Spinner";
 import { setDraft } from "../parts/drafts/store";
+import { folderName } from "../parts/lib/format";
 import { useElapsed } from "../parts/lib/useElapsed";
 import { Dialog } from "../parts/overlays/Dialog";
 import type { DialogProps } from "../parts/overlays/dialogs";
@@ -70,9 +71,10 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
       {unsaved.length > 0 && (
         <>
           <Callout tone="warning" urgent>
-            This exists only in the worktree, and would be lost:
+            This exists only in the worktree:
           </Callout>
           <PathList rows={unsaved.map((path) => ({ path }))} />
+          {thread.worktree && <WhatIsSaved folder={thread.folder} worktree={thread.worktree} />}
           <Check
             type="checkbox"
             label="Discard this unsaved work"
@@ -83,6 +85,16 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
       )}
       {error && <Refusal error={error} />}
     </Dialog>
+  );
+}
+
+function WhatIsSaved({ folder, worktree: { root, origin } }: { folder: string; worktree: Worktree }) {
+  return (
+    <p>
+      The files are saved for 30 days in the Time Machine of <bdi title={origin}>“{folderName(origin)}”</bdi>.{" "}
+      <b>Lost for good:</b> any commit listed here, {folder !== root && "anything outside this thread's folder, "}
+      files over the size limit, and an ignored folder of over 200 files.
+    </p>
   );
 }
 

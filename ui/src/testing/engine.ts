@@ -1,6 +1,7 @@
 // Stands in for `api/backend`: each call waits until the test answers it, in whatever order the test likes.
 
 import { act, waitFor } from "@testing-library/react";
+import { vi } from "vitest";
 import type { FileDrag, Method, Result } from "../api/backend";
 import type { ErrorCode, NamedThread, Notification } from "../api/generated";
 
@@ -22,6 +23,8 @@ export function listen(listener: (notification: Notification) => void) {
   listeners.add(listener);
   return () => listeners.delete(listener);
 }
+
+export const pickFolder = vi.fn<() => Promise<string | null>>();
 
 const dragListeners = new Set<(drag: FileDrag) => void>();
 

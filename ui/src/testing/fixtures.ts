@@ -42,6 +42,7 @@ export function aThread(changes: Partial<Thread> = {}): Thread {
     hasOlderTurns: false,
     queue: [],
     folderProblem: null,
+    folderAway: null,
     ...changes,
   };
 }

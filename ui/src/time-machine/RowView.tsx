@@ -1,8 +1,9 @@
 import { Bookmark, ChevronRight, FileText, Footprints, LifeBuoy } from "lucide-react";
 import type { ReactNode } from "react";
-import type { HistoryTurn, KeptState, Starter, ThreadId, TurnStatus } from "../api/generated";
+import type { HistoryTurn, KeptState, Starter, ThreadSummary, TurnStatus } from "../api/generated";
+import { loneFileOf } from "../parts/checkpoints/loneFile";
 import { Counts } from "../parts/diff/Counts";
-import { formatRecentTime, formatTime } from "../parts/lib/format";
+import { folderName, formatRecentTime, formatTime } from "../parts/lib/format";
 import styles from "./Row.module.css";
 import { ownerOf, type Row } from "./rows";
 
@@ -26,7 +27,7 @@ const STATUSES: Record<TurnStatus, string | undefined> = {
 interface Props {
   id: string;
   row: Row;
-  threadId: ThreadId;
+  thread: ThreadSummary;
   active: boolean;
   /** Whether it is the first of two points to compare. */
   marked: boolean;
@@ -36,7 +37,7 @@ interface Props {
   onToggle: (turn: HistoryTurn) => void;
 }
 
-export function RowView({ id, row, threadId, active, marked, open, onSelect, onChoose, onToggle }: Props) {
+export function RowView({ id, row, thread, active, marked, open, onSelect, onChoose, onToggle }: Props) {
   const isTurn = row.type === "turn";
   const inner = ownerOf(row) !== undefined;
   return (
@@ -62,7 +63,7 @@ export function RowView({ id, row, threadId, active, marked, open, onSelect, onC
       >
         {isTurn && <ChevronRight />}
       </span>
-      <Cells {...cellsOf(row, threadId)} marked={marked} />
+      <Cells {...cellsOf(row, thread)} marked={marked} />
     </div>
   );
 }
@@ -89,7 +90,7 @@ interface Content {
   time?: number;
 }
 
-function cellsOf(row: Row, threadId: ThreadId): Content {
+function cellsOf(row: Row, thread: ThreadSummary): Content {
   switch (row.type) {
     case "start":
       return { text: "Start of the thread" };
@@ -111,7 +112,7 @@ function cellsOf(row: Row, threadId: ThreadId): Content {
     case "note":
       return { text: row.text };
     case "state":
-      return stateCells(row.state, threadId);
+      return stateCells(row.state, thread);
     case "now":
       return { text: "Now" };
   }
@@ -128,11 +129,17 @@ function turnCells({ number, preview, cut, startedBy, status, changes, after, st
   };
 }
 
-function stateCells({ named, label, thread, at }: KeptState, threadId: ThreadId): Content {
+function stateCells(state: KeptState, { id, folder }: ThreadSummary): Content {
+  const { named, label, thread, at } = state;
+  const file = loneFileOf(state, folder);
   return {
     lead: named ? <Bookmark /> : <LifeBuoy />,
     text: label,
-    tags: [named ? "named checkpoint" : "saved state", thread !== null && thread.id !== threadId && thread.title],
+    tags: [
+      named ? "named checkpoint" : "saved state",
+      file && `only ${folderName(file)}`,
+      thread !== null && thread.id !== id && thread.title,
+    ],
     time: at,
   };
 }

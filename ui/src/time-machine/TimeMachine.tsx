@@ -62,7 +62,7 @@ function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary 
   }
 
   function comparing(from: Row): RowAction[] {
-    const point = pointOf(from);
+    const point = pointOf(from, thread.folder);
     if (!point) return [];
     if (!mark) return [{ key: "C", label: "Compare from here", run: () => setMark(point) }];
     if (mark.key === point.key) return [{ key: "C", label: "Stop comparing", run: () => setMark(undefined) }];
@@ -167,7 +167,7 @@ function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary 
               key={each.key}
               id={`${id}-${place}`}
               row={each}
-              threadId={thread.id}
+              thread={thread}
               active={each === row}
               marked={each.key === mark?.key}
               open={opened.has(each.key)}

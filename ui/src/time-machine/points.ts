@@ -14,8 +14,8 @@ export interface Point {
   place: number;
 }
 
-/** Nothing if the row kept no checkpoint. */
-export function pointOf(row: Row): Point | undefined {
+/** Nothing if the row kept no checkpoint of `folder`. */
+export function pointOf(row: Row, folder: string): Point | undefined {
   const point = (name: string, checkpoint: string | null | undefined, time: number, place = Number.MAX_VALUE) =>
     checkpoint ? { key: row.key, name, checkpoint, time, place } : undefined;
   switch (row.type) {
@@ -26,6 +26,7 @@ export function pointOf(row: Row): Point | undefined {
     case "step":
       return point(`step ${row.index + 1} of turn ${row.turn.number}`, row.step.span.to, row.turn.startedAt, row.index);
     case "state":
+      if (row.state.folder !== folder) return undefined;
       return point(`“${row.state.label}”`, row.state.checkpoint, row.state.at);
     case "now":
       return { key: row.key, name: "now", time: Number.MAX_VALUE, place: 0 };

@@ -6,7 +6,7 @@ import { AGENTS } from "../parts/agents/kinds";
 import { showDiff } from "../parts/diff/DiffDialog";
 import type { Chord } from "../parts/lib/chord";
 import { handOver } from "../parts/overlays/dialogs";
-import { showRestore } from "../rewind/RestoreDialog";
+import { restoreTitle, showRestore } from "../rewind/RestoreDialog";
 import { showRewind } from "../rewind/RewindDialog";
 import { showSummarize } from "../summary/SummarizeDialog";
 import { showDeleteCheckpoint, showNameCheckpoint, showTagCheckpoint } from "./named";
@@ -60,9 +60,9 @@ function turnMoves(thread: ThreadSummary, { turn, latest }: { turn: HistoryTurn;
 }
 
 function stateMoves(thread: ThreadSummary, state: KeptState): Maybe[] {
-  const since = { folder: thread.folder, from: state.checkpoint };
+  const since = { folder: state.folder, from: state.checkpoint };
   return [
-    closing("Enter", "Restore the files", () => showRestore(thread, state)),
+    closing("Enter", restoreTitle(thread, state), () => showRestore(thread, state)),
     { key: "D", label: "Show changes since", run: () => showDiff(`From “${state.label}” to now`, since) },
     state.named && { key: "T", label: "Save as git tag", run: () => showTagCheckpoint(thread, state) },
     state.named && { key: "Delete", label: "Delete", run: () => showDeleteCheckpoint(thread, state) },

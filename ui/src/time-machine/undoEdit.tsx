@@ -60,7 +60,8 @@ function ConflictDialog({ threadId, paths, message, onClose }: Props) {
           {
             value: "take",
             label: "Take it back whole",
-            description: "It returns to how it was before the edit, and the later edits go too.",
+            description:
+              "It returns to how it was before the edit, and the later edits go too. The Time Machine saves it first.",
           },
         ]}
       />

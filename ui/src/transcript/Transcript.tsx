@@ -67,7 +67,9 @@ export function Transcript({ thread, jumps, paging }: Props) {
           script={agent.runsScripts}
           onRewind={working || isLatest ? undefined : rewind}
         >
-          {isLatest && !working && turn.after ? <DiscardChip thread={thread} checkpoint={turn.after} /> : undefined}
+          {isLatest && !working && !thread.folderProblem && turn.after ? (
+            <DiscardChip thread={thread} checkpoint={turn.after} />
+          ) : undefined}
         </TurnView>
         {markersAfter(turn)}
       </div>

@@ -4,8 +4,8 @@ import { create } from "zustand";
 import { call, listen } from "../../api/backend";
 import { coalesce } from "../../api/coalesce";
 import { toApiError } from "../../api/errors";
-import type { ApiError, Storage, ThreadId } from "../../api/generated";
-import { useThreads } from "../threads/store";
+import type { ApiError, Storage } from "../../api/generated";
+import { summaryOf } from "../threads/store";
 
 type FirstCheckpoint = { type: "running"; done: number; total: number | null } | { type: "failed"; problem: string };
 
@@ -35,7 +35,8 @@ export function followCheckpoints() {
         break;
       }
       case "turn/ended":
-        forgetFailure(params.threadId);
+        // The turn has tried again, and says itself how that went.
+        forgetFailure(summaryOf(params.threadId)?.folder);
         // Measuring every store is too much for every turn. Only a warning needs checking again.
         if (useStorage.getState().storage?.warning) refreshStorage();
         break;
@@ -46,9 +47,7 @@ export function followCheckpoints() {
   refreshStorage();
 }
 
-/** The turn has tried again, and says itself how that went. */
-function forgetFailure(threadId: ThreadId) {
-  const folder = useThreads.getState().threads?.find(({ id }) => id === threadId)?.folder;
+export function forgetFailure(folder: string | undefined) {
   if (folder && useFirstCheckpoints.getState()[folder]?.type === "failed") {
     useFirstCheckpoints.setState({ [folder]: undefined });
   }

@@ -8,17 +8,21 @@ interface Props {
   tone: keyof typeof ICONS;
   /** Whether a screen reader breaks off to say it. */
   urgent?: boolean;
+  /** For several paragraphs: spaces them, and puts the actions below. */
+  stacked?: boolean;
   actions?: ReactNode;
   children: ReactNode;
 }
 
-export function Callout({ tone, urgent, actions, children }: Props) {
+export function Callout({ tone, urgent, stacked, actions, children }: Props) {
   const Icon = ICONS[tone];
   return (
     <div className={styles.callout} data-tone={tone} role={urgent ? "alert" : "note"}>
       <Icon />
       <div className={styles.content}>
-        <div className={styles.text}>{children}</div>
+        <div className={styles.text} data-stacked={stacked}>
+          {children}
+        </div>
         {actions && <div className={styles.actions}>{actions}</div>}
       </div>
     </div>

@@ -2,6 +2,7 @@ import { useCallback } from "react";
 import { call } from "../../api/backend";
 import type { DiffList, DiffListParams } from "../../api/generated";
 import { useCall } from "../../api/useCall";
+import { baseOf } from "../checkpoints/loneFile";
 import { Waiting } from "../components/Spinner";
 import { Dialog } from "../overlays/Dialog";
 import { type DialogProps, showDialog } from "../overlays/dialogs";
@@ -49,7 +50,7 @@ function Files({ list: { span, files }, path }: { list: DiffList; path?: string 
   if (files.length === 0) return <p>No file differs.</p>;
   return (
     <div className={styles.box}>
-      <DiffView files={files} load={load} folder={span.folder} firstPath={path} takesFocus />
+      <DiffView files={files} load={load} folder={baseOf(span.folder)} firstPath={path} takesFocus />
     </div>
   );
 }

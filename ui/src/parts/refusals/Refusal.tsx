@@ -9,6 +9,8 @@ import { useThreads } from "../threads/store";
 
 const MENDED_BY_STOPPING: ErrorCode[] = ["threadWorking", "subThreadsWorking", "folderBusy"];
 
+export const STOPPED = "Stopped before it was done.";
+
 interface Props {
   error: ApiError;
   onRetry?: () => void;
@@ -18,7 +20,7 @@ interface Props {
   wayOut?: ReactNode;
 }
 
-/** The engine's message, word for word, with the ways out that a button can take. */
+/** The engine's message, word for word, with the ways out that a button can take. A stop is no failure. */
 export function Refusal({ error, onRetry, onStopped, wayOut }: Props) {
   const stopping = useAction();
   const [mended, setMended] = useState<ApiError>();
@@ -52,9 +54,10 @@ export function Refusal({ error, onRetry, onStopped, wayOut }: Props) {
       )}
     </>
   );
+  const stopped = error.data.code === "stopped";
   return (
-    <Callout tone="error" urgent actions={actions}>
-      <p>{error.message}</p>
+    <Callout tone={stopped ? "info" : "error"} urgent actions={actions}>
+      <p>{stopped ? STOPPED : error.message}</p>
       {stopping.error && <p>{stopping.error.message}</p>}
     </Callout>
   );

@@ -1,13 +1,16 @@
 import { toApiError } from "../../api/errors";
 import { Dialog } from "../overlays/Dialog";
 import { showDialog } from "../overlays/dialogs";
-import { Refusal } from "./Refusal";
+import { showToast } from "../overlays/toast";
+import { Refusal, STOPPED } from "./Refusal";
 
 /** Runs an action that has no place of its own to be refused in. A refusal opens a dialog with this title. */
 export async function attempt(failureTitle: string, action: () => Promise<unknown>) {
   try {
     await action();
   } catch (thrown) {
+    const error = toApiError(thrown);
+    if (error.data.code === "stopped") return showToast({ text: STOPPED });
     showDialog((close) => {
       const retry = () => {
         close();
@@ -15,7 +18,7 @@ export async function attempt(failureTitle: string, action: () => Promise<unknow
       };
       return (
         <Dialog title={failureTitle} closeLabel="Close" confirm={{ label: "Try again", run: retry }} onClose={close}>
-          <Refusal error={toApiError(thrown)} />
+          <Refusal error={error} />
         </Dialog>
       );
     });

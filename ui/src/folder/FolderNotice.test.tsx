@@ -1,0 +1,72 @@
+import { act, render, renderHook, screen } from "@testing-library/react";
+import user from "@testing-library/user-event";
+import { afterEach, expect, test, vi } from "vitest";
+import { useFirstCheckpoints } from "../parts/checkpoints/store";
+import { Dialogs } from "../parts/overlays/dialogs";
+import { engine, pickFolder } from "../testing/engine";
+import { aThread } from "../testing/fixtures";
+import { FolderNotice } from "./FolderNotice";
+import { useFolderWatch } from "./useFolderWatch";
+
+const away = (foundAt: string | null = null) => aThread({ folderProblem: "it is away", folderAway: { foundAt } });
+const press = (name: string) => user.click(screen.getByRole("button", { name }));
+
+async function choose(place: string | null, thread = away()) {
+  render(<FolderNotice thread={thread} refresh={async () => {}} />);
+  render(<Dialogs />);
+  pickFolder.mockResolvedValueOnce(place);
+  await press("Locate the folder");
+}
+
+afterEach(() => {
+  vi.useRealTimers();
+});
+
+test("cancelling the picker locates nothing", async () => {
+  await choose(null);
+  expect(engine.untaken()).toEqual([]);
+});
+
+test("a refusal is shown with its way out", async () => {
+  await choose("/moved");
+  const locating = await engine.take("thread/locate");
+  expect(locating.params).toEqual({ threadId: "thread", folder: "/moved" });
+  await locating.refuse("folderBusy", "stop it first", [{ id: "other", title: "Other" }]);
+  expect(screen.getAllByRole("alert")[1]?.textContent).toBe("stop it firstStop that thread");
+});
+
+test("the folder's own path is taken only after a warning", async () => {
+  await choose("/project");
+  expect(screen.getByRole("dialog").textContent).toContain("cancel and mount it");
+  expect(engine.untaken()).toEqual([]);
+  await press("Take what is there");
+  expect(await engine.answer("thread/locate", aThread())).toEqual({ threadId: "thread", folder: "/project" });
+  expect(screen.queryByRole("dialog")).toBeNull();
+});
+
+test("its own path needs no warning where a link leads on from it", async () => {
+  await choose("/project", away("/moved"));
+  expect(engine.untaken()).toEqual(["thread/locate"]);
+});
+
+test("a folder that is there, and cannot be used, is not offered for locating", () => {
+  render(<FolderNotice thread={aThread({ folderProblem: "it is unreadable" })} refresh={async () => {}} />);
+  expect(screen.getByRole("alert").textContent).toBe("it is unreadableCheck again");
+});
+
+test("the folder is looked for only while it is away, and on focus", () => {
+  vi.useFakeTimers();
+  const refresh = vi.fn();
+  const { rerender } = renderHook((thread) => useFolderWatch(thread, refresh), { initialProps: away() });
+  useFirstCheckpoints.setState({ "/project": { type: "failed", problem: "it is away" } });
+  vi.advanceTimersByTime(7000);
+  expect(refresh).toHaveBeenCalledTimes(2);
+
+  rerender(aThread());
+  vi.advanceTimersByTime(60_000);
+  expect(refresh).toHaveBeenCalledTimes(2);
+  expect(useFirstCheckpoints.getState()["/project"]).toBeUndefined();
+  expect(engine.untaken()).toEqual(["thread/open"]);
+  act(() => void window.dispatchEvent(new Event("focus")));
+  expect(refresh).toHaveBeenCalledTimes(3);
+});
