@@ -7,7 +7,7 @@ use respool_checkpoints::{
     Checkpoint, CheckpointId, Error, Found, Limits, Replay, Restore, Returning, Skipped, State, Store,
 };
 
-use super::selection::Selection;
+use super::selection::{Selection, covers};
 use crate::db::backups::FileBackup;
 use crate::ledger::entries::Effect;
 use crate::model::{EntryId, Pick};
@@ -99,8 +99,15 @@ fn to_checkpoint(
     // What returns is in no diff against the target, so the part is taken from a plan for the whole.
     let whole = (!returning.is_empty()).then(|| whole(&Limits { preview: true, ..limits.clone() })).transpose()?;
     let changes = |present| {
-        let mut replay = Replay::default();
-        replay.add(store.changes(present, whole.as_ref().map_or(target, |whole| &whole.target).id())?);
+        let (mut replay, mut rest) = (Replay::default(), store.changes(present, target.id())?);
+        if let Some(whole) = &whole {
+            let planned = store.changes(present, whole.target.id())?;
+            // What the whole would spare may go with a part, which can leave other rules.
+            let paths: BTreeSet<_> = planned.iter().map(|change| &change.path).collect();
+            rest.retain(|change| !paths.contains(&change.path));
+            replay.add(planned);
+        }
+        replay.add(rest);
         Ok(replay)
     };
     replaying(changes, returning, selection, store, limits)
@@ -130,6 +137,14 @@ fn replaying(
         outcome = Replayed { collisions, left_alone: replayed.skipped, paths, kept };
         Ok(replayed.checkpoint)
     })?;
+    // A folder that the restored rules ignore is named in place of all that stays in it.
+    let mut staying: Vec<_> = restore.skipped.iter().map(|skipped| skipped.path.to_string()).collect();
+    staying.sort();
+    for path in outcome.paths.iter().filter(|path| covers(&staying, path)) {
+        if store.find(restore.present.id(), path.as_bytes())? != Found::State(State::Absent) {
+            outcome.kept.insert(path.clone());
+        }
+    }
     Ok((restore, outcome))
 }
 
