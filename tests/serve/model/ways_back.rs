@@ -31,12 +31,47 @@ impl Run {
                 assert_eq!(shown(self), conversation);
             }
             (_, true, 1) => self.undo(thread),
+            (_, true, 2) => {
+                self.user_edits(World::change_rule);
+                return self.undo(thread);
+            }
             _ => return,
         }
         assert_eq!(self.lab.files(), files, "an operation and its reverse left other bytes");
     }
 
-    fn rewind(&mut self, thread: usize) {
+    /// Several restores, which must give back the same bytes when undone, one by one or all at once.
+    pub(super) fn chain(&mut self, thread: usize) {
+        let (files, first) = (self.lab.files(), self.threads[thread].moves.len());
+        self.rewind(thread);
+        self.restore(thread, false);
+        self.restore(thread, true);
+        let Thread { moves, .. } = &self.threads[thread];
+        let can_jump = self.threads[thread].returnable() == Some(first) && moves[first].files.is_some();
+        if can_jump && self.random.u8(..3) > 0 {
+            self.bring_back(thread);
+        }
+        while self.threads[thread].undoable() >= Some(first) {
+            self.undo(thread);
+        }
+        assert_eq!(self.lab.files(), files, "a chain of restores and its reverse left other bytes");
+    }
+
+    /// While a turn runs, which is the only time for two of the refusals.
+    pub(super) fn try_meanwhile(&mut self, thread: usize) {
+        self.undo(thread);
+        self.bring_back(thread);
+        self.undo_edit(thread);
+        self.restore(thread, true);
+        self.rewind(thread);
+        self.fork(thread);
+        if self.working == Some(thread) {
+            self.clear(thread);
+        }
+        self.go_back(thread);
+    }
+
+    pub(super) fn rewind(&mut self, thread: usize) {
         let Some(place) = self.some_turn(thread) else { return };
         let (id, turns) = (self.threads[thread].id.clone(), self.threads[thread].turns.clone());
         let (before, scope) =
@@ -56,15 +91,16 @@ impl Run {
         if self.is_refused(&REWIND, &params, &rules) {
             return;
         }
-        let (mut world, mut picks) = (self.world.clone(), BTreeMap::new());
-        if own_only {
-            let mut edits = world.edits.clone();
+        let expected = if own_only {
+            let mut edits = self.world.edits.clone();
             edits.retain(|edit| edit.thread == thread && edit.time > moment.time && paths.contains(&edit.path));
-            picks = world.reverse(&edits, || self.random.bool());
+            self.world.reverse(&edits, || self.random.bool())
         } else if moves_files {
-            world.go_to(&moment.world, &paths);
-        }
-        let files = self.carry_out(Some(thread), REWIND, params, picks, world);
+            self.going_to(moment, &paths)
+        } else {
+            self.world.unchanged()
+        };
+        let files = self.carry_out(Some(thread), REWIND, params, expected);
         let thread = &mut self.threads[thread];
         thread.turns.truncate(if scope == "files" { turns.len() } else { staying });
         let slate = std::mem::replace(&mut thread.slate, moment.slate.clone());
@@ -113,9 +149,12 @@ impl Run {
 
     fn return_files(&mut self, thread: usize, calls: [&str; 2], reversed: usize) {
         let moves = &mut self.threads[thread].moves[reversed..];
-        let world = moves[0].files.clone().inspect(|_| moves.iter_mut().for_each(|later| later.files = None));
-        let params = of(&self.threads[thread].id);
-        self.carry_out(Some(thread), calls, params, BTreeMap::new(), world.unwrap_or(self.world.clone()));
+        let saved = moves[0].files.clone().inspect(|_| moves.iter_mut().for_each(|later| later.files = None));
+        let mut expected = saved.map_or(self.world.unchanged(), |saved| self.going_to(&saved, &PATHS));
+        if expected.outcomes.iter().any(|outcome| outcome.starts_with("returned although")) {
+            expected.outcomes.insert("returned by an undo although ignored");
+        }
+        self.carry_out(Some(thread), calls, of(&self.threads[thread].id), expected);
     }
 
     fn undo_edit(&mut self, thread: usize) {
@@ -130,19 +169,18 @@ impl Run {
             if self.is_refused(&["edit/undo"], &params, &rules) {
                 return;
             }
-            let mut world = self.world.clone();
-            let picks = world.reverse(newest.as_slice(), || self.random.bool());
-            let moved = world.files != self.world.files;
-            if self.is_refused(&["edit/undo"], &params, &[(!picks.is_empty(), "conflict")]) {
-                params["picks"] = json!(picks);
+            let expected = self.world.reverse(newest.as_slice(), || self.random.bool());
+            let moved = expected.after.files != self.world.files;
+            if self.is_refused(&["edit/undo"], &params, &[(!expected.picks.is_empty(), "conflict")]) {
+                params["picks"] = json!(expected.picks);
             } else if !moved {
-                // The files no longer hold it, so it is passed over.
-                self.world = world;
+                // The files no longer hold it, or it is ignored, so it is passed over.
+                self.world = expected.after;
                 continue;
             }
             self.note("edit/undo", "done", &params);
             assert_eq!(self.lab.call("edit/undo", params)["path"], newest.unwrap().path);
-            self.arrive(Some(thread), world, moved);
+            self.arrive(Some(thread), expected, moved);
             return;
         }
     }
@@ -165,9 +203,8 @@ impl Run {
             (self.working.is_some(), "folderBusy"),
         ];
         if !self.is_refused(&RESTORE, &params, &rules) {
-            let mut world = self.world.clone();
-            world.go_to(&moment.unwrap().world, &paths);
-            let files = self.carry_out(Some(thread), RESTORE, params, BTreeMap::new(), world);
+            let expected = self.going_to(&moment.unwrap(), &paths);
+            let files = self.carry_out(Some(thread), RESTORE, params, expected);
             self.threads[thread].moves.push(Move { left: None, files });
         }
     }
@@ -205,25 +242,30 @@ impl Run {
         let fork = self.lab.call("thread/fork", params);
         self.check_fork(&id_of(&fork), place + 1, &turn.end.slate);
         if in_worktree {
-            assert_holds(fork["folder"].as_str().unwrap().as_ref(), &turn.end.world);
-            self.bring_in(&id_of(&fork), &turn.end.world);
+            self.bring_in(&id_of(&fork), fork["folder"].as_str().unwrap().as_ref(), turn.end.world.checkpointed());
         }
         self.lab.call("thread/delete", of(&id_of(&fork)));
     }
 
-    fn bring_in(&mut self, fork: &str, base: &World) {
+    fn bring_in(&mut self, fork: &str, folder: &std::path::Path, mut base: World) {
+        assert_holds(folder, &base);
+        base.look_for_folder(folder);
         let mut worktree = base.clone();
-        self.lab.turn(fork, &worktree.edit(&mut self.random));
+        let script = worktree.edit(&mut self.random);
+        println!("the fork runs {script}");
+        self.lab.turn(fork, &script);
+        worktree.look_for_folder(folder);
         if self.is_refused(&BRING_IN, &of(fork), &[(self.working.is_some(), "folderBusy")]) {
             return;
         }
         // To make a change is to reverse its opposite.
         let opposite =
             |path| Edit { thread: 2, time: 0, path, from: worktree.get(path), to: base.get(path), kept: false };
-        let (mut world, opposites) = (self.world.clone(), worktree.differing(base).into_iter().map(opposite));
-        let (picks, files) = (world.reverse(&Vec::from_iter(opposites), || self.random.bool()), self.lab.files());
-        if let Some(was) = self.carry_out(None, BRING_IN, of(fork), picks, world).filter(|_| self.random.bool()) {
-            self.carry_out(None, UNDO, of(fork), BTreeMap::new(), was);
+        let opposites: Vec<_> = worktree.visibly_differing(&base).into_iter().map(opposite).collect();
+        let (expected, files) = (self.world.reverse(&opposites, || self.random.bool()), self.lab.files());
+        if let Some(was) = self.carry_out(None, BRING_IN, of(fork), expected).filter(|_| self.random.bool()) {
+            let expected = self.going_to(&was, &PATHS);
+            self.carry_out(None, UNDO, of(fork), expected);
             assert_eq!(self.lab.files(), files, "bringing in and its reverse left other bytes");
         }
     }

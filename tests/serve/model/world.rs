@@ -4,8 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 
-pub const PATHS: [&str; 5] = ["a", "b", "d/x", "d/y", "é ü"];
-const PLACES: usize = 3;
+pub const PATHS: [Path; 6] = [IGNORE_FILE, "a", "b", "d/x", "d/y", "é ü"];
+pub const IGNORE_FILE: Path = ".gitignore";
+pub const FOLDER: Path = "d";
+pub const PLACES: usize = 3;
+/// What each place of the ignore file ignores while it holds 1.
+const RULES: [Path; PLACES] = ["a", "d/x", FOLDER];
 
 pub type Path = &'static str;
 pub type Files = BTreeMap<Path, File>;
@@ -13,13 +17,17 @@ pub type Files = BTreeMap<Path, File>;
 /// Its places lie between lines that never change, so edits collide only in the same place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct File {
-    places: [u32; PLACES],
+    pub places: [u32; PLACES],
     pub executable: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct World {
     pub files: Files,
+    /// Whether the folder is there, even if empty. The model does not predict that, but is told.
+    pub has_folder: bool,
+    /// In a saved state, what was saved whether ignored or not.
+    pub saved_anyway: BTreeSet<Path>,
     /// The threads' edits that are in effect, oldest first.
     pub edits: Vec<Edit>,
 }
@@ -31,13 +39,18 @@ pub struct Edit {
     pub path: Path,
     pub from: Option<File>,
     pub to: Option<File>,
-    /// It collided, and the user kept the file.
+    /// It was to be reversed, but the file stayed: by a pick, or as ignored.
     pub kept: bool,
 }
 
 impl File {
-    pub fn text(&self) -> String {
-        self.places.iter().enumerate().map(|(place, value)| format!("place {place}\r\n{value}\r\n")).collect()
+    pub fn text(&self, path: Path) -> String {
+        let line = |place: usize| match (path, self.places[place]) {
+            (IGNORE_FILE, 0) => format!("# /{}", RULES[place]),
+            (IGNORE_FILE, _) => format!("/{}", RULES[place]),
+            (_, value) => value.to_string(),
+        };
+        (0..PLACES).map(|place| format!("place {place}\r\n{}\r\n", line(place))).collect()
     }
 }
 
@@ -51,78 +64,87 @@ impl World {
         self.files.extend(file.map(|file| (path, file)));
     }
 
-    /// Edits up to three files, and returns the script that does the same.
+    pub fn look_for_folder(&mut self, project: &std::path::Path) {
+        self.has_folder = project.join(FOLDER).exists();
+    }
+
+    pub fn ignores(&self, path: Path) -> bool {
+        let places = self.get(IGNORE_FILE).map_or([0; PLACES], |file| file.places);
+        RULES.into_iter().zip(places).any(|(rule, value)| value == 1 && path.starts_with(rule))
+    }
+
+    /// Whether a checkpoint skips the path. Of an ignored file that is not there it knows that much, unless the file
+    /// would be in an ignored folder that it has no reason to enter.
+    pub fn skips(&self, path: Path) -> bool {
+        let enters = !self.ignores(FOLDER) || self.saved_anyway.iter().any(|saved| saved.starts_with(FOLDER));
+        let is_out_of_sight = path.starts_with(FOLDER) && self.has_folder && !enters;
+        is_out_of_sight || (self.ignores(path) && self.get(path).is_some() && !self.saved_anyway.contains(path))
+    }
+
+    /// With only the files that a checkpoint holds.
+    pub fn checkpointed(&self) -> Self {
+        let mut held = self.clone();
+        held.files.retain(|path, _| !self.skips(path));
+        held
+    }
+
+    /// Edits up to three files, ignored or not, and often a rule too. Returns the script that does the same.
     pub fn edit(&mut self, random: &mut Rng) -> String {
         let mut script = String::new();
-        for path in (0..random.usize(1..=3)).map(|_| PATHS[random.usize(..PATHS.len())]).collect::<BTreeSet<_>>() {
+        let paths: BTreeSet<_> = (0..random.usize(1..=3)).map(|_| PATHS[random.usize(..PATHS.len())]).collect();
+        for path in paths {
             let mut file = self.get(path);
             match (&mut file, random.u8(..8)) {
-                (None, _) => file = Some(File { places: [(); PLACES].map(|()| random.u32(..)), executable: false }),
+                (None, _) => {
+                    let value = |()| if path == IGNORE_FILE { random.u32(..3) / 2 } else { random.u32(..) };
+                    file = Some(File { places: [(); PLACES].map(value), executable: false });
+                }
                 (Some(_), 0) => file = None,
                 (Some(file), 1) => file.executable ^= true,
+                (Some(file), _) if path == IGNORE_FILE => file.places[random.usize(..PLACES)] ^= 1,
                 (Some(file), _) => file.places[random.usize(..PLACES)] = random.u32(..),
             }
-            self.set(path, file);
-            script += &match file {
-                None => format!("rm '{path}'; rmdir d 2>/dev/null || true; "),
-                Some(file) => format!(
-                    "mkdir -p \"$(dirname '{path}')\"; printf {:?} >'{path}'; chmod {} '{path}'; ",
-                    file.text(),
-                    if file.executable { 755 } else { 644 }
-                ),
-            };
+            script += &self.write(path, file);
+        }
+        if random.u8(..3) == 0 {
+            script += &self.change_rule(random);
         }
         script
+    }
+
+    /// Often the file goes as it becomes ignored, and is written as it ceases to be.
+    pub fn change_rule(&mut self, random: &mut Rng) -> String {
+        let mut rules = self.get(IGNORE_FILE).unwrap_or(File { places: [0; PLACES], executable: false });
+        let place = random.usize(..PLACES);
+        rules.places[place] ^= 1;
+        let mut script = self.write(IGNORE_FILE, Some(rules));
+        if random.bool() {
+            for path in PATHS.into_iter().filter(|path| path.starts_with(RULES[place])) {
+                let file = File { places: [(); PLACES].map(|()| random.u32(..)), executable: false };
+                script += &self.write(path, (rules.places[place] == 0).then_some(file));
+            }
+        }
+        script
+    }
+
+    fn write(&mut self, path: Path, file: Option<File>) -> String {
+        self.set(path, file);
+        match file {
+            None => format!("rm -f '{path}'; rmdir d 2>/dev/null || true; "),
+            Some(file) => format!(
+                "mkdir -p \"$(dirname '{path}')\"; printf {:?} >'{path}'; chmod {} '{path}'; ",
+                file.text(path),
+                if file.executable { 755 } else { 644 }
+            ),
+        }
     }
 
     pub fn differing(&self, other: &Self) -> Vec<Path> {
         PATHS.into_iter().filter(|path| self.get(path) != other.get(path)).collect()
     }
 
-    pub fn go_to(&mut self, then: &Self, paths: &[Path]) {
-        paths.iter().for_each(|path| self.set(path, then.get(path)));
-        self.edits.retain(|edit| !paths.contains(&edit.path));
-        self.edits.extend(then.edits.iter().filter(|edit| paths.contains(&edit.path)));
-        self.edits.sort_by_key(|edit| (edit.time, edit.path));
+    /// What differs as far as checkpoints of the two can tell.
+    pub fn visibly_differing(&self, other: &Self) -> Vec<Path> {
+        self.differing(other).into_iter().filter(|path| !self.skips(path) && !other.skips(path)).collect()
     }
-
-    /// Reverses edits, given oldest first. Returns a pick for each file that collides, which `takes` chooses.
-    pub fn reverse(&mut self, edits: &[Edit], mut takes: impl FnMut() -> bool) -> BTreeMap<Path, &'static str> {
-        let mut picks = BTreeMap::new();
-        for path in PATHS {
-            let edits: Vec<_> = edits.iter().filter(|edit| edit.path == path).collect();
-            let Some((oldest, newest)) = edits.first().zip(edits.last()) else { continue };
-            let cancel_out = oldest.from == newest.to && edits.windows(2).all(|pair| pair[0].to == pair[1].from);
-            match edits.iter().try_rfold(self.get(path), |now, edit| merge(edit.to, now, edit.from)) {
-                Some(merged) => self.set(path, merged),
-                None if cancel_out => {}
-                None if takes() => {
-                    picks.insert(path, "take");
-                    self.set(path, oldest.from);
-                }
-                None => {
-                    picks.insert(path, "keep");
-                    self.edits.iter_mut().filter(|edit| edits.contains(&&**edit)).for_each(|edit| edit.kept = true);
-                    continue;
-                }
-            }
-            self.edits.retain(|edit| !edits.contains(&edit));
-        }
-        picks
-    }
-}
-
-/// Makes the change from `base` to `wanted` in `now`. `None` if it collides.
-fn merge(base: Option<File>, now: Option<File>, wanted: Option<File>) -> Option<Option<File>> {
-    fn three_way<T: PartialEq>(base: T, now: T, wanted: T) -> Option<T> {
-        if now == base || now == wanted { Some(wanted) } else { (wanted == base).then_some(now) }
-    }
-    three_way(base, now, wanted).or_else(|| {
-        let (base, mut now, wanted) = (base?, now?, wanted?);
-        for place in 0..PLACES {
-            now.places[place] = three_way(base.places[place], now.places[place], wanted.places[place])?;
-        }
-        now.executable = three_way(base.executable, now.executable, wanted.executable)?;
-        Some(Some(now))
-    })
 }
