@@ -1,6 +1,8 @@
 //! A folder whose disk is not mounted, or that was moved, is not an empty folder.
 
-use respool_test_support::snapshot;
+use std::path::Path;
+
+use respool_test_support::{Snapshot, snapshot};
 
 use super::*;
 
@@ -18,9 +20,44 @@ fn as_the_server(lab: &mut Lab, script: &str) {
     lab.turn(&thread, script);
 }
 
+fn place(lab: &Lab, thread: &str, folder: &str) -> Value {
+    json!({"threadId": thread, "folder": lab.root.join(folder)})
+}
+
+#[track_caller]
 fn locate(lab: &mut Lab, thread: &str, folder: &str) -> Value {
-    let folder = lab.root.join(folder);
-    lab.call("thread/locate", json!({"threadId": thread, "folder": folder}))
+    let params = place(lab, thread, folder);
+    lab.call("thread/locate", params)
+}
+
+/// Checks that the place is first refused with these words, and nothing changed.
+#[track_caller]
+fn locate_despite(lab: &mut Lab, thread: &str, folder: &str, doubt: &str) -> Value {
+    let (params, was) = (place(lab, thread, folder), lab.read(thread)["folder"].take());
+    let Refusal { code, message } = lab.refusal("thread/locate", params.clone());
+    assert_eq!((code.as_str(), &lab.read(thread)["folder"]), ("needsConfirming", &was));
+    assert_says(message, &[doubt]);
+    lab.call("thread/locate", with(params, json!({"confirmed": true})))
+}
+
+/// Kills a rewind of hand-edited files in `disk` while it has scratch files there. Returns the files before it.
+fn kill_a_rewind(lab: &mut Lab, thread: &str, turn: &str, disk: &Path, serve: impl Fn(&mut Lab)) -> Snapshot {
+    for _ in 0..30 {
+        lab.sh(&format!("cd {disk:?}; for n in $(seq 1000); do echo edit >>$n; done"));
+        let edited = snapshot(disk);
+        lab.serve().send("rewind/apply", at(thread, turn, "files"));
+        while !has_litter(disk) && fs::read_to_string(disk.join("1")).is_ok_and(|text| text != "1\n") {}
+        lab.crash();
+        if has_litter(disk) {
+            return edited;
+        }
+        serve(lab);
+    }
+    panic!("the kills keep missing the restore");
+}
+
+fn has_litter(folder: &Path) -> bool {
+    fs::read_dir(folder).unwrap().any(|entry| entry.unwrap().file_name().to_string_lossy().starts_with(".respool"))
 }
 
 #[test]
@@ -55,28 +92,13 @@ fn a_rewind_that_was_killed_is_put_right_once_its_disk_is_back() {
     lab.sh("cd ../disk; for n in $(seq 1000); do echo $n >$n; done");
     let (thread, first) = two_turns(&mut lab, "true");
     let rewound = snapshot(&disk);
-    let has_litter = || {
-        fs::read_dir(&disk).unwrap().any(|entry| entry.unwrap().file_name().to_string_lossy().starts_with(".respool"))
-    };
-    let mut edited = rewound.clone();
-    for round in 0.. {
-        assert!(round < 30, "the kills keep missing the restore");
-        lab.sh("cd ../disk; for n in $(seq 1000); do echo edit >>$n; done");
-        edited = snapshot(&disk);
-        lab.serve().send("rewind/apply", at(&thread, &first, "files"));
-        while !has_litter() && lab.text("../disk/1").is_none_or(|text| text != "1") {}
-        lab.crash();
-        if has_litter() {
-            break;
-        }
-        serve_with_the_disk(&mut lab);
-    }
+    let edited = kill_a_rewind(&mut lab, &thread, &first, &disk, serve_with_the_disk);
 
     serve_after_mounting(&mut lab, "true");
     assert!(lab.read(&thread)["folderAway"].is_object());
     assert_eq!(lab.sh("ls -A"), "");
     as_the_server(&mut lab, MOUNT);
-    wait_until("the restore to be settled", || !has_litter() && !states(&mut lab, &thread).is_empty());
+    wait_until("the restore to be settled", || !has_litter(&disk) && !states(&mut lab, &thread).is_empty());
     assert!([edited, rewound].contains(&snapshot(&disk)));
 }
 
@@ -115,6 +137,7 @@ fn locating_a_moved_project_brings_its_threads_checkpoints_and_worktrees_along()
         // From the thread in the subfolder, which finds the whole project.
         locate(&mut lab, &inner, "moved/sub");
         lab.folder = moved;
+        let _ = fs::remove_file(&old);
         let read = lab.read(&thread);
         assert_eq!((&read["folder"], &read["folderAway"]), (&json!(lab.folder), &Value::Null));
         lab.rewind(&thread, &first, "both");
@@ -126,7 +149,6 @@ fn locating_a_moved_project_brings_its_threads_checkpoints_and_worktrees_along()
         assert_eq!(lab.sh("cat a b sub/c"), "1\n2\n1");
 
         // Its old place is free for another project.
-        let _ = fs::remove_file(&old);
         fs::create_dir(&old).unwrap();
         let another = lab.thread_in(&old);
         lab.turn(&another, "touch new");
@@ -143,7 +165,7 @@ fn a_project_can_be_located_where_a_thread_has_worked_since() {
     lab.folder = moved;
     let (newer, newer_first) = two_turns(&mut lab, "echo 2 >b");
 
-    locate(&mut lab, &thread, "moved");
+    locate_despite(&mut lab, &thread, "moved", "joined for good");
     lab.quit();
     lab.call("rewind/apply", own(&thread, &first, "both"));
     assert_eq!(lab.sh("cat a b; ls ../data/checkpoints | wc -l"), "1\n2\n1");
@@ -160,7 +182,67 @@ fn locating_a_folder_at_its_own_path_takes_what_is_there() {
     lab.turn(&thread, "true");
     lab.quit();
     assert!(lab.read(&thread)["folderAway"].is_object());
-    assert_eq!(locate(&mut lab, &thread, "project")["folderAway"], Value::Null);
+    assert_eq!(locate_despite(&mut lab, &thread, "project", "cancel and mount it")["folderAway"], Value::Null);
     lab.rewind(&thread, &first, "both");
     assert_eq!(lab.text("a").unwrap(), "1");
+}
+
+#[test]
+fn a_rewind_that_was_killed_is_put_right_only_where_it_left_its_traces() {
+    for picks_the_copy in [false, true] {
+        let mut lab = empty_lab();
+        lab.sh("for n in $(seq 1000); do echo $n >$n; done; cp -a . ../copy");
+        let (thread, first) = two_turns(&mut lab, "true");
+        let [project, moved, copy] = ["project", "moved", "copy"].map(|name| lab.root.join(name));
+        let rewound = snapshot(&copy);
+        let edited = kill_a_rewind(&mut lab, &thread, &first, &project, |_| {});
+        fs::rename(&project, &moved).unwrap();
+        if picks_the_copy {
+            locate_despite(&mut lab, &thread, "copy", "no trace");
+        } else {
+            locate(&mut lab, &thread, "moved");
+            assert!([&edited, &rewound].contains(&&snapshot(&moved)));
+        }
+        assert_eq!((snapshot(&copy), states(&mut lab, &thread).is_empty()), (rewound, false));
+    }
+}
+
+#[test]
+fn a_wrong_place_can_be_corrected_and_takes_no_other_project_along() {
+    let mut lab = repository();
+    lab.sh("mkdir -p ../code/other");
+    let other = lab.thread_in(lab.root.join("code/other"));
+    let (thread, first) = two_turns(&mut lab, "echo 2 >a");
+    let moved = lab.root.join("code/moved");
+    fs::rename(&lab.folder, &moved).unwrap();
+
+    let held = hold(&mut lab, &other);
+    let params = place(&lab, &thread, "code");
+    assert_eq!(lab.refusal("thread/locate", params).code, "folderBusy");
+    release(&mut lab, &other, &held);
+    locate_despite(&mut lab, &thread, "code", "does not look like this project");
+    locate_despite(&mut lab, &thread, "code/moved", "is still there");
+    assert_eq!(lab.read(&other)["folder"], json!(lab.root.join("code/other")));
+    lab.folder = moved;
+    lab.rewind(&thread, &first, "both");
+    assert_eq!(lab.text("a").unwrap(), "1");
+}
+
+#[test]
+fn a_worktree_stays_one_only_where_it_was_moved_to() {
+    let mut lab = repository();
+    let main = lab.thread();
+    let [moving, lost] = [(); 2].map(|()| lab.thread_with(json!({"worktree": true})));
+    let [moving_root, lost_root] = [&moving, &lost].map(|thread| lab.read(thread)["folder"].take());
+    lab.turn(&moving, "echo 2 >a");
+    lab.sh(&format!("mv {moving_root} ../moved; ln -s \"$PWD/../moved\" {moving_root}; rm -r {lost_root}"));
+    let removal = json!({"threadId": moving, "removeWorktree": true});
+    assert_eq!(lab.refusal("thread/delete", removal).code, "folderUnavailable");
+    assert_eq!(lab.call("worktree/inspect", of(&lost))["isMissing"], true);
+
+    assert_eq!(locate(&mut lab, &moving, "moved")["worktree"]["root"], json!(lab.root.join("moved")));
+    lab.sh(&format!("rm {moving_root}; git worktree prune"));
+    assert_eq!(lab.call("worktree/inspect", of(&moving))["unsaved"], json!(["a"]));
+    locate_despite(&mut lab, &lost, "project", "not this thread's git worktree");
+    assert_eq!([&lost, &main].map(|thread| lab.read(thread)["worktree"].take()), [Value::Null, Value::Null]);
 }

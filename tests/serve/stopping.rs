@@ -51,8 +51,13 @@ fn a_commit_that_is_cut_short_leaves_nothing_behind_or_is_whole() {
 
 #[test]
 fn a_checkout_that_is_cut_short_leaves_no_worktree_branch_or_thread() {
-    for (method, by_quitting) in [("thread/fork", false), ("thread/fork", true), ("thread/create", true)] {
-        let (mut lab, thread, first) = with_hanging_hook("post-checkout");
+    for (hook, method, by_quitting) in [
+        ("post-checkout", "thread/fork", false),
+        ("post-checkout", "thread/fork", true),
+        ("post-checkout", "thread/create", true),
+        ("reference-transaction", "thread/fork", false),
+    ] {
+        let (mut lab, thread, first) = with_hanging_hook(hook);
         let params = match method {
             "thread/fork" => json!({"threadId": thread, "turnId": first, "worktree": true}),
             _ => json!({"folder": lab.folder, "agent": "shell", "worktree": true}),

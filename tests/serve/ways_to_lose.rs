@@ -40,18 +40,25 @@ fn a_fork_saves_what_a_checkout_hook_left_before_it_gets_its_files() {
 #[test]
 fn what_is_given_up_with_a_worktree_is_in_the_time_machine_of_its_origin() {
     let mut lab = repository();
-    lab.sh("printf '.env\\ndeps\\n' >.gitignore; git add .; git commit -qm ignore; echo old >.env");
-    let thread = lab.thread_with(json!({"worktree": true}));
-    lab.turn(&thread, "echo 2 >a; echo new >.env; mkdir deps; cd deps; touch $(seq 300)");
+    lab.sh("printf '.env\\ndeps\\nout\\n' >.gitignore; git add .; git commit -qm ignore; echo old >.env");
+    // A worktree of a worktree, whose own origin goes too.
+    let between = lab.thread_with(json!({"worktree": true}));
+    let turn = lab.turn(&between, "true");
+    let (thread, _) = forks::fork(&mut lab, &between, &turn, true);
+    lab.turn(
+        &thread,
+        "echo 2 >a; echo new >.env; git init -q out/r; echo inner >out/r/q; mkdir deps; cd deps; touch $(seq 300)",
+    );
     let unsaved = lab.call("worktree/inspect", of(&thread))["unsaved"].take();
     lab.call("thread/delete", json!({"threadId": thread, "removeWorktree": true, "discard": unsaved}));
+    lab.call("thread/delete", json!({"threadId": between, "removeWorktree": true}));
     lab.notification("storage/changed", |_| true);
     lab.quit();
 
     let (main, before) = (lab.thread(), lab.files());
     let saved = id_of(&states(&mut lab, &main)[0]);
     as_previewed(&mut lab, RESTORE, json!({"threadId": main, "stateId": saved}));
-    assert_eq!(lab.sh("cat a .env; ls"), "2\nnew\na\nb");
+    assert_eq!(lab.sh("cat a .env out/r/q; ls"), "2\nnew\ninner\na\nb\nout");
     lab.undo(&main);
     assert_eq!(lab.files(), before);
 }
@@ -125,4 +132,33 @@ fn a_file_that_was_taken_out_of_the_index_and_ignored_is_committed_as_removed() 
     lab.call("changes/commit", json!({"threadId": thread, "paths": [".env", ".gitignore"], "message": "untrack"}));
     assert_eq!(standing(&lab), standing(&by_git));
     assert_eq!(lab.sh("git cat-file -e $(git hash-object .env) 2>/dev/null || echo not stored"), "not stored");
+}
+
+#[test]
+fn a_commit_takes_back_no_other_that_is_made_meanwhile() {
+    for untracking in ["true", "git rm -q --cached .env; echo .env >.git/info/exclude"] {
+        let mut lab = repository();
+        lab.sh(&format!("echo old >.env; git add .env; git commit -qm env; echo 2 | tee a b .env; {untracking}"));
+        // The filter runs as git reads the file for Respool's commit, which is when the other one is made.
+        lab.sh(r#"echo 'a filter=other' >.git/info/attributes
+            git config filter.other.clean 'case $GIT_INDEX_FILE in *scratch*) unset GIT_INDEX_FILE;
+                mkdir ../once 2>/dev/null && git commit -qm other --only b </dev/null >&2;; esac; cat'"#);
+        let thread = lab.thread();
+        let _refused_or_on_top =
+            lab.try_call("changes/commit", json!({"threadId": thread, "paths": ["a", ".env"], "message": "mine"}));
+        assert_eq!(lab.sh("test -e ../once; git show HEAD:b"), "2", "{untracking}");
+    }
+}
+
+#[test]
+fn a_commit_of_a_path_that_changed_its_kind_leaves_the_rest_staged() {
+    let mut lab = repository();
+    lab.sh("mkdir d e; echo 1 >d/x; echo 2 >e/x; git add .; git commit -qm folders
+            rm -r a d; ln -s e d; mkdir a; echo staged >a/x; git add a; echo later >a/x");
+    let thread = lab.thread();
+    lab.call("changes/commit", json!({"threadId": thread, "paths": ["a", "d", "d/x"], "message": "kinds"}));
+    assert_eq!(
+        lab.sh("git ls-tree -r --name-only HEAD; git show :a/x; git status --porcelain"),
+        "b\nd\ne/x\nstaged\nAM a/x"
+    );
 }

@@ -10,7 +10,7 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("the folder {} does not exist; put it back, locate the folder if it has moved, or create it again (an empty one can be rewound to its files)", .0.display())]
     FolderMissing(PathBuf),
-    #[error("{} is not a folder; pick a folder, put the folder back in its place, or locate the folder if it has moved", .0.display())]
+    #[error("{} is not a folder; put the folder back in its place, or locate the folder if it has moved", .0.display())]
     NotAFolder(PathBuf),
     #[error("the disk that holds {} is not mounted; mount it, or locate the folder if it has moved", .0.display())]
     FolderAway(PathBuf),

@@ -102,7 +102,8 @@ impl Store {
 
     fn open_root(&self) -> Result<Dir> {
         let root = Dir::root(&self.folder)?;
-        match self.only.as_ref().and_then(|_| self.folder.ancestors().find(|above| above.is_symlink())) {
+        // A link above it was left by a move, and leads to what is another folder until this one is located there.
+        match self.folder.ancestors().find(|above| above.is_symlink()) {
             Some(link) => Err(Error::NotAFolder(link.to_owned())),
             None => Ok(root),
         }

@@ -306,7 +306,7 @@ picks?: { [key in string]: Pick }, };
  */
 export type Empty = Record<symbol, never>;
 
-export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "unsavedWork" | "diskFull" | "stopped" | "internal";
+export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "unsavedWork" | "needsConfirming" | "diskFull" | "stopped" | "internal";
 
 export type ErrorData = { code: ErrorCode,
 /**
@@ -494,7 +494,11 @@ export type LocateParams = { threadId: ThreadId,
 /**
  * Where the thread's folder is now.
  */
-folder: string, };
+folder: string,
+/**
+ * Goes on in spite of what a refusal with `needsConfirming` said.
+ */
+confirmed?: boolean, };
 
 /**
  * A prompt that Respool wrote.
@@ -1161,6 +1165,14 @@ root: string, branch: string,
 origin: string, };
 
 export type WorktreeState = { worktree: Worktree,
+/**
+ * It was deleted or moved, so what it holds is not known.
+ */
+isMissing: boolean,
+/**
+ * The folder whose Time Machine gets the files that are given up: the first origin that is no such worktree.
+ */
+savedIn: string,
 /**
  * What removing it would lose: changed, untracked and ignored paths, and commits that are on no branch.
  */

@@ -35,18 +35,21 @@ test("a refusal is shown with its way out", async () => {
   expect(screen.getAllByRole("alert")[1]?.textContent).toBe("stop it firstStop that thread");
 });
 
-test("the folder's own path is taken only after a warning", async () => {
+test("a place that the engine doubts is taken only after its warning", async () => {
   await choose("/project");
+  await (await engine.take("thread/locate")).refuse("needsConfirming", "cancel and mount it");
   expect(screen.getByRole("dialog").textContent).toContain("cancel and mount it");
   expect(engine.untaken()).toEqual([]);
   await press("Take what is there");
-  expect(await engine.answer("thread/locate", aThread())).toEqual({ threadId: "thread", folder: "/project" });
+  const confirmed = { threadId: "thread", folder: "/project", confirmed: true };
+  expect(await engine.answer("thread/locate", aThread())).toEqual(confirmed);
   expect(screen.queryByRole("dialog")).toBeNull();
 });
 
-test("its own path needs no warning where a link leads on from it", async () => {
-  await choose("/project", away("/moved"));
-  expect(engine.untaken()).toEqual(["thread/locate"]);
+test("the place that a link leads to takes one click", async () => {
+  render(<FolderNotice thread={away("/moved")} refresh={async () => {}} />);
+  await press("Use that place");
+  expect(await engine.answer("thread/locate", aThread())).toEqual({ threadId: "thread", folder: "/moved" });
 });
 
 test("a folder that is there, and cannot be used, is not offered for locating", () => {

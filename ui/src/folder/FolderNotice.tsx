@@ -1,5 +1,6 @@
 import { FolderSearch } from "lucide-react";
 import { call, pickFolder } from "../api/backend";
+import { toApiError } from "../api/errors";
 import type { Thread } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { Button } from "../parts/components/Button";
@@ -17,22 +18,28 @@ interface Props {
 
 /** Why no turn can run in the thread's folder, with the ways to find one that is away. */
 export function FolderNotice({ thread, refresh }: Props) {
-  const { folder, folderProblem, folderAway } = thread;
+  const { folderProblem, folderAway } = thread;
   const foundAt = folderAway?.foundAt;
   const { run, error } = useAction();
 
-  async function locate(place: string) {
-    const located = await call("thread/locate", { threadId: thread.id, folder: place });
-    showToast({ text: `The thread now works in ${located.folder}.` });
+  async function locate(place: string, confirmed?: true) {
+    try {
+      const located = await call("thread/locate", { threadId: thread.id, folder: place, confirmed });
+      showToast({ text: `The thread now works in ${located.folder}.` });
+    } catch (thrown) {
+      const { data, message } = toApiError(thrown);
+      if (data.code !== "needsConfirming") throw thrown;
+      showDialog((close) => (
+        <DoubtDialog place={place} doubts={message} accept={() => locate(place, true)} onClose={close} />
+      ));
+      return;
+    }
     await refresh();
   }
 
   async function pick() {
     const place = await pickFolder();
-    // With a symlink on it, the folder's own path stands for the place that the link leads to.
-    if (place === folder && !foundAt) {
-      showDialog((close) => <SamePlaceDialog folder={folder} accept={() => locate(folder)} onClose={close} />);
-    } else if (place) await locate(place);
+    if (place) await locate(place);
   }
 
   const actions = (
@@ -61,27 +68,37 @@ export function FolderNotice({ thread, refresh }: Props) {
             A link left in its place leads to <b>{foundAt}</b>.
           </p>
         )}
-        {folderAway && <p>Locating it points the project's threads and checkpoints at the new place. No file moves.</p>}
+        {folderAway && (
+          <p>
+            Locating it points the project's threads and checkpoints at the new place. No file moves, unless a rewind
+            was cut short there.
+          </p>
+        )}
       </Callout>
       {error && <Refusal error={error} />}
     </>
   );
 }
 
-function SamePlaceDialog({ folder, accept, onClose }: DialogProps & { folder: string; accept: () => Promise<void> }) {
+interface DoubtProps extends DialogProps {
+  place: string;
+  doubts: string;
+  accept: () => Promise<void>;
+}
+
+function DoubtDialog({ place, doubts, accept, onClose }: DoubtProps) {
   const { run, busy, error } = useAction();
   return (
     <Dialog
-      title="Take what is there now for the folder?"
-      subtitle={folder}
+      title="Take what is there for the folder?"
+      subtitle={place}
       locked={busy}
       confirm={{ label: "Take what is there", run: () => run(() => accept().then(onClose)), busy, danger: true }}
       onClose={onClose}
     >
-      <p>You chose the folder's own path. No file moves, but whatever is there now will count as the project.</p>
+      <p>Whatever is there now will count as the project.</p>
       <Callout tone="warning">
-        If its disk is only not mounted, cancel and mount it. If you go on, every file that is missing here counts as
-        deleted, and turns and rewinds write here instead of on that disk.
+        <p>{doubts}</p>
       </Callout>
       {error && <Refusal error={error} />}
     </Dialog>

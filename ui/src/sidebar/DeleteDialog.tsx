@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { call } from "../api/backend";
-import type { ThreadSummary, Worktree, WorktreeState } from "../api/generated";
+import type { ThreadSummary, WorktreeState } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { useCall } from "../api/useCall";
 import { Callout } from "../parts/components/Callout";
@@ -74,7 +74,7 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
             This exists only in the worktree:
           </Callout>
           <PathList rows={unsaved.map((path) => ({ path }))} />
-          {thread.worktree && <WhatIsSaved folder={thread.folder} worktree={thread.worktree} />}
+          {inspection.latest && <WhatIsSaved folder={thread.folder} state={inspection.latest} />}
           <Check
             type="checkbox"
             label="Discard this unsaved work"
@@ -88,18 +88,22 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
   );
 }
 
-function WhatIsSaved({ folder, worktree: { root, origin } }: { folder: string; worktree: Worktree }) {
+function WhatIsSaved({ folder, state: { worktree, savedIn } }: { folder: string; state: WorktreeState }) {
   return (
     <p>
-      The files are saved for 30 days in the Time Machine of <bdi title={origin}>“{folderName(origin)}”</bdi>.{" "}
-      <b>Lost for good:</b> any commit listed here, {folder !== root && "anything outside this thread's folder, "}
-      files over the size limit, and an ignored folder of over 200 files.
+      The files are saved for 30 days in the Time Machine of <bdi title={savedIn}>“{folderName(savedIn)}”</bdi>.{" "}
+      <b>Lost for good:</b> any commit listed here, the history of a repository inside it,{" "}
+      {folder !== worktree.root && "anything outside this thread's folder, "}
+      files that are unreadable or over the size limit, and an ignored folder of over 200 files.
     </p>
   );
 }
 
-function describe({ worktree, unsaved, others }: WorktreeState): string {
+function describe({ worktree, isMissing, unsaved, others }: WorktreeState): string {
   if (others.length > 0) return `It has to stay for ${others.map(({ title }) => `“${title}”`).join(", ")}.`;
+  if (isMissing) {
+    return `It is not at ${worktree.root}. If you moved it, locate it first: otherwise git forgets it, with what is staged there.`;
+  }
   const state = unsaved.length > 0 ? "It holds unsaved work." : "It holds nothing unsaved.";
   return `Then the folder does go: ${worktree.root}, and the branch ${worktree.branch} if that is merged. ${state}`;
 }

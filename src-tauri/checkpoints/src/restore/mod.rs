@@ -131,6 +131,19 @@ impl Store {
         }
     }
 
+    /// Whether a restore is open that has left none of its scratch files in the folder. If the folder was only just
+    /// pointed at, nothing says that it is the one that the restore ran in.
+    pub fn has_stranded_restore(&self) -> Result<bool> {
+        let Some(journal) = Journal::load(self.layout())? else { return Ok(false) };
+        let mut scratch = (0..journal.changes.len()).flat_map(|index| [journal.staged(index), journal.aside(index)]);
+        Ok(!scratch.any(|path| self.folder.join(crate::sys::as_path(&path)).symlink_metadata().is_ok()))
+    }
+
+    /// Forgets the open restore, and touches no file.
+    pub fn abandon_restore(&self) -> Result<()> {
+        Journal::discard(self.layout())
+    }
+
     /// The checkpoint, if it is known, and the blobs that settling the open restore may read.
     pub(crate) fn needs_of_open_restore(&self) -> Result<(Option<CheckpointId>, IdSet)> {
         let Some(journal) = Journal::load(self.layout())? else { return Ok(Default::default()) };

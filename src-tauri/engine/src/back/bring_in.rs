@@ -49,6 +49,12 @@ impl Back {
         let selection = Selection::new(params.paths.as_deref(), params.picks.as_ref())?;
         let thread = self.db.thread(&params.thread_id)?;
         let origin = worktrees::of(&thread)?.origin;
+        if are_shared(&origin, &thread.folder) {
+            // It would wait for its own lock.
+            return Err(ApiError::invalid(
+                "the worktree is inside the folder that it was made from, or around it; merge its branch with git",
+            ));
+        }
         let bases = self.db.read(|db| entries::bases(db, &thread.folder))?;
         let first = bases.first().and_then(|first| first.after.map(|made| (made, first.ended)));
         let facts = self.facts(&thread, Asker::User, &origin, None)?;

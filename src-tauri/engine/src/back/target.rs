@@ -182,5 +182,8 @@ fn to_backup(
         collisions = Vec::from_iter((pick.is_none() && !is_as(&after)?).then(|| name.to_owned()));
         Ok(before.clone())
     })?;
-    Ok(Prepared { restore, collisions, left_alone: Vec::new(), effect: None })
+    // It reverses no step, and with no effect at all it would count as somebody's edit.
+    let (steps, paths, kept) = Default::default();
+    let effect = Some(Effect::Reverse { steps, paths, kept });
+    Ok(Prepared { restore, collisions, left_alone: Vec::new(), effect })
 }

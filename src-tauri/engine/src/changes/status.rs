@@ -20,6 +20,8 @@ pub struct Entry {
     /// From the thread's folder.
     pub path: BString,
     pub in_head: Option<InHead>,
+    /// Whether the index knows of it, if only as deleted.
+    pub tracked: bool,
     /// False too for a file that the user has taken out of the index and has git ignore: its change is its removal.
     pub exists: bool,
     absolute: PathBuf,
@@ -54,12 +56,14 @@ pub fn entries(git: Git, within: &str) -> Result<Vec<Entry>> {
         let entry = entries.entry(path).or_insert_with(|| Entry {
             path: path.into(),
             in_head: mode.zip(field(blob)).map(|(mode, blob)| InHead { mode, blob: blob.into() }),
+            tracked: true,
             exists: false,
             absolute,
         });
         // If it is out of the index and not ignored, it has a second record, as untracked.
-        let is_out_of_the_index = record.starts_with(b"1 D");
-        entry.exists |= !is_out_of_the_index
+        let is_deleted = record.starts_with(b"1 ") && fields.get(1).is_some_and(|states| states.contains(&b'D'));
+        entry.tracked &= record[0] != b'?';
+        entry.exists |= !is_deleted
             && fs::symlink_metadata(&entry.absolute).is_ok_and(|found| found.is_file() || found.is_symlink());
     }
     Ok(entries.into_values().filter(|entry| entry.exists || entry.in_head.is_some()).collect())
@@ -77,6 +81,10 @@ pub fn tracked_lines(git: Git) -> Result<HashMap<BString, Option<Lines>>> {
 }
 
 impl Entry {
+    pub fn has_something_at_its_path(&self) -> bool {
+        self.absolute.symlink_metadata().is_ok()
+    }
+
     /// As a checkout would write it, so that line ends which git converts are no change.
     pub fn committed(&self, git: Git) -> Result<Option<Version>> {
         let Some(InHead { mode, blob }) = &self.in_head else { return Ok(None) };

@@ -57,9 +57,7 @@ pub fn worktrees(db: &Connection) -> Sql<Vec<(String, Worktree)>> {
 pub fn relocate(db: &Connection, old: &str, new: &str, tick: i64) -> Sql<()> {
     db.execute_batch("PRAGMA defer_foreign_keys = ON")?;
     db.run("UPDATE OR IGNORE folders SET path = ?2 WHERE path = ?1", (old, new))?;
-    let sql = "UPDATE folders SET located_tick = ?3, worktree = coalesce(worktree, (SELECT worktree FROM folders WHERE path = ?1))
-               WHERE path = ?2";
-    db.run(sql, (old, new, tick))?;
+    db.run("UPDATE folders SET located_tick = ? WHERE path = ?", (tick, new))?;
     db.run("DELETE FROM folders WHERE path = ?", [old])?;
     for table in ["threads", "ledger", "open_restores"] {
         db.run(&format!("UPDATE {table} SET folder = ?2 WHERE folder = ?1"), (old, new))?;

@@ -125,11 +125,17 @@ impl Folders {
         let Err(error) = self.store(folder)?.check_folder() else { return Ok(None) };
         let away = matches!(error, Error::FolderMissing(_) | Error::NotAFolder(_) | Error::FolderAway(_));
         let away = away.then(|| FolderAway { found_at: self.resolve(folder).ok().filter(|found| found != folder) });
-        Ok(Some((error.to_string(), away)))
+        let has_moved = away.as_ref().is_some_and(|away| away.found_at.is_some());
+        let moved = || format!("the folder {folder} has moved; locate it, or put it back in its place");
+        Ok(Some((if has_moved { moved() } else { error.to_string() }, away)))
     }
 
     pub fn check(&self, folder: &str) -> Result<()> {
         self.store(folder)?.check_folder().map_err(ApiError::folder_unavailable)
+    }
+
+    pub fn is_unmounted(&self, folder: &str) -> bool {
+        self.store(folder).is_ok_and(|store| matches!(store.check_folder(), Err(Error::FolderAway(_))))
     }
 
     pub fn is_away(&self, folder: &str) -> bool {

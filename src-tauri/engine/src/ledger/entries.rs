@@ -161,3 +161,10 @@ pub fn restores_since(db: &Connection, folder: &str, tick: i64) -> Sql<Vec<Optio
                WHERE ended > ?1 AND author = 'restore' AND shared(folder, ?2) ORDER BY ended";
     db.all(sql, (tick, folder), |row| Ok(checkpoint(row, "before")?.zip(checkpoint(row, "after")?)))
 }
+
+/// The newest that is kept of the folder itself.
+pub fn latest_checkpoint(db: &Connection, folder: &str) -> Sql<Option<CheckpointId>> {
+    let sql = "SELECT after FROM ledger WHERE folder = ? AND after IS NOT NULL AND author NOT IN ('nobody', 'saved')
+               ORDER BY ended DESC";
+    Ok(db.first(sql, [folder], |row| checkpoint(row, "after"))?.flatten())
+}

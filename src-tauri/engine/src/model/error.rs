@@ -55,6 +55,8 @@ pub enum ErrorCode {
     AgentUnavailable,
     GitFailed,
     UnsavedWork,
+    /// The call may not be what the user means. The message says why, and `confirmed` goes on.
+    NeedsConfirming,
     DiskFull,
     /// `turn/stop` or quitting ended the call before it had changed anything.
     Stopped,

@@ -41,10 +41,13 @@ pub struct FolderAway {
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
 pub struct LocateParams {
     pub thread_id: ThreadId,
     /// Where the thread's folder is now.
     pub folder: String,
+    /// Goes on in spite of what a refusal with `needsConfirming` said.
+    pub confirmed: Option<bool>,
 }
 
 /// Where the agent stands as of the thread's latest turn, so it follows a cut.
@@ -116,8 +119,13 @@ pub struct Worktree {
 }
 
 #[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct WorktreeState {
     pub worktree: Worktree,
+    /// It was deleted or moved, so what it holds is not known.
+    pub is_missing: bool,
+    /// The folder whose Time Machine gets the files that are given up: the first origin that is no such worktree.
+    pub saved_in: String,
     /// What removing it would lose: changed, untracked and ignored paths, and commits that are on no branch.
     pub unsaved: Vec<String>,
     /// The other threads in it or in a worktree made from it, which keep it from being removed.

@@ -124,7 +124,7 @@ fn approval(title: String, detail: String) -> Item {
 
 fn list(plan: &FilePlan, verb: &str) -> String {
     let line = |file: &FileChange| {
-        let outside = if file.outside_turns { ", with an edit made outside a turn" } else { "" };
+        let outside = if file.outside_turns { ", with an edit that no turn made" } else { "" };
         format!("{} {verb} {}{outside}", file.path, file.action.reversal_in_words())
     };
     let mut lines: Vec<_> = plan.files.iter().take(MOST_LISTED).map(line).collect();

@@ -1,8 +1,10 @@
 //! Git worktrees that give a thread a folder of its own.
 
+mod moved;
 mod rescue;
 mod unsaved;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
@@ -10,6 +12,7 @@ use std::{fs, io};
 use glob::Pattern;
 use respool_checkpoints::os::{self, as_path};
 
+pub use self::moved::{is_moved_worktree, repair};
 use crate::db::{self, Db, ThreadRow};
 use crate::folders::{Folders, Git};
 use crate::ledger::Clock;
@@ -86,7 +89,7 @@ impl Worktrees {
     pub fn remove(&self, thread: &ThreadRow, discard: &[String], cancel: &Cancel) -> Result<()> {
         let state = self.check_removable(thread, discard, cancel)?;
         self.rescue(thread, &state, cancel)?;
-        remove(&state.worktree, &["--force"])
+        remove(&state.worktree, &[], &["--force"], cancel)
     }
 
     fn state(&self, thread: &ThreadRow, cancel: &Cancel) -> Result<WorktreeState> {
@@ -96,8 +99,25 @@ impl Worktrees {
         let needs_it =
             |other: &ThreadRow| is_inside(&other.folder) || other.worktree.iter().any(|own| is_inside(&own.origin));
         others.retain(|other| other.id != thread.id && needs_it(other));
-        let unsaved = if Path::new(&worktree.root).exists() { unsaved::list(&worktree, cancel)? } else { Vec::new() };
-        Ok(WorktreeState { worktree, unsaved, others: others.iter().map(ThreadRow::named).collect() })
+        let is_missing = Path::new(&worktree.root).symlink_metadata().is_err();
+        // Such a one was not deleted, so it still holds something.
+        if Path::new(&worktree.root).is_symlink() || self.folders.is_unmounted(&thread.folder) {
+            self.folders.check(&thread.folder)?;
+        }
+        let unsaved = if is_missing { Vec::new() } else { unsaved::list(&worktree, cancel)? };
+        // A worktree's own Time Machine goes with its thread.
+        let (mut origins, mut saved_in): (HashMap<_, _>, _) =
+            (self.db.read(db::folders::worktrees)?.into_iter().collect(), worktree.origin.clone());
+        while let Some(Worktree { origin, .. }) = origins.remove(&saved_in) {
+            saved_in = origin;
+        }
+        Ok(WorktreeState {
+            worktree,
+            is_missing,
+            saved_in,
+            unsaved,
+            others: others.iter().map(ThreadRow::named).collect(),
+        })
     }
 
     /// What a checkout hook has put there stays, be it a file or a link to the original.
@@ -129,21 +149,30 @@ pub fn of(thread: &ThreadRow) -> Result<Worktree> {
 
 /// For one whose thread could not be made.
 pub fn discard_unused(worktree: &Worktree) {
-    // Forced twice, since git keeps a worktree locked while it checks it out, and may have been killed doing so.
-    if let Err(error) = remove(worktree, &["--force", "--force"]) {
+    // The branch is seconds old, so no hook need approve its going, and one that hangs would hold up Stop. It is forced
+    // twice, since git keeps a worktree locked while it checks it out, and may have been killed doing so.
+    if let Err(error) = remove(worktree, &["-c", "core.hooksPath=/dev/null"], &["--force", "--force"], &Cancel::new()) {
         tracing::warn!("{} is left behind: {error}", worktree.root);
     }
 }
 
-/// The branch goes too if all its commits are merged. It cannot be stopped, which would leave half a worktree.
-fn remove(Worktree { root, branch, origin }: &Worktree, force: &[&str]) -> Result<()> {
-    let never = Cancel::new();
-    let git = Git::new(if Path::new(origin).exists() { origin } else { root }, &never);
-    let removed = git.run([&["worktree", "remove", root], force].concat()).bytes("git could not remove the worktree");
+/// The branch goes too if all its commits are merged. Only that can be stopped, since the rest would leave half a
+/// worktree.
+fn remove(
+    Worktree { root, branch, origin }: &Worktree,
+    settings: &[&str],
+    force: &[&str],
+    cancel: &Cancel,
+) -> Result<()> {
+    let (repository, never) = (if Path::new(origin).exists() { origin } else { root }, Cancel::new());
+    let removal = Git::new(repository, &never).run([settings, &["worktree", "remove", root], force].concat());
+    let removed = removal.bytes("git could not remove the worktree");
     if Path::new(root).exists() {
         removed?;
     }
-    git.run(["branch", "--delete", branch]).answer().map(drop)
+    // Whatever keeps the branch, the worktree has gone.
+    let _kept = Git::new(repository, cancel).run([settings, &["branch", "--delete", branch]].concat()).answer();
+    Ok(())
 }
 
 fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -1,14 +1,15 @@
 //! Saves what a worktree alone holds before it is removed.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use bstr::{BString, ByteSlice};
 use respool_checkpoints::Scan;
-use respool_checkpoints::os::as_path;
+use respool_checkpoints::os::as_bytes;
 
-use super::{Worktrees, records};
+use super::Worktrees;
 use crate::db::{self, ThreadRow};
-use crate::folders::{Git, Purpose};
+use crate::folders::Purpose;
 use crate::ledger;
 use crate::model::*;
 
@@ -16,11 +17,10 @@ use crate::model::*;
 const MOST_IGNORED_FILES: usize = 200;
 
 impl Worktrees {
-    /// The state goes to the Time Machine of the worktree's origin, since the worktree's own goes with its thread.
     pub(super) fn rescue(
         &self,
         thread: &ThreadRow,
-        WorktreeState { worktree, unsaved, .. }: &WorktreeState,
+        WorktreeState { worktree, unsaved, saved_in, .. }: &WorktreeState,
         cancel: &Cancel,
     ) -> Result<()> {
         let root = Path::new(&worktree.root);
@@ -30,22 +30,10 @@ impl Worktrees {
         if unsaved.is_empty() {
             return Ok(());
         }
-        let listing =
-            Git::new(&thread.folder, cancel).run(["ls-files", "-z", "--others", "--ignored", "--exclude-standard"]);
-        let listing = listing.bytes("git could not list the ignored files")?;
-        let mut ignored: Vec<BString> = Vec::new();
-        for given_up in unsaved {
-            let files: Vec<_> = records(&listing)
-                .filter(|file| as_path(file).starts_with(&given_up))
-                .take(MOST_IGNORED_FILES + 1)
-                .collect();
-            if files.len() <= MOST_IGNORED_FILES {
-                ignored.extend(files.into_iter().map(BString::from));
-            }
-        }
-        self.db.write(|tx| Ok(db::folders::add(tx, &worktree.origin)?))?;
-        let (origin, lock) =
-            (self.folders.store(&worktree.origin)?, self.folders.lock_to_capture(&thread.folder, cancel)?);
+        let files = unsaved.iter().filter_map(|given_up| files_in(Path::new(&thread.folder), given_up));
+        let ignored: Vec<BString> = files.flatten().map(|file| as_bytes(&file).into_owned().into()).collect();
+        self.db.write(|tx| Ok(db::folders::add(tx, saved_in)?))?;
+        let (origin, lock) = (self.folders.store(saved_in)?, self.folders.lock_to_capture(&thread.folder, cancel)?);
         let held = self.folders.with_store(&lock, Purpose::Restore, |store, limits| {
             let state = store.capture_including(Scan::Everywhere, limits, &ignored)?;
             origin.adopt(store, &[state.id()], limits)
@@ -60,8 +48,27 @@ impl Worktrees {
         let ignored: Vec<String> = ignored.iter().filter_map(|path| path.to_str().ok().map(String::from)).collect();
         self.db.write(|tx| {
             Ok(held.iter().try_for_each(|state| {
-                ledger::add_saved(tx, &worktree.origin, &label, state.id(), &ignored, self.clock.tick())
+                ledger::add_saved(tx, saved_in, &label, state.id(), &ignored, self.clock.tick())
             })?)
         })
     }
+}
+
+/// The files at or under `path`, from `folder`. `None` if they are too many to save, should git ignore them.
+/// Git is not asked, since it enters no repository that lies inside.
+fn files_in(folder: &Path, path: &Path) -> Option<Vec<PathBuf>> {
+    let (mut files, mut pending) = (Vec::new(), vec![path.components().collect::<PathBuf>()]);
+    while let Some(path) = pending.pop() {
+        match folder.join(&path).symlink_metadata() {
+            Ok(found) if found.is_dir() => {
+                let names =
+                    fs::read_dir(folder.join(&path)).into_iter().flatten().flatten().map(|entry| entry.file_name());
+                pending.extend(names.filter(|name| name != ".git").map(|name| path.join(name)));
+            }
+            Ok(_) if files.len() == MOST_IGNORED_FILES => return None,
+            Ok(_) => files.push(path),
+            Err(_) => {}
+        }
+    }
+    Some(files)
 }
