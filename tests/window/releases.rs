@@ -15,7 +15,8 @@ fn a_thread_that_0_1_0_stored_goes_back_with_its_files_and_undo_returns_them() {
     lab.binary = lab.root.join("respool-in-place");
     let script = format!("#!/bin/sh\nexec unshare {namespaces} sh -c '{mount} && exec \"$0\"' {RESPOOL:?}");
     lab.sh(&format!("cat >{0:?} <<'END'\n{script}\nEND\nchmod +x {0:?}", lab.binary));
-    let stored = lab.files();
+    lab.sh("git init -q && git add . && git commit -qm start");
+    let (stored, repository) = (lab.files(), lab.git_files());
     let window = Window::open(&mut lab);
     window.expect_text("h1", "Kept");
     window.expect_turns(2);
@@ -30,7 +31,7 @@ fn a_thread_that_0_1_0_stored_goes_back_with_its_files_and_undo_returns_them() {
 
     window.choose_from_menu("Kept", "Undo rewind");
     window.expect_text("body", "as they were before the rewind");
-    assert_eq!(lab.files(), stored);
+    assert_eq!((lab.files(), lab.git_files()), (stored, repository));
     window.send("wc -c a");
     window.expect_text("article", "4 a");
 }
