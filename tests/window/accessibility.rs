@@ -24,22 +24,22 @@ fn the_first_screen_has_no_violation() {
 
 #[test]
 fn a_conversation_and_its_time_machine_have_no_violation() {
-    tour(furnish, &[conversation, time_machine]);
+    tour(make_threads, &[conversation, time_machine]);
 }
 
 #[test]
 fn the_ways_back_and_the_diffs_have_no_violation() {
-    tour(furnish, &[ways_back, worktree]);
+    tour(make_threads, &[ways_back, worktree]);
 }
 
 #[test]
 fn the_palette_the_keys_and_settings_have_no_violation() {
-    tour(furnish, &[the_window]);
+    tour(make_threads, &[the_window]);
 }
 
 #[test]
 fn requests_the_queue_and_a_threads_menu_have_no_violation() {
-    tour(furnish, &[requests]);
+    tour(make_threads, &[requests]);
 }
 
 /// Visits the screens once in each theme, from the same start.
@@ -94,7 +94,7 @@ impl Audit<'_> {
 }
 
 /// A thread named Notes with a slate, a cut turn, a named checkpoint and an edit of the user's.
-fn furnish(rig: &mut Rig) {
+fn make_threads(rig: &mut Rig) {
     rig.sh("git init -q && echo 'const a = 1;' > a.ts && git add . && git commit -qm first");
     let thread = rig.thread_with(json!({"agent": "claude", "access": "full", "title": "Notes"}));
     let reply = r"SAY ## Done\n\nSee [this](https://example.com).\n\n```ts\nconst a = 'b'; // c\n```\n\n| A |\n|-|\n| b |\n\n- [x] one";

@@ -38,11 +38,11 @@ export function toParams({ files, folders, collisions, unticked, picks }: Select
   picks?: Record<string, Pick>;
 } {
   // A path stands for all that is under it, so none is named that has an unticked file there.
-  const spared = new Set(
+  const staying = new Set(
     [...unticked].flatMap((path) => path.split("/").map((_, depth, names) => names.slice(0, depth + 1).join("/"))),
   );
   const paths = [...files.map(({ path }) => path), ...folders, ...collisions].filter(
-    (path) => path !== "." && !spared.has(path),
+    (path) => path !== "." && !staying.has(path),
   );
   return {
     paths: unticked.size > 0 ? paths : undefined,
