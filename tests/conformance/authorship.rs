@@ -7,6 +7,8 @@ respool_test_support::for_each_cli!(
     the_users_edits_stay_unless_a_command_was_running,
     an_edit_that_the_user_makes_while_an_approval_waits_stays,
     undoing_an_edit_that_no_checkpoint_holds_saves_what_the_user_added,
+    an_ignored_file_that_the_user_edits_while_an_approval_waits_is_theirs,
+    a_call_that_was_never_approved_claims_no_edit_after_a_crash,
     quitting_gives_a_summary_up,
 );
 
@@ -74,6 +76,33 @@ fn undoing_an_edit_that_no_checkpoint_holds_saves_what_the_user_added(mut rig: R
         rig.call("restore/apply", json!({"threadId": thread, "stateId": state["id"]}));
     }
     assert_eq!(rig.sh("cat .env ../outside"), "spoilt\nmine\nstray\nmine");
+}
+
+fn an_ignored_file_that_the_user_edits_while_an_approval_waits_is_theirs(mut rig: Rig) {
+    rig.sh("echo '.env*' >.gitignore");
+    for (file, allow) in [(".env.allowed", true), (".env.denied", false)] {
+        let thread = rig.agent_thread("ask");
+        let turn = rig.start(&thread, &format!("one\nWRITE {file} placeholder"));
+        let (request, _) = rig.approval(&thread);
+        rig.sh(&format!("echo real >{file}"));
+        rig.call("request/answer", json!({"requestId": request, "allow": allow}));
+        rig.finish(&turn);
+        // An agent may refuse to write over a file that has changed since it looked.
+        if rig.text(file).unwrap() != "real" {
+            assert_eq!(rig.undo_edit(&thread), file);
+        }
+        assert_eq!(rig.refusal("edit/undo", json!({"threadId": thread})).code, "nothingToUndo");
+        assert_eq!(rig.text(file).unwrap(), "real");
+    }
+}
+
+fn a_call_that_was_never_approved_claims_no_edit_after_a_crash(mut rig: Rig) {
+    let thread = rig.agent_thread("ask");
+    rig.start(&thread, "one\nRUN echo two >ran");
+    rig.approval(&thread);
+    rig.sh("echo draft >essay.md");
+    rig.crash();
+    assert_eq!(rig.refusal("edit/undo", json!({"threadId": thread})).code, "nothingToUndo");
 }
 
 fn quitting_gives_a_summary_up(mut rig: Rig) {

@@ -246,3 +246,11 @@ fn a_worktree_stays_one_only_where_it_was_moved_to() {
     locate_despite(&mut lab, &lost, "project", "not this thread's git worktree");
     assert_eq!([&lost, &main].map(|thread| lab.read(thread)["worktree"].take()), [Value::Null, Value::Null]);
 }
+
+#[test]
+fn another_project_with_the_same_names_is_doubted() {
+    let mut lab = repository();
+    let (thread, _) = two_turns(&mut lab, "true");
+    lab.sh("mkdir ../blog; echo 2 | tee ../blog/a ../blog/b; mv ../project ../moved");
+    locate_despite(&mut lab, &thread, "blog", "does not look like this project");
+}

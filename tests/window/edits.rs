@@ -18,7 +18,7 @@ fn undo_takes_back_one_file_at_a_time_and_names_it() {
     window.expect_text("body", "new.txt is removed");
     assert_eq!(rig.text("new.txt"), None);
     window.send("/undo");
-    window.expect_text("[role=alert]", "all that it changed has gone back");
+    window.expect_text("[role=alert]", "what it changed has gone back, was left as it is, or is no longer kept");
     window.expect_turns(1);
 }
 

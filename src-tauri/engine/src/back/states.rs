@@ -1,5 +1,7 @@
 //! Takes the files alone to the latest reply, a step, a named checkpoint or a saved state.
 
+use std::path::Path;
+
 use respool_checkpoints::{CheckpointId, Found, Returning};
 
 use super::facts::head_moved;
@@ -78,6 +80,11 @@ impl Back {
         if *folder != thread.folder {
             // A file's own store cannot tell whether the project that the file is in is away.
             self.folders.check(&thread.folder)?;
+            if let Some(gone) = Path::new(folder).parent().filter(|above| !above.exists()) {
+                return Err(
+                    Refusal::RestoreBlocked(format!("the folder {} is gone; create it again", gone.display())).into()
+                );
+            }
         }
         let files = permit.map(|permit| FileMove {
             selection,

@@ -72,7 +72,7 @@ impl From<Refusal> for ApiError {
             ),
             Refusal::NoEditToUndo { has_rewind: false } => Self::new(
                 ErrorCode::NothingToUndo,
-                "this thread has no rewind to undo, and no edit either; all that it changed has gone back, or is no longer kept",
+                "this thread has no rewind to undo, and no edit either; what it changed has gone back, was left as it is, or is no longer kept",
             ),
             Refusal::NoEditToUndo { has_rewind: true } => Self::new(
                 ErrorCode::NothingToUndo,

@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use respool_checkpoints::{CheckpointId, Found, State, os};
 
+use super::writers::Writes;
 use crate::db::backups::FileBackup;
 use crate::db::{self, Db, ThreadRow};
 use crate::folders::Folders;
@@ -30,13 +31,15 @@ pub fn take(
     db.transact(before.is_some(), |tx| Ok(db::backups::insert(tx, turn, path, before.as_deref(), mode)?))
 }
 
-/// Keeps those of the turn's copies whose files have changed, and that checkpoint `now` does not hold. An unchanged one
-/// stays open, since its call may be waiting for the user, or running beside the next.
+/// Keeps those of the turn's copies whose files the agent has changed, and that checkpoint `now` does not hold. An
+/// unchanged one stays open, since its call may be waiting for the user, or running beside the next. `writes` is what the
+/// agent can have changed since the last checkpoint.
 pub fn note_edits(
     db: &Db,
     folders: &Folders,
     thread: &ThreadRow,
     turn: &TurnId,
+    writes: &Writes,
     now: Option<CheckpointId>,
     tick: i64,
 ) -> Result<()> {
@@ -45,6 +48,9 @@ pub fn note_edits(
         if after.as_ref() == Some(&before) {
             continue;
         }
+        let is_it = |file: &PathBuf| resolve_links(&Path::new(&thread.folder).join(file)) == Path::new(&path);
+        // The user's edit is nothing to undo. If a call is still to write the file, it is copied again.
+        let after = after.filter(|_| !matches!(writes, Writes::Only(files) if !files.iter().any(is_it)));
         let is_held = now.is_some_and(|now| is_in_checkpoint(folders, thread, now, path.as_ref()));
         let after = after.filter(|_| !(is_held && before.is_none()));
         db.write_unsynced(|tx| match &after {

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
 
-use respool_agents::{Item, ItemId, Outcome, ToolState};
+use respool_agents::{ApprovalState, Item, ItemId, Outcome, ToolState};
 use respool_checkpoints::{Checkpoint, Scan};
 use tokio::sync::mpsc::unbounded_channel;
 
@@ -83,8 +83,10 @@ impl Turns {
         for (items, turn) in interrupted {
             let (turns, attempting) = (self.clone(), attempting.clone());
             thread::spawn(move || {
-                let was_in_a_call =
-                    items.iter().any(|item| matches!(item.content, Item::Tool { state: ToolState::Running, .. }));
+                let count = |is_it: fn(&Item) -> bool| items.iter().filter(|item| is_it(&item.content)).count();
+                // Each approval that was pending kept one of the calls from running.
+                let was_in_a_call = count(|item| matches!(item, Item::Tool { state: ToolState::Running, .. }))
+                    > count(|item| matches!(item, Item::Approval { state: ApprovalState::Pending, .. }));
                 let mut progress = Progress::new(&turn, Transcript::of_saved(items));
                 if was_in_a_call {
                     progress.writers.assume_running();
@@ -137,14 +139,14 @@ impl Turns {
             let Snapshot { tick: now, checkpoint: after } =
                 self.folders.snapshot(&thread.folder, Scan::Everywhere, cancel);
             let (tick, state) = (tick.unwrap_or(now), after.as_ref().ok().map(Checkpoint::id));
+            let writes = progress.writers.last_stretch().writes;
             // In a folder that is away, every file would seem to have been deleted.
             if !matches!(after, Err(Failure::Folder(_))) {
-                let noted = backups::note_edits(&self.db, &self.folders, thread, id, state, tick);
+                let noted = backups::note_edits(&self.db, &self.folders, thread, id, &writes, state, tick);
                 if let Err(error) = noted.and_then(|()| backups::drop_unedited(&self.db, id)) {
                     tracing::error!("an edit to a file outside the checkpoints cannot be undone: {error}");
                 }
             }
-            let writes = progress.writers.last_stretch().writes;
             let split = after.clone().ok().map(|after| self.split(thread, id, &writes, after, tick));
             End { status, error, tick, after, split, head: respool_checkpoints::head(thread.folder.as_ref()) }
         };

@@ -50,10 +50,10 @@ impl Turns {
             let earlier = progress.earlier_background_work.get_or_insert_with(|| work.clone());
             work.iter().any(|work| !earlier.contains(work))
         };
-        let (stretch, pauses) = progress.writers.end_stretch(in_background);
+        let (stretch, _paused) = progress.writers.end_stretch(in_background);
         let now =
             self.checkpoint(thread, turn, &stretch, cancel).inspect_err(|_| progress.writers.take_back(&stretch))?;
-        let mut files = pauses.iter().flat_map(|pause| &pause.files);
+        let mut files = progress.writers.named_files();
         Ok(files.try_for_each(|file| backups::take(&self.db, &self.folders, thread, turn, file, now.id()))?)
     }
 
@@ -67,7 +67,7 @@ impl Turns {
         let Snapshot { tick, checkpoint } = self.folders.snapshot(&thread.folder, Scan::WhereChanged, cancel);
         let split = self.split(thread, turn, &stretch.writes, checkpoint?, tick);
         self.db.write_unsynced(|tx| split.record(tx, thread, turn, &stretch.call))?;
-        backups::note_edits(&self.db, &self.folders, thread, turn, Some(split.now.id()), tick)?;
+        backups::note_edits(&self.db, &self.folders, thread, turn, &stretch.writes, Some(split.now.id()), tick)?;
         Ok(split.now)
     }
 

@@ -40,6 +40,8 @@ pub struct Writers {
     stretch: Stretch,
     /// The calls that can change files, and that run. `None` stands for those that never say when they end.
     running: HashMap<Option<ItemId>, Writes>,
+    /// The files that each of them named.
+    named: HashMap<Option<ItemId>, Vec<PathBuf>>,
     /// The approvals that are pending. Each keeps one of the calls from running.
     waiting: HashSet<ItemId>,
     is_due: bool,
@@ -51,12 +53,13 @@ impl Writers {
     pub fn new(agent: AgentKind) -> Self {
         // Shell has no calls: the whole turn is one command.
         let writes = if agent == AgentKind::Shell { Writes::Anything } else { Writes::NOTHING };
-        let (running, waiting, paused) = Default::default();
+        let (running, named, waiting, paused) = Default::default();
         Self {
             agent,
             has_paused: false,
             stretch: Stretch { call: String::new(), writes },
             running,
+            named,
             waiting,
             is_due: false,
             paused,
@@ -79,6 +82,7 @@ impl Writers {
         if pause.item.is_some() || !self.running.values().any(|running| *running == Writes::Anything) {
             self.running.entry(pause.item.clone()).or_insert(Writes::NOTHING).add(&writes);
         }
+        self.named.entry(pause.item.clone()).or_default().extend(pause.files.iter().cloned());
         self.is_due = true;
         self.paused.push(pause);
     }
@@ -96,6 +100,7 @@ impl Writers {
                 }
             }
             Item::Tool { state, .. } if *state != ToolState::Running => {
+                self.named.remove(&Some(id.clone()));
                 self.is_due |= self.running.remove(&Some(id.clone())).is_some();
             }
             Item::Approval { state: ApprovalState::Pending, .. } => {
@@ -104,6 +109,11 @@ impl Writers {
             Item::Approval { .. } => self.is_due |= self.waiting.remove(id) && !self.running.is_empty(),
             _ => {}
         }
+    }
+
+    /// The files that a call which has not ended may still write.
+    pub fn named_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.named.values().flatten()
     }
 
     pub fn is_checkpoint_due(&self) -> bool {

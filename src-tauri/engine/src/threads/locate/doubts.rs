@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use respool_checkpoints::{Found, State, Store, os};
+use bstr::BString;
+use respool_checkpoints::{Content, Found, State, Store, os};
 
 use super::{Relocation, Threads};
 use crate::db::ThreadRow;
@@ -27,8 +28,16 @@ pub fn about(threads: &Threads, relocation: &Relocation, thread: &ThreadRow, new
     }
     // A symlink on the old path says where it went.
     let leads_there = threads.folders.resolve(old).is_ok_and(|found| found == new);
-    if !leads_there && !resembles_its_checkpoint(threads, old, new)? {
-        doubts.push(format!("{new} does not look like this project: its last checkpoint had few of the names there."));
+    // So do the scratch files of a restore that was cut short, which also leaves the files like no checkpoint.
+    let has_traces =
+        |store: &Store| matches!((store.open_restore(), store.has_stranded_restore()), (Ok(Some(_)), Ok(false)));
+    if !leads_there
+        && !relocation.folders.iter().any(|folder| has_traces(&folder.store))
+        && !resembles_its_checkpoint(threads, old, new)?
+    {
+        doubts.push(format!(
+            "{new} does not look like this project: few of its files are as the last checkpoint has them."
+        ));
     }
     if relocation.folders.iter().any(|folder| folder.joins) {
         doubts.push("Threads have worked at the new place already. The two histories would be joined for good.".into());
@@ -48,16 +57,28 @@ pub fn about(threads: &Threads, relocation: &Relocation, thread: &ThreadRow, new
     Ok(doubts)
 }
 
-/// True if there is no checkpoint to go by.
+/// Whether half of the files at the top of the new place are as the last checkpoint has them. Names alone say little,
+/// since most projects share theirs, so they count only where there is no file. True if there is no checkpoint.
 fn resembles_its_checkpoint(threads: &Threads, old: &str, new: &str) -> Result<bool> {
     let Some(checkpoint) = threads.db.read(|db| entries::latest_checkpoint(db, old))? else { return Ok(true) };
-    let store: &Store = &*threads.folders.store(old)?;
-    let names = fs::read_dir(new).into_iter().flatten().flatten().map(|entry| entry.file_name());
-    // Any repository has the first, and the others are left by a restore that was cut short.
-    let names = names.filter(|name| name != ".git" && !name.as_encoded_bytes().starts_with(b".respool-"));
-    let is_known = |name: std::ffi::OsString| {
-        store.find(checkpoint, &os::as_bytes(name.as_ref())).is_ok_and(|found| found != Found::State(State::Absent))
-    };
-    let known: Vec<bool> = names.take(MOST_NAMES).map(is_known).collect();
-    Ok(known.iter().filter(|&&is_known| is_known).count() * 2 >= known.len().max(1))
+    let (store, mut files, mut folders) = (threads.folders.store(old)?, Vec::new(), Vec::new());
+    for entry in fs::read_dir(new).into_iter().flatten().flatten().take(MOST_NAMES) {
+        let (name, Ok(found)) = (BString::from(&*os::as_bytes(entry.file_name().as_ref())), entry.metadata()) else {
+            continue;
+        };
+        match store.find(checkpoint, &name) {
+            // What it skipped could be anything.
+            Ok(Found::Skipped(_)) => {}
+            Ok(Found::State(state)) if found.is_file() => files.push(match store.content(state, &name) {
+                Ok(Some(Content::Whole(then))) => {
+                    then.len() as u64 == found.len() && fs::read(entry.path()).is_ok_and(|now| now == then)
+                }
+                Ok(Some(Content::TooLarge { bytes })) => bytes == found.len(),
+                _ => false,
+            }),
+            then => folders.push(then.is_ok_and(|then| then != Found::State(State::Absent))),
+        }
+    }
+    let alike = if files.is_empty() { folders } else { files };
+    Ok(alike.iter().filter(|&&is_alike| is_alike).count() * 2 >= alike.len().max(1))
 }
