@@ -12,15 +12,14 @@ pub enum Access {
     /// Edits the folder freely, and asks before commands that are not sandboxed.
     #[default]
     Edit,
-    /// Never asks.
+    /// As `edit`, but the agent's own reviewer, a model, decides in the user's place.
+    Reviewed,
+    /// Never asks, but for what the agent itself guards in a terminal. See `attended` in `turn/start`.
     Full,
 }
 
 impl Access {
-    pub const ALL: [Self; 4] = [Self::Plan, Self::Ask, Self::Edit, Self::Full];
-
-    /// Approving a plan is leave to carry it out. The host stores this mode, and the adapter takes it up at once.
-    pub fn once_a_plan_is_approved(self) -> Self {
-        if self == Self::Plan { Self::Edit } else { self }
-    }
+    pub const ALL: [Self; 5] = [Self::Plan, Self::Ask, Self::Edit, Self::Reviewed, Self::Full];
+    /// For an agent that has no reviewer of its own.
+    pub const UNREVIEWED: [Self; 4] = [Self::Plan, Self::Ask, Self::Edit, Self::Full];
 }

@@ -10,7 +10,7 @@ use ts_rs::TS;
 
 use crate::process::{Family, Scope};
 use crate::programs::Program;
-use crate::{Agent, AgentError, Anchor, Facts, Item, Position, Programs, Setup};
+use crate::{Access, Agent, AgentError, Anchor, Facts, Item, Position, Programs, Setup};
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(90);
 
@@ -72,9 +72,21 @@ pub struct Health {
 
 /// What an agent offers in one folder.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Catalog {
     pub models: Vec<Model>,
     pub commands: Vec<SlashCommand>,
+    /// Which model the agent's own terminal would use is not known, so a thread has to name one.
+    pub needs_model: bool,
+    /// Those of the agent's `accessModes` that its version, the account or a company's policy rules out.
+    pub unavailable_modes: Vec<UnavailableMode>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct UnavailableMode {
+    pub access: Access,
+    /// A sentence.
+    pub reason: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]

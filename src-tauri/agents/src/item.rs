@@ -3,6 +3,8 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+const PROGRESS_LINES: usize = 100;
+
 /// Names an item within its turn.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ItemId(pub String);
@@ -30,6 +32,9 @@ pub enum Item {
         format: Format,
         output: String,
         state: ToolState,
+        /// For a built-in subagent, the latest of its steps, a line each.
+        #[serde(default)]
+        progress: Vec<String>,
     },
     /// `title` is the question, and `detail` shows exactly what would run or change.
     ///
@@ -67,6 +72,24 @@ impl Item {
         }
     }
 
+    /// Does nothing to an item that is no call.
+    pub fn add_progress(&mut self, line: String) {
+        if let Self::Tool { progress, .. } = self {
+            progress.push(line);
+            progress.drain(..progress.len().saturating_sub(PROGRESS_LINES));
+        }
+    }
+
+    /// A call keeps its progress.
+    pub fn replace(&mut self, mut newer: Self) {
+        if let (Self::Tool { progress: kept, .. }, Self::Tool { progress, .. }) = (&mut *self, &mut newer)
+            && progress.is_empty()
+        {
+            *progress = std::mem::take(kept);
+        }
+        *self = newer;
+    }
+
     /// For a stored call, which can no longer be running.
     pub(crate) fn interrupted_if_running(mut self) -> Self {
         if let Self::Tool { state: state @ ToolState::Running, .. } = &mut self {
@@ -96,7 +119,7 @@ impl ItemList {
     pub fn put(&mut self, id: ItemId, item: Item) {
         let place = *self.places.entry(id).or_insert(self.items.len());
         match self.items.get_mut(place) {
-            Some(earlier) => *earlier = item,
+            Some(earlier) => earlier.replace(item),
             None => self.items.push(item),
         }
     }

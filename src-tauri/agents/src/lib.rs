@@ -11,6 +11,7 @@ mod alone;
 mod briefing;
 mod claude;
 mod codex;
+mod environment;
 mod error;
 mod item;
 mod json;
@@ -29,9 +30,10 @@ mod stop;
 mod text;
 mod tool_server;
 mod turn;
+mod usage;
 
 pub use access::Access;
-pub use adapter::{Catalog, Health, Imported, ImportedTurn, Model, PastSession, SlashCommand};
+pub use adapter::{Catalog, Health, Imported, ImportedTurn, Model, PastSession, SlashCommand, UnavailableMode};
 pub use agent::{Agent, Cutting, Setup};
 pub use alone::run_alone;
 pub use briefing::{Briefing, Exchange, MovedFiles, Record};
@@ -47,3 +49,4 @@ pub use tool_server::ToolServer;
 pub use turn::{
     Answer, ContextUse, Control, Event, Image, Options, Outcome, Pause, Prompt, Reach, Todo, TodoState, TurnInput,
 };
+pub use usage::{LimitState, PlanLimit, Usage};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 use ts_rs::TS;
 
-use crate::{Access, AgentError, Anchor, Briefing, Item, ItemId, Position};
+use crate::{Access, AgentError, Anchor, Briefing, Item, ItemId, PlanLimit, Position, Usage};
 
 #[derive(Default)]
 pub struct TurnInput {
@@ -44,6 +44,28 @@ pub struct Options {
     /// An id from the agent's [`Catalog`](crate::Catalog). `None` leaves the choice to the agent's own settings.
     pub model: Option<String>,
     pub effort: Option<String>,
+    /// Whether [`Access::Full`] may ask about what the agent guards even in its own freest mode. Otherwise it denies.
+    pub attended: bool,
+    /// The access that the thread had when its agent went into plan mode by itself.
+    pub before_plan: Option<Access>,
+}
+
+/// The host and the adapter each make these changes to their own copy, so that the two agree.
+impl Options {
+    /// The agent changed its mode by itself. See [`Event::Access`].
+    pub fn follow(&mut self, access: Access) {
+        if access != self.access {
+            self.before_plan = (access == Access::Plan).then_some(self.access);
+            self.access = access;
+        }
+    }
+
+    /// Approving a plan is leave to carry it out.
+    pub fn approve_plan(&mut self) {
+        if self.access == Access::Plan {
+            self.access = self.before_plan.take().unwrap_or(Access::Edit);
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -64,6 +86,16 @@ pub enum Event {
     /// The agent's whole plan.
     Todos(Vec<Todo>),
     Context(ContextUse),
+    /// All that this turn has used so far.
+    Usage(Usage),
+    /// Where one limit of the user's plan stands. The host warns when it has got worse.
+    Limit(PlanLimit),
+    /// The agent goes on with another model, also in later turns. Holds an id that [`Options::model`] takes.
+    Model(String),
+    /// The agent goes on in another mode, also in later turns. The host calls [`Options::follow`].
+    Access(Access),
+    /// One line on what the built-in subagent behind this [`Item::Tool`] is doing.
+    Progress(ItemId, String),
     /// A tool is about to run, and waits. Until an agent sends this, steps end at its tools' items.
     Pause(Pause),
 }
@@ -154,6 +186,8 @@ pub enum Outcome {
     Stopped,
     /// Holds the cause and the way out.
     Failed(String),
+    /// It failed on a limit of the user's plan, credit or rate, so another agent could go on. Holds the same.
+    Limited(String),
 }
 
 impl From<AgentError> for Outcome {

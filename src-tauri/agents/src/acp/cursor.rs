@@ -10,7 +10,7 @@ use crate::adapter::Probe;
 use crate::json::{list, string};
 use crate::{
     Access, AgentError, AgentKind, Answer, ApprovalState, Choice, Event, Facts, Format, Health, Item, Question, Todo,
-    TurnInput,
+    TurnInput, environment,
 };
 
 const QUESTIONS: &str = "cursor/ask_question";
@@ -207,7 +207,7 @@ async fn is_signed_in(probe: &Probe) -> Result<Option<bool>, AgentError> {
     let printed = probe.program.run(&probe.family, &probe.folder, &["status"]).await?;
     let status = (printed.stdout + &printed.stderr).to_lowercase();
     // `status` speaks only of the stored sign-in.
-    let has_key = ["CURSOR_API_KEY", "CURSOR_AUTH_TOKEN"].iter().any(|name| std::env::var_os(name).is_some());
+    let has_key = ["CURSOR_API_KEY", "CURSOR_AUTH_TOKEN"].iter().any(|name| environment::variable(name).is_some());
     Ok(if status.contains("not logged in") {
         (!has_key).then_some(false)
     } else {

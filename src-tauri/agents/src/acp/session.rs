@@ -50,7 +50,8 @@ impl<D: Dialect> Connection<D> {
     /// Only a session shows what is on offer, so this opens one, and deletes it if the agent can.
     pub async fn catalog(&mut self) -> Result<Catalog, AgentError> {
         let session = self.begin_session().await?;
-        let catalog = Catalog { models: self.options.models(), commands: self.commands().await?.into() };
+        let catalog =
+            Catalog { models: self.options.models(), commands: self.commands().await?.into(), ..Catalog::default() };
         if let Some(method) = ["delete", "close"].into_iter().find(|method| self.can(method)) {
             let _ = self.call(&format!("session/{method}"), json!({"sessionId": session})).await;
         }

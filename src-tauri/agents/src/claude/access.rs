@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::cli::{CallError, Cli};
 use super::tools::{PLAN, QUESTION, READING};
 use super::wire::Call;
-use crate::{Access, ToolServer};
+use crate::{Access, ToolServer, environment};
 
 /// The source that the program gives for the rules that Respool passes to it.
 pub const OWN_RULES: &str = "flagSettings";
@@ -29,7 +29,7 @@ pub fn mode(access: Access) -> &'static str {
     match access {
         Access::Plan => "plan",
         Access::Ask => "default",
-        Access::Edit | Access::Full => "acceptEdits",
+        Access::Edit | Access::Reviewed | Access::Full => "acceptEdits",
     }
 }
 
@@ -94,7 +94,7 @@ pub fn deny(reason: &str) -> Value {
 
 /// Where the program keeps its settings, unless a script that wraps it says otherwise.
 pub fn settings_folder() -> Option<PathBuf> {
-    env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".claude")))
+    environment::variable("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".claude")))
 }
 
 fn is_strict(access: Access) -> bool {

@@ -10,7 +10,7 @@ use super::NAME;
 use super::wire::{Line, Response};
 use crate::process::{Exit, Family, Group, Lines};
 use crate::programs::Program;
-use crate::{AgentError, Prompt, ToolServer};
+use crate::{AgentError, Prompt, ToolServer, environment};
 
 const PROTOCOL: &str = "--print --input-format stream-json --output-format stream-json --verbose \
                         --include-partial-messages --replay-user-messages --permission-prompt-tool stdio";
@@ -48,7 +48,7 @@ impl Cli {
         settings["cleanupPeriodDays"] = json!(3650);
         let mut command = program.command(folder);
         command.args(PROTOCOL.split_whitespace()).args(arguments).args(["--settings", &settings.to_string()]);
-        command.envs(PLAN_TOOL.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()));
+        command.envs(PLAN_TOOL.into_iter().filter(|(name, _)| environment::variable(name).is_none()));
         // Inherited if Respool was started from within Claude Code, and makes the program think it is nested.
         command.env_remove("CLAUDECODE");
         Ok(Self { lines: Lines::start(NAME, family, command).await?, unread: VecDeque::new(), requests: 0 })

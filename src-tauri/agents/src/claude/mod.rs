@@ -46,7 +46,7 @@ const FACTS: Facts = Facts {
     programs: &["claude"],
     install: "install it with `npm install -g @anthropic-ai/claude-code`, then run `claude` in a terminal to sign in",
     sign_in: failure::SIGN_IN,
-    access_modes: &Access::ALL,
+    access_modes: &Access::UNREVIEWED,
     can_steer: true,
     can_import: true,
     takes_images: true,

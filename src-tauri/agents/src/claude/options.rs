@@ -1,12 +1,10 @@
 //! Changing a running Claude Code's access, model and effort, since a restart would end its background tasks.
 
-use std::env;
-
 use serde_json::{Value, json};
 
 use super::access;
 use super::cli::{CallError, Cli};
-use crate::{Access, Options};
+use crate::{Access, Options, environment};
 
 /// What the program has been set to.
 pub struct Applied {
@@ -53,7 +51,7 @@ impl Applied {
 /// The model that a new conversation would get. To the program, "default" is its maker's choice and not the user's.
 fn usual_model(settings: &Value) -> String {
     const VARIABLE: &str = "ANTHROPIC_MODEL";
-    let inherited = env::var(VARIABLE).ok();
+    let inherited = environment::text(VARIABLE);
     let choices = [settings["env"][VARIABLE].as_str(), inherited.as_deref(), settings["model"].as_str()];
     choices.into_iter().flatten().find(|model| !model.is_empty()).unwrap_or("default").into()
 }

@@ -49,6 +49,7 @@ pub async fn catalog(probe: &Probe) -> Result<Catalog, AgentError> {
     Ok(Catalog {
         models: models(each("models"), settings["applied"]["model"].as_str()),
         commands: each("commands").iter().filter_map(command).collect(),
+        ..Catalog::default()
     })
 }
 

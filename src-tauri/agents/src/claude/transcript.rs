@@ -109,7 +109,7 @@ impl Transcript {
 
     fn tool(&mut self, call: &Call, before: &Before, output: String, state: ToolState) {
         let (summary, (input, format)) = (tools::summary(call, &self.folder), tools::input(call, &self.folder, before));
-        let item = Item::Tool { name: tools::name(call), summary, input, format, output, state };
+        let item = Item::Tool { name: tools::name(call), summary, input, format, output, state, progress: Vec::new() };
         self.reporter.put(&item_id(call), item);
     }
 }

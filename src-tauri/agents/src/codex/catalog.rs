@@ -24,7 +24,7 @@ pub async fn read(server: &mut Server) -> Result<Catalog, CallError> {
                 .push(SlashCommand { name: name.into(), description: text::one_line(string(&skill["description"])) });
         }
     }
-    Ok(Catalog { models, commands })
+    Ok(Catalog { models, commands, ..Catalog::default() })
 }
 
 pub async fn skills(server: &mut Server) -> Result<Vec<Value>, CallError> {

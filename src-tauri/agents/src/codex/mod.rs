@@ -50,7 +50,7 @@ const FACTS: Facts = Facts {
     programs: &["codex"],
     install: "install it with `npm install -g @openai/codex`, then run `codex login` in a terminal",
     sign_in: SIGN_IN,
-    access_modes: &Access::ALL,
+    access_modes: &Access::UNREVIEWED,
     can_steer: true,
     can_import: true,
     takes_images: true,

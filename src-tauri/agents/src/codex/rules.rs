@@ -10,7 +10,7 @@ pub async fn warning(access: Access, codex_home: &Path, folder: &Path) -> Option
     let despite = match access {
         Access::Plan => "even in plan mode",
         Access::Ask => "without asking",
-        Access::Edit | Access::Full => return None,
+        Access::Edit | Access::Reviewed | Access::Full => return None,
     };
     let places = [codex_home.join("rules"), folder.join(".codex/rules")];
     let file = process::blocking(move || Ok(places.iter().find_map(|place| allowing_file(place)))).await.ok()??;

@@ -45,7 +45,7 @@ impl Defaults {
     }
 
     /// Everything is named every time, because Codex keeps what the last turn chose.
-    pub fn for_turn(&self, conversation: &str, Options { access, model, effort }: &Options) -> Value {
+    pub fn for_turn(&self, conversation: &str, Options { access, model, effort, .. }: &Options) -> Value {
         let planning = *access == Access::Plan;
         let effort = effort
             .as_deref()
@@ -55,7 +55,7 @@ impl Defaults {
             Access::Plan => ("never", json!({"type": "readOnly"})),
             // In a sandbox, a command that was allowed could fail and be asked about again.
             Access::Ask => ("untrusted", json!({"type": "dangerFullAccess"})),
-            Access::Edit => ("on-request", self.workspace()),
+            Access::Edit | Access::Reviewed => ("on-request", self.workspace()),
             Access::Full => ("never", json!({"type": "dangerFullAccess"})),
         };
         json!({

@@ -40,7 +40,11 @@ impl Back {
         let access = lesser.or(modes.iter().copied().min()).unwrap_or(Access::Plan);
         let fork = NewThread {
             title: Some(format!("{} (fork)", original.title.trim_end_matches(" (fork)"))),
-            options: if same_agent { original.options.clone() } else { Options { access, ..Options::default() } },
+            options: if same_agent {
+                original.options.clone()
+            } else {
+                Options { access, attended: original.options.attended, ..Options::default() }
+            },
             worktree: with_files,
             ..NewThread::new(original.folder.clone(), agent)
         };

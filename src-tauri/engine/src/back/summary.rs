@@ -109,7 +109,7 @@ impl Back {
         match outcome {
             Outcome::Completed => reply.ok_or_else(|| failed("the agent gave no reply; try again")),
             Outcome::Stopped => Err(failed("it was stopped")),
-            Outcome::Failed(why) => Err(failed(&why)),
+            Outcome::Failed(why) | Outcome::Limited(why) => Err(failed(&why)),
         }
     }
 }

@@ -17,6 +17,7 @@ pub mod slates;
 pub mod threads;
 pub mod tree;
 pub mod turns;
+pub mod usage;
 
 use std::cell::RefCell;
 use std::fs;
@@ -35,6 +36,7 @@ use crate::model::{ApiError, ErrorCode, Event, Events, Notification, OpenError, 
 const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0001_threads_and_ledger.sql"),
     include_str!("../../migrations/0002_saved_states_and_the_clock.sql"),
+    include_str!("../../migrations/0003_usage_and_limits.sql"),
 ];
 
 /// Space that is held back, and given up when the disk is full, so that turns can still be saved.

@@ -132,7 +132,13 @@ impl ThreadRow {
             title,
             folder: row.get("folder")?,
             agent: word(row, "agent")?,
-            options: Options { access: word(row, "access")?, model: row.get("model")?, effort: row.get("effort")? },
+            options: Options {
+                access: word(row, "access")?,
+                model: row.get("model")?,
+                effort: row.get("effort")?,
+                attended: row.get("attended")?,
+                before_plan: row.get::<_, Option<_>>("access_before_plan")?.map(|Word(access)| access),
+            },
             parent_id: row.get("parent_id")?,
             starting_turn: row.get("starting_turn_id")?,
             tie: word(row, "tie")?,
@@ -197,18 +203,33 @@ pub fn named(db: &Connection, id: Option<ThreadId>) -> Sql<Option<NamedThread>> 
 
 pub fn insert(db: &Connection, id: &ThreadId, thread: &NewThread) -> Sql<()> {
     let NewThread {
-        title, folder, agent, options: Options { access, model, effort }, parent_id, starting_turn, ..
+        title,
+        folder,
+        agent,
+        options: Options { access, model, effort, attended, .. },
+        parent_id,
+        starting_turn,
+        ..
     } = thread;
     let sql = "
-        INSERT INTO threads (id, title, folder, agent, access, model, effort, parent_id, starting_turn_id, created_at, used_at)
-        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10)";
-    db.run(sql, (id, title, folder, Word(agent), Word(access), model, effort, parent_id, starting_turn, now()))
-        .map(drop)
+        INSERT INTO threads (id, title, folder, agent, access, model, effort, parent_id, starting_turn_id, attended,
+                             created_at, used_at)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?11)";
+    db.run(
+        sql,
+        (id, title, folder, Word(agent), Word(access), model, effort, parent_id, starting_turn, attended, now()),
+    )
+    .map(drop)
 }
 
-pub fn set_options(db: &Connection, id: &ThreadId, Options { access, model, effort }: &Options) -> Sql<()> {
-    db.run("UPDATE threads SET access = ?, model = ?, effort = ? WHERE id = ?", (Word(access), model, effort, id))
-        .map(drop)
+pub fn set_options(db: &Connection, id: &ThreadId, options: &Options) -> Sql<()> {
+    let Options { access, model, effort, attended, before_plan } = options;
+    let sql = "UPDATE threads SET access = ?, model = ?, effort = ?, attended = ?, access_before_plan = ? WHERE id = ?";
+    db.run(sql, (Word(access), model, effort, attended, before_plan.map(Word), id)).map(drop)
+}
+
+pub fn set_attended(db: &Connection, id: &ThreadId, attended: bool) -> Sql<()> {
+    db.run("UPDATE threads SET attended = ? WHERE id = ?", (attended, id)).map(drop)
 }
 
 pub fn rename(db: &Connection, id: &ThreadId, title: &str) -> Sql<()> {

@@ -38,6 +38,7 @@ pub struct Moment {
 pub struct Ending<'a> {
     pub status: TurnStatus,
     pub error: Option<&'a str>,
+    pub on_limit: bool,
     pub checkpoint_problem: Option<&'a str>,
     pub skipped: &'a [SkippedPath],
 }
@@ -112,6 +113,8 @@ fn read_turn(db: &Connection, row: &Row) -> Sql<Turn> {
         items,
         status: word(row, "status")?,
         error: row.get("error")?,
+        failed_on_limit: row.get("failed_on_limit")?,
+        usage: json(row, "usage")?,
         has_checkpoint: checkpoint(row, "after")?.is_some(),
         files: history::read_files(row)?,
         covered: json(row, "covered")?,
@@ -181,7 +184,11 @@ pub fn insert_summary(
     let sql =
         "UPDATE turns SET covered = ?1, anchor = iif(?2, NULL, anchor), context = iif(?2, NULL, context) WHERE id = ?3";
     db.run(sql, (Json(covered), covered.part == Part::UpToHere, id))?;
-    finish(db, id, &Ending { status: TurnStatus::Completed, error: None, checkpoint_problem: None, skipped: &[] })
+    finish(
+        db,
+        id,
+        &Ending { status: TurnStatus::Completed, error: None, on_limit: false, checkpoint_problem: None, skipped: &[] },
+    )
 }
 
 pub fn save_items(db: &Connection, turn: &TurnId, items: &[TurnItem], waiting: bool) -> Sql<()> {
@@ -215,8 +222,19 @@ pub fn set_checkpoint_problem(db: &Connection, turn: &TurnId, problem: &str) -> 
 pub fn finish(db: &Connection, turn: &TurnId, ending: &Ending) -> Sql<()> {
     let sql =
         "UPDATE turns SET status = ?, error = ?, checkpoint_problem = coalesce(?, checkpoint_problem), skipped = ?,
-                   ended_at = ?, slate_id = (SELECT slate_id FROM threads WHERE id = thread_id)
+                   failed_on_limit = ?, ended_at = ?, slate_id = (SELECT slate_id FROM threads WHERE id = thread_id)
                WHERE id = ?";
-    db.run(sql, (Word(ending.status), ending.error, ending.checkpoint_problem, Json(ending.skipped), now(), turn))
-        .map(drop)
+    db.run(
+        sql,
+        (
+            Word(ending.status),
+            ending.error,
+            ending.checkpoint_problem,
+            Json(ending.skipped),
+            ending.on_limit,
+            now(),
+            turn,
+        ),
+    )
+    .map(drop)
 }

@@ -1,7 +1,7 @@
 //! Agents on the wire.
 
 pub use respool_agents::Catalog;
-use respool_agents::{Access, AgentKind, PastSession};
+use respool_agents::{Access, AgentKind, PastSession, PlanLimit};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -37,6 +37,22 @@ pub struct AgentHealth {
     pub signed_in: Option<bool>,
     /// What is wrong, and the way out.
     pub problem: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct AgentLimits {
+    /// As the agents last gave them, in a turn. One that has been reset since is left out.
+    pub limits: Vec<AgentLimit>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct AgentLimit {
+    pub agent: AgentKind,
+    #[serde(flatten)]
+    pub limit: PlanLimit,
+    /// Milliseconds since 1970.
+    pub heard_at: i64,
 }
 
 #[derive(Debug, Deserialize, TS)]

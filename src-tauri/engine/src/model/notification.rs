@@ -34,6 +34,9 @@ pub enum Notification {
     /// Something in the folder has changed, at most once a second. A hint: not every folder or change can be watched.
     #[serde(rename = "folder/changed")]
     FolderChanged { folder: String },
+    /// `agent/limits` may answer differently.
+    #[serde(rename = "agent/limitsChanged")]
+    LimitsChanged {},
     /// Pruning has run, so `storage/read` may answer differently.
     #[serde(rename = "storage/changed")]
     StorageChanged {},

@@ -1,6 +1,6 @@
 //! Threads on the wire.
 
-use respool_agents::{Access, AgentKind, ContextUse, Todo};
+use respool_agents::{Access, AgentKind, ContextUse, Todo, Usage};
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
@@ -19,6 +19,8 @@ pub struct Thread {
     pub model: Option<String>,
     pub effort: Option<String>,
     pub outlook: Outlook,
+    /// Of all its turns, cut ones too.
+    pub usage: Option<Usage>,
     /// Oldest first.
     pub turns: Vec<Turn>,
     pub has_older_turns: bool,

@@ -1,6 +1,6 @@
 //! Turns on the wire.
 
-use respool_agents::Item;
+use respool_agents::{Item, Usage};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
@@ -27,6 +27,10 @@ pub struct Turn {
     pub status: TurnStatus,
     /// Why the turn failed or was interrupted, and the way out.
     pub error: Option<String>,
+    /// Whether it failed on a limit of the user's plan, credit or rate, so that another agent could go on.
+    pub failed_on_limit: bool,
+    /// Null if the agent gave none, and for a turn that ran in a terminal or in the thread that this was forked from.
+    pub usage: Option<Usage>,
     /// Whether the files can go back to the end of this turn.
     pub has_checkpoint: bool,
     #[serde(flatten)]
@@ -143,6 +147,9 @@ pub struct TurnStartParams {
     pub text: String,
     /// At most 20.
     pub images: Option<Vec<NewImage>>,
+    /// True says that a user is there to answer. The `full` mode then asks about what the agent guards even in its own
+    /// freest mode, and otherwise denies that. It holds for the thread, and those it starts, until the next prompt.
+    pub attended: Option<bool>,
 }
 
 #[derive(Debug, Deserialize, TS)]

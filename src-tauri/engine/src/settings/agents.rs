@@ -71,6 +71,10 @@ impl AgentSettings {
         }
     }
 
+    pub fn limits(&self, _: Empty) -> Result<AgentLimits> {
+        Ok(AgentLimits { limits: self.db.read(db::usage::limits)? })
+    }
+
     fn describe(&self, agent: AgentKind, cancel: &Cancel) -> AgentInfo {
         let (facts, found) = (agent.facts(), self.agents.wait(cancel, agent.locate(&self.agents.programs)));
         AgentInfo {

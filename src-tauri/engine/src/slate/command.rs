@@ -94,7 +94,7 @@ impl Slates {
             Outcome::Completed => None,
             Outcome::Stopped if timed_out => Some(format!("the command was stopped at its limit of {seconds} s")),
             Outcome::Stopped => Some(STOPPED.into()),
-            Outcome::Failed(why) => Some(why),
+            Outcome::Failed(why) | Outcome::Limited(why) => Some(why),
         });
 
         // What a stopped command did must be saved too.

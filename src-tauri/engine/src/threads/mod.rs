@@ -39,7 +39,10 @@ impl Threads {
         let ThreadCreateParams { folder, agent, title, parent_id, access, model, effort, worktree } = params;
         let thread = NewThread {
             title: title.as_deref().map(check_title).transpose()?.map(String::from),
-            options: check_options(agent, Options { access: access.unwrap_or_default(), model, effort })?,
+            options: check_options(
+                agent,
+                Options { access: access.unwrap_or_default(), model, effort, ..Options::default() },
+            )?,
             parent_id,
             worktree: worktree == Some(true),
             ..NewThread::new(folder, agent)
@@ -118,12 +121,13 @@ impl Threads {
             if let (Some(missing), []) = (&last, &turns[..]) {
                 return Err(db::turns::unknown(missing));
             }
-            let Options { access, model, effort } = thread.options.clone();
+            let Options { access, model, effort, .. } = thread.options.clone();
             Ok(Thread {
                 access,
                 model,
                 effort,
                 outlook: db::turns::outlook(db, thread.tip.as_ref())?,
+                usage: db::usage::of_thread(db, &thread.id)?,
                 has_older_turns: turns.first().is_some_and(|oldest| oldest.number > 1),
                 turns,
                 cuts: db::rewinds::cuts(db, &thread.id)?,
@@ -164,6 +168,8 @@ impl Threads {
                 access: params.access.unwrap_or(options.access),
                 model: params.model.clone().unwrap_or(options.model),
                 effort: params.effort.clone().unwrap_or(options.effort),
+                attended: options.attended,
+                before_plan: options.before_plan.filter(|_| params.access.is_none()),
             };
             Ok(db::threads::set_options(tx, &id, &check_options(agent, options)?)?)
         })

@@ -26,8 +26,8 @@ pub struct Start {
     /// A few words. Absent: the start of the prompt.
     title: Option<String>,
     /// At most yours, which it is if absent. `plan` changes nothing, `ask` asks the user before edits and commands,
-    /// `edit` only before commands, and `full` never.
-    #[schemars(with = "Option<String>", extend("enum" = ["plan", "ask", "edit", "full"]))]
+    /// `edit` only before commands, `reviewed` has a model decide on those, and `full` never asks.
+    #[schemars(with = "Option<String>", extend("enum" = ["plan", "ask", "edit", "reviewed", "full"]))]
     access: Option<Access>,
     /// True runs it in a new git worktree on a branch of its own, made from HEAD without uncommitted changes.
     /// Otherwise it shares your folder, so keep it off the files that you or others edit.
@@ -65,7 +65,7 @@ impl Tool for Start {
             title,
             folder: parent.folder.clone(),
             agent,
-            options: Options { access, ..own },
+            options: Options { access, attended: parent.options.attended, ..own },
             parent_id: Some(parent.id.clone()),
             starting_turn: parent.tip.clone(),
             worktree: self.worktree,

@@ -40,8 +40,9 @@ impl Turns {
         let (status, error) = match outcome {
             Outcome::Completed => (TurnStatus::Completed, None),
             Outcome::Stopped => (TurnStatus::Stopped, None),
-            Outcome::Failed(why) => (TurnStatus::Failed, Some(why.as_str())),
+            Outcome::Failed(why) | Outcome::Limited(why) => (TurnStatus::Failed, Some(why.as_str())),
         };
+        progress.failed_on_limit = matches!(outcome, Outcome::Limited(_));
         progress.transcript.close();
         // The reply need not wait for the checkpoint, which takes a while in a large folder.
         self.show_unsaved(&progress);
@@ -237,8 +238,13 @@ fn save_end(tx: &Tx, progress: &Progress, end: &End) -> Result<Option<ThreadId>>
     let (after, problem) = (end.after.as_ref().ok(), end.after.as_ref().err().map(ToString::to_string));
     let skipped: Vec<_> =
         after.iter().flat_map(|after| &after.skipped).take(MOST_SKIPPED).map(SkippedPath::from).collect();
-    let ending =
-        Ending { status: end.status, error: end.error, checkpoint_problem: problem.as_deref(), skipped: &skipped };
+    let ending = Ending {
+        status: end.status,
+        error: end.error,
+        on_limit: progress.failed_on_limit,
+        checkpoint_problem: problem.as_deref(),
+        skipped: &skipped,
+    };
     db::turns::finish(tx, id, &ending)?;
     // With no tool call, as in Shell, the whole turn is one step.
     let call = title_from(&progress.writers.last_stretch().call)

@@ -5,6 +5,7 @@ mod backups;
 mod briefing;
 mod finish;
 mod jobs;
+mod limits;
 mod progress;
 mod queue;
 mod report;
@@ -126,13 +127,13 @@ impl Turns {
 
     pub fn start(
         self: &Arc<Self>,
-        TurnStartParams { thread_id, text, images }: TurnStartParams,
+        TurnStartParams { thread_id, text, images, attended }: TurnStartParams,
     ) -> Result<TurnStarted> {
         let images = images::decode(self.db.thread(&thread_id)?.agent, &images.unwrap_or_default())?;
         check_not_empty(&text, images.len())?;
-        Ok(TurnStarted {
-            turn_id: self.send(&thread_id, &NewPrompt { images, ..NewPrompt::new(text, Starter::User) })?,
-        })
+        let prompt = NewPrompt { images, ..NewPrompt::new(text, Starter::User) };
+        self.db.write_unsynced(|tx| Ok(db::threads::set_attended(tx, &thread_id, attended == Some(true))?))?;
+        Ok(TurnStarted { turn_id: self.send(&thread_id, &prompt)? })
     }
 
     /// With no turn to stop, ends the thread's jobs, and what earlier turns left running.

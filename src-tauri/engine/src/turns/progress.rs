@@ -2,19 +2,26 @@
 
 use std::collections::HashMap;
 
-use respool_agents::{Anchor, Answer, ContextUse, Control, Event, Format, Item, ItemId, Position, Prompt, Todo};
-use rusqlite::Connection;
+use respool_agents::{
+    Access, Anchor, Answer, ContextUse, Control, Event, Format, Item, ItemId, Options, PlanLimit, Position, Prompt,
+    Todo, Usage,
+};
 use tokio::sync::oneshot;
 
 use super::transcript::Transcript;
 use super::writers::Writers;
-use super::{Command, RunningTurn};
-use crate::db;
-use crate::model::{QueuedPrompt, RequestId, Result};
+use super::{Command, RunningTurn, limits};
+use crate::db::{self, Tx};
+use crate::model::{AgentLimit, Notification, QueuedPrompt, RequestId, Result, now};
 
 pub(super) struct Progress<'a> {
     pub turn: &'a RunningTurn,
     pub reached_agent: bool,
+    pub failed_on_limit: bool,
+    /// What the agent runs with now.
+    options: Options,
+    /// The limits as the user was last told of them.
+    pub limits: Vec<AgentLimit>,
     pub transcript: Transcript,
     pub unsaved: Unsaved,
     pub writers: Writers,
@@ -36,7 +43,28 @@ pub(super) struct Unsaved {
     pub todos: Option<Vec<Todo>>,
     pub context: Option<ContextUse>,
     pub steered: Vec<QueuedPrompt>,
-    pub plan_approved: bool,
+    pub usage: Option<Usage>,
+    pub limits: Vec<PlanLimit>,
+    pub switches: Vec<Switch>,
+}
+
+/// A change to the thread's options that comes from within a turn.
+pub(super) enum Switch {
+    PlanApproved,
+    Access { from: Access, to: Access },
+    Model { from: Option<String>, to: String },
+}
+
+impl Switch {
+    /// What the user has picked for the next turn meanwhile stands.
+    fn apply(&self, options: &mut Options) {
+        match self {
+            Self::PlanApproved => options.approve_plan(),
+            Self::Access { from, to } if options.access == *from => options.follow(*to),
+            Self::Model { from, to } if options.model == *from => options.model = Some(to.clone()),
+            Self::Access { .. } | Self::Model { .. } => {}
+        }
+    }
 }
 
 impl<'a> Progress<'a> {
@@ -44,6 +72,9 @@ impl<'a> Progress<'a> {
         Self {
             turn,
             reached_agent: false,
+            failed_on_limit: false,
+            options: turn.thread.options.clone(),
+            limits: Vec::new(),
             transcript,
             unsaved: Unsaved::default(),
             writers: Writers::new(turn.thread.agent),
@@ -55,8 +86,8 @@ impl<'a> Progress<'a> {
         }
     }
 
-    pub fn save(&self, db: &Connection) -> Result<()> {
-        let (RunningTurn { thread, id, .. }, Unsaved { reached, todos, context, steered, plan_approved }) =
+    pub fn save(&self, db: &Tx) -> Result<()> {
+        let (RunningTurn { thread, id, .. }, Unsaved { reached, todos, context, steered, usage, limits, switches }) =
             (self.turn, &self.unsaved);
         db::turns::save_items(db, id, &self.transcript.unsaved(), !self.transcript.pending_requests().is_empty())?;
         if let Some((position, anchor)) = reached {
@@ -66,9 +97,14 @@ impl<'a> Progress<'a> {
         if todos.is_some() || context.is_some() {
             db::turns::set_outlook(db, id, todos.as_deref(), *context)?;
         }
-        if *plan_approved {
+        usage.iter().try_for_each(|usage| db::usage::set_of_turn(db, id, usage))?;
+        if !limits.is_empty() {
+            limits.iter().try_for_each(|limit| db::usage::set_limit(db, thread.agent, limit))?;
+            db.send(Notification::LimitsChanged {});
+        }
+        if !switches.is_empty() {
             let mut options = db::threads::get(db, &thread.id)?.options;
-            options.access = options.access.once_a_plan_is_approved();
+            switches.iter().for_each(|switch| switch.apply(&mut options));
             db::threads::set_options(db, &thread.id, &options)?;
         }
         Ok(steered.iter().try_for_each(|prompt| db::queue::remove(db, prompt))?)
@@ -85,6 +121,18 @@ impl<'a> Progress<'a> {
             Event::Text(id, more) => self.transcript.append(&id, &more),
             Event::Todos(todos) => self.unsaved.todos = Some(todos),
             Event::Context(context) => self.unsaved.context = Some(context),
+            Event::Usage(usage) => self.unsaved.usage = Some(usage),
+            Event::Limit(limit) => self.hear_limit(limit),
+            Event::Model(to) => {
+                let from = self.options.model.replace(to.clone());
+                self.unsaved.switches.push(Switch::Model { from, to });
+            }
+            Event::Access(to) => {
+                let from = self.options.access;
+                self.options.follow(to);
+                self.unsaved.switches.push(Switch::Access { from, to });
+            }
+            Event::Progress(id, line) => self.transcript.add_progress(&id, line),
             Event::Steered(id) => {
                 if let Some(prompt) = self.steering.remove(&id) {
                     let images = prompt.images.iter().map(ToString::to_string).collect();
@@ -100,13 +148,27 @@ impl<'a> Progress<'a> {
         Vec::new()
     }
 
+    fn hear_limit(&mut self, limit: PlanLimit) {
+        let agent = self.turn.thread.agent;
+        if let Some(text) = limits::warning(agent, &limit, &self.limits) {
+            self.transcript.put(ItemId(format!("respool: {} limit", limit.name)), Item::Notice { text });
+        }
+        self.limits.retain(|known| known.agent != agent || known.limit.name != limit.name);
+        self.limits.push(AgentLimit { agent, limit: limit.clone(), heard_at: now() });
+        self.unsaved.limits.push(limit);
+    }
+
     pub fn control_for(&mut self, command: Command) -> Option<Control> {
         match command {
             Command::Stop => Some(Control::Stop),
             Command::Answer { request, answer } => {
                 let (request, item) = self.transcript.answer(&request, &answer)?;
-                self.unsaved.plan_approved |= matches!(item, Item::Approval { format: Format::Plan, .. })
-                    && matches!(answer, Answer::Allow | Answer::AllowAlways);
+                if matches!(item, Item::Approval { format: Format::Plan, .. })
+                    && matches!(answer, Answer::Allow | Answer::AllowAlways)
+                {
+                    self.options.approve_plan();
+                    self.unsaved.switches.push(Switch::PlanApproved);
+                }
                 if let Some(asker) = self.asked.remove(&request) {
                     return asker.send(answer).ok().and(None);
                 }

@@ -141,6 +141,8 @@ impl Turns {
         let ((events_in, mut events), (controls, controls_out)) = (unbounded_channel(), unbounded_channel());
         let (agent, runtime) = (self.agents.of(&progress.turn.thread), &self.agents.runtime);
         progress.reached_agent = true;
+        // At worst a warning is given again.
+        progress.limits = self.db.read(db::usage::limits).unwrap_or_default();
         let mut working = runtime.spawn(async move { agent.run_turn(input, events_in, controls_out).await });
         if let Err(error) = self.db.write(|tx| Ok(db::threads::mark_used(tx, &progress.turn.thread.id)?)) {
             tracing::error!("a power cut before this turn ends could lose its prompt: {error}");
@@ -212,7 +214,7 @@ impl Turns {
         if !items.is_empty() {
             self.events.send(Notification::TurnUpdated { thread_id: thread_id.clone(), turn_id, items });
         }
-        if pending.is_empty() != was_pending.is_empty() || saved.plan_approved || !saved.steered.is_empty() {
+        if pending.is_empty() != was_pending.is_empty() || !saved.switches.is_empty() || !saved.steered.is_empty() {
             self.events.send(Notification::ThreadChanged { thread_id: thread_id.clone() });
         }
         for request_id in opened {

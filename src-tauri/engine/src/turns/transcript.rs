@@ -26,13 +26,19 @@ impl Transcript {
             self.items.push(TurnItem { index: position as u32, revision: 0, request_id, content });
             self.unsaved.insert(position);
         } else {
-            *self.change(position) = content;
+            self.change(position).replace(content);
         }
     }
 
     pub fn append(&mut self, id: &ItemId, more: &str) {
         if let Some(&position) = self.positions.get(id) {
             self.change(position).append(more);
+        }
+    }
+
+    pub fn add_progress(&mut self, id: &ItemId, line: String) {
+        if let Some(&position) = self.positions.get(id) {
+            self.change(position).add_progress(line);
         }
     }
 

@@ -30,5 +30,6 @@ export const ACCESS: Record<Access, { label: string; description: string }> = {
   plan: { label: "Plan", description: "Reads, and changes nothing." },
   ask: { label: "Ask first", description: "Asks before edits and commands." },
   edit: { label: "Edit freely", description: "May ask before commands." },
+  reviewed: { label: "Reviewed", description: "The agent’s own reviewer decides for you." },
   full: { label: "Full access", description: "Never asks, whatever it does." },
 };

@@ -57,7 +57,7 @@ pub async fn catalog(probe: &Probe) -> Result<Catalog, AgentError> {
             description: "Summarize the conversation to free context".into(),
         });
     }
-    Ok(Catalog { models, commands })
+    Ok(Catalog { models, commands, ..Catalog::default() })
 }
 
 /// The home folder does not count, since its settings are the user's own.

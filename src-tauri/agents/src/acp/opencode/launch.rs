@@ -1,7 +1,6 @@
 //! Starting OpenCode, with its HTTP API on loopback behind a password.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
 
@@ -17,6 +16,7 @@ use super::ordered::{Object, Ordered};
 use crate::AgentError;
 use crate::acp::connection::Connection;
 use crate::adapter::Probe;
+use crate::environment;
 use crate::process::Scope;
 
 const CONFIG_VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
@@ -70,7 +70,7 @@ pub async fn start(
         command.env("OPENCODE_SERVER_USERNAME", USER).env("OPENCODE_SERVER_PASSWORD", &password);
         command.env("OPENCODE_DISABLE_AUTOUPDATE", "1");
         // Its ACP side calls its HTTP side, and would send the password through the user's proxy.
-        let direct = ["no_proxy", "NO_PROXY"].into_iter().filter_map(|name| env::var(name).ok());
+        let direct = ["no_proxy", "NO_PROXY"].into_iter().filter_map(environment::text);
         let direct = direct.chain(["127.0.0.1".into()]).collect::<Vec<_>>().join(",");
         command.env("no_proxy", &direct).env("NO_PROXY", &direct);
         configure(&mut command);
@@ -91,7 +91,7 @@ pub async fn start(
 fn config(guard: &Object) -> Result<String, AgentError> {
     let unreadable =
         |error| AgentError(format!("{CONFIG_VARIABLE} is not plain JSON ({error}); correct it, then restart Respool"));
-    let own = env::var(CONFIG_VARIABLE).ok().filter(|own| !own.trim().is_empty());
+    let own = environment::text(CONFIG_VARIABLE).filter(|own| !own.trim().is_empty());
     let mut config: Object = serde_json::from_str(own.as_deref().unwrap_or("{}")).map_err(unreadable)?;
     // Respool's checkpoints do the job of its snapshots.
     config.merge(Object::default().with("snapshot", Ordered::Other(false.into())).with("agent", guard.clone()));

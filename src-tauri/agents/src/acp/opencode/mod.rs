@@ -56,7 +56,7 @@ impl Dialect for OpenCode {
         programs: &["opencode"],
         install: "install it with `npm install -g opencode-ai`, then run `opencode auth login` in a terminal",
         sign_in: "run `opencode auth login` in a terminal",
-        access_modes: &Access::ALL,
+        access_modes: &Access::UNREVIEWED,
         can_steer: true,
         can_import: true,
         takes_images: true,

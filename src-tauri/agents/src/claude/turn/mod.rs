@@ -189,7 +189,9 @@ impl Turn {
         let rules_change = approves_plan || grant.is_some();
         grant.into_iter().for_each(|grant| self.session.grants.lock().add(grant));
         if approves_plan {
-            self.session.applied.access = self.session.applied.access.once_a_plan_is_approved();
+            let mut options = crate::Options { access: self.session.applied.access, ..Default::default() };
+            options.approve_plan();
+            self.session.applied.access = options.access;
         }
         let access = self.session.applied.access;
         if rules_change

@@ -77,7 +77,7 @@ impl Turn<'_> {
                 self.session.server.peer.respond(&request.id, request.result(&answer));
             }
             (OpenRequest::Plan, Answer::Allow | Answer::AllowAlways) => {
-                self.options.access = self.options.access.once_a_plan_is_approved();
+                self.options.approve_plan();
                 self.tell(GO_AHEAD);
             }
             (OpenRequest::Aside(asked), Answer::Chosen(chosen)) => {
