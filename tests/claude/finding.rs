@@ -76,3 +76,13 @@ fn the_folder_of_the_native_installer_is_searched_last() {
     install(&mut rig, ".local/bin");
     assert_eq!(problem(&mut rig), Value::Null);
 }
+
+#[test]
+fn the_deny_rules_in_a_settings_folder_that_the_shell_names_hold() {
+    let mut rig = rig();
+    rig.write_in_home(".bashrc", "export CLAUDE_CONFIG_DIR=~/work");
+    rig.write_in_home("work/settings.json", r#"{"permissions": {"deny": ["Bash(touch denied)"]}}"#);
+    let thread = rig.agent_thread("full");
+    rig.turn(&thread, "one\nRUN touch denied\nRUN touch allowed");
+    assert_eq!(rig.sh("ls"), "allowed");
+}

@@ -7,6 +7,7 @@ mod authorship;
 mod bad_endings;
 mod composing;
 mod cutting;
+mod environment;
 mod forks;
 mod moving;
 mod smoke;

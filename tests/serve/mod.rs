@@ -11,6 +11,7 @@ mod composing;
 mod costs;
 mod crashes;
 mod diffs;
+mod environment;
 mod fidelity;
 mod forks;
 mod full_disk;

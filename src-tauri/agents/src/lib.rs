@@ -11,7 +11,7 @@ mod alone;
 mod briefing;
 mod claude;
 mod codex;
-mod environment;
+pub mod environment;
 mod error;
 mod item;
 mod json;

@@ -78,7 +78,7 @@ mod platform {
     }
 
     pub fn terminal(folder: &Path) -> io::Result<()> {
-        let mut terminals = std::env::var_os("TERMINAL").into_iter().chain(TERMINALS.map(Into::into));
+        let mut terminals = respool_engine::user_variable("TERMINAL").into_iter().chain(TERMINALS.map(Into::into));
         terminals
             .find_map(|terminal| start(terminal, &[], folder).ok())
             .ok_or_else(|| io::Error::other("none was found"))

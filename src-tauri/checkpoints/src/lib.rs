@@ -28,6 +28,7 @@ mod restore;
 mod store;
 mod sys;
 mod tree;
+mod variables;
 mod walk;
 mod watch;
 
@@ -48,6 +49,7 @@ pub use replay::{Pick, Replay, Replayed};
 pub use restore::{Restore, Returning};
 pub use store::{Files, Store};
 pub use sys::{check_folder, free_bytes};
+pub use variables::add_variables;
 
 /// What differs between systems, for callers that touch files or run git themselves.
 pub mod os {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use respool_agents::Programs;
+use respool_agents::{Programs, environment};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use tokio::runtime::Handle;
@@ -67,6 +67,7 @@ impl Engine {
     ) -> Result<Arc<Self>, OpenError> {
         let data = DataDirectory::lock(db::data_directory()?)?;
         let owners = Arc::new(Owners::new(data.path.clone(), runtime.clone())?);
+        runtime.spawn(owners.quitting.clone().run_until_cancelled_owned(environment::read()));
         let (handlers, tools) = owners.features();
         let (order, schedule) = (Arc::new(Order::new(runtime, owners.quitting.clone())), Arc::new(Schedule::default()));
 

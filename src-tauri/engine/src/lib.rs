@@ -27,4 +27,5 @@ mod worktrees;
 pub use db::data_directory;
 pub use engine::Engine;
 pub use model::{OpenError, folder_text};
+pub use respool_agents::environment::variable as user_variable;
 pub use tools::bridge as bridge_tools;

@@ -15,6 +15,7 @@ import { useThread } from "../parts/threads/useThread";
 import { Queue } from "../queue/Queue";
 import { SubThreads } from "../queue/SubThreads";
 import { BRING_IN, showBringIn } from "../rewind/BringInDialog";
+import { EnvironmentNotice } from "../settings/Environment";
 import { SlatePanel } from "../slate/SlatePanel";
 import { useSlate } from "../slate/useSlate";
 import { TimeMachineButton } from "../time-machine/TimeMachineButton";
@@ -76,6 +77,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
                 ) : (
                   <CheckpointNotice folder={summary.folder} latestTurn={thread?.turns.at(-1)} />
                 )}
+                <EnvironmentNotice />
                 {thread && <SampleHint thread={thread} />}
                 {thread && <AgentPlan todos={thread.outlook.todos} />}
                 <SubThreads thread={summary} />

@@ -8,6 +8,8 @@ import { useHandler } from "../parts/actions/registry";
 import { AGENTS } from "../parts/agents/kinds";
 import { useAgent } from "../parts/agents/store";
 import { Button } from "../parts/components/Button";
+import { Callout } from "../parts/components/Callout";
+import { WithCode } from "../parts/components/WithCode";
 import { removeImages, returnToDraft, setDraft, useDraft, useHasClearedDraft } from "../parts/drafts/store";
 import { Attachments } from "../parts/images/Attachments";
 import { toNewImage } from "../parts/images/attachment";
@@ -17,6 +19,7 @@ import { Refusal } from "../parts/refusals/Refusal";
 import { steer } from "../queue/steering";
 import { stopThread } from "../queue/stop";
 import { WaitingRewind } from "../time-machine/rewindCommand";
+import { UsageLine } from "../usage/UsageLine";
 import { AttachButton } from "./AttachButton";
 import styles from "./Composer.module.css";
 import { findCommand, ownCommands } from "./commands";
@@ -45,6 +48,7 @@ export function Composer({ summary, thread, onSend }: Props) {
   const attaching = useAttaching(threadId, Boolean(info?.takesImages), report);
 
   const options = thread && !runsScripts ? optionsOf(thread, info, catalog.result) : [];
+  const unsettled = options.find(({ problem }) => problem);
   const commands = ownCommands({ thread: summary, options, openPicker: setOpenPicker });
   const canSteer = working && info?.canSteer;
   const canRecall = useHasClearedDraft(threadId);
@@ -56,6 +60,7 @@ export function Composer({ summary, thread, onSend }: Props) {
   async function send(prompt: string, steered: boolean) {
     if (!prompt.trim() && images.length === 0) return;
     const command = findCommand(prompt, commands);
+    if (unsettled && !command) return setOpenPicker(unsettled.name);
     const sent = command ? [] : images;
     // Cleared at once, so that the next prompt can be typed while this one is on its way.
     setDraft(threadId, "");
@@ -67,7 +72,7 @@ export function Composer({ summary, thread, onSend }: Props) {
       if (command) return void (await command());
       onSend();
       const attached = sent.length > 0 ? sent.map(toNewImage) : undefined;
-      ({ turnId } = await call("turn/start", { threadId, text: prompt, images: attached }));
+      ({ turnId } = await call("turn/start", { threadId, text: prompt, images: attached, attended: true }));
     } catch (thrown) {
       returnToDraft(threadId, prompt, sent);
       return report(thrown);
@@ -81,6 +86,18 @@ export function Composer({ summary, thread, onSend }: Props) {
   return (
     <>
       <WaitingRewind thread={summary} />
+      {unsettled?.problem && (
+        <Callout
+          tone="warning"
+          actions={
+            <Button small onClick={() => setOpenPicker(unsettled.name)}>
+              {unsettled.name === "model" ? "Choose a model" : "Choose another mode"}
+            </Button>
+          }
+        >
+          <WithCode text={unsettled.problem} />
+        </Callout>
+      )}
       {error && <Refusal error={error} />}
       <div className={styles.composer} data-dragging={attaching.dragging}>
         <Attachments images={images} onRemove={(image) => removeImages(threadId, [image])} />
@@ -126,6 +143,7 @@ export function Composer({ summary, thread, onSend }: Props) {
             </Button>
           </div>
         </div>
+        {thread && <UsageLine thread={thread} />}
         {!text && canRecall && <p className={`${styles.keys} one-line`}>↑ recalls the draft that you cleared</p>}
         {text && (
           <p className={`${styles.keys} one-line`}>

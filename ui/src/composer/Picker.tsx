@@ -2,6 +2,7 @@ import * as Menu from "@radix-ui/react-dropdown-menu";
 import { Check, ChevronDown, RefreshCw } from "lucide-react";
 import type { Reading } from "../api/useCall";
 import { Waiting } from "../parts/components/Spinner";
+import { WithCode } from "../parts/components/WithCode";
 import { focusComposer } from "../parts/lib/focus";
 import menu from "../parts/overlays/Menu.module.css";
 import { menuLayer } from "../parts/overlays/menuLayer";
@@ -47,10 +48,10 @@ export function Picker({ option, open, source, working, onOpenChange }: Props) {
             onValueChange={(chosen) => attempt(`Could not change the ${name}`, () => choose(chosen))}
           >
             {choices.map((choice) => (
-              <Menu.RadioItem key={choice.value} className={`${menu.item} ${styles.choice}`} value={choice.value}>
+              <Menu.RadioItem key={choice.value} className={`${menu.item} ${styles.choice}`} value={choice.value} disabled={Boolean(choice.unavailable)}>
                 <div>
-                  {choice.label}
-                  {choice.description && <p>{choice.description}</p>}
+                  <span>{choice.label}</span>
+                  {(choice.unavailable ?? choice.description) && <p><WithCode text={choice.unavailable ?? choice.description ?? ""} /></p>}
                 </div>
                 <Menu.ItemIndicator asChild>
                   <Check />

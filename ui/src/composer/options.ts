@@ -2,7 +2,8 @@
 
 import { call } from "../api/backend";
 import type { Access, AgentInfo, Catalog, Thread, ThreadConfigureParams } from "../api/generated";
-import { ACCESS } from "../parts/agents/kinds";
+import { ACCESS, whyUnavailable } from "../parts/agents/kinds";
+import { capitalize } from "../parts/lib/format";
 
 export type OptionName = "model" | "effort" | "access";
 
@@ -13,18 +14,23 @@ export interface Option {
   value: string;
   /** The value in a word or two, which makes sense without the label. */
   shown: string;
-  choices: { value: string; label: string; description?: string }[];
+  choices: { value: string; label: string; description?: string; unavailable?: string }[];
+  /** Why nothing can be sent until another value is chosen. */
+  problem?: string;
   choose: (value: string) => Promise<unknown>;
 }
 
 /** Stands for null, which leaves it to the agent's own settings. */
 const DEFAULT = { value: "", label: "Default" };
+const NO_DEFAULT = "The agent’s own settings name no model that it can use.";
 
 export function optionsOf(thread: Thread, info: AgentInfo | undefined, catalog: Catalog | undefined): Option[] {
   const configure = (changes: Omit<ThreadConfigureParams, "threadId">) =>
     call("thread/configure", { threadId: thread.id, ...changes });
   const models = catalog?.models ?? [];
   const modelFor = (id: string | null) => models.find((model) => (id ? model.id === id : model.isDefault));
+  const usual = modelFor(null)?.name;
+  const mustChoose = catalog?.needsModel && !thread.model;
   const efforts = modelFor(thread.model)?.efforts ?? [];
 
   const model: Option = {
@@ -32,9 +38,15 @@ export function optionsOf(thread: Thread, info: AgentInfo | undefined, catalog: 
     label: "Model",
     purpose: "Choose the model",
     value: thread.model ?? DEFAULT.value,
-    shown: modelFor(thread.model)?.name ?? thread.model ?? "Default model",
+    shown: modelFor(thread.model)?.name ?? thread.model ?? (mustChoose ? "Choose a model" : "Default model"),
+    problem: mustChoose ? `${NO_DEFAULT} Choose one for this thread.` : undefined,
     choices: [
-      { ...DEFAULT, description: "Whichever the agent’s own settings name." },
+      {
+        value: DEFAULT.value,
+        label: usual ? `${DEFAULT.label} (${usual})` : DEFAULT.label,
+        description: "The one that the agent uses in your terminal.",
+        unavailable: catalog?.needsModel ? NO_DEFAULT : undefined,
+      },
       ...models.map(({ id, name }) => ({ value: id, label: name })),
     ],
     choose(id) {
@@ -57,13 +69,14 @@ export function optionsOf(thread: Thread, info: AgentInfo | undefined, catalog: 
     purpose: "Choose what the agent may do without asking",
     value: thread.access,
     shown: ACCESS[thread.access].label,
-    choices: (info?.accessModes ?? [thread.access]).map((value) => ({ value, ...ACCESS[value] })),
+    problem: whyUnavailable(thread.access, catalog),
+    choices: (info?.accessModes ?? [thread.access]).map((value) => ({
+      value,
+      ...ACCESS[value],
+      unavailable: whyUnavailable(value, catalog),
+    })),
     choose: (value) => configure({ access: value as Access }),
   };
   // Access comes first, so that it stays put when the catalog arrives.
   return efforts.length > 0 || thread.effort ? [access, model, effort] : [access, model];
-}
-
-function capitalize(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1);
 }

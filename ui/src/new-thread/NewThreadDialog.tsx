@@ -3,7 +3,8 @@ import { useEffect, useState } from "react";
 import { call, pickFolder } from "../api/backend";
 import type { Access, AgentInfo, AgentKind, ThreadSummary } from "../api/generated";
 import { useAction } from "../api/useAction";
-import { ACCESS, AGENTS } from "../parts/agents/kinds";
+import { useCall } from "../api/useCall";
+import { ACCESS, AGENTS, whyUnavailable } from "../parts/agents/kinds";
 import { refreshAgents, useAgents } from "../parts/agents/store";
 import { Button } from "../parts/components/Button";
 import { Check } from "../parts/components/Check";
@@ -19,6 +20,8 @@ import { selectNewThread } from "../parts/threads/store";
 import { showSettings } from "../settings/SettingsDialog";
 import { SessionDialog } from "./SessionDialog";
 
+/** The most careful first. */
+const MODES = Object.keys(ACCESS);
 // The access mode is not remembered: full access should be chosen each time.
 const usePreference = remembered<{ agent?: AgentKind }>("new-thread", {});
 
@@ -52,15 +55,19 @@ function NewThreadDialog({ initialFolder, parent, onClose }: Props) {
   useEffect(() => {
     refreshAgents();
   }, []);
-  const looking = !list.agents && !list.error;
-  if (looking && !slow) return null;
-
   const agents = list.agents ?? [];
   const usable = agents.filter(({ problem }) => !problem);
   const chosen = usable.find(({ agent }) => agent === preferred) ?? usable[0];
   const modes = chosen && !AGENTS[chosen.agent].runsScripts ? chosen.accessModes : [];
-  // Failing the wanted mode, the most careful one that still lets the agent work.
-  const access = modes.includes(wantedAccess) ? wantedAccess : (modes.find((mode) => mode !== "plan") ?? modes[0]);
+  // Not for the folder as it is typed, since asking starts the agent's program. The thread says if its own differs.
+  const catalog = useCall("agent/catalog", chosen && modes.length > 0 ? { agent: chosen.agent, folder: initialFolder } : null);
+  const looking = !list.agents && !list.error;
+  if (looking && !slow) return null;
+
+  const ruledOut = (mode: Access) => (folder === initialFolder ? whyUnavailable(mode, catalog.result) : undefined);
+  const open = modes.filter((mode) => !ruledOut(mode));
+  // Failing the wanted mode, the nearest that is more careful. Only an agent that has none gets a freer one.
+  const access = open.findLast((mode) => MODES.indexOf(mode) <= MODES.indexOf(wantedAccess)) ?? open[0];
   const error = creating.error ?? picking.error;
 
   const pick = () => picking.run(async () => setFolder((await pickFolder()) ?? folder));
@@ -153,7 +160,7 @@ function NewThreadDialog({ initialFolder, parent, onClose }: Props) {
           label="Access"
           value={access}
           onChange={setAccess}
-          options={modes.map((value) => ({ value, ...ACCESS[value] }))}
+          options={modes.map((value) => ({ value, ...ACCESS[value], unavailable: ruledOut(value) }))}
         />
       )}
       {error && (

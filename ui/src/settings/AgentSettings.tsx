@@ -2,6 +2,7 @@ import { CircleAlert, CircleCheck, CircleDashed, RefreshCw } from "lucide-react"
 import { useEffect } from "react";
 import type { AgentHealth, AgentInfo } from "../api/generated";
 import { useCall } from "../api/useCall";
+import { useEnvironment } from "../parts/agents/environment";
 import { AGENTS } from "../parts/agents/kinds";
 import { refreshAgents, useAgents } from "../parts/agents/store";
 import { Button, IconButton } from "../parts/components/Button";
@@ -11,16 +12,21 @@ import { showDialog } from "../parts/overlays/dialogs";
 import { Refusal } from "../parts/refusals/Refusal";
 import styles from "./AgentSettings.module.css";
 import { CommandDialog } from "./CommandDialog";
+import { EnvironmentRow } from "./Environment";
 
 export function AgentSettings() {
   const { agents, error } = useAgents();
+  const round = useEnvironment((state) => state.round);
   useEffect(() => {
     refreshAgents();
   }, []);
   if (error) return <Refusal error={error} onRetry={refreshAgents} />;
   if (!agents) return <Waiting>Looking for agents…</Waiting>;
   return (
-    <div>{agents.map((info) => !AGENTS[info.agent].runsScripts && <AgentRow key={info.agent} info={info} />)}</div>
+    <div>
+      <EnvironmentRow />
+      {agents.map((info) => !AGENTS[info.agent].runsScripts && <AgentRow key={`${info.agent} ${round}`} info={info} />)}
+    </div>
   );
 }
 

@@ -14,6 +14,8 @@ import { Questions } from "./requests/Questions";
 
 /** In characters. Parsing a longer reply would stall the window, so it is shown like output. */
 const MAX_MARKDOWN = 100_000;
+/** How many of a subagent's steps show under its call while that is folded. */
+const RECENT_STEPS = 3;
 
 export const ItemView = memo(({ item, streaming }: { item: TurnItem; streaming: boolean }): ReactNode => {
   const { content } = item;
@@ -64,10 +66,30 @@ function ToolCall({ tool }: { tool: Extract<Item, { type: "tool" }> }) {
       <code className="one-line">{tool.summary}</code>
     </>
   );
+  const recent = tool.state === "running" ? tool.progress.slice(-RECENT_STEPS) : [];
   return (
-    <Fold summary={summary}>
-      <Detail text={tool.input} format={tool.format} />
-      <Detail text={tool.output} />
-    </Fold>
+    <div className={styles.call}>
+      <Fold summary={summary}>
+        <Detail text={tool.input} format={tool.format} />
+        <Steps lines={tool.progress} />
+        <Detail text={tool.output} />
+      </Fold>
+      <Steps lines={recent} />
+    </div>
+  );
+}
+
+/** What a built-in subagent has done. */
+function Steps({ lines }: { lines: string[] }) {
+  if (lines.length === 0) return null;
+  return (
+    <ol className={styles.steps} aria-label="The subagent’s steps">
+      {lines.map((line, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: the same line can come twice, and none holds state
+        <li key={index} className="one-line">
+          {line}
+        </li>
+      ))}
+    </ol>
   );
 }

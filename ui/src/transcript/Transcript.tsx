@@ -2,6 +2,7 @@ import { ArrowDown } from "lucide-react";
 import { useCallback, useLayoutEffect, useRef } from "react";
 import { Virtualizer } from "virtua";
 import type { Cut, Thread, Turn } from "../api/generated";
+import { showHandOver } from "../fork/HandOverDialog";
 import { AGENTS } from "../parts/agents/kinds";
 import { Button } from "../parts/components/Button";
 import { folderName } from "../parts/lib/format";
@@ -43,6 +44,8 @@ export function Transcript({ thread, jumps, paging }: Props) {
     showDialog((close) => <RewindDialog thread={latest.current} turn={turn} onClose={close} />);
   }, []);
 
+  const handOver = useCallback((turn: Turn) => showHandOver(latest.current, turn), []);
+
   const drawCutTurn = (turn: Turn) => <TurnView key={turn.id} turn={turn} folder={folder} script={agent.runsScripts} />;
   const markersAfter = (turn?: Turn) =>
     cutsAfter(thread, turn).map((cut, index) => (
@@ -66,6 +69,7 @@ export function Transcript({ thread, jumps, paging }: Props) {
           problemRun={problemRun(turns, index)}
           script={agent.runsScripts}
           onRewind={working || isLatest ? undefined : rewind}
+          onHandOver={isLatest ? handOver : undefined}
         >
           {isLatest && !working && !thread.folderProblem && turn.after ? (
             <DiscardChip thread={thread} checkpoint={turn.after} />

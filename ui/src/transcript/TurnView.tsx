@@ -1,11 +1,13 @@
 import { CircleStop, ScrollText, Undo2 } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { Turn } from "../api/generated";
+import { HAND_OVER } from "../fork/HandOverDialog";
 import { CopyButton } from "../parts/CopyButton";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
 import { Waiting } from "../parts/components/Spinner";
 import { formatTime } from "../parts/lib/format";
+import { TurnUsage } from "../usage/UsageLine";
 import { ChangedFiles } from "./ChangedFiles";
 import { CheckpointNotes } from "./CheckpointNotes";
 import { ItemView } from "./ItemView";
@@ -22,11 +24,13 @@ interface Props {
   script: boolean;
   /** Absent while the thread works, and for the latest turn. */
   onRewind?: (turn: Turn) => void;
+  /** Offered if the turn failed on a limit. */
+  onHandOver?: (turn: Turn) => void;
   /** Further buttons. */
   children?: ReactNode;
 }
 
-export const TurnView = memo(({ turn, problemRun = 0, folder, script, onRewind, children }: Props) => (
+export const TurnView = memo(({ turn, problemRun = 0, folder, script, onRewind, onHandOver, children }: Props) => (
   <article className={styles.turn} aria-label={`Turn ${turn.number}`}>
     {turn.startedBy === "summary" ? (
       <Remark icon={ScrollText}>{turn.prompt}</Remark>
@@ -45,7 +49,7 @@ export const TurnView = memo(({ turn, problemRun = 0, folder, script, onRewind, 
       {turn.items.map((item) => (
         <ItemView key={item.index} item={item} streaming={turn.status === "running" && item === turn.items.at(-1)} />
       ))}
-      <Outcome turn={turn} script={script} />
+      <Outcome turn={turn} script={script} onHandOver={onHandOver} />
       <CheckpointNotes turn={turn} problemRun={problemRun} />
       <ChangedFiles folder={folder} turn={turn} />
       {/* The row stays while its buttons are hidden, so that starting a turn does not shift the transcript. */}
@@ -57,12 +61,13 @@ export const TurnView = memo(({ turn, problemRun = 0, folder, script, onRewind, 
         )}
         {turn.reply && turn.status !== "running" && <CopyButton label="Copy the reply" text={turn.reply} />}
         {children}
+        {turn.usage && turn.status !== "running" && <TurnUsage usage={turn.usage} />}
       </div>
     </div>
   </article>
 ));
 
-function Outcome({ turn, script }: { turn: Turn; script: boolean }) {
+function Outcome({ turn, script, onHandOver }: Pick<Props, "turn" | "script" | "onHandOver">) {
   switch (turn.status) {
     case "running": {
       const asking = turn.items.some(({ content }) => "state" in content && content.state === "pending");
@@ -74,7 +79,17 @@ function Outcome({ turn, script }: { turn: Turn; script: boolean }) {
     }
     case "stopped":
       return <Remark icon={CircleStop}>{turn.error ? `Stopped: ${turn.error}` : "Stopped"}</Remark>;
-    case "failed":
-      return <Callout tone="error">{turn.error ?? "The turn failed."}</Callout>;
+    case "failed": {
+      const handOver = turn.failedOnLimit && onHandOver && (
+        <Button small onClick={() => onHandOver(turn)}>
+          {HAND_OVER}
+        </Button>
+      );
+      return (
+        <Callout tone="error" stacked={Boolean(handOver)} actions={handOver}>
+          <p>{turn.error ?? "The turn failed."}</p>
+        </Callout>
+      );
+    }
   }
 }

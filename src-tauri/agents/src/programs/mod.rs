@@ -1,7 +1,5 @@
 //! Finding the user's own agent programs, also when a desktop launcher gave Respool a bare PATH.
 
-#[cfg(unix)]
-mod login;
 mod search;
 mod shim;
 
@@ -17,7 +15,7 @@ use tokio::process::Command;
 
 use crate::plain::PlainText;
 use crate::process::{self, Family};
-use crate::{AgentError, AgentKind, Facts, text};
+use crate::{AgentError, AgentKind, Facts, environment, text};
 
 /// The commands that the user has set. Clones share them.
 #[derive(Clone, Default)]
@@ -30,7 +28,7 @@ pub struct Program {
     started: Vec<PathBuf>,
     /// From the user's command.
     arguments: Vec<String>,
-    /// The PATH that it was found on, which it needs too, to find Node for one.
+    /// The user's PATH. It has the installers' folders too if the program is not on it, to find Node for one.
     path: OsString,
 }
 
@@ -119,7 +117,8 @@ impl Program {
     /// With its input and both outputs piped.
     pub fn command(&self, folder: &Path) -> Command {
         let mut command = Command::new(&self.started[0]);
-        command.args(&self.started[1..]).args(&self.arguments).current_dir(folder).env("PATH", &self.path);
+        command.args(&self.started[1..]).args(&self.arguments).current_dir(folder);
+        command.envs(&environment::current().added).env("PATH", &self.path);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -1,12 +1,12 @@
 //! Searching the inherited PATH, and then that of the user's login shell.
 
 use std::env;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use tokio::sync::Mutex;
 
+use crate::environment::{self, Environment, StartupFiles};
 use crate::process::blocking;
 
 /// Where the agents' own installers put them, from the home folder.
@@ -19,43 +19,47 @@ const PACKAGE_FOLDERS: &[&str] = if cfg!(windows) {
 } else {
     &[]
 };
-/// How long a search that found nothing is believed, since a login shell can be slow.
-const MISS_LIFETIME: Duration = Duration::from_secs(3);
 
-/// When the login shell was last asked, and the PATH that came of it.
-static FALLBACK: Mutex<Option<(Instant, OsString)>> = Mutex::const_new(None);
+/// The PATH that the login shell gave after its start-up files had changed, and those files as they were then.
+static NEWER: Mutex<Option<(StartupFiles, OsString)>> = Mutex::const_new(None);
 
 /// Returns the first of `names` that is found, and the PATH that it is to run with.
 pub async fn search(names: Vec<PathBuf>) -> Option<(PathBuf, OsString)> {
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let found = find_on(&names, inherited.clone()).await;
-    // A full path is found on any PATH. If it is not in one of this PATH's folders, nor may its interpreter be.
-    if found.as_ref().is_some_and(|(file, path)| env::split_paths(path).any(|folder| file.parent() == Some(&folder))) {
-        return found;
-    }
-    let mut fallback = FALLBACK.lock().await;
-    if let Some((asked, path)) = fallback.clone() {
-        let program = find_on(&names, path).await;
-        if program.is_some() || asked.elapsed() < MISS_LIFETIME {
-            return program;
+    let environment = environment::settled().await;
+    let path = environment.variable("PATH").unwrap_or_default();
+    for searched in [env::var_os("PATH").unwrap_or_default(), path.clone()] {
+        let found = find_on(&names, searched.clone()).await;
+        // A full path is found on any PATH. If it is not in one of this PATH's folders, nor may its interpreter be.
+        if let Some(file) = found.filter(|file| env::split_paths(&searched).any(|on| file.parent() == Some(&on))) {
+            return Some((file, path));
         }
     }
-    #[cfg(unix)]
-    let login = super::login::path().await;
-    // Windows gives every program the user's whole PATH.
-    #[cfg(windows)]
-    let login = OsString::new();
-    let path = merge(&login, &inherited);
-    *fallback = Some((Instant::now(), path.clone()));
-    find_on(&names, path).await
+    let newer = newer_path(&environment).await.unwrap_or_default();
+    let installed = env::home_dir()
+        .into_iter()
+        .flat_map(|home| INSTALL_FOLDERS.iter().chain(PACKAGE_FOLDERS).map(move |folder| home.join(folder)));
+    let path = environment::join_path(env::split_paths(&path).chain(env::split_paths(&newer)).chain(installed));
+    Some((find_on(&names, path.clone()).await?, path))
 }
 
-async fn find_on(names: &[PathBuf], path: OsString) -> Option<(PathBuf, OsString)> {
+/// An installer may have added its folder to the shell's PATH since that was read.
+async fn newer_path(environment: &Environment) -> Option<OsString> {
+    let files = StartupFiles::now().await;
+    if environment.startup_files.as_ref() == Some(&files) {
+        return None;
+    }
+    let mut newer = NEWER.lock().await;
+    if newer.as_ref().is_none_or(|(then, _)| *then != files) {
+        *newer = Some((files, Environment::of_login_shell().await.variable("PATH")?));
+    }
+    newer.as_ref().map(|(_, path)| path.clone())
+}
+
+async fn find_on(names: &[PathBuf], path: OsString) -> Option<PathBuf> {
     let names = names.to_vec();
     let find = move || {
         let found = names.iter().filter_map(|name| which::which_in_global(name, Some(&path)).ok());
-        let file = found.flatten().find(|file| file.is_absolute() && goes_by(file, &names[0]))?;
-        Some((file, path))
+        found.flatten().find(|file| file.is_absolute() && goes_by(file, &names[0]))
     };
     blocking(|| Ok(find())).await.ok().flatten()
 }
@@ -66,17 +70,4 @@ fn goes_by(file: &Path, name: &Path) -> bool {
     file.ends_with(name)
         || without_extension
         || file.canonicalize().is_ok_and(|real| real.iter().any(|part| part == name))
-}
-
-fn merge(login: &OsStr, inherited: &OsStr) -> OsString {
-    let installed = env::home_dir()
-        .into_iter()
-        .flat_map(|home| INSTALL_FOLDERS.iter().chain(PACKAGE_FOLDERS).map(move |folder| home.join(folder)));
-    let mut folders = Vec::new();
-    for folder in env::split_paths(login).chain(env::split_paths(inherited)).chain(installed) {
-        if folder.is_absolute() && !folders.contains(&folder) {
-            folders.push(folder);
-        }
-    }
-    env::join_paths(folders).unwrap_or_else(|_| login.into())
 }

@@ -14,6 +14,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
 pub use self::idle::{Idle, Running};
 use crate::adapter::Probe;
+use crate::environment::{self, Environment};
 use crate::process::{Family, Moment, Scope};
 use crate::stop::{self, Controls, StopSignal};
 use crate::{Agent, AgentError, Anchor, Control, Cutting, Event, Facts, Outcome, Position, Setup, TurnInput};
@@ -67,6 +68,8 @@ pub struct Status {
     pub program: Option<Scope>,
     pub jobs: Vec<Job>,
     pub wanted_turn: Option<String>,
+    /// What the program was started with.
+    environment: Arc<Environment>,
 }
 
 /// Background work that the program itself keeps track of.
@@ -86,7 +89,7 @@ impl Shared {
 
     /// Records a new program, of which nothing else is known yet.
     pub fn started(&self, program: Scope) {
-        *self.status.lock() = Status { program: Some(program), ..Status::default() };
+        *self.status.lock() = Status { program: Some(program), environment: environment::current(), ..Status::default() };
     }
 
     /// Ends what is left of a start that failed or was given up.
@@ -120,6 +123,14 @@ impl<D: Driver> Resident<D> {
         ended
     }
 
+    /// A program keeps the variables that it was started with. One that has work under way stays all the same.
+    async fn quit_if_outdated(&self) {
+        let is_outdated = self.shared.status.lock().environment.added != environment::current().added;
+        if is_outdated && let Some(mut session) = self.idle.take().await {
+            if session.has_work().await { self.idle.put(session) } else { session.quit().await }
+        }
+    }
+
     async fn end_or_log(&self, scopes: Vec<Scope>) {
         if let Err(error) = self.end(scopes).await {
             tracing::warn!(%error, "a process was left running");
@@ -138,7 +149,10 @@ impl<D: Driver> Agent for Resident<D> {
         let (stop, program) = (StopSignal::default(), self.shared.status.lock().program.clone());
         let cleanup =
             self.shared.family.cleanup(program.into_iter().chain([Scope::DetachedSince(Moment::now())]).collect());
-        let turn = |controls| self.driver.run_turn(&self.shared, &self.idle, input, events, controls);
+        let turn = |controls| async move {
+            self.quit_if_outdated().await;
+            self.driver.run_turn(&self.shared, &self.idle, input, events, controls).await
+        };
         let stop_on_close = async {
             self.closing.notified().await;
             stop.raise();

@@ -20,7 +20,7 @@ use crate::process::{self, Family, Group, Scope};
 use crate::stop::{self, Controls, StopSignal};
 use crate::{
     Access, Agent, AgentError, AgentKind, Anchor, Catalog, Control, Cutting, Event, Facts, Health, Outcome, Position,
-    Prompt, Setup, TurnInput,
+    Prompt, Setup, TurnInput, environment,
 };
 
 pub struct ShellAdapter;
@@ -65,7 +65,7 @@ struct Shell {
 
 impl Shell {
     async fn run_script(&self, text: String, events: UnboundedSender<Event>, stop: StopSignal) -> Outcome {
-        if stop.is_raised() {
+        if stop.is_raised() || stop.unless_raised(environment::settled()).await.is_none() {
             return Outcome::Stopped;
         }
         if text.contains('\0') {

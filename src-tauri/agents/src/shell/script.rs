@@ -9,6 +9,7 @@ use tokio::time::{Instant, MissedTickBehavior};
 
 use super::native::{self, Reader};
 use super::output::Output;
+use crate::environment;
 use crate::process::{Family, Group, blocking, private_file};
 
 // The script arrives on stdin, since an argument's length is limited and a file's name would show in its errors.
@@ -50,6 +51,7 @@ impl Script {
             .args(["-c", &format!("{read}; {RUN}")])
             .arg(name)
             .current_dir(folder)
+            .envs(&environment::current().added)
             .stdin(private_file(text.replace("\r\n", "\n").as_bytes())?)
             .stdout(writer.try_clone()?)
             .stderr(writer);

@@ -20,6 +20,7 @@ use crate::error::{Error, Result, is_cancellation};
 use crate::id::ObjectId;
 use crate::limits::Cancel;
 use crate::sys::{self, Stamp};
+use crate::variables::{self, Variables};
 
 /// The repositories that walks of one folder have met, by their top directory.
 #[derive(Default)]
@@ -34,6 +35,7 @@ pub struct Repository {
 
 #[derive(Default)]
 struct Settings {
+    variables: Variables,
     sources: Vec<(PathBuf, Option<Stamp>)>,
     /// Weakest first.
     ignore_files: Vec<PathBuf>,
@@ -139,9 +141,9 @@ impl Settings {
         let base = top.unwrap_or(Path::new("/"));
         let home = env::home_dir().unwrap_or_default();
         let user =
-            env::var_os("XDG_CONFIG_HOME").filter(|set| !set.is_empty()).map_or(home.join(".config"), Into::into);
+            variables::get("XDG_CONFIG_HOME").filter(|set| !set.is_empty()).map_or(home.join(".config"), Into::into);
         let mut sources = vec![home.join(".gitconfig"), user.join("git/config")];
-        let mut settings = Self { ignore_files: vec![user.join("git/ignore")], ..Self::default() };
+        let mut settings = Self { variables: variables::added(), ignore_files: vec![user.join("git/ignore")], ..Self::default() };
 
         let config = git(top, &["config", "--list", "--show-origin", "-z"], cancel)?.unwrap_or_default();
         let fields: Vec<&[u8]> = config.split_str("\0").collect();
@@ -176,7 +178,7 @@ impl Settings {
     }
 
     fn is_current(&self) -> bool {
-        self.sources.iter().all(|(source, stamp)| Stamp::of(source) == *stamp)
+        self.variables == variables::added() && self.sources.iter().all(|(source, stamp)| Stamp::of(source) == *stamp)
     }
 }
 
@@ -195,6 +197,7 @@ fn git(top: Option<&Path>, arguments: &[&str], cancel: &Cancel) -> Result<Option
     for name in env::vars_os().map(|(name, _)| name).filter(redirects_git) {
         git.env_remove(name);
     }
+    git.envs(variables::added());
     git.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1").args(["-c", "core.fsmonitor=false"]);
     match top {
         Some(top) => git.current_dir(top).args(["--git-dir=.git", "--work-tree=."]),

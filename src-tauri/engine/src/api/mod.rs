@@ -21,6 +21,7 @@ macro_rules! calls {
             Writes "agent/configure" agents.configure(AgentConfigureParams, cancel) -> AgentInfo;
             Reads "agent/catalog" agents.catalog(CatalogParams, cancel) -> Catalog;
             Reads "agent/limits" agents.limits(Empty) -> AgentLimits;
+            Reads "environment/read" agents.environment(EnvironmentParams, cancel) -> ShellEnvironment;
             Reads "session/list" threads.list_sessions(SessionListParams, cancel) -> SessionList;
             Adds "session/import" threads.import_session(SessionImportParams, cancel) -> Thread;
             MayCheckOut "thread/create" threads.create(ThreadCreateParams, cancel) -> Thread;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use respool_checkpoints::{Checkpoint, Error, Limits, Progress, Scan, Store};
 
-use super::{FolderLock, Folders};
+use super::{FolderLock, Folders, variables};
 use crate::model::{ApiError, Cancel, Notification, Refusal};
 
 const MAX_FILES: u64 = 1_000_000;
@@ -163,6 +163,7 @@ impl Folders {
 
     fn ready_store(&self, lock: &FolderLock, purpose: Purpose) -> Result<(Arc<Store>, Limits), Failure> {
         let folder = lock.folder();
+        variables::settled(&lock.cancel);
         self.settle_around(lock)?;
         self.wake(folder);
         if purpose != Purpose::Preview {

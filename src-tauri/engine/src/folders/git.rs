@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use super::process;
+use super::{process, variables};
 use crate::model::{ApiError, Cancel, ErrorCode, Result};
 
 /// Git in one folder. It runs hooks and filters, which can take any time, so no lock is held while it runs.
@@ -32,6 +32,7 @@ impl<'a> Git<'a> {
     pub fn run(self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> GitCommand<'a> {
         let mut command = respool_checkpoints::os::command("git");
         command.arg("--no-optional-locks").arg("-C").arg(self.folder).args(arguments).stdin(Stdio::null());
+        command.envs(&variables::settled(self.cancel).added);
         // Inherited if Respool was started from a hook, and would point git at another repository.
         for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
             command.env_remove(variable);

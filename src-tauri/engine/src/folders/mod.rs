@@ -7,6 +7,7 @@ mod git;
 mod lock;
 mod process;
 mod recovery;
+mod variables;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::io::ErrorKind;

@@ -39,6 +39,25 @@ pub struct AgentHealth {
     pub problem: Option<String>,
 }
 
+/// What agents, Shell, the slate's commands and git get from the user's login shell.
+#[derive(Debug, Serialize, TS)]
+pub struct ShellEnvironment {
+    /// Null on Windows, where every program has the user's variables.
+    pub shell: Option<String>,
+    /// The names of those that the shell added. Their values, which can be keys, are never given.
+    pub variables: Vec<String>,
+    /// Why some or all may be missing, and the way out.
+    pub problem: Option<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct EnvironmentParams {
+    /// True asks the shell again. An agent's program is restarted at its next turn, unless it has work under way.
+    pub refresh: Option<bool>,
+}
+
 #[derive(Debug, Serialize, TS)]
 pub struct AgentLimits {
     /// As the agents last gave them, in a turn. One that has been reset since is left out.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use respool_agents::{AgentKind, Programs};
+use respool_agents::{AgentKind, Programs, environment};
 
 use crate::db::{self, Db};
 use crate::folders::Folders;
@@ -73,6 +73,20 @@ impl AgentSettings {
 
     pub fn limits(&self, _: Empty) -> Result<AgentLimits> {
         Ok(AgentLimits { limits: self.db.read(db::usage::limits)? })
+    }
+
+    pub fn environment(&self, params: EnvironmentParams, cancel: &Cancel) -> Result<ShellEnvironment> {
+        let refresh = params.refresh == Some(true);
+        let read = async { Ok(if refresh { environment::read().await } else { environment::settled().await }) };
+        let environment = self.agents.wait(cancel, read)?;
+        if refresh {
+            self.catalogs.0.lock().clear();
+        }
+        Ok(ShellEnvironment {
+            shell: environment.shell.as_ref().map(|shell| shell.display().to_string()),
+            variables: environment.added.keys().map(|name| name.to_string_lossy().into_owned()).collect(),
+            problem: environment.problem.clone(),
+        })
     }
 
     fn describe(&self, agent: AgentKind, cancel: &Cancel) -> AgentInfo {

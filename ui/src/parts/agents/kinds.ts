@@ -1,4 +1,4 @@
-import type { Access, AgentKind } from "../../api/generated";
+import type { Access, AgentKind, Catalog } from "../../api/generated";
 
 interface AgentTraits {
   name: string;
@@ -31,5 +31,10 @@ export const ACCESS: Record<Access, { label: string; description: string }> = {
   ask: { label: "Ask first", description: "Asks before edits and commands." },
   edit: { label: "Edit freely", description: "May ask before commands." },
   reviewed: { label: "Reviewed", description: "The agent’s own reviewer decides for you." },
-  full: { label: "Full access", description: "Never asks, whatever it does." },
+  full: { label: "Full access", description: "Asks only where the agent itself insists." },
 };
+
+/** Why the agent's version, the account or a company's policy rules this mode out, if it does. */
+export function whyUnavailable(access: Access, catalog: Catalog | undefined): string | undefined {
+  return catalog?.unavailableModes.find((mode) => mode.access === access)?.reason;
+}

@@ -44,3 +44,7 @@ export function formatRecentTime(milliseconds: number): string {
   if (then.getFullYear() !== now.getFullYear()) return DATE.format(then);
   return (then.toDateString() === now.toDateString() ? TIME : DAY_AND_TIME).format(then);
 }
+
+export function capitalize(words: string): string {
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}

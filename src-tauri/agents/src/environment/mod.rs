@@ -1,0 +1,118 @@
+//! The variables that the user's programs run with: those that Respool inherited, and those of the login shell.
+//!
+//! Like the environment of a process, there is one for the whole program. It is the inherited one until the host has
+//! called [`read`].
+
+#[cfg(unix)]
+mod login;
+mod startup;
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::RwLock;
+use tokio::sync::Mutex;
+
+pub(crate) use self::startup::StartupFiles;
+
+/// They describe the shell that was asked and its terminal, and would be wrong anywhere else.
+const SHELLS_OWN: [&str; 7] = ["PWD", "OLDPWD", "SHLVL", "_", "GPG_TTY", "LINES", "COLUMNS"];
+
+static LATEST: RwLock<Option<Arc<Environment>>> = RwLock::new(None);
+/// Held while the shell is asked.
+static READING: Mutex<()> = Mutex::const_new(());
+
+type Variables = BTreeMap<OsString, OsString>;
+
+#[derive(Debug, Default)]
+pub struct Environment {
+    /// What differs from the inherited variables.
+    pub added: Variables,
+    /// The program that was asked. Windows gives every program the user's whole environment, so there is none there.
+    pub shell: Option<PathBuf>,
+    /// Why the shell's variables may be missing, and the way out.
+    pub problem: Option<String>,
+    /// As they were when the shell was asked.
+    pub(crate) startup_files: Option<StartupFiles>,
+}
+
+impl Environment {
+    pub(crate) async fn of_login_shell() -> Self {
+        let startup_files = Some(StartupFiles::now().await);
+        #[cfg(unix)]
+        let (shell, (variables, problem)) = (Some(login::shell()), login::variables().await);
+        #[cfg(windows)]
+        let (shell, variables, problem) = (None, Variables::new(), None);
+        Self { added: added(variables), shell, problem, startup_files }
+    }
+
+    pub fn variable(&self, name: &str) -> Option<OsString> {
+        self.added.get(OsStr::new(name)).cloned().or_else(|| env::var_os(name))
+    }
+}
+
+/// Asks the login shell, and keeps its answer for every program that is started from then on.
+///
+/// Unless a reading is under way, this one counts as begun before it is first polled, so that nothing slips past it.
+pub fn read() -> impl Future<Output = Arc<Environment>> {
+    let begun = READING.try_lock().ok();
+    async {
+        let _reading = match begun {
+            Some(reading) => reading,
+            None => READING.lock().await,
+        };
+        let environment = Environment::of_login_shell().await;
+        environment.problem.iter().for_each(|problem| tracing::warn!("{problem}"));
+        LATEST.write().insert(Arc::new(environment)).clone()
+    }
+}
+
+/// Waits for the first reading, if it is under way. A later one keeps nobody waiting.
+pub async fn settled() -> Arc<Environment> {
+    if !is_settled() {
+        drop(READING.lock().await);
+    }
+    current()
+}
+
+pub fn is_settled() -> bool {
+    LATEST.read().is_some() || READING.try_lock().is_ok()
+}
+
+pub fn current() -> Arc<Environment> {
+    LATEST.read().clone().unwrap_or_default()
+}
+
+/// What a program that is started now would find.
+pub fn variable(name: &str) -> Option<OsString> {
+    current().variable(name)
+}
+
+pub fn text(name: &str) -> Option<String> {
+    variable(name)?.into_string().ok()
+}
+
+/// The folders in their order, each once.
+pub(crate) fn join_path(folders: impl IntoIterator<Item = PathBuf>) -> OsString {
+    let mut kept = Vec::new();
+    for folder in folders {
+        if !folder.as_os_str().is_empty() && !kept.contains(&folder) && env::join_paths([&folder]).is_ok() {
+            kept.push(folder);
+        }
+    }
+    env::join_paths(kept).unwrap_or_default()
+}
+
+/// What Respool inherited wins, since the user may have started it so on purpose.
+fn added(mut variables: Variables) -> Variables {
+    let path = variables.remove(OsStr::new("PATH"));
+    variables.retain(|name, _| env::var_os(name).is_none() && !SHELLS_OWN.iter().any(|own| name == own));
+    if let Some(path) = path {
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        variables.insert("PATH".into(), join_path(env::split_paths(&path).chain(env::split_paths(&inherited))));
+    }
+    variables
+}

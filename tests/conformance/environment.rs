@@ -1,0 +1,42 @@
+//! What the user exports in their shell reaches each agent.
+
+use respool_test_support::{Cli, Rig};
+use serde_json::json;
+
+respool_test_support::for_each_cli!(its_settings_and_tools_come_from_the_shell_which_can_be_read_again);
+
+fn its_settings_and_tools_come_from_the_shell_which_can_be_read_again(mut rig: Rig) {
+    // Its settings and its key are now named only in `.bashrc`.
+    let mut exports = match rig.cli {
+        Cli::Claude => "export CLAUDE_CONFIG_DIR=~/work".to_owned(),
+        Cli::Codex | Cli::OldCodex => {
+            rig.sh("mv ~/.codex ~/work");
+            "export CODEX_HOME=~/work".into()
+        }
+        Cli::OpenCode => {
+            rig.sh("mv ~/.config ~/work");
+            "export XDG_CONFIG_HOME=~/work".into()
+        }
+    };
+    for key in ["ANTHROPIC_API_KEY", "SCRIPTED_KEY"] {
+        if rig.env.remove(key).is_some() {
+            exports += &format!(" {key}=made-up");
+        }
+    }
+    rig.sh("mkdir ~/tools; printf '#!/bin/sh\\necho \"$COLOUR\"' >~/tools/tool; chmod +x ~/tools/tool");
+    let bashrc = |colour: &str| format!("[[ $- = *i* ]] || return\n{exports} PATH=~/tools:$PATH COLOUR={colour}");
+    rig.write_in_home(".bashrc", &bashrc("red"));
+
+    assert_eq!(rig.call("agent/inspect", json!({"agent": rig.cli.agent()}))["problem"], json!(null));
+    let thread = rig.agent_thread("full");
+    let first = rig.turn(&thread, "one\nRUN tool >seen");
+    assert_eq!(rig.text("seen").unwrap(), "red");
+
+    rig.write_in_home(".bashrc", &bashrc("blue"));
+    rig.call("environment/read", json!({"refresh": true}));
+    assert_eq!(rig.history(&thread, "two\nRUN tool >seen"), ["one", "two"]);
+    assert_eq!(rig.text("seen").unwrap(), "blue");
+
+    rig.rewind(&thread, &first, "both");
+    assert_eq!(rig.history(&thread, "three"), ["one", "three"]);
+}
