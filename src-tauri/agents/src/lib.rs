@@ -11,6 +11,7 @@ mod alone;
 mod briefing;
 mod claude;
 mod codex;
+mod elicitation;
 pub mod environment;
 mod error;
 mod item;

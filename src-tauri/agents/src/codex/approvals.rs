@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::transcript::Transcript;
 use super::{calls, questions};
+use crate::elicitation::Elicitation;
 use crate::json::{each, string};
 use crate::rpc::Peer;
 use crate::{Access, Answer, ApprovalState, Format, Item, text};
@@ -80,22 +81,15 @@ impl Request {
                 let question = "Widen the sandbox for this turn?".into();
                 (question, text::plain(&params["permissions"]), Format::Text, Some("These permissions"))
             }
-            Kind::Elicitation => {
-                let (server, message) = (string(&params["serverName"]), string(&params["message"]));
-                let fields = questions::of_form(params)?;
-                if !fields.is_empty() {
-                    return Some(questions::item(fields));
-                }
+            Kind::Elicitation if self.is_for_tool_call() => {
                 let lasts = &params["_meta"]["persist"];
                 let always = (lasts == "session" || each(lasts).any(|span| span == "session")).then_some("This tool");
-                let question = match params["url"].is_string() {
-                    true => format!("{server} asks you to open a page in your browser. Go on?"),
-                    false if self.is_for_tool_call() => format!("Use this tool of {server}?"),
-                    false => format!("{server} asks to go on. Allow it?"),
-                };
-                let detail =
-                    [message, string(&params["url"]), &text::fields(&params["_meta"]["tool_params"])].join("\n");
+                let question = format!("Use this tool of {}?", string(&params["serverName"]));
+                let detail = [string(&params["message"]), &text::fields(&params["_meta"]["tool_params"])].join("\n\n");
                 (question, detail.trim_end().into(), Format::Text, always)
+            }
+            Kind::Elicitation => {
+                return matches!(string(&params["mode"]), "form" | "url").then(|| self.elicitation().item());
             }
         };
         let asker = if from_subagent { "A subagent asks: " } else { "" };
@@ -122,15 +116,17 @@ impl Request {
             (Kind::Permissions, _) => json!({"permissions": {}}),
             (Kind::Questions, Answer::Chosen(chosen)) => json!({"answers": questions::tool_answers(params, chosen)}),
             (Kind::Questions, _) => json!({"answers": {}}),
-            (Kind::Elicitation, Answer::Allow) => json!({"action": "accept", "content": {}}),
             (Kind::Elicitation, Answer::AllowAlways) => {
                 json!({"action": "accept", "content": {}, "_meta": {"persist": "session"}})
             }
-            (Kind::Elicitation, Answer::Chosen(chosen)) => {
-                json!({"action": "accept", "content": questions::form_content(params, chosen)})
-            }
-            (Kind::Elicitation, Answer::Deny(_)) => json!({"action": "decline"}),
+            (Kind::Elicitation, _) => self.elicitation().result(Some(answer)),
         }
+    }
+
+    fn elicitation(&self) -> Elicitation {
+        let params = &self.params;
+        let (server, message) = (string(&params["serverName"]), string(&params["message"]));
+        Elicitation::new(server, message, &params["requestedSchema"], params["url"].as_str())
     }
 
     fn is_for_tool_call(&self) -> bool {
