@@ -50,7 +50,8 @@ fn what_was_inherited_wins_and_the_shells_path_comes_first() {
 
 #[test]
 fn a_value_may_hold_any_bytes_and_what_describes_the_shell_is_left_out() {
-    let mut lab = with_bashrc("printf 'noise\\0A=b\\0'; cd /usr; cd /; export TOKEN=$'a=b\\n\\xff 日本' GPG_TTY=$(tty)");
+    let mut lab =
+        with_bashrc("printf 'noise\\0A=b\\0'; cd /usr; cd /; export TOKEN=$'a=b\\n\\xff 日本' GPG_TTY=$(tty)");
     let thread = lab.thread();
     let script = "[[ $TOKEN = $'a=b\\n\\xff 日本' ]] && echo \"$PWD|$OLDPWD|$GPG_TTY|$A\"";
     assert_eq!(printed(&mut lab, &thread, script), format!("{}|||", lab.folder.display()));

@@ -10,7 +10,7 @@ use ts_rs::TS;
 
 use crate::process::{Family, Scope};
 use crate::programs::Program;
-use crate::{Access, Agent, AgentError, Anchor, Facts, Item, Position, Programs, Setup};
+use crate::{Access, Agent, AgentError, Anchor, Facts, Item, Position, Programs, Setup, Todo};
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(90);
 
@@ -27,6 +27,12 @@ pub trait Adapter: Sync {
     /// The conversations that the agent has stored for the probe's folder, in any order.
     async fn sessions(&self, _probe: &Probe) -> Result<Vec<PastSession>, AgentError> {
         Err(self.facts().cannot_import())
+    }
+
+    /// The conversation that a stored [`Position`] or [`Anchor`] names, for an agent whose lists cannot always tell
+    /// Respool's own from the user's.
+    fn own_session<'a>(&self, _place: &'a serde_json::Value) -> Option<&'a str> {
+        None
     }
 
     /// Reads one of [`Self::sessions`]. Nothing that the thread then does may change the original.
@@ -78,6 +84,8 @@ pub struct Catalog {
     pub commands: Vec<SlashCommand>,
     /// Which model the agent's own terminal would use is not known, so a thread has to name one.
     pub needs_model: bool,
+    /// The id of the model that is the default in plan mode, if that is another.
+    pub plan_model: Option<String>,
     /// Those of the agent's `accessModes` that its version, the account or a company's policy rules out.
     pub unavailable_modes: Vec<UnavailableMode>,
 }
@@ -132,6 +140,8 @@ pub struct ImportedTurn {
     pub prompt: String,
     pub items: Vec<Item>,
     pub anchor: Anchor,
+    /// The agent's plan as the turn left it, if that is known.
+    pub todos: Option<Vec<Todo>>,
     /// Milliseconds since 1970.
     pub started_at: Option<i64>,
 }

@@ -29,8 +29,8 @@ pub trait Agent: Send + Sync {
     /// Takes the arguments of a call to [`ToolServer::HOOK`]. The agent's program waits until this returns.
     async fn hear_hook(&self, _arguments: serde_json::Value) {}
 
-    /// What a rewind does to the conversation at `position`.
-    fn cutting(&self, position: Option<&Position>) -> Cutting;
+    /// What a rewind to `anchor` does to the conversation at `position`.
+    fn cutting(&self, position: Option<&Position>, anchor: Option<&Anchor>) -> Cutting;
 
     /// Prepares a copy of the conversation that ends at `anchor`. The original stays as it is, and so does everything
     /// else if this fails.

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::json::{each, string};
-use crate::{Answer, ApprovalState, Choice, Format, Item, Question, text};
+use crate::{Answer, Choice, Format, Item, Question, text};
 
 /// The choice that an optional field gets, since every question needs an answer.
 const BLANK: &str = "Leave blank";
@@ -39,13 +39,19 @@ impl Elicitation {
         }
     }
 
+    /// Puts the fields in the server's own order, which JSON does not keep.
+    pub fn in_order(mut self, names: &[String]) -> Self {
+        self.fields.sort_by_key(|field| names.iter().position(|name| *name == field.name));
+        self
+    }
+
     /// Pending questions, or an approval if there is nothing to fill in.
     pub fn item(&self) -> Item {
-        let (Self { server, message, url, fields }, state) = (self, ApprovalState::Pending);
+        let Self { server, message, url, fields } = self;
         let mut questions: Vec<_> = fields.iter().map(Field::question).collect();
         if let Some(first) = questions.first_mut() {
             first.text = format!("{server} asks: {message}\n\n{}", first.text);
-            return Item::Questions { questions, answers: Vec::new(), state };
+            return Item::questions(questions);
         }
         let (title, detail) = match url {
             Some(url) => {
@@ -53,7 +59,7 @@ impl Elicitation {
             }
             None => (format!("{server} asks to go on. Allow it?"), message.clone()),
         };
-        Item::Approval { title, detail, format: Format::Text, always: None, state }
+        Item::approval(title, detail, Format::Text, None)
     }
 
     /// MCP's result, with `action` and perhaps `content`. `None` cancels, as when the turn is stopped.

@@ -14,15 +14,14 @@ pub struct ItemId(pub String);
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Item {
     /// A reply, in Markdown.
-    Reply {
-        text: String,
-    },
+    Reply { text: String },
     /// A reply that is a program's output, to be shown as it is.
-    Output {
-        text: String,
-    },
+    Output { text: String },
     Thinking {
         text: String,
+        /// Whether it is a note on the work's progress that is meant for the user, and so not to be folded away.
+        #[serde(default, rename = "isNote")]
+        is_note: bool,
     },
     /// `summary` is one line, such as the command or the path. `format` is that of `input`; `output` is plain text.
     Tool {
@@ -44,6 +43,9 @@ pub enum Item {
         detail: String,
         format: Format,
         always: Option<String>,
+        /// Why the agent itself holds this to be dangerous, or which of the user's settings make it ask.
+        #[serde(default)]
+        warning: Option<String>,
         state: ApprovalState,
     },
     /// The state is `allowed` once they are answered, and `denied` if they are skipped.
@@ -54,20 +56,32 @@ pub enum Item {
         state: ApprovalState,
     },
     /// What the user steered into the turn. `images` are ids for `image/read`.
-    Message {
-        text: String,
-        images: Vec<String>,
-    },
+    Message { text: String, images: Vec<String> },
     /// A word from Respool or the agent's program, not from the model.
-    Notice {
-        text: String,
-    },
+    Notice { text: String },
 }
 
 impl Item {
+    /// A pending one.
+    pub fn approval(title: String, detail: String, format: Format, always: Option<String>) -> Self {
+        Self::Approval { title, detail, format, always, warning: None, state: ApprovalState::Pending }
+    }
+
+    /// Pending ones.
+    pub(crate) fn questions(questions: Vec<Question>) -> Self {
+        Self::Questions { questions, answers: Vec::new(), state: ApprovalState::Pending }
+    }
+
+    pub(crate) fn with_warning(mut self, words: Option<String>) -> Self {
+        if let Self::Approval { warning, .. } = &mut self {
+            *warning = words;
+        }
+        self
+    }
+
     /// Does nothing to an item that is not streamed.
     pub fn append(&mut self, more: &str) {
-        if let Self::Reply { text } | Self::Thinking { text } | Self::Output { text } = self {
+        if let Self::Reply { text } | Self::Thinking { text, .. } | Self::Output { text } = self {
             text.push_str(more);
         }
     }

@@ -1,7 +1,10 @@
 //! Which adapter serves each [`AgentKind`]. Dropping the future of a call here ends the processes that it started.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use serde_json::Value;
 
 use crate::adapter::{Adapter, Probe};
 use crate::{
@@ -32,10 +35,17 @@ impl AgentKind {
         Probe::run(&self.facts(), programs, folder, async |probe| self.adapter().catalog(probe).await).await
     }
 
-    /// Newest first.
-    pub async fn sessions(self, programs: &Programs, folder: &Path) -> Result<Vec<PastSession>, AgentError> {
+    /// Newest first, without Respool's own. `stored` holds the positions and anchors of this agent's threads.
+    pub async fn sessions(
+        self,
+        programs: &Programs,
+        folder: &Path,
+        stored: &[Value],
+    ) -> Result<Vec<PastSession>, AgentError> {
         let mut sessions =
             Probe::run(&self.facts(), programs, folder, async |probe| self.adapter().sessions(probe).await).await?;
+        let own: HashSet<_> = stored.iter().filter_map(|place| self.adapter().own_session(place)).collect();
+        sessions.retain(|session| !own.contains(session.id.as_str()));
         sessions.sort_by_key(|session| std::cmp::Reverse(session.used_at));
         Ok(sessions)
     }

@@ -28,6 +28,8 @@ pub struct Reporter {
 pub enum Prose {
     Reply,
     Thinking,
+    /// Thinking that is meant for the user.
+    Note,
 }
 
 /// A tool call that is about to run. See [`Pause`].
@@ -52,6 +54,13 @@ impl Reporter {
     /// A host that no longer listens has stopped the turn.
     pub fn send(&self, event: Event) {
         let _ = self.events.send(event);
+    }
+
+    /// Adds a line to what the subagent behind this call has done.
+    pub fn progress(&self, call: ItemId, line: &str) {
+        if !line.trim().is_empty() {
+            self.send(Event::Progress(call, one_line(line)));
+        }
     }
 
     /// Has the host end a step before this call, and returns once it has.
@@ -100,6 +109,24 @@ impl Reporter {
         ));
     }
 
+    pub fn server_failed(&mut self, server: &str, cause: &str) {
+        let cause = Some(one_line(cause)).filter(|cause| !cause.is_empty()).map(|cause| format!(": {cause}"));
+        self.notice(&format!("The MCP server {} did not start{}", one_line(server), cause.as_deref().unwrap_or(".")));
+    }
+
+    /// Says that the conversation was continued elsewhere, as by "continue last" in a terminal.
+    pub fn kept_apart(&mut self, agent: &str) {
+        self.notice(&format!(
+            "This conversation was changed in {agent} outside Respool. That stays there: the thread goes on in a copy \
+             that holds only the turns above."
+        ));
+    }
+
+    /// The item that is being streamed.
+    pub fn draft(&self, prose: Prose) -> Option<ItemId> {
+        self.drafts.get(&prose).map(|draft| draft.id.clone())
+    }
+
     /// Streams more of a text.
     pub fn extend(&mut self, prose: Prose, text: String) {
         if text.is_empty() {
@@ -115,11 +142,9 @@ impl Reporter {
     }
 
     /// Ends a streamed text with its whole wording, or adds one that was not streamed.
-    pub fn settle(&mut self, prose: Prose, text: &str) {
+    pub fn settle(&mut self, prose: Prose, text: &str) -> Option<ItemId> {
         let Draft { id, .. } = self.take_draft(prose);
-        if !text.trim().is_empty() {
-            self.put(&id, prose.item(text.into()));
-        }
+        (!text.trim().is_empty()).then(|| self.put(&id, prose.item(text.into()))).and(Some(id))
     }
 
     /// Has the next streamed text write over the present one, which a retry broke off.
@@ -146,7 +171,7 @@ impl Prose {
     fn item(self, text: String) -> Item {
         match self {
             Self::Reply => Item::Reply { text },
-            Self::Thinking => Item::Thinking { text },
+            Self::Thinking | Self::Note => Item::Thinking { text, is_note: self == Self::Note },
         }
     }
 }
@@ -154,7 +179,7 @@ impl Prose {
 impl Item {
     pub(crate) fn cut_down(mut self) -> Self {
         match &mut self {
-            Self::Reply { text } | Self::Thinking { text } | Self::Output { text } | Self::Message { text, .. } => {
+            Self::Reply { text } | Self::Thinking { text, .. } | Self::Output { text } | Self::Message { text, .. } => {
                 *text = clip(text, PROSE_BYTES);
             }
             Self::Tool { summary, input, output, .. } => {

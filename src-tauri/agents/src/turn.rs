@@ -60,6 +60,11 @@ impl Options {
         }
     }
 
+    /// Whether nobody is there to approve anything, also while a thread that has full access plans.
+    pub(crate) fn never_asks(&self) -> bool {
+        !self.attended && self.before_plan.unwrap_or(self.access) == Access::Full
+    }
+
     /// Approving a plan is leave to carry it out.
     pub fn approve_plan(&mut self) {
         if self.access == Access::Plan {
@@ -96,6 +101,8 @@ pub enum Event {
     Access(Access),
     /// One line on what the built-in subagent behind this [`Item::Tool`] is doing.
     Progress(ItemId, String),
+    /// Where the agent keeps the notes that it shares with its other sessions. Comes before any call writes there.
+    MemoryFolder(PathBuf),
     /// A tool is about to run, and waits. Until an agent sends this, steps end at its tools' items.
     Pause(Pause),
 }

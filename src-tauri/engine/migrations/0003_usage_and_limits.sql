@@ -17,3 +17,7 @@ CREATE TABLE plan_limits (
     heard_at INTEGER NOT NULL,
     PRIMARY KEY (agent, name)
 ) STRICT;
+
+-- Whether the file is one of the notes that an agent's sessions share.
+ALTER TABLE spared_files ADD COLUMN is_memory INTEGER NOT NULL DEFAULT 0;
+UPDATE spared_files SET is_memory = 1 WHERE replace(path, '\', '/') GLOB '*/.claude/projects/*/memory/*';

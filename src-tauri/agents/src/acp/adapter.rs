@@ -43,6 +43,10 @@ impl<D: Dialect> Adapter for AcpAdapter<D> {
         D::sessions(probe).await
     }
 
+    fn own_session<'a>(&self, place: &'a serde_json::Value) -> Option<&'a str> {
+        place["session"].as_str()
+    }
+
     async fn import(&self, probe: &Probe, session: &str) -> Result<Imported, AgentError> {
         D::import(probe, session).await
     }

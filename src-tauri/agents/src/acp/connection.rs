@@ -16,7 +16,11 @@ use crate::rpc::{Incoming, Peer, Refusal, client_info};
 use crate::{AgentError, SlashCommand, ToolServer, text};
 
 pub const PERMISSION: &str = "session/request_permission";
+pub const ELICITATION: &str = "elicitation/create";
 const SIGN_IN_NEEDED: i64 = -32000;
+/// JSON-RPC's codes for an unknown method and for bad parameters, and the protocol's for what is not found.
+const GONE: [i64; 3] = [-32601, -32602, -32002];
+const LIMIT_WORDS: [&str; 8] = ["402", "429", "quota", "usage limit", "rate limit", "credit", "your plan", "payment"];
 const PROTOCOL_VERSION: u64 = 1;
 /// For anything but a prompt. Loading a session waits for the user's MCP servers.
 const CALL_TIMEOUT: Duration = Duration::from_secs(120);
@@ -57,7 +61,8 @@ impl<D: Dialect> Connection<D> {
             tools: None,
         };
         let client = client_info();
-        let hello = json!({"protocolVersion": PROTOCOL_VERSION, "clientCapabilities": {}, "clientInfo": client});
+        let can = json!({"elicitation": {"form": {}, "url": {}}});
+        let hello = json!({"protocolVersion": PROTOCOL_VERSION, "clientCapabilities": can, "clientInfo": client});
         let cause = match connection.exchange("initialize", hello).await {
             Ok(Ok(greeting)) if greeting["protocolVersion"] == PROTOCOL_VERSION => {
                 return Ok(Self { greeting, ..connection });
@@ -122,21 +127,14 @@ impl<D: Dialect> Connection<D> {
         if needs_sign_in(refusal) {
             return AgentError(format!("{name} is not signed in; {sign_in}, then send again"));
         }
-        let message = refusal.message.strip_prefix("Internal error: ").unwrap_or(&refusal.message);
-        let details = [&refusal.data["details"], &refusal.data["message"], &refusal.data].map(string);
-        match details.into_iter().find(|details| !message.contains(details)) {
-            Some(details) => self.failure(&format!("{message}: {details}")),
-            None => self.failure(message),
-        }
+        self.failure(&cause(refusal))
     }
 
     /// Errors come as prose from any provider, so only their words tell what would help.
     pub fn failure(&self, cause: &str) -> AgentError {
-        let lowercase = cause.to_lowercase();
-        let mentions = |words: &[&str]| words.iter().any(|word| lowercase.contains(word));
-        let way_out = if mentions(&["401", "unauthorized", "authenticat", "api key", "api-key", "sign in"]) {
+        let way_out = if mentions(cause, &["401", "unauthorized", "authenticat", "api key", "api-key", "sign in"]) {
             format!("{}, then send again", D::FACTS.sign_in)
-        } else if mentions(&["402", "429", "quota", "usage limit", "rate limit", "credit", "your plan", "payment"]) {
+        } else if is_about_a_limit(cause) {
             "wait for the limit to reset, raise it, or pick another model, then send again".into()
         } else {
             "send a message to go on from here".into()
@@ -178,7 +176,12 @@ impl<D: Dialect> Connection<D> {
 
     /// Answers a request that nobody will be asked about.
     pub fn dismiss_request(&self, id: &Value, method: &str) {
-        match if method == PERMISSION { Some(outcome(None)) } else { D::unasked_response(method) } {
+        let response = match method {
+            PERMISSION => Some(outcome(None)),
+            ELICITATION => Some(json!({"action": "cancel"})),
+            _ => D::unasked_response(method),
+        };
+        match response {
             Some(response) => self.peer.respond(id, response),
             None => self.peer.decline(id),
         }
@@ -188,6 +191,36 @@ impl<D: Dialect> Connection<D> {
 /// The response that carries what the user chose. `None` cancels the request.
 pub fn outcome(chosen: Option<Value>) -> Value {
     json!({"outcome": chosen.unwrap_or_else(|| json!({"outcome": "cancelled"}))})
+}
+
+/// The message, with the details that it lacks.
+pub fn cause(refusal: &Refusal) -> String {
+    let message = refusal.message.strip_prefix("Internal error: ").unwrap_or(&refusal.message);
+    let details = [&refusal.data["details"], &refusal.data["message"], &refusal.data].map(string);
+    details
+        .into_iter()
+        .find(|details| !message.contains(details))
+        .map_or(message.into(), |details| format!("{message}: {details}"))
+}
+
+/// For a refusal to reopen a session. Many agents have one code for every error, and say the rest in words.
+pub fn says_gone(refusal: &Refusal) -> bool {
+    let cause = cause(refusal);
+    GONE.contains(&refusal.code)
+        || (mentions(&cause, &["session", "conversation"])
+            && mentions(
+                &cause,
+                &["not found", "no such", "unknown session", "invalid session", "not exist", "no previous"],
+            ))
+}
+
+pub fn is_about_a_limit(cause: &str) -> bool {
+    mentions(cause, &LIMIT_WORDS)
+}
+
+fn mentions(text: &str, words: &[&str]) -> bool {
+    let lowercase = text.to_lowercase();
+    words.iter().any(|word| lowercase.contains(word))
 }
 
 /// The code is also JSON-RPC's for any error of a server's own.

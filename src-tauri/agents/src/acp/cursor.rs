@@ -4,13 +4,13 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::connection::{self, Connection};
-use super::turn::{Turn, approval};
+use super::turn::Turn;
 use super::{Dialect, todo, version};
 use crate::adapter::Probe;
 use crate::json::{list, string};
 use crate::{
-    Access, AgentError, AgentKind, Answer, ApprovalState, Choice, Event, Facts, Format, Health, Item, Question, Todo,
-    TurnInput, environment,
+    Access, AgentError, AgentKind, Answer, Choice, Event, Facts, Format, Health, Item, Question, Todo, TurnInput,
+    environment,
 };
 
 const QUESTIONS: &str = "cursor/ask_question";
@@ -174,7 +174,7 @@ fn questions(params: &Value) -> Item {
         takes_text: false,
     };
     let questions = list(&params["questions"]).iter().map(question).collect();
-    Item::Questions { questions, answers: Vec::new(), state: ApprovalState::Pending }
+    Item::questions(questions)
 }
 
 fn answers(questions: &Value, answer: &Answer) -> Value {
@@ -189,7 +189,7 @@ fn answers(questions: &Value, answer: &Answer) -> Value {
 
 fn plan(params: &Value) -> Item {
     let parts = [&params["overview"], &params["plan"]].map(string);
-    approval("Go ahead with this plan?".into(), parts.join("\n\n").trim().into(), Format::Plan, None)
+    Item::approval("Go ahead with this plan?".into(), parts.join("\n\n").trim().into(), Format::Plan, None)
 }
 
 fn verdict(answer: &Answer) -> Value {

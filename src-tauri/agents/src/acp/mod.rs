@@ -25,6 +25,7 @@ use self::turn::Turn;
 use crate::adapter::Probe;
 use crate::json::string;
 use crate::process::Exit;
+use crate::rpc::Refusal;
 use crate::{
     Access, AgentError, Answer, Catalog, Facts, Health, Imported, PastSession, Prompt, Todo, TodoState, ToolServer,
     TurnInput,
@@ -50,6 +51,8 @@ pub trait Dialect: Sized + Send + Sync + 'static {
     const CAN_CUT: bool = false;
     /// Whether it calls [`Turn::reach`] itself, with a message to cut at.
     const REPORTS_PROGRESS: bool = false;
+    /// Whether it tells what was used through [`Turn::count`] itself, since the protocol's figures fall short.
+    const COUNTS_USAGE: bool = false;
     /// Whether it is known to end a command that it was told to give up.
     const ENDS_CANCELLED_COMMANDS: bool = false;
     /// Whether what its commands left running is known to outlive the program.
@@ -101,9 +104,30 @@ pub trait Dialect: Sized + Send + Sync + 'static {
         Ok(None)
     }
 
-    /// The value that a setting has if the thread picks none, where that is known without a session.
-    fn usual_setting(&self, _category: &str) -> Option<String> {
-        None
+    /// The user's MCP servers that did not start, with why. Each is returned once.
+    async fn newly_failed_servers(&mut self) -> Result<Vec<(String, String)>, AgentError> {
+        Ok(Vec::new())
+    }
+
+    /// Marks a session that Respool began, so that it is not offered as one of the user's.
+    async fn claim(&self, _session: &str) -> Result<(), AgentError> {
+        Ok(())
+    }
+
+    /// Whether this refusal to reopen a session means that it is gone, and will not pass.
+    async fn is_gone(&self, _session: &str, refusal: &Refusal) -> Result<bool, AgentError> {
+        Ok(connection::says_gone(refusal))
+    }
+
+    /// Whether the session holds other turns than those up to `anchor`, as when a terminal has continued it.
+    async fn has_strayed(&self, _session: &str, _anchor: &SessionPoint) -> Result<bool, AgentError> {
+        Ok(false)
+    }
+
+    /// The value that a setting has if the thread picks none, where that is known without a session. An error says that
+    /// the session's own is not to be trusted either.
+    fn usual_setting(&self, _category: &str, _access: Access) -> Result<Option<String>, AgentError> {
+        Ok(None)
     }
 
     /// The session's mode that keeps it to `access`.

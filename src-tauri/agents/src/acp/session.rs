@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::connection::{Connection, needs_sign_in};
+use super::connection::{Connection, cause, needs_sign_in};
 use super::options::{ConfigOptions, EFFORT, MODE, MODEL};
 use super::{Dialect, cannot_start};
 use crate::report::Reporter;
 use crate::rpc::Refusal;
-use crate::{AgentError, Anchor, Catalog, Options, Position, ToolServer};
+use crate::{Access, AgentError, Anchor, Catalog, Options, Position, ToolServer};
 
 /// Signed out, an agent may wait for a browser instead of answering.
 const SIGN_IN_TIMEOUT: Duration = Duration::from_secs(10);
@@ -30,6 +30,9 @@ pub struct SessionPoint {
     /// Briefings that went with a slash command, which may have dropped them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub owed: Vec<String>,
+    /// What the session has cost so far in US dollars, which is all that an agent tells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spent: Option<f64>,
 }
 
 impl SessionPoint {
@@ -61,6 +64,7 @@ impl<D: Dialect> Connection<D> {
     pub async fn begin_session(&mut self) -> Result<String, AgentError> {
         let result = self.open("session/new", json!({})).await?.map_err(|refusal| self.explain(&refusal))?;
         let session = result["sessionId"].as_str().ok_or_else(|| cannot_start::<D>("began no session"))?;
+        self.dialect.claim(session).await?;
         Ok(self.session.insert(session.into()).clone())
     }
 
@@ -77,7 +81,15 @@ impl<D: Dialect> Connection<D> {
         match self.open(method, json!({"sessionId": session})).await? {
             Ok(_) => self.session = Some(session.into()),
             Err(refusal) if needs_sign_in(&refusal) => return Err(self.explain(&refusal)),
-            Err(refusal) => tracing::warn!(session, "could not reopen a session: {}", refusal.message),
+            Err(refusal) if self.dialect.is_gone(session, &refusal).await? => {}
+            Err(refusal) => {
+                return Err(AgentError(format!(
+                    "{} could not reopen this thread's conversation: {}; send again, or if it keeps failing, fork the \
+                     thread from its last reply",
+                    D::NAME,
+                    cause(&refusal).trim_end_matches('.')
+                )));
+            }
         }
         Ok(self.session.is_some())
     }
@@ -89,11 +101,11 @@ impl<D: Dialect> Connection<D> {
         reporter: &mut Reporter,
     ) -> Result<(), AgentError> {
         let name = D::NAME;
-        if !self.pick(MODEL, options.model.as_deref(), place).await? {
+        if !self.pick(MODEL, options.model.as_deref(), options.access, place).await? {
             let model = options.model.as_deref().unwrap_or_default();
             return Err(AgentError(format!("{name} does not offer the model {model}; pick another, then send again")));
         }
-        if !self.pick(EFFORT, options.effort.as_deref(), place).await? {
+        if !self.pick(EFFORT, options.effort.as_deref(), options.access, place).await? {
             let effort = options.effort.as_deref().unwrap_or_default();
             reporter.notice(&format!("This model has no effort called {effort}, so it runs with its usual one."));
         }
@@ -108,6 +120,7 @@ impl<D: Dialect> Connection<D> {
         &mut self,
         category: &str,
         wanted: Option<&str>,
+        access: Access,
         place: &mut SessionPoint,
     ) -> Result<bool, AgentError> {
         let Some(select) = self.options.get(category) else { return Ok(wanted.is_none()) };
@@ -115,7 +128,17 @@ impl<D: Dialect> Connection<D> {
             place.usual.entry(category.into()).or_insert_with(|| select.current().into());
             return self.set(category, wanted).await.map(|()| true);
         }
-        let (usual, before) = (self.dialect.usual_setting(category), place.usual.remove(category));
+        if wanted.is_some() && category == MODEL {
+            return Ok(false);
+        }
+        let (usual, before) = (self.dialect.usual_setting(category, access)?, place.usual.remove(category));
+        if let Some(usual) = usual.as_ref().filter(|usual| category == MODEL && !select.offers(usual)) {
+            return Err(AgentError(format!(
+                "{}'s settings name the model {usual}, which it does not offer; sign in to its provider or pick \
+                 another model, then send again",
+                D::NAME
+            )));
+        }
         if let Some(usual) = [usual, before].into_iter().flatten().find(|usual| select.offers(usual)) {
             self.set(category, &usual).await?;
         }

@@ -56,7 +56,7 @@ impl<D: Dialect> Driver for Thread<D> {
         program.first_prompt.get_or_insert(began);
         shared.started(program.scope());
         let state = D::new_turn(&self.0, &input);
-        let mut turn = Turn::new(program.connection, reporter, place, input.options.access, stop, state);
+        let mut turn = Turn::new(program.connection, reporter, place, input.options.clone(), stop, state);
         let (outcome, is_at_rest) = turn.run(message, &mut controls).await;
         program.connection = turn.connection;
         let ended = match (is_at_rest, &outcome) {
@@ -70,7 +70,7 @@ impl<D: Dialect> Driver for Thread<D> {
         ended.map_or_else(Outcome::from, |()| outcome)
     }
 
-    fn cutting(&self, _position: Option<&Position>) -> Cutting {
+    fn cutting(&self, _position: Option<&Position>, _anchor: Option<&Anchor>) -> Cutting {
         let why = if D::CAN_CUT { "cuts a conversation only when you ask" } else { "has no way to cut a conversation" };
         Cutting { stays_whole: Some(format!("{} {why}", D::NAME)), retold: !D::CAN_CUT, ends_background_work: false }
     }
@@ -148,12 +148,21 @@ async fn prepare<D: Dialect>(
     prompt: &Prompt,
     reporter: &mut Reporter,
 ) -> Result<(SessionPoint, prompt::Message), AgentError> {
+    for (server, cause) in connection.dialect.newly_failed_servers().await? {
+        reporter.server_failed(&server, &cause);
+    }
     if let Some(tools) = &connection.tools
         && let Some(cause) = connection.dialect.add_tools(tools).await?
     {
         reporter.without_tools(D::NAME, &cause);
     }
     let mut known: Option<SessionPoint> = input.position.as_ref().map(Position::read).transpose()?;
+    if let (Some(place), Some(anchor)) = (known.clone(), input.anchor.as_ref().map(Anchor::read).transpose()?)
+        && connection.dialect.has_strayed(&place.session, &anchor).await?
+    {
+        reporter.kept_apart(D::NAME);
+        known = connection.dialect.cut(&anchor).await?.map(|session| SessionPoint { session, ..place });
+    }
     if let (Some(place), Some(_)) = (&known, &input.briefing.new_folder)
         && !connection.dialect.bring_here(&place.session).await?
     {

@@ -1,5 +1,7 @@
 //! What a [`Position`] and an [`Anchor`] hold for Claude Code, and how the program is started at one.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -90,15 +92,35 @@ impl Start {
         Ok(Self { resume, trail: trail.unwrap_or_default(), stepped_back: false })
     }
 
-    pub fn arguments(&self) -> Vec<String> {
+    /// The session to load, the messages to go on from (newest first), and whether it is to go on in place.
+    pub fn source(&self) -> Option<(String, Vec<String>, bool)> {
+        let session = self
+            .trail
+            .0
+            .first()
+            .map(|point| &point.session)
+            .filter(|&newest| self.resume.iter().all(|own| own == newest))?;
+        let messages = self.trail.0.iter().filter(|point| point.session == *session).map(|point| point.message.clone());
+        Some((session.clone(), messages.collect(), self.resume.is_some()))
+    }
+
+    /// `file` stands in for the session's own.
+    pub fn arguments(&self, must_copy: bool, file: Option<&Path>) -> Vec<String> {
+        let file = file.map(Path::to_string_lossy);
         // New for each attempt, since one that failed may have used its id up.
         let mut id = uuid::Uuid::new_v4().to_string();
         id.replace_range(id.len() - OWN_MARK.len().., OWN_MARK);
-        let arguments: &[&str] = match (&self.resume, self.trail.0.first()) {
+        let arguments: &[&str] = match (self.resume.as_ref().filter(|_| !must_copy), self.trail.0.first()) {
             (Some(session), _) => &["--resume", session],
-            (None, Some(Point { session, message })) => {
-                &["--resume", session, "--resume-session-at", message, "--fork-session", "--session-id", &id]
-            }
+            (None, Some(Point { session, message })) => &[
+                "--resume",
+                file.as_deref().unwrap_or(session),
+                "--resume-session-at",
+                message,
+                "--fork-session",
+                "--session-id",
+                &id,
+            ],
             (None, None) => &["--session-id", &id],
         };
         arguments.iter().map(|&argument| argument.into()).collect()

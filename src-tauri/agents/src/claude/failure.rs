@@ -1,7 +1,7 @@
 //! Wording what goes wrong between Claude Code and the model.
 
 use super::wire::{Retry, Summary};
-use crate::text;
+use crate::{Outcome, text};
 
 pub const SIGN_IN: &str = "run `claude` in a terminal and sign in";
 const FAILURE_BYTES: usize = 2000;
@@ -22,7 +22,14 @@ impl Failure {
         self.kind.as_deref() == Some("authentication_failed")
     }
 
-    pub fn message(&self) -> String {
+    pub fn outcome(&self) -> Outcome {
+        match self.kind.as_deref() {
+            Some("rate_limit" | "billing_error") => Outcome::Limited(self.message()),
+            _ => Outcome::Failed(self.message()),
+        }
+    }
+
+    fn message(&self) -> String {
         let text = text::clip(self.text.trim().trim_end_matches('.'), FAILURE_BYTES);
         match self.kind.as_deref() {
             _ if self.is_sign_in() => format!("Claude Code is not signed in ({text}); {SIGN_IN}, then send again"),

@@ -56,7 +56,11 @@ impl Grant {
             Some("rule") => ask.decision_reason_rule_source.as_deref() != Some(OWN_RULES),
             _ => ask.suppress_always_allow_rule,
         };
-        if must_ask || [PLAN, QUESTION].contains(&name) || call.input["dangerouslyDisableSandbox"] == true {
+        if must_ask
+            || ask.warning.is_some()
+            || [PLAN, QUESTION].contains(&name)
+            || call.input["dangerouslyDisableSandbox"] == true
+        {
             return None;
         }
         if call.edits() {

@@ -42,7 +42,7 @@ fn hold(held: &mut Vec<Incoming>, incoming: Incoming) {
         Incoming::Line(Line::Assistant(message)) => message.parent_tool_use_id.is_none(),
         Incoming::Line(Line::User(_) | Line::Result(_)) => is_speaking,
         Incoming::Line(_) => false,
-        Incoming::Prompt { .. } | Incoming::Tool { .. } | Incoming::Ask { .. } => true,
+        Incoming::Prompt { .. } | Incoming::Tool { .. } | Incoming::Ask { .. } | Incoming::Form { .. } => true,
     };
     if keep {
         held.push(incoming);
@@ -66,6 +66,7 @@ fn reason(incoming: &Incoming) -> String {
         }
         Incoming::Prompt { text, .. } => text::one_line(text),
         Incoming::Ask { .. } => "A subagent in the background needs you".into(),
+        Incoming::Form { .. } => "An MCP server needs you".into(),
         Incoming::Tool { call, .. } if call.agent_id.is_some() => "A subagent in the background edits files".into(),
         Incoming::Tool { .. } | Incoming::Line(_) => "Claude Code went on by itself".into(),
     }

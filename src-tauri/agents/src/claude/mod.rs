@@ -6,6 +6,7 @@ mod conversation;
 mod edits;
 mod failure;
 mod grants;
+mod guard;
 mod history;
 mod idle;
 mod meter;
@@ -17,6 +18,7 @@ mod session;
 mod tools;
 mod transcript;
 mod turn;
+mod usage;
 mod wire;
 
 use std::sync::Arc;
@@ -46,7 +48,7 @@ const FACTS: Facts = Facts {
     programs: &["claude"],
     install: "install it with `npm install -g @anthropic-ai/claude-code`, then run `claude` in a terminal to sign in",
     sign_in: failure::SIGN_IN,
-    access_modes: &Access::UNREVIEWED,
+    access_modes: &Access::ALL,
     can_steer: true,
     can_import: true,
     takes_images: true,
@@ -133,7 +135,7 @@ impl Driver for Claude {
         outcome
     }
 
-    fn cutting(&self, _position: Option<&Position>) -> Cutting {
+    fn cutting(&self, _position: Option<&Position>, _anchor: Option<&Anchor>) -> Cutting {
         Cutting { ends_background_work: true, ..Cutting::default() }
     }
 

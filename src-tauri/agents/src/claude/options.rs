@@ -8,7 +8,8 @@ use crate::{Access, Options, environment};
 
 /// What the program has been set to.
 pub struct Applied {
-    pub access: Access,
+    /// Of these, the access and what goes with it count.
+    pub options: Options,
     /// `None` while it has the model of a conversation that it loaded, whichever that is.
     model: Option<Option<String>>,
     effort: Option<String>,
@@ -17,7 +18,12 @@ pub struct Applied {
 
 impl Applied {
     pub fn at_start(access: Access, is_blank: bool) -> Self {
-        Self { access, model: is_blank.then_some(None), effort: None, has_had_effort: false }
+        Self {
+            options: Options { access, ..Options::default() },
+            model: is_blank.then_some(None),
+            effort: None,
+            has_had_effort: false,
+        }
     }
 
     /// Clearing an effort brings back the model's default. Only a new process finds the one in the user's settings.
@@ -25,11 +31,12 @@ impl Applied {
         self.has_had_effort && options.effort.is_none()
     }
 
+    /// For a model that the program picked by itself. With `None`, the next turn sets the thread's again.
+    pub fn follow_model(&mut self, model: Option<String>) {
+        self.model = model.map(Some);
+    }
+
     pub async fn change_to(&mut self, options: &Options, cli: &mut Cli) -> Result<(), CallError> {
-        if self.access != options.access {
-            cli.demand(json!({"subtype": "set_permission_mode", "mode": access::mode(options.access)})).await?;
-            self.access = options.access;
-        }
         // Taken first, so that a turn which is stopped half way leaves it unknown.
         if self.model.take().as_ref() != Some(&options.model) {
             let model = match &options.model {
@@ -39,6 +46,11 @@ impl Applied {
             cli.demand(json!({"subtype": "set_model", "model": model})).await?;
         }
         self.model = Some(options.model.clone());
+        // After the model, since not every model has a reviewer. Another model can also have ended that mode.
+        if self.options.access != options.access || options.access == Access::Reviewed {
+            cli.demand(json!({"subtype": "set_permission_mode", "mode": access::mode(options.access)})).await?;
+        }
+        self.options = options.clone();
         if self.effort != options.effort {
             self.has_had_effort = true;
             cli.apply_settings(json!({"effortLevel": options.effort})).await?;

@@ -9,7 +9,7 @@ use super::cli::Cli;
 use super::{NAME, access};
 use crate::adapter::Probe;
 use crate::process::Exit;
-use crate::{AgentError, Catalog, Health, Model, SlashCommand, json, text};
+use crate::{Access, AgentError, Catalog, Health, Model, SlashCommand, UnavailableMode, json, text};
 
 /// The program's name for the model that its maker recommends, which it also lists under its own name.
 const RECOMMENDED: &str = "default";
@@ -40,15 +40,27 @@ pub async fn catalog(probe: &Probe) -> Result<Catalog, AgentError> {
     let (arguments, settings) = (["--no-session-persistence", "--strict-mcp-config"], json!({"disableAllHooks": true}));
     let mut cli =
         Cli::start(&probe.family, &probe.program, &probe.folder, &arguments.map(String::from), settings).await?;
-    let mut ask = async |subtype: &str| match cli.call(json!({"subtype": subtype})).await {
-        Ok(response) => Ok(response.response),
-        Err(Exit(cause)) => Err(unusable(&cause)),
-    };
-    let (offered, settings) = (ask("initialize").await?, ask("get_settings").await?);
-    let each = |list: &str| offered[list].as_array().map_or(&[][..], Vec::as_slice);
+    let mut ask = async |request: Value| cli.call(request).await.map_err(|Exit(cause)| unusable(&cause));
+    let offered = ask(json!({"subtype": "initialize"})).await?.response;
+    let settings = ask(json!({"subtype": "get_settings"})).await?.response;
+    let reviewing = ask(json!({"subtype": "set_permission_mode", "mode": access::mode(Access::Reviewed)})).await?;
+    let each = |list: &str| json::list(&offered[list]);
+    let another_model_can = reviewing.error_code.as_deref() == Some("auto_mode_model")
+        && each("models").iter().any(|model| model["supportsAutoMode"] == true);
+    let no_reviewer = reviewing.error.filter(|_| !another_model_can).map(|error| {
+        format!("{NAME} has no reviewer here: {}.", error.rsplit(": ").next().unwrap_or_default().trim_end_matches('.'))
+    });
+    let bans = [
+        (Access::Reviewed, no_reviewer),
+        (Access::Full, access::ban_on_full(&settings["effective"]).map(String::from)),
+    ];
     Ok(Catalog {
         models: models(each("models"), settings["applied"]["model"].as_str()),
         commands: each("commands").iter().filter_map(command).collect(),
+        unavailable_modes: bans
+            .into_iter()
+            .filter_map(|(access, reason)| Some(UnavailableMode { access, reason: reason? }))
+            .collect(),
         ..Catalog::default()
     })
 }
@@ -64,9 +76,11 @@ fn models(offered: &[Value], usual: Option<&str>) -> Vec<Model> {
     let default = offered.iter().filter(is_usual).min_by_key(|model| model["value"] == RECOMMENDED);
     let model = |model: &Value| {
         let id = model["value"].as_str().filter(|id| *id != RECOMMENDED || default == Some(model))?;
+        // The recommended one is only called "Default".
+        let name = &model[if id == RECOMMENDED { "resolvedModel" } else { "displayName" }];
         Some(Model {
             id: id.into(),
-            name: model["displayName"].as_str().unwrap_or(id).into(),
+            name: name.as_str().unwrap_or(id).into(),
             is_default: default == Some(model),
             efforts: Vec::deserialize(&model["supportedEffortLevels"]).unwrap_or_default(),
         })

@@ -10,28 +10,31 @@ use super::grants::Grant;
 use super::tools::{self, PLAN, QUESTION};
 use super::wire::{Ask, Call};
 use crate::text::plain;
-use crate::{Access, Answer, ApprovalState, Choice, Item, Question};
+use crate::{Access, Answer, Choice, Item, Question};
 
 /// A request that the user has been shown.
 pub struct Request {
-    pub ask: Ask,
+    pub ask: Box<Ask>,
     /// The file that it would edit, as it was then.
     pub before: Before,
 }
 
 impl Request {
-    pub async fn new(ask: Ask, folder: &Path) -> Self {
+    pub async fn new(ask: Box<Ask>, folder: &Path) -> Self {
         Self { before: Before::read(&ask.call, folder).await, ask }
     }
 
-    pub fn item(&self, folder: &Path, state: ApprovalState) -> Item {
+    pub fn item(&self, folder: &Path) -> Item {
         let call = &self.ask.call;
         if call.name == QUESTION {
-            return Item::Questions { questions: questions(call), answers: Vec::new(), state };
+            return Item::questions(questions(call));
         }
         let (detail, format) = tools::input(call, folder, &self.before);
         let always = Grant::offered_for(&self.ask).map(|grant| grant.describe(folder));
-        Item::Approval { title: tools::title(call, folder), detail, format, always, state }
+        let from_reviewer =
+            self.ask.decision_reason_type.as_deref() == Some("classifier") || self.ask.auto_mode_unchecked;
+        let warning = self.ask.warning.clone().or(self.ask.decision_reason.clone().filter(|_| from_reviewer));
+        Item::approval(tools::title(call, folder), detail, format, always).with_warning(warning)
     }
 
     /// `access` is the thread's from this answer on.

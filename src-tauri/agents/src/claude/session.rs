@@ -1,5 +1,7 @@
 //! A running Claude Code, and what must be known of it from one turn to the next.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,14 +13,19 @@ use super::access::{self, Verdict};
 use super::cli::{CallError, Cli};
 use super::conversation::{Start, Trail};
 use super::grants::Grants;
+use super::guard::Guard;
+use super::history::{self, Approach};
 use super::options::Applied;
+use super::tools::PLAN;
 use super::wire::{Ask, Call, Hook, Line, Request, System, Task};
 use super::{FACTS, NAME};
+use crate::adapter::Probe;
+use crate::elicitation::Elicitation;
 use crate::process::{Exit, Scope};
 use crate::report::Reporter;
 use crate::resident::{Job, Shared};
 use crate::stop::StopSignal;
-use crate::{Access, Event, Options, Outcome, Position, TurnInput, text};
+use crate::{Access, Event, Options, Outcome, Position, TurnInput, json, text};
 
 const END_LOST: &str = "Claude Code no longer has the end of this conversation, so it went on from an earlier point. \
                         It may not remember the latest turns above.";
@@ -35,6 +42,11 @@ pub struct Session {
     pub held: Vec<Incoming>,
     /// Empty while the model has heard nothing.
     pub trail: Trail,
+    /// The folder of the notes that the program's sessions share.
+    pub memory: Option<PathBuf>,
+    /// The MCP servers that the user has been told did not start.
+    pub failed_servers: HashSet<String>,
+    guard: Guard,
     /// Taken anew from each turn, since `/clear` changes it.
     id: Option<String>,
 }
@@ -55,7 +67,12 @@ pub enum Incoming {
     /// It waits for the user's answer.
     Ask {
         request_id: String,
-        ask: Ask,
+        ask: Box<Ask>,
+    },
+    /// An MCP server waits for the user's answer.
+    Form {
+        request_id: String,
+        form: Elicitation,
     },
 }
 
@@ -69,11 +86,16 @@ impl Session {
         stop: &StopSignal,
     ) -> Result<Self, Outcome> {
         let mut start = Start::new(input.position.as_ref(), input.anchor.as_ref())?;
-        let access = input.options.access;
+        // Started in a mode that it does not have, the program takes another without a word. Set later, it refuses.
+        let access = if input.options.access == Access::Reviewed { Access::Ask } else { input.options.access };
+        let probe = stop.unless_raised(shared.locate(&FACTS)).await.ok_or(Outcome::Stopped)??;
         loop {
-            let mut cli = spawn(shared, access, &start, stop).await?;
+            let approach = stop.unless_raised(history::approach(&probe, &start)).await.ok_or(Outcome::Stopped)??;
+            let mut cli = spawn(&probe, access, &start, &approach).await?;
             let hello = async {
-                let greeting = cli.call(json!({"subtype": "initialize", "hooks": access::hooks()})).await?;
+                let hello =
+                    json!({"subtype": "initialize", "hooks": access::hooks(), "askWhenAutoModeCannotCheck": true});
+                let greeting = cli.call(hello).await?;
                 if let (None, Some(tools)) = (&greeting.error, &shared.setup.tools)
                     && let Some(cause) = cli.add_tools(tools).await?
                 {
@@ -86,10 +108,26 @@ impl Session {
                     if start.has_lost_the_end() {
                         reporter.notice(END_LOST);
                     }
+                    if approach.went_on_elsewhere {
+                        reporter.kept_apart(NAME);
+                    }
                     shared.started(Scope::AttachedTo(cli.group()));
                     let (shared, position, trail) = (shared.clone(), input.position.clone(), start.trail);
                     let (grants, applied) = (grants.clone(), Applied::at_start(access, trail.is_empty()));
-                    return Ok(Self { shared, grants, cli, applied, position, held: Vec::new(), trail, id: None });
+                    let (held, memory, failed_servers, guard, id) = Default::default();
+                    return Ok(Self {
+                        shared,
+                        grants,
+                        cli,
+                        applied,
+                        position,
+                        held,
+                        trail,
+                        memory,
+                        failed_servers,
+                        guard,
+                        id,
+                    });
                 }
                 Some(Ok(Ok(response))) => Some(format!("refused: {}", response.error.unwrap_or_default())),
                 Some(Ok(Err(Exit(cause)))) => Some(cause),
@@ -121,11 +159,14 @@ impl Session {
                 Line::ControlCancelRequest { request_id } => {
                     self.held.retain(|incoming| incoming.request_id() != Some(request_id));
                 }
-                Line::System(System::Init { session_id }) => self.id = Some(session_id.clone()),
+                Line::System(System::Init(init)) => {
+                    self.id = Some(init.session_id.clone());
+                    self.memory = init.memory_paths["auto"].as_str().map(PathBuf::from);
+                }
                 Line::System(System::BackgroundTasksChanged { tasks }) => {
                     let job =
                         |task: &Task| Job { id: task.task_id.clone(), description: text::one_line(&task.description) };
-                    self.shared.status.lock().jobs = tasks.iter().map(job).collect();
+                    self.shared.status.lock().jobs = tasks.iter().filter(|task| !task.ambient).map(job).collect();
                 }
                 _ => {}
             }
@@ -147,10 +188,10 @@ impl Session {
 
     /// Answers a request for permission and returns true, unless it is for the user to answer.
     pub fn settle(&self, request_id: &str, ask: &Ask) -> bool {
-        let response = match access::decide(self.applied.access, &ask.call, self.shared.setup.tools.as_ref()) {
+        let response = match access::decide(&self.applied.options, ask, self.shared.setup.tools.as_ref()) {
             Verdict::AskUser if !self.grants.lock().cover(ask) => return false,
             Verdict::Allow | Verdict::AskUser => access::allow(&ask.call),
-            Verdict::Deny(reason) => access::deny(reason),
+            Verdict::Deny(reason) => access::deny(&reason),
         };
         self.cli.answer(request_id, response);
         true
@@ -158,7 +199,7 @@ impl Session {
 
     /// Answers [`Incoming::Tool`].
     pub fn admit(&self, request_id: &str, call: &Call) {
-        self.cli.answer(request_id, access::guard(self.applied.access, call));
+        self.cli.answer(request_id, access::admit(self.applied.options.access, call, &self.shared.setup.folder));
     }
 
     pub fn task_ids(&self) -> Vec<String> {
@@ -167,14 +208,19 @@ impl Session {
 
     /// For every turn, since the user's settings can change too.
     pub async fn adopt(&mut self, options: &Options) -> Result<(), CallError> {
+        if options.access == Access::Full {
+            let settings = self.cli.call(json!({"subtype": "get_settings"})).await?.response;
+            access::ban_on_full(&settings["effective"]).map_or(Ok(()), |ban| Err(CallError::Refused(ban.into())))?;
+        }
         self.pass_rules(options.access).await?;
         self.applied.change_to(options, &mut self.cli).await
     }
 
     pub async fn pass_rules(&mut self, access: Access) -> Result<(), CallError> {
         let granted = self.grants.lock().rules();
-        let settings = access::settings(&mut self.cli, access, granted).await?;
-        self.cli.apply_settings(settings).await
+        let listed = self.cli.call(json!({"subtype": "list_permission_rules"})).await?.response;
+        self.guard = Guard::new(json::list(&listed["state"]["rules"]));
+        self.cli.apply_settings(access::settings(listed["state"]["rules"].as_array(), access, granted)).await
     }
 
     /// Answers the request, unless that takes a turn.
@@ -186,8 +232,15 @@ impl Session {
             Some(Request::HookCallback { input: Hook::PreToolUse(call) }) => {
                 return Some(Incoming::Tool { request_id, call });
             }
-            Some(Request::CanUseTool(ask)) => {
-                return (!self.settle(&request_id, &ask)).then_some(Incoming::Ask { request_id, ask });
+            Some(Request::CanUseTool(mut ask)) => {
+                ask.warning = self.guard.warning(&ask);
+                // A plan that is approved changes the thread's access, which only a turn can tell of.
+                let is_settled = ask.call.name != PLAN && self.settle(&request_id, &ask);
+                return (!is_settled).then_some(Incoming::Ask { request_id, ask });
+            }
+            Some(Request::Elicitation { mcp_server_name, message, url, requested_schema, property_order }) => {
+                let form = Elicitation::new(&mcp_server_name, &message, &requested_schema, url.as_deref());
+                return Some(Incoming::Form { request_id, form: form.in_order(&property_order) });
             }
             None => self.cli.decline(&request_id),
         }
@@ -199,17 +252,19 @@ impl Incoming {
     fn request_id(&self) -> Option<&String> {
         match self {
             Self::Line(_) => None,
-            Self::Prompt { request_id, .. } | Self::Tool { request_id, .. } | Self::Ask { request_id, .. } => {
-                Some(request_id)
-            }
+            Self::Prompt { request_id, .. }
+            | Self::Tool { request_id, .. }
+            | Self::Ask { request_id, .. }
+            | Self::Form { request_id, .. } => Some(request_id),
         }
     }
 }
 
-async fn spawn(shared: &Shared, access: Access, start: &Start, stop: &StopSignal) -> Result<Cli, Outcome> {
-    let program = stop.unless_raised(shared.setup.programs.locate(&FACTS)).await.ok_or(Outcome::Stopped)??;
-    let arguments = [vec!["--permission-mode".into(), access::mode(access).into()], start.arguments()].concat();
+async fn spawn(probe: &Probe, access: Access, start: &Start, approach: &Approach) -> Result<Cli, Outcome> {
+    let limits = ["--disallowedTools", access::LEAVES_FOLDER, "--permission-mode", access::mode(access)];
+    let arguments =
+        [limits.map(String::from).into(), start.arguments(approach.must_copy, approach.shortened.as_deref())].concat();
     // Otherwise a classifier, not the host, decides which commands run while planning.
     let settings = json!({"useAutoModeDuringPlan": false});
-    Ok(Cli::start(&shared.family, &program, &shared.setup.folder, &arguments, settings).await?)
+    Ok(Cli::start(&probe.family, &probe.program, &probe.folder, &arguments, settings).await?)
 }

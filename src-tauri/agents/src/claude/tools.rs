@@ -1,6 +1,6 @@
 //! Wording Claude Code's tool calls for people.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -41,6 +41,20 @@ pub fn reach(call: &Call) -> Reach {
         name if READING.contains(&name) || BOOKKEEPING.contains(&name) => Reach::Nothing,
         _ => Reach::Anything,
     }
+}
+
+/// What an edit tool changes, or the files in the `memory` folder that a command names.
+pub fn named_files(call: &Call, memory: Option<&Path>) -> Vec<PathBuf> {
+    if call.edits() {
+        return Vec::from_iter(call.file().map(PathBuf::from));
+    }
+    let (Some(memory), Some(command)) = (memory, call.field("command")) else { return Vec::new() };
+    let path = |word: &str| match (word.strip_prefix("~/").or(word.strip_prefix("$HOME/")), std::env::home_dir()) {
+        (Some(in_home), Some(home)) => home.join(in_home),
+        _ => PathBuf::from(word),
+    };
+    let words = shlex::Shlex::new(command).map(|word| path(word.trim_matches(['>', ';'])));
+    words.filter(|file| file.starts_with(memory) && file != memory).collect()
 }
 
 pub fn name(call: &Call) -> String {
@@ -113,7 +127,11 @@ mod tests {
             ("Bash", json!({"command": "ls"}), Reach::Anything),
             ("mcp__files__Read", json!({"file_path": "a"}), Reach::Anything),
         ] {
-            assert_eq!(reach(&Call { id: "1".into(), name: name.into(), input, agent_id: None }), expected, "{name}");
+            assert_eq!(
+                reach(&Call { id: "1".into(), name: name.into(), input, agent_id: None, cwd: None }),
+                expected,
+                "{name}"
+            );
         }
     }
 }

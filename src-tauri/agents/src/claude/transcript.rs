@@ -1,44 +1,47 @@
 //! Turns the messages of one turn into items.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
 
+use super::NAME;
 use super::edits::Before;
 use super::requests::Request;
 use super::tools::{self, PLAN, QUESTION, TODOS};
 use super::wire::{Block, Call, Content, Delta, Message};
 use crate::report::{NextCall, Prose, Reporter};
-use crate::{ApprovalState, Event, Item, ItemId, ToolState};
+use crate::{Event, Item, ItemId, ToolState};
 
 pub struct Transcript {
     pub reporter: Reporter,
     folder: PathBuf,
     /// Calls that await their result, by id.
     calls: HashMap<String, (Call, Before)>,
+    /// The texts that each message of the model's became.
+    texts: HashMap<String, Vec<ItemId>>,
 }
 
 impl Transcript {
     pub fn new(events: UnboundedSender<Event>, folder: PathBuf) -> Self {
-        Self { reporter: Reporter::new(events), folder, calls: HashMap::new() }
+        Self { reporter: Reporter::new(events), folder, calls: HashMap::new(), texts: HashMap::new() }
     }
 
-    pub fn request(&mut self, id: &ItemId, request: &Request, state: ApprovalState) {
+    pub fn request(&mut self, id: &ItemId, request: &Request) {
         let call = &request.ask.call;
         if [QUESTION, PLAN].contains(&&*call.name) {
             // The request says all there is to say.
             self.calls.remove(&call.id);
-        } else if state == ApprovalState::Pending {
+        } else {
             self.calls.insert(call.id.clone(), (call.clone(), request.before.clone()));
         }
-        self.reporter.put(id, request.item(&self.folder, state));
+        self.reporter.put(id, request.item(&self.folder));
     }
 
-    pub async fn pause(&mut self, call: &Call) {
-        let files = Vec::from_iter(call.file().filter(|_| call.edits()).map(PathBuf::from));
-        let item = tools::has_item(call).then(|| item_id(call));
+    pub async fn pause(&mut self, call: &Call, memory: Option<&Path>) {
+        let files = tools::named_files(call, memory);
+        let item = tools::has_item(call).then(|| item_id(&call.id));
         if item.is_some() {
             // A subagent may have announced the call before the turn began, and its result must still end the item.
             self.calls.entry(call.id.clone()).or_insert_with(|| (call.clone(), Before::Unknown));
@@ -47,19 +50,26 @@ impl Transcript {
         self.reporter.pause(NextCall { name, summary, files, reach: tools::reach(call), item }).await;
     }
 
-    pub fn stream(&mut self, delta: Delta) {
+    pub fn stream(&mut self, delta: Delta, display: Option<&str>) {
         match delta {
             Delta::TextDelta { text } => self.reporter.extend(Prose::Reply, text),
-            Delta::ThinkingDelta { thinking } => self.reporter.extend(Prose::Thinking, thinking),
+            Delta::ThinkingDelta { thinking } => self.reporter.extend(thinking_as(display), thinking),
         }
     }
 
     pub fn assistant(&mut self, message: Message) {
-        let subagent = message.parent_tool_use_id;
-        for block in message.message.content.into_blocks() {
+        self.retract(&message.supersedes);
+        let (subagent, mut texts) = (message.parent_tool_use_id, Vec::new());
+        for (index, block) in message.message.content.into_blocks().into_iter().enumerate() {
             match block {
-                Block::Text { text } if subagent.is_none() => self.reporter.settle(Prose::Reply, &text),
-                Block::Thinking { thinking } if subagent.is_none() => self.reporter.settle(Prose::Thinking, &thinking),
+                Block::Text { text } if subagent.is_none() => texts.extend(self.reporter.settle(Prose::Reply, &text)),
+                Block::Thinking { thinking } if subagent.is_none() => {
+                    let id = self.reporter.settle(thinking_as(message.thinking_display.as_deref()), &thinking);
+                    if let Some(id) = id.as_ref().filter(|_| message.narration_block_indexes.contains(&index)) {
+                        self.reporter.put(id, Item::Thinking { text: thinking, is_note: true });
+                    }
+                    texts.extend(id);
+                }
                 Block::ToolUse(call) => {
                     // A subagent's call shows once it has ended: it may outlast the turn without being interrupted.
                     if subagent.is_none() && tools::has_item(&call) {
@@ -71,6 +81,18 @@ impl Transcript {
                 _ => {}
             }
         }
+        self.texts.extend(message.uuid.map(|id| (id, texts)));
+    }
+
+    /// For messages that the model is no longer sent.
+    pub fn retract(&mut self, messages: &[String]) {
+        for id in messages.iter().filter_map(|message| self.texts.remove(message)).flatten() {
+            self.reporter.put(&id, Item::Notice { text: format!("{NAME} withdrew what the model wrote here.") });
+        }
+    }
+
+    pub fn progress(&self, call: &str, line: &str) {
+        self.reporter.progress(item_id(call), line);
     }
 
     pub fn user(&mut self, message: Message) {
@@ -110,10 +132,15 @@ impl Transcript {
     fn tool(&mut self, call: &Call, before: &Before, output: String, state: ToolState) {
         let (summary, (input, format)) = (tools::summary(call, &self.folder), tools::input(call, &self.folder, before));
         let item = Item::Tool { name: tools::name(call), summary, input, format, output, state, progress: Vec::new() };
-        self.reporter.put(&item_id(call), item);
+        self.reporter.put(&item_id(&call.id), item);
     }
 }
 
-fn item_id(call: &Call) -> ItemId {
-    ItemId(format!("tool-{}", call.id))
+fn item_id(call: &str) -> ItemId {
+    ItemId(format!("tool-{call}"))
+}
+
+/// In this display the model's reasoning is left out, and what remains is its notes on how the work goes.
+fn thinking_as(display: Option<&str>) -> Prose {
+    if display == Some("updates") { Prose::Note } else { Prose::Thinking }
 }

@@ -1,5 +1,7 @@
 //! The lines that Claude Code prints. Whatever is not described here is skipped.
 
+use std::path::PathBuf;
+
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -10,6 +12,10 @@ pub enum Line {
     StreamEvent {
         event: Stream,
         parent_tool_use_id: Option<String>,
+        thinking_display: Option<String>,
+    },
+    RateLimitEvent {
+        rate_limit_info: Value,
     },
     Assistant(Message),
     User(Message),
@@ -37,9 +43,7 @@ pub enum Line {
 #[serde(tag = "subtype", rename_all = "snake_case")]
 pub enum System {
     /// Opens each turn.
-    Init {
-        session_id: String,
-    },
+    Init(Init),
     ApiRetry(Retry),
     BackgroundTasksChanged {
         tasks: Vec<Task>,
@@ -48,6 +52,17 @@ pub enum System {
         status: Option<String>,
         #[serde(default)]
         user_message_uuids: Vec<String>,
+        #[serde(rename = "permissionMode")]
+        permission_mode: Option<String>,
+    },
+    /// The model could not be reached, so another answers.
+    ModelFallback(Fallback),
+    /// The model refused, so another answers.
+    ModelRefusalFallback(Fallback),
+    TaskProgress {
+        tool_use_id: String,
+        description: String,
+        summary: Option<String>,
     },
     CompactBoundary {
         #[serde(default)]
@@ -56,6 +71,29 @@ pub enum System {
     Informational {
         content: String,
     },
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Init {
+    pub session_id: String,
+    #[serde(rename = "permissionMode")]
+    pub permission_mode: Option<String>,
+    #[serde(default)]
+    pub mcp_servers: Value,
+    #[serde(default)]
+    pub memory_paths: Value,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Fallback {
+    pub original_model: String,
+    pub fallback_model: String,
+    /// The program's own words for it.
+    pub content: String,
+    /// `local` if it is only a subagent's.
+    pub scope: Option<String>,
+    pub retracted_message_uuids: Vec<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -72,6 +110,9 @@ pub struct Task {
     pub task_id: String,
     #[serde(default)]
     pub description: String,
+    /// Set on a watcher or a chore of the program's own, which is no work of the thread's.
+    #[serde(default)]
+    pub ambient: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -114,6 +155,13 @@ pub struct Message {
     pub tool_use_result: Value,
     /// Set where the text is the program's report of a failure, not the model's.
     pub error: Option<String>,
+    /// The earlier messages that it takes the place of.
+    #[serde(default)]
+    pub supersedes: Vec<String>,
+    pub thinking_display: Option<String>,
+    /// The blocks of thinking that are words for the user.
+    #[serde(default)]
+    pub narration_block_indexes: Vec<usize>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -159,6 +207,8 @@ pub struct Call {
     pub input: Value,
     /// The subagent that asks. For one in the background, this is its task's id.
     pub agent_id: Option<String>,
+    /// Where it would run. Only a hook is told.
+    pub cwd: Option<PathBuf>,
 }
 
 /// A request for permission.
@@ -167,10 +217,19 @@ pub struct Ask {
     #[serde(flatten)]
     pub call: Call,
     pub permission_suggestions: Option<Vec<Suggestion>>,
+    pub decision_reason: Option<String>,
     pub decision_reason_type: Option<String>,
     pub decision_reason_rule_source: Option<String>,
     #[serde(default)]
     pub suppress_always_allow_rule: bool,
+    /// False if a safety check of the program's leaves it to a person.
+    pub classifier_approvable: Option<bool>,
+    #[serde(default)]
+    pub auto_mode_unchecked: bool,
+    pub matched_ask_rule: Option<Value>,
+    /// What the program guards it for, even in its freest mode. See [`Guard`](super::guard::Guard).
+    #[serde(skip)]
+    pub warning: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -197,6 +256,10 @@ pub struct Summary {
     pub user_message_uuids: Vec<String>,
     /// Set if the program began the turn by itself.
     pub origin: Option<Value>,
+    /// By model.
+    pub model_usage_since_last_result: Value,
+    /// Without subagents or cost.
+    pub usage: Value,
 }
 
 #[derive(Debug, Deserialize)]
@@ -205,13 +268,25 @@ pub struct Response {
     #[serde(default)]
     pub response: Value,
     pub error: Option<String>,
+    pub error_code: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "subtype", rename_all = "snake_case")]
 pub enum Request {
-    CanUseTool(Ask),
-    HookCallback { input: Hook },
+    CanUseTool(Box<Ask>),
+    HookCallback {
+        input: Hook,
+    },
+    Elicitation {
+        mcp_server_name: String,
+        message: String,
+        url: Option<String>,
+        #[serde(default)]
+        requested_schema: Value,
+        #[serde(default)]
+        property_order: Vec<String>,
+    },
 }
 
 #[derive(Debug, Deserialize)]

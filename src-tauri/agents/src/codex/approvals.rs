@@ -7,7 +7,7 @@ use super::{calls, questions};
 use crate::elicitation::Elicitation;
 use crate::json::{each, string};
 use crate::rpc::Peer;
-use crate::{Access, Answer, ApprovalState, Format, Item, text};
+use crate::{Access, Answer, Format, Item, text};
 
 const FOR_HOW_LONG: &str = "until Codex is next stopped, as it is when idle";
 
@@ -68,7 +68,7 @@ impl Request {
     pub fn item(&self, transcript: &Transcript, access: Access, from_subagent: bool) -> Option<Item> {
         let params = &self.params;
         let (question, detail, format, always) = match self.kind {
-            Kind::Questions => return Some(questions::item(questions::of_tool(params))),
+            Kind::Questions => return Some(Item::questions(questions::of_tool(params))),
             Kind::Command => {
                 let (question, detail) = self.command(transcript, access)?;
                 (question, detail, Format::Text, Some("The same request"))
@@ -94,13 +94,8 @@ impl Request {
         };
         let asker = if from_subagent { "A subagent asks: " } else { "" };
         let reason = params["reason"].as_str().map(|reason| format!(" ({})", text::one_line(reason)));
-        Some(Item::Approval {
-            title: format!("{asker}{question}{}", reason.unwrap_or_default()),
-            detail,
-            format,
-            always: always.map(|what| format!("{what}, {FOR_HOW_LONG}")),
-            state: ApprovalState::Pending,
-        })
+        let title = format!("{asker}{question}{}", reason.unwrap_or_default());
+        Some(Item::approval(title, detail, format, always.map(|what| format!("{what}, {FOR_HOW_LONG}"))))
     }
 
     pub fn result(&self, answer: &Answer) -> Value {
@@ -151,7 +146,9 @@ impl Request {
             None if params["kind"].as_str().is_some_and(|kind| kind != "command") => {
                 "Send this to a running command?".into()
             }
-            None if access == Access::Edit && !widens => "Run this command? It may act outside the sandbox.".into(),
+            None if matches!(access, Access::Edit | Access::Reviewed) && !widens => {
+                "Run this command? It may act outside the sandbox.".into()
+            }
             None => "Run this command?".into(),
         };
         Some((question, detail))

@@ -41,6 +41,7 @@ pub fn tool(item: &Value, folder: &Path, ended: bool) -> Option<Item> {
             ("Subagent".into(), format!("{} {}", field("agentPath"), field("kind")), String::new(), String::new())
         }
         "sleep" => ("Wait".into(), format!("{} s", item["durationMs"].as_u64()? / 1000), String::new(), String::new()),
+        super::rollout::CALL => (field("name"), field("summary"), field("input"), field("output")),
         _ => return None,
     };
     let state = match string(&item["status"]) {

@@ -6,10 +6,12 @@ use super::prompt::COMMANDS;
 use super::server::{CallError, Server};
 use super::settings::Defaults;
 use crate::json::{each, string};
-use crate::{Catalog, Model, SlashCommand, text};
+use crate::{Access, Catalog, Model, SlashCommand, UnavailableMode, text};
 
 pub async fn read(server: &mut Server) -> Result<Catalog, CallError> {
-    let usual = Defaults::read(server).await?.model;
+    let Defaults { model: usual, policy } = Defaults::read(server).await?;
+    let unavailable = |access| Some(UnavailableMode { access, reason: policy.settings(access).err()? });
+    let unavailable_modes = Access::ALL.into_iter().filter_map(unavailable).collect();
     let listed = server.list("model/list", json!({})).await?;
     let mut models: Vec<Model> = listed.iter().map(|entry| model(entry, &usual)).collect();
     if !models.iter().any(|model| model.is_default) {
@@ -24,7 +26,7 @@ pub async fn read(server: &mut Server) -> Result<Catalog, CallError> {
                 .push(SlashCommand { name: name.into(), description: text::one_line(string(&skill["description"])) });
         }
     }
-    Ok(Catalog { models, commands, ..Catalog::default() })
+    Ok(Catalog { models, commands, unavailable_modes, ..Catalog::default() })
 }
 
 pub async fn skills(server: &mut Server) -> Result<Vec<Value>, CallError> {

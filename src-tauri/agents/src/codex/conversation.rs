@@ -27,6 +27,13 @@ pub struct CutPoint {
     turn: String,
 }
 
+impl CutPoint {
+    /// An old Codex gave its turns no ids. A newer one makes them up when it reads them, and cannot cut there.
+    pub fn is_made_up(&self) -> bool {
+        self.turn.starts_with("rollout-")
+    }
+}
+
 impl Conversation {
     pub fn position(&self) -> Position {
         Position(json!(self))
@@ -61,11 +68,12 @@ pub async fn copy(server: &mut Server, defaults: &Defaults, id: &str) -> Result<
 }
 
 /// Copies a conversation up to a point. `None` if Codex no longer has that much of it.
-pub async fn cut(
-    server: &mut Server,
-    CutPoint { conversation, turn }: &CutPoint,
-) -> Result<Option<Conversation>, CallError> {
-    let defaults = Defaults::read(server).await?;
+pub async fn cut(server: &mut Server, point: &CutPoint) -> Result<Option<Conversation>, CallError> {
+    let (CutPoint { conversation, turn }, defaults) = (point, Defaults::read(server).await?);
+    if point.is_made_up() {
+        let is_whole = newest_turn(server, conversation).await.is_ok_and(|newest| newest.as_ref() == Some(turn));
+        return if is_whole { copy(server, &defaults, conversation).await.map(Some) } else { Ok(None) };
+    }
     let mut through = defaults.opening();
     through["lastTurnId"] = json!(turn);
     match unless_vanished(load_stored(server, "thread/fork", conversation, through).await) {
@@ -73,12 +81,30 @@ pub async fn cut(
         settled => return settled,
     }
     // A turn whose process was killed counts as running for ever, so the cut is made from its other side.
-    let listing = json!({"threadId": conversation, "sortDirection": "asc", "itemsView": "full", "limit": 100});
-    let turns = server.list("thread/turns/list", listing).await?;
+    let turns = turns(server, conversation).await?;
     let Some(kept) = turns.iter().position(|other| other["id"] == *turn) else { return Ok(None) };
     let mut before = defaults.opening();
     before["beforeTurnId"] = json!(turns.iter().skip(kept + 1).find(|next| !is_frame(next)).map(|next| &next["id"]));
     load_stored(server, "thread/fork", conversation, before).await.map(Some)
+}
+
+/// Whether the conversation has turns after `point`, as when a terminal has continued it.
+pub async fn went_on(server: &mut Server, id: &str, point: &CutPoint) -> Result<bool, CallError> {
+    match newest_turn(server, id).await {
+        Ok(newest) if newest.as_ref().is_some_and(|newest| *newest != point.turn) => {}
+        // Resuming it says why.
+        Ok(_) | Err(CallError::Refused(_)) => return Ok(false),
+        Err(lost) => return Err(lost),
+    }
+    let turns = turns(server, id).await?;
+    let mut later = turns.iter().skip_while(|turn| turn["id"] != point.turn).skip(1);
+    Ok(later.any(|turn| turn["items"][0].is_object() && !is_frame(turn)))
+}
+
+/// Oldest first.
+pub async fn turns(server: &mut Server, id: &str) -> Result<Vec<Value>, CallError> {
+    let listing = json!({"threadId": id, "sortDirection": "asc", "itemsView": "full", "limit": 100});
+    server.list("thread/turns/list", listing).await
 }
 
 /// The legacy form lists a review's start and end as a turn, which holds nothing for the model and cannot be cut at.

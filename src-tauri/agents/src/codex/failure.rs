@@ -4,15 +4,17 @@ use serde_json::Value;
 
 use super::{NAME, SIGN_IN};
 use crate::json::string;
-use crate::text;
+use crate::{Outcome, text};
 
-pub fn signed_out() -> String {
-    format!("{NAME} is not signed in; {SIGN_IN}, then send again")
+pub fn signed_out() -> Outcome {
+    Outcome::Failed(format!("{NAME} is not signed in; {SIGN_IN}, then send again"))
 }
 
 /// Why a turn failed, and the way out.
-pub fn explain(error: &Value) -> String {
-    let way_out = match (string(&error["codexErrorInfo"]), status(error)) {
+pub fn explain(error: &Value) -> Outcome {
+    let kind = string(&error["codexErrorInfo"]);
+    let is_limit = kind.ends_with("LimitExceeded") || status(error) == Some(429);
+    let way_out = match (kind, status(error)) {
         _ if is_about_sign_in(error) => &format!("{SIGN_IN} or check your provider's key, then send again"),
         ("contextWindowExceeded", _) => "send /compact, or rewind to an earlier reply",
         ("modelNotFound", _) | (_, Some(404)) => "pick another model, then send again",
@@ -22,11 +24,12 @@ pub fn explain(error: &Value) -> String {
         (kind, _) if kind.ends_with("SpendLimitExceeded") => "raise the spending limit, then send again",
         ("serverOverloaded" | "internalServerError", _) | (_, Some(500..)) => "wait a little, then send again",
         _ if error["message"].as_str().is_some_and(|message| message.contains("environment variable")) => {
-            "set it where Respool is started, then restart Respool"
+            "export it in your shell's startup file, then read the environment again in Settings"
         }
         _ => "send a message to go on",
     };
-    format!("{NAME} could not finish: {}; {way_out}", message(&error["message"]))
+    let why = format!("{NAME} could not finish: {}; {way_out}", message(&error["message"]));
+    if is_limit { Outcome::Limited(why) } else { Outcome::Failed(why) }
 }
 
 /// For an error after which Codex tries again.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::conversation::{self, Conversation};
 use super::server::{CallError, Server};
 use super::settings::Defaults;
-use super::{calls, transcript};
+use super::{calls, rollout, transcript};
 use crate::json::{each, string};
 use crate::{AgentError, Imported, ImportedTurn, Item, PastSession, text};
 
@@ -19,10 +19,12 @@ pub async fn sessions(server: &mut Server) -> Result<Vec<PastSession>, CallError
         "limit": 100,
     });
     let threads = server.list("thread/list", filter).await?;
-    // Every app that drives Codex counts as `vscode`, and an older Codex does not say which it was.
-    let is_foreign = |thread: &&Value| match thread["originator"].as_str() {
-        Some(originator) => originator != "respool",
-        None => thread["source"] != "vscode",
+    // Every app that drives Codex counts as `vscode`. An older Codex does not say which it was, and a copy names the
+    // maker of its original.
+    let is_foreign = |thread: &&Value| match string(&thread["originator"]) {
+        "respool" => false,
+        "" | "codex_exec" | "codex-tui" | "codex_cli_rs" => thread["source"] != "vscode",
+        _ => true,
     };
     let session = |thread: &Value| PastSession {
         id: string(&thread["id"]).into(),
@@ -38,8 +40,11 @@ pub async fn import(server: &mut Server, id: &str) -> Result<Imported, AgentErro
     let defaults = Defaults::read(server).await?;
     // The copy is what is read, since the original may be going on in a terminal.
     let copy = conversation::copy(server, &defaults, id).await?;
-    let listing = json!({"threadId": copy.id, "sortDirection": "asc", "itemsView": "full", "limit": 100});
-    let turns = server.list("thread/turns/list", listing).await?;
+    let mut turns = conversation::turns(server, &copy.id).await?;
+    if copy.clone().gate().is_some() {
+        let about = server.call("thread/read", json!({"threadId": copy.id})).await?;
+        turns = rollout::with_calls(string(&about["thread"]["path"]).into(), turns).await?;
+    }
     let turns = turns.iter().filter_map(|turn| imported_turn(turn, &copy, &server.folder)).collect();
     Ok(Imported { title, turns, position: copy.position() })
 }
@@ -55,7 +60,7 @@ fn imported_turn(turn: &Value, copy: &Conversation, folder: &Path) -> Option<Imp
             ("agentMessage" | "plan", _) => items.push(Item::Reply { text: string(&item["text"]).into() }),
             ("reasoning", _) => {
                 let text = transcript::thinking(item);
-                items.extend((!text.is_empty()).then_some(Item::Thinking { text }));
+                items.extend((!text.is_empty()).then_some(Item::Thinking { text, is_note: false }));
             }
             ("contextCompaction", _) => items.push(Item::Notice { text: transcript::COMPACTED.into() }),
             _ => items.extend(calls::tool(item, folder, true)),
@@ -67,6 +72,7 @@ fn imported_turn(turn: &Value, copy: &Conversation, folder: &Path) -> Option<Imp
         prompt: prompt.or_else(|| (!items.is_empty()).then(unprompted))?,
         items: items.into_iter().map(|item| item.interrupted_if_running().cut_down()).collect(),
         anchor: copy.anchor(turn["id"].as_str()?),
+        todos: None,
         started_at: milliseconds(&turn["startedAt"]),
     })
 }

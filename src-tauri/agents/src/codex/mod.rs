@@ -1,5 +1,6 @@
 //! Codex, driven over `codex app-server`: one process per thread, started by a turn and stopped when idle.
 
+mod access;
 mod approvals;
 mod calls;
 mod catalog;
@@ -8,6 +9,7 @@ mod failure;
 mod import;
 mod prompt;
 mod questions;
+mod rollout;
 mod rules;
 mod server;
 mod session;
@@ -15,6 +17,7 @@ mod settings;
 mod tools;
 mod transcript;
 mod turn;
+mod usage;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,7 +27,8 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::mpsc::{UnboundedSender, WeakUnboundedSender};
 
-use self::conversation::Conversation;
+use self::conversation::{Conversation, CutPoint};
+use self::prompt::PromptKind;
 use self::server::Server;
 use self::session::Session;
 use self::transcript::Transcript;
@@ -50,7 +54,7 @@ const FACTS: Facts = Facts {
     programs: &["codex"],
     install: "install it with `npm install -g @openai/codex`, then run `codex login` in a terminal",
     sign_in: SIGN_IN,
-    access_modes: &Access::UNREVIEWED,
+    access_modes: &Access::ALL,
     can_steer: true,
     can_import: true,
     takes_images: true,
@@ -83,6 +87,10 @@ impl Adapter for CodexAdapter {
         Ok(import::sessions(&mut Server::start(probe).await?).await?)
     }
 
+    fn own_session<'a>(&self, place: &'a Value) -> Option<&'a str> {
+        place["id"].as_str().or(place["conversation"].as_str())
+    }
+
     async fn import(&self, probe: &Probe, session: &str) -> Result<Imported, AgentError> {
         import::import(&mut Server::start(probe).await?, session).await
     }
@@ -113,7 +121,16 @@ impl Driver for Codex {
         let Some(prompt) = &input.prompt else { return Outcome::Completed };
         *self.events.lock() = Some(events.downgrade());
         let mut transcript = Transcript::new(events, shared.setup.folder.clone());
-        let kept = idle.take_if(|session| session.fits(&input)).await;
+        let mut kept = idle.take_if(|session| session.fits(&input)).await;
+        let only_reads =
+            input.options.access == Access::Plan || matches!(PromptKind::of(prompt), PromptKind::Review(_));
+        if only_reads
+            && let Some(session) = &mut kept
+            && stop.unless_raised(session.has_present_profile()).await == Some(false)
+            && let Some(session) = kept.take()
+        {
+            session.quit().await;
+        }
         let is_new = kept.is_none();
         let mut session = match kept {
             Some(session) => session,
@@ -139,9 +156,10 @@ impl Driver for Codex {
         }
     }
 
-    fn cutting(&self, position: Option<&Position>) -> Cutting {
+    fn cutting(&self, position: Option<&Position>, anchor: Option<&Anchor>) -> Cutting {
         let conversation = position.and_then(|position| position.read::<Conversation>().ok());
-        Cutting { stays_whole: conversation.and_then(Conversation::gate), retold: false, ends_background_work: true }
+        let retold = anchor.and_then(|anchor| anchor.read::<CutPoint>().ok()).is_some_and(|point| point.is_made_up());
+        Cutting { stays_whole: conversation.and_then(Conversation::gate), retold, ends_background_work: true }
     }
 
     async fn cut(

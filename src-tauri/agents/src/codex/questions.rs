@@ -3,11 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::json::{each, string};
-use crate::{ApprovalState, Choice, Item, Question};
-
-pub fn item(questions: Vec<Question>) -> Item {
-    Item::Questions { questions, answers: Vec::new(), state: ApprovalState::Pending }
-}
+use crate::{Choice, Question};
 
 pub fn of_tool(params: &Value) -> Vec<Question> {
     let option = |option: &Value| Choice {

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::conversation::{self, Conversation};
+use super::conversation::{self, Conversation, CutPoint};
 use super::server::{CallError, Server};
 use super::settings::Defaults;
 use super::transcript::Transcript;
+use super::usage::Tally;
 use super::{FACTS, NAME, approvals, calls, tools};
 use crate::json::string;
 use crate::process::{Exit, Group, Scope};
@@ -29,6 +30,9 @@ pub struct Session {
     pub access: Access,
     /// The ids of their conversations.
     pub subagents: BTreeSet<String>,
+    pub tally: Tally,
+    /// What the program was told of the user's permission profile when it started.
+    profile: Vec<String>,
 }
 
 impl Session {
@@ -48,11 +52,29 @@ impl Session {
 
     async fn start(shared: &Arc<Shared>, input: &TurnInput, transcript: &mut Transcript) -> Result<Self, AgentError> {
         let known: Option<Conversation> = input.position.as_ref().map(|position| position.read()).transpose()?;
-        let mut server = tools::start_server(&shared.locate(&FACTS).await?, shared.setup.tools.as_ref()).await?;
-        shared.started(Scope::AttachedTo(server.peer.group()));
+        let (probe, tools) = (shared.locate(&FACTS).await?, shared.setup.tools.as_ref());
+        let mut server = tools::start_server(&probe, tools, &[]).await?;
         let defaults = Defaults::read(&mut server).await?;
+        // Only a running Codex knows the user's profile, and only a starting one takes its read-only form.
+        let profile = defaults.policy.arguments();
+        if !profile.is_empty() {
+            let group = server.peer.group();
+            drop(server);
+            shared.family.end_or_log(Scope::Offspring(group)).await;
+            server = tools::start_server(&probe, tools, &profile).await?;
+        }
+        shared.started(Scope::AttachedTo(server.peer.group()));
+        let anchor: Option<CutPoint> = input.anchor.as_ref().map(|anchor| anchor.read()).transpose()?;
+        let went_on = match (&known, &anchor) {
+            (Some(known), Some(anchor)) => conversation::went_on(&mut server, &known.id, anchor).await?,
+            _ => false,
+        };
         let resumed = match known {
             None => None,
+            Some(_) if let Some(anchor) = anchor.filter(|_| went_on) => {
+                transcript.reporter.kept_apart(NAME);
+                conversation::cut(&mut server, &anchor).await?
+            }
             Some(Conversation { id, .. }) => match conversation::resume(&mut server, &defaults, &id).await {
                 Err(CallError::Refused(why)) if why.contains("active writer") => {
                     transcript.reporter.notice(OPEN_ELSEWHERE);
@@ -69,13 +91,27 @@ impl Session {
             transcript.reporter.rebuilt(NAME);
         }
         let (shared, access) = (shared.clone(), input.options.access);
-        Ok(Self { shared, server, conversation, retelling, access, subagents: BTreeSet::new() })
+        Ok(Self {
+            shared,
+            server,
+            conversation,
+            retelling,
+            access,
+            subagents: BTreeSet::new(),
+            tally: Tally::default(),
+            profile,
+        })
     }
 
     /// A subagent keeps the access that it began with, so none may see a change of mode.
     pub fn fits(&self, input: &TurnInput) -> bool {
         input.position == Some(self.conversation.position())
             && (self.subagents.is_empty() || self.access == input.options.access)
+    }
+
+    /// Whether plan mode would run in the user's profile as it stands now.
+    pub async fn has_present_profile(&mut self) -> bool {
+        Defaults::read(&mut self.server).await.is_ok_and(|defaults| defaults.policy.arguments() == self.profile)
     }
 
     /// Asks which commands still run, and returns the ids of their calls.

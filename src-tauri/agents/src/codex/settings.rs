@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::access::Policy;
 use super::server::{CallError, Server};
 use crate::json::string;
 use crate::{Access, Options};
@@ -10,7 +11,7 @@ use crate::{Access, Options};
 #[derive(Default)]
 pub struct Defaults {
     pub model: String,
-    config: Value,
+    pub policy: Policy,
 }
 
 impl Defaults {
@@ -26,7 +27,11 @@ impl Defaults {
                 string(&usual.ok_or_else(unnamed)?["model"]).into()
             }
         };
-        Ok(Self { model, config })
+        let requirements = match server.call("configRequirements/read", Value::Null).await {
+            Err(CallError::Refused(_)) => Value::Null,
+            answer => answer?["requirements"].take(),
+        };
+        Ok(Self { model, policy: Policy { config, requirements } })
     }
 
     /// For beginning, resuming or copying a conversation, which forgets some of this each time.
@@ -35,50 +40,34 @@ impl Defaults {
             // Each turn sets its own. Opening with a writable one would mark the folder as trusted in the user's config.
             "sandbox": "read-only",
             "model": self.model,
-            "modelProvider": self.config["model_provider"],
+            "modelProvider": self.policy.config["model_provider"],
             "config": {
                 // A goal starts turn after turn by itself, with no pause in which to take a checkpoint.
                 "features.goals": false,
-                "tools.update_plan.enabled": self.config["tools"]["update_plan"]["enabled"] != false,
+                "tools.update_plan.enabled": self.policy.config["tools"]["update_plan"]["enabled"] != false,
             },
         })
     }
 
-    /// Everything is named every time, because Codex keeps what the last turn chose.
-    pub fn for_turn(&self, conversation: &str, Options { access, model, effort, .. }: &Options) -> Value {
+    /// Everything is named every time, because Codex keeps what the last turn chose. An error says why the access is
+    /// not to be had.
+    pub fn for_turn(
+        &self,
+        conversation: &str,
+        Options { access, model, effort, .. }: &Options,
+    ) -> Result<Value, String> {
         let planning = *access == Access::Plan;
         let effort = effort
             .as_deref()
-            .or(self.config["plan_mode_reasoning_effort"].as_str().filter(|_| planning))
-            .or(self.config["model_reasoning_effort"].as_str());
-        let (approval, sandbox) = match access {
-            Access::Plan => ("never", json!({"type": "readOnly"})),
-            // In a sandbox, a command that was allowed could fail and be asked about again.
-            Access::Ask => ("untrusted", json!({"type": "dangerFullAccess"})),
-            Access::Edit | Access::Reviewed => ("on-request", self.workspace()),
-            Access::Full => ("never", json!({"type": "dangerFullAccess"})),
-        };
-        json!({
-            "threadId": conversation,
-            "approvalPolicy": approval,
-            "approvalsReviewer": "user",
-            "sandboxPolicy": sandbox,
-            // Only here does no effort mean the model's own, and not the last one.
-            "collaborationMode": {
-                "mode": if planning { "plan" } else { "default" },
-                "settings": {"model": model.as_ref().unwrap_or(&self.model), "reasoning_effort": effort},
-            },
-        })
-    }
-
-    fn workspace(&self) -> Value {
-        let own = &self.config["sandbox_workspace_write"];
-        json!({
-            "type": "workspaceWrite",
-            "writableRoots": own["writable_roots"].as_array().cloned().unwrap_or_default(),
-            "networkAccess": own["network_access"] == true,
-            "excludeSlashTmp": own["exclude_slash_tmp"] == true,
-            "excludeTmpdirEnvVar": own["exclude_tmpdir_env_var"] == true,
-        })
+            .or(self.policy.config["plan_mode_reasoning_effort"].as_str().filter(|_| planning))
+            .or(self.policy.config["model_reasoning_effort"].as_str());
+        let mut settings = self.policy.settings(*access)?;
+        settings["threadId"] = conversation.into();
+        // Only here does no effort mean the model's own, and not the last one.
+        settings["collaborationMode"] = json!({
+            "mode": if planning { "plan" } else { "default" },
+            "settings": {"model": model.as_ref().unwrap_or(&self.model), "reasoning_effort": effort},
+        });
+        Ok(settings)
     }
 }

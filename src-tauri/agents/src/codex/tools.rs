@@ -15,15 +15,19 @@ use crate::{AgentError, ItemId, Reach, ToolServer, text};
 /// What Codex gives as the source of a hook from its command line.
 pub const OWN_HOOK: &str = "sessionFlags";
 /// The tools that change no file and get no item of a call.
-const UNLISTED: [&str; 4] = ["update_plan", "request_user_input", "request_user_input_async", "tool_search"];
+pub const UNLISTED: [&str; 4] = ["update_plan", "request_user_input", "request_user_input_async", "tool_search"];
 const READING: [&str; 5] =
     ["view_image", "web_search", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"];
 const PATCH_HEADINGS: [&str; 4] = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
 
-/// Starts Codex with the host's tools and the hook.
-pub async fn start_server(probe: &Probe, tools: Option<&ToolServer>) -> Result<Server, AgentError> {
-    let Some(tools) = tools else { return Server::start(probe).await };
-    let mut server = Server::start_with(probe, &hook_arguments()).await?;
+/// Starts Codex with the host's tools and the hook, and with these further `arguments`.
+pub async fn start_server(
+    probe: &Probe,
+    tools: Option<&ToolServer>,
+    arguments: &[String],
+) -> Result<Server, AgentError> {
+    let Some(tools) = tools else { return Server::start_with(probe, arguments).await };
+    let mut server = Server::start_with(probe, &[&hook_arguments(), arguments].concat()).await?;
     server.added_config = config(&mut server, tools).await?;
     Ok(server)
 }
@@ -88,7 +92,7 @@ fn reach(tool: &str, files: &[&str]) -> Reach {
     }
 }
 
-fn patched_files(patch: &str) -> Vec<&str> {
+pub fn patched_files(patch: &str) -> Vec<&str> {
     let lines = patch.lines().map(str::trim);
     lines.filter_map(|line| PATCH_HEADINGS.iter().find_map(|heading| line.strip_prefix(heading))).collect()
 }

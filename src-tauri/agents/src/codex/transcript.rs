@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::{calls, failure, tools};
+use super::{calls, failure, tools, usage};
 use crate::json::{each, string};
 use crate::report::{Prose, Reporter};
 use crate::{ContextUse, Event, Item, ItemId, Todo, TodoState, ToolState};
@@ -21,16 +21,19 @@ pub struct Transcript {
     pub folder: PathBuf,
     /// The calls that have yet to end, by id.
     running: HashMap<String, Item>,
+    /// The call that last gave each subagent work, by the subagent's conversation.
+    callers: HashMap<String, ItemId>,
 }
 
 impl Transcript {
     pub fn new(events: UnboundedSender<Event>, folder: PathBuf) -> Self {
-        Self { reporter: Reporter::new(events), folder, running: HashMap::new() }
+        Self { reporter: Reporter::new(events), folder, running: HashMap::new(), callers: HashMap::new() }
     }
 
     /// Of a subagent's work only the calls are shown, since its words are for the agent that started it.
     pub fn hear(&mut self, method: &str, params: &Value, from_subagent: bool) {
         let (item, delta) = (&params["item"], string(&params["delta"]));
+        self.follow_subagents(method, params);
         match (method, string(&item["type"])) {
             ("item/commandExecution/outputDelta", _) => self.add_output(string(&params["itemId"]), delta),
             ("item/started", _) if self.begin_call(item, from_subagent) => {}
@@ -38,14 +41,22 @@ impl Transcript {
             _ if from_subagent => {}
 
             ("item/agentMessage/delta", _) => self.reporter.extend(Prose::Reply, delta.into()),
-            ("item/completed", "agentMessage") => self.reporter.settle(Prose::Reply, string(&item["text"])),
+            ("item/completed", "agentMessage") => drop(self.reporter.settle(Prose::Reply, string(&item["text"]))),
             ("item/reasoning/summaryTextDelta" | "item/reasoning/textDelta", _) => {
                 self.reporter.extend(Prose::Thinking, delta.into());
             }
             ("item/reasoning/summaryPartAdded", _) if params["summaryIndex"] != 0 => {
                 self.reporter.extend(Prose::Thinking, "\n\n".into());
             }
-            ("item/completed", "reasoning") => self.reporter.settle(Prose::Thinking, &thinking(item)),
+            ("item/completed", "reasoning") => drop(self.reporter.settle(Prose::Thinking, &thinking(item))),
+            ("account/rateLimits/updated", _) => {
+                usage::limits(&params["rateLimits"])
+                    .into_iter()
+                    .for_each(|limit| self.reporter.send(Event::Limit(limit)));
+            }
+            ("mcpServer/startupStatus/updated", _) if params["status"] == "failed" => {
+                self.reporter.server_failed(string(&params["name"]), string(&params["error"]));
+            }
             ("item/started", "contextCompaction") => self.reporter.status("Compacting the conversation…"),
             ("item/completed", "contextCompaction") => {
                 self.reporter.status(COMPACTED);
@@ -90,6 +101,24 @@ impl Transcript {
                 }
             }
             self.reporter.put(&ItemId(id), call);
+        }
+    }
+
+    fn follow_subagents(&mut self, method: &str, params: &Value) {
+        let item = &params["item"];
+        if !matches!(string(&item["tool"]), "wait" | "closeAgent") && item["kind"] != "completed" {
+            let subagents = each(&item["receiverThreadIds"]).chain([&item["agentThreadId"]]).filter_map(Value::as_str);
+            self.callers.extend(subagents.map(|subagent| (subagent.into(), ItemId(string(&item["id"]).into()))));
+        }
+        let Some(caller) = self.callers.get(string(&params["threadId"])).cloned() else { return };
+        match (method, string(&item["type"])) {
+            ("item/completed", "agentMessage") => self.reporter.progress(caller, string(&item["text"])),
+            ("item/started", _)
+                if let Some(Item::Tool { name, summary, .. }) = calls::tool(item, &self.folder, false) =>
+            {
+                self.reporter.progress(caller, &format!("{name} {summary}"));
+            }
+            _ => {}
         }
     }
 
@@ -140,12 +169,9 @@ fn todo(step: &Value) -> Todo {
 fn notice(method: &str, params: &Value) -> Option<String> {
     let field = |name: &str| string(&params[name]);
     match method {
-        "warning" => Some(field("message").into()),
+        "warning" | "guardianWarning" => Some(field("message").into()),
         "configWarning" => Some(format!("{} {}", field("summary"), field("details")).trim_end().into()),
         "model/rerouted" => Some(format!("{} answers in place of {}.", field("toModel"), field("fromModel"))),
-        "mcpServer/startupStatus/updated" if params["status"] == "failed" => {
-            Some(format!("The MCP server {} did not start: {}", field("name"), field("error")))
-        }
         "hook/completed" if params["run"]["source"] == tools::OWN_HOOK => None,
         "hook/completed" if matches!(string(&params["run"]["status"]), "blocked" | "stopped" | "failed") => {
             let reasons: Vec<_> = each(&params["run"]["entries"]).map(|entry| string(&entry["text"])).collect();

@@ -90,7 +90,8 @@ async fn read_answer(stdout: ChildStdout) -> Option<Variables> {
             return Some(variables);
         }
         if let Some(equals @ 1..) = entry.iter().position(|byte| *byte == b'=') {
-            variables.insert(OsStr::from_bytes(&entry[..equals]).into(), OsStr::from_bytes(&entry[equals + 1..]).into());
+            variables
+                .insert(OsStr::from_bytes(&entry[..equals]).into(), OsStr::from_bytes(&entry[equals + 1..]).into());
         }
     }
 }

@@ -61,7 +61,7 @@ async fn find_on(names: &[PathBuf], path: OsString) -> Option<PathBuf> {
         let found = names.iter().filter_map(|name| which::which_in_global(name, Some(&path)).ok());
         found.flatten().find(|file| file.is_absolute() && goes_by(file, &names[0]))
     };
-    blocking(|| Ok(find())).await.ok().flatten()
+    blocking(move || Ok(find())).await.ok().flatten()
 }
 
 /// Tells an agent's short name from an unrelated program's, without running it.

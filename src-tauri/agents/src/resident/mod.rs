@@ -36,7 +36,7 @@ pub trait Driver: Send + Sync + 'static {
 
     async fn hear_hook(&self, _shared: &Shared, _arguments: Value) {}
 
-    fn cutting(&self, position: Option<&Position>) -> Cutting;
+    fn cutting(&self, position: Option<&Position>, anchor: Option<&Anchor>) -> Cutting;
 
     async fn cut(
         &self,
@@ -89,7 +89,8 @@ impl Shared {
 
     /// Records a new program, of which nothing else is known yet.
     pub fn started(&self, program: Scope) {
-        *self.status.lock() = Status { program: Some(program), environment: environment::current(), ..Status::default() };
+        *self.status.lock() =
+            Status { program: Some(program), environment: environment::current(), ..Status::default() };
     }
 
     /// Ends what is left of a start that failed or was given up.
@@ -178,8 +179,8 @@ impl<D: Driver> Agent for Resident<D> {
         self.driver.hear_hook(&self.shared, arguments).await;
     }
 
-    fn cutting(&self, position: Option<&Position>) -> Cutting {
-        self.driver.cutting(position)
+    fn cutting(&self, position: Option<&Position>, anchor: Option<&Anchor>) -> Cutting {
+        self.driver.cutting(position, anchor)
     }
 
     async fn cut(&self, anchor: &Anchor) -> Result<Option<Position>, AgentError> {
@@ -194,7 +195,7 @@ impl<D: Driver> Agent for Resident<D> {
 
     /// A program that can hold any number of conversations stays for the next, and so does its background work.
     async fn leave_conversation(&self) {
-        if self.cutting(None).ends_background_work {
+        if self.cutting(None, None).ends_background_work {
             self.end_or_log(vec![Scope::All]).await;
         }
     }

@@ -116,7 +116,7 @@ impl Agent for Shell {
         outcome
     }
 
-    fn cutting(&self, _position: Option<&Position>) -> Cutting {
+    fn cutting(&self, _position: Option<&Position>, _anchor: Option<&Anchor>) -> Cutting {
         Cutting::default()
     }
 

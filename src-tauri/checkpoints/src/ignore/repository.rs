@@ -143,7 +143,8 @@ impl Settings {
         let user =
             variables::get("XDG_CONFIG_HOME").filter(|set| !set.is_empty()).map_or(home.join(".config"), Into::into);
         let mut sources = vec![home.join(".gitconfig"), user.join("git/config")];
-        let mut settings = Self { variables: variables::added(), ignore_files: vec![user.join("git/ignore")], ..Self::default() };
+        let mut settings =
+            Self { variables: variables::added(), ignore_files: vec![user.join("git/ignore")], ..Self::default() };
 
         let config = git(top, &["config", "--list", "--show-origin", "-z"], cancel)?.unwrap_or_default();
         let fields: Vec<&[u8]> = config.split_str("\0").collect();

@@ -30,7 +30,8 @@ impl Back {
         let (thread, BringBack { rewind, moved_on, .. }) = (planned.intent.thread.clone(), &planned.intent.details);
         let (rewind, as_fork) = (rewind.clone(), *moved_on);
         let changes_conversation = rewind.old_tip != rewind.new_tip && !as_fork;
-        if changes_conversation && self.agents.of(&thread).cutting(thread.position.as_ref()).ends_background_work {
+        if changes_conversation && self.agents.of(&thread).cutting(thread.position.as_ref(), None).ends_background_work
+        {
             planned.plan.ends = self.agents.background_work(&thread);
         }
         let mut thread_id = (!as_fork).then(|| thread.id.clone());

@@ -91,7 +91,7 @@ impl Back {
     }
 
     /// Gives the file a store of its own, and the folder that it was in.
-    fn make_way_for(&self, thread: &ThreadRow, backup: &FileBackup, name: &str) -> Result<()> {
+    pub(super) fn make_way_for(&self, thread: &ThreadRow, backup: &FileBackup, name: &str) -> Result<()> {
         let blocked =
             |why: String| ApiError::from(Refusal::RestoreBlocked(format!("{name} cannot be put back, because {why}")));
         self.folders.check(&thread.folder).map_err(|error| blocked(error.message))?;

@@ -6,6 +6,7 @@ mod bring_in;
 mod edits;
 mod facts;
 mod fork;
+mod memory;
 mod note;
 mod plan;
 mod promise;

@@ -2,7 +2,7 @@
 
 use crate::db::SlateId;
 use crate::db::rewinds::Returnable;
-use crate::model::{Cause, ChangeKind, FilePlan, RewindParams, Scope};
+use crate::model::{Cause, ChangeKind, FilePlan, MemoryFile, RewindParams, Scope};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SlateChange {
@@ -51,6 +51,20 @@ pub fn rewind(
         SlateChange::Empties => " The slate is emptied.",
     };
     format!("{conversation}{retold} {files}{slate}")
+}
+
+/// To follow the rest of a rewind's note.
+pub fn memory(files: &[MemoryFile], taken_back: bool) -> String {
+    let named = |goes_back: bool| {
+        let files = files.iter().filter(|file| (taken_back && !file.collides) == goes_back);
+        let names: Vec<_> = files.filter_map(|file| file.path.rsplit(['/', '\\']).next()).collect();
+        (!names.is_empty()).then(|| names.join(", "))
+    };
+    let going =
+        named(true).map(|names| format!(" What the later turns wrote to the agent's memory is taken back: {names}."));
+    let why = if taken_back { "those lines were changed since" } else { "it is outside the folder" };
+    let staying = named(false).map(|names| format!(" What the later turns wrote to the agent's memory stays, since {why}, and the model still reads it: {names}."));
+    going.into_iter().chain(staying).collect()
 }
 
 /// `plan` is given if the files return.

@@ -4,6 +4,7 @@ use respool_agents::{Anchor, Cutting, Position};
 use respool_checkpoints::CheckpointId;
 
 use super::facts::{Asker, head_moved};
+use super::memory::Written;
 use super::note::{self, SlateChange};
 use super::plan::{self, Facts, Operation, Permit};
 use super::restorer::{FileMove, Intent};
@@ -27,6 +28,7 @@ pub struct Point {
     pub slate: SlateChange,
     /// The prompt that the rewind goes to just before, if the user wrote it.
     pub prompt: Option<String>,
+    pub memory: Vec<Written>,
 }
 
 /// A rewind that the rules allow.
@@ -74,6 +76,9 @@ impl Back {
             self.agents.leave_conversation(&planned.intent.thread);
         }
         let Rewind { facts, point, scope, .. } = &planned.intent.details;
+        if request.take_back_memory == Some(true) {
+            planned.plan.warnings.extend(self.take_back_memory(&request.thread_id, &point.memory));
+        }
         Ok(describe(facts, point, &request, *scope, planned.plan))
     }
 
@@ -116,10 +121,11 @@ impl Back {
             turns_after: thread.turn_count - turn.number + u32::from(before),
             checkpoint: moment.checkpoint,
             checkpoint_problem: turn.checkpoint_problem,
-            cutting: self.agents.of(&thread).cutting(thread.position.as_ref()),
+            cutting: self.agents.of(&thread).cutting(thread.position.as_ref(), anchor.as_ref()),
             background_work: self.agents.background_work(&thread),
             slate,
             prompt: turn.typed.filter(|_| before),
+            memory: self.memory_written(&thread, turn.number - u32::from(before))?,
         };
         let facts = self.facts(&thread, Asker::User, &thread.folder, moment.tick)?;
         let (scope, permit) = decide(&facts, &point, request)?;
@@ -131,7 +137,10 @@ impl Back {
             Result::<_>::Ok(FileMove { selection, warnings, ..FileMove::new(permit, &thread.folder, target, label) })
         };
         let files = permit.zip(moment.checkpoint.zip(moment.tick)).map(file_move).transpose()?;
-        let subject = format!("{} {before} {own_only} {scope:?}", request.turn_id);
+        let mut subject = format!("{} {before} {own_only} {scope:?}", request.turn_id);
+        if request.take_back_memory == Some(true) {
+            subject.extend(point.memory.iter().map(|written| format!(" {:?}", written.file)));
+        }
         Ok(Intent { thread, subject, files, details: Rewind { facts, point, scope, moment, tip, anchor } })
     }
 }
@@ -188,8 +197,11 @@ pub fn describe(facts: &Facts, point: &Point, request: &RewindParams, scope: Sco
                 .then(|| refusal::no_checkpoint(point.checkpoint_problem.as_deref())),
         },
     };
+    let memory: Vec<_> = point.memory.iter().map(|written| written.file.clone()).collect();
+    let note = note::rewind(request, scope, point.turns_after, point.cutting.retold, point.slate, &files);
     Plan {
-        note: note::rewind(request, scope, point.turns_after, point.cutting.retold, point.slate, &files),
+        note: note + &note::memory(&memory, request.take_back_memory == Some(true)),
+        memory,
         files,
         scope,
         turns_cut: if scope == Scope::Files { 0 } else { point.turns_after },

@@ -39,6 +39,7 @@ fn stays_whole() -> Case {
             background_work: Vec::new(),
             slate: SlateChange::None,
             prompt: None,
+            memory: Vec::new(),
         },
     }
 }

@@ -5,7 +5,7 @@ use rusqlite::{Connection, Row};
 use super::{Queries, Sql};
 use crate::model::{ThreadId, TurnId};
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct FileBackup {
     pub id: i64,
     /// Absolute.
@@ -16,9 +16,23 @@ pub struct FileBackup {
     pub after: Option<Vec<u8>>,
 }
 
-pub fn insert(db: &Connection, turn: &TurnId, path: &str, before: Option<&[u8]>, mode: Option<u32>) -> Sql<()> {
-    db.run("INSERT INTO spared_files (turn_id, path, before, mode) VALUES (?, ?, ?, ?)", (turn, path, before, mode))
-        .map(drop)
+pub fn insert(
+    db: &Connection,
+    turn: &TurnId,
+    path: &str,
+    before: Option<&[u8]>,
+    mode: Option<u32>,
+    is_memory: bool,
+) -> Sql<()> {
+    let sql = "INSERT INTO spared_files (turn_id, path, before, mode, is_memory) VALUES (?, ?, ?, ?, ?)";
+    db.run(sql, (turn, path, before, mode, is_memory)).map(drop)
+}
+
+/// The writes to the agent's memory by the thread's turns after the first `kept`, unless undone. Newest first.
+pub fn to_memory(db: &Connection, thread: &ThreadId, kept: u32) -> Sql<Vec<FileBackup>> {
+    let sql = "SELECT spared_files.* FROM spared_files JOIN turns ON turns.id = turn_id
+               WHERE thread_id = ? AND number > ? AND is_memory AND tick IS NOT NULL AND NOT undone ORDER BY spared_files.id DESC";
+    db.all(sql, (thread, kept), read)
 }
 
 /// Those whose edit has yet to be looked at.

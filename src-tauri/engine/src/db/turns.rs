@@ -1,4 +1,4 @@
-use respool_agents::{Anchor, ContextUse, ImportedTurn, Item, Todo};
+use respool_agents::{AgentKind, Anchor, ContextUse, ImportedTurn, Item, Todo};
 use respool_checkpoints::CheckpointId;
 use rusqlite::{Connection, Row};
 
@@ -164,6 +164,7 @@ pub fn insert_past(db: &Connection, thread: &ThreadRow, id: &TurnId, turn: &Impo
         |(content, index): (&Item, u32)| TurnItem { index, revision: 0, request_id: None, content: content.clone() };
     save_items(db, id, &turn.items.iter().zip(0..).map(number).collect::<Vec<_>>(), false)?;
     set_anchor(db, id, &turn.anchor)?;
+    set_outlook(db, id, turn.todos.as_deref(), None)?;
     let sql =
         "UPDATE turns SET status = 'completed', checkpoint_problem = ?1, started_at = ?2, ended_at = ?2 WHERE id = ?3";
     db.run(sql, (problem, turn.started_at.unwrap_or_else(now), id)).map(drop)
@@ -237,4 +238,11 @@ pub fn finish(db: &Connection, turn: &TurnId, ending: &Ending) -> Sql<()> {
         ),
     )
     .map(drop)
+}
+
+/// Every position and anchor that is stored for the agent's threads.
+pub fn places(db: &Connection, agent: AgentKind) -> Sql<Vec<serde_json::Value>> {
+    let sql = "SELECT position FROM threads WHERE agent = ?1 AND position IS NOT NULL
+               UNION SELECT anchor FROM turns JOIN threads ON threads.id = thread_id WHERE agent = ?1 AND anchor IS NOT NULL";
+    db.all(sql, [Word(agent)], |row| row.get(0).map(|Json(place)| place))
 }

@@ -23,6 +23,8 @@ pub struct RewindParams {
     pub paths: Option<Vec<String>>,
     /// What to do about each of the plan's `conflicts`.
     pub picks: Option<BTreeMap<String, Pick>>,
+    /// Also takes back what the later turns wrote to the plan's `memory` files.
+    pub take_back_memory: Option<bool>,
     /// If given, the call is refused unless the scope and the affected paths are still those of that preview.
     pub preview_id: Option<String>,
 }
@@ -78,6 +80,17 @@ pub struct Plan {
     pub note: String,
     /// With `before`: the user's prompt that the rewind goes to, for the composer.
     pub prompt: Option<String>,
+    /// The agent's memory files, outside the folder, that still hold what the later turns wrote. The model reads them
+    /// whatever the scope.
+    pub memory: Vec<MemoryFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct MemoryFile {
+    /// Absolute.
+    pub path: String,
+    /// Whether those same lines were changed since, so that the file stays as it is even with `takeBackMemory`.
+    pub collides: bool,
 }
 
 /// What the dialog asks.

@@ -17,8 +17,9 @@ impl Threads {
         cancel: &Cancel,
     ) -> Result<SessionList> {
         let folder = self.folders.resolve(&folder)?;
+        let stored = self.db.read(|db| db::turns::places(db, agent))?;
         Ok(SessionList {
-            sessions: self.agents.wait(cancel, agent.sessions(&self.agents.programs, Path::new(&folder)))?,
+            sessions: self.agents.wait(cancel, agent.sessions(&self.agents.programs, Path::new(&folder), &stored))?,
         })
     }
 

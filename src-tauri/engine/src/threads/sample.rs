@@ -37,7 +37,12 @@ impl Threads {
         let thread = self.create_empty(NewThread { title: Some("Try a rewind".into()), ..sample }, cancel)?;
         let thread_id = thread.summary.id;
         for prompt in PROMPTS {
-            self.turns.start(TurnStartParams { thread_id: thread_id.clone(), text: prompt.into(), images: None })?;
+            self.turns.start(TurnStartParams {
+                thread_id: thread_id.clone(),
+                text: prompt.into(),
+                images: None,
+                attended: None,
+            })?;
         }
         self.read_whole(thread_id)
     }

@@ -1,6 +1,6 @@
 //! The tools on the caller's own files. None of them touches a conversation.
 
-use respool_agents::{Access, ApprovalState, Format, Item};
+use respool_agents::{Access, Format, Item};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -119,7 +119,7 @@ fn end_step(call: &Call) -> Result<()> {
 }
 
 fn approval(title: String, detail: String) -> Item {
-    Item::Approval { title, detail, format: Format::Text, always: None, state: ApprovalState::Pending }
+    Item::approval(title, detail, Format::Text, None)
 }
 
 fn list(plan: &FilePlan, verb: &str) -> String {

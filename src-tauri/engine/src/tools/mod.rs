@@ -14,8 +14,9 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use schemars::transform::{RecursiveTransform, Transform};
+use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -60,11 +61,28 @@ trait Tool: DeserializeOwned + JsonSchema {
 
 type Handler = fn(&Call, Value) -> Result<String>;
 
+/// Codex strips every description from a schema of more than 5,000 bytes. What a call is checked for stays the same.
+fn shorten(schema: &mut Schema) {
+    if schema.get("additionalProperties") == Some(&Value::Bool(false)) {
+        schema.remove("additionalProperties");
+    }
+    // A field that may be null may be left out.
+    if let Some(Value::Array(types)) = schema.get("type")
+        && let [only, null] = &types[..]
+        && null == "null"
+    {
+        schema.insert("type".into(), only.clone());
+    }
+}
+
 fn table() -> Vec<(rmcp::model::Tool, Handler)> {
     fn entry<T: Tool>() -> (rmcp::model::Tool, Handler) {
         // Some models' APIs take no references in a schema.
         let generator = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true).into_generator();
-        let mut schema = generator.into_root_schema_for::<T>().as_object().cloned().unwrap_or_default();
+        let mut schema = generator.into_root_schema_for::<T>();
+        RecursiveTransform(shorten).transform(&mut schema);
+        let mut schema = schema.as_object().cloned().unwrap_or_default();
+        schema.insert("additionalProperties".into(), false.into());
         schema.retain(|key, _| key != "$schema" && key != "title");
         schema.entry("properties").or_insert(Value::Object(Default::default()));
         (rmcp::model::Tool::new(T::NAME, T::ABOUT, schema), |call, arguments| {

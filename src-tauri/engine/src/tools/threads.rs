@@ -1,6 +1,6 @@
 //! The tools on the threads under the caller.
 
-use respool_agents::{Access, AgentKind, ApprovalState, Format, Item, Options};
+use respool_agents::{Access, AgentKind, Format, Item, Options};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -154,7 +154,7 @@ fn approve_script(call: &Call, agent: AgentKind, script: &str) -> Result<()> {
         return Err(ApiError::invalid("the script has a character that hides or reorders text; take it out"));
     }
     let (title, detail) = ("Run this script in a Shell sub-thread?".into(), script.into());
-    call.ask_user(Item::Approval { title, detail, format: Format::Text, always: None, state: ApprovalState::Pending })
+    call.ask_user(Item::approval(title, detail, Format::Text, None))
 }
 
 fn deliver(call: &Call, to: &ThreadId, text: String) -> Result<String> {

@@ -13,6 +13,7 @@ use crate::folders::Folders;
 use crate::model::{Result, TurnId};
 
 /// `now` is the checkpoint from just before the tool call. Whether a new file will be ignored shows only later.
+/// `memory` is the folder of the agent's notes.
 pub fn take(
     db: &Db,
     folders: &Folders,
@@ -20,7 +21,9 @@ pub fn take(
     turn: &TurnId,
     file: &Path,
     now: CheckpointId,
+    memory: Option<&Path>,
 ) -> Result<()> {
+    let is_memory = memory.is_some_and(|memory| file.starts_with(memory));
     let file = resolve_links(&Path::new(&thread.folder).join(file));
     let is_off_limits = file.iter().any(|name| name == ".git") || file.starts_with(folders.data_directory());
     let is_saved = db.read(|db| db::backups::open(db, turn))?.iter().any(|backup| file == Path::new(&backup.path));
@@ -28,7 +31,7 @@ pub fn take(
     let Some(path) = file.to_str().filter(|_| is_needed) else { return Ok(()) };
     let Ok(before) = read_whole(&file, db.settings()?.max_file_bytes()) else { return Ok(()) };
     let mode = os::permissions(&file);
-    db.transact(before.is_some(), |tx| Ok(db::backups::insert(tx, turn, path, before.as_deref(), mode)?))
+    db.transact(before.is_some(), |tx| Ok(db::backups::insert(tx, turn, path, before.as_deref(), mode, is_memory)?))
 }
 
 /// Keeps those of the turn's copies whose files the agent has changed, and that checkpoint `now` does not hold. An
@@ -88,7 +91,7 @@ fn is_in_checkpoint(folders: &Folders, thread: &ThreadRow, checkpoint: Checkpoin
 }
 
 /// `None` if there is no such file.
-fn read_whole(file: &Path, most_bytes: u64) -> io::Result<Option<Vec<u8>>> {
+pub fn read_whole(file: &Path, most_bytes: u64) -> io::Result<Option<Vec<u8>>> {
     match file.symlink_metadata() {
         Ok(metadata) if metadata.is_file() && metadata.len() <= most_bytes => fs::read(file).map(Some),
         Ok(_) => Err(io::Error::other("it is too large, or not a regular file")),

@@ -28,7 +28,7 @@ use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
 
 pub use self::agents::Agents;
-pub use self::backups::resolve_links;
+pub use self::backups::{read_whole, resolve_links};
 pub use self::briefing::brief;
 pub use self::jobs::{JobKind, Jobs};
 use crate::db::queue::NewPrompt;

@@ -1,6 +1,7 @@
 //! What the agent has done so far in a turn, and how much of it is saved.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use respool_agents::{
     Access, Anchor, Answer, ContextUse, Control, Event, Format, Item, ItemId, Options, PlanLimit, Position, Prompt,
@@ -25,6 +26,8 @@ pub(super) struct Progress<'a> {
     pub transcript: Transcript,
     pub unsaved: Unsaved,
     pub writers: Writers,
+    /// Where the agent keeps the notes that its sessions share.
+    pub memory: Option<PathBuf>,
     /// What ran in the background before the turn's first command, and so is not of its making.
     pub earlier_background_work: Option<Vec<String>>,
     pub open_requests: Vec<RequestId>,
@@ -78,6 +81,7 @@ impl<'a> Progress<'a> {
             transcript,
             unsaved: Unsaved::default(),
             writers: Writers::new(turn.thread.agent),
+            memory: None,
             earlier_background_work: None,
             open_requests: Vec::new(),
             steering: HashMap::new(),
@@ -117,6 +121,7 @@ impl<'a> Progress<'a> {
                 self.writers.see(&id, &item);
                 self.transcript.put(id, item);
             }
+            Event::MemoryFolder(folder) => self.memory = Some(folder),
             Event::Pause(pause) => self.writers.pause(pause),
             Event::Text(id, more) => self.transcript.append(&id, &more),
             Event::Todos(todos) => self.unsaved.todos = Some(todos),

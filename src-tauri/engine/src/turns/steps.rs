@@ -53,8 +53,8 @@ impl Turns {
         let (stretch, _paused) = progress.writers.end_stretch(in_background);
         let now =
             self.checkpoint(thread, turn, &stretch, cancel).inspect_err(|_| progress.writers.take_back(&stretch))?;
-        let mut files = progress.writers.named_files();
-        Ok(files.try_for_each(|file| backups::take(&self.db, &self.folders, thread, turn, file, now.id()))?)
+        let (mut files, memory) = (progress.writers.named_files(), progress.memory.as_deref());
+        Ok(files.try_for_each(|file| backups::take(&self.db, &self.folders, thread, turn, file, now.id(), memory))?)
     }
 
     fn checkpoint(

@@ -100,7 +100,7 @@ impl Transcript {
     /// How much streamed text a save would write again.
     pub fn unsaved_text_bytes(&self) -> usize {
         let text_bytes = |&position: &usize| match &self.items[position].content {
-            Item::Reply { text } | Item::Thinking { text } | Item::Output { text } => text.len(),
+            Item::Reply { text } | Item::Thinking { text, .. } | Item::Output { text } => text.len(),
             _ => 0,
         };
         self.unsaved.iter().map(text_bytes).sum()

@@ -20,7 +20,7 @@ fn read(message: &Value, history: &mut History) {
 fn write(stream: &mut Stream, request: &Value, blocks: Option<&[Block]>) -> io::Result<()> {
     let message = json!({
         "id": new_id("msg"), "type": "message", "role": "assistant", "model": request["model"], "content": [],
-        "stop_reason": null, "usage": {"input_tokens": tokens(&request["messages"]), "output_tokens": 0},
+        "stop_reason": null, "usage": {"input_tokens": stream.manner.tokens.unwrap_or(tokens(&request["messages"])), "output_tokens": 0},
     });
     stream.event("message_start", json!({"message": message}))?;
     let Some(blocks) = blocks else { return fill(stream, request, 0, &Block::Text(HANGING.into())) };
@@ -29,7 +29,11 @@ fn write(stream: &mut Stream, request: &Value, blocks: Option<&[Block]>) -> io::
         stream.event("content_block_stop", json!({"index": index}))?;
     }
     let reason = if ends_in_call(blocks) { "tool_use" } else { "end_turn" };
-    stream.event("message_delta", json!({"delta": {"stop_reason": reason}, "usage": {"output_tokens": 10}}))?;
+    let mut delta = json!({"stop_reason": stream.manner.ending.as_deref().unwrap_or(reason)});
+    if delta["stop_reason"] == "refusal" {
+        delta["stop_details"] = json!({"type": "refusal", "category": "cyber"});
+    }
+    stream.event("message_delta", json!({"delta": delta, "usage": {"output_tokens": 10}}))?;
     stream.event("message_stop", json!({}))
 }
 

@@ -29,8 +29,9 @@ fn write(stream: &mut Stream, request: &Value, blocks: Option<&[Block]>) -> io::
             Block::Call(call) => stream.data(chunk(json!({"tool_calls": [tool_call(request, call)]})))?,
         }
     }
-    let (mut last, read) = (chunk(json!({})), tokens(&request["messages"]));
-    last["choices"][0]["finish_reason"] = if ends_in_call(blocks) { "tool_calls" } else { "stop" }.into();
+    let (mut last, read) = (chunk(json!({})), stream.manner.tokens.unwrap_or(tokens(&request["messages"])));
+    let reason = if ends_in_call(blocks) { "tool_calls" } else { "stop" };
+    last["choices"][0]["finish_reason"] = stream.manner.ending.as_deref().unwrap_or(reason).into();
     last["usage"] = json!({"prompt_tokens": read, "completion_tokens": 10, "total_tokens": read + 10});
     stream.data(last)?;
     stream.data("[DONE]")

@@ -12,9 +12,19 @@
 //! | `HANG` | begins the reply `still going`, and never ends it |
 //! | `FAIL <status> [times]` | answers with that HTTP error, always or so many times |
 //! | `LATER <step>` | takes the step when a background task reports back |
+//! | `ON <model> <step>` | takes the step if its name holds that word |
+//!
+//! These lines hold for every answer to the prompt:
+//!
+//! | Line | The answer |
+//! |---|---|
+//! | `HEADER <name> <value>` | has that HTTP header |
+//! | `TOKENS <count>` | counts that many tokens as read |
+//! | `END <reason>` | ends for that reason, in the API's own word |
 //!
 //! After the last step it replies `done: <name>`. A task's report is a prompt named `report`. Asked to compact the
-//! conversation, it gives the prompts' names as `<summary>one+two</summary>`.
+//! conversation, it gives the prompts' names as `<summary>one+two</summary>`, or fails if one is named `unsummable`.
+//! As Codex's reviewer, it allows everything.
 
 mod anthropic;
 mod chat;
@@ -26,9 +36,9 @@ use std::io;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
-use tiny_http::{Request, Response, Server};
+use tiny_http::{Header, Request, Response, Server};
 
-use self::script::{Answer, Block, History};
+use self::script::{Answer, Block, History, Manner};
 use self::stream::Stream;
 
 pub struct Model {
@@ -99,30 +109,36 @@ impl Drop for Model {
 fn serve(mut request: Request, requests: &Mutex<Vec<Heard>>) -> io::Result<()> {
     let path = request.url().split('?').next().unwrap_or_default();
     let Some(api) = [anthropic::API, responses::API, chat::API].into_iter().find(|api| api.path == path) else {
-        return fail(request, 404);
+        return fail(request, 404, &Manner::default());
     };
     let body: Value = serde_json::from_reader(request.as_reader())?;
     let (conversation, mut history) = (body[api.conversation].clone(), History::default());
+    history.model = body["model"].as_str().unwrap_or_default().into();
     each(&conversation).for_each(|message| (api.read)(message, &mut history));
-    let answer = {
+    let manner = history.manner();
+    let answer = if body["text"]["format"]["schema"]["properties"]["outcome"].is_object() {
+        Answer::Blocks(vec![Block::Text(json!({"outcome": "allow"}).to_string())])
+    } else {
         let mut requests = requests.lock().unwrap();
         let answer = history.answer(1 + requests.iter().filter(|earlier| earlier.history == history).count());
         requests.push(Heard { body: body.clone(), conversation, history });
         answer
     };
     let blocks = match answer {
-        Answer::Fail(status) => return fail(request, status),
+        Answer::Fail(status) => return fail(request, status, &manner),
         Answer::Hang => None,
         Answer::Blocks(blocks) => Some(blocks),
     };
-    let mut stream = Stream::begin(request)?;
+    let mut stream = Stream::begin(request, manner)?;
     (api.write)(&mut stream, &body, blocks.as_deref())?;
     if blocks.is_some() { stream.end() } else { stream.hang() }
 }
 
-fn fail(request: Request, status: u16) -> io::Result<()> {
+fn fail(request: Request, status: u16, manner: &Manner) -> io::Result<()> {
     let error = json!({"type": "error", "error": {"type": "api_error", "message": format!("scripted {status}")}});
-    request.respond(Response::from_string(error.to_string()).with_status_code(status))
+    let headers = manner.headers.iter().map(|header| header.parse::<Header>().unwrap());
+    request
+        .respond(headers.fold(Response::from_string(error.to_string()).with_status_code(status), Response::with_header))
 }
 
 fn each(list: &Value) -> impl Iterator<Item = &Value> {

@@ -31,7 +31,7 @@ fn write(stream: &mut Stream, request: &Value, blocks: Option<&[Block]>) -> io::
         };
         stream.event("response.output_item.done", json!({"item": item}))?;
     }
-    let read = tokens(&request["input"]);
+    let read = stream.manner.tokens.unwrap_or(tokens(&request["input"]));
     let usage = json!({"input_tokens": read, "output_tokens": 10, "total_tokens": read + 10});
     stream.event("response.completed", json!({"response": {"id": id, "usage": usage}}))
 }

@@ -13,6 +13,15 @@ pub struct History {
     prompts: Vec<String>,
     /// Tool calls since the newest prompt.
     pub calls: usize,
+    pub model: String,
+}
+
+#[derive(Default)]
+pub struct Manner {
+    /// Each as `name: value`.
+    pub headers: Vec<String>,
+    pub tokens: Option<usize>,
+    pub ending: Option<String>,
 }
 
 pub enum Answer {
@@ -55,11 +64,14 @@ impl History {
     pub fn answer(&self, attempt: usize) -> Answer {
         if COMPACTING.iter().any(|words| self.script().contains(words)) {
             let names: Vec<_> = self.names().take(self.prompts.len() - 1).collect();
+            if names.contains(&"unsummable") {
+                return Answer::Fail(400);
+            }
             return Answer::Blocks(vec![Block::Text(format!("<summary>{}</summary>", names.join("+")))]);
         }
         let mut blocks = Vec::new();
         let mut made = self.calls;
-        for step in self.script().lines().skip(1) {
+        for step in self.steps() {
             let (verb, rest) = step.split_once(' ').unwrap_or((step, ""));
             let (first, second) = rest.split_once(' ').unwrap_or((rest, ""));
             let call = match verb {
@@ -90,6 +102,25 @@ impl History {
         }
         blocks.push(Block::Text(format!("done: {}", self.names().last().unwrap_or_default())));
         Answer::Blocks(blocks)
+    }
+
+    pub fn manner(&self) -> Manner {
+        let steps = || self.steps().filter(|_| !COMPACTING.iter().any(|words| self.script().contains(words)));
+        let all = |verb: &'static str| steps().filter_map(move |step| step.strip_prefix(verb));
+        Manner {
+            headers: all("HEADER ").map(|header| header.replacen(' ', ": ", 1)).collect(),
+            tokens: all("TOKENS ").next().map(|count| count.parse().unwrap()),
+            ending: all("END ").next().map(String::from),
+        }
+    }
+
+    fn steps(&self) -> impl Iterator<Item = &str> {
+        self.script().lines().skip(1).filter_map(|line| {
+            match line.strip_prefix("ON ").and_then(|rest| rest.split_once(' ')) {
+                Some((model, step)) => self.model.contains(model).then_some(step),
+                None => Some(line),
+            }
+        })
     }
 
     fn script(&self) -> &str {

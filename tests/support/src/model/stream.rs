@@ -6,15 +6,20 @@ use std::time::Duration;
 use serde_json::Value;
 use tiny_http::Request;
 
+use super::script::Manner;
 use crate::PATIENCE;
 
-pub struct Stream(Box<dyn Write + Send>);
+pub struct Stream {
+    writer: Box<dyn Write + Send>,
+    pub manner: Manner,
+}
 
 impl Stream {
-    pub fn begin(request: Request) -> io::Result<Self> {
-        let mut stream = Self(request.into_writer());
+    pub fn begin(request: Request, manner: Manner) -> io::Result<Self> {
+        let more: String = manner.headers.iter().flat_map(|header| [header, "\r\n"]).collect();
+        let mut stream = Self { writer: request.into_writer(), manner };
         let headers = "Content-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\nConnection: close";
-        write!(stream.0, "HTTP/1.1 200 OK\r\n{headers}\r\n\r\n")?;
+        write!(stream.writer, "HTTP/1.1 200 OK\r\n{more}{headers}\r\n\r\n")?;
         Ok(stream)
     }
 
@@ -40,7 +45,7 @@ impl Stream {
     }
 
     fn chunk(&mut self, text: &str) -> io::Result<()> {
-        write!(self.0, "{:x}\r\n{text}\r\n", text.len())?;
-        self.0.flush()
+        write!(self.writer, "{:x}\r\n{text}\r\n", text.len())?;
+        self.writer.flush()
     }
 }

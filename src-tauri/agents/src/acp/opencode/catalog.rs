@@ -7,12 +7,13 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::process::Command;
 
+use super::guard::Settings;
 use super::ordered::Object;
-use super::{COMPACT, launch};
+use super::{COMPACT, launch, model};
 use crate::acp::connection::slash_commands;
 use crate::acp::options::NO_EFFORT;
 use crate::adapter::Probe;
-use crate::{AgentError, Catalog, Model, SlashCommand};
+use crate::{Access, AgentError, Catalog, Model, SlashCommand};
 
 const SETTINGS: [&str; 3] = [".opencode", "opencode.json", "opencode.jsonc"];
 
@@ -41,13 +42,14 @@ pub async fn catalog(probe: &Probe) -> Result<Catalog, AgentError> {
     let (_running, http) = launch::start(probe, hide_repository).await?;
     let (Providers { providers }, config, commands) =
         tokio::try_join!(http.get("config/providers"), http.get::<Value>("config"), http.get::<Value>("command"))?;
-    let mut models = Vec::new();
+    let settings = Settings::new(model::usual(&http, &config).await?, http.get("agent").await?);
+    let (usual, mut models) = (settings.model(Access::Edit), Vec::new());
     for provider in providers {
         for (model, Listing { name, variants }) in provider.models {
             let (id, name) = (format!("{}/{model}", provider.id), format!("{name} ({})", provider.name));
             let efforts = variants.unwrap_or_default().0.into_iter().map(|(effort, _)| effort);
             let efforts = efforts.filter(|effort| effort != NO_EFFORT).collect();
-            models.push(Model { is_default: config["model"] == id, id, name, efforts });
+            models.push(Model { is_default: usual.as_ref() == Some(&id), id, name, efforts });
         }
     }
     let mut commands = slash_commands(&commands);
@@ -57,7 +59,9 @@ pub async fn catalog(probe: &Probe) -> Result<Catalog, AgentError> {
             description: "Summarize the conversation to free context".into(),
         });
     }
-    Ok(Catalog { models, commands, ..Catalog::default() })
+    let needs_model = !models.iter().any(|model| model.is_default);
+    let plan_model = settings.model(Access::Plan).filter(|model| usual.as_ref() != Some(model));
+    Ok(Catalog { models, commands, needs_model, plan_model, ..Catalog::default() })
 }
 
 /// The home folder does not count, since its settings are the user's own.

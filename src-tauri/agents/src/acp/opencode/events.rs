@@ -1,39 +1,32 @@
 //! What a turn learns from OpenCode's HTTP side. The process is the thread's own, so every event is about its turn.
 
-use std::collections::HashSet;
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use super::http::Server;
+use super::messages::Messages;
 use super::permission::Grants;
 use super::{OpenCode, ReplyTo};
 use crate::acp::todo;
 use crate::acp::turn::Turn;
 use crate::json::{list, string};
-use crate::{AgentError, Answer, ApprovalState, Choice, Event, Item, ItemId, Question, text};
+use crate::{AgentError, Answer, Choice, Event, Item, ItemId, Question, text};
 
 /// For the small calls at the start and the end of a turn.
-const CALL_TIMEOUT: Duration = Duration::from_secs(10);
+pub const CALL_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct TurnState {
     pub grants: Grants,
-    /// In milliseconds since 1970, as OpenCode dates its messages. Those of earlier turns are still updated.
-    began: u64,
-    /// The ids of this turn's messages from the user.
-    prompts: HashSet<String>,
+    pub messages: Messages,
     /// ACP's copies of permission requests. An answer to one before the HTTP side has its own would take its place.
     pub held: Vec<Value>,
 }
 
 impl TurnState {
     pub fn new(grants: Grants) -> Self {
-        Self { grants, began: now(), prompts: HashSet::new(), held: Vec::new() }
-    }
-
-    fn is_new(&self, message: &Value) -> bool {
-        message["time"]["created"].as_u64().is_some_and(|created| created >= self.began)
+        Self { grants, messages: Messages::since(now()), held: Vec::new() }
     }
 }
 
@@ -46,10 +39,8 @@ impl Turn<OpenCode> {
         let about = &event["properties"];
         let is_own = |part: &Value| part["sessionID"] == self.place.session;
         match string(&event["type"]) {
-            "message.updated" if is_own(&about["info"]) => self.take_message(&about["info"]),
-            "message.part.updated" if self.state.prompts.contains(string(&about["part"]["messageID"])) => {
-                self.confirm_steer(|steer| about["part"]["text"] == steer.text);
-            }
+            "message.updated" => self.take_message(&about["info"]),
+            "message.part.updated" => self.take_part(&about["part"]),
             _ if self.is_stopping => self.server().dismiss(event),
             "permission.asked" => self.consider_permission(about).await,
             "question.asked" => {
@@ -67,7 +58,7 @@ impl Turn<OpenCode> {
                 }
                 self.reporter.status(&retry(&about["status"]));
             }
-            "session.compacted" if is_own(about) => self.reporter.notice("OpenCode compacted the conversation."),
+            "session.compacted" if is_own(about) => self.say_compacted(),
             _ => {}
         }
     }
@@ -84,22 +75,6 @@ impl Turn<OpenCode> {
         Ok(())
     }
 
-    /// Anchors the turn at its last message, whose event may be yet to come. Returns whether OpenCode answered.
-    pub async fn anchor_at_last_message(&mut self) -> bool {
-        let path = format!("session/{}/message?limit=1", self.place.session);
-        let Ok(Ok(messages)) = timeout(CALL_TIMEOUT, self.server().http.get::<Value>(&path)).await else {
-            return false;
-        };
-        let newest = &messages[0]["info"];
-        if self.state.is_new(newest) {
-            self.reach(newest["id"].as_str());
-            if newest["role"] == "user" && self.state.prompts.len() > 1 && !self.is_stopping {
-                self.reporter.notice("The turn ended before the model read your last message. It goes with the next.");
-            }
-        }
-        true
-    }
-
     pub fn reply_to_questions(&self, id: &str, answer: Option<&Answer>) {
         let server = self.server();
         match answer {
@@ -107,14 +82,6 @@ impl Turn<OpenCode> {
             // Skipping carries no words, and an answer can be any.
             Some(Answer::Deny(Some(words))) => server.reply_to_questions(id, Some(&[vec![words.clone()]])),
             _ => server.reply_to_questions(id, None),
-        }
-    }
-
-    /// Steering and compaction add user messages too. A cut goes before the first one after the anchor.
-    fn take_message(&mut self, message: &Value) {
-        let id = string(&message["id"]);
-        if message["role"] == "user" && self.state.is_new(message) && self.state.prompts.insert(id.into()) {
-            self.reach(Some(id));
         }
     }
 }
@@ -131,7 +98,7 @@ fn questions(asked: &Value) -> Item {
         takes_text: question["custom"] != false,
     };
     let questions = list(&asked["questions"]).iter().map(question).collect();
-    Item::Questions { questions, answers: Vec::new(), state: ApprovalState::Pending }
+    Item::questions(questions)
 }
 
 fn retry(status: &Value) -> String {

@@ -5,6 +5,7 @@
 //! wildcard `?`, so that they replace none of the user's and can be told from them.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::ordered::Object;
 use crate::Access;
@@ -24,6 +25,7 @@ pub struct Persona {
     hidden: Option<bool>,
     native: Option<bool>,
     permission: Vec<Rule>,
+    model: Value,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -36,9 +38,10 @@ pub struct Rule {
 /// What the user's own configuration says.
 #[derive(Clone, Default)]
 pub struct Settings {
-    pub model: Option<String>,
+    model: Option<String>,
     /// The agent that the user works with.
     usual: Persona,
+    planner: Persona,
 }
 
 /// The `agent` part of OpenCode's configuration.
@@ -129,16 +132,28 @@ impl Settings {
             |persona: &Persona| persona.mode != "subagent" && persona.hidden != Some(true) && persona.name != PLANNER;
         let usual =
             personas.first().filter(|first| works(first)).or(personas.iter().find(|other| other.name == BUILDER));
-        Self { model, usual: usual.cloned().unwrap_or_default() }
+        let planner = personas.iter().find(|persona| persona.name == PLANNER);
+        Self { model, usual: usual.cloned().unwrap_or_default(), planner: planner.cloned().unwrap_or_default() }
+    }
+
+    /// The one that a terminal would use, if that is known.
+    pub fn model(&self, access: Access) -> Option<String> {
+        let own = |persona: &Persona| {
+            Some(format!("{}/{}", persona.model["providerID"].as_str()?, persona.model["modelID"].as_str()?))
+        };
+        own(&self.planner)
+            .filter(|_| access == Access::Plan)
+            .or_else(|| own(&self.usual))
+            .or_else(|| self.model.clone())
     }
 
     pub fn mode(&self, access: Access) -> &str {
         if access == Access::Plan { PLANNER } else { &self.usual.name }
     }
 
-    /// Whether the user has allowed this by a rule narrower than "everything", which is OpenCode's default.
-    pub fn singles_out(&self, permission: &str, subject: &str) -> bool {
-        self.usual.own_rule(permission, subject).is_some_and(|rule| rule.action == "allow" && rule.pattern != "*")
+    /// Whether the user has given this the `action` by a rule narrower than "everything", which the access stands for.
+    pub fn singles_out(&self, permission: &str, subject: &str, action: &str) -> bool {
+        self.usual.own_rule(permission, subject).is_some_and(|rule| rule.action == action && rule.pattern != "*")
     }
 }
 

@@ -1,4 +1,4 @@
-//! OpenCode's stored conversations. They are only ever read and copied.
+//! OpenCode's stored conversations. The user's own are only ever read and copied.
 
 use std::path::Path;
 
@@ -7,13 +7,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::http::Http;
-use super::{COMPACT, launch, permission};
+use super::{COMPACT, launch, messages, permission};
 use crate::acp::calls::Calls;
 use crate::acp::session::SessionPoint;
 use crate::adapter::Probe;
 use crate::json::{list, string};
 use crate::{AgentError, Imported, ImportedTurn, Item, PastSession, text};
 
+const OWN_MARK: &str = "respool";
 const MOST_SESSIONS: usize = 500;
 
 /// A message without its content.
@@ -32,16 +33,12 @@ struct Info {
 ///
 /// `None` if that turn is gone, or the copy cannot run in this folder.
 pub async fn cut(http: &Http, anchor: &SessionPoint) -> Result<Option<String>, AgentError> {
-    let path = format!("session/{}/message", anchor.session);
-    let messages: Vec<Heading> = http.find(Method::GET, &path, None).await?.unwrap_or_default();
-    let Some(at) = messages.iter().position(|message| Some(&message.info.id) == anchor.message.as_ref()) else {
-        return Ok(None);
-    };
-    let kept = at + 1 + messages[at + 1..].iter().take_while(|message| message.info.role != "user").count();
+    let messages = headings(http, &anchor.session).await?;
+    let Some(kept) = count_kept(&messages, anchor) else { return Ok(None) };
     let before = messages.get(kept).map_or(json!({}), |first_cut| json!({"messageID": first_cut.info.id}));
     let copy = fork(http, &anchor.session, before).await?;
     // Given a message that it does not find, OpenCode copies everything without a word.
-    let copied = http.get::<Vec<Heading>>(&format!("session/{copy}/message")).await?.len();
+    let copied = headings(http, &copy).await?.len();
     if copied != kept {
         discard(http, &copy).await;
         return Err(AgentError(format!(
@@ -54,6 +51,46 @@ pub async fn cut(http: &Http, anchor: &SessionPoint) -> Result<Option<String>, A
         return Ok(None);
     }
     Ok(Some(copy))
+}
+
+/// Whether `session`, which is the anchor's or a copy of it, has later turns, or turns that were undone.
+pub async fn has_strayed(http: &Http, session: &str, anchor: &SessionPoint) -> Result<bool, AgentError> {
+    let Some(about) = about(http, session).await? else { return Ok(false) };
+    if about["revert"].is_object() {
+        return Ok(true);
+    }
+    if newest(http, session).await?["id"].as_str() == anchor.message.as_deref() {
+        return Ok(false);
+    }
+    // A copy's messages have new ids, so only their number can be compared.
+    let Some(kept) = count_kept(&headings(http, &anchor.session).await?, anchor) else { return Ok(false) };
+    Ok(headings(http, session).await?.len() > kept)
+}
+
+/// `None` if the session is gone.
+pub async fn about(http: &Http, session: &str) -> Result<Option<Value>, AgentError> {
+    http.find(Method::GET, &format!("session/{session}"), None).await
+}
+
+/// The newest message without its content. Null if there is none.
+pub async fn newest(http: &Http, session: &str) -> Result<Value, AgentError> {
+    Ok(http.get::<Value>(&format!("session/{session}/message?limit=1")).await?[0]["info"].clone())
+}
+
+/// The mark holds the id, since a copy that the user makes inherits it.
+pub async fn claim(http: &Http, session: &str) -> Result<(), AgentError> {
+    let mark = json!({"metadata": {OWN_MARK: session}});
+    http.send(Method::PATCH, &format!("session/{session}"), Some(mark)).await.map(drop)
+}
+
+async fn headings(http: &Http, session: &str) -> Result<Vec<Heading>, AgentError> {
+    Ok(http.find(Method::GET, &format!("session/{session}/message"), None).await?.unwrap_or_default())
+}
+
+/// How many of the messages come before the first prompt after the anchor.
+fn count_kept(messages: &[Heading], anchor: &SessionPoint) -> Option<usize> {
+    let after = 1 + messages.iter().position(|message| Some(&message.info.id) == anchor.message.as_ref())?;
+    Some(after + messages[after..].iter().take_while(|message| message.info.role != "user").count())
 }
 
 /// A session runs its tools in the folder that it or its original began in, until it is moved. Returns whether it is
@@ -88,7 +125,9 @@ pub async fn import(probe: &Probe, session: &str) -> Result<Imported, AgentError
         return Err(AgentError("OpenCode has no such session in this folder; pick one from the list".into()));
     };
     // The turns are read from the copy, so that they hold whatever becomes of the original.
-    let place = SessionPoint::of(&fork(&http, &original.id, json!({})).await?);
+    let undone = about(&http, &original.id).await?.unwrap_or_default()["revert"]["messageID"].clone();
+    let before = if undone.is_string() { json!({"messageID": undone}) } else { json!({}) };
+    let place = SessionPoint::of(&fork(&http, &original.id, before).await?);
     let messages: Vec<Value> = http.get(&format!("session/{}/message", place.session)).await?;
     let (position, folder) = (place.position(), probe.folder.clone());
     let turns = tokio::task::spawn_blocking(move || turns(&messages, &place, &folder)).await;
@@ -103,11 +142,15 @@ async fn sessions_in(http: &Http, folder: &Path) -> Result<Vec<PastSession>, Age
         title: text::one_line(string(&session["title"])),
         used_at: session["time"]["updated"].as_i64().unwrap_or_default(),
     };
-    Ok(sessions.iter().filter(|session| Path::new(string(&session["directory"])) == folder).map(session).collect())
+    let is_the_users = |session: &&Value| {
+        Path::new(string(&session["directory"])) == folder && session["metadata"][OWN_MARK] != session["id"]
+    };
+    Ok(sessions.iter().filter(is_the_users).map(session).collect())
 }
 
 async fn fork(http: &Http, session: &str, before: Value) -> Result<String, AgentError> {
-    Ok(string(&http.post(&format!("session/{session}/fork"), before).await?["id"]).into())
+    let copy = string(&http.post(&format!("session/{session}/fork"), before).await?["id"]).to_owned();
+    claim(http, &copy).await.map(|()| copy)
 }
 
 fn turns(messages: &[Value], place: &SessionPoint, folder: &Path) -> Vec<ImportedTurn> {
@@ -121,11 +164,16 @@ fn turns(messages: &[Value], place: &SessionPoint, folder: &Path) -> Vec<Importe
                 prompt,
                 items: Vec::new(),
                 anchor,
+                todos: None,
                 started_at: info["time"]["created"].as_i64(),
             });
         } else if let Some(turn) = turns.last_mut() {
             turn.anchor = anchor;
-            turn.items.extend(parts.iter().filter(|_| !is_from_user).filter_map(|part| item(part, folder)));
+            if info["summary"] == true && turn.prompt != format!("/{COMPACT}") {
+                turn.items.extend(info["error"].is_null().then(|| Item::Notice { text: messages::COMPACTED.into() }));
+            } else if !is_from_user {
+                turn.items.extend(parts.iter().filter_map(|part| item(part, folder)));
+            }
         }
     }
     turns
@@ -148,7 +196,7 @@ fn item(part: &Value, folder: &Path) -> Option<Item> {
     let text = || Some(string(&part["text"]).to_owned()).filter(|text| !text.trim().is_empty());
     let item = match string(&part["type"]) {
         "text" => Item::Reply { text: text()? },
-        "reasoning" => Item::Thinking { text: text()? },
+        "reasoning" => Item::Thinking { text: text()?, is_note: false },
         "tool" => call(string(&part["tool"]), &part["state"], folder),
         _ => return None,
     };
@@ -156,7 +204,7 @@ fn item(part: &Value, folder: &Path) -> Option<Item> {
 }
 
 /// Words a stored call as it would have been shown live.
-fn call(tool: &str, state: &Value, folder: &Path) -> Item {
+pub fn call(tool: &str, state: &Value, folder: &Path) -> Item {
     let kind = match tool {
         "bash" => "execute",
         "edit" | "write" | "apply_patch" => "edit",

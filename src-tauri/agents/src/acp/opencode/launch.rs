@@ -9,10 +9,10 @@ use serde_json::Value;
 use tokio::net::TcpListener;
 use tokio::process::Command;
 
-use super::OpenCode;
 use super::guard::{self, Persona, Settings};
 use super::http::{Http, Server, USER};
 use super::ordered::{Object, Ordered};
+use super::{OpenCode, model};
 use crate::AgentError;
 use crate::acp::connection::Connection;
 use crate::adapter::Probe;
@@ -45,7 +45,7 @@ pub async fn start_guarded(probe: &Probe) -> Result<Connection<OpenCode>, AgentE
         let escaped = personas.iter().find(|persona| !persona.is_guarded());
         if fitting == guard && escaped.is_none() {
             GUARDS.lock().insert(probe.folder.clone(), guard);
-            connection.dialect.server.settings = Settings::new(config["model"].as_str().map(String::from), personas);
+            connection.dialect.server.settings = Settings::new(model::usual(&http, &config).await?, personas);
             connection.dialect.server.watch().await?;
             return Ok(connection);
         }
@@ -77,7 +77,13 @@ pub async fn start(
         attempts += 1;
         let http = Http::new(port, password, &probe.folder)?;
         // It greets only once it holds the port, so that nobody else is ever sent the password.
-        match Connection::greet(OpenCode { server: Server::new(http.clone()) }, command, probe).await {
+        match Connection::greet(
+            OpenCode { server: Server::new(http.clone()), failed_servers: Vec::new() },
+            command,
+            probe,
+        )
+        .await
+        {
             Ok(connection) => return Ok((connection, http)),
             Err(error) if attempts < PORT_ATTEMPTS && PORT_TAKEN.iter().any(|words| error.0.contains(words)) => {
                 probe.family.end_or_log(Scope::Attached).await;

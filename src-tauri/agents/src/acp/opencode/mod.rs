@@ -7,11 +7,13 @@ mod guard;
 mod history;
 mod http;
 mod launch;
+mod messages;
+mod model;
 mod ordered;
 mod permission;
 
 use async_trait::async_trait;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use self::events::TurnState;
 use self::http::Server;
@@ -27,6 +29,7 @@ use crate::adapter::Probe;
 use crate::json::string;
 use crate::process::Exit;
 use crate::report::NextCall;
+use crate::rpc::Refusal;
 use crate::{
     Access, AgentError, AgentKind, Answer, Catalog, Facts, Health, Image, Imported, PastSession, Prompt, Reach,
     ToolServer, TurnInput,
@@ -41,6 +44,8 @@ const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
 pub struct OpenCode {
     server: Server,
+    /// The MCP servers that the user has been told did not start.
+    failed_servers: Vec<String>,
 }
 
 pub enum ReplyTo {
@@ -66,6 +71,7 @@ impl Dialect for OpenCode {
     const ADDS_TOOLS_ITSELF: bool = true;
     const CAN_CUT: bool = true;
     const REPORTS_PROGRESS: bool = true;
+    const COUNTS_USAGE: bool = true;
     const ENDS_CANCELLED_COMMANDS: bool = true;
     const JOBS_OUTLIVE_PROGRAM: bool = true;
 
@@ -105,11 +111,38 @@ impl Dialect for OpenCode {
         self.server.add_tools(tools).await
     }
 
-    fn usual_setting(&self, category: &str) -> Option<String> {
+    async fn newly_failed_servers(&mut self) -> Result<Vec<(String, String)>, AgentError> {
+        let servers: Map<String, Value> = self.server.http.get("mcp").await?;
+        let is_news = |(name, server): &(String, Value)| {
+            server["status"] == "failed" && name != ToolServer::NAME && !self.failed_servers.contains(name)
+        };
+        let failed: Vec<_> =
+            servers.into_iter().filter(is_news).map(|(name, server)| (name, string(&server["error"]).into())).collect();
+        self.failed_servers.extend(failed.iter().map(|(name, _)| name.clone()));
+        Ok(failed)
+    }
+
+    async fn claim(&self, session: &str) -> Result<(), AgentError> {
+        history::claim(&self.server.http, session).await
+    }
+
+    /// Its ACP side gives the same error for everything.
+    async fn is_gone(&self, session: &str, _refusal: &Refusal) -> Result<bool, AgentError> {
+        Ok(history::about(&self.server.http, session).await?.is_none())
+    }
+
+    async fn has_strayed(&self, session: &str, anchor: &SessionPoint) -> Result<bool, AgentError> {
+        history::has_strayed(&self.server.http, session, anchor).await
+    }
+
+    fn usual_setting(&self, category: &str, access: Access) -> Result<Option<String>, AgentError> {
+        let unknown = || {
+            AgentError("OpenCode's settings name no model, and none was picked in it; pick one for this thread, then send again".into())
+        };
         match category {
-            MODEL => self.server.settings.model.clone(),
-            EFFORT => Some(NO_EFFORT.into()),
-            _ => None,
+            MODEL => self.server.settings.model(access).map(Some).ok_or_else(unknown),
+            EFFORT => Ok(Some(NO_EFFORT.into())),
+            _ => Ok(None),
         }
     }
 
@@ -178,8 +211,12 @@ impl Dialect for OpenCode {
         }
     }
 
+    fn failure_in_reply(state: &TurnState) -> Option<&str> {
+        state.messages.failure.as_deref()
+    }
+
     async fn finish_turn(turn: &mut Turn<Self>) -> bool {
-        turn.anchor_at_last_message().await
+        turn.close_messages().await
     }
 }
 

@@ -10,11 +10,12 @@ use serde_json::{Value, json};
 use super::guard::Rule;
 use super::{OpenCode, ReplyTo};
 use crate::acp::calls::{Edit, item_id, relative_names};
-use crate::acp::turn::{Turn, approval, are_plain_files_in};
+use crate::acp::turn::{Turn, are_plain_files_in};
 use crate::json::{list, string};
 use crate::report::NextCall;
 use crate::{Access, Answer, Format, Item, Reach, text};
 
+const BY_RULE: &str = "A rule in your OpenCode settings says to ask about this.";
 const ONLY_PLANNING: &str =
     "This thread is in plan mode, so nothing may be changed or run. Read, and reply with a plan.";
 
@@ -72,10 +73,12 @@ impl Turn<OpenCode> {
         {
             return self.reply_to_permission(&permission, None);
         }
-        if let Some(answer) = self.verdict(&permission, edit.as_ref()).await {
+        let is_ruled = |subject: &String| self.server().settings.singles_out(&permission.kind, subject, "ask");
+        let is_guarded = (edit.is_some() || permission.kind == "bash") && permission.patterns.iter().any(is_ruled);
+        if let Some(answer) = self.verdict(&permission, edit.as_ref(), is_guarded).await {
             return self.reply_to_permission(&permission, Some(&answer));
         }
-        let item = self.approval(&permission, edit);
+        let item = self.approval(&permission, edit).with_warning(is_guarded.then(|| BY_RULE.into()));
         self.ask(id, item, ReplyTo::Permission(permission));
     }
 
@@ -92,10 +95,16 @@ impl Turn<OpenCode> {
         self.server().reply_to_permission(&permission.id, reply);
     }
 
-    /// `None` leaves it to the user.
-    async fn verdict(&mut self, permission: &Permission, edit: Option<&Edit>) -> Option<Answer> {
+    /// `None` leaves it to the user. `is_guarded` says that a rule of theirs asks about it.
+    async fn verdict(&mut self, permission: &Permission, edit: Option<&Edit>, is_guarded: bool) -> Option<Answer> {
         let Permission { kind, patterns, metadata, .. } = permission;
-        let is_allowed = match (self.access, edit) {
+        let is_allowed = match (self.options.access, edit) {
+            _ if is_guarded && self.options.never_asks() => {
+                return Some(Answer::Deny(Some(format!(
+                    "{BY_RULE} Nobody is there to ask, so do not try it in another way."
+                ))));
+            }
+            (Access::Edit | Access::Full, _) if is_guarded => false,
             (Access::Full, _) => true,
             (Access::Plan, _) if edit.is_some() || kind == "bash" || metadata["command"].is_string() => {
                 return Some(Answer::Deny(Some(ONLY_PLANNING.into())));
@@ -104,12 +113,12 @@ impl Turn<OpenCode> {
             _ => self.connection.is_own_tool(kind),
         };
         // The rules at hand are those of the thread's own agent, and a subagent's can be stricter.
-        let heeds_rules = self.access == Access::Edit && permission.session == self.place.session;
+        let heeds_rules = self.options.access == Access::Edit && permission.session == self.place.session;
         let settings = heeds_rules.then_some(&self.server().settings);
         let grants = self.state.grants.0.lock();
         let is_granted = |subject: &String| {
             grants.iter().any(|rule| rule.covers(kind, subject))
-                || settings.is_some_and(|settings| settings.singles_out(kind, subject))
+                || settings.is_some_and(|settings| settings.singles_out(kind, subject, "allow"))
         };
         (is_allowed || (!patterns.is_empty() && patterns.iter().all(is_granted))).then_some(Answer::Allow)
     }
@@ -141,7 +150,7 @@ impl Turn<OpenCode> {
         let always = (!always.is_empty()).then(|| format!("{covered}, in this thread until Respool quits"));
         let title =
             if permission.session == self.place.session { question } else { format!("A subagent asks: {question}") };
-        approval(title, detail, format, always)
+        Item::approval(title, detail, format, always)
     }
 }
 

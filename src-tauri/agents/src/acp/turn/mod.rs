@@ -3,24 +3,24 @@
 mod requests;
 mod updates;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep_until};
 
 use self::requests::Request;
-pub use self::requests::{approval, are_plain_files_in};
+pub use self::requests::are_plain_files_in;
 use super::Dialect;
 use super::calls::Calls;
-use super::connection::{Connection, Heard};
+use super::connection::{self, Connection, Heard};
 use super::prompt::{self, Message};
 use super::session::SessionPoint;
 use crate::json::string;
 use crate::report::Reporter;
 use crate::rpc::{Incoming, Refusal};
 use crate::stop::{Controls, StopSignal};
-use crate::{Access, Control, Event, ItemId, Outcome, Prompt};
+use crate::{AgentError, Control, Event, ItemId, Options, Outcome, Prompt, Usage};
 
 /// A cancel that comes before the agent has begun on the prompt is lost.
 const CANCEL_AGAIN: Duration = Duration::from_millis(250);
@@ -29,7 +29,7 @@ pub struct Turn<D: Dialect> {
     pub connection: Connection<D>,
     pub reporter: Reporter,
     pub place: SessionPoint,
-    pub access: Access,
+    pub options: Options,
     pub calls: Calls,
     pub stop: StopSignal,
     /// Whether the agent has been told of the stop.
@@ -41,6 +41,11 @@ pub struct Turn<D: Dialect> {
     message: Value,
     /// The ids of the prompts that have yet to be answered.
     unanswered: Vec<u64>,
+    /// The item of each message's reply, for the messages that have ids.
+    pub replies: HashMap<String, ItemId>,
+    /// The messages whose text is not for the user.
+    pub unshown: HashSet<String>,
+    usage: Usage,
     has_reached: bool,
     failure: Option<Outcome>,
 }
@@ -57,7 +62,7 @@ impl<D: Dialect> Turn<D> {
         connection: Connection<D>,
         reporter: Reporter,
         place: SessionPoint,
-        access: Access,
+        options: Options,
         stop: StopSignal,
         state: D::TurnState,
     ) -> Self {
@@ -66,7 +71,7 @@ impl<D: Dialect> Turn<D> {
             connection,
             reporter,
             place,
-            access,
+            options,
             stop,
             is_stopping: false,
             state,
@@ -74,6 +79,9 @@ impl<D: Dialect> Turn<D> {
             steers: Vec::new(),
             message: Value::Null,
             unanswered: Vec::new(),
+            replies: HashMap::new(),
+            unshown: HashSet::new(),
+            usage: Usage::default(),
             has_reached: false,
             failure: None,
         }
@@ -106,7 +114,7 @@ impl<D: Dialect> Turn<D> {
         if self.is_stopping {
             return (Outcome::Stopped, is_fit && (D::ENDS_CANCELLED_COMMANDS || !self.calls.any_running()));
         }
-        let in_reply = D::failure_in_reply(&self.state).map(|cause| self.connection.failure(cause).into());
+        let in_reply = D::failure_in_reply(&self.state).map(|cause| failed(cause, self.connection.failure(cause)));
         (self.failure.take().or(in_reply).unwrap_or(Outcome::Completed), is_fit)
     }
 
@@ -114,6 +122,17 @@ impl<D: Dialect> Turn<D> {
     pub fn reach(&mut self, message: Option<&str>) {
         self.has_reached = true;
         self.reporter.send(Event::Reached { position: self.place.position(), anchor: self.place.anchor(message) });
+    }
+
+    pub fn count(&mut self, more: Usage) {
+        self.usage += more;
+        self.reporter.send(Event::Usage(self.usage.clone()));
+    }
+
+    /// Says it once, however many ways the agent has of telling.
+    pub fn say_cut_off(&mut self) {
+        let text = "The reply was cut off at the model's limit. Send a message to go on.".into();
+        self.reporter.put(&ItemId("cut off".into()), crate::Item::Notice { text });
     }
 
     /// For any sign that the agent has the prompt.
@@ -146,8 +165,13 @@ impl<D: Dialect> Turn<D> {
         self.unanswered.retain(|other| *other != id);
         let result = match result {
             Ok(result) => result,
-            Err(refusal) => return self.failure = Some(self.connection.explain(&refusal).into()),
+            Err(refusal) => {
+                return self.failure = Some(failed(&connection::cause(&refusal), self.connection.explain(&refusal)));
+            }
         };
+        if !D::COUNTS_USAGE {
+            self.count_tokens(&result["usage"]);
+        }
         if self.is_stopping {
             return;
         }
@@ -156,9 +180,7 @@ impl<D: Dialect> Turn<D> {
         match string(&result["stopReason"]) {
             _ if !self.unanswered.is_empty() => {}
             "cancelled" => self.failure = Some(Outcome::Stopped),
-            "max_tokens" => {
-                self.reporter.notice("The reply was cut off at the model's limit. Send a message to go on.")
-            }
+            "max_tokens" => self.say_cut_off(),
             "max_turn_requests" => {
                 self.reporter.notice("The turn reached its limit of steps. Send a message to go on.")
             }
@@ -189,4 +211,8 @@ impl<D: Dialect> Turn<D> {
         self.cancel_requests();
         Instant::now() + CANCEL_AGAIN
     }
+}
+
+fn failed(cause: &str, AgentError(explained): AgentError) -> Outcome {
+    if connection::is_about_a_limit(cause) { Outcome::Limited(explained) } else { Outcome::Failed(explained) }
 }

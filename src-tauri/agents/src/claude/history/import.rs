@@ -1,20 +1,20 @@
 //! Reading a stored conversation as turns.
 //!
-//! Its rows form a tree, since a rewind in the terminal leaves a dead branch. A first pass finds the live one, and a
-//! second reads it, so that a huge file is never held in memory.
+//! A first pass finds the live branch, and a second reads it, so that a huge file is never held in memory.
 
-use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io;
 use std::path::Path;
 
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use super::row::{self, Link, Row};
+use super::row::{self, Row};
+use super::tree::Tree;
 use crate::claude::conversation::{self, Trail};
+use crate::claude::tools::TODOS;
 use crate::claude::transcript::Transcript;
 use crate::item::ItemList;
-use crate::{Event, Imported, ImportedTurn, Item, ItemId, PastSession};
+use crate::{Event, Format, Imported, ImportedTurn, Item, ItemId, PastSession, Todo, TodoState, ToolState};
 
 /// A turn whose rows are being read.
 struct Draft {
@@ -26,7 +26,9 @@ struct Draft {
 
 /// `None` if the live branch holds no prompt.
 pub fn read(file: &Path, session: PastSession, folder: &Path) -> io::Result<Option<Imported>> {
-    let mut live = live_rows(file)?;
+    let tree = Tree::read(file)?;
+    let mut live = tree.branch(tree.tip.clone());
+    let mut beside = tree.beside(&live);
     let (mut turns, mut draft, mut trail) = (Vec::new(), None::<Draft>, Trail::default());
     for row in row::read::<Row>(&File::open(file)?) {
         let row = row?;
@@ -40,35 +42,13 @@ pub fn read(file: &Path, session: PastSession, folder: &Path) -> io::Result<Opti
             trail.reach(&session.id, &id);
         }
         // Of several calls in one reply, all results but one hang off the branch. They are matched by their call.
-        if let Some(draft) = draft.as_mut().filter(|_| is_live || row.kind == "user") {
+        if let Some(draft) = draft.as_mut().filter(|_| is_live || row.kind == "user" || beside.remove(&id)) {
             draft.add(id, row);
         }
     }
     let Some(last) = draft else { return Ok(None) };
     turns.push(last.finish(&trail));
     Ok(Some(Imported { title: session.title, turns, position: conversation::copy_of(trail) }))
-}
-
-fn live_rows(file: &Path) -> io::Result<HashSet<String>> {
-    // For each row, its parent, and the row before it in case the parent was lost.
-    let mut links = HashMap::<String, (Option<String>, Option<String>)>::new();
-    let mut tip = None;
-    for link in row::read::<Link>(&File::open(file)?) {
-        let link = link?;
-        if let Some(id) = link.uuid.filter(|id| !link.is_sidechain && !links.contains_key(id)) {
-            links.insert(id.clone(), (link.parent_uuid.or(link.logical_parent_uuid), tip.replace(id)));
-        } else if link.kind == "last-prompt" && link.explicit {
-            tip = link.leaf_uuid.filter(|leaf| links.contains_key(leaf));
-        }
-    }
-    let mut live = HashSet::new();
-    while let Some(id) = tip.take().filter(|id| !live.contains(id)) {
-        if let Some((Some(parent), before)) = links.get(&id) {
-            tip = if links.contains_key(parent) { Some(parent.clone()) } else { before.clone() };
-        }
-        live.insert(id);
-    }
-    Ok(live)
 }
 
 impl Draft {
@@ -94,12 +74,39 @@ impl Draft {
     }
 
     fn finish(mut self, trail: &Trail) -> ImportedTurn {
-        let mut list = ItemList::default();
+        let (mut list, mut todos) = (ItemList::default(), None);
         while let Ok(event) = self.events.try_recv() {
-            if let Event::Item(id, item) = event {
-                list.put(id, item.interrupted_if_running());
+            match event {
+                Event::Item(id, item) => list.put(id, item.interrupted_if_running()),
+                Event::Todos(newer) => list.items.push(todo_call(todos.insert(newer))),
+                _ => {}
             }
         }
-        ImportedTurn { prompt: self.prompt, items: list.items, anchor: trail.anchor(), started_at: self.started_at }
+        ImportedTurn {
+            prompt: self.prompt,
+            items: list.items,
+            anchor: trail.anchor(),
+            todos,
+            started_at: self.started_at,
+        }
+    }
+}
+
+/// A live turn shows its plan changing beside the transcript. A past one can only list each change.
+fn todo_call(todos: &[Todo]) -> Item {
+    let line = |todo: &Todo| match todo.state {
+        TodoState::Done => format!("[x] {}", todo.text),
+        TodoState::Active => format!("[>] {}", todo.text),
+        TodoState::Pending => format!("[ ] {}", todo.text),
+    };
+    let done = todos.iter().filter(|todo| todo.state == TodoState::Done).count();
+    Item::Tool {
+        name: TODOS.into(),
+        summary: format!("{done} of {} done", todos.len()),
+        input: todos.iter().map(line).collect::<Vec<_>>().join("\n"),
+        format: Format::Text,
+        output: String::new(),
+        state: ToolState::Done,
+        progress: Vec::new(),
     }
 }

@@ -1,13 +1,16 @@
-//! The conversations that Claude Code has stored: a file each, with a row of JSON a line. They are only ever read.
+//! The conversations that Claude Code has stored: a file each, with a row of JSON a line. They are never changed.
 
+mod approach;
 mod import;
 mod row;
+mod tree;
 
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+pub use self::approach::{Approach, approach};
 use self::row::{Row, Title};
 use super::{NAME, conversation, probe};
 use crate::adapter::Probe;
@@ -52,8 +55,7 @@ async fn with_files<T: Send + 'static>(
 
 /// The files that may be `folder`'s. Several folders can share a name here.
 fn files(projects: &Path, folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let letter = |unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
-    let name: String = folder.to_string_lossy().encode_utf16().map(letter).collect();
+    let name = filed_as(folder);
     let mut places = vec![projects.join(&name)];
     if name.len() > LONGEST_NAME {
         places = entries(projects)?;
@@ -64,6 +66,17 @@ fn files(projects: &Path, folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+fn filed_as(folder: &Path) -> String {
+    let letter = |unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
+    folder.to_string_lossy().encode_utf16().map(letter).collect()
+}
+
+/// A session that began elsewhere was moved here, unless that other folder is still there and is filed alike.
+fn is_anothers(began_in: &Path, folder: &Path) -> bool {
+    let [one, other] = [began_in, folder].map(|path| filed_as(path).chars().take(LONGEST_NAME).collect::<String>());
+    one == other && dunce::canonicalize(began_in).is_ok_and(|began_in| began_in != folder)
+}
+
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     match fs::read_dir(folder) {
         Ok(entries) => entries.map(|entry| Ok(entry?.path())).collect(),
@@ -72,7 +85,7 @@ fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     }
 }
 
-/// Reads only the two ends of the file. `None` unless it holds a prompt that the user gave in `folder`.
+/// Reads only the two ends of the file. `None` unless it holds a prompt of a session of `folder`'s.
 fn describe(path: &Path, folder: &Path) -> Option<PastSession> {
     let id = path.file_stem()?.to_str().filter(|id| conversation::is_foreign_session(id))?;
     let mut file = File::open(path).ok()?;
@@ -82,12 +95,17 @@ fn describe(path: &Path, folder: &Path) -> Option<PastSession> {
         began_in = began_in.take().or(row.cwd.clone());
         row.prompt().filter(|prompt| !prompt.starts_with("/clear"))
     })?;
-    began_in.filter(|began_in| began_in == folder)?;
+    began_in.filter(|began_in| !is_anothers(began_in, folder))?;
+    let first = first
+        .lines()
+        .find(|line| *line != row::IMAGE)
+        .and_then(|line| first.find(line))
+        .map_or(&*first, |start| &first[start..]);
     file.seek(SeekFrom::Start(metadata.len().saturating_sub(TAIL_BYTES))).ok()?;
     let title = row::read::<Title>(&file).map_while(Result::ok).fold(Title::default(), Title::then);
     Some(PastSession {
         id: id.into(),
-        title: text::one_line(&title.best().unwrap_or(first)),
+        title: text::one_line(&title.best().unwrap_or(first.into())),
         used_at: metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_millis() as i64,
     })
 }

@@ -6,15 +6,24 @@ use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
 use crate::claude::wire::{Block, Body, Content, Message};
 use crate::json;
 
-/// How texts begin that the program, and not the user, put into a message of the user's.
-const ADDED: [&str; 5] =
-    ["<system-reminder>", "<local-command-", "<bash-stdout>", "<task-notification>", "[Request interrupted by user"];
+/// How the tags begin in which the program or an editor, and not the user, puts text into a message of the user's.
+const ADDED: [&str; 7] = [
+    "system-reminder",
+    "local-command-",
+    "bash-std",
+    "task-notification",
+    "ide_",
+    "user-prompt-submit-hook",
+    "session-start-hook",
+];
+const INTERRUPTED: &str = "[Request interrupted by user";
+pub const IMAGE: &str = "[an image]";
 
 /// Skips what cannot be read, such as a line that is still being written.
 pub fn read<T: DeserializeOwned>(file: &File) -> impl Iterator<Item = io::Result<T>> {
@@ -35,6 +44,17 @@ pub struct Link {
     pub leaf_uuid: Option<String>,
     /// Set where the user moved the leaf, as by rewinding.
     pub explicit: bool,
+    pub subtype: Option<String>,
+    pub message: Option<Heading>,
+    /// Set on a prompt.
+    pub prompt_source: Option<IgnoredAny>,
+    /// Set while the session works in a worktree of its own.
+    pub worktree_session: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+pub struct Heading {
+    pub id: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -84,7 +104,18 @@ impl Row {
 
     pub fn into_message(self) -> Option<Message> {
         let Self { uuid, message, tool_use_result, .. } = self;
-        Some(Message { uuid, parent_tool_use_id: None, message: message?, tool_use_result, error: None })
+        let (parent_tool_use_id, error, supersedes, thinking_display, narration_block_indexes) = Default::default();
+        let message = message?;
+        Some(Message {
+            uuid,
+            parent_tool_use_id,
+            message,
+            tool_use_result,
+            error,
+            supersedes,
+            thinking_display,
+            narration_block_indexes,
+        })
     }
 }
 
@@ -106,15 +137,25 @@ fn typed(content: &Content) -> Option<String> {
             for block in blocks {
                 match block {
                     Block::Text { text } => texts.push(text),
-                    Block::Image => texts.push("[an image]"),
+                    Block::Image => texts.push(IMAGE),
                     Block::ToolResult { .. } => return None,
                     _ => {}
                 }
             }
         }
     }
-    texts.retain(|text| !ADDED.iter().any(|start| text.trim_start().starts_with(start)));
-    texts.into_iter().map(untagged).reduce(|all, text| all + "\n" + &text)
+    // What follows a report is the program's too.
+    texts.retain(|text| ![INTERRUPTED, "<task-notification>"].iter().any(|start| text.trim_start().starts_with(start)));
+    let texts = texts.into_iter().map(without_added).filter(|text| !text.is_empty());
+    texts.map(untagged).reduce(|all, text| all + "\n" + &text)
+}
+
+fn without_added(mut text: &str) -> &str {
+    let tag = |text: &str| Some(text.trim_start().strip_prefix('<')?.split(['>', ' ']).next()?.to_owned());
+    while let Some(tag) = tag(text).filter(|tag| ADDED.iter().any(|start| tag.starts_with(start))) {
+        text = text.split_once(&format!("</{tag}>")).map_or("", |(_, rest)| rest.trim_start());
+    }
+    text
 }
 
 /// A slash command or a shell command is stored in tags.

@@ -1,30 +1,28 @@
 //! One turn: from sending the prompt until the program has nothing more to say for it.
 
+mod asking;
+mod changes;
 mod reading;
 
 use std::collections::HashMap;
-use std::time::Duration;
 
 use serde_json::json;
 
+use self::asking::Open;
 use super::cli::CallError;
 use super::failure::Failure;
-use super::grants::Grant;
 use super::meter::Meter;
 use super::outbox::{Outbox, Purpose};
-use super::requests::Request;
 use super::session::{Incoming, Session};
-use super::tools::PLAN;
 use super::transcript::Transcript;
 use super::wire::Line;
 use super::{NAME, access};
 use crate::process::{Exit, Moment, Scope};
 use crate::resident::Running;
 use crate::stop::{Controls, StopSignal};
-use crate::{AgentError, Answer, ApprovalState, Control, ItemId, Outcome, TurnInput};
+use crate::{AgentError, Control, ItemId, Outcome, TurnInput, Usage};
 
-/// How long the program has to take new rules in the middle of a turn.
-const RULES_TIMEOUT: Duration = Duration::from_secs(5);
+const STOPPED: &str = "The user stopped the turn.";
 
 pub struct Turn {
     session: Session,
@@ -39,10 +37,15 @@ pub struct Turn {
     /// Whether the model is at work, for a message or for a turn that the program began.
     busy: bool,
     /// An item's id is its request's.
-    requests: HashMap<ItemId, Request>,
+    requests: HashMap<ItemId, Open>,
     /// Subagents that edited or needed the user. The turn stays open while they work, since they are likely to again.
     followed: Vec<String>,
     meter: Meter,
+    usage: Usage,
+    /// The request for why MCP servers did not start.
+    asked_about_servers: Option<String>,
+    /// Whether the program has changed its mode since it was given its rules.
+    has_stale_rules: bool,
     /// Messages that a compaction kept, some of which the program prints again.
     preserved: Vec<String>,
     /// The program's own report of what went wrong, which it may yet recover from.
@@ -64,6 +67,9 @@ impl Turn {
             requests: HashMap::new(),
             followed: Vec::new(),
             meter: Meter::default(),
+            usage: Usage::default(),
+            asked_about_servers: None,
+            has_stale_rules: false,
             preserved: Vec::new(),
             report: None,
             failure: None,
@@ -104,8 +110,9 @@ impl Turn {
             Some(Err(CallError::Exit(exit))) => return Err(exit),
             Some(Err(CallError::Refused(error))) => {
                 return Ok(Outcome::Failed(format!(
-                    "{NAME} refused this thread's access, model or effort ({error}); pick another or run `claude \
-                     update`, then send again"
+                    "{NAME} refused this thread's access, model or effort ({}); pick another or run `claude \
+                     update`, then send again",
+                    error.trim_end_matches('.')
                 )));
             }
             Some(Ok(())) => {}
@@ -113,7 +120,7 @@ impl Turn {
         if let Err(error) = self.begin(input).await {
             return Ok(error.into());
         }
-        while self.is_open() || self.meter.is_waiting() {
+        while self.is_open() || self.meter.is_waiting() || self.asked_about_servers.is_some() {
             tokio::select! {
                 incoming = self.session.next() => self.take(incoming?).await,
                 control = controls.next() => match control {
@@ -125,7 +132,7 @@ impl Turn {
                 },
             }
         }
-        Ok(self.failure.as_ref().map_or(Outcome::Completed, |failure| Outcome::Failed(failure.message())))
+        Ok(self.failure.as_ref().map_or(Outcome::Completed, Failure::outcome))
     }
 
     async fn begin(&mut self, input: &TurnInput) -> Result<(), AgentError> {
@@ -154,6 +161,12 @@ impl Turn {
     }
 
     async fn interrupt(&mut self) -> Result<(), Exit> {
+        // The program leaves these open.
+        for (id, open) in self.requests.extract_if(|_, open| matches!(open, Open::Form(_))) {
+            if let Open::Form(form) = open {
+                self.session.cli.answer(&id.0, form.result(None));
+            }
+        }
         let mut unanswered = vec![self.session.cli.request(json!({"subtype": "interrupt", "cancel_queued": true}))];
         let mut stopped = Vec::new();
         loop {
@@ -174,37 +187,23 @@ impl Turn {
                     self.read(line);
                 }
                 Incoming::Tool { request_id, .. } => {
-                    self.session.cli.answer(&request_id, access::hook_decision("deny"))
+                    self.session.cli.answer(&request_id, access::hook_decision("deny", STOPPED))
                 }
+                Incoming::Form { request_id, form } => self.session.cli.answer(&request_id, form.result(None)),
                 // The interrupt withdraws it. If not, it is for a later turn.
                 request => self.session.held.push(request),
             }
         }
     }
 
-    async fn answer(&mut self, id: &ItemId, answer: Answer) {
-        let Some(request) = self.requests.remove(id) else { return };
-        let approves_plan = request.ask.call.name == PLAN && matches!(answer, Answer::Allow | Answer::AllowAlways);
-        let grant = Grant::offered_for(&request.ask).filter(|_| answer == Answer::AllowAlways);
-        let rules_change = approves_plan || grant.is_some();
-        grant.into_iter().for_each(|grant| self.session.grants.lock().add(grant));
-        if approves_plan {
-            let mut options = crate::Options { access: self.session.applied.access, ..Default::default() };
-            options.approve_plan();
-            self.session.applied.access = options.access;
-        }
-        let access = self.session.applied.access;
-        if rules_change
-            && !matches!(tokio::time::timeout(RULES_TIMEOUT, self.session.pass_rules(access)).await, Ok(Ok(())))
-        {
-            tracing::warn!("{NAME} did not take its new rules, so it asks more than it need until the next turn");
-        }
-        self.session.cli.answer(&id.0, request.response(answer, access));
-    }
-
     async fn take(&mut self, incoming: Incoming) {
         match incoming {
-            Incoming::Line(line) => self.read(line),
+            Incoming::Line(line) => {
+                self.read(line);
+                if std::mem::take(&mut self.has_stale_rules) {
+                    self.renew_rules().await;
+                }
+            }
             Incoming::Prompt { request_id, .. } => {
                 self.busy = true;
                 // A turn that the program began has no message of ours to carry the briefing.
@@ -218,18 +217,16 @@ impl Turn {
             }
             Incoming::Tool { request_id, call } => {
                 self.followed.extend(call.agent_id.clone().filter(|_| call.edits()));
-                match self.stop.unless_raised(self.transcript.pause(&call)).await {
+                match self.stop.unless_raised(self.transcript.pause(&call, self.session.memory.as_deref())).await {
                     Some(()) => self.session.admit(&request_id, &call),
-                    None => self.session.cli.answer(&request_id, access::hook_decision("deny")),
+                    None => self.session.cli.answer(&request_id, access::hook_decision("deny", STOPPED)),
                 }
             }
-            // The access may have changed while it was held.
-            Incoming::Ask { request_id, ask } if self.session.settle(&request_id, &ask) => {}
-            Incoming::Ask { request_id, ask } => {
-                self.followed.extend(ask.call.agent_id.clone());
-                let (id, request) = (ItemId(request_id), Request::new(ask, &self.session.shared.setup.folder).await);
-                self.transcript.request(&id, &request, ApprovalState::Pending);
-                self.requests.insert(id, request);
+            Incoming::Ask { request_id, ask } => self.ask(ItemId(request_id), ask).await,
+            Incoming::Form { request_id, form } => {
+                let id = ItemId(request_id);
+                self.transcript.reporter.put(&id, form.item());
+                self.requests.insert(id, Open::Form(form));
             }
         }
     }

@@ -3,14 +3,22 @@
 use super::Turn;
 use crate::claude::failure::{self, Failure};
 use crate::claude::outbox::Purpose;
+use crate::claude::usage;
 use crate::claude::wire::{Line, Message, Stream, Summary, System};
-use crate::{ApprovalState, ContextUse, Event, ItemId};
+use crate::{ContextUse, Event, ItemId};
 
 impl Turn {
     pub(super) fn read(&mut self, line: Line) {
         match line {
             Line::System(system) => self.read_system(system),
-            Line::StreamEvent { event, parent_tool_use_id: None } => self.read_stream(event),
+            Line::StreamEvent { event, parent_tool_use_id: None, thinking_display } => {
+                self.read_stream(event, thinking_display.as_deref())
+            }
+            Line::RateLimitEvent { rate_limit_info } => {
+                usage::limits(&rate_limit_info)
+                    .into_iter()
+                    .for_each(|limit| self.transcript.reporter.send(Event::Limit(limit)));
+            }
             Line::Assistant(message) | Line::User(message)
                 if message.uuid.as_ref().is_some_and(|id| self.preserved.contains(id)) => {}
             Line::Assistant(message) => self.read_assistant(message),
@@ -29,12 +37,9 @@ impl Turn {
                 self.transcript.reporter.send(Event::Todos(Vec::new()));
                 self.meter.estimate(&mut self.session.cli);
             }
-            Line::ControlCancelRequest { request_id } => {
-                if let Some((id, request)) = self.requests.remove_entry(&ItemId(request_id)) {
-                    self.transcript.request(&id, &request, ApprovalState::Withdrawn);
-                }
-            }
+            Line::ControlCancelRequest { request_id } => self.withdraw(&ItemId(request_id)),
             Line::ControlResponse { response } => {
+                self.read_servers(&response);
                 let context = self.meter.read(&response);
                 self.show_context(context);
             }
@@ -45,7 +50,8 @@ impl Turn {
     fn read_system(&mut self, system: System) {
         match system {
             System::ApiRetry(retry) => self.transcript.reporter.status(&failure::retrying(&retry)),
-            System::Status { status, user_message_uuids } => match status.as_deref() {
+            System::Status { status: None, permission_mode, .. } => self.follow_mode(permission_mode.as_deref()),
+            System::Status { status, user_message_uuids, .. } => match status.as_deref() {
                 // They are echoed only once the model answers, which can take minutes.
                 Some("requesting") => user_message_uuids.iter().for_each(|id| self.taken(id)),
                 Some("compacting") => {
@@ -60,16 +66,22 @@ impl Turn {
                 self.meter.estimate(&mut self.session.cli);
             }
             System::Informational { content } => self.transcript.reporter.notice(&content),
-            System::Init { .. } | System::BackgroundTasksChanged { .. } => {}
+            System::Init(init) => self.read_init(init),
+            System::ModelFallback(fallback) => self.follow_model(fallback, false),
+            System::ModelRefusalFallback(fallback) => self.follow_model(fallback, true),
+            System::TaskProgress { tool_use_id, description, summary } => {
+                self.transcript.progress(&tool_use_id, &summary.unwrap_or(description))
+            }
+            System::BackgroundTasksChanged { .. } => {}
         }
     }
 
-    fn read_stream(&mut self, event: Stream) {
+    fn read_stream(&mut self, event: Stream, thinking_display: Option<&str>) {
         match event {
             Stream::MessageStart { message } => self.meter.begin_response(message.usage, &mut self.session.cli),
             // A draft that is still here was broken off by a retry.
             Stream::ContentBlockStart => self.transcript.reporter.restart_drafts(),
-            Stream::ContentBlockDelta { delta } => self.transcript.stream(delta),
+            Stream::ContentBlockDelta { delta } => self.transcript.stream(delta, thinking_display),
             Stream::MessageDelta { usage } => {
                 let context = self.meter.end_response(usage);
                 self.show_context(context);
@@ -93,6 +105,10 @@ impl Turn {
     fn read_summary(&mut self, summary: Summary) {
         self.busy = false;
         self.outbox.finish_with(&summary);
+        self.usage += usage::of(&summary);
+        if self.usage.input_tokens > 0 {
+            self.transcript.reporter.send(Event::Usage(self.usage.clone()));
+        }
         let report = self.report.take();
         self.failure = summary.is_error.then(|| report.unwrap_or_else(|| Failure::of(summary)));
     }

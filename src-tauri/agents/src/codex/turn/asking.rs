@@ -6,7 +6,7 @@ use super::Turn;
 use crate::codex::approvals::{self, Request};
 use crate::codex::{NAME, prompt, questions};
 use crate::json::string;
-use crate::{Access, Answer, ApprovalState, Format, Item, ItemId, Question};
+use crate::{Access, Answer, Format, Item, ItemId, Question};
 
 const GO_AHEAD: &str = "The plan is approved. Carry it out.";
 
@@ -45,7 +45,7 @@ impl Turn<'_> {
         }
         self.put_to_user(
             ItemId(string(&message["id"]).into()),
-            questions::item(asked.clone()),
+            Item::questions(asked.clone()),
             OpenRequest::Aside(asked),
         );
         true
@@ -53,11 +53,10 @@ impl Turn<'_> {
 
     pub(super) fn offer_plan(&mut self) {
         let Some(detail) = self.plan.take_if(|_| self.options.access == Access::Plan) else { return };
-        let (title, state) = ("Go ahead with this plan?".into(), ApprovalState::Pending);
         let id = ItemId(format!("plan-{}", uuid::Uuid::new_v4()));
         self.put_to_user(
             id,
-            Item::Approval { title, detail, format: Format::Plan, always: None, state },
+            Item::approval("Go ahead with this plan?".into(), detail, Format::Plan, None),
             OpenRequest::Plan,
         );
     }

@@ -46,6 +46,8 @@ pub struct Turn<'a> {
     asked: HashMap<ItemId, OpenRequest>,
     /// What the model proposed, until its turn ends.
     plan: Option<String>,
+    /// The model that answers in place of the thread's, in this turn.
+    rerouted: Option<String>,
     stop: StopSignal,
     /// Whether Codex has been told of the stop.
     is_stopping: bool,
@@ -63,6 +65,7 @@ enum TurnKind {
 
 impl<'a> Turn<'a> {
     pub fn new(session: &'a mut Session, transcript: Transcript, stop: StopSignal, is_first: bool) -> Self {
+        session.tally.restart();
         Self {
             session,
             transcript,
@@ -76,6 +79,7 @@ impl<'a> Turn<'a> {
             kind: TurnKind::Prompt,
             asked: HashMap::new(),
             plan: None,
+            rerouted: None,
             stop,
             is_stopping: false,
             outcome: Outcome::Completed,
@@ -127,7 +131,8 @@ impl<'a> Turn<'a> {
             Incoming::Request { id, method, params } => self.ask(id, &method, params),
             Incoming::Response { id, result: Err(refusal) } if self.awaited == Some(id) => {
                 self.awaited = None;
-                self.fail(format!("{NAME} refused the prompt: {}; put that right, then send again", refusal.message));
+                let why = format!("{NAME} refused the prompt: {}; put that right, then send again", refusal.message);
+                self.fail(Outcome::Failed(why));
             }
             // A steer that is refused stays untaken, and a turn that cannot be interrupted has ended.
             Incoming::Response { .. } => {}
@@ -155,6 +160,19 @@ impl<'a> Turn<'a> {
                     self.complete(&params["turn"]);
                 }
             }
+            // On resuming, Codex also tells of an earlier turn's.
+            "thread/tokenUsage/updated"
+                if self
+                    .running
+                    .get(thread)
+                    .is_some_and(|turn| params["turnId"] == *turn || self.kind == TurnKind::Review) =>
+            {
+                let model = self.rerouted.as_ref().or(self.options.model.as_ref()).unwrap_or(&self.defaults.model);
+                if let Some(usage) = self.session.tally.add(params, (!from_subagent).then_some(model)) {
+                    self.transcript.reporter.send(Event::Usage(usage));
+                }
+            }
+            "model/rerouted" if !from_subagent => self.rerouted = params["toModel"].as_str().map(String::from),
             "serverRequest/resolved" => self.withdraw(&params["requestId"]),
             "item/completed" => {
                 let id = string(&item["id"]);
@@ -222,9 +240,9 @@ impl<'a> Turn<'a> {
         }
     }
 
-    fn fail(&mut self, why: String) {
+    fn fail(&mut self, outcome: Outcome) {
         if !self.is_stopping {
-            self.outcome = Outcome::Failed(why);
+            self.outcome = outcome;
         }
     }
 

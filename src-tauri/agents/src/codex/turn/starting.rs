@@ -7,7 +7,7 @@ use crate::codex::prompt::{self, PromptKind};
 use crate::codex::server::CallError;
 use crate::codex::settings::Defaults;
 use crate::codex::{catalog, failure, rules};
-use crate::{Access, Options, Prompt, TurnInput};
+use crate::{Access, Options, Outcome, Prompt, TurnInput};
 
 impl Turn<'_> {
     /// The prompt goes last and with no waiting, so that it is unsent if this is given up.
@@ -20,6 +20,10 @@ impl Turn<'_> {
         }
         self.defaults = Defaults::read(&mut self.session.server).await?;
         self.options = input.options.clone();
+        // Before the retelling is taken, which would be lost with a prompt that is not sent.
+        if self.settings_for(&input.options).is_none() {
+            return Ok(());
+        }
         let (server, access) = (&self.session.server, self.options.access);
         if (self.is_first || self.session.access != access)
             && let Some(warning) = rules::warning(access, &server.home, &server.folder).await
@@ -52,7 +56,7 @@ impl Turn<'_> {
 
     /// Begins one of Codex's turns.
     pub(super) fn say(&mut self, input: Vec<Value>) {
-        let mut params = self.defaults.for_turn(&self.session.conversation.id, &self.options);
+        let Some(mut params) = self.settings_for(&self.options.clone()) else { return };
         params["input"] = input.into();
         self.session.access = self.options.access;
         self.awaited = Some(self.session.server.peer.request("turn/start", params));
@@ -73,6 +77,12 @@ impl Turn<'_> {
         true
     }
 
+    /// Fails the turn if that access is ruled out.
+    fn settings_for(&mut self, options: &Options) -> Option<Value> {
+        let settings = self.defaults.for_turn(&self.session.conversation.id, options);
+        settings.map_err(|why| self.fail(Outcome::Failed(format!("{why} Pick another access, then send again")))).ok()
+    }
+
     /// These calls take neither settings nor a prompt, so both go ahead of them.
     async fn start_special_turn(
         &mut self,
@@ -81,12 +91,15 @@ impl Turn<'_> {
         mut params: Value,
         briefing: &[String],
     ) -> Result<(), CallError> {
-        let (server, id) = (&mut self.session.server, &self.session.conversation.id);
         // A review never asks, so nothing but the sandbox can keep it from changing things.
-        let mut settings = self.defaults.for_turn(id, &Options { access: Access::Full, ..self.options.clone() });
-        if self.options.access != Access::Full {
-            settings["sandboxPolicy"] = json!({"type": "readOnly"});
-        }
+        let access = if kind == TurnKind::Review && self.options.access != Access::Full {
+            Access::Plan
+        } else {
+            self.options.access
+        };
+        let Some(mut settings) = self.settings_for(&Options { access, ..self.options.clone() }) else { return Ok(()) };
+        settings["collaborationMode"]["mode"] = "default".into();
+        let (server, id) = (&mut self.session.server, &self.session.conversation.id);
         server.call("thread/settings/update", settings).await?;
         if !briefing.is_empty() {
             let items: Vec<_> = briefing.iter().map(|text| prompt::aside(text)).collect();

@@ -1,0 +1,168 @@
+//! What OpenCode's stored messages tell of a turn, and its ACP side does not: where to cut, what was used, what a
+//! subagent does, and how a compaction went.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+use reqwest::Method;
+use serde_json::Value;
+use tokio::time::timeout;
+
+use super::events::CALL_TIMEOUT;
+use super::{OpenCode, history};
+use crate::acp::calls::item_id;
+use crate::acp::turn::Turn;
+use crate::json::string;
+use crate::{AgentError, Item, ItemId, Usage};
+
+pub const COMPACTED: &str = "OpenCode compacted the conversation.";
+/// How long the events may lag behind the answer to the prompt.
+const EVENT_PATIENCE: Duration = Duration::from_millis(500);
+
+#[derive(Default)]
+pub struct Messages {
+    /// In milliseconds since 1970, as OpenCode dates its messages. Those of earlier turns are still updated.
+    began: u64,
+    /// The ids of this turn's messages from the user.
+    prompts: HashSet<String>,
+    /// Those of them by which OpenCode asks itself for a summary.
+    automatic: HashSet<String>,
+    /// The ids of the model's finished messages, and of the subagents' calls that have been shown.
+    seen: HashSet<String>,
+    /// The call that started each subagent, by the subagent's session.
+    callers: HashMap<String, ItemId>,
+    /// The notice of the compaction that is under way.
+    compaction: Option<ItemId>,
+    /// Why a compaction failed, of which the ACP side says nothing.
+    pub failure: Option<String>,
+}
+
+impl Messages {
+    pub fn since(began: u64) -> Self {
+        Self { began, ..Self::default() }
+    }
+
+    fn is_new(&self, message: &Value) -> bool {
+        message["time"]["created"].as_u64().is_some_and(|created| created >= self.began)
+    }
+}
+
+impl Turn<OpenCode> {
+    pub fn take_message(&mut self, message: &Value) {
+        let (id, is_own) = (string(&message["id"]), message["sessionID"] == self.place.session);
+        let messages = &mut self.state.messages;
+        if !messages.is_new(message) {
+            return;
+        }
+        if message["role"] == "user" {
+            // Steering and compaction add user messages too. A cut goes before the first one after the anchor.
+            if is_own && messages.prompts.insert(id.into()) {
+                self.reach(Some(id));
+            }
+            return;
+        }
+        if message["summary"] == true
+            && messages.automatic.contains(string(&message["parentID"]))
+            && self.unshown.insert(id.into())
+        {
+            // Its first words may have come ahead of this.
+            let item = self.replies.get(id).cloned().unwrap_or_else(|| ItemId(id.into()));
+            self.reporter.close_drafts();
+            self.reporter
+                .put(&item, Item::Notice { text: "OpenCode is summarizing the conversation to make room.".into() });
+            messages.compaction = Some(item);
+        }
+        if message["time"]["completed"].is_number() && messages.seen.insert(id.into()) {
+            usage(message).into_iter().for_each(|usage| self.count(usage));
+            if is_own && message["finish"] == "length" && message["summary"] != true {
+                self.say_cut_off();
+            }
+        }
+    }
+
+    pub fn take_part(&mut self, part: &Value) {
+        let (messages, state) = (&mut self.state.messages, &part["state"]);
+        if messages.prompts.contains(string(&part["messageID"])) {
+            messages.automatic.extend((part["auto"] == true).then(|| string(&part["messageID"]).into()));
+            return self.confirm_steer(|steer| part["text"] == steer.text);
+        }
+        let caller = messages.callers.get(string(&part["sessionID"])).cloned();
+        if let Some(subagent) = state["metadata"]["sessionId"].as_str() {
+            messages
+                .callers
+                .insert(subagent.into(), caller.clone().unwrap_or_else(|| item_id(string(&part["callID"]))));
+        }
+        // Until it runs, a call has no arguments.
+        if let Some(caller) = caller.filter(|_| part["type"] == "tool" && state["status"] != "pending")
+            && messages.seen.insert(string(&part["id"]).into())
+            && let Item::Tool { name, summary, .. } =
+                history::call(string(&part["tool"]), state, &self.connection.folder)
+        {
+            self.reporter.progress(caller, &format!("{name} {summary}"));
+        }
+    }
+
+    pub fn say_compacted(&mut self) {
+        match self.state.messages.compaction.take() {
+            Some(item) => self.reporter.put(&item, Item::Notice { text: COMPACTED.into() }),
+            None => self.reporter.notice(COMPACTED),
+        }
+    }
+
+    /// Takes the events that are still on their way, and anchors the turn at its last message. Returns whether OpenCode
+    /// answered.
+    pub async fn close_messages(&mut self) -> bool {
+        let Ok(Ok(newest)) = timeout(CALL_TIMEOUT, history::newest(&self.server().http, &self.place.session)).await
+        else {
+            return false;
+        };
+        if !self.state.messages.is_new(&newest) {
+            return true;
+        }
+        while newest["time"]["completed"].is_number()
+            && !self.state.messages.seen.contains(string(&newest["id"]))
+            && let Ok(Ok(event)) = timeout(EVENT_PATIENCE, self.connection.dialect.server.next()).await
+        {
+            self.take_event(&event).await;
+        }
+        self.take_message(&newest);
+        self.reach(newest["id"].as_str());
+        if newest["role"] == "user" && self.state.messages.prompts.len() > 1 && !self.is_stopping {
+            self.reporter.notice("The turn ended before the model read your last message. It goes with the next.");
+        }
+        if newest["summary"] == true && newest["error"].is_object() {
+            return matches!(timeout(CALL_TIMEOUT, self.drop_compaction(&newest)).await, Ok(Ok(())));
+        }
+        true
+    }
+
+    /// For one that failed or was stopped. Left there, OpenCode would make it again in place of answering the next prompt.
+    async fn drop_compaction(&mut self, summary: &Value) -> Result<(), AgentError> {
+        let cause = summary["error"]["data"]["message"].as_str().unwrap_or(string(&summary["error"]["name"]));
+        self.state.messages.failure = Some(format!("the conversation was not compacted: {cause}"));
+        if let Some(item) = self.state.messages.compaction.take() {
+            self.reporter.put(&item, Item::Notice { text: "OpenCode could not compact the conversation.".into() });
+        }
+        let (http, session) = (self.server().http.clone(), self.place.session.clone());
+        for message in [&summary["id"], &summary["parentID"]] {
+            http.send(Method::DELETE, &format!("session/{session}/message/{}", string(message)), None).await?;
+        }
+        self.reach(history::newest(&http, &session).await?["id"].as_str());
+        Ok(())
+    }
+}
+
+/// `None` for a request that was not answered.
+fn usage(message: &Value) -> Option<Usage> {
+    let tokens = &message["tokens"];
+    let sum = |parts: &[&Value]| parts.iter().filter_map(|part| part.as_u64()).fold(0, u64::saturating_add);
+    let usage = Usage {
+        input_tokens: sum(&[&tokens["input"], &tokens["cache"]["read"], &tokens["cache"]["write"]]),
+        cached_tokens: sum(&[&tokens["cache"]["read"]]),
+        output_tokens: sum(&[&tokens["output"], &tokens["reasoning"]]),
+        // A model that has no price costs nothing to OpenCode.
+        cost_usd: message["cost"].as_f64().filter(|cost| *cost > 0.0),
+        models: vec![format!("{}/{}", string(&message["providerID"]), string(&message["modelID"]))],
+    };
+    (usage.input_tokens > 0).then_some(usage)
+}
