@@ -3,7 +3,7 @@
 use respool_test_support::{PNG, Rig, text};
 use serde_json::json;
 
-use super::peer::{self, PROGRAM, permission, script, selected, update};
+use super::peer::{self, PROGRAM, permission, request, script, selected, update};
 
 fn custom(command: &str) -> (Rig, String) {
     let mut rig = super::rig();
@@ -61,4 +61,57 @@ fn a_command_that_is_no_agent_says_why() {
     let (mut rig, thread) = custom("sh -c 'echo unknown flag >&2; exit 2'");
     let turn = rig.start(&thread, "one");
     assert!(rig.failure(&thread, &turn).contains("exited with status 2: unknown flag"));
+}
+
+#[test]
+fn several_ways_to_allow_and_a_form_are_questions_even_in_full() {
+    let (mut rig, thread) = custom(&format!("node '{PROGRAM}' --plain"));
+    super::configure(&mut rig, &thread, "access", "full".into());
+    let option = |(id, name): (&str, &str)| json!({"optionId": id, "name": name, "kind": "allow_once"});
+    let options = [("a", "Redis"), ("b", "SQLite"), ("c", "SQLite")].map(option);
+    let choosing = request(
+        "session/request_permission",
+        json!({"toolCall": {"toolCallId": "1", "title": "Which store?"}, "options": options}),
+    );
+    let schema = json!({"properties": {"count": {"type": "integer"}}, "required": ["count"]});
+    let form =
+        request("elicitation/create", json!({"mode": "form", "message": "How many?", "requestedSchema": schema}));
+    let turn = rig.start(&thread, &script("one", &[choosing, form]));
+    let asked = rig.answer_questions(&thread, json!([["SQLite (c)"]]));
+    assert_eq!([&asked[0]["text"], &asked[0]["choices"][0]["label"]], ["Which store?", "Redis"]);
+    rig.answer_questions(&thread, json!([["2"]]));
+    assert_eq!(rig.finish(&turn), "completed");
+    assert_eq!(peer::answers(&rig), [selected("c"), json!({"action": "accept", "content": {"count": 2}})]);
+}
+
+#[test]
+fn a_passing_error_keeps_the_session_whose_cost_and_model_are_followed() {
+    let mut rig = super::rig();
+    rig.call("agent/configure", json!({"agent": "cursor", "command": PROGRAM}));
+    let thread = rig.thread_with(json!({"agent": "cursor"}));
+    let spending = |amount: f64| {
+        let result = json!({"stopReason": "end_turn", "usage": {"inputTokens": 5, "cachedReadTokens": 3, "outputTokens": 2, "totalTokens": 10}});
+        script(
+            "spending",
+            &[
+                update("usage_update", json!({"cost": {"amount": amount, "currency": "USD"}})),
+                json!({"result": result}),
+            ],
+        )
+    };
+    rig.turn(&thread, &spending(0.5));
+    let session = peer::prompt(&rig).0;
+    rig.quit();
+    rig.sh("touch ~/busy");
+    let refused = rig.start(&thread, "refused");
+    assert!(rig.failure(&thread, &refused).contains("the store is locked; send again"));
+    rig.sh("rm ~/busy");
+    rig.turn(&thread, &spending(0.75));
+    assert_eq!((peer::prompt(&rig).0, rig.notices(&thread)), (session, String::new()));
+    let usage = json!({"inputTokens": 8, "cachedTokens": 3, "outputTokens": 2, "costUsd": 0.25, "models": []});
+    assert_eq!(rig.latest(&thread)["usage"], usage);
+
+    let options = json!([{"id": "model", "currentValue": "other", "options": [{"value": "other"}]}]);
+    rig.turn(&thread, &script("switching", &[update("config_option_update", json!({"configOptions": options}))]));
+    assert_eq!(rig.read(&thread)["model"], "other");
 }

@@ -5,6 +5,7 @@
 mod cursor;
 mod custom;
 mod opencode;
+mod opencode_set_up;
 mod peer;
 
 use respool_test_support::{Cli, Rig};

@@ -84,6 +84,7 @@ const methods = {
   "session/new": ({ mcpServers }) => open(randomUUID(), mcpServers),
   "session/load"({ sessionId, mcpServers }) {
     const opened = open(sessionId, mcpServers);
+    if (existsSync(home("busy"))) throw { code: -32603, message: "Internal error", data: "the store is locked" };
     if (!existsSync(home(`sessions/${sessionId}`))) throw { code: -32602, message: "Invalid params" };
     say(sessionId, "replayed");
     return opened;
@@ -105,6 +106,7 @@ const methods = {
       if (step.write) writeFileSync(step.write, step.text);
       if (step.print) console.log(step.print);
       if (step.spawn) spawn("sh", ["-c", step.spawn], { stdio: "ignore", detached: step.detached });
+      if (step.result) return step.result;
       if (step.error) throw step.error;
       if (step.hang) return step.deaf ? new Promise(() => {}) : cancelled.then(() => ({ stopReason: "cancelled" }));
       if (step.lastWords) {

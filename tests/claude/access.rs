@@ -1,4 +1,4 @@
-//! The four access modes.
+//! The access modes.
 
 use serde_json::json;
 
@@ -47,13 +47,74 @@ fn edit_writes_in_the_folder_freely_and_asks_for_the_rest() {
 #[test]
 fn full_never_asks() {
     let mut rig = rig();
-    settings(&rig, json!({"permissions": {"ask": ["Bash"]}}));
     let thread = rig.agent_thread("full");
     let planning = "CALL EnterPlanMode {}\nCALL ExitPlanMode {}";
     let script = format!("one\n{planning}\nRUN git init\n{}", write(&rig, "../out"));
     rig.turn(&thread, &script);
     assert_eq!((rig.sh("ls -A"), rig.text("../out")), (".git".into(), Some("new".into())));
     assert!(rig.items(&thread, "approval").is_empty());
+    assert_eq!(rig.read(&thread)["access"], "full");
+}
+
+#[test]
+fn what_the_program_guards_is_denied_in_full_or_put_to_a_user_who_is_there() {
+    let mut rig = rig();
+    settings(&rig, json!({"permissions": {"ask": ["Bash(git tag *)"]}}));
+    rig.sh("git init -q; git commit -q --allow-empty -m first");
+    let thread = rig.agent_thread("full");
+    let guarded = format!("RUN rm -rf {}\nRUN git tag one\nRUN node -v && git tag two", rig.folder.display());
+    let script = format!("one\n{guarded}\nRUN node -v && touch .git/free ../free");
+    rig.turn(&thread, &script);
+    assert!(rig.items(&thread, "approval").is_empty() && rig.outputs(&thread)[0].contains("Dangerous rm"));
+    assert_eq!(rig.sh("git tag; ls .git/free ../free"), "../free\n.git/free");
+
+    let turn = rig.start_attended(&thread, &script);
+    let removal = rig.answer(&thread, false);
+    assert!(text(&removal["warning"]).starts_with("Dangerous rm") && removal["always"].is_null(), "{removal}");
+    assert!(text(&rig.answer(&thread, false)["warning"]).starts_with("A rule in your"));
+    assert!(rig.answer(&thread, true)["always"].is_null());
+    assert_eq!((rig.finish(&turn), rig.sh("git tag")), ("completed".into(), "two".into()));
+}
+
+#[test]
+fn modes_that_the_settings_forbid_are_named_and_run_nothing() {
+    let mut rig = rig();
+    assert_eq!(rig.unavailable_modes(), []);
+    let thread = rig.agent_thread("reviewed");
+    // The scripted model has no reviewer, so the user stands in for it.
+    let turn = rig.start(&thread, "one\nRUN node -v");
+    assert!(text(&rig.answer(&thread, true)["warning"]).starts_with("Auto mode"));
+    assert_eq!(rig.finish(&turn), "completed");
+    assert_eq!(rig.model.request()["safeguards"][0]["classifier_context"]["permission_mode"], "auto");
+
+    settings(&rig, json!({"permissions": {"disableAutoMode": "disable", "disableBypassPermissionsMode": "disable"}}));
+    rig.quit();
+    let modes = rig.unavailable_modes();
+    assert_eq!(modes.iter().map(|(access, _)| access).collect::<Vec<_>>(), ["reviewed", "full"]);
+    for (access, why) in [("reviewed", "disabled by settings"), ("full", "disableBypassPermissionsMode")] {
+        configure(&mut rig, &thread, json!({"access": access}));
+        let turn = rig.start(&thread, "unsent");
+        assert!(rig.failure(&thread, &turn).contains(why) && rig.model.prompts() == ["one"]);
+    }
+}
+
+#[test]
+fn no_work_leaves_for_a_worktree_of_the_programs_own() {
+    let mut rig = rig();
+    rig.sh("git init -q; git commit -q --allow-empty -m first");
+    rig.write_in_home(
+        ".claude/agents/apart.md",
+        "---\nname: apart\ndescription: apart\nisolation: worktree\n---\nHelp.",
+    );
+    let thread = rig.agent_thread("full");
+    let helper = |kind: &str, isolation: Option<&str>| {
+        let mut input = json!({"description": "helper", "prompt": "sub\nRUN touch lost", "subagent_type": kind, "run_in_background": false});
+        isolation.into_iter().for_each(|isolation| input["isolation"] = isolation.into());
+        call("Agent", input)
+    };
+    let helpers = [helper("general-purpose", Some("worktree")), helper("apart", None)].join("\n");
+    rig.turn(&thread, &format!("one\nCALL EnterWorktree {{}}\n{helpers}\nRUN touch here"));
+    assert_eq!(rig.sh("find . -name lost -o -name here"), "./here");
 }
 
 #[test]

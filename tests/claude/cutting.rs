@@ -119,6 +119,29 @@ fn a_cut_reaches_across_compacting_and_clearing() {
 }
 
 #[test]
+fn the_reply_just_before_a_compaction_is_a_true_cut() {
+    let mut rig = rig();
+    for (third, compacting) in [("three", "/compact"), ("three\nTOKENS 990000", "four")] {
+        let thread = rig.agent_thread("edit");
+        let [.., three, _] = ["one", "two", third, compacting].map(|prompt| rig.turn(&thread, prompt));
+        rig.await_text(&thread, "notice", "has a summary");
+        rig.rewind(&thread, &three, "conversation");
+        let five = rig.turn(&thread, "five");
+        // A conversation that is full is compacted again, from the turns themselves.
+        let heard = rig.model.heard();
+        assert!(heard.contains("done: three") && !heard.contains("done: four"), "{heard}");
+        if compacting == "/compact" {
+            assert_eq!(rig.model.prompts(), ["one", "two", "three", "five"]);
+        }
+        rig.turn(&thread, "/compact");
+        rig.rewind(&thread, &five, "conversation");
+        rig.quit();
+        assert!(rig.history(&thread, "six").ends_with(&["five".into(), "six".into()]));
+    }
+    assert_eq!(rig.sh("find ../tmp -name '*.jsonl'"), "");
+}
+
+#[test]
 fn a_copy_that_vanishes_after_its_first_turn_is_retold() {
     let mut rig = rig();
     let thread = rig.agent_thread("edit");

@@ -4,10 +4,12 @@
 
 mod access;
 mod background;
+mod changes;
 mod cutting;
 mod failures;
 mod finding;
 mod import;
+mod memory;
 mod options;
 mod requests;
 mod rig;

@@ -3,7 +3,7 @@
 use respool_test_support::{Rig, call, text};
 use serde_json::json;
 
-use super::{answer_questions, configure};
+use super::configure;
 
 respool_test_support::for_each_cli!(
     of Codex:
@@ -74,7 +74,7 @@ fn a_question_is_answered_in_the_turn(mut rig: Rig) {
     let questions = json!({"questions": [{"id": "q", "header": "Colour", "question": "Which?", "options": options}]});
     let thread = rig.agent_thread("plan");
     let turn = rig.start(&thread, &format!("asking\n{}", call("request_user_input", questions)));
-    let asked = answer_questions(&mut rig, &thread, json!([["typed-answer"]]));
+    let asked = rig.answer_questions(&thread, json!([["typed-answer"]]));
     assert_eq!(asked, json!([{"text": "Which?", "choices": options, "multiple": false, "takesText": true}]));
     assert_eq!(rig.finish(&turn), "completed");
     assert!(rig.model.heard().contains("typed-answer"));

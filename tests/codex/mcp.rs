@@ -3,7 +3,7 @@
 use respool_test_support::{Rig, call, text};
 use serde_json::{Value, json};
 
-use super::{answer_questions, configure};
+use super::configure;
 
 respool_test_support::for_each_cli!(
     of Codex:
@@ -28,7 +28,7 @@ fn a_tool_is_approved_and_its_form_filled_in_also_after_a_stop(mut rig: Rig) {
     assert!(text(&approval["detail"]).contains("what: thread"), "{approval}");
     rig.call("request/answer", json!({"requestId": id, "allow": true, "always": true}));
     let answers = json!([["3"], ["Leave blank"], ["Small"], ["Yes"]]);
-    let asked = answer_questions(&mut rig, &thread, answers.clone());
+    let asked = rig.answer_questions(&thread, answers.clone());
     assert_eq!(asked[0]["text"], "shop asks: Your order\n\nHow many");
     assert_eq!(rig.finish(&turn), "completed");
     let tool = rig.items(&thread, "tool").remove(0);
@@ -37,7 +37,7 @@ fn a_tool_is_approved_and_its_form_filled_in_also_after_a_stop(mut rig: Rig) {
     assert_eq!(filled, json!({"count": 3, "size": "s", "sure": true}));
 
     let again = rig.start(&thread, &ordering);
-    answer_questions(&mut rig, &thread, answers);
+    rig.answer_questions(&thread, answers);
     assert_eq!(rig.finish(&again), "completed");
     rig.quit();
     assert_eq!(rig.processes(server.to_str().unwrap()), []);

@@ -7,13 +7,15 @@ mod background;
 mod cutting;
 mod failures;
 mod mcp;
+mod old_records;
+mod policy;
 mod steps;
 mod turns;
 
 use std::fs;
 
-use respool_test_support::{Rig, call, wait_for};
-use serde_json::{Value, json};
+use respool_test_support::{Rig, call};
+use serde_json::json;
 
 /// Rewrites the user's `config.toml`.
 fn configure(rig: &Rig, change: impl FnOnce(String) -> String) {
@@ -24,13 +26,4 @@ fn configure(rig: &Rig, change: impl FnOnce(String) -> String) {
 /// A step that leaves its command running.
 fn in_background(command: &str) -> String {
     call("exec_command", json!({"cmd": command, "yield_time_ms": 250}))
-}
-
-/// Answers the next questions, and returns them.
-#[track_caller]
-fn answer_questions(rig: &mut Rig, thread: &str, answers: Value) -> Value {
-    let id = rig.notification("request/opened", |opened| opened["threadId"] == thread)["requestId"].take();
-    let mut item = wait_for("the questions", || rig.items(thread, "questions").pop());
-    rig.call("request/answer", json!({"requestId": id, "allow": true, "answers": answers}));
-    item["questions"].take()
 }

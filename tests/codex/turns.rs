@@ -3,7 +3,7 @@
 use respool_test_support::{Cli, ENDLESS, Rig, call, text};
 use serde_json::json;
 
-use super::{answer_questions, configure};
+use super::configure;
 
 respool_test_support::for_each_cli!(
     of Codex:
@@ -101,7 +101,7 @@ fn the_default_model_calls_tools_from_javascript_and_asks_as_it_works() {
 
     let asking = call("request_user_input_async", json!({"questions": [{"title": "Which?", "options": ["a", "b"]}]}));
     let turn = rig.start(&thread, &format!("two\n{asking}\nHANG"));
-    answer_questions(&mut rig, &thread, json!([["b"]]));
+    rig.answer_questions(&thread, json!([["b"]]));
     assert_eq!(rig.finish(&turn), "completed");
     assert!(rig.model.heard().contains(r"> Which?\nb"));
 }

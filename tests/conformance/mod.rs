@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod access;
+mod apart;
 mod authorship;
 mod bad_endings;
 mod composing;
@@ -14,5 +15,6 @@ mod smoke;
 mod steps;
 mod tools;
 mod turns;
+mod usage;
 
 pub use bad_endings::BadEndings;

@@ -9,6 +9,8 @@ respool_test_support::for_each_cli!(
     the_slate_is_written_unasked_in_every_mode_and_a_rewind_takes_it_back,
     a_child_reports_to_its_parent_and_other_trees_are_out_of_reach,
     the_user_is_asked_before_every_restore_and_before_the_first_undo,
+    a_server_that_fails_is_named_and_another_ones_form_is_asked,
+    every_description_of_a_field_reaches_the_model,
 );
 
 fn slate(rig: &mut Rig, thread: &str) -> Value {
@@ -139,4 +141,36 @@ fn the_user_is_asked_before_every_restore_and_before_the_first_undo(mut rig: Rig
     rig.turn(&thread, &format!("four\n{undo}"));
     assert!(rig.outputs(&thread)[0].contains("only plans"));
     assert_eq!(rig.undo_edit(&thread), "kept", "the restore is no edit, and what it took back is passed over");
+}
+
+fn a_server_that_fails_is_named_and_another_ones_form_is_asked(mut rig: Rig) {
+    add_own_server(&mut rig);
+    let thread = rig.agent_thread("full");
+    // OpenCode tells servers that it takes no forms.
+    if rig.cli != Cli::OpenCode {
+        let ordering = format!("ordering\n{}", call("order", json!({})));
+        let stopped = rig.start(&thread, &ordering);
+        rig.notification("request/opened", |_| true);
+        rig.stop(&thread, &stopped);
+        let turn = rig.start(&thread, &ordering);
+        let asked = rig.answer_questions(&thread, json!([["3"], ["Leave blank"], ["Small"], ["Yes"]]));
+        assert_eq!(asked[0]["text"], "shop asks: Your order\n\nHow many");
+        assert_eq!(rig.finish(&turn), "completed");
+        assert!(rig.outputs(&thread)[0].contains(r#""count":3"#));
+    }
+    rig.quit();
+    rig.write_in_home("server.cjs", "process.exit(3)");
+    rig.turn(&thread, "broken");
+    assert_eq!(rig.notices(&thread).matches("The MCP server shop did not start").count(), 1);
+    rig.turn(&thread, "still broken");
+    assert_eq!(rig.notices(&thread), "");
+}
+
+fn every_description_of_a_field_reaches_the_model(mut rig: Rig) {
+    let thread = rig.agent_thread("edit");
+    rig.turn(&thread, &format!("one\n{}", call("slate_write", json!({"blocks": []}))));
+    let request = rig.model.request().to_string();
+    assert!(
+        request.contains("The whole slate, top to bottom") && request.contains("Each row has a cell for each column")
+    );
 }

@@ -195,18 +195,20 @@ impl Window {
             rows.into_iter().find(|row| row.text().is_ok_and(|text| text.trim() == title))
         })
     }
+
+    /// Saves a picture of the window in `target/tmp`, for a person to look at.
+    pub fn shot(&self, name: &str) {
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
+        if self.page.screenshot().is_ok_and(|png| fs::write(&path, png).is_ok()) {
+            eprintln!("a picture of the window: {}", path.display());
+        }
+    }
 }
 
 impl Drop for Window {
     fn drop(&mut self) {
-        if thread::panicking()
-            && let Ok(png) = self.page.screenshot()
-        {
-            let test = thread::current().name().unwrap_or("window").replace("::", "-");
-            let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{test}.png"));
-            if fs::write(&path, png).is_ok() {
-                eprintln!("the window at the failure: {}", path.display());
-            }
+        if thread::panicking() {
+            self.shot(&thread::current().name().unwrap_or("window").replace("::", "-"));
         }
     }
 }

@@ -24,6 +24,7 @@ mod palette;
 mod releases;
 mod requests;
 mod rewind;
+mod set_up;
 mod settings;
 mod sidebar;
 mod slate;

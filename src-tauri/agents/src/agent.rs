@@ -4,7 +4,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
-use crate::{AgentError, Anchor, Control, Event, Outcome, Position, Programs, ToolServer, TurnInput};
+use crate::{AgentError, Anchor, Control, Event, ItemId, Outcome, Position, Programs, ToolServer, TurnInput};
 
 /// One thread's agent. Making one is free: it starts processes when a turn needs them, and stops them when idle.
 #[async_trait]
@@ -69,6 +69,8 @@ pub struct Setup {
     pub tools: Option<ToolServer>,
     /// Called when [`Agent::wanted_turn`] begins to return a reason. It does not block.
     pub wake: Arc<dyn Fn() + Send + Sync>,
+    /// As [`Event::Progress`], for a subagent that outlasts its turn, in which it made some. It does not block.
+    pub late_progress: Arc<dyn Fn(ItemId, String) + Send + Sync>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -84,6 +84,14 @@ impl Engine {
                     offered.inspect_err(|error| tracing::error!("no turn for the agent: {error}"))
                 }));
             }
+            Event::LateProgress(thread, call, line) => {
+                let (turns, (thread, call, line)) = (turns.clone(), (thread.clone(), call.clone(), line.clone()));
+                // In the thread's line, which keeps them in order.
+                drop(calls.run(thread.to_string(), Effect::Writes, move |_| {
+                    let added = turns.upgrade().map_or(Ok(()), |turns| turns.add_late_progress(thread, call, line));
+                    added.inspect_err(|error| tracing::warn!("a subagent's progress was not saved: {error}"))
+                }));
+            }
             _ => due.hear(event),
         });
 

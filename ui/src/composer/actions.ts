@@ -30,6 +30,6 @@ export const COMPOSER_ACTIONS: Action[] = [
   { id: "composer.model", title: "Choose the model", group, key: "Alt+M" },
   { id: "composer.effort", title: "Choose the effort", group, key: "Alt+Shift+M" },
   { id: "composer.access", title: "Choose the access mode", group, key: "Alt+Shift+P" },
-  { id: "thread.usage", title: "Show usage and limits", group, key: "Alt+Shift+U" },
+  { id: "thread.usage", title: "Show usage and limits", group, key: "Alt+Shift+L" },
   { id: "composer.attach", title: "Attach images", group, key: "Alt+Shift+I" },
 ];

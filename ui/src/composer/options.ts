@@ -28,9 +28,10 @@ export function optionsOf(thread: Thread, info: AgentInfo | undefined, catalog: 
   const configure = (changes: Omit<ThreadConfigureParams, "threadId">) =>
     call("thread/configure", { threadId: thread.id, ...changes });
   const models = catalog?.models ?? [];
-  const modelFor = (id: string | null) => models.find((model) => (id ? model.id === id : model.isDefault));
+  const usualId = (thread.access === "plan" && catalog?.planModel) || models.find(({ isDefault }) => isDefault)?.id;
+  const modelFor = (id: string | null) => models.find((model) => model.id === (id ?? usualId));
   const usual = modelFor(null)?.name;
-  const mustChoose = catalog?.needsModel && !thread.model;
+  const mustChoose = catalog?.needsModel && !usualId && !thread.model;
   const efforts = modelFor(thread.model)?.efforts ?? [];
 
   const model: Option = {

@@ -4,7 +4,7 @@ import type { ApiError, ErrorCode, Plan, Thread, ThreadId, ThreadSummary, Turn, 
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
 import { returnToDraft } from "../parts/drafts/store";
-import { count } from "../parts/lib/format";
+import { capitalize, count } from "../parts/lib/format";
 import { useElapsed } from "../parts/lib/useElapsed";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { showToast } from "../parts/overlays/toast";
@@ -12,6 +12,7 @@ import { attempt } from "../parts/refusals/attempt";
 import { showBringBack } from "./BringBackDialog";
 import { Group } from "./Effects";
 import styles from "./Effects.module.css";
+import { MemoryChoice, MemoryFiles } from "./Memory";
 import { PlanDialog } from "./PlanDialog";
 import { countMoved, hasUnexpectedScope } from "./plan";
 import { type Choice, OWN_CHANGES, Scopes, withOwnChanges } from "./Scopes";
@@ -44,18 +45,19 @@ export function RewindDialog({
 }: DialogProps & { thread: Thread; turn: Turn; before?: boolean }) {
   const place = `${before ? "before " : ""}turn ${turn.number}`;
   const [choice, setChoice] = useState<Choice>({});
+  const [takeBackMemory, setTakeBackMemory] = useState<true>();
   const [open, setOpen] = useState(false);
   // The refusal that the user took the way out of, which still says why the files stay.
   const [filesRefusal, setFilesRefusal] = useState<ApiError>();
   const planning = usePlan(
     "rewind/preview",
-    { threadId: thread.id, turnId: turn.id, before, ...choice },
+    { threadId: thread.id, turnId: turn.id, before, takeBackMemory, ...choice },
     (applied) => {
       if (applied.prompt) returnToDraft(thread.id, applied.prompt);
       onClose();
-      announce(thread.id, place, applied);
+      announce(thread.id, place, applied, takeBackMemory);
     },
-    (plan, seen) => hasUnexpectedScope(plan, choice.scope, seen),
+    (plan, seen) => hasUnexpectedScope(plan, choice.scope, seen) || plan.memory.length > (seen?.memory.length ?? 0),
   );
   const { plan, latest, refusal } = planning;
   const slow = useElapsed(GRACE_MS);
@@ -94,10 +96,13 @@ export function RewindDialog({
       note={plan?.note}
       more={{ open, setOpen }}
       waysOut={waysOut}
-      effects={plan && <Leaving turns={thread.turns} total={plan.turnsCut} />}
+      effects={plan && (<>
+<MemoryFiles files={plan.memory} takenBack={Boolean(takeBackMemory)} />
+<Leaving turns={thread.turns} total={plan.turnsCut} /></>)}
       onClose={onClose}
     >
       {latest && <Scopes plan={latest} choice={choice} more={open} onChoose={choose} />}
+      {latest && <MemoryChoice files={latest.memory} takenBack={Boolean(takeBackMemory)} onChange={(ticked) => planning.applying || setTakeBackMemory(ticked || undefined)} />}
       {filesRefusal && !latest?.warnings.length && <Callout tone="warning">{filesRefusal.message}</Callout>}
     </PlanDialog>
   );
@@ -121,10 +126,13 @@ function Leaving({ turns, total }: { turns: Turn[]; total: number }) {
   );
 }
 
-function announce(threadId: ThreadId, place: string, plan: Plan) {
+function announce(threadId: ThreadId, place: string, plan: Plan, tookBackMemory?: boolean) {
   const files = countMoved(plan);
+  const problems = plan.warnings.filter(({ code }) => code === "restoreBlocked").map(({ message }) => ` ${capitalize(message)}.`);
+  const memory = tookBackMemory && problems.length === 0 && plan.memory.some(({ collides }) => !collides);
+  const moved = files ? `${files} went back.` : `No file${memory ? " in the folder" : ""} changed.`;
   showToast({
-    text: `Rewound to ${place}. ${files ? `${files} went back.` : "No file changed."}`,
+    text: `Rewound to ${place}. ${moved}${memory ? " The writes to memory were taken back." : ""}${problems.join("")}`,
     action: files ? { label: "Undo rewind", run: () => undoRewind(threadId) } : undefined,
     otherAction: plan.turnsCut > 0 ? { label: "Bring back turns", run: () => showBringBack(threadId) } : undefined,
   });

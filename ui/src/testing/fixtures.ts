@@ -63,6 +63,7 @@ export function aPlan(changes: Partial<Plan> = {}): Plan {
     previewId: "first",
     scope: "conversation",
     turnsCut: 2,
+    memory: [],
     files: [],
     folders: [],
     skipped: [],

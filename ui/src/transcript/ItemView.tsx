@@ -26,6 +26,7 @@ export const ItemView = memo(({ item, streaming }: { item: TurnItem; streaming: 
     case "output":
       return <Output text={content.text} />;
     case "thinking":
+      if (content.isNote) return <div className={styles.note}><Markdown text={content.text} streaming={streaming} /></div>;
       return (
         <Fold
           summary={
@@ -66,7 +67,6 @@ function ToolCall({ tool }: { tool: Extract<Item, { type: "tool" }> }) {
       <code className="one-line">{tool.summary}</code>
     </>
   );
-  const recent = tool.state === "running" ? tool.progress.slice(-RECENT_STEPS) : [];
   return (
     <div className={styles.call}>
       <Fold summary={summary}>
@@ -74,7 +74,7 @@ function ToolCall({ tool }: { tool: Extract<Item, { type: "tool" }> }) {
         <Steps lines={tool.progress} />
         <Detail text={tool.output} />
       </Fold>
-      <Steps lines={recent} />
+      <Steps lines={tool.progress.slice(-RECENT_STEPS)} />
     </div>
   );
 }

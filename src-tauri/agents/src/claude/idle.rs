@@ -25,6 +25,11 @@ impl Running for Session {
             Incoming::Tool { request_id, call } if call.agent_id.is_some() && !call.edits() => {
                 self.admit(&request_id, &call)
             }
+            Incoming::Line(Line::System(system)) => {
+                self.progress(&system)
+                    .into_iter()
+                    .for_each(|(call, line)| (self.shared.setup.late_progress)(call, line));
+            }
             incoming => hold(&mut self.held, incoming),
         }
         Ok(())

@@ -18,14 +18,14 @@ use super::history::{self, Approach};
 use super::options::Applied;
 use super::tools::PLAN;
 use super::wire::{Ask, Call, Hook, Line, Request, System, Task};
-use super::{FACTS, NAME};
+use super::{FACTS, NAME, transcript};
 use crate::adapter::Probe;
 use crate::elicitation::Elicitation;
 use crate::process::{Exit, Scope};
 use crate::report::Reporter;
 use crate::resident::{Job, Shared};
 use crate::stop::StopSignal;
-use crate::{Access, Event, Options, Outcome, Position, TurnInput, json, text};
+use crate::{Access, Event, ItemId, Options, Outcome, Position, TurnInput, json, text};
 
 const END_LOST: &str = "Claude Code no longer has the end of this conversation, so it went on from an earlier point. \
                         It may not remember the latest turns above.";
@@ -47,6 +47,8 @@ pub struct Session {
     /// The MCP servers that the user has been told did not start.
     pub failed_servers: HashSet<String>,
     guard: Guard,
+    /// The calls whose subagents are at work.
+    subagents: HashSet<String>,
     /// Taken anew from each turn, since `/clear` changes it.
     id: Option<String>,
 }
@@ -114,7 +116,7 @@ impl Session {
                     shared.started(Scope::AttachedTo(cli.group()));
                     let (shared, position, trail) = (shared.clone(), input.position.clone(), start.trail);
                     let (grants, applied) = (grants.clone(), Applied::at_start(access, trail.is_empty()));
-                    let (held, memory, failed_servers, guard, id) = Default::default();
+                    let (held, memory, failed_servers, guard, subagents, id) = Default::default();
                     return Ok(Self {
                         shared,
                         grants,
@@ -126,6 +128,7 @@ impl Session {
                         memory,
                         failed_servers,
                         guard,
+                        subagents,
                         id,
                     });
                 }
@@ -179,6 +182,28 @@ impl Session {
         let position = self.trail.reach(self.id.as_ref()?, message)?;
         self.position = Some(position.clone());
         Some(Event::Reached { position, anchor: self.trail.anchor() })
+    }
+
+    /// The call, and a line on what its subagent does, if that is what this tells.
+    pub fn progress(&mut self, system: &System) -> Option<(ItemId, String)> {
+        let (call, line) = match system {
+            System::TaskStarted { tool_use_id, task_type } if task_type == "local_agent" => {
+                self.subagents.insert(tool_use_id.clone());
+                (tool_use_id, "Started")
+            }
+            System::TaskProgress { tool_use_id, description, summary } => {
+                (tool_use_id, summary.as_ref().unwrap_or(description).as_str())
+            }
+            System::TaskNotification { tool_use_id, status } if self.subagents.remove(tool_use_id) => {
+                match status.as_str() {
+                    "completed" => (tool_use_id, "Finished"),
+                    "failed" => (tool_use_id, "Failed"),
+                    _ => (tool_use_id, "Stopped"),
+                }
+            }
+            _ => return None,
+        };
+        Some((transcript::item_id(call), text::one_line(line)))
     }
 
     /// Whether ending the program would lose a task, or a turn that it wants.

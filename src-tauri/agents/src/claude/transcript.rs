@@ -1,6 +1,6 @@
 //! Turns the messages of one turn into items.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -19,13 +19,20 @@ pub struct Transcript {
     folder: PathBuf,
     /// Calls that await their result, by id.
     calls: HashMap<String, (Call, Before)>,
+    shown: HashSet<ItemId>,
     /// The texts that each message of the model's became.
     texts: HashMap<String, Vec<ItemId>>,
 }
 
 impl Transcript {
     pub fn new(events: UnboundedSender<Event>, folder: PathBuf) -> Self {
-        Self { reporter: Reporter::new(events), folder, calls: HashMap::new(), texts: HashMap::new() }
+        Self {
+            reporter: Reporter::new(events),
+            folder,
+            calls: HashMap::new(),
+            texts: HashMap::new(),
+            shown: HashSet::new(),
+        }
     }
 
     pub fn request(&mut self, id: &ItemId, request: &Request) {
@@ -91,8 +98,8 @@ impl Transcript {
         }
     }
 
-    pub fn progress(&self, call: &str, line: &str) {
-        self.reporter.progress(item_id(call), line);
+    pub fn shows(&self, call: &ItemId) -> bool {
+        self.shown.contains(call)
     }
 
     pub fn user(&mut self, message: Message) {
@@ -133,10 +140,11 @@ impl Transcript {
         let (summary, (input, format)) = (tools::summary(call, &self.folder), tools::input(call, &self.folder, before));
         let item = Item::Tool { name: tools::name(call), summary, input, format, output, state, progress: Vec::new() };
         self.reporter.put(&item_id(&call.id), item);
+        self.shown.insert(item_id(&call.id));
     }
 }
 
-fn item_id(call: &str) -> ItemId {
+pub fn item_id(call: &str) -> ItemId {
     ItemId(format!("tool-{call}"))
 }
 

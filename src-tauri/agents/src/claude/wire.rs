@@ -59,10 +59,18 @@ pub enum System {
     ModelFallback(Fallback),
     /// The model refused, so another answers.
     ModelRefusalFallback(Fallback),
+    TaskStarted {
+        tool_use_id: String,
+        task_type: String,
+    },
     TaskProgress {
         tool_use_id: String,
         description: String,
         summary: Option<String>,
+    },
+    TaskNotification {
+        tool_use_id: String,
+        status: String,
     },
     CompactBoundary {
         #[serde(default)]

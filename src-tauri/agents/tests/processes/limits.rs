@@ -100,6 +100,7 @@ impl Thread {
             programs: programs.clone(),
             tools: None,
             wake: Arc::new(|| ()),
+            late_progress: Arc::new(|_, _| ()),
         });
         Self { folder, programs, agent }
     }

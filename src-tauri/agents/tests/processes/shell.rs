@@ -31,6 +31,7 @@ fn agent_in(folder: &Path) -> Arc<dyn Agent> {
         programs: Programs::default(),
         tools: None,
         wake: Arc::new(|| ()),
+        late_progress: Arc::new(|_, _| ()),
     })
 }
 

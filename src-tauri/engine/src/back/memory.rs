@@ -121,8 +121,9 @@ fn reverse_lines(now: &[u8], after: &[u8], before: &[u8]) -> Option<Vec<u8>> {
             .extend(&before[replaced]);
     }
     let mut merged = Vec::new();
-    for place in 0..=now.len() {
-        for line in returned.get(&place).into_iter().flatten().chain(now.get(place).filter(|_| !dropped[place])) {
+    let kept = now.iter().zip(dropped).map(|(line, is_dropped)| (!is_dropped).then_some(line));
+    for (place, kept) in kept.chain([None]).enumerate() {
+        for line in returned.get(&place).into_iter().flatten().chain(kept) {
             merged.extend(merged.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
             merged.extend(*line);
         }

@@ -131,6 +131,12 @@ pub fn items(db: &Connection, turn: &TurnId) -> Sql<Vec<TurnItem>> {
     })
 }
 
+pub fn item(db: &Connection, turn: &TurnId, index: u32) -> Sql<Option<TurnItem>> {
+    db.first("SELECT item FROM items WHERE turn_id = ? AND position = ?", (turn, index), |row| {
+        row.get(0).map(|Json(item)| item)
+    })
+}
+
 pub fn running(db: &Connection) -> Sql<Vec<(ThreadId, TurnId)>> {
     db.all("SELECT thread_id, id FROM turns WHERE status = 'running'", (), |row| row.try_into())
 }

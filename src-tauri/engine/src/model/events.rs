@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use parking_lot::RwLock;
+use respool_agents::ItemId;
 
 use super::{Notification, ThreadId};
 
@@ -12,6 +13,8 @@ pub enum Event {
     Notification(Notification),
     /// The thread's agent has a reason for a turn that nobody prompted.
     AgentWantsTurn(ThreadId),
+    /// A line on a built-in subagent whose call is in a turn that has ended.
+    LateProgress(ThreadId, ItemId, String),
     /// Checkpoints were taken or given up in the ordinary course of work.
     CheckpointsChanged,
     /// The user did something that should free space, or changed the limits.

@@ -180,3 +180,14 @@ impl ServerHandler for Session {
         Ok(result.into())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_schema_is_so_long_that_codex_strips_its_descriptions() {
+        for (tool, _) in super::table() {
+            let bytes = serde_json::to_string(&tool.input_schema).unwrap().len();
+            assert!(bytes < 5000, "the schema of {} has {bytes} bytes", tool.name);
+        }
+    }
+}

@@ -53,7 +53,9 @@ impl Agents {
 
     pub fn setup(&self, thread: &ThreadId, folder: &str) -> Setup {
         let (events, id) = (self.events.clone(), thread.clone());
+        let (late, of) = (events.clone(), id.clone());
         Setup {
+            late_progress: Arc::new(move |call, line| late.send(Event::LateProgress(of.clone(), call, line))),
             thread_key: thread.to_string(),
             folder: folder.into(),
             programs: self.programs.clone(),

@@ -44,6 +44,7 @@ impl Turns {
         };
         progress.failed_on_limit = matches!(outcome, Outcome::Limited(_));
         progress.transcript.close();
+        self.remember_subagents(&progress);
         // The reply need not wait for the checkpoint, which takes a while in a large folder.
         self.show_unsaved(&progress);
         let end = self.close(&progress, status, error, None, cancel);

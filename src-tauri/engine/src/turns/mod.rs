@@ -13,6 +13,7 @@ mod requests;
 mod run;
 mod start;
 mod steps;
+mod subagents;
 mod transcript;
 mod writers;
 
@@ -54,6 +55,8 @@ pub struct Turns {
     /// Once set, no turn begins.
     quitting: AtomicBool,
     requests: Mutex<HashMap<RequestId, OpenRequest>>,
+    /// Where the calls of built-in subagents are among the items of turns that have ended.
+    subagent_calls: Mutex<HashMap<(ThreadId, ItemId), (TurnId, u32)>>,
 }
 
 struct Running {
@@ -121,8 +124,8 @@ impl Turns {
         jobs: Arc<Jobs>,
         events: Events,
     ) -> Self {
-        let (running, changed, quitting, requests) = Default::default();
-        Self { db, clock, folders, agents, jobs, events, running, changed, quitting, requests }
+        let (running, changed, quitting, requests, subagent_calls) = Default::default();
+        Self { db, clock, folders, agents, jobs, events, running, changed, quitting, requests, subagent_calls }
     }
 
     pub fn start(

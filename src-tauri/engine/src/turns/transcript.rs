@@ -42,6 +42,15 @@ impl Transcript {
         }
     }
 
+    /// Each with its index.
+    pub fn calls_with_progress(&self) -> impl Iterator<Item = (&ItemId, u32)> {
+        let has_progress = |position: usize| matches!(&self.items[position].content, Item::Tool { progress, .. } if !progress.is_empty());
+        self.positions
+            .iter()
+            .filter(move |(_, position)| has_progress(**position))
+            .map(|(id, position)| (id, *position as u32))
+    }
+
     pub fn has(&self, id: &ItemId) -> bool {
         self.positions.contains_key(id)
     }

@@ -102,6 +102,7 @@ env_key = "SCRIPTED_KEY"
 
 fn opencode_config(url: &str) -> String {
     let model = json!({
+        "cost": {"input": 1, "output": 2},
         "limit": {"context": 100_000, "output": 4000},
         "modalities": {"input": ["text", "image"], "output": ["text"]},
         "variants": {"high": {"reasoningEffort": "high"}, "low": {"reasoningEffort": "low"}},

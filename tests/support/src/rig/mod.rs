@@ -88,17 +88,71 @@ impl Rig {
     /// Holds one conversation with the agent's own command line, as the user would.
     #[track_caller]
     pub fn converse_in_a_terminal(&self, prompts: &[&str]) {
+        prompts.iter().enumerate().for_each(|(number, prompt)| self.prompt_in_a_terminal(prompt, number > 0));
+    }
+
+    /// With `continues`, in the folder's last conversation.
+    #[track_caller]
+    pub fn prompt_in_a_terminal(&self, prompt: &str, continues: bool) {
         let (begin, go_on): (&[&str], &[&str]) = match self.cli {
             Cli::Claude => (&["--print"], &["--continue"]),
             Cli::Codex | Cli::OldCodex => (&["exec", "--skip-git-repo-check"], &["resume", "--last"]),
             Cli::OpenCode => (&["run"], &["--continue"]),
         };
-        for (number, prompt) in prompts.iter().enumerate() {
-            let mut command = self.command(self.bin.join(self.cli.agent()));
-            command.args(begin).args(if number > 0 { go_on } else { &[] }).arg(prompt);
-            let output = command.current_dir(&self.folder).stdin(Stdio::null()).output().unwrap();
-            assert!(output.status.success(), "{output:?}");
-        }
+        let mut command = self.command(self.bin.join(self.cli.agent()));
+        command.args(begin).args(if continues { go_on } else { &[] }).arg(prompt);
+        let output = command.current_dir(&self.folder).stdin(Stdio::null()).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+
+    /// Those that can be imported, newest first.
+    #[track_caller]
+    pub fn sessions(&mut self) -> Vec<Value> {
+        let place = self.place();
+        serde_json::from_value(self.call("session/list", place)["sessions"].take()).unwrap()
+    }
+
+    /// Returns the thread.
+    #[track_caller]
+    pub fn import_newest(&mut self) -> Value {
+        let mut place = self.place();
+        place["sessionId"] = self.sessions()[0]["id"].clone();
+        self.call("session/import", place)
+    }
+
+    /// The modes that the agent's catalog rules out, each with its reason.
+    #[track_caller]
+    pub fn unavailable_modes(&mut self) -> Vec<(String, String)> {
+        let mut place = self.place();
+        place["refresh"] = true.into();
+        let modes = self.call("agent/catalog", place)["unavailableModes"].take();
+        modes
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|mode| (text(&mode["access"]).into(), text(&mode["reason"]).into()))
+            .collect()
+    }
+
+    /// Starts a turn as the window does, for a user who answers.
+    #[track_caller]
+    pub fn start_attended(&mut self, thread: &str, prompt: &str) -> String {
+        text(&self.call("turn/start", json!({"threadId": thread, "text": prompt, "attended": true}))["turnId"]).into()
+    }
+
+    /// The latest turn's notices, a line each.
+    #[track_caller]
+    pub fn notices(&mut self, thread: &str) -> String {
+        self.items(thread, "notice").iter().map(|notice| text(&notice["text"])).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Answers the next questions, and returns them.
+    #[track_caller]
+    pub fn answer_questions(&mut self, thread: &str, answers: Value) -> Value {
+        let id = self.notification("request/opened", |opened| opened["threadId"] == thread)["requestId"].take();
+        let mut item = wait_for("the questions", || self.items(thread, "questions").pop());
+        self.call("request/answer", json!({"requestId": id, "allow": true, "answers": answers}));
+        item["questions"].take()
     }
 
     #[track_caller]

@@ -2,6 +2,7 @@ import { Hand, type LucideIcon, Shield, ShieldCheck, ShieldX } from "lucide-reac
 import { useId, useState } from "react";
 import type { ApprovalState, Item, RequestId } from "../../api/generated";
 import { Button } from "../../parts/components/Button";
+import { Callout } from "../../parts/components/Callout";
 import { Input } from "../../parts/components/Fields";
 import { Fold } from "../../parts/components/Fold";
 import { WithCode } from "../../parts/components/WithCode";
@@ -23,7 +24,7 @@ interface Props {
   requestId: RequestId | null;
 }
 
-export function Approval({ approval: { title, detail, format, always, state }, requestId }: Props) {
+export function Approval({ approval: { title, detail, format, always, warning, state }, requestId }: Props) {
   const { answer, error } = useAnswer(requestId);
   const [message, setMessage] = useState("");
   const alwaysId = useId();
@@ -41,6 +42,7 @@ export function Approval({ approval: { title, detail, format, always, state }, r
     );
     return (
       <Fold summary={summary}>
+        {warning && <p>{warning}</p>}
         {details}
         {state === "allowedAlways" && always}
       </Fold>
@@ -54,6 +56,7 @@ export function Approval({ approval: { title, detail, format, always, state }, r
         <Hand />
         {title}
       </h2>
+      {warning && <Callout tone="warning">{spellOutInvisible(warning)}</Callout>}
       {details}
       {error && <Refusal error={error} />}
       <form

@@ -69,10 +69,11 @@ impl Turn {
             System::Init(init) => self.read_init(init),
             System::ModelFallback(fallback) => self.follow_model(fallback, false),
             System::ModelRefusalFallback(fallback) => self.follow_model(fallback, true),
-            System::TaskProgress { tool_use_id, description, summary } => {
-                self.transcript.progress(&tool_use_id, &summary.unwrap_or(description))
-            }
-            System::BackgroundTasksChanged { .. } => {}
+            other => match self.session.progress(&other) {
+                Some((call, line)) if self.transcript.shows(&call) => self.transcript.reporter.progress(call, &line),
+                Some((call, line)) => (self.session.shared.setup.late_progress)(call, line),
+                None => {}
+            },
         }
     }
 

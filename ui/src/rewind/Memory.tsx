@@ -1,0 +1,39 @@
+import type { MemoryFile } from "../api/generated";
+import { Check } from "../parts/components/Check";
+import { count } from "../parts/lib/format";
+import { Group } from "./Effects";
+import styles from "./Effects.module.css";
+
+interface Props {
+  files: MemoryFile[];
+  takenBack: boolean;
+}
+
+/** Offered only if the later turns wrote to the agent's memory. */
+export function MemoryChoice({ files, takenBack, onChange }: Props & { onChange: (takenBack: boolean) => void }) {
+  if (files.length === 0) return null;
+  return (
+    <Check
+      type="checkbox"
+      label={`Also take back what the later turns wrote to ${count(files.length, "memory file")}`}
+      description="What other sessions wrote there stays. The Time Machine keeps each file as it is now."
+      checked={takenBack}
+      onChange={(event) => onChange(event.target.checked)}
+    />
+  );
+}
+
+export function MemoryFiles({ files, takenBack }: Props) {
+  return (
+    <Group title="The agent’s memory" size={files.length}>
+      <ol className={styles.turns}>
+        {files.map(({ path, collides }) => (
+          <li key={path} className="one-line" title={path}>
+            <span>{takenBack && !collides ? "Goes back" : "Stays"}</span>
+            <bdi>{path}</bdi>
+          </li>
+        ))}
+      </ol>
+    </Group>
+  );
+}
