@@ -27,7 +27,8 @@ fn its_settings_and_tools_come_from_the_shell_which_can_be_read_again(mut rig: R
     let bashrc = |colour: &str| format!("[[ $- = *i* ]] || return\n{exports} PATH=~/tools:$PATH COLOUR={colour}");
     rig.write_in_home(".bashrc", &bashrc("red"));
 
-    assert_eq!(rig.call("agent/inspect", json!({"agent": rig.cli.agent()}))["problem"], json!(null));
+    let agent = rig.cli.agent();
+    assert_eq!(rig.call("agent/inspect", json!({"agent": agent}))["problem"], json!(null));
     let thread = rig.agent_thread("full");
     let first = rig.turn(&thread, "one\nRUN tool >seen");
     assert_eq!(rig.text("seen").unwrap(), "red");

@@ -5,6 +5,8 @@ export type Calls = {
   "agent/inspect": { params: AgentParams; result: AgentHealth };
   "agent/configure": { params: AgentConfigureParams; result: AgentInfo };
   "agent/catalog": { params: CatalogParams; result: Catalog };
+  "agent/limits": { params: Empty; result: AgentLimits };
+  "environment/read": { params: EnvironmentParams; result: ShellEnvironment };
   "session/list": { params: SessionListParams; result: SessionList };
   "session/import": { params: SessionImportParams; result: Thread };
   "thread/create": { params: ThreadCreateParams; result: Thread };
@@ -71,7 +73,7 @@ export type Calls = {
 /**
  * How much an agent may do without asking, least first.
  */
-export type Access = "plan" | "ask" | "edit" | "full";
+export type Access = "plan" | "ask" | "edit" | "reviewed" | "full";
 
 export type AgentConfigureParams = { agent: AgentKind,
 /**
@@ -111,6 +113,30 @@ path: string | null,
 problem: string | null, };
 
 export type AgentKind = "claude" | "codex" | "opencode" | "cursor" | "acp" | "shell";
+
+export type AgentLimit = { agent: AgentKind,
+/**
+ * Milliseconds since 1970.
+ */
+heardAt: number,
+/**
+ * Words that come before "limit", such as "5-hour" or "weekly". They tell an agent's limits apart.
+ */
+name: string,
+/**
+ * From 0 to 100. Null if the agent does not say.
+ */
+usedPercent: number | null,
+/**
+ * Milliseconds since 1970.
+ */
+resetsAt: number | null, state: LimitState, };
+
+export type AgentLimits = {
+/**
+ * As the agents last gave them, in a turn. One that has been reset since is left out.
+ */
+limits: Array<AgentLimit>, };
 
 export type AgentList = { agents: Array<AgentInfo>, };
 
@@ -192,7 +218,19 @@ timeoutSeconds?: number, };
 /**
  * What an agent offers in one folder.
  */
-export type Catalog = { models: Array<Model>, commands: Array<SlashCommand>, };
+export type Catalog = { models: Array<Model>, commands: Array<SlashCommand>,
+/**
+ * Which model the agent's own terminal would use is not known, so a thread has to name one.
+ */
+needsModel: boolean,
+/**
+ * The id of the model that is the default in plan mode, if that is another.
+ */
+planModel: string | null,
+/**
+ * Those of the agent's `accessModes` that its version, the account or a company's policy rules out.
+ */
+unavailableModes: Array<UnavailableMode>, };
 
 export type CatalogParams = { agent: AgentKind, folder: string,
 /**
@@ -305,6 +343,12 @@ picks?: { [key in string]: Pick }, };
  * The parameters of a call that takes none, and the result of a call that has none.
  */
 export type Empty = Record<symbol, never>;
+
+export type EnvironmentParams = {
+/**
+ * True asks the shell again. An agent's program is restarted at its next turn, unless it has work under way.
+ */
+refresh?: boolean, };
 
 export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "unsavedWork" | "needsConfirming" | "diskFull" | "stopped" | "internal";
 
@@ -467,7 +511,19 @@ export type ImageReadParams = { imageId: ImageId, };
 /**
  * One piece of what an agent did in a turn. Adapters cut long texts down, and say so in the text.
  */
-export type Item = { "type": "reply", text: string, } | { "type": "output", text: string, } | { "type": "thinking", text: string, } | { "type": "tool", name: string, summary: string, input: string, format: Format, output: string, state: ToolState, } | { "type": "approval", title: string, detail: string, format: Format, always: string | null, state: ApprovalState, } | { "type": "questions", questions: Array<Question>,
+export type Item = { "type": "reply", text: string, } | { "type": "output", text: string, } | { "type": "thinking", text: string,
+/**
+ * Whether it is a note on the work's progress that is meant for the user, and so not to be folded away.
+ */
+isNote: boolean, } | { "type": "tool", name: string, summary: string, input: string, format: Format, output: string, state: ToolState,
+/**
+ * For a built-in subagent, the latest of its steps, a line each.
+ */
+progress: Array<string>, } | { "type": "approval", title: string, detail: string, format: Format, always: string | null,
+/**
+ * Why the agent itself holds this to be dangerous, or which of the user's settings make it ask.
+ */
+warning: string | null, state: ApprovalState, } | { "type": "questions", questions: Array<Question>,
 /**
  * For each question, the labels picked or the words typed.
  */
@@ -490,6 +546,11 @@ folder: string, thread: NamedThread | null,
  */
 at: number, };
 
+/**
+ * Mildest first.
+ */
+export type LimitState = "fine" | "near" | "overage" | "reached";
+
 export type LocateParams = { threadId: ThreadId,
 /**
  * Where the thread's folder is now.
@@ -499,6 +560,16 @@ folder: string,
  * Goes on in spite of what a refusal with `needsConfirming` said.
  */
 confirmed?: boolean, };
+
+export type MemoryFile = {
+/**
+ * Absolute.
+ */
+path: string,
+/**
+ * Whether those same lines were changed since, so that the file stays as it is even with `takeBackMemory`.
+ */
+collides: boolean, };
 
 /**
  * A prompt that Respool wrote.
@@ -526,7 +597,7 @@ export type NewImage = {
  */
 data: string, };
 
-export type Notification = { "method": "thread/changed", "params": { threadId: ThreadId, } } | { "method": "turn/updated", "params": { threadId: ThreadId, turnId: TurnId, items: Array<TurnItem>, } } | { "method": "thread/outlookChanged", "params": { threadId: ThreadId, outlook: Outlook, } } | { "method": "turn/ended", "params": { threadId: ThreadId, turnId: TurnId, status: TurnStatus, } } | { "method": "request/opened", "params": { threadId: ThreadId, requestId: RequestId, } } | { "method": "slate/changed", "params": { threadId: ThreadId, } } | { "method": "checkpoint/progress", "params": { folder: string, done: number, total: number | null, } } | { "method": "checkpoint/ended", "params": { folder: string, problem: string | null, } } | { "method": "folder/changed", "params": { folder: string, } } | { "method": "storage/changed", "params": Record<symbol, never> };
+export type Notification = { "method": "thread/changed", "params": { threadId: ThreadId, } } | { "method": "turn/updated", "params": { threadId: ThreadId, turnId: TurnId, items: Array<TurnItem>, } } | { "method": "thread/outlookChanged", "params": { threadId: ThreadId, outlook: Outlook, } } | { "method": "turn/ended", "params": { threadId: ThreadId, turnId: TurnId, status: TurnStatus, } } | { "method": "request/opened", "params": { threadId: ThreadId, requestId: RequestId, } } | { "method": "slate/changed", "params": { threadId: ThreadId, } } | { "method": "checkpoint/progress", "params": { folder: string, done: number, total: number | null, } } | { "method": "checkpoint/ended", "params": { folder: string, problem: string | null, } } | { "method": "folder/changed", "params": { folder: string, } } | { "method": "agent/limitsChanged", "params": Record<symbol, never> } | { "method": "storage/changed", "params": Record<symbol, never> };
 
 /**
  * Where the agent stands as of the thread's latest turn, so it follows a cut.
@@ -575,7 +646,12 @@ note: string,
 /**
  * With `before`: the user's prompt that the rewind goes to, for the composer.
  */
-prompt: string | null, previewId: string, files: Array<FileChange>,
+prompt: string | null,
+/**
+ * The agent's memory files, outside the folder, that still hold what the later turns wrote. The model reads them
+ * whatever the scope.
+ */
+memory: Array<MemoryFile>, previewId: string, files: Array<FileChange>,
 /**
  * Folders that are made, removed, or get their mode back.
  */
@@ -687,6 +763,10 @@ paths?: Array<string>,
  */
 picks?: { [key in string]: Pick },
 /**
+ * Also takes back what the later turns wrote to the plan's `memory` files.
+ */
+takeBackMemory?: boolean,
+/**
  * If given, the call is refused unless the scope and the affected paths are still those of that preview.
  */
 previewId?: string, };
@@ -774,6 +854,23 @@ export type SettingsView = { settings: Settings, defaults: Settings, };
  * An absent setting stays as it is.
  */
 export type SettingsWriteParams = { turnsKept?: number, daysKept?: number, maxFileMb?: number, maxTotalMb?: number, subThreadDepth?: number, subThreadsAtOnce?: number, worktreeCopies?: Array<string>, };
+
+/**
+ * What agents, Shell, the slate's commands and git get from the user's login shell.
+ */
+export type ShellEnvironment = {
+/**
+ * Null on Windows, where every program has the user's variables.
+ */
+shell: string | null,
+/**
+ * The names of those that the shell added. Their values, which can be keys, are never given.
+ */
+variables: Array<string>,
+/**
+ * Why some or all may be missing, and the way out.
+ */
+problem: string | null, };
 
 export type Side = { "type": "absent" } | { "type": "text", text: string, } | { "type": "link", target: string, } | { "type": "image", image: ImageContent, bytes: number, } | { "type": "binary", bytes: number, } | { "type": "tooLarge", bytes: number, };
 
@@ -874,6 +971,10 @@ export type Thread = { access: Access,
  * Null leaves it to the agent's own settings.
  */
 model: string | null, effort: string | null, outlook: Outlook,
+/**
+ * Of all its turns, cut ones too.
+ */
+usage: Usage | null,
 /**
  * Oldest first.
  */
@@ -1049,6 +1150,14 @@ reply: string, items: Array<TurnItem>, status: TurnStatus,
  */
 error: string | null,
 /**
+ * Whether it failed on a limit of the user's plan, credit or rate, so that another agent could go on.
+ */
+failedOnLimit: boolean,
+/**
+ * Null if the agent gave none, and for a turn that ran in a terminal or in the thread that this was forked from.
+ */
+usage: Usage | null,
+/**
  * Whether the files can go back to the end of this turn.
  */
 hasCheckpoint: boolean,
@@ -1099,7 +1208,12 @@ export type TurnStartParams = { threadId: ThreadId, text: string,
 /**
  * At most 20.
  */
-images?: Array<NewImage>, };
+images?: Array<NewImage>,
+/**
+ * True says that a user is there to answer. The `full` mode then asks about what the agent guards even in its own
+ * freest mode, and otherwise denies that. It holds for the thread, and those it starts, until the next prompt.
+ */
+attended?: boolean, };
 
 export type TurnStarted = { turnId: TurnId, };
 
@@ -1110,6 +1224,12 @@ export type TurnStopParams = { threadId: ThreadId,
  * Also stops the threads under it that work.
  */
 tree?: boolean, };
+
+export type UnavailableMode = { access: Access,
+/**
+ * A sentence.
+ */
+reason: string, };
 
 export type UndoParams = { threadId: ThreadId, previewId?: string, };
 
@@ -1151,6 +1271,31 @@ path: string,
  * Null if the file was kept.
  */
 action: ChangeKind | null, };
+
+/**
+ * Tokens and money, over every request to a model, those of built-in subagents too.
+ */
+export type Usage = {
+/**
+ * All that was sent, from the cache or not.
+ */
+inputTokens: number,
+/**
+ * The part of `inputTokens` that was read from the cache.
+ */
+cachedTokens: number,
+/**
+ * Thinking included.
+ */
+outputTokens: number,
+/**
+ * The agent's own figure in US dollars, which on a plan is not what the user pays. Null if it gives none.
+ */
+costUsd: number | null,
+/**
+ * The models that answered, by the agent's own names.
+ */
+models: Array<string>, };
 
 export type Warning = { code: ErrorCode, message: string, threads: Array<NamedThread>, };
 

@@ -80,6 +80,11 @@ impl Adapter for ClaudeAdapter {
         history::sessions(probe).await
     }
 
+    /// The others bear a mark, but `/clear` gives a session an id of the program's choosing.
+    fn own_session<'a>(&self, place: &'a serde_json::Value) -> Option<&'a str> {
+        place["resume"].as_str()
+    }
+
     async fn import(&self, probe: &Probe, session: &str) -> Result<Imported, AgentError> {
         history::import(probe, session).await
     }

@@ -212,7 +212,7 @@ isolated_tests! {
             match question {
                 "health" => drop(kind.health(programs).await),
                 "catalog" => drop(kind.catalog(programs, folder).await),
-                "sessions" => drop(kind.sessions(programs, folder).await),
+                "sessions" => drop(kind.sessions(programs, folder, &[]).await),
                 _ => drop(kind.import(programs, folder, "s").await),
             }
         }
