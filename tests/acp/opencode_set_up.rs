@@ -58,6 +58,7 @@ fn a_cut_off_reply_and_each_way_that_a_compaction_goes_are_told() {
     assert_eq!(rig.notices(&thread), "OpenCode compacted the conversation.");
     assert!(rig.model.heard().contains("<summary>") && !rig.latest(&thread)["items"].to_string().contains("<summary>"));
 
+    rig.call("thread/clear", json!({"threadId": thread}));
     rig.turn(&thread, "unsummable");
     let compacting = rig.start(&thread, "/compact");
     assert!(rig.failure(&thread, &compacting).contains("was not compacted: scripted 400"));

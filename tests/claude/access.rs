@@ -62,8 +62,8 @@ fn what_the_program_guards_is_denied_in_full_or_put_to_a_user_who_is_there() {
     settings(&rig, json!({"permissions": {"ask": ["Bash(git tag *)"]}}));
     rig.sh("git init -q; git commit -q --allow-empty -m first");
     let thread = rig.agent_thread("full");
-    let guarded = format!("RUN rm -rf {}\nRUN git tag one\nRUN node -v && git tag two", rig.folder.display());
-    let script = format!("one\n{guarded}\nRUN node -v && touch .git/free ../free");
+    let guarded = format!("RUN rm -rf {}\nRUN git tag one\nRUN node -e 1 && git tag two", rig.folder.display());
+    let script = format!("one\n{guarded}\nRUN node -e 1 && touch .git/free ../free");
     rig.turn(&thread, &script);
     assert!(rig.items(&thread, "approval").is_empty() && rig.outputs(&thread)[0].contains("Dangerous rm"));
     assert_eq!(rig.sh("git tag; ls .git/free ../free"), "../free\n.git/free");
@@ -82,7 +82,7 @@ fn modes_that_the_settings_forbid_are_named_and_run_nothing() {
     assert_eq!(rig.unavailable_modes(), []);
     let thread = rig.agent_thread("reviewed");
     // The scripted model has no reviewer, so the user stands in for it.
-    let turn = rig.start(&thread, "one\nRUN node -v");
+    let turn = rig.start(&thread, "one\nRUN node -e 1");
     assert!(text(&rig.answer(&thread, true)["warning"]).starts_with("Auto mode"));
     assert_eq!(rig.finish(&turn), "completed");
     assert_eq!(rig.model.request()["safeguards"][0]["classifier_context"]["permission_mode"], "auto");

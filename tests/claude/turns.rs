@@ -32,7 +32,7 @@ fn a_turn_shows_thinking_tool_calls_and_the_reply_in_order() {
     let turn = rig.latest(&thread);
     let items: Vec<_> = turn["items"].as_array().unwrap().iter().map(|item| &item["content"]).collect();
     assert_eq!(items.len(), 5, "{items:?}");
-    assert_eq!(items[0], &json!({"type": "thinking", "text": "let me see"}));
+    assert_eq!(items[0], &json!({"type": "thinking", "text": "let me see", "isNote": true}));
     assert_eq!([&items[1]["name"], &items[1]["summary"], &items[1]["state"]], ["Write", "notes.txt", "done"]);
     let cat = "cat notes.txt";
     assert_eq!(

@@ -108,7 +108,7 @@ fn a_conversation_that_is_open_elsewhere_goes_on_in_a_copy(mut rig: Rig) {
         let _ = rustix::process::kill_process(process, rustix::process::Signal::KILL);
     }
     terminal.wait().unwrap();
-    assert_eq!(history, ["one", "terminal", "two"]);
+    assert_eq!(history, ["one", "two"]);
     rig.await_text(&thread, "notice", "in a copy");
 }
 

@@ -12,6 +12,7 @@ respool_test_support::for_each_cli!(
     a_profile_holds_in_every_mode_but_full_as_in_a_terminal,
     managed_requirements_are_worked_within_and_what_they_forbid_is_named,
     the_reviewer_decides_in_the_users_place,
+    what_codex_guards_is_denied_in_full_or_put_to_a_user_who_is_there,
     a_limit_is_told_as_it_nears_is_paid_past_and_refuses,
 );
 
@@ -75,6 +76,16 @@ fn managed_requirements_are_worked_within_and_what_they_forbid_is_named(mut rig:
     rig.call("thread/configure", json!({"threadId": thread, "access": "full"}));
     let turn = rig.start(&thread, "full");
     assert!(rig.failure(&thread, &turn).starts_with(&modes[1].1) && modes[1].1.contains("requirements.toml"));
+}
+
+fn what_codex_guards_is_denied_in_full_or_put_to_a_user_who_is_there(mut rig: Rig) {
+    rig.write_in_home(".codex/rules/default.rules", r#"prefix_rule(pattern=["mkdir"], decision="prompt")"#);
+    rig.sh("touch kept");
+    let thread = rig.agent_thread("full");
+    rig.turn(&thread, "unattended\nRUN mkdir denied\nRUN rm -rf kept");
+    let turn = rig.start_attended(&thread, "attended\nRUN mkdir allowed");
+    assert!(rig.answer(&thread, true)["warning"].is_string());
+    assert_eq!((rig.finish(&turn), rig.sh("ls")), ("completed".into(), "allowed\nkept".into()));
 }
 
 fn the_reviewer_decides_in_the_users_place(mut rig: Rig) {

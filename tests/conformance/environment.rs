@@ -1,6 +1,6 @@
 //! What the user exports in their shell reaches each agent.
 
-use respool_test_support::{Cli, Rig};
+use respool_test_support::{Cli, Rig, call};
 use serde_json::json;
 
 respool_test_support::for_each_cli!(its_settings_and_tools_come_from_the_shell_which_can_be_read_again);
@@ -30,12 +30,17 @@ fn its_settings_and_tools_come_from_the_shell_which_can_be_read_again(mut rig: R
     let agent = rig.cli.agent();
     assert_eq!(rig.call("agent/inspect", json!({"agent": agent}))["problem"], json!(null));
     let thread = rig.agent_thread("full");
-    let first = rig.turn(&thread, "one\nRUN tool >seen");
+    // As in a terminal, Codex's login shell would have /etc/profile set the PATH anew.
+    let step = match rig.cli {
+        Cli::Codex | Cli::OldCodex => call("exec_command", json!({"cmd": "tool >seen", "login": false})),
+        Cli::Claude | Cli::OpenCode => "RUN tool >seen".into(),
+    };
+    let first = rig.turn(&thread, &format!("one\n{step}"));
     assert_eq!(rig.text("seen").unwrap(), "red");
 
     rig.write_in_home(".bashrc", &bashrc("blue"));
     rig.call("environment/read", json!({"refresh": true}));
-    assert_eq!(rig.history(&thread, "two\nRUN tool >seen"), ["one", "two"]);
+    assert_eq!(rig.history(&thread, &format!("two\n{step}")), ["one", "two"]);
     assert_eq!(rig.text("seen").unwrap(), "blue");
 
     rig.rewind(&thread, &first, "both");

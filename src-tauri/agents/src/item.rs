@@ -20,7 +20,8 @@ pub enum Item {
     Thinking {
         text: String,
         /// Whether it is a note on the work's progress that is meant for the user, and so not to be folded away.
-        #[serde(default, rename = "isNote")]
+        #[serde(default, rename = "isNote", skip_serializing_if = "std::ops::Not::not")]
+        #[ts(as = "Option<bool>", optional)]
         is_note: bool,
     },
     /// `summary` is one line, such as the command or the path. `format` is that of `input`; `output` is plain text.

@@ -515,7 +515,7 @@ export type Item = { "type": "reply", text: string, } | { "type": "output", text
 /**
  * Whether it is a note on the work's progress that is meant for the user, and so not to be folded away.
  */
-isNote: boolean, } | { "type": "tool", name: string, summary: string, input: string, format: Format, output: string, state: ToolState,
+isNote?: boolean, } | { "type": "tool", name: string, summary: string, input: string, format: Format, output: string, state: ToolState,
 /**
  * For a built-in subagent, the latest of its steps, a line each.
  */

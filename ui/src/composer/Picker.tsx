@@ -48,10 +48,19 @@ export function Picker({ option, open, source, working, onOpenChange }: Props) {
             onValueChange={(chosen) => attempt(`Could not change the ${name}`, () => choose(chosen))}
           >
             {choices.map((choice) => (
-              <Menu.RadioItem key={choice.value} className={`${menu.item} ${styles.choice}`} value={choice.value} disabled={Boolean(choice.unavailable)}>
+              <Menu.RadioItem
+                key={choice.value}
+                className={`${menu.item} ${styles.choice}`}
+                value={choice.value}
+                disabled={Boolean(choice.unavailable)}
+              >
                 <div>
                   <span>{choice.label}</span>
-                  {(choice.unavailable ?? choice.description) && <p><WithCode text={choice.unavailable ?? choice.description ?? ""} /></p>}
+                  {(choice.unavailable ?? choice.description) && (
+                    <p>
+                      <WithCode text={choice.unavailable ?? choice.description ?? ""} />
+                    </p>
+                  )}
                 </div>
                 <Menu.ItemIndicator asChild>
                   <Check />

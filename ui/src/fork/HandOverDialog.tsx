@@ -28,7 +28,9 @@ function HandOverDialog({ thread, turn, onClose }: DialogProps & { thread: Threa
   useEffect(() => {
     refreshAgents();
   }, []);
-  const others = agents.filter(({ agent, problem }) => agent !== thread.agent && !problem && !AGENTS[agent].runsScripts);
+  const others = agents.filter(
+    ({ agent, problem }) => agent !== thread.agent && !problem && !AGENTS[agent].runsScripts,
+  );
   const agent = picked ?? others[0]?.agent;
 
   async function handOver() {
@@ -56,7 +58,11 @@ function HandOverDialog({ thread, turn, onClose }: DialogProps & { thread: Threa
           label="Agent"
           value={agent}
           onChange={setPicked}
-          options={others.map(({ agent, name }) => ({ value: agent, label: name, description: AGENTS[agent].description }))}
+          options={others.map(({ agent, name }) => ({
+            value: agent,
+            label: name,
+            description: AGENTS[agent].description,
+          }))}
         />
       ) : (
         <p>No other agent is set up on this computer.</p>

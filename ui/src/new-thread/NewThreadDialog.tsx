@@ -60,7 +60,10 @@ function NewThreadDialog({ initialFolder, parent, onClose }: Props) {
   const chosen = usable.find(({ agent }) => agent === preferred) ?? usable[0];
   const modes = chosen && !AGENTS[chosen.agent].runsScripts ? chosen.accessModes : [];
   // Not for the folder as it is typed, since asking starts the agent's program. The thread says if its own differs.
-  const catalog = useCall("agent/catalog", chosen && modes.length > 0 ? { agent: chosen.agent, folder: initialFolder } : null);
+  const catalog = useCall(
+    "agent/catalog",
+    chosen && modes.length > 0 ? { agent: chosen.agent, folder: initialFolder } : null,
+  );
   const looking = !list.agents && !list.error;
   if (looking && !slow) return null;
 

@@ -96,13 +96,24 @@ export function RewindDialog({
       note={plan?.note}
       more={{ open, setOpen }}
       waysOut={waysOut}
-      effects={plan && (<>
-<MemoryFiles files={plan.memory} takenBack={Boolean(takeBackMemory)} />
-<Leaving turns={thread.turns} total={plan.turnsCut} /></>)}
+      effects={
+        plan && (
+          <>
+            <MemoryFiles files={plan.memory} takenBack={Boolean(takeBackMemory)} />
+            <Leaving turns={thread.turns} total={plan.turnsCut} />
+          </>
+        )
+      }
       onClose={onClose}
     >
       {latest && <Scopes plan={latest} choice={choice} more={open} onChoose={choose} />}
-      {latest && <MemoryChoice files={latest.memory} takenBack={Boolean(takeBackMemory)} onChange={(ticked) => planning.applying || setTakeBackMemory(ticked || undefined)} />}
+      {latest && (
+        <MemoryChoice
+          files={latest.memory}
+          takenBack={Boolean(takeBackMemory)}
+          onChange={(ticked) => planning.applying || setTakeBackMemory(ticked || undefined)}
+        />
+      )}
       {filesRefusal && !latest?.warnings.length && <Callout tone="warning">{filesRefusal.message}</Callout>}
     </PlanDialog>
   );
@@ -128,7 +139,9 @@ function Leaving({ turns, total }: { turns: Turn[]; total: number }) {
 
 function announce(threadId: ThreadId, place: string, plan: Plan, tookBackMemory?: boolean) {
   const files = countMoved(plan);
-  const problems = plan.warnings.filter(({ code }) => code === "restoreBlocked").map(({ message }) => ` ${capitalize(message)}.`);
+  const problems = plan.warnings
+    .filter(({ code }) => code === "restoreBlocked")
+    .map(({ message }) => ` ${capitalize(message)}.`);
   const memory = tookBackMemory && problems.length === 0 && plan.memory.some(({ collides }) => !collides);
   const moved = files ? `${files} went back.` : `No file${memory ? " in the folder" : ""} changed.`;
   showToast({

@@ -26,7 +26,12 @@ export const ItemView = memo(({ item, streaming }: { item: TurnItem; streaming: 
     case "output":
       return <Output text={content.text} />;
     case "thinking":
-      if (content.isNote) return <div className={styles.note}><Markdown text={content.text} streaming={streaming} /></div>;
+      if (content.isNote)
+        return (
+          <div className={styles.note}>
+            <Markdown text={content.text} streaming={streaming} />
+          </div>
+        );
       return (
         <Fold
           summary={

@@ -8,7 +8,14 @@ import { UsageLine } from "./UsageLine";
 import { usageInShort } from "./words";
 
 const usage = { inputTokens: 12_000, cachedTokens: 9000, outputTokens: 345, costUsd: 0.042, models: ["large"] };
-const limit = (changes) => ({ agent: "claude", name: "weekly", usedPercent: null, resetsAt: null, heardAt: 0, ...changes });
+const limit = (changes) => ({
+  agent: "claude",
+  name: "weekly",
+  usedPercent: null,
+  resetsAt: null,
+  heardAt: 0,
+  ...changes,
+});
 
 test("a cost is shown only where there is one, and never as nothing", () => {
   expect([0.042, 0.001, 0, null].map((costUsd) => usageInShort({ ...usage, costUsd }))).toEqual([
@@ -43,5 +50,7 @@ test("the worst limit of the thread's own agent is in view until it has passed",
   await user.click(line);
   await engine.answer("agent/limits", { limits });
   expect(screen.getByRole("region", { name: "This thread" }).textContent).toMatch(/12,000.*9,000.*345.*\$0.04.*large/);
-  expect(screen.getByRole("region", { name: "Your plan" }).textContent).toMatch(/Weekly limit85% used5-hour limitUsed up/);
+  expect(screen.getByRole("region", { name: "Your plan" }).textContent).toMatch(
+    /Weekly limit85% used5-hour limitUsed up/,
+  );
 });

@@ -17,10 +17,11 @@ pub struct Applied {
 }
 
 impl Applied {
-    pub fn at_start(access: Access, is_blank: bool) -> Self {
+    /// `model` is the one on its command line.
+    pub fn at_start(access: Access, model: Option<String>, is_blank: bool) -> Self {
         Self {
             options: Options { access, ..Options::default() },
-            model: is_blank.then_some(None),
+            model: (is_blank || model.is_some()).then_some(model),
             effort: None,
             has_had_effort: false,
         }

@@ -90,10 +90,12 @@ impl Session {
         let mut start = Start::new(input.position.as_ref(), input.anchor.as_ref())?;
         // Started in a mode that it does not have, the program takes another without a word. Set later, it refuses.
         let access = if input.options.access == Access::Reviewed { Access::Ask } else { input.options.access };
+        // Set later, a model's full name would cost a request to check it.
+        let model = input.options.model.clone();
         let probe = stop.unless_raised(shared.locate(&FACTS)).await.ok_or(Outcome::Stopped)??;
         loop {
             let approach = stop.unless_raised(history::approach(&probe, &start)).await.ok_or(Outcome::Stopped)??;
-            let mut cli = spawn(&probe, access, &start, &approach).await?;
+            let mut cli = spawn(&probe, access, model.as_deref(), &start, &approach).await?;
             let hello = async {
                 let hello =
                     json!({"subtype": "initialize", "hooks": access::hooks(), "askWhenAutoModeCannotCheck": true});
@@ -115,7 +117,7 @@ impl Session {
                     }
                     shared.started(Scope::AttachedTo(cli.group()));
                     let (shared, position, trail) = (shared.clone(), input.position.clone(), start.trail);
-                    let (grants, applied) = (grants.clone(), Applied::at_start(access, trail.is_empty()));
+                    let (grants, applied) = (grants.clone(), Applied::at_start(access, model, trail.is_empty()));
                     let (held, memory, failed_servers, guard, subagents, id) = Default::default();
                     return Ok(Self {
                         shared,
@@ -285,10 +287,20 @@ impl Incoming {
     }
 }
 
-async fn spawn(probe: &Probe, access: Access, start: &Start, approach: &Approach) -> Result<Cli, Outcome> {
+async fn spawn(
+    probe: &Probe,
+    access: Access,
+    model: Option<&str>,
+    start: &Start,
+    approach: &Approach,
+) -> Result<Cli, Outcome> {
     let limits = ["--disallowedTools", access::LEAVES_FOLDER, "--permission-mode", access::mode(access)];
-    let arguments =
-        [limits.map(String::from).into(), start.arguments(approach.must_copy, approach.shortened.as_deref())].concat();
+    let arguments = [
+        limits.map(String::from).into(),
+        Vec::from_iter(model.map(|model| format!("--model={model}"))),
+        start.arguments(approach.must_copy, approach.shortened.as_deref()),
+    ]
+    .concat();
     // Otherwise a classifier, not the host, decides which commands run while planning.
     let settings = json!({"useAutoModeDuringPlan": false});
     Ok(Cli::start(&probe.family, &probe.program, &probe.folder, &arguments, settings).await?)

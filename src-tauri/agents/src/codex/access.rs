@@ -34,6 +34,11 @@ impl Policy {
         let approval = *approval.ok_or_else(|| forbids(&format!("the approval policy “{}”", approvals[0])))?;
         let mut settings = self.sandbox(access).map_err(|what| forbids(&what))?;
         settings["approvalPolicy"] = approval.into();
+        // Under `never`, Codex declines an MCP server's questions unseen, and refuses what it would like approved.
+        if approval == "never" && !self.requirements["allowedApprovalPolicies"].is_array() {
+            let asked = json!({"mcp_elicitations": true, "rules": access == Access::Full, "sandbox_approval": false});
+            settings["approvalPolicy"] = json!({"granular": asked});
+        }
         let (reviewer, who) = match access {
             Access::Reviewed => ("auto_review", "automatic review"),
             _ => ("user", "you to answer approvals yourself"),

@@ -7,8 +7,10 @@ use super::{calls, questions};
 use crate::elicitation::Elicitation;
 use crate::json::{each, string};
 use crate::rpc::Peer;
-use crate::{Access, Answer, Format, Item, text};
+use crate::{Access, Answer, Format, Item, Options, text};
 
+const GUARDED: &str =
+    "Codex does not run this unasked in any mode: it holds it to be dangerous, or a rule of yours says to ask.";
 const FOR_HOW_LONG: &str = "until Codex is next stopped, as it is when idle";
 
 /// A request of Codex's.
@@ -50,14 +52,15 @@ impl Request {
         Some(Self { id, params, kind })
     }
 
-    /// The answer that `access` gives in the user's place, if it does. Questions are the user's in every mode.
-    pub fn settled_by(&self, access: Access) -> Option<Answer> {
+    /// The answer that the access gives in the user's place, if it does. Questions are the user's in every mode.
+    pub fn settled_by(&self, options: &Options) -> Option<Answer> {
         let is_for_leave = match self.kind {
             Kind::Command | Kind::Edit | Kind::Permissions => true,
             Kind::Questions => false,
             Kind::Elicitation => self.is_for_tool_call(),
         };
-        match access {
+        match options.access {
+            Access::Full if self.kind == Kind::Command => options.never_asks().then_some(Answer::Deny(None)),
             Access::Plan if is_for_leave => Some(Answer::Deny(None)),
             Access::Full if is_for_leave => Some(Answer::Allow),
             _ => None,
@@ -95,6 +98,9 @@ impl Request {
         let asker = if from_subagent { "A subagent asks: " } else { "" };
         let reason = params["reason"].as_str().map(|reason| format!(" ({})", text::one_line(reason)));
         let title = format!("{asker}{question}{}", reason.unwrap_or_default());
+        if access == Access::Full {
+            return Some(Item::approval(title, detail, format, None).with_warning(Some(GUARDED.into())));
+        }
         Some(Item::approval(title, detail, format, always.map(|what| format!("{what}, {FOR_HOW_LONG}"))))
     }
 

@@ -25,7 +25,7 @@ impl Turn<'_> {
         let Some(request) = Request::read(id.clone(), method, params).filter(|_| !self.is_stopping) else {
             return approvals::refuse(peer, &id, method);
         };
-        if let Some(answer) = request.settled_by(access) {
+        if let Some(answer) = request.settled_by(&self.options) {
             return peer.respond(&id, request.result(&answer));
         }
         let Some(item) = request.item(&self.transcript, access, from_subagent) else {
