@@ -109,9 +109,11 @@ impl Reporter {
         ));
     }
 
+    /// One notice for each server, however often the agent tries it.
     pub fn server_failed(&mut self, server: &str, cause: &str) {
         let cause = Some(one_line(cause)).filter(|cause| !cause.is_empty()).map(|cause| format!(": {cause}"));
-        self.notice(&format!("The MCP server {} did not start{}", one_line(server), cause.as_deref().unwrap_or(".")));
+        let text = format!("The MCP server {} did not start{}", one_line(server), cause.as_deref().unwrap_or("."));
+        self.put(&ItemId(format!("server:{server}")), Item::Notice { text });
     }
 
     /// Says that the conversation was continued elsewhere, as by "continue last" in a terminal.

@@ -16,6 +16,9 @@ const catalog: Catalog = {
     { name: "compact", description: "Shortens the conversation" },
     { name: "model", description: "The agent's own" },
   ],
+  needsModel: false,
+  planModel: null,
+  unavailableModes: [],
 };
 
 let opened = 0;
@@ -34,7 +37,7 @@ const paste = (field: HTMLElement) =>
 test("Enter sends without waiting for the catalog, and Shift+Enter is a new line", async () => {
   const { field, threadId } = open();
   await user.type(field, " {Enter}{Backspace}one{Shift>}{Enter}{/Shift}two{Enter}");
-  expect((await engine.take("turn/start")).params).toEqual({ threadId, text: "one\ntwo" });
+  expect((await engine.take("turn/start")).params).toEqual({ threadId, text: "one\ntwo", attended: true });
   expect(field.value).toBe("");
 });
 
@@ -156,7 +159,7 @@ test.each(["/bin/ls @a", "/rewinder", "/undo.sh", " /clear"])("in a Shell thread
   await user.type(field, text);
   expect(screen.queryByRole("listbox")).toBeNull();
   await user.keyboard("{Enter}");
-  expect((await engine.take("turn/start")).params).toEqual({ threadId, text });
+  expect((await engine.take("turn/start")).params).toEqual({ threadId, text, attended: true });
 });
 
 test.each(["/rewind two", "/rewind -1", "/rewind 1 2", "/branch x", "/undo all", "/clear it"])(

@@ -90,7 +90,6 @@ function Steps({ lines }: { lines: string[] }) {
   return (
     <ol className={styles.steps} aria-label="The subagent’s steps">
       {lines.map((line, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: the same line can come twice, and none holds state
         <li key={index} className="one-line">
           {line}
         </li>

@@ -38,7 +38,7 @@ impl Guard {
         let is_by_rule = match ask.decision_reason_type.as_deref() {
             _ if ask.matched_ask_rule.as_ref().is_some_and(|rule| rule["source"] != OWN_RULES) => true,
             Some("rule") => ask.decision_reason_rule_source.as_deref() != Some(OWN_RULES),
-            Some("subcommandResults") => self.programs.iter().any(|program| command.contains(program)),
+            Some("subcommandResults") => self.names_a_program_in(command),
             Some("hook") if reason.as_deref() != Some(super::access::OWN_HOOK) => {
                 return Some(
                     format!("A hook of yours says to ask about this. {}", reason.unwrap_or_default()).trim_end().into(),
@@ -47,5 +47,12 @@ impl Guard {
             _ => false,
         };
         is_by_rule.then(|| BY_RULE.into())
+    }
+
+    /// By the start of a word, since a rule can end in `*`. A doubt counts as yes.
+    fn names_a_program_in(&self, command: &str) -> bool {
+        let words = command.split(|letter: char| letter.is_whitespace() || ";&|(){}`'\"\\".contains(letter));
+        let mut names = words.flat_map(|word| [Some(word), word.rsplit('/').next()]).flatten();
+        names.any(|name| self.programs.iter().any(|program| name.starts_with(program)))
     }
 }

@@ -8,6 +8,9 @@ use crate::json::{each, string};
 use crate::text::{self, fields, plain};
 use crate::{Format, Item, ToolState};
 
+/// The type given to a call that was read from a rollout, because Codex itself left it out.
+pub const STORED: &str = "storedCall";
+
 /// `None` if the item is no call, or one of an unknown sort. `ended` counts for those that have no status.
 pub fn tool(item: &Value, folder: &Path, ended: bool) -> Option<Item> {
     let field = |name: &str| string(&item[name]).to_owned();
@@ -41,7 +44,7 @@ pub fn tool(item: &Value, folder: &Path, ended: bool) -> Option<Item> {
             ("Subagent".into(), format!("{} {}", field("agentPath"), field("kind")), String::new(), String::new())
         }
         "sleep" => ("Wait".into(), format!("{} s", item["durationMs"].as_u64()? / 1000), String::new(), String::new()),
-        super::rollout::CALL => (field("name"), field("summary"), field("input"), field("output")),
+        STORED => (field("name"), field("summary"), field("input"), field("output")),
         _ => return None,
     };
     let state = match string(&item["status"]) {

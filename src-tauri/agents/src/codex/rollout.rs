@@ -11,8 +11,6 @@ use super::{calls, tools};
 use crate::json::{self, each, list, string};
 use crate::{AgentError, process, text};
 
-/// The type of the items that this adds.
-pub const CALL: &str = "storedCall";
 
 /// What followed one message of the user's.
 struct Exchange {
@@ -111,7 +109,7 @@ fn call(payload: &Value) -> Value {
         (_, Some(command), _) => ("Command", command.clone(), command),
         (name, _, input) => (name, String::new(), input.map_or_else(|| text::fields(&arguments), String::from)),
     };
-    json!({"type": CALL, "id": payload["call_id"], "name": name, "summary": summary, "input": input})
+    json!({"type": calls::STORED, "id": payload["call_id"], "name": name, "summary": summary, "input": input})
 }
 
 /// The text and the status. A command's comes wrapped in JSON, or behind a heading that ends in `Output:`.

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::http::Server;
+use super::http::{CALL_TIMEOUT, Server};
 use super::messages::Messages;
 use super::permission::Grants;
 use super::{OpenCode, ReplyTo};
@@ -14,8 +14,6 @@ use crate::acp::turn::Turn;
 use crate::json::{list, string};
 use crate::{AgentError, Answer, Choice, Event, Item, ItemId, Question, text};
 
-/// For the small calls at the start and the end of a turn.
-pub const CALL_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct TurnState {
     pub grants: Grants,

@@ -7,12 +7,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::http::Http;
-use super::{COMPACT, launch, messages, permission};
+use super::{COMPACT, launch, permission};
 use crate::acp::calls::Calls;
 use crate::acp::session::SessionPoint;
 use crate::adapter::Probe;
 use crate::json::{list, string};
 use crate::{AgentError, Imported, ImportedTurn, Item, PastSession, text};
+
+pub const COMPACTED: &str = "OpenCode compacted the conversation.";
 
 const OWN_MARK: &str = "respool";
 const MOST_SESSIONS: usize = 500;
@@ -170,7 +172,7 @@ fn turns(messages: &[Value], place: &SessionPoint, folder: &Path) -> Vec<Importe
         } else if let Some(turn) = turns.last_mut() {
             turn.anchor = anchor;
             if info["summary"] == true && turn.prompt != format!("/{COMPACT}") {
-                turn.items.extend(info["error"].is_null().then(|| Item::Notice { text: messages::COMPACTED.into() }));
+                turn.items.extend(info["error"].is_null().then(|| Item::Notice { text: COMPACTED.into() }));
             } else if !is_from_user {
                 turn.items.extend(parts.iter().filter_map(|part| item(part, folder)));
             }

@@ -19,6 +19,8 @@ use crate::{AgentError, ToolServer, json, text};
 
 pub const USER: &str = "opencode";
 const TIMEOUT: Duration = Duration::from_secs(120);
+/// For the small calls at the start and the end of a turn.
+pub const CALL_TIMEOUT: Duration = Duration::from_secs(10);
 /// A process that dies breaks its connections first, and its exit says more.
 const EXIT_PATIENCE: Duration = Duration::from_secs(3);
 

@@ -8,14 +8,14 @@ use reqwest::Method;
 use serde_json::Value;
 use tokio::time::timeout;
 
-use super::events::CALL_TIMEOUT;
+use super::history::COMPACTED;
+use super::http::CALL_TIMEOUT;
 use super::{OpenCode, history};
 use crate::acp::calls::item_id;
 use crate::acp::turn::Turn;
 use crate::json::string;
 use crate::{AgentError, Item, ItemId, Usage};
 
-pub const COMPACTED: &str = "OpenCode compacted the conversation.";
 /// How long the events may lag behind the answer to the prompt.
 const EVENT_PATIENCE: Duration = Duration::from_millis(500);
 
