@@ -46,7 +46,7 @@ test.each(["日本", "/set"])("the Enter that ends a composition of %s does noth
   await user.type(field, text);
   fireEvent.keyDown(field, { key: "Enter", isComposing: true });
   fireEvent.keyDown(field, { key: "Enter", keyCode: 229 });
-  expect([field.value, engine.untaken()]).toEqual([text, ["agent/catalog"]]);
+  expect([field.value, engine.untaken()]).toEqual([text, ["agent/limits", "agent/catalog"]]);
 });
 
 test("a refused prompt comes back with its image, in front of what was typed since", async () => {
@@ -112,7 +112,7 @@ describe("@", () => {
     await search(() => ["a.ts"]);
     await user.keyboard("b{Enter}");
     await search((query) => [`${query}.ts`]);
-    expect([field.value, engine.untaken()]).toEqual(["@ab.ts ", ["agent/catalog"]]);
+    expect([field.value, engine.untaken()]).toEqual(["@ab.ts ", ["agent/limits", "agent/catalog"]]);
   });
 
   test("Escape closes the list for that word, and Enter then sends", async () => {
@@ -140,7 +140,7 @@ describe("/", () => {
     expect(names("menuitemradio")).toHaveLength(2);
     await user.click(screen.getByRole("menuitemradio", { name: /Full access/ }));
     expect((await engine.take("thread/configure")).params).toEqual({ threadId, access: "full" });
-    expect([field.value, engine.untaken()]).toEqual(["", ["agent/catalog"]]);
+    expect([field.value, engine.untaken()]).toEqual(["", ["agent/limits", "agent/catalog"]]);
   });
 
   test("ours takes an argument, and keeps a wrong one in the draft", async () => {
@@ -150,7 +150,7 @@ describe("/", () => {
     expect(await engine.answer("thread/configure", {})).toEqual({ threadId, model: "small", effort: null });
     await user.type(field, "/model huge{Enter}");
     expect(screen.getByRole("alert").textContent).toContain("“huge” is not among the choices");
-    expect([field.value, engine.untaken()]).toEqual(["/model huge", []]);
+    expect([field.value, engine.untaken()]).toEqual(["/model huge", ["agent/limits"]]);
   });
 });
 
@@ -201,4 +201,24 @@ test("a catalog that failed says why in the picker, and can be asked for again",
   expect((await engine.answer("agent/catalog", catalog)).refresh).toBe(true);
   screen.getByRole("menuitemradio", { name: "Small" });
   screen.getByRole("button", { name: "Effort: Default effort" });
+});
+
+test("a mode that the agent's policy forbids says why, and no prompt is sent in it", async () => {
+  const { field } = open({ access: "full" }, { accessModes: ["edit", "full"] });
+  const reason = "Your company forbids it.";
+  await engine.answer("agent/catalog", { ...catalog, unavailableModes: [{ access: "full", reason }] });
+  await user.type(field, "go{Enter}");
+  const full = screen.getByRole("menuitemradio", { name: /Full access/ });
+  expect([full.textContent, full.getAttribute("aria-disabled")]).toEqual([`Full access${reason}`, "true"]);
+  expect([field.value, engine.untaken().includes("turn/start")]).toEqual(["go", false]);
+});
+
+test("when no default model is known, sending opens the picker and keeps the prompt", async () => {
+  const { field, threadId } = open();
+  const models = catalog.models.map((model) => ({ ...model, isDefault: false }));
+  await engine.answer("agent/catalog", { ...catalog, models, needsModel: true });
+  await user.type(field, "go{Enter}");
+  await user.click(screen.getByRole("menuitemradio", { name: "Small" }));
+  expect((await engine.take("thread/configure")).params).toEqual({ threadId, model: "small", effort: null });
+  expect([field.value, engine.untaken().includes("turn/start")]).toEqual(["go", false]);
 });

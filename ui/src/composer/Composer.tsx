@@ -143,13 +143,15 @@ export function Composer({ summary, thread, onSend }: Props) {
             </Button>
           </div>
         </div>
-        {thread && <UsageLine thread={thread} />}
-        {!text && canRecall && <p className={`${styles.keys} one-line`}>↑ recalls the draft that you cleared</p>}
-        {text && (
-          <p className={`${styles.keys} one-line`}>
-            {canSteer && `${COMMAND_KEY}+Enter steers it into this turn · `}Shift+Enter for a new line
-          </p>
-        )}
+        <div className={styles.margin}>
+          {thread && <UsageLine thread={thread} />}
+          {!text && canRecall && <p className={`${styles.keys} one-line`}>↑ recalls the draft that you cleared</p>}
+          {text && (
+            <p className={`${styles.keys} one-line`}>
+              {canSteer && `${COMMAND_KEY}+Enter steers it into this turn · `}Shift+Enter for a new line
+            </p>
+          )}
+        </div>
       </div>
     </>
   );

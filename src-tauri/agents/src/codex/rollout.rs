@@ -11,7 +11,6 @@ use super::{calls, tools};
 use crate::json::{self, each, list, string};
 use crate::{AgentError, process, text};
 
-
 /// What followed one message of the user's.
 struct Exchange {
     said: String,

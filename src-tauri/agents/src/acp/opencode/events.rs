@@ -14,7 +14,6 @@ use crate::acp::turn::Turn;
 use crate::json::{list, string};
 use crate::{AgentError, Answer, Choice, Event, Item, ItemId, Question, text};
 
-
 pub struct TurnState {
     pub grants: Grants,
     pub messages: Messages,
