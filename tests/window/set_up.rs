@@ -26,7 +26,7 @@ fn a_turn_that_meets_a_limit_goes_on_with_another_agent() {
     window.shot("limit");
     window.expect_text("[title='Usage and limits']", "5-hour limit 91% used");
     window.click_first("[title='Usage and limits']");
-    window.expect_text("dialog", "Tokens written");
+    window.expect_text("[role=dialog]", "Tokens written");
     window.shot("usage");
     window.click("button", "Close");
     window.click("button", "Continue with another agent");
@@ -57,10 +57,10 @@ fn full_access_asks_before_the_project_is_removed_and_a_rewind_offers_to_take_me
     window.click("button", "Deny");
     window.expect_turns(2);
     window.click("button", "Rewind to here");
-    window.expect_text("dialog", "still reads it: MEMORY.md");
+    window.expect_text("[role=dialog]", "still reads it: MEMORY.md");
     window.shot("memory");
     window.click("checkbox", "Also take back what the later turns wrote to 1 memory file");
-    window.expect_text("dialog", "is taken back: MEMORY.md");
+    window.expect_text("[role=dialog]", "is taken back: MEMORY.md");
     window.confirm("Rewind");
     window.expect_turns(1);
     window.expect_text("body", "The writes to memory were taken back");

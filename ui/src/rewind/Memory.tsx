@@ -1,6 +1,6 @@
 import type { MemoryFile } from "../api/generated";
 import { Check } from "../parts/components/Check";
-import { count } from "../parts/lib/format";
+import { count, folderName } from "../parts/lib/format";
 import { Group } from "./Effects";
 import styles from "./Effects.module.css";
 
@@ -16,7 +16,7 @@ export function MemoryChoice({ files, takenBack, onChange }: Props & { onChange:
     <Check
       type="checkbox"
       label={`Also take back what the later turns wrote to ${count(files.length, "memory file")}`}
-      description="What other sessions wrote there stays. The Time Machine keeps each file as it is now."
+      description="What other sessions wrote stays. The Time Machine can return each file."
       checked={takenBack}
       onChange={(event) => onChange(event.target.checked)}
     />
@@ -30,7 +30,7 @@ export function MemoryFiles({ files, takenBack }: Props) {
         {files.map(({ path, collides }) => (
           <li key={path} className="one-line" title={path}>
             <span>{takenBack && !collides ? "Goes back" : "Stays"}</span>
-            <bdi>{path}</bdi>
+            <bdi>{folderName(path, 2)}</bdi>
           </li>
         ))}
       </ol>
