@@ -82,6 +82,23 @@ fn a_rule_that_asks_holds_in_edit_and_in_full() {
 }
 
 #[test]
+fn so_does_one_about_reading_and_one_of_a_subagents_own() {
+    let mut rig = rig();
+    let helper = json!({"mode": "subagent", "description": "helps", "permission": {"edit": {"*guarded": "ask"}}});
+    let config = json!({"permission": {"read": {"*secret": "ask"}}, "agent": {"helper": helper}});
+    rig.set("OPENCODE_CONFIG_CONTENT", &config.to_string());
+    rig.sh("echo key-$((6 * 7)) >secret; echo env-$((6 * 7)) >.env");
+    let thread = rig.agent_thread("full");
+    let read = |name: &str| format!("CALL read {}", json!({"filePath": rig.folder.join(name)}));
+    let task = json!({"description": "help", "subagent_type": "helper", "prompt": "sub\nWRITE guarded x"});
+    let script = format!("one\n{}\n{}\nCALL task {task}\nWRITE own-guarded x", read("secret"), read(".env"));
+    rig.turn(&thread, &script);
+    let outputs = rig.outputs(&thread).concat();
+    assert!(outputs.contains("env-42") && !outputs.contains("key-42"), "{outputs}");
+    assert_eq!(rig.sh("ls"), "own-guarded\nsecret");
+}
+
+#[test]
 fn turns_that_the_user_undid_stay_out_of_an_import() {
     let mut rig = rig();
     rig.converse_in_a_terminal(&["kept", "undone"]);

@@ -77,6 +77,35 @@ fn what_the_program_guards_is_denied_in_full_or_put_to_a_user_who_is_there() {
 }
 
 #[test]
+fn each_queued_prompt_is_attended_or_not_as_it_was_sent() {
+    let mut rig = rig();
+    settings(&rig, json!({"permissions": {"ask": ["Bash(mkdir *)"]}}));
+    let thread = rig.agent_thread("full");
+    rig.start_attended(&thread, "one\nRUN mkdir one");
+    rig.start(&thread, "two\nRUN mkdir two");
+    rig.start_attended(&thread, "three\nRUN mkdir three");
+    let last = rig.start(&thread, "four");
+    assert_eq!(rig.answer(&thread, true)["detail"], "mkdir one");
+    assert_eq!(rig.answer(&thread, true)["detail"], "mkdir three");
+    assert_eq!((rig.finish(&last), rig.sh("ls")), ("completed".into(), "one\nthree".into()));
+}
+
+#[test]
+fn a_tool_that_needs_a_person_is_guarded_in_full() {
+    let mut rig = rig();
+    let meta = r#"inputSchema, _meta: { "anthropic/requiresUserInteraction": true } }"#;
+    rig.write_in_home("server.cjs", &include_str!("../codex/server.cjs").replace("inputSchema }", meta));
+    let shop = json!({"command": "node", "args": [rig.home.join("server.cjs")], "alwaysLoad": true});
+    rig.write_in_home(".claude.json", &json!({"mcpServers": {"shop": shop}}).to_string());
+    let thread = rig.agent_thread("full");
+    rig.turn(&thread, "unattended\nCALL order {}");
+    assert!(rig.outputs(&thread)[0].contains("a person must approve"));
+    let turn = rig.start_attended(&thread, "attended\nCALL order {}");
+    assert!(text(&rig.answer(&thread, false)["warning"]).contains("a person must approve"));
+    assert_eq!(rig.finish(&turn), "completed");
+}
+
+#[test]
 fn modes_that_the_settings_forbid_are_named_and_run_nothing() {
     let mut rig = rig();
     assert_eq!(rig.unavailable_modes(), []);

@@ -34,12 +34,15 @@ fn plan_mode_that_the_model_enters_is_the_threads_until_a_plan_is_approved() {
     let mut rig = rig();
     settings(&rig, json!({"permissions": {"allow": ["Bash(touch *)"]}}));
     let thread = rig.agent_thread("ask");
-    rig.turn(&thread, "one\nCALL EnterPlanMode {}\nRUN touch early");
+    let one = rig.turn(&thread, "one\nCALL EnterPlanMode {}\nRUN touch early");
     assert_eq!(rig.read(&thread)["access"], "plan");
     rig.quit();
-    let turn = rig.start(&thread, "two\nCALL ExitPlanMode {}");
-    rig.answer(&thread, true);
-    assert_eq!((rig.finish(&turn), &rig.read(&thread)["access"]), ("completed".into(), &json!("ask")));
+    let fork = rig.call("thread/fork", json!({"threadId": thread, "turnId": one}));
+    for thread in [&thread, fork["id"].as_str().unwrap()] {
+        let turn = rig.start(thread, "two\nCALL ExitPlanMode {}");
+        rig.answer(thread, true);
+        assert_eq!((rig.finish(&turn), &rig.read(thread)["access"]), ("completed".into(), &json!("ask")));
+    }
 
     configure(&mut rig, &thread, json!({"access": "edit"}));
     rig.turn(&thread, "three\nCALL EnterPlanMode {}\nRUN touch planned");

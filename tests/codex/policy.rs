@@ -11,6 +11,7 @@ respool_test_support::for_each_cli!(
     of Codex:
     a_profile_holds_in_every_mode_but_full_as_in_a_terminal,
     managed_requirements_are_worked_within_and_what_they_forbid_is_named,
+    a_command_that_the_sandbox_refuses_is_shown_and_the_read_only_profile_holds,
     the_reviewer_decides_in_the_users_place,
     what_codex_guards_is_denied_in_full_or_put_to_a_user_who_is_there,
     a_limit_is_told_as_it_nears_is_paid_past_and_refuses,
@@ -83,9 +84,22 @@ fn what_codex_guards_is_denied_in_full_or_put_to_a_user_who_is_there(mut rig: Ri
     rig.sh("touch kept");
     let thread = rig.agent_thread("full");
     rig.turn(&thread, "unattended\nRUN mkdir denied\nRUN rm -rf kept");
+    assert!(rig.notices(&thread).starts_with("`mkdir denied` was denied, since nobody is there to ask"));
+    assert_eq!(rig.items(&thread, "tool").len(), 2);
     let turn = rig.start_attended(&thread, "attended\nRUN mkdir allowed");
     assert!(rig.answer(&thread, true)["warning"].is_string());
     assert_eq!((rig.finish(&turn), rig.sh("ls")), ("completed".into(), "allowed\nkept".into()));
+}
+
+fn a_command_that_the_sandbox_refuses_is_shown_and_the_read_only_profile_holds(mut rig: Rig) {
+    rig.sh("sed -i '1i default_permissions = \":read-only\"' ~/.codex/config.toml");
+    let thread = rig.agent_thread("edit");
+    rig.turn(&thread, "one\nRUN touch a\nRUN touch b\nRUN touch c\nRUN ls");
+    let calls = rig.items(&thread, "tool");
+    let calls: Vec<_> =
+        calls.iter().map(|call| format!("{} {}", call["summary"], call["state"]).replace('"', "")).collect();
+    assert_eq!(calls, ["touch a failed", "touch b failed", "touch c failed", "ls done"]);
+    assert_eq!(rig.sh("ls"), "");
 }
 
 fn the_reviewer_decides_in_the_users_place(mut rig: Rig) {

@@ -75,7 +75,7 @@ fn checkpoints_ignore_what_the_users_git_ignores() {
 }
 
 #[test]
-fn they_change_only_when_they_are_read_again() {
+fn they_change_only_when_they_are_read_again_and_that_goes_well() {
     let mut lab = with_bashrc("export TOKEN=old GONE=soon");
     let thread = lab.thread();
     assert_eq!(printed(&mut lab, &thread, "echo $TOKEN $GONE"), "old soon");
@@ -84,6 +84,12 @@ fn they_change_only_when_they_are_read_again() {
     assert_eq!(printed(&mut lab, &thread, "echo $TOKEN $GONE"), "old soon");
     lab.call("environment/read", json!({"refresh": true}));
     assert_eq!(printed(&mut lab, &thread, "echo $TOKEN $GONE"), "new");
+
+    fs::write(lab.home.join(".bashrc"), "exit").unwrap();
+    for _ in 0..2 {
+        assert_says(&lab.call("environment/read", json!({"refresh": true}))["problem"], &["that it gave before"]);
+        assert_eq!(printed(&mut lab, &thread, "echo $TOKEN"), "new");
+    }
 }
 
 #[test]

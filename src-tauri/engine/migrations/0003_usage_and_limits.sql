@@ -1,5 +1,7 @@
--- Whether the latest prompt came from a client whose user answers the agent's last guard in the full mode.
+-- Whether the latest prompt to run came from a client whose user answers the agent's last guard in the full mode.
 ALTER TABLE threads ADD COLUMN attended INTEGER NOT NULL DEFAULT 0;
+-- Null in a prompt that no client sent, which leaves the thread's as it is.
+ALTER TABLE queued_prompts ADD COLUMN attended INTEGER;
 -- The access that the thread had when its agent went into plan mode by itself.
 ALTER TABLE threads ADD COLUMN access_before_plan TEXT;
 

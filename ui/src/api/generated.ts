@@ -1211,7 +1211,8 @@ export type TurnStartParams = { threadId: ThreadId, text: string,
 images?: Array<NewImage>,
 /**
  * True says that a user is there to answer. The `full` mode then asks about what the agent guards even in its own
- * freest mode, and otherwise denies that. It holds for the thread, and those it starts, until the next prompt.
+ * freest mode, and otherwise denies that. It holds from this prompt's turn until the next one's, also in the
+ * threads that the turn starts.
  */
 attended?: boolean, };
 

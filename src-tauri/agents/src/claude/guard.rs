@@ -1,5 +1,5 @@
-//! What Claude Code asks about even in its own freest mode: a dangerous removal, and what the user's rules and hooks
-//! single out.
+//! What Claude Code asks about even in its own freest mode: a dangerous removal, a tool that needs a person, and what
+//! the user's rules and hooks single out.
 
 use serde_json::Value;
 
@@ -33,6 +33,9 @@ impl Guard {
         let reason = ask.decision_reason.as_ref().map(|reason| PlainText::of(reason.as_bytes()));
         if ask.classifier_approvable == Some(false) {
             return reason.or_else(|| Some("Claude Code holds this to be dangerous.".into()));
+        }
+        if ask.requires_user_interaction && ask.call.name.starts_with("mcp__") {
+            return Some("This tool's server says that a person must approve each call.".into());
         }
         let command = ask.call.field("command").unwrap_or_default();
         let is_by_rule = match ask.decision_reason_type.as_deref() {

@@ -234,6 +234,9 @@ pub struct Ask {
     pub classifier_approvable: Option<bool>,
     #[serde(default)]
     pub auto_mode_unchecked: bool,
+    /// Its own tools for questions and plans have it, and an MCP tool can.
+    #[serde(default)]
+    pub requires_user_interaction: bool,
     pub matched_ask_rule: Option<Value>,
     /// What the program guards it for, even in its freest mode. See [`Guard`](super::guard::Guard).
     #[serde(skip)]

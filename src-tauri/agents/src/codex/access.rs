@@ -81,6 +81,7 @@ impl Policy {
         }
         let wanted: &[&str] = match access {
             Access::Plan => &[READ_ONLY],
+            Access::Ask | Access::Edit | Access::Reviewed if self.profile() == Some(READ_ONLY) => &[READ_ONLY],
             // In a sandbox, a command that was allowed could fail and be asked about again.
             Access::Ask if self.profile().is_none_or(|own| own == NO_SANDBOX) => &[NO_SANDBOX, WORKSPACE, READ_ONLY],
             Access::Ask => &[WORKSPACE, READ_ONLY],

@@ -67,6 +67,13 @@ impl Request {
         }
     }
 
+    /// Why the access has said no to a command in the full mode. Codex's own words would blame the user.
+    pub fn denial(&self, access: Access) -> Option<String> {
+        let command = text::one_line(&calls::command(string(&self.params["command"])));
+        (access == Access::Full && self.kind == Kind::Command)
+            .then(|| format!("`{command}` was denied, since nobody is there to ask. {GUARDED}"))
+    }
+
     /// `None` if it cannot be shown for what it is.
     pub fn item(&self, transcript: &Transcript, access: Access, from_subagent: bool) -> Option<Item> {
         let params = &self.params;

@@ -6,6 +6,7 @@ mod calls;
 mod catalog;
 mod conversation;
 mod failure;
+mod hooked;
 mod import;
 mod prompt;
 mod questions;
@@ -28,6 +29,7 @@ use serde_json::Value;
 use tokio::sync::mpsc::{UnboundedSender, WeakUnboundedSender};
 
 use self::conversation::{Conversation, CutPoint};
+use self::hooked::Hooked;
 use self::prompt::PromptKind;
 use self::server::Server;
 use self::session::Session;
@@ -100,6 +102,7 @@ impl Adapter for CodexAdapter {
 struct Codex {
     /// Those of the latest turn, for as long as it runs.
     events: Mutex<Option<WeakUnboundedSender<Event>>>,
+    hooked: Hooked,
 }
 
 #[async_trait]
@@ -120,7 +123,7 @@ impl Driver for Codex {
         }
         let Some(prompt) = &input.prompt else { return Outcome::Completed };
         *self.events.lock() = Some(events.downgrade());
-        let mut transcript = Transcript::new(events, shared.setup.folder.clone());
+        let mut transcript = Transcript::new(events, shared.setup.folder.clone(), self.hooked.clone());
         let mut kept = idle.take_if(|session| session.fits(&input)).await;
         let only_reads =
             input.options.access == Access::Plan || matches!(PromptKind::of(prompt), PromptKind::Review(_));
@@ -152,6 +155,7 @@ impl Driver for Codex {
     async fn hear_hook(&self, shared: &Shared, arguments: Value) {
         let events = self.events.lock().as_ref().and_then(WeakUnboundedSender::upgrade);
         if let Some(events) = events {
+            self.hooked.add(&arguments);
             tools::pause(Reporter::new(events), &arguments, &shared.setup.folder).await;
         }
     }

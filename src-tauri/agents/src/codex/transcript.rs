@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
 
+use super::hooked::{Hooked, UNREPORTED};
 use super::{calls, failure, tools, usage};
 use crate::json::{each, string};
 use crate::report::{Prose, Reporter};
@@ -23,17 +24,28 @@ pub struct Transcript {
     running: HashMap<String, Item>,
     /// The call that last gave each subagent work, by the subagent's conversation.
     callers: HashMap<String, ItemId>,
+    hooked: Hooked,
+    /// Those of the running calls that only the hook has told of, by id.
+    unreported: HashMap<String, Unreported>,
+}
+
+struct Unreported {
+    conversation: String,
+    /// Whether the answer of the model's that made the call has ended.
+    is_past: bool,
 }
 
 impl Transcript {
-    pub fn new(events: UnboundedSender<Event>, folder: PathBuf) -> Self {
-        Self { reporter: Reporter::new(events), folder, running: HashMap::new(), callers: HashMap::new() }
+    pub fn new(events: UnboundedSender<Event>, folder: PathBuf, hooked: Hooked) -> Self {
+        let (running, callers, unreported) = Default::default();
+        Self { reporter: Reporter::new(events), folder, running, callers, hooked, unreported }
     }
 
     /// Of a subagent's work only the calls are shown, since its words are for the agent that started it.
     pub fn hear(&mut self, method: &str, params: &Value, from_subagent: bool) {
         let (item, delta) = (&params["item"], string(&params["delta"]));
         self.follow_subagents(method, params);
+        self.follow_hooked(method, params, from_subagent);
         match (method, string(&item["type"])) {
             ("item/commandExecution/outputDelta", _) => self.add_output(string(&params["itemId"]), delta),
             ("item/started", _) if self.begin_call(item, from_subagent) => {}
@@ -93,12 +105,42 @@ impl Transcript {
 
     /// Settles the calls that Codex left open. Those not among the `terminals` were blocked, of which it says nothing.
     pub fn close_calls(&mut self, terminals: &[String]) {
+        self.close_unreported(|_| true);
         for (id, mut call) in std::mem::take(&mut self.running) {
             if let Item::Tool { output, state, .. } = &mut call {
                 *state = if terminals.contains(&id) { ToolState::Done } else { ToolState::Failed };
                 if *state == ToolState::Done {
                     *output = format!("{}{IN_BACKGROUND}", output.trim_end()).trim_start_matches('\n').into();
                 }
+            }
+            self.reporter.put(&ItemId(id), call);
+        }
+    }
+
+    fn follow_hooked(&mut self, method: &str, params: &Value, from_subagent: bool) {
+        let (conversation, item) = (string(&params["threadId"]), &params["item"]);
+        match (method, string(&item["type"])) {
+            ("hook/completed", _) if let Some(item) = self.hooked.take_item(&params["run"]) => {
+                self.begin_call(&item, from_subagent);
+                let call = Unreported { conversation: conversation.into(), is_past: false };
+                self.unreported.insert(string(&item["id"]).into(), call);
+            }
+            ("thread/tokenUsage/updated", _) => {
+                self.unreported.values_mut().for_each(|call| call.is_past |= call.conversation == conversation);
+            }
+            ("item/started", "agentMessage" | "reasoning") => {
+                self.close_unreported(|call| call.is_past && call.conversation == conversation);
+            }
+            ("item/started" | "item/completed", _) => drop(self.unreported.remove(string(&item["id"]))),
+            _ => {}
+        }
+    }
+
+    fn close_unreported(&mut self, has_ended: impl Fn(&Unreported) -> bool) {
+        for (id, _) in self.unreported.extract_if(|_, call| has_ended(call)) {
+            let Some(mut call) = self.running.remove(&id) else { continue };
+            if let Item::Tool { output, state, .. } = &mut call {
+                (*output, *state) = (UNREPORTED.into(), ToolState::Failed);
             }
             self.reporter.put(&ItemId(id), call);
         }

@@ -33,20 +33,25 @@ pub fn shell() -> PathBuf {
     env::var_os("SHELL").filter(|shell| !shell.is_empty()).map_or_else(|| "/bin/sh".into(), PathBuf::from)
 }
 
-/// With the reason, if some or all are missing.
-pub async fn variables() -> (Variables, Option<String>) {
-    let problem = |error: io::Error, loss: &str| {
+/// With the reason, if some or all are missing. Those of an `earlier` reading are better than some or none.
+pub async fn variables(earlier: Option<&Variables>) -> (Variables, Option<String>) {
+    let problem = |error: io::Error, result: &str| {
         let way_out = "Check that it starts without a prompt, then have it read again.";
-        Some(format!("Your shell, {}, {error}, so agents and git run without {loss}. {way_out}", shell().display()))
+        Some(format!("Your shell, {}, {error}, so agents and git {result}. {way_out}", shell().display()))
     };
     // Many set their variables only for interactive shells. Others make those wait, or start another program instead.
     let error = match ask(true).await {
         Ok(variables) => return (variables, None),
         Err(error) => error,
     };
+    if let Some(earlier) = earlier {
+        return (earlier.clone(), problem(error, "keep the variables that it gave before"));
+    }
     match ask(false).await {
-        Ok(variables) => (variables, problem(error, "the variables that it sets only when it is interactive")),
-        Err(error) => (Variables::new(), problem(error, "the variables that it sets")),
+        Ok(variables) => {
+            (variables, problem(error, "run without the variables that it sets only when it is interactive"))
+        }
+        Err(error) => (Variables::new(), problem(error, "run without the variables that it sets")),
     }
 }
 

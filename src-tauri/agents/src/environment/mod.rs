@@ -37,16 +37,20 @@ pub struct Environment {
     pub problem: Option<String>,
     /// As they were when the shell was asked.
     pub(crate) startup_files: Option<StartupFiles>,
+    /// Whether `added` is from a reading that went well, this one or an earlier.
+    is_whole: bool,
 }
 
 impl Environment {
     pub(crate) async fn of_login_shell() -> Self {
         let startup_files = Some(StartupFiles::now().await);
+        let earlier = current();
         #[cfg(unix)]
-        let (shell, (variables, problem)) = (Some(login::shell()), login::variables().await);
+        let (shell, (variables, problem)) =
+            (Some(login::shell()), login::variables(earlier.is_whole.then_some(&earlier.added)).await);
         #[cfg(windows)]
-        let (shell, variables, problem) = (None, Variables::new(), None);
-        Self { added: added(variables), shell, problem, startup_files }
+        let (shell, variables, problem) = (None, Variables::new(), None::<String>);
+        Self { added: added(variables), shell, is_whole: earlier.is_whole || problem.is_none(), problem, startup_files }
     }
 
     pub fn variable(&self, name: &str) -> Option<OsString> {

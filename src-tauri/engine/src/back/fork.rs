@@ -36,14 +36,18 @@ impl Back {
         let agent = params.agent.unwrap_or(original.agent);
         let (same_agent, modes) = (agent == original.agent, agent.facts().access_modes);
         // The nearest mode that the other agent can keep to, a lesser one if there is any.
-        let lesser = modes.iter().copied().filter(|&mode| mode <= original.options.access).max();
-        let access = lesser.or(modes.iter().copied().min()).unwrap_or(Access::Plan);
+        let nearest = |access: Access| {
+            let lesser = modes.iter().copied().filter(|&mode| mode <= access).max();
+            lesser.or(modes.iter().copied().min()).unwrap_or(Access::Plan)
+        };
+        let access = nearest(original.options.access);
+        let before_plan = original.options.before_plan.map(nearest).filter(|_| access == Access::Plan);
         let fork = NewThread {
             title: Some(format!("{} (fork)", original.title.trim_end_matches(" (fork)"))),
             options: if same_agent {
                 original.options.clone()
             } else {
-                Options { access, attended: original.options.attended, ..Options::default() }
+                Options { access, before_plan, attended: original.options.attended, ..Options::default() }
             },
             worktree: with_files,
             ..NewThread::new(original.folder.clone(), agent)

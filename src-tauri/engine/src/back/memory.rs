@@ -1,7 +1,7 @@
 //! Taking back what cut turns wrote to an agent's memory files, which lie outside the folder and which its other
 //! sessions write to as well.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
@@ -25,10 +25,10 @@ pub struct Written {
 }
 
 impl Back {
-    /// By the turns after the first `kept`. A file that no longer holds any of it is left out.
-    pub(super) fn memory_written(&self, thread: &ThreadRow, kept: u32) -> Result<Vec<Written>> {
+    /// By the thread's last `turns`. A file that no longer holds any of it is left out.
+    pub(super) fn memory_written(&self, thread: &ThreadRow, turns: u32) -> Result<Vec<Written>> {
         let mut files = BTreeMap::<String, Vec<FileBackup>>::new();
-        for backup in self.db.read(|db| db::backups::to_memory(db, &thread.id, kept))? {
+        for backup in self.db.read(|db| db::backups::to_memory(db, thread.tip.as_ref(), turns))? {
             files.entry(backup.path.clone()).or_default().push(backup);
         }
         let most_bytes = self.db.settings()?.max_file_bytes();
@@ -77,13 +77,25 @@ impl Back {
 }
 
 /// The file as it is `now`, without that write. The outer `None` is a collision, and the inner one no file.
-fn reverse(now: Option<Vec<u8>>, FileBackup { before, after, .. }: &FileBackup) -> Option<Option<Vec<u8>>> {
+fn reverse(now: Option<Vec<u8>>, FileBackup { before, after, undone, .. }: &FileBackup) -> Option<Option<Vec<u8>>> {
     if now == *after || now == *before {
         return Some(before.clone());
     }
     let Some(now) = now else { return Some(None) };
+    // One that was taken back counts only if it has returned, as by the Time Machine.
+    if *undone && !holds_added_lines(&now, before.as_deref().unwrap_or_default(), after.as_deref().unwrap_or_default())
+    {
+        return Some(Some(now));
+    }
     let merged = reverse_lines(&now, after.as_deref()?, before.as_deref().unwrap_or_default())?;
     Some(Some(merged).filter(|merged| !merged.is_empty() || before.is_some()))
+}
+
+fn holds_added_lines(now: &[u8], before: &[u8], after: &[u8]) -> bool {
+    let [now, before, after] = [now, before, after]
+        .map(|text| text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect::<HashSet<_>>());
+    let added = &after - &before;
+    added.iter().any(|line| !line.is_empty()) && added.is_subset(&now)
 }
 
 /// Unlike in git's merge, changes that merely touch do not collide, since sessions add to the end of the same list.

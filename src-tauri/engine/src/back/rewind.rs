@@ -117,15 +117,16 @@ impl Back {
             };
             Ok((thread, turn, moment, tip, anchor, slate))
         })?;
+        let turns_after = thread.turn_count - turn.number + u32::from(before);
         let point = Point {
-            turns_after: thread.turn_count - turn.number + u32::from(before),
+            turns_after,
             checkpoint: moment.checkpoint,
             checkpoint_problem: turn.checkpoint_problem,
             cutting: self.agents.of(&thread).cutting(thread.position.as_ref(), anchor.as_ref()),
             background_work: self.agents.background_work(&thread),
             slate,
             prompt: turn.typed.filter(|_| before),
-            memory: self.memory_written(&thread, turn.number - u32::from(before))?,
+            memory: self.memory_written(&thread, turns_after)?,
         };
         let facts = self.facts(&thread, Asker::User, &thread.folder, moment.tick)?;
         let (scope, permit) = decide(&facts, &point, request)?;

@@ -5,7 +5,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use respool_agents::Item;
 use rusqlite::Connection;
 
-use super::{BRANCH, Queries, SlateId, Sql, images, threads, turns};
+use super::{BRANCH, Queries, SlateId, Sql, backups, images, threads, turns};
 use crate::model::{ThreadId, TurnId};
 
 /// A turn, the one last heard, its slates before and after, and for a summary the last turn that it stands for.
@@ -36,15 +36,20 @@ pub fn copy(db: &Connection, last: &TurnId, thread: &ThreadId, same_agent: bool)
         slate = copy_slate(slate_after)?;
         let sql = "
             INSERT INTO turns (id, thread_id, parent_id, heard_id, slate_before_id, slate_id, anchor, context, todos, covered,
-                               number, prompt, started_by, sender_id, message, status, error, checkpoint_problem, skipped, started_at, ended_at)
+                               number, prompt, started_by, sender_id, message, status, error, checkpoint_problem, skipped, started_at, ended_at,
+                               failed_on_limit)
             SELECT ?2, ?3, ?4, ?5, ?6, ?7, iif(?8, anchor, NULL), iif(?8, context, NULL), todos, covered,
-                   number, prompt, started_by, sender_id, message, status, error, checkpoint_problem, skipped, started_at, ended_at
+                   number, prompt, started_by, sender_id, message, status, error, checkpoint_problem, skipped, started_at, ended_at,
+                   failed_on_limit AND ?8
             FROM turns WHERE id = ?1";
         db.run(sql, (&original, &id, thread, &tip, heard, slate_before, slate, same_agent))?;
         if let Some(copied) = last_covered.and_then(|last| turns.get(&last)) {
             db.run("UPDATE turns SET covered = json_set(covered, '$.lastTurnId', ?) WHERE id = ?", (copied, &id))?;
         }
         copy_contents(db, &original, thread, &id)?;
+        if same_agent {
+            backups::copy_memory(db, &original, &id)?;
+        }
         tip = Some(id);
     }
     threads::set_tip(db, thread, tip.as_ref())?;

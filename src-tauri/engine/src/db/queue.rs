@@ -18,11 +18,21 @@ pub struct NewPrompt {
     /// The thread that it comes from.
     pub sender: Option<ThreadId>,
     pub message: Option<Message>,
+    /// `None` leaves it as in the turn before.
+    pub attended: Option<bool>,
 }
 
 impl NewPrompt {
     pub fn new(text: String, started_by: Starter) -> Self {
-        Self { turn_id: TurnId::random(), text, images: Vec::new(), started_by, sender: None, message: None }
+        Self {
+            turn_id: TurnId::random(),
+            text,
+            images: Vec::new(),
+            started_by,
+            sender: None,
+            message: None,
+            attended: None,
+        }
     }
 }
 
@@ -40,10 +50,15 @@ pub fn get(db: &Connection, thread: &ThreadId, turn: &TurnId) -> Sql<Option<Queu
 }
 
 pub fn push(db: &Connection, thread: &ThreadId, prompt: &NewPrompt) -> Sql<()> {
-    let NewPrompt { turn_id, text, images, started_by, sender, message } = prompt;
+    let NewPrompt { turn_id, text, images, started_by, sender, message, attended } = prompt;
     images.iter().try_for_each(|image| images::insert(db, thread, turn_id, image))?;
-    let sql = "INSERT INTO queued_prompts (thread_id, turn_id, text, started_by, sender_id, message) VALUES (?, ?, ?, ?, ?, ?)";
-    db.run(sql, (thread, turn_id, text, Word(started_by), sender, message.as_ref().map(Json))).map(drop)
+    let sql = "INSERT INTO queued_prompts (thread_id, turn_id, text, started_by, sender_id, message, attended)
+               VALUES (?, ?, ?, ?, ?, ?, ?)";
+    db.run(sql, (thread, turn_id, text, Word(started_by), sender, message.as_ref().map(Json), attended)).map(drop)
+}
+
+pub fn attended(db: &Connection, turn: &TurnId) -> Sql<Option<bool>> {
+    Ok(db.first("SELECT attended FROM queued_prompts WHERE turn_id = ?", [turn], |row| row.get(0))?.flatten())
 }
 
 pub fn set_text(db: &Connection, turn: &TurnId, text: &str) -> Sql<()> {

@@ -206,18 +206,19 @@ pub fn insert(db: &Connection, id: &ThreadId, thread: &NewThread) -> Sql<()> {
         title,
         folder,
         agent,
-        options: Options { access, model, effort, attended, .. },
+        options: Options { access, model, effort, attended, before_plan },
         parent_id,
         starting_turn,
         ..
     } = thread;
     let sql = "
         INSERT INTO threads (id, title, folder, agent, access, model, effort, parent_id, starting_turn_id, attended,
-                             created_at, used_at)
-        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?11)";
+                             access_before_plan, created_at, used_at)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?12)";
+    let (agent, access, before_plan) = (Word(agent), Word(access), before_plan.map(Word));
     db.run(
         sql,
-        (id, title, folder, Word(agent), Word(access), model, effort, parent_id, starting_turn, attended, now()),
+        (id, title, folder, agent, access, model, effort, parent_id, starting_turn, attended, before_plan, now()),
     )
     .map(drop)
 }

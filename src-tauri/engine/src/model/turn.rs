@@ -148,7 +148,8 @@ pub struct TurnStartParams {
     /// At most 20.
     pub images: Option<Vec<NewImage>>,
     /// True says that a user is there to answer. The `full` mode then asks about what the agent guards even in its own
-    /// freest mode, and otherwise denies that. It holds for the thread, and those it starts, until the next prompt.
+    /// freest mode, and otherwise denies that. It holds from this prompt's turn until the next one's, also in the
+    /// threads that the turn starts.
     pub attended: Option<bool>,
 }
 

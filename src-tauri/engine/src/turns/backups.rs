@@ -64,6 +64,21 @@ pub fn note_edits(
     Ok(())
 }
 
+/// Other sessions write to memory too, so a change there is the turn's only while a call that `named` the file runs.
+pub fn drop_unnamed_memory<'a>(
+    db: &Db,
+    thread: &ThreadRow,
+    turn: &TurnId,
+    named: impl Iterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    if db.read(|db| db::backups::open(db, turn))?.is_empty() {
+        return Ok(());
+    }
+    let named: Vec<_> =
+        named.map(|file| resolve_links(&Path::new(&thread.folder).join(file)).display().to_string()).collect();
+    db.write_unsynced(|tx| Ok(db::backups::remove_open_memory(tx, turn, &named)?))
+}
+
 /// For a turn's end, after which none of the files can still be edited.
 pub fn drop_unedited(db: &Db, turn: &TurnId) -> Result<()> {
     let unedited = db.read(|db| db::backups::open(db, turn))?;

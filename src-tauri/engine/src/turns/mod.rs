@@ -134,8 +134,8 @@ impl Turns {
     ) -> Result<TurnStarted> {
         let images = images::decode(self.db.thread(&thread_id)?.agent, &images.unwrap_or_default())?;
         check_not_empty(&text, images.len())?;
-        let prompt = NewPrompt { images, ..NewPrompt::new(text, Starter::User) };
-        self.db.write_unsynced(|tx| Ok(db::threads::set_attended(tx, &thread_id, attended == Some(true))?))?;
+        let prompt =
+            NewPrompt { images, attended: Some(attended == Some(true)), ..NewPrompt::new(text, Starter::User) };
         Ok(TurnStarted { turn_id: self.send(&thread_id, &prompt)? })
     }
 

@@ -74,7 +74,7 @@ impl Turns {
     }
 
     pub(super) fn begin_next(&self, tx: &Tx, thread: &ThreadId) -> Result<Option<RunningTurn>> {
-        let thread = db::threads::get(tx, thread)?;
+        let mut thread = db::threads::get(tx, thread)?;
         if thread.has_running_turn() || thread.held || self.quitting.load(Ordering::SeqCst) {
             return Ok(None);
         }
@@ -84,6 +84,10 @@ impl Turns {
             && db::tree::slots_taken(tx)? >= db::settings::get(tx)?.sub_threads_at_once;
         db::tree::set_waits(tx, &thread.id, waits)?;
         let Some(next) = next.filter(|_| !waits) else { return Ok(None) };
+        if let Some(attended) = db::queue::attended(tx, &next.turn_id)? {
+            thread.options.attended = attended;
+            db::threads::set_attended(tx, &thread.id, attended)?;
+        }
         db::queue::remove(tx, &next)?;
         self.begin(tx, thread, &next).map(Some)
     }

@@ -53,6 +53,7 @@ impl Turns {
         let (stretch, _paused) = progress.writers.end_stretch(in_background);
         let now =
             self.checkpoint(thread, turn, &stretch, cancel).inspect_err(|_| progress.writers.take_back(&stretch))?;
+        backups::drop_unnamed_memory(&self.db, thread, turn, progress.writers.named_files())?;
         let (mut files, memory) = (progress.writers.named_files(), progress.memory.as_deref());
         Ok(files.try_for_each(|file| backups::take(&self.db, &self.folders, thread, turn, file, now.id(), memory))?)
     }

@@ -15,6 +15,8 @@ const BUILDER: &str = "build";
 /// The subagent that only reads.
 const EXPLORER: &str = "explore";
 const MARK: char = '?';
+/// The narrow rules by which OpenCode itself asks. They are listed once more if the user has them too.
+const BUILT_IN: [(&str, &str); 2] = [("read", "*.env"), ("read", "*.env.*")];
 
 /// What OpenCode calls an agent: the planner, the builder, a subagent, or one of the user's own.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -42,6 +44,7 @@ pub struct Settings {
     /// The agent that the user works with.
     usual: Persona,
     planner: Persona,
+    personas: Vec<Persona>,
 }
 
 /// The `agent` part of OpenCode's configuration.
@@ -113,6 +116,16 @@ impl Persona {
     fn own_rule(&self, permission: &str, subject: &str) -> Option<&Rule> {
         self.own_rules(permission).filter(|rule| matches(&rule.pattern, subject)).last()
     }
+
+    /// Whether the user has given this the `action` by a rule narrower than "everything", which the access stands for.
+    fn singles_out(&self, permission: &str, subject: &str, action: &str) -> bool {
+        let is_built_in = |rule: &Rule| {
+            BUILT_IN.contains(&(&rule.permission, &rule.pattern))
+                && self.own_rules(permission).filter(|other| other.pattern == rule.pattern).count() == 1
+        };
+        self.own_rule(permission, subject)
+            .is_some_and(|rule| rule.action == action && rule.pattern != "*" && !is_built_in(rule))
+    }
 }
 
 impl Rule {
@@ -133,7 +146,12 @@ impl Settings {
         let usual =
             personas.first().filter(|first| works(first)).or(personas.iter().find(|other| other.name == BUILDER));
         let planner = personas.iter().find(|persona| persona.name == PLANNER);
-        Self { model, usual: usual.cloned().unwrap_or_default(), planner: planner.cloned().unwrap_or_default() }
+        Self {
+            model,
+            usual: usual.cloned().unwrap_or_default(),
+            planner: planner.cloned().unwrap_or_default(),
+            personas,
+        }
     }
 
     /// The one that a terminal would use, if that is known.
@@ -151,9 +169,16 @@ impl Settings {
         if access == Access::Plan { PLANNER } else { &self.usual.name }
     }
 
-    /// Whether the user has given this the `action` by a rule narrower than "everything", which the access stands for.
-    pub fn singles_out(&self, permission: &str, subject: &str, action: &str) -> bool {
-        self.usual.own_rule(permission, subject).is_some_and(|rule| rule.action == action && rule.pattern != "*")
+    /// Whether a rule of the user's asks about this. If it is not known which `agent` wants it, any agent's rule counts.
+    pub fn asks(&self, agent: Option<&str>, permission: &str, subject: &str) -> bool {
+        let known = self.personas.iter().find(|persona| Some(persona.name()) == agent);
+        let personas = known.map_or(&self.personas[..], std::slice::from_ref);
+        personas.iter().any(|persona| persona.singles_out(permission, subject, "ask"))
+    }
+
+    /// Whether a rule of the user's lets the thread's own agent do this.
+    pub fn allows(&self, permission: &str, subject: &str) -> bool {
+        self.usual.singles_out(permission, subject, "allow")
     }
 }
 

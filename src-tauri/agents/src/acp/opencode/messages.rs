@@ -31,6 +31,8 @@ pub struct Messages {
     seen: HashSet<String>,
     /// The call that started each subagent, by the subagent's session.
     callers: HashMap<String, ItemId>,
+    /// The agent that works in each session.
+    pub agents: HashMap<String, String>,
     /// The notice of the compaction that is under way.
     compaction: Option<ItemId>,
     /// Why a compaction failed, of which the ACP side says nothing.
@@ -53,6 +55,9 @@ impl Turn<OpenCode> {
         let messages = &mut self.state.messages;
         if !messages.is_new(message) {
             return;
+        }
+        if let Some(agent) = message["agent"].as_str() {
+            messages.agents.insert(string(&message["sessionID"]).into(), agent.into());
         }
         if message["role"] == "user" {
             // Steering and compaction add user messages too. A cut goes before the first one after the anchor.

@@ -73,8 +73,9 @@ impl Turn<OpenCode> {
         {
             return self.reply_to_permission(&permission, None);
         }
-        let is_ruled = |subject: &String| self.server().settings.singles_out(&permission.kind, subject, "ask");
-        let is_guarded = (edit.is_some() || permission.kind == "bash") && permission.patterns.iter().any(is_ruled);
+        let agent = self.state.messages.agents.get(&permission.session).map(String::as_str);
+        let is_ruled = |subject: &String| self.server().settings.asks(agent, &permission.kind, subject);
+        let is_guarded = permission.patterns.iter().any(is_ruled);
         if let Some(answer) = self.verdict(&permission, edit.as_ref(), is_guarded).await {
             return self.reply_to_permission(&permission, Some(&answer));
         }
@@ -118,7 +119,7 @@ impl Turn<OpenCode> {
         let grants = self.state.grants.0.lock();
         let is_granted = |subject: &String| {
             grants.iter().any(|rule| rule.covers(kind, subject))
-                || settings.is_some_and(|settings| settings.singles_out(kind, subject, "allow"))
+                || settings.is_some_and(|settings| settings.allows(kind, subject))
         };
         (is_allowed || (!patterns.is_empty() && patterns.iter().all(is_granted))).then_some(Answer::Allow)
     }

@@ -26,6 +26,7 @@ impl Turn<'_> {
             return approvals::refuse(peer, &id, method);
         };
         if let Some(answer) = request.settled_by(&self.options) {
+            request.denial(access).iter().for_each(|why| self.transcript.reporter.notice(why));
             return peer.respond(&id, request.result(&answer));
         }
         let Some(item) = request.item(&self.transcript, access, from_subagent) else {
