@@ -45,6 +45,10 @@ fn the_default_model_is_the_terminals_or_has_to_be_chosen() {
         rig.turn(&thread, "sent");
         assert_eq!([rig.latest(&thread)["usage"]["models"][0].take(), default_model(&mut rig)], [expected; 2]);
     }
+    assert_eq!(
+        rig.notices(&thread),
+        "OpenCode's default model for this turn is scripted/second. For the last it was other/first."
+    );
 }
 
 #[test]

@@ -73,6 +73,8 @@ fn a_limit_is_told_as_it_nears_is_paid_past_and_refuses() {
     }
     rig.turn(&thread, &script("rejected", 1.0, "allowed"));
     assert!(rig.notices(&thread).contains("paid for on top of your plan"));
+    rig.turn(&thread, &script("rejected", 1.0, "allowed"));
+    assert_eq!(rig.call("agent/limits", json!({}))["limits"][0]["state"], "overage");
     let refused = rig.start(&thread, &(script("rejected", 1.0, "rejected") + "\nFAIL 429"));
     rig.failure(&thread, &refused);
     rig.quit();
@@ -82,6 +84,12 @@ fn a_limit_is_told_as_it_nears_is_paid_past_and_refuses() {
         [&limit["name"], &limit["state"], &limit["resetsAt"]],
         [&json!("5-hour"), &json!("reached"), &json!(reset * 1000)]
     );
+
+    rig.quit();
+    rig.env.remove("CLAUDE_CODE_OAUTH_TOKEN");
+    rig.set("ANTHROPIC_API_KEY", "made-up");
+    rig.turn(&thread, "with a key");
+    assert_eq!(rig.call("agent/limits", json!({}))["limits"], json!([]));
 }
 
 #[test]
@@ -97,6 +105,21 @@ fn notes_on_progress_are_marked_and_a_subagent_is_followed_past_its_turn() {
     rig.sh("touch ../go");
     let progress = |rig: &mut super::rig::Rig| rig.turns(&thread)[0]["items"][1]["content"]["progress"].to_string();
     wait_until("the subagent to finish", || progress(&mut rig).ends_with(r#"echo last","Finished"]"#));
+}
+
+#[test]
+fn tokens_count_while_a_turn_runs_and_a_subagent_that_is_stopped_says_so() {
+    let mut rig = rig();
+    let thread = rig.agent_thread("full");
+    let turn = rig.start(&thread, &format!("one\nRUN {UNTIL_GO}"));
+    wait_until("the first tokens", || rig.read(&thread)["usage"]["inputTokens"].as_u64() > Some(0));
+    rig.stop(&thread, &turn);
+
+    rig.turn(&thread, &format!("two\n{}", subagent(&format!("sub\nRUN {UNTIL_GO}"))));
+    let progress = |rig: &mut super::rig::Rig| rig.turns(&thread)[1]["items"][0]["content"]["progress"].to_string();
+    wait_until("the subagent's command", || progress(&mut rig).contains("Running"));
+    rig.call("turn/stop", json!({"threadId": thread}));
+    wait_until("the subagent to stop", || progress(&mut rig).ends_with(r#""Stopped"]"#));
 }
 
 #[test]

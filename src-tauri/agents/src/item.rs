@@ -33,7 +33,8 @@ pub enum Item {
         output: String,
         state: ToolState,
         /// For a built-in subagent, the latest of its steps, a line each.
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[ts(as = "Option<Vec<String>>", optional)]
         progress: Vec<String>,
     },
     /// `title` is the question, and `detail` shows exactly what would run or change.

@@ -519,7 +519,7 @@ isNote?: boolean, } | { "type": "tool", name: string, summary: string, input: st
 /**
  * For a built-in subagent, the latest of its steps, a line each.
  */
-progress: Array<string>, } | { "type": "approval", title: string, detail: string, format: Format, always: string | null,
+progress?: Array<string>, } | { "type": "approval", title: string, detail: string, format: Format, always: string | null,
 /**
  * Why the agent itself holds this to be dangerous, or which of the user's settings make it ask.
  */

@@ -222,3 +222,15 @@ test("when no default model is known, sending opens the picker and keeps the pro
   expect((await engine.take("thread/configure")).params).toEqual({ threadId, model: "small", effort: null });
   expect([field.value, engine.untaken().includes("turn/start")]).toEqual(["go", false]);
 });
+
+test("when another model answers than the listed default, the list is asked for again", async () => {
+  const thread = aThread({ id: "outdated" });
+  const composer = (now: Thread) => <Composer summary={now} thread={now} onSend={() => {}} />;
+  const { rerender } = render(composer(thread));
+  await engine.answer("agent/catalog", catalog);
+  const usage = { inputTokens: 1, cachedTokens: 0, outputTokens: 1, costUsd: null, models: ["small"] };
+  rerender(composer({ ...thread, usage }));
+  const models = catalog.models.map((model) => ({ ...model, isDefault: !model.isDefault }));
+  expect((await engine.answer("agent/catalog", { ...catalog, models })).refresh).toBe(true);
+  await screen.findByRole("button", { name: "Model: Small" });
+});

@@ -40,7 +40,7 @@ export function Composer({ summary, thread, onSend }: Props) {
   const { id: threadId, agent, working } = thread ?? summary;
   const { name, runsScripts } = AGENTS[agent];
   const info = useAgent(agent);
-  const catalog = useCatalog(summary);
+  const catalog = useCatalog(summary, thread);
   const { text, images } = useDraft(threadId);
   const [error, setError] = useState<ApiError>();
   const [openPicker, setOpenPicker] = useState<OptionName>();

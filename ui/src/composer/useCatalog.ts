@@ -1,15 +1,29 @@
-import { useEffect, useState } from "react";
-import type { Catalog, ThreadSummary } from "../api/generated";
+import { useEffect, useRef, useState } from "react";
+import type { Catalog, Thread, ThreadSummary } from "../api/generated";
 import { type Reading, useCall } from "../api/useCall";
 import { useEnvironment } from "../parts/agents/environment";
 import { AGENTS } from "../parts/agents/kinds";
 
 /** The agent's models and commands. A reload asks the agent itself, and keeps the old answer meanwhile. */
-export function useCatalog({ agent, folder }: ThreadSummary): Reading<Catalog> {
+export function useCatalog({ agent, folder }: ThreadSummary, thread?: Thread): Reading<Catalog> {
   const [refresh, setRefresh] = useState<true>();
   const catalog = useCall("agent/catalog", AGENTS[agent].runsScripts ? null : { agent, folder, refresh });
   const { reload } = catalog;
   useEffect(() => useEnvironment.subscribe((now, before) => now.round !== before.round && reload()), [reload]);
+
+  // If another model answers than the one listed as the default, the user's settings have changed.
+  const answered = thread && (thread.usage?.models.at(-1) ?? null);
+  const isOutdated =
+    !thread?.model && catalog.latest?.models.some(({ id, isDefault }) => id === answered && !isDefault);
+  const seen = useRef(answered);
+  useEffect(() => {
+    if (isOutdated && seen.current !== undefined && seen.current !== answered) {
+      setRefresh(true);
+      reload();
+    }
+    seen.current = answered;
+  }, [answered, isOutdated, reload]);
+
   return {
     ...catalog,
     result: catalog.latest,

@@ -76,10 +76,10 @@ function ToolCall({ tool }: { tool: Extract<Item, { type: "tool" }> }) {
     <div className={styles.call}>
       <Fold summary={summary}>
         <Detail text={tool.input} format={tool.format} />
-        <Steps lines={tool.progress} />
+        <Steps lines={tool.progress ?? []} />
         <Detail text={tool.output} />
       </Fold>
-      <Steps lines={tool.progress.slice(-RECENT_STEPS)} />
+      <Steps lines={tool.progress?.slice(-RECENT_STEPS) ?? []} />
     </div>
   );
 }

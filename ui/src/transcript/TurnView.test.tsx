@@ -27,7 +27,6 @@ test("a tool call is folded until it is opened", async () => {
       format: "text",
       output: "3 passed",
       state: "done",
-      progress: [],
     }),
   );
   expect(page.textContent).not.toContain("3 passed");

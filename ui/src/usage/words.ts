@@ -1,7 +1,7 @@
 // Usage and limits, in words.
 
 import type { AgentLimit, LimitState, Usage } from "../api/generated";
-import { capitalize, count, formatNumber, formatRecentTime } from "../parts/lib/format";
+import { capitalize, count, formatNearTime, formatNumber } from "../parts/lib/format";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const DOLLARS = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
@@ -15,7 +15,8 @@ export function formatCost(dollars: number): string {
 export function usageInShort({ inputTokens, outputTokens, costUsd }: Usage): string {
   const tokens = inputTokens + outputTokens;
   const amount = tokens < 1000 ? count(tokens, "token") : `${COMPACT.format(tokens)} tokens`;
-  return costUsd ? `${amount} · ${formatCost(costUsd)}` : amount;
+  if (!costUsd) return amount;
+  return tokens === 0 ? formatCost(costUsd) : `${amount} · ${formatCost(costUsd)}`;
 }
 
 export function usageInFull({ inputTokens, cachedTokens, outputTokens, models }: Usage): string {
@@ -43,5 +44,5 @@ export function limitName({ name }: AgentLimit): string {
 }
 
 export function resetTime({ resetsAt }: AgentLimit): string | undefined {
-  return resetsAt === null ? undefined : `resets ${formatRecentTime(resetsAt)}`;
+  return resetsAt === null ? undefined : `resets ${formatNearTime(resetsAt)}`;
 }

@@ -33,6 +33,9 @@ pub struct SessionPoint {
     /// What the session has cost so far in US dollars, which is all that an agent tells.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spent: Option<f64>,
+    /// The model of the last turn, if the thread left it to the agent's settings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default_model: Option<String>,
 }
 
 impl SessionPoint {
@@ -104,6 +107,12 @@ impl<D: Dialect> Connection<D> {
         if !self.pick(MODEL, options.model.as_deref(), options.access, place).await? {
             let model = options.model.as_deref().unwrap_or_default();
             return Err(AgentError(format!("{name} does not offer the model {model}; pick another, then send again")));
+        }
+        let default = self.options.get(MODEL).filter(|_| options.model.is_none()).map(|select| select.current().into());
+        if let (Some(before), Some(now)) = (std::mem::replace(&mut place.default_model, default), &place.default_model)
+            && before != *now
+        {
+            reporter.notice(&format!("{name}'s default model for this turn is {now}. For the last it was {before}."));
         }
         if !self.pick(EFFORT, options.effort.as_deref(), options.access, place).await? {
             let effort = options.effort.as_deref().unwrap_or_default();

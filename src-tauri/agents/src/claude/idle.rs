@@ -26,7 +26,8 @@ impl Running for Session {
                 self.admit(&request_id, &call)
             }
             Incoming::Line(Line::System(system)) => {
-                self.progress(&system)
+                self.subagents
+                    .progress(&system)
                     .into_iter()
                     .for_each(|(call, line)| (self.shared.setup.late_progress)(call, line));
             }

@@ -32,6 +32,10 @@ impl Meter {
         Some(ContextUse { used: self.counted.insert(usage).total(), limit: self.limit? })
     }
 
+    pub fn latest(&self) -> crate::Usage {
+        self.counted.as_ref().map(Usage::tokens).unwrap_or_default()
+    }
+
     /// Has the program estimate what no response has counted yet.
     pub fn estimate(&mut self, cli: &mut Cli) {
         self.counted = None;

@@ -15,6 +15,7 @@ mod outbox;
 mod probe;
 mod requests;
 mod session;
+mod subagents;
 mod tools;
 mod transcript;
 mod turn;

@@ -16,16 +16,17 @@ use super::grants::Grants;
 use super::guard::Guard;
 use super::history::{self, Approach};
 use super::options::Applied;
+use super::subagents::Subagents;
 use super::tools::PLAN;
 use super::wire::{Ask, Call, Hook, Line, Request, System, Task};
-use super::{FACTS, NAME, transcript};
+use super::{FACTS, NAME};
 use crate::adapter::Probe;
 use crate::elicitation::Elicitation;
 use crate::process::{Exit, Scope};
 use crate::report::Reporter;
 use crate::resident::{Job, Shared};
 use crate::stop::StopSignal;
-use crate::{Access, Event, ItemId, Options, Outcome, Position, TurnInput, json, text};
+use crate::{Access, Event, Options, Outcome, PlanLimit, Position, TurnInput, json, text};
 
 const END_LOST: &str = "Claude Code no longer has the end of this conversation, so it went on from an earlier point. \
                         It may not remember the latest turns above.";
@@ -47,8 +48,9 @@ pub struct Session {
     /// The MCP servers that the user has been told did not start.
     pub failed_servers: HashSet<String>,
     guard: Guard,
-    /// The calls whose subagents are at work.
-    subagents: HashSet<String>,
+    pub subagents: Subagents,
+    /// The limits that the program last said are being paid past. It tells of limits only when they change.
+    pub overage: Vec<PlanLimit>,
     /// Taken anew from each turn, since `/clear` changes it.
     id: Option<String>,
 }
@@ -118,7 +120,8 @@ impl Session {
                     shared.started(Scope::AttachedTo(cli.group()));
                     let (shared, position, trail) = (shared.clone(), input.position.clone(), start.trail);
                     let (grants, applied) = (grants.clone(), Applied::at_start(access, model, trail.is_empty()));
-                    let (held, memory, failed_servers, guard, subagents, id) = Default::default();
+                    let (held, memory, failed_servers, guard, overage, id) = Default::default();
+                    let subagents = Subagents::new(shared.clone());
                     return Ok(Self {
                         shared,
                         grants,
@@ -131,6 +134,7 @@ impl Session {
                         failed_servers,
                         guard,
                         subagents,
+                        overage,
                         id,
                     });
                 }
@@ -184,28 +188,6 @@ impl Session {
         let position = self.trail.reach(self.id.as_ref()?, message)?;
         self.position = Some(position.clone());
         Some(Event::Reached { position, anchor: self.trail.anchor() })
-    }
-
-    /// The call, and a line on what its subagent does, if that is what this tells.
-    pub fn progress(&mut self, system: &System) -> Option<(ItemId, String)> {
-        let (call, line) = match system {
-            System::TaskStarted { tool_use_id, task_type } if task_type == "local_agent" => {
-                self.subagents.insert(tool_use_id.clone());
-                (tool_use_id, "Started")
-            }
-            System::TaskProgress { tool_use_id, description, summary } => {
-                (tool_use_id, summary.as_ref().unwrap_or(description).as_str())
-            }
-            System::TaskNotification { tool_use_id, status } if self.subagents.remove(tool_use_id) => {
-                match status.as_str() {
-                    "completed" => (tool_use_id, "Finished"),
-                    "failed" => (tool_use_id, "Failed"),
-                    _ => (tool_use_id, "Stopped"),
-                }
-            }
-            _ => return None,
-        };
-        Some((transcript::item_id(call), text::one_line(line)))
     }
 
     /// Whether ending the program would lose a task, or a turn that it wants.

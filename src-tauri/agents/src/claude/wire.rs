@@ -353,6 +353,12 @@ impl Usage {
         }
     }
 
+    pub fn tokens(&self) -> crate::Usage {
+        let [cached_tokens, output_tokens] =
+            [self.cache_read_input_tokens, self.output_tokens].map(Option::unwrap_or_default);
+        crate::Usage { input_tokens: self.total() - output_tokens, cached_tokens, output_tokens, ..Default::default() }
+    }
+
     pub fn total(&self) -> u64 {
         let parts =
             [self.input_tokens, self.cache_creation_input_tokens, self.cache_read_input_tokens, self.output_tokens];

@@ -30,6 +30,12 @@ pub fn set_limit(db: &Connection, agent: AgentKind, limit: &PlanLimit) -> Sql<()
     db.run(sql, (Word(agent), name, used_percent, resets_at, Word(state), now())).map(drop)
 }
 
+/// Forgets that a limit is used up, unless the agent has said so `since`. Returns whether there was any.
+pub fn lift_limits(db: &Connection, agent: AgentKind, since: i64) -> Sql<bool> {
+    let sql = "DELETE FROM plan_limits WHERE agent = ? AND state IN ('reached', 'overage') AND heard_at < ?";
+    Ok(db.run(sql, (Word(agent), since))? > 0)
+}
+
 /// Those that have not been reset since they were heard of, soonest reset first.
 pub fn limits(db: &Connection) -> Sql<Vec<AgentLimit>> {
     let sql = "SELECT * FROM plan_limits WHERE coalesce(resets_at, heard_at + ?) > ? ORDER BY agent, resets_at, name";

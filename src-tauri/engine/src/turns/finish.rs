@@ -43,6 +43,7 @@ impl Turns {
             Outcome::Failed(why) | Outcome::Limited(why) => (TurnStatus::Failed, Some(why.as_str())),
         };
         progress.failed_on_limit = matches!(outcome, Outcome::Limited(_));
+        progress.is_completed = status == TurnStatus::Completed;
         progress.transcript.close();
         self.remember_subagents(&progress);
         // The reply need not wait for the checkpoint, which takes a while in a large folder.

@@ -19,6 +19,10 @@ pub(super) struct Progress<'a> {
     pub turn: &'a RunningTurn,
     pub reached_agent: bool,
     pub failed_on_limit: bool,
+    pub is_completed: bool,
+    /// Whether a model has answered, which a command of the agent's own can do without.
+    has_usage: bool,
+    began: i64,
     /// What the agent runs with now.
     options: Options,
     /// The limits as the user was last told of them.
@@ -76,6 +80,9 @@ impl<'a> Progress<'a> {
             turn,
             reached_agent: false,
             failed_on_limit: false,
+            is_completed: false,
+            has_usage: false,
+            began: now(),
             options: turn.thread.options.clone(),
             limits: Vec::new(),
             transcript,
@@ -102,8 +109,10 @@ impl<'a> Progress<'a> {
             db::turns::set_outlook(db, id, todos.as_deref(), *context)?;
         }
         usage.iter().try_for_each(|usage| db::usage::set_of_turn(db, id, usage))?;
-        if !limits.is_empty() {
-            limits.iter().try_for_each(|limit| db::usage::set_limit(db, thread.agent, limit))?;
+        limits.iter().try_for_each(|limit| db::usage::set_limit(db, thread.agent, limit))?;
+        // The user may have changed plan, account or model, of which no agent tells.
+        let is_lifted = self.is_completed && self.has_usage && db::usage::lift_limits(db, thread.agent, self.began)?;
+        if is_lifted || !limits.is_empty() {
             db.send(Notification::LimitsChanged {});
         }
         if !switches.is_empty() {
@@ -126,7 +135,7 @@ impl<'a> Progress<'a> {
             Event::Text(id, more) => self.transcript.append(&id, &more),
             Event::Todos(todos) => self.unsaved.todos = Some(todos),
             Event::Context(context) => self.unsaved.context = Some(context),
-            Event::Usage(usage) => self.unsaved.usage = Some(usage),
+            Event::Usage(usage) => (self.unsaved.usage, self.has_usage) = (Some(usage), true),
             Event::Limit(limit) => self.hear_limit(limit),
             Event::Model(to) => {
                 let from = self.options.model.replace(to.clone());

@@ -38,11 +38,16 @@ export function formatTime(milliseconds: number): string {
   return DATE_AND_TIME.format(milliseconds);
 }
 
-/** As short as tells it apart: "07:30" today, "24 Dec, 07:30" this year, and otherwise the date. */
+/** "07:30" today, and otherwise "24 Dec, 07:30". */
+export function formatNearTime(milliseconds: number): string {
+  const then = new Date(milliseconds);
+  return (then.toDateString() === new Date().toDateString() ? TIME : DAY_AND_TIME).format(then);
+}
+
+/** As short as tells it apart: the near time this year, and otherwise the date. */
 export function formatRecentTime(milliseconds: number): string {
-  const [then, now] = [new Date(milliseconds), new Date()];
-  if (then.getFullYear() !== now.getFullYear()) return DATE.format(then);
-  return (then.toDateString() === now.toDateString() ? TIME : DAY_AND_TIME).format(then);
+  const isThisYear = new Date(milliseconds).getFullYear() === new Date().getFullYear();
+  return isThisYear ? formatNearTime(milliseconds) : DATE.format(milliseconds);
 }
 
 export function capitalize(words: string): string {

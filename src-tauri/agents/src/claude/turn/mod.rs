@@ -42,6 +42,8 @@ pub struct Turn {
     followed: Vec<String>,
     meter: Meter,
     usage: Usage,
+    /// What the responses since the last summary counted, which is all there is if the program ends before the next.
+    unsummed: Usage,
     /// The request for why MCP servers did not start.
     asked_about_servers: Option<String>,
     /// Whether the program has changed its mode since it was given its rules.
@@ -68,6 +70,7 @@ impl Turn {
             followed: Vec::new(),
             meter: Meter::default(),
             usage: Usage::default(),
+            unsummed: Usage::default(),
             asked_about_servers: None,
             has_stale_rules: false,
             preserved: Vec::new(),

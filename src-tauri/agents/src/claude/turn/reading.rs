@@ -5,7 +5,7 @@ use crate::claude::failure::{self, Failure};
 use crate::claude::outbox::Purpose;
 use crate::claude::usage;
 use crate::claude::wire::{Line, Message, Stream, Summary, System};
-use crate::{ContextUse, Event, ItemId};
+use crate::{ContextUse, Event, ItemId, LimitState, Usage};
 
 impl Turn {
     pub(super) fn read(&mut self, line: Line) {
@@ -15,9 +15,10 @@ impl Turn {
                 self.read_stream(event, thinking_display.as_deref())
             }
             Line::RateLimitEvent { rate_limit_info } => {
-                usage::limits(&rate_limit_info)
-                    .into_iter()
-                    .for_each(|limit| self.transcript.reporter.send(Event::Limit(limit)));
+                let limits = usage::limits(&rate_limit_info);
+                self.session.overage =
+                    limits.iter().filter(|limit| limit.state == LimitState::Overage).cloned().collect();
+                limits.into_iter().for_each(|limit| self.transcript.reporter.send(Event::Limit(limit)));
             }
             Line::Assistant(message) | Line::User(message)
                 if message.uuid.as_ref().is_some_and(|id| self.preserved.contains(id)) => {}
@@ -69,7 +70,7 @@ impl Turn {
             System::Init(init) => self.read_init(init),
             System::ModelFallback(fallback) => self.follow_model(fallback, false),
             System::ModelRefusalFallback(fallback) => self.follow_model(fallback, true),
-            other => match self.session.progress(&other) {
+            other => match self.session.subagents.progress(&other) {
                 Some((call, line)) if self.transcript.shows(&call) => self.transcript.reporter.progress(call, &line),
                 Some((call, line)) => (self.session.shared.setup.late_progress)(call, line),
                 None => {}
@@ -86,6 +87,8 @@ impl Turn {
             Stream::MessageDelta { usage } => {
                 let context = self.meter.end_response(usage);
                 self.show_context(context);
+                self.unsummed += self.meter.latest();
+                self.show_usage();
             }
         }
     }
@@ -107,9 +110,9 @@ impl Turn {
         self.busy = false;
         self.outbox.finish_with(&summary);
         self.usage += usage::of(&summary);
-        if self.usage.input_tokens > 0 {
-            self.transcript.reporter.send(Event::Usage(self.usage.clone()));
-        }
+        self.unsummed = Usage::default();
+        self.show_usage();
+        self.session.overage.iter().for_each(|limit| self.transcript.reporter.send(Event::Limit(limit.clone())));
         let report = self.report.take();
         self.failure = summary.is_error.then(|| report.unwrap_or_else(|| Failure::of(summary)));
     }
@@ -140,6 +143,14 @@ impl Turn {
             && let Some(reached) = self.session.reach(message)
         {
             self.transcript.reporter.send(reached);
+        }
+    }
+
+    fn show_usage(&self) {
+        let mut usage = self.usage.clone();
+        usage += self.unsummed.clone();
+        if usage.input_tokens > 0 {
+            self.transcript.reporter.send(Event::Usage(usage));
         }
     }
 
