@@ -86,6 +86,19 @@ impl Family {
         Cleanup { family: self.clone(), earlier, also: Some(also) }
     }
 
+    /// Does not wait, and so serves a destructor.
+    pub(super) fn end_later(&self, scopes: Vec<Scope>, grace: Duration) {
+        let (family, start) = (self.clone(), Instant::now());
+        let end = move || match family.end_blocking(&scopes, start + grace, start + END_LIMIT) {
+            Ok(survivors) if survivors.is_empty() => {}
+            left => tracing::warn!(?left, "a process was left running"),
+        };
+        // Not on the async runtime, since this can be called outside it, or because it shuts down.
+        if let Err(error) = std::thread::Builder::new().spawn(end) {
+            tracing::warn!(%error, "a process was left running");
+        }
+    }
+
     async fn end_within(&self, scopes: Vec<Scope>, grace: Duration, limit: Duration) -> Result<(), NotEnded> {
         let (family, start) = (self.clone(), Instant::now());
         // The thread gives up first, since it can name what is left. Reading the process table can itself hang.
@@ -172,17 +185,9 @@ impl Cleanup {
 
 impl Drop for Cleanup {
     fn drop(&mut self) {
-        let (family, scopes, start) = (self.family.clone(), self.take_scopes(), Instant::now());
-        if scopes.is_empty() {
-            return;
-        }
-        let end = move || match family.end_blocking(&scopes, start + GRACE, start + END_LIMIT) {
-            Ok(survivors) if survivors.is_empty() => {}
-            left => tracing::warn!(?left, "a process was left running"),
-        };
-        // Not on the async runtime, since this can be dropped outside it, or because it shuts down.
-        if let Err(error) = std::thread::Builder::new().spawn(end) {
-            tracing::warn!(%error, "a process was left running");
+        let scopes = self.take_scopes();
+        if !scopes.is_empty() {
+            self.family.end_later(scopes, GRACE);
         }
     }
 }

@@ -59,6 +59,7 @@ pub enum Scope {
 
 /// A new group on its way to a caller that may have stopped waiting.
 struct Unclaimed {
+    family: Family,
     group: Arc<Group>,
     is_claimed: bool,
 }
@@ -66,7 +67,8 @@ struct Unclaimed {
 impl Drop for Unclaimed {
     fn drop(&mut self) {
         if !self.is_claimed {
-            self.group.kill();
+            // Not the group alone, since the program may have detached a child by now.
+            self.family.end_later(vec![Scope::Offspring(self.group.clone())], Duration::ZERO);
         }
     }
 }
@@ -86,7 +88,7 @@ impl Family {
         let family = self.clone();
         let (child, mut unclaimed) = blocking(move || {
             let (child, group) = family.spawn_blocking(command)?;
-            Ok((child, Unclaimed { group, is_claimed: false }))
+            Ok((child, Unclaimed { family, group, is_claimed: false }))
         })
         .await?;
         unclaimed.is_claimed = true;
@@ -265,5 +267,28 @@ pub async fn start_failure(program: &str, folder: &Path, error: &io::Error) -> S
         Err(error) => {
             format!("could not enter the folder {}: {error}; put that right, then send again", folder.display())
         }
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::process::Stdio;
+
+    use tokio::io::AsyncReadExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_program_that_nobody_claims_ends_with_the_child_that_it_detached() {
+        let family = Family::new("unclaimed");
+        let mut command = Command::new("sh");
+        command.args(["-c", "setsid sh -c 'printf x; exec sleep 120' & wait"]).stdout(Stdio::piped());
+        let (mut child, group) = family.spawn_blocking(command).unwrap();
+        let mut output = child.stdout.take().unwrap();
+        output.read_u8().await.unwrap();
+        drop(Unclaimed { family, group, is_claimed: false });
+        // The output ends once no process holds it open.
+        let end = tokio::time::timeout(Duration::from_secs(60), output.read(&mut [0])).await;
+        assert_eq!(end.expect("a process was left running").unwrap(), 0);
     }
 }
