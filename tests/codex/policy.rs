@@ -36,7 +36,8 @@ fn a_profile_holds_in_every_mode_but_full_as_in_a_terminal(mut rig: Rig) {
     );
     configure(&rig, |config| format!("default_permissions = 'mine'\n{profiles}\n{config}"));
     let is_hidden = |rig: &Rig| rig.model.heard().contains("open-42") && !rig.model.heard().contains("key-42");
-    rig.converse_in_a_terminal(&["terminal\nRUN cat secret open"]);
+    // Of a command that fails on a denial, an older Codex may drop the rest of the output. Hence `true`.
+    rig.converse_in_a_terminal(&["terminal\nRUN cat secret open; true"]);
     assert!(is_hidden(&rig));
 
     let thread = rig.agent_thread("plan");
@@ -45,7 +46,7 @@ fn a_profile_holds_in_every_mode_but_full_as_in_a_terminal(mut rig: Rig) {
         assert!(is_hidden(&rig), "{access}");
     }
     assert_eq!(rig.sh("ls ../extra; test ! -e plan"), "ask\nedit\nreviewed");
-    rig.turn(&thread, "/review look\nRUN cat secret open");
+    rig.turn(&thread, "/review look\nRUN cat secret open; true");
     assert!(is_hidden(&rig));
 
     configure(&rig, |config| config.replace("secret = 'deny'", "later = 'deny'"));
