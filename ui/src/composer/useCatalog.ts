@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useRef, useState } from "react";
 import type { Catalog, Thread, ThreadSummary } from "../api/generated";
 import { type Reading, useCall } from "../api/useCall";
 import { useEnvironment } from "../parts/agents/environment";
@@ -10,6 +10,10 @@ export function useCatalog({ agent, folder }: ThreadSummary, thread?: Thread): R
   const catalog = useCall("agent/catalog", AGENTS[agent].runsScripts ? null : { agent, folder, refresh });
   const { reload } = catalog;
   useEffect(() => useEnvironment.subscribe((now, before) => now.round !== before.round && reload()), [reload]);
+  const askAgain = useCallback(() => {
+    setRefresh(true);
+    reload();
+  }, [reload]);
 
   // If another model answers than the one listed as the default, the user's settings have changed.
   const answered = thread && (thread.usage?.models.at(-1) ?? null);
@@ -17,19 +21,9 @@ export function useCatalog({ agent, folder }: ThreadSummary, thread?: Thread): R
     !thread?.model && catalog.latest?.models.some(({ id, isDefault }) => id === answered && !isDefault);
   const seen = useRef(answered);
   useEffect(() => {
-    if (isOutdated && seen.current !== undefined && seen.current !== answered) {
-      setRefresh(true);
-      reload();
-    }
+    if (isOutdated && seen.current !== undefined && seen.current !== answered) askAgain();
     seen.current = answered;
-  }, [answered, isOutdated, reload]);
+  }, [answered, isOutdated, askAgain]);
 
-  return {
-    ...catalog,
-    result: catalog.latest,
-    reload() {
-      setRefresh(true);
-      reload();
-    },
-  };
+  return { ...catalog, result: catalog.latest, reload: askAgain };
 }
