@@ -1,3 +1,6 @@
+import { followComputers } from "./api/calls";
+import { onConnected } from "./api/computers";
+import { followOutbox } from "./parts/drafts/outbox";
 import "./parts/styles/theme.css";
 import "./parts/styles/base.css";
 import { StrictMode } from "react";
@@ -21,8 +24,11 @@ followThreads();
 followAttention();
 listenToFolders(openFolder);
 followCheckpoints();
-readEnvironment();
-refreshAgents();
+followOutbox();
+onConnected(readEnvironment);
+onConnected(refreshAgents);
+// After all that waits for a connection, since the first is announced at once.
+followComputers();
 restoreZoom();
 forgetDraftsOfDeletedThreads();
 registerActions(ACTIONS);

@@ -2,28 +2,54 @@
 
 import { Channel, invoke } from "@tauri-apps/api/core";
 import { type DragDropEvent, getCurrentWebview } from "@tauri-apps/api/webview";
-import type { Calls, Notification } from "./generated";
+import type { Notification } from "./generated";
+import type { Computer } from "./generated-link";
 
-export type Method = keyof Calls;
-export type Params<M extends Method> = Calls[M]["params"];
-export type Result<M extends Method> = Calls[M]["result"];
 export type FileDrag = DragDropEvent;
+export type ComputerId = Computer["id"];
+export type LinkEvent =
+  | { type: "computers"; computers: Computer[] }
+  | { type: "notification"; computer: ComputerId; notification: Notification };
 
-const listeners = new Set<(notification: Notification) => void>();
-let subscribed: Promise<unknown> | undefined;
-
-/** Rejects with an `ApiError`. */
-export async function call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
-  // Listen before the first read, or a change between the two would never be heard of.
-  subscribed ??= invoke("subscribe", { channel: new Channel(announce) });
-  await subscribed;
-  return invoke("call", { method, params });
+/** Only `call` uses this. */
+export function send(computer: ComputerId, method: string, params: object): Promise<unknown> {
+  return invoke("call", { computer, method, params });
 }
 
-/** Returns the function that stops listening. */
-export function listen(listener: (notification: Notification) => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
+/** There is one listener, for as long as the page lives. It hears the list of computers at once. */
+export function subscribe(listener: (event: LinkEvent) => void): Promise<void> {
+  return invoke("subscribe", { channel: new Channel(listener) });
+}
+
+/** Resolves before it has connected. It is saved only once it has. */
+export function addComputer(name: string): Promise<ComputerId> {
+  return invoke("add_computer", { name });
+}
+
+export function removeComputer(computer: ComputerId): Promise<void> {
+  return invoke("remove_computer", { computer });
+}
+
+export function connectComputer(computer: ComputerId): Promise<void> {
+  return invoke("connect_computer", { computer });
+}
+
+export function installHost(computer: ComputerId): Promise<void> {
+  return invoke("install_host", { computer });
+}
+
+/** Refused while anything works there. */
+export function updateHost(computer: ComputerId): Promise<void> {
+  return invoke("update_host", { computer });
+}
+
+/** Null cancels the connection. */
+export function answerSsh(computer: ComputerId, question: number, answer: string | null): Promise<void> {
+  return invoke("answer_ssh", { computer, question, answer });
+}
+
+export function sshAliases(): Promise<string[]> {
+  return invoke("ssh_aliases");
 }
 
 /** Opens the system's folder picker. Null if the user cancels. */
@@ -50,12 +76,12 @@ export function openLink(url: string): Promise<void> {
   return invoke("open_link", { url });
 }
 
-export function openInEditor(folder: string, path: string): Promise<void> {
-  return invoke("open_in_editor", { folder, path });
+export function openInEditor(computer: ComputerId, folder: string, path: string): Promise<void> {
+  return invoke("open_in_editor", { computer, folder, path });
 }
 
-export function openTerminal(folder: string): Promise<void> {
-  return invoke("open_terminal", { folder });
+export function openTerminal(computer: ComputerId, folder: string): Promise<void> {
+  return invoke("open_terminal", { computer, folder });
 }
 
 export function openLogs(): Promise<void> {
@@ -78,8 +104,4 @@ export function setZoom(factor: number): Promise<void> {
 /** Asks first if threads work, as closing the window does. */
 export function quit(): Promise<void> {
   return invoke("quit");
-}
-
-function announce(notification: Notification) {
-  for (const listener of listeners) listener(notification);
 }

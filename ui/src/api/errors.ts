@@ -6,3 +6,21 @@ export function toApiError(thrown: unknown): ApiError {
   const message = thrown instanceof Error ? thrown.message : String(thrown);
   return { code: -32603, message, data: { code: "internal", threads: [], paths: [] } };
 }
+
+/** The call was sent and the link dropped, so whether it happened is not known. */
+export function isLinkLost(error: ApiError): boolean {
+  return error.data.code === "linkLost";
+}
+
+export function isLinkError(error: ApiError): boolean {
+  return error.data.code === "unreachable" || isLinkLost(error);
+}
+
+/** For what is read again once the link is back. Until then the link's own notice says what is wrong. */
+export function unlessLinkError(error: ApiError | undefined): ApiError | undefined {
+  return error && isLinkError(error) ? undefined : error;
+}
+
+export function unreachable(message: string): ApiError {
+  return { code: -32000, message, data: { code: "unreachable", threads: [], paths: [] } };
+}

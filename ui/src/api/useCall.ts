@@ -1,7 +1,8 @@
 import { useCallback, useEffect, useState } from "react";
-import { call, type Method, type Params, type Result } from "./backend";
-import { toApiError } from "./errors";
+import { addressee, call, type Method, type Params, type Result } from "./calls";
+import { isLinkError, toApiError } from "./errors";
 import type { ApiError } from "./generated";
+import { useReconnect } from "./useNotification";
 
 export interface Reading<T> {
   /** The answer for the present parameters. It stays during a reload, as does `error`. */
@@ -22,19 +23,28 @@ interface Answer<T> {
 
 /**
  * Makes a call that only reads, and again whenever its parameters change. A superseded answer is dropped.
- * Null parameters ask nothing.
+ * Null parameters ask nothing. An answer stays while the link is down, and is read again once it is back.
  */
 export function useCall<M extends Method>(method: M, params: Params<M> | null): Reading<Result<M>> {
   const question = params && JSON.stringify(params);
   const [round, setRound] = useState(0);
   const [answer, setAnswer] = useState<Answer<Result<M>>>();
 
+  const reload = useCallback(() => setRound((count) => count + 1), []);
+  useReconnect(params ? addressee(params) : undefined, reload);
+
   useEffect(() => {
     if (!question) return setAnswer(undefined);
     let wanted = true;
     call(method, JSON.parse(question)).then(
       (latest) => wanted && setAnswer({ question, round, latest }),
-      (thrown) => wanted && setAnswer((old) => ({ question, round, latest: old?.latest, error: toApiError(thrown) })),
+      (thrown) =>
+        wanted &&
+        setAnswer((old) => {
+          const error = toApiError(thrown);
+          if (isLinkError(error) && old?.question === question) return { ...old, round };
+          return { question, round, latest: old?.latest, error };
+        }),
     );
     return () => {
       wanted = false;
@@ -47,6 +57,6 @@ export function useCall<M extends Method>(method: M, params: Params<M> | null): 
     error: current?.error,
     latest: answer?.latest,
     loading: question !== null && current?.round !== round,
-    reload: useCallback(() => setRound((count) => count + 1), []),
+    reload,
   };
 }

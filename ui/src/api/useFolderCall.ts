@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { Method, Params, Result } from "./backend";
+import { addressee, type Method, type Params, type Result } from "./calls";
 import { type Reading, useCall } from "./useCall";
 import { useNotification } from "./useNotification";
 
@@ -13,7 +13,9 @@ export function useFolderCall<M extends Method>(
   const { loading, reload } = reading;
   const [stale, setStale] = useState(false);
 
-  useNotification(({ method, params }) => {
+  const computer = params && addressee(params);
+  useNotification(({ method, params }, from) => {
+    if (from !== computer) return;
     if (method === "thread/changed" || (method === "folder/changed" && params.folder === folder)) setStale(true);
   });
   // The watcher does not see all that happens while the user is in another program, such as a commit.

@@ -1,3 +1,5 @@
+import { LOCAL } from "../api/computers";
+import { LinkNotice } from "../computers/LinkNotice";
 import { Boundary } from "../parts/components/Boundary";
 import { Callout } from "../parts/components/Callout";
 import { Dialogs } from "../parts/overlays/dialogs";
@@ -12,14 +14,19 @@ import { ThreadView } from "./ThreadView";
 const CANNOT_SHOW = "Respool could not draw this thread. Nothing is lost: open another thread, then this one again.";
 
 export function App() {
-  const error = useThreads((state) => state.error);
+  const errors = useThreads((state) => state.errors);
   const empty = useThreads(({ threads }) => threads?.length === 0);
   const selected = useSelectedThread();
   return (
     <div className={styles.app}>
       <Sidebar />
       <main className={styles.main}>
-        {error && <Refusal error={error} onRetry={refreshThreads} />}
+        <div className={styles.notices}>
+          {errors.map(({ computer, error }) => (
+            <Refusal key={computer} error={error} onRetry={() => refreshThreads(computer)} />
+          ))}
+          {!selected && <LinkNotice computer={LOCAL} />}
+        </div>
         <Boundary key={selected?.id} fallback={<Callout tone="error">{CANNOT_SHOW}</Callout>}>
           {selected && <ThreadView summary={selected} />}
           {empty && <Welcome />}

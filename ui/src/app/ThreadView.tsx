@@ -1,15 +1,20 @@
 import { FileDiff, GitMerge, PanelRight } from "lucide-react";
 import { useRef, useState } from "react";
+import { LOCAL, nameOf, useIsConnected } from "../api/computers";
 import type { ThreadSummary } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { ChangesPane } from "../changes/ChangesPane";
 import { toggleChanges, useChangesPane } from "../changes/store";
 import { CheckpointNotice } from "../checkpoints/CheckpointNotice";
 import { Composer } from "../composer/Composer";
+import { LinkNotice } from "../computers/LinkNotice";
 import { FolderNotice } from "../folder/FolderNotice";
 import { useFolderWatch } from "../folder/useFolderWatch";
 import { AgentPlan } from "../outlook/AgentPlan";
 import { Button } from "../parts/components/Button";
+import { Needs } from "../parts/computers/Needs";
 import { Refusal } from "../parts/refusals/Refusal";
+import { placeOfThread, withComputer } from "../parts/threads/place";
 import { useSelection } from "../parts/threads/store";
 import { useThread } from "../parts/threads/useThread";
 import { Queue } from "../queue/Queue";
@@ -27,6 +32,9 @@ import styles from "./ThreadView.module.css";
 export function ThreadView({ summary }: { summary: ThreadSummary }) {
   const { thread, error, refresh, paging } = useThread(summary.id);
   useFolderWatch(thread, refresh);
+  const computer = computerOf(summary.id);
+  const connected = useIsConnected(computer);
+  const folder = withComputer(summary.folder, computer);
   const slate = useSlate(summary.id);
   const changes = useChangesPane();
   const { visit } = useSelection();
@@ -46,7 +54,8 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
           <h1 className="one-line" dir="auto">
             {summary.title}
           </h1>
-          <p className="one-line" title={summary.folder}>
+          <p className="one-line" title={folder}>
+            {computer !== LOCAL && <b>{nameOf(computer)}: </b>}
             {summary.folder}
           </p>
         </div>
@@ -55,10 +64,21 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
             Bring changes in
           </Button>
         )}
-        <TimeMachineButton thread={summary} />
-        <Button look="quiet" small icon={FileDiff} title="Changes" aria-pressed={changes.open} onClick={toggleChanges}>
-          Changes
-        </Button>
+        <Needs computer={computer} call="history/read">
+          <TimeMachineButton thread={summary} />
+        </Needs>
+        <Needs computer={computer} call="changes/read">
+          <Button
+            look="quiet"
+            small
+            icon={FileDiff}
+            title="Changes"
+            aria-pressed={changes.open}
+            onClick={toggleChanges}
+          >
+            Changes
+          </Button>
+        </Needs>
         {slate.exists && (
           <Button look="quiet" small icon={PanelRight} aria-pressed={slate.open} onClick={slate.toggle}>
             Slate
@@ -70,14 +90,20 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
           <div ref={split} className={styles.split} data-changes={changes.open}>
             <div className={styles.conversation}>
               {thread && <Transcript thread={thread} jumps={visit + sent} paging={paging} />}
+              {!thread && !connected && (
+                <p className={styles.unread}>
+                  The conversation shows once {nameOf(computer)} is connected. Your draft is kept here.
+                </p>
+              )}
               <div className={styles.dock}>
+                <LinkNotice computer={computer} />
                 {error && <Refusal error={error} onRetry={refresh} />}
                 {thread?.folderProblem ? (
                   <FolderNotice thread={thread} refresh={refresh} />
                 ) : (
-                  <CheckpointNotice folder={summary.folder} latestTurn={thread?.turns.at(-1)} />
+                  <CheckpointNotice place={placeOfThread(summary)} latestTurn={thread?.turns.at(-1)} />
                 )}
-                <EnvironmentNotice />
+                <EnvironmentNotice computer={computer} />
                 {thread && <SampleHint thread={thread} />}
                 {thread && <AgentPlan todos={thread.outlook.todos} />}
                 <SubThreads thread={summary} />

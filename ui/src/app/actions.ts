@@ -3,6 +3,7 @@ import { CHANGES_ACTIONS } from "../changes/actions";
 import { COMPOSER_ACTIONS } from "../composer/actions";
 import { showHelp } from "../help/HelpDialog";
 import { showKeys } from "../keys/KeysDialog";
+import { startOnNewComputer } from "../new-thread/NewThreadDialog";
 import { showPalette } from "../palette/Palette";
 import { type Action, always } from "../parts/actions/registry";
 import { REWIND_ACTIONS } from "../rewind/actions";
@@ -25,6 +26,20 @@ export const ACTIONS: Action[] = [
   ...ZOOM_ACTIONS,
   { id: "window.keys", title: "Keys", group: "Window", key: "Mod+/", offer: always(showKeys) },
   { id: "window.settings", title: "Settings", group: "Window", key: "Mod+,", offer: always(() => showSettings()) },
+  {
+    id: "computer.add",
+    title: "Add a computer",
+    group: "Window",
+    key: "Alt+Shift+A",
+    offer: always(startOnNewComputer),
+  },
+  {
+    id: "computer.list",
+    title: "Computers",
+    group: "Window",
+    key: "Alt+Shift+C",
+    offer: always(() => showSettings("computers")),
+  },
   { id: "window.help", title: "Help", group: "Window", key: "F1", offer: always(showHelp) },
   { id: "window.quit", title: "Quit", group: "Window", key: "Mod+Q", offer: always(() => quit()) },
 ];

@@ -1,7 +1,8 @@
 import { GitBranch, X } from "lucide-react";
 import { useMemo, useState } from "react";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { ThreadSummary } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { useFolderCall } from "../api/useFolderCall";
 import { IconButton } from "../parts/components/Button";
 import { Waiting } from "../parts/components/Spinner";
@@ -63,6 +64,7 @@ export function ChangesPane({ thread: { id: threadId, folder }, away }: Props) {
         <DiffView
           files={result.files}
           load={load}
+          computer={computerOf(threadId)}
           folder={folder}
           ticks={{ has: (path) => ticked.has(path), set: tick }}
           onComment={(path, lines) => setExcerpt({ path, lines })}

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { ThreadId } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { Button } from "../parts/components/Button";

@@ -2,7 +2,7 @@ import { createEvent, fireEvent, render, screen, waitFor } from "@testing-librar
 import user from "@testing-library/user-event";
 import { describe, expect, test } from "vitest";
 import type { AgentInfo, Catalog, Thread } from "../api/generated";
-import { useAgents } from "../parts/agents/store";
+import { agentsOf } from "../parts/agents/store";
 import { engine } from "../testing/engine";
 import { anAgent, aThread } from "../testing/fixtures";
 import { Composer } from "./Composer";
@@ -25,7 +25,7 @@ let opened = 0;
 
 function open(changes: Partial<Thread> = {}, agent: Partial<AgentInfo> = {}) {
   const thread = aThread({ id: `thread-${++opened}`, ...changes });
-  useAgents.setState({ agents: [anAgent(agent)] });
+  agentsOf("local").setState({ agents: [anAgent(agent)] });
   render(<Composer summary={thread} thread={thread} onSend={() => {}} />);
   return { field: screen.getByLabelText<HTMLTextAreaElement>("Prompt"), threadId: thread.id };
 }
@@ -37,7 +37,12 @@ const paste = (field: HTMLElement) =>
 test("Enter sends without waiting for the catalog, and Shift+Enter is a new line", async () => {
   const { field, threadId } = open();
   await user.type(field, " {Enter}{Backspace}one{Shift>}{Enter}{/Shift}two{Enter}");
-  expect((await engine.take("turn/start")).params).toEqual({ threadId, text: "one\ntwo", attended: true });
+  expect((await engine.take("turn/start")).params).toEqual({
+    threadId,
+    text: "one\ntwo",
+    attended: true,
+    promptId: expect.any(String),
+  });
   expect(field.value).toBe("");
 });
 
@@ -62,6 +67,12 @@ test("a refused prompt comes back with its image, in front of what was typed sin
   expect(screen.getByRole("alert").textContent).toBe("the folder is gone");
   await user.click(screen.getByRole("button", { name: "Remove shot.png" }));
   expect(screen.queryByRole("img")).toBeNull();
+});
+
+test("a dropped file's path is not put into a prompt for another computer", async () => {
+  const { field } = open({ id: "ssh%3Abox/thread" });
+  await engine.drop(["/a/notes.txt"]);
+  expect([field.value, screen.getByRole("alert").textContent]).toEqual(["", expect.stringContaining("Copy it there")]);
 });
 
 test("a dropped image is attached, and any other file is named", async () => {
@@ -159,7 +170,12 @@ test.each(["/bin/ls @a", "/rewinder", "/undo.sh", " /clear"])("in a Shell thread
   await user.type(field, text);
   expect(screen.queryByRole("listbox")).toBeNull();
   await user.keyboard("{Enter}");
-  expect((await engine.take("turn/start")).params).toEqual({ threadId, text, attended: true });
+  expect((await engine.take("turn/start")).params).toEqual({
+    threadId,
+    text,
+    attended: true,
+    promptId: expect.any(String),
+  });
 });
 
 test.each(["/rewind two", "/rewind -1", "/rewind 1 2", "/branch x", "/undo all", "/clear it"])(

@@ -1,8 +1,10 @@
 import { ArrowUp, CircleStop } from "lucide-react";
 import { useState } from "react";
-import { call } from "../api/backend";
-import { toApiError } from "../api/errors";
-import type { ApiError, Thread, ThreadSummary, TurnId } from "../api/generated";
+import { useIsConnected } from "../api/computers";
+import { isLinkLost, toApiError, unlessLinkError } from "../api/errors";
+import type { ApiError, Thread, ThreadSummary } from "../api/generated";
+import { computerOf } from "../api/threadIds";
+import { useReconnect } from "../api/useNotification";
 import { ContextMeter } from "../outlook/ContextMeter";
 import { useHandler } from "../parts/actions/registry";
 import { AGENTS } from "../parts/agents/kinds";
@@ -10,9 +12,9 @@ import { useAgent } from "../parts/agents/store";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
 import { WithCode } from "../parts/components/WithCode";
+import { sendDraft } from "../parts/drafts/outbox";
 import { removeImages, returnToDraft, setDraft, useDraft, useHasClearedDraft } from "../parts/drafts/store";
 import { Attachments } from "../parts/images/Attachments";
-import { toNewImage } from "../parts/images/attachment";
 import { focusComposer } from "../parts/lib/focus";
 import { COMMAND_KEY } from "../parts/lib/keys";
 import { Refusal } from "../parts/refusals/Refusal";
@@ -23,6 +25,7 @@ import { UsageLine } from "../usage/UsageLine";
 import { AttachButton } from "./AttachButton";
 import styles from "./Composer.module.css";
 import { findCommand, ownCommands } from "./commands";
+import { Outbox } from "./Outbox";
 import { type OptionName, optionsOf } from "./options";
 import { Picker } from "./Picker";
 import { PromptField } from "./PromptField";
@@ -37,14 +40,17 @@ interface Props {
 }
 
 export function Composer({ summary, thread, onSend }: Props) {
-  const { id: threadId, agent, working } = thread ?? summary;
+  const { id: threadId, agent } = summary;
+  const computer = computerOf(threadId);
+  const working = useIsConnected(computer) && (thread ?? summary).working;
   const { name, runsScripts } = AGENTS[agent];
-  const info = useAgent(agent);
+  const info = useAgent(summary);
   const catalog = useCatalog(summary, thread);
   const { text, images } = useDraft(threadId);
   const [error, setError] = useState<ApiError>();
   const [openPicker, setOpenPicker] = useState<OptionName>();
   const report = (thrown: unknown) => setError(toApiError(thrown));
+  useReconnect(computer, () => setError((shown) => (shown && isLinkLost(shown) ? shown : unlessLinkError(shown))));
   const attaching = useAttaching(threadId, Boolean(info?.takesImages), report);
 
   const options = thread && !runsScripts ? optionsOf(thread, info, catalog.result) : [];
@@ -61,24 +67,24 @@ export function Composer({ summary, thread, onSend }: Props) {
     if (!prompt.trim() && images.length === 0) return;
     const command = findCommand(prompt, commands);
     if (unsettled && !command) return setOpenPicker(unsettled.name);
-    const sent = command ? [] : images;
-    // Cleared at once, so that the next prompt can be typed while this one is on its way.
-    setDraft(threadId, "");
-    removeImages(threadId, sent);
     setError(undefined);
     focusComposer();
-    let turnId: TurnId;
-    try {
-      if (command) return void (await command());
-      onSend();
-      const attached = sent.length > 0 ? sent.map(toNewImage) : undefined;
-      ({ turnId } = await call("turn/start", { threadId, text: prompt, images: attached, attended: true }));
-    } catch (thrown) {
-      returnToDraft(threadId, prompt, sent);
-      return report(thrown);
-    }
+    if (command) return runCommand(prompt, command);
+    onSend();
+    const turnId = await sendDraft(threadId, prompt, images).catch(report);
     // If this is refused the prompt is still queued, so it does not return to the draft.
-    if (steered && canSteer && thread) await steer(thread, turnId).catch(report);
+    if (turnId && steered && canSteer && thread) await steer(thread, turnId).catch(report);
+  }
+
+  async function runCommand(typed: string, command: () => unknown) {
+    setDraft(threadId, "");
+    try {
+      await command();
+    } catch (thrown) {
+      // One that may have happened is not left where Enter would repeat it.
+      if (!isLinkLost(toApiError(thrown))) returnToDraft(threadId, typed);
+      report(thrown);
+    }
   }
 
   const stop = () => stopThread(threadId);
@@ -86,6 +92,7 @@ export function Composer({ summary, thread, onSend }: Props) {
   return (
     <>
       <WaitingRewind thread={summary} />
+      <Outbox threadId={threadId} />
       {unsettled?.problem && (
         <Callout
           tone="warning"

@@ -2,6 +2,7 @@ import type { SlashCommand, ThreadSummary } from "../api/generated";
 import { branchCommand } from "../fork/ForkDialog";
 import { showKeys } from "../keys/KeysDialog";
 import { startNewThread } from "../new-thread/NewThreadDialog";
+import { placeOfThread } from "../parts/threads/place";
 import { showSettings } from "../settings/SettingsDialog";
 import { clearConversation } from "../summary/clear";
 import { nameCheckpoint, showNameCheckpoint } from "../time-machine/named";
@@ -41,7 +42,7 @@ export function ownCommands({ thread, options, openPicker }: Context): OwnComman
         argument ? chooseByName(option, argument) : openPicker(option.name),
       ),
     ),
-    { name: "new", description: "Start a new thread in this folder", run: () => startNewThread(thread.folder) },
+    { name: "new", description: "Start a new thread in this folder", run: () => startNewThread(placeOfThread(thread)) },
     { name: "keys", description: "See and change the keys", run: showKeys },
     { name: "settings", description: "Open Settings", run: () => showSettings() },
   ];

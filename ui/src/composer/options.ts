@@ -1,6 +1,6 @@
 // What a thread's pickers offer.
 
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { Access, AgentInfo, Catalog, Thread, ThreadConfigureParams } from "../api/generated";
 import { ACCESS, whyUnavailable } from "../parts/agents/kinds";
 import { capitalize } from "../parts/lib/format";

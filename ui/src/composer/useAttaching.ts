@@ -1,14 +1,20 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import { type FileDrag, listenToDrags, readDroppedFile } from "../api/backend";
+import { LOCAL, nameOf } from "../api/computers";
 import type { ThreadId } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { addImages, appendToDraft } from "../parts/drafts/store";
 import { mediaTypeOf, readAttachment } from "../parts/images/attachment";
 import { pastedImages } from "../parts/images/clipboard";
 import { focusComposer } from "../parts/lib/focus";
 import { folderName } from "../parts/lib/format";
 
-/** The ways for files to get into a draft. A dropped file that cannot go as an image goes as its path. */
+/**
+ * The ways for files to get into a draft. A dropped file that cannot go as an image goes as its path, if the thread is
+ * on this computer.
+ */
 export function useAttaching(threadId: ThreadId, takesImages: boolean, onError: (thrown: unknown) => void) {
+  const computer = computerOf(threadId);
   const [dragging, setDragging] = useState(false);
 
   async function attach(files: File[] | Promise<File[]>) {
@@ -24,7 +30,11 @@ export function useAttaching(threadId: ThreadId, takesImages: boolean, onError: 
     for (const path of paths) {
       const type = takesImages && mediaTypeOf(path);
       if (type) await attach(readDroppedFile(path).then((bytes) => [new File([bytes], folderName(path), { type })]));
-      else appendToDraft(threadId, quote(path));
+      else if (computer === LOCAL) appendToDraft(threadId, quote(path));
+      else
+        onError(
+          `${path} is on this computer, and the thread runs on ${nameOf(computer)}. Copy it there, and type the path that it has there.`,
+        );
     }
     focusComposer();
   }

@@ -1,15 +1,20 @@
 import { useCallback, useEffect, useRef, useState } from "react";
 import type { Catalog, Thread, ThreadSummary } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { type Reading, useCall } from "../api/useCall";
-import { useEnvironment } from "../parts/agents/environment";
+import { environmentOf } from "../parts/agents/environment";
 import { AGENTS } from "../parts/agents/kinds";
 
 /** The agent's models and commands. A reload asks the agent itself, and keeps the old answer meanwhile. */
-export function useCatalog({ agent, folder }: ThreadSummary, thread?: Thread): Reading<Catalog> {
+export function useCatalog({ id, agent, folder }: ThreadSummary, thread?: Thread): Reading<Catalog> {
+  const computer = computerOf(id);
   const [refresh, setRefresh] = useState<true>();
-  const catalog = useCall("agent/catalog", AGENTS[agent].runsScripts ? null : { agent, folder, refresh });
+  const catalog = useCall("agent/catalog", AGENTS[agent].runsScripts ? null : { computer, agent, folder, refresh });
   const { reload } = catalog;
-  useEffect(() => useEnvironment.subscribe((now, before) => now.round !== before.round && reload()), [reload]);
+  useEffect(
+    () => environmentOf(computer).subscribe((now, before) => now.round !== before.round && reload()),
+    [computer, reload],
+  );
   const askAgain = useCallback(() => {
     setRefresh(true);
     reload();

@@ -1,7 +1,7 @@
 import { act, render, renderHook, screen } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { afterEach, expect, test, vi } from "vitest";
-import { useFirstCheckpoints } from "../parts/checkpoints/store";
+import { firstCheckpointsOf } from "../parts/checkpoints/store";
 import { Dialogs } from "../parts/overlays/dialogs";
 import { engine, pickFolder } from "../testing/engine";
 import { aThread } from "../testing/fixtures";
@@ -61,14 +61,14 @@ test("the folder is looked for only while it is away, and on focus", () => {
   vi.useFakeTimers();
   const refresh = vi.fn();
   const { rerender } = renderHook((thread) => useFolderWatch(thread, refresh), { initialProps: away() });
-  useFirstCheckpoints.setState({ "/project": { type: "failed", problem: "it is away" } });
+  firstCheckpointsOf("local").setState({ "/project": { type: "failed", problem: "it is away" } });
   vi.advanceTimersByTime(7000);
   expect(refresh).toHaveBeenCalledTimes(2);
 
   rerender(aThread());
   vi.advanceTimersByTime(60_000);
   expect(refresh).toHaveBeenCalledTimes(2);
-  expect(useFirstCheckpoints.getState()["/project"]).toBeUndefined();
+  expect(firstCheckpointsOf("local").getState()["/project"]).toBeUndefined();
   expect(engine.untaken()).toEqual(["thread/open"]);
   act(() => void window.dispatchEvent(new Event("focus")));
   expect(refresh).toHaveBeenCalledTimes(3);

@@ -1,10 +1,12 @@
 import { FolderSearch } from "lucide-react";
-import { call, pickFolder } from "../api/backend";
+import { call } from "../api/calls";
 import { toApiError } from "../api/errors";
 import type { Thread } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
+import { chooseFolder } from "../parts/computers/FolderPicker";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { showToast } from "../parts/overlays/toast";
@@ -38,7 +40,7 @@ export function FolderNotice({ thread, refresh }: Props) {
   }
 
   async function pick() {
-    const place = await pickFolder();
+    const place = await chooseFolder(computerOf(thread.id));
     if (place) await locate(place);
   }
 

@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "react";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { Thread } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { useNotification } from "../api/useNotification";
 import { forgetFailure } from "../parts/checkpoints/store";
 
@@ -9,9 +10,11 @@ const LOOK_EVERY_MS = 3000;
 /** Reads the thread again when its folder may have gone or come back, since no notification says so. */
 export function useFolderWatch(thread: Thread | undefined, refresh: () => void) {
   const { id: threadId, folder } = thread ?? {};
+  const computer = threadId && computerOf(threadId);
   const unusable = Boolean(thread?.folderProblem);
 
-  useNotification(({ method, params }) => {
+  useNotification(({ method, params }, from) => {
+    if (from !== computer) return;
     // A turn changes files all the time, and its end has the thread read anyway.
     if (method === "folder/changed" && params.folder === folder && !thread?.working) refresh();
   });
@@ -26,9 +29,9 @@ export function useFolderWatch(thread: Thread | undefined, refresh: () => void) 
     return () => {
       clearInterval(timer);
       // A first checkpoint that failed meanwhile had the same cause, and must not outlast it.
-      forgetFailure(folder);
+      if (computer) forgetFailure(computer, folder);
     };
-  }, [unusable, folder, refresh]);
+  }, [unusable, computer, folder, refresh]);
 
   const wasUnusable = useRef(false);
   useEffect(() => {

@@ -1,9 +1,10 @@
-import { useEffect, useState } from "react";
-import { call } from "../api/backend";
+import { useState } from "react";
+import { call } from "../api/calls";
 import type { AgentKind, HistoryTurn, ThreadSummary } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
 import { AGENTS } from "../parts/agents/kinds";
-import { refreshAgents, useAgents } from "../parts/agents/store";
+import { useAgents } from "../parts/agents/store";
 import { Radios } from "../parts/components/Fields";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
@@ -26,11 +27,9 @@ export function showFork(thread: ThreadSummary, turn: HistoryTurn) {
 function ForkDialog({ thread, turn, onClose }: DialogProps & { thread: ThreadSummary; turn: HistoryTurn }) {
   const [place, setPlace] = useState<"folder" | "worktree">("folder");
   const [agent, setAgent] = useState(thread.agent);
-  const { agents = [] } = useAgents();
+  const { agents = [] } = useAgents(computerOf(thread.id));
   const { run, busy, error } = useAction();
-  useEffect(() => {
-    refreshAgents();
-  }, []);
+
   const usable = new Set([thread.agent, ...agents.flatMap((info) => (info.problem ? [] : [info.agent]))]);
 
   async function fork() {

@@ -1,9 +1,11 @@
-import { useEffect, useState } from "react";
-import { call } from "../api/backend";
+import { useState } from "react";
+import { call } from "../api/calls";
+import { nameOf } from "../api/computers";
 import type { AgentKind, ThreadSummary, Turn } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
 import { AGENTS } from "../parts/agents/kinds";
-import { refreshAgents, useAgents } from "../parts/agents/store";
+import { useAgents } from "../parts/agents/store";
 import { Button } from "../parts/components/Button";
 import { Radios } from "../parts/components/Fields";
 import { setDraft } from "../parts/drafts/store";
@@ -23,11 +25,9 @@ export function showHandOver(thread: ThreadSummary, turn: Turn) {
 /** A fork in the same folder onto another agent, with the prompt to go on ready to send. */
 function HandOverDialog({ thread, turn, onClose }: DialogProps & { thread: ThreadSummary; turn: Turn }) {
   const [picked, setPicked] = useState<AgentKind>();
-  const { agents = [] } = useAgents();
+  const { agents = [] } = useAgents(computerOf(thread.id));
   const { run, busy, error } = useAction();
-  useEffect(() => {
-    refreshAgents();
-  }, []);
+
   const others = agents.filter(
     ({ agent, problem }) => agent !== thread.agent && !problem && !AGENTS[agent].runsScripts,
   );
@@ -45,7 +45,11 @@ function HandOverDialog({ thread, turn, onClose }: DialogProps & { thread: Threa
       title={HAND_OVER}
       size="large"
       locked={busy}
-      aside={!agent && <Button onClick={() => showSettings("agents")}>Set up agents in Settings</Button>}
+      aside={
+        !agent && (
+          <Button onClick={() => showSettings("agents", computerOf(thread.id))}>Set up agents in Settings</Button>
+        )
+      }
       confirm={{ label: "Continue", run: () => run(handOver), busy, disabled: !agent }}
       onClose={onClose}
     >
@@ -65,7 +69,7 @@ function HandOverDialog({ thread, turn, onClose }: DialogProps & { thread: Threa
           }))}
         />
       ) : (
-        <p>No other agent is set up on this computer.</p>
+        <p>No other agent is set up on {nameOf(computerOf(thread.id))}.</p>
       )}
       {error && <Refusal error={error} />}
     </Dialog>

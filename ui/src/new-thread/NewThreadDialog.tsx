@@ -1,22 +1,31 @@
 import { FolderOpen, SquareTerminal } from "lucide-react";
-import { useEffect, useState } from "react";
-import { call, pickFolder } from "../api/backend";
+import { useState } from "react";
+import type { ComputerId } from "../api/backend";
+import { call } from "../api/calls";
+import { LOCAL, useComputers, useIsConnected } from "../api/computers";
 import type { Access, AgentInfo, AgentKind, ThreadSummary } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
 import { useCall } from "../api/useCall";
+import { showAddComputer } from "../computers/AddComputerDialog";
+import { LinkNotice } from "../computers/LinkNotice";
 import { ACCESS, AGENTS, whyUnavailable } from "../parts/agents/kinds";
 import { refreshAgents, useAgents } from "../parts/agents/store";
 import { Button } from "../parts/components/Button";
 import { Check } from "../parts/components/Check";
 import { Field, Radios } from "../parts/components/Fields";
 import { Waiting } from "../parts/components/Spinner";
+import { ComputerChoice } from "../parts/computers/ComputerChoice";
+import { chooseFolder } from "../parts/computers/FolderPicker";
+import { Needs } from "../parts/computers/Needs";
 import { remembered } from "../parts/lib/remembered";
 import { useElapsed } from "../parts/lib/useElapsed";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { attempt } from "../parts/refusals/attempt";
 import { Refusal } from "../parts/refusals/Refusal";
-import { selectNewThread } from "../parts/threads/store";
+import { type Place, placeOfThread } from "../parts/threads/place";
+import { selectNewThread, useThreads } from "../parts/threads/store";
 import { showSettings } from "../settings/SettingsDialog";
 import { SessionDialog } from "./SessionDialog";
 
@@ -25,36 +34,47 @@ const MODES = Object.keys(ACCESS);
 // The access mode is not remembered: full access should be chosen each time.
 const usePreference = remembered<{ agent?: AgentKind }>("new-thread", {});
 
-/** Without a folder to suggest, it begins with the picker. */
-export function startNewThread(suggested?: string) {
+/** Without a folder to suggest it begins with the picker, unless there is a computer to choose first. */
+export function startNewThread(suggested?: { computer: ComputerId; folder?: string }) {
   return attempt("Could not open the folder", async () => {
-    const folder = suggested ?? (await pickFolder());
-    if (folder) showDialog((close) => <NewThreadDialog initialFolder={folder} onClose={close} />);
+    const computer = suggested?.computer ?? LOCAL;
+    const mustChoose = !suggested && useComputers.getState().computers.length > 1;
+    const folder = mustChoose ? "" : (suggested?.folder ?? (await chooseFolder(computer)));
+    if (folder !== null) showDialog((close) => <NewThreadDialog initial={{ computer, folder }} onClose={close} />);
   });
 }
 
+/** Adds a computer, and goes on to a first thread there. */
+export function startOnNewComputer() {
+  showAddComputer((computer) => startNewThread({ computer }));
+}
+
 export function startSubThread(parent: ThreadSummary) {
-  showDialog((close) => <NewThreadDialog initialFolder={parent.folder} parent={parent} onClose={close} />);
+  showDialog((close) => <NewThreadDialog initial={placeOfThread(parent)} parent={parent} onClose={close} />);
 }
 
 interface Props extends DialogProps {
-  initialFolder: string;
+  initial: Place;
   parent?: ThreadSummary;
 }
 
-function NewThreadDialog({ initialFolder, parent, onClose }: Props) {
-  const list = useAgents();
+function NewThreadDialog({ initial, parent, onClose }: Props) {
+  const [computer, setComputer] = useState(initial.computer);
+  const connected = useIsConnected(computer);
+  const list = useAgents(computer);
   const slow = useElapsed(150);
   const [preferred, setPreferred] = useState(parent?.agent ?? usePreference.getState().agent);
   const [worktree, setWorktree] = useState(false);
   const [title, setTitle] = useState("");
-  const [folder, setFolder] = useState(initialFolder);
+  // Each computer keeps its own, since a path of one means nothing on another.
+  const [typed, setTyped] = useState<Record<ComputerId, string | undefined>>({});
+  const initialFolder = computer === initial.computer ? initial.folder : latestProjectOn(computer);
+  const folder = typed[computer] ?? initialFolder;
+  const setFolder = (path: string) => setTyped((all) => ({ ...all, [computer]: path }));
   const [wantedAccess, setAccess] = useState<Access>("edit");
   const picking = useAction();
   const creating = useAction();
-  useEffect(() => {
-    refreshAgents();
-  }, []);
+
   const agents = list.agents ?? [];
   const usable = agents.filter(({ problem }) => !problem);
   const chosen = usable.find(({ agent }) => agent === preferred) ?? usable[0];
@@ -62,10 +82,10 @@ function NewThreadDialog({ initialFolder, parent, onClose }: Props) {
   // Not for the folder as it is typed, since asking starts the agent's program. The thread says if its own differs.
   const catalog = useCall(
     "agent/catalog",
-    chosen && modes.length > 0 ? { agent: chosen.agent, folder: initialFolder } : null,
+    chosen && modes.length > 0 && initialFolder ? { computer, agent: chosen.agent, folder: initialFolder } : null,
   );
-  const looking = !list.agents && !list.error;
-  if (looking && !slow) return null;
+  const looking = connected && !list.agents && !list.error;
+  if (looking && !slow && computer === initial.computer) return null;
 
   const ruledOut = (mode: Access) => (folder === initialFolder ? whyUnavailable(mode, catalog.result) : undefined);
   const open = modes.filter((mode) => !ruledOut(mode));
@@ -73,19 +93,26 @@ function NewThreadDialog({ initialFolder, parent, onClose }: Props) {
   const access = open.findLast((mode) => MODES.indexOf(mode) <= MODES.indexOf(wantedAccess)) ?? open[0];
   const error = creating.error ?? picking.error;
 
-  const pick = () => picking.run(async () => setFolder((await pickFolder()) ?? folder));
+  const pick = () => picking.run(async () => setFolder((await chooseFolder(computer, folder)) ?? folder));
 
   async function create() {
     if (!chosen) return;
     const named = (worktree && title.trim()) || undefined;
-    const params = { folder, agent: chosen.agent, access, parentId: parent?.id, worktree, title: named };
+    const params = { computer, folder, agent: chosen.agent, access, parentId: parent?.id, worktree, title: named };
     await selectNewThread((await call("thread/create", params)).id);
     onClose();
   }
 
   const openSession = (info: AgentInfo) =>
     showDialog((close) => (
-      <SessionDialog info={info} folder={folder} access={access} onOpened={onClose} onClose={close} />
+      <SessionDialog
+        computer={computer}
+        info={info}
+        folder={folder}
+        access={access}
+        onOpened={onClose}
+        onClose={close}
+      />
     ));
 
   return (
@@ -97,23 +124,39 @@ function NewThreadDialog({ initialFolder, parent, onClose }: Props) {
         chosen?.canImport &&
         !parent &&
         !worktree && (
-          <Button icon={SquareTerminal} disabled={!folder} onClick={() => openSession(chosen)}>
+          <Button icon={SquareTerminal} disabled={!folder || !connected} onClick={() => openSession(chosen)}>
             Open a terminal session
           </Button>
         )
       }
-      confirm={{ label: "Create thread", run: () => creating.run(create), busy: creating.busy, disabled: !chosen }}
+      confirm={{
+        label: "Create thread",
+        run: () => creating.run(create),
+        busy: creating.busy,
+        disabled: !chosen || !connected,
+      }}
       onClose={onClose}
     >
+      {!parent && <ComputerChoice value={computer} onChange={setComputer} />}
+      {!connected && <LinkNotice computer={computer} />}
       <Field
         label="Folder"
+        action={
+          !parent && (
+            <Button small look="link" onClick={() => showAddComputer(setComputer)}>
+              Add a computer
+            </Button>
+          )
+        }
         required
         value={folder}
         onChange={(event) => setFolder(event.target.value)}
         after={
-          <Button icon={FolderOpen} onClick={pick}>
-            Choose…
-          </Button>
+          <Needs computer={computer} call="folder/list">
+            <Button icon={FolderOpen} onClick={pick}>
+              Choose…
+            </Button>
+          </Needs>
         }
       />
       <Check
@@ -132,14 +175,14 @@ function NewThreadDialog({ initialFolder, parent, onClose }: Props) {
           onChange={({ target }) => setTitle(target.value)}
         />
       )}
-      {list.error && <Refusal error={list.error} onRetry={refreshAgents} />}
+      {list.error && <Refusal error={list.error} onRetry={() => refreshAgents(computer)} />}
       {looking && <Waiting>Looking for agents…</Waiting>}
       {list.agents && (
         <Radios
           label="Agent"
           action={
             usable.length < agents.length && (
-              <Button small look="link" onClick={() => showSettings("agents")}>
+              <Button small look="link" onClick={() => showSettings("agents", computer)}>
                 Set up agents in Settings
               </Button>
             )
@@ -173,6 +216,13 @@ function NewThreadDialog({ initialFolder, parent, onClose }: Props) {
       )}
     </Dialog>
   );
+}
+
+/** Empty if the computer has no thread. */
+function latestProjectOn(computer: ComputerId): string {
+  const there = useThreads.getState().threads?.filter(({ id }) => computerOf(id) === computer) ?? [];
+  const [latest] = there.sort((one, other) => other.usedAt - one.usedAt);
+  return latest?.worktree?.origin ?? latest?.folder ?? "";
 }
 
 /** In a small window the end of the dialog is out of sight. */

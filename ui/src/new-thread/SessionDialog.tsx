@@ -1,5 +1,6 @@
 import { useState } from "react";
-import { call } from "../api/backend";
+import type { ComputerId } from "../api/backend";
+import { call } from "../api/calls";
 import type { Access, AgentInfo } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { useCall } from "../api/useCall";
@@ -10,17 +11,19 @@ import { formatTime } from "../parts/lib/format";
 import { Dialog } from "../parts/overlays/Dialog";
 import type { DialogProps } from "../parts/overlays/dialogs";
 import { Refusal } from "../parts/refusals/Refusal";
+import { withComputer } from "../parts/threads/place";
 import { selectNewThread } from "../parts/threads/store";
 
 interface Props extends DialogProps {
+  computer: ComputerId;
   info: AgentInfo;
   folder: string;
   access?: Access;
   onOpened: () => void;
 }
 
-export function SessionDialog({ info: { agent, name }, folder, access, onOpened, onClose }: Props) {
-  const list = useCall("session/list", { agent, folder });
+export function SessionDialog({ computer, info: { agent, name }, folder, access, onOpened, onClose }: Props) {
+  const list = useCall("session/list", { computer, agent, folder });
   const [picked, setPicked] = useState<string>();
   const { run, busy, error } = useAction();
   const sessions = list.result?.sessions;
@@ -28,7 +31,7 @@ export function SessionDialog({ info: { agent, name }, folder, access, onOpened,
 
   async function open() {
     if (!sessionId) return;
-    await selectNewThread((await call("session/import", { agent, folder, sessionId, access })).id);
+    await selectNewThread((await call("session/import", { computer, agent, folder, sessionId, access })).id);
     onClose();
     onOpened();
   }
@@ -36,7 +39,7 @@ export function SessionDialog({ info: { agent, name }, folder, access, onOpened,
   return (
     <Dialog
       title="Open a terminal session"
-      subtitle={`${name} in ${folder}`}
+      subtitle={withComputer(`${name} in ${folder}`, computer)}
       size="large"
       steady
       locked={busy}

@@ -1,12 +1,12 @@
 import { Search } from "lucide-react";
 import { createElement, Fragment, type KeyboardEvent, useEffect, useEffectEvent, useId, useRef, useState } from "react";
-import { useCall } from "../api/useCall";
 import { Key } from "../parts/components/Key";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { useThreads } from "../parts/threads/store";
 import { actionEntries, type Entry, matchEntries, threadEntries } from "./entries";
 import styles from "./Palette.module.css";
+import { useSearch } from "./useSearch";
 
 export function showPalette() {
   showDialog((close) => <Palette onClose={close} />);
@@ -22,18 +22,18 @@ function Palette({ onClose }: DialogProps) {
   const listId = useId();
   const { threads = [] } = useThreads();
   const query = typed.trim();
-  const search = useCall("thread/search", query ? { query } : null);
+  const search = useSearch(query);
 
   const actions = { name: "Actions", entries: actionEntries(query) };
   const titles = { name: query ? "Threads" : "Recent threads", entries: threadEntries(query, threads) };
   const turns = {
     name: "In conversations",
-    entries: matchEntries((query && !search.error && search.latest?.matches) || []),
+    entries: matchEntries(search.matches),
   };
   const groups = (query ? [actions, titles, turns] : [titles, actions]).filter(({ entries }) => entries.length > 0);
   const usable = groups.flatMap(({ entries }) => entries).filter(({ run }) => run);
   const active = usable.find(({ id }) => id === cursor) ?? usable[0];
-  const idOf = (entry: Entry) => `${listId}-${entry.id.replace(" ", "-")}`;
+  const idOf = (entry: Entry) => `${listId}-${entry.id.replaceAll(" ", "-")}`;
 
   function choose(entry: Entry | undefined) {
     if (!entry?.run) return;
@@ -58,7 +58,8 @@ function Palette({ onClose }: DialogProps) {
     event.preventDefault();
   }
 
-  const status = search.error?.message ?? (groups[0] ? undefined : search.loading ? "Searching…" : "Nothing matches.");
+  const outcome = groups[0] ? [] : [search.loading ? "Searching…" : "Nothing matches."];
+  const status = [...outcome, ...search.gaps].join(" ");
   return (
     // What is chosen runs once the focus is back, so that it can move the focus, or open a dialog that returns it.
     <Dialog title="Command palette" size="large" bare onGone={() => chosen.current?.run?.()} onClose={onClose}>

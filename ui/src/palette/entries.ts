@@ -1,12 +1,14 @@
 // What the palette lists for a query.
 
-import type { Result } from "../api/backend";
+import type { Result } from "../api/calls";
 import type { ThreadSummary } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { keyOf } from "../parts/actions/bindings";
 import { runAction } from "../parts/actions/dispatch";
 import { allActions, runnerOf } from "../parts/actions/registry";
 import type { Chord } from "../parts/lib/chord";
 import { folderName } from "../parts/lib/format";
+import { withComputer } from "../parts/threads/place";
 import { selectThread, useSelection } from "../parts/threads/store";
 import { revealTurn } from "../transcript/places";
 
@@ -48,16 +50,16 @@ export function threadEntries(query: string, threads: ThreadSummary[]): Entry[] 
     .map(({ id, title, folder }) => ({
       id: `thread ${id}`,
       label: title,
-      detail: folderName(folder),
+      detail: withComputer(folderName(folder), computerOf(id)),
       run: () => selectThread(id),
     }));
 }
 
 export function matchEntries(matches: Match[]): Entry[] {
   return matches.map(({ thread, turnId, turnNumber, snippet }) => ({
-    id: `turn ${turnId}`,
+    id: `turn ${thread.id} ${turnId}`,
     label: thread.title,
-    detail: `Turn ${turnNumber}`,
+    detail: withComputer(`Turn ${turnNumber}`, computerOf(thread.id)),
     snippet,
     run: () => revealTurn(thread.id, turnId),
   }));

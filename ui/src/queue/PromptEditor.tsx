@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { QueuedPrompt, ThreadId } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { Button } from "../parts/components/Button";

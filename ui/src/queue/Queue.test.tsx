@@ -1,7 +1,7 @@
 import { render, renderHook, screen } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { expect, test } from "vitest";
-import { useAgents } from "../parts/agents/store";
+import { agentsOf } from "../parts/agents/store";
 import { useDraft } from "../parts/drafts/store";
 import { engine } from "../testing/engine";
 import { anAgent, aThread, aTurn } from "../testing/fixtures";
@@ -29,7 +29,7 @@ test("a saved edit goes to the queue, and one that the prompt's turn overtakes g
 });
 
 test("a steered prompt cannot be changed until its turn ends without it", async () => {
-  useAgents.setState({ agents: [anAgent()] });
+  agentsOf("local").setState({ agents: [anAgent()] });
   const { rerender } = render(<Queue thread={thread} />);
   await press("Steer in");
   expect(await engine.answer("queue/steer", {})).toEqual(target);
@@ -40,7 +40,7 @@ test("a steered prompt cannot be changed until its turn ends without it", async 
 });
 
 test("steering is not offered where the agent cannot take it", () => {
-  useAgents.setState({ agents: [anAgent({ canSteer: false })] });
+  agentsOf("local").setState({ agents: [anAgent({ canSteer: false })] });
   render(<Queue thread={thread} />);
   expect(screen.queryByRole("button", { name: "Steer in" })).toBeNull();
 });

@@ -1,7 +1,8 @@
 import { CornerUpRight, Pencil, Play, X } from "lucide-react";
 import { useState } from "react";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { QueuedPrompt, Thread } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { useHandler } from "../parts/actions/registry";
 import { AGENTS } from "../parts/agents/kinds";
 import { useAgent } from "../parts/agents/store";
@@ -55,7 +56,7 @@ function Queued({ thread, prompt }: { thread: Thread; prompt: QueuedPrompt }) {
   const { turnId, text, images } = prompt;
   const [editing, setEditing] = useState(false);
   const message = describeMessage(text, prompt);
-  const canSteer = useAgent(thread.agent)?.canSteer && thread.working && thread.status !== "queued" && !message;
+  const canSteer = useAgent(thread)?.canSteer && thread.working && thread.status !== "queued" && !message;
   const steering = useIsSteering(thread, turnId);
   if (editing) return <PromptEditor threadId={thread.id} prompt={prompt} onClose={() => setEditing(false)} />;
 
@@ -64,7 +65,7 @@ function Queued({ thread, prompt }: { thread: Thread; prompt: QueuedPrompt }) {
     attempt("Could not remove the prompt", () => call("queue/remove", { threadId: thread.id, turnId }));
   return (
     <>
-      <StoredImages ids={images} small />
+      <StoredImages computer={computerOf(thread.id)} ids={images} small />
       {message && (
         <span className={styles.sender}>
           <message.icon />

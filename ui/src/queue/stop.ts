@@ -1,4 +1,4 @@
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { ThreadId } from "../api/generated";
 import { count } from "../parts/lib/format";
 import { hideToast, showToast } from "../parts/overlays/toast";

@@ -1,4 +1,5 @@
 import type { ThreadId } from "../api/generated";
+import { useCall } from "../api/useCall";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { showToast } from "../parts/overlays/toast";
 import { selectNewThread } from "../parts/threads/store";
@@ -14,19 +15,30 @@ export function showBringBack(threadId: ThreadId) {
 }
 
 function BringBackDialog({ threadId, onClose }: DialogProps & { threadId: ThreadId }) {
-  const planning = usePlan("rewind/previewBringBack", { threadId }, (applied) => {
-    onClose();
-    selectNewThread(applied.threadId ?? threadId);
-    const files = countMoved(applied);
-    showToast({
-      text: applied.asFork ? "The turns are open as a fork." : `The turns are back${files ? `, with ${files}` : ""}.`,
-    });
-  });
+  const thread = useCall("thread/read", { threadId, limit: 1 });
+  const planning = usePlan(
+    "rewind/previewBringBack",
+    { threadId },
+    {
+      done: "brought back",
+      cutsBefore: ({ asFork }) => (asFork ? undefined : thread.result?.cuts),
+      onApplied(applied) {
+        onClose();
+        selectNewThread(applied.threadId ?? threadId);
+        const files = countMoved(applied);
+        showToast({
+          text: applied.asFork
+            ? "The turns are open as a fork."
+            : `The turns are back${files ? `, with ${files}` : ""}.`,
+        });
+      },
+    },
+  );
   const { plan } = planning;
   return (
     <PlanDialog
       title="Bring back turns"
-      verb={[plan?.asFork ? "Open as a fork" : "Bring back", "brought back"]}
+      label={plan?.asFork ? "Open as a fork" : "Bring back"}
       planning={planning}
       direction={RETURNING}
       note={plan?.note}

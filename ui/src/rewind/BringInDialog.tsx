@@ -16,15 +16,22 @@ export function showBringIn(thread: ThreadSummary) {
 
 function BringInDialog({ thread, onClose }: DialogProps & { thread: ThreadSummary }) {
   const [open, setOpen] = useState(false);
-  const planning = usePlan("worktree/previewBringIn", { threadId: thread.id }, (applied) => {
-    onClose();
-    offerUndo(thread.id, applied, "came into the main folder");
-  });
+  const planning = usePlan(
+    "worktree/previewBringIn",
+    { threadId: thread.id },
+    {
+      done: "brought in",
+      onApplied(applied) {
+        onClose();
+        offerUndo(thread.id, applied, "came into the main folder");
+      },
+    },
+  );
   return (
     <PlanDialog
       title={BRING_IN}
       subtitle={thread.worktree?.origin}
-      verb={["Bring in", "brought in"]}
+      label="Bring in"
       planning={planning}
       direction={INCOMING}
       note={planning.plan && describe(planning.plan)}

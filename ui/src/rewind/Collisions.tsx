@@ -27,6 +27,7 @@ export function Collisions({
         const span = await planning.spanIfTaken(path);
         if (span)
           showPlanDiff(
+            planning.computer,
             { ...direction, heading: `With “${direction.picks.take}”: ${direction.heading.toLowerCase()}` },
             span,
             path,

@@ -40,7 +40,8 @@ export function Effects({ plan, planning, direction, ticks, children }: Props) {
         onChange={(event) => tick([file.path], event.target.checked)}
       />
     ),
-    onOpen: span && planned.has(file.path) ? () => showPlanDiff(direction, span, file.path) : undefined,
+    onOpen:
+      span && planned.has(file.path) ? () => showPlanDiff(planning.computer, direction, span, file.path) : undefined,
     detail: unticked.has(file.path) ? "stays as it is" : <Change file={file} direction={direction} />,
   });
   const title = (

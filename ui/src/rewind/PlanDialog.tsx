@@ -10,13 +10,14 @@ import { Refusal } from "../parts/refusals/Refusal";
 import { BACK, type Direction } from "./directions";
 import { Effects } from "./Effects";
 import styles from "./Effects.module.css";
+import { describeFailure, LOOKING } from "./lostMove";
 import type { Planning } from "./usePlan";
 
 interface Props extends DialogProps {
   title: string;
   subtitle?: string;
-  /** The confirming button's label, and its past participle. */
-  verb: [label: string, done: string];
+  /** The confirming button's label. */
+  label: string;
   planning: Planning;
   direction?: Direction;
   /** The plan in words. */
@@ -33,20 +34,11 @@ interface Props extends DialogProps {
 
 /** What a rewind, an undo, a restore or a bring-in will do, with the button that does it. */
 export function PlanDialog(props: Props) {
-  const {
-    title,
-    subtitle,
-    verb: [label, done],
-    planning,
-    direction = BACK,
-    note,
-    more,
-    waysOut,
-    onClose,
-  } = props;
-  const { plan, latest, refusal, notice, selection } = planning;
+  const { title, subtitle, label, planning, direction = BACK, note, more, waysOut, onClose } = props;
+  const { plan, latest, refusal, notice, selection, done, lost } = planning;
   const wayOut = refusal && waysOut?.(refusal.data.code, true);
   const notices = {
+    notDone: `${describeFailure("notDone", done)} Here is the plan as it stands now.`,
     stale: `Things changed after this was worked out, so nothing was ${done}. Here is the plan as it stands now.`,
     unseen: `Nothing was ${done} yet: there is more to this than you had seen. Check it, then press ${label}.`,
   };
@@ -57,6 +49,7 @@ export function PlanDialog(props: Props) {
       size="large"
       steady={more?.open ? "tall" : true}
       locked={planning.applying}
+      closeLabel={lost ? "Close" : undefined}
       confirm={{ label, run: planning.confirm, busy: planning.busy, disabled: !planning.canConfirm }}
       aside={
         more && (
@@ -72,6 +65,11 @@ export function PlanDialog(props: Props) {
       }
       onClose={onClose}
     >
+      {lost && (
+        <Callout tone="warning" urgent>
+          {LOOKING}
+        </Callout>
+      )}
       {props.children}
       {latest?.warnings.map(
         ({ code, message }) =>

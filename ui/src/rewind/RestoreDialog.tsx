@@ -46,9 +46,12 @@ function RestoreDialog({ thread, state, onClose }: DialogProps & { thread: Threa
   const planning = usePlan(
     "restore/preview",
     { threadId: thread.id, stateId: state?.id, despiteSharedFolder },
-    (applied) => {
-      onClose();
-      offerUndo(thread.id, applied, "went back");
+    {
+      done: state ? "restored" : "discarded",
+      onApplied(applied) {
+        onClose();
+        offerUndo(thread.id, applied, "went back");
+      },
     },
   );
 
@@ -66,7 +69,7 @@ function RestoreDialog({ thread, state, onClose }: DialogProps & { thread: Threa
     <PlanDialog
       title={state ? restoreTitle(thread, state) : DISCARD}
       subtitle={state?.label}
-      verb={state ? ["Restore", "restored"] : ["Discard", "discarded"]}
+      label={state ? "Restore" : "Discard"}
       planning={planning}
       direction={direction}
       note={planning.plan && (countMoved(planning.plan) ? goes : "No file changes.")}

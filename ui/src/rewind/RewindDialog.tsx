@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { ApiError, ErrorCode, Plan, Thread, ThreadId, ThreadSummary, Turn, TurnId } from "../api/generated";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
@@ -25,16 +25,20 @@ const GRACE_MS = 150;
 const FILES_REFUSED: ErrorCode[] = ["sharedFolder", "noCheckpoint"];
 const LISTED_TURNS = 20;
 
+type Target = Pick<Turn, "id" | "number" | "prompt">;
+
 /** Offers to go back to the turn's reply, or with `before` to just before its prompt, which returns to the composer. */
 export function showRewind({ id: threadId }: ThreadSummary, turnId: TurnId, { before }: { before?: boolean } = {}) {
-  attempt("Could not rewind", async () => {
-    const [thread, chosen] = await Promise.all([
-      call("thread/read", { threadId, limit: LISTED_TURNS }),
-      call("thread/read", { threadId, lastTurnId: turnId, limit: 1 }),
-    ]);
-    const [turn] = chosen.turns;
-    if (turn) showDialog((close) => <RewindDialog thread={thread} turn={turn} before={before} onClose={close} />);
+  attempt("Could not rewind", () => {
+    const finding = call("thread/read", { threadId, lastTurnId: turnId, limit: 1 }).then(({ turns }) => turns[0]);
+    return showRewindOnceFound(threadId, finding, before);
   });
+}
+
+/** Reads the thread meanwhile, so that with the preview the dialog takes two round trips. */
+export async function showRewindOnceFound(threadId: ThreadId, finding: Promise<Target | undefined>, before?: boolean) {
+  const [thread, turn] = await Promise.all([call("thread/read", { threadId, limit: LISTED_TURNS }), finding]);
+  if (turn) showDialog((close) => <RewindDialog thread={thread} turn={turn} before={before} onClose={close} />);
 }
 
 export function RewindDialog({
@@ -42,7 +46,7 @@ export function RewindDialog({
   turn,
   before,
   onClose,
-}: DialogProps & { thread: Thread; turn: Turn; before?: boolean }) {
+}: DialogProps & { thread: Thread; turn: Target; before?: boolean }) {
   const place = `${before ? "before " : ""}turn ${turn.number}`;
   const [choice, setChoice] = useState<Choice>({});
   const [takeBackMemory, setTakeBackMemory] = useState<true>();
@@ -52,19 +56,24 @@ export function RewindDialog({
   const planning = usePlan(
     "rewind/preview",
     { threadId: thread.id, turnId: turn.id, before, takeBackMemory, ...choice },
-    (applied) => {
-      if (applied.prompt) returnToDraft(thread.id, applied.prompt);
-      onClose();
-      announce(thread.id, place, applied, takeBackMemory);
+    {
+      done: "rewound",
+      cutsBefore: ({ turnsCut }) => (turnsCut > 0 ? thread.cuts : undefined),
+      onApplied(applied) {
+        if (applied.prompt) returnToDraft(thread.id, applied.prompt);
+        onClose();
+        announce(thread.id, place, applied, takeBackMemory);
+      },
+      isUnexpected: (plan, seen) =>
+        hasUnexpectedScope(plan, choice.scope, seen) || plan.memory.length > (seen?.memory.length ?? 0),
     },
-    (plan, seen) => hasUnexpectedScope(plan, choice.scope, seen) || plan.memory.length > (seen?.memory.length ?? 0),
   );
   const { plan, latest, refusal } = planning;
   const slow = useElapsed(GRACE_MS);
   if (!latest && !refusal && !filesRefusal && !choice.ownChangesOnly && !slow) return null;
 
   function choose(chosen: Choice, despite?: ApiError) {
-    if (planning.applying) return;
+    if (planning.applying || planning.lost) return;
     setChoice(chosen);
     if (chosen.ownChangesOnly) setOpen(true);
     setFilesRefusal(despite);
@@ -91,7 +100,7 @@ export function RewindDialog({
     <PlanDialog
       title={`Rewind to ${place}`}
       subtitle={turn.prompt}
-      verb={["Rewind", "rewound"]}
+      label="Rewind"
       planning={planning}
       note={plan?.note}
       more={{ open, setOpen }}
@@ -111,7 +120,7 @@ export function RewindDialog({
         <MemoryChoice
           files={latest.memory}
           takenBack={Boolean(takeBackMemory)}
-          onChange={(ticked) => planning.applying || setTakeBackMemory(ticked || undefined)}
+          onChange={(ticked) => planning.applying || planning.lost || setTakeBackMemory(ticked || undefined)}
         />
       )}
       {filesRefusal && !latest?.warnings.length && <Callout tone="warning">{filesRefusal.message}</Callout>}

@@ -7,6 +7,7 @@ import { undoRewind } from "./undo";
 export const REWIND_ACTIONS: Action[] = [
   {
     id: "rewind.undo",
+    needs: "rewind/undo",
     title: "Undo rewind",
     group: "Going back",
     key: "Alt+Z",
@@ -17,6 +18,7 @@ export const REWIND_ACTIONS: Action[] = [
   },
   {
     id: "rewind.bringBack",
+    needs: "rewind/bringBack",
     title: "Bring back turns",
     group: "Going back",
     key: "Alt+T",
@@ -27,6 +29,7 @@ export const REWIND_ACTIONS: Action[] = [
   },
   {
     id: "rewind.discard",
+    needs: "restore/apply",
     title: "Discard changes since the latest reply",
     group: "Going back",
     key: "Alt+X",
@@ -34,6 +37,7 @@ export const REWIND_ACTIONS: Action[] = [
   },
   {
     id: "worktree.bringIn",
+    needs: "worktree/bringIn",
     title: BRING_IN,
     group: "Folder",
     key: "Alt+I",

@@ -1,5 +1,6 @@
 // A plan always describes the changes that it takes back. Where the user thinks of changes arriving, it is reversed.
 
+import type { ComputerId } from "../api/backend";
 import type { ChangeKind, FileChange, Pick, Span } from "../api/generated";
 import { showDiff } from "../parts/diff/DiffDialog";
 
@@ -42,6 +43,6 @@ export function linesOf({ reversed }: Direction, { added, removed }: FileChange)
   return reversed ? { added: removed, removed: added } : { added, removed };
 }
 
-export function showPlanDiff({ heading, reversed }: Direction, span: Span, path?: string) {
-  showDiff(heading, reversed ? { ...span, from: span.to, to: span.from } : span, path);
+export function showPlanDiff(computer: ComputerId, { heading, reversed }: Direction, span: Span, path?: string) {
+  showDiff(heading, { computer, ...span, ...(reversed && { from: span.to, to: span.from }) }, path);
 }

@@ -1,5 +1,8 @@
-import { call } from "../api/backend";
+import { call } from "../api/calls";
+import { connectionOf, findComputer } from "../api/computers";
+import { isLinkLost, toApiError } from "../api/errors";
 import type { FilePlan, ThreadId, UndoPlan } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { isLoneFile } from "../parts/checkpoints/loneFile";
 import { Callout } from "../parts/components/Callout";
 import { count } from "../parts/lib/format";
@@ -7,6 +10,7 @@ import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { hideToast, showToast } from "../parts/overlays/toast";
 import { attempt } from "../parts/refusals/attempt";
 import { RETURNING } from "./directions";
+import { describeFailure, findOutcome, LOOKING } from "./lostMove";
 import { PlanDialog } from "./PlanDialog";
 import { countMoved } from "./plan";
 import { usePlan } from "./usePlan";
@@ -23,8 +27,7 @@ export function undoRewind(threadId: ThreadId) {
     try {
       const plan = await call("rewind/previewUndo", { threadId });
       if (plan.editedSince.length + plan.ends.length === 0) {
-        await call("rewind/undo", { threadId, previewId: plan.previewId });
-        return announce();
+        return await undo(threadId, plan);
       }
       hideToast();
       showDialog((close) => <UndoDialog threadId={threadId} onClose={close} />);
@@ -35,6 +38,19 @@ export function undoRewind(threadId: ThreadId) {
       underWay.delete(threadId);
     }
   });
+}
+
+async function undo(threadId: ThreadId, plan: UndoPlan) {
+  const connection = connectionOf(findComputer(computerOf(threadId)));
+  try {
+    await call("rewind/undo", { threadId, previewId: plan.previewId });
+  } catch (thrown) {
+    if (!isLinkLost(toApiError(thrown))) throw thrown;
+    showToast({ text: LOOKING, busy: true });
+    const outcome = await findOutcome({ threadId, plan, connection });
+    if (outcome !== "done") return showToast({ text: describeFailure(outcome, "undone"), plain: true });
+  }
+  announce();
 }
 
 /** Tells what a move of files alone did: "3 files went back". */
@@ -49,19 +65,26 @@ function announce() {
 }
 
 function UndoDialog({ threadId, onClose }: DialogProps & { threadId: ThreadId }) {
-  const planning = usePlan("rewind/previewUndo", { threadId }, () => {
-    onClose();
-    announce();
-  });
+  const planning = usePlan(
+    "rewind/previewUndo",
+    { threadId },
+    {
+      done: "undone",
+      onApplied() {
+        onClose();
+        announce();
+      },
+    },
+  );
   const span = planning.plan?.span;
   const note =
-    span && isLoneFile(span.folder)
+    span && isLoneFile({ computer: planning.computer, folder: span.folder })
       ? `Only ${span.folder} returns to how it stood just before it was restored.`
       : "The whole folder returns to how it stood just before the rewind. The turns that left do not come back.";
   return (
     <PlanDialog
       title="Undo the rewind?"
-      verb={["Undo rewind", "undone"]}
+      label="Undo rewind"
       planning={planning}
       direction={RETURNING}
       note={note}

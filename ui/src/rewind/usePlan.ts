@@ -1,9 +1,14 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import { call, type Params, type Result } from "../api/backend";
-import { toApiError } from "../api/errors";
-import type { ApiError, FilePlan, Span } from "../api/generated";
+import type { ComputerId } from "../api/backend";
+import { call, type Params, type Result } from "../api/calls";
+import { connectionOf, findComputer } from "../api/computers";
+import { isLinkLost, toApiError } from "../api/errors";
+import type { ApiError, Cut, FilePlan, Span } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { useCall } from "../api/useCall";
+import { showToast } from "../parts/overlays/toast";
 import { useThreads } from "../parts/threads/store";
+import { describeFailure, findOutcome } from "./lostMove";
 import { hasNewConcerns } from "./plan";
 import { type Selection, toParams } from "./selection";
 
@@ -22,12 +27,26 @@ type Phase<P> =
   | { type: "choosing"; notice?: Notice; refusal?: ApiError }
   /** The button was pressed before the plan for the choice had come. `seen` is the plan that the user knew of then. */
   | { type: "confirmed"; seen?: P }
-  | { type: "applying" };
+  | { type: "applying" }
+  /** The link dropped meanwhile, and what happened is not known yet. */
+  | { type: "lost" };
 
-/** Why a press did nothing: the plan had changed, or it held more than the user had seen. */
-export type Notice = "stale" | "unseen";
+/** Why a press did nothing: the plan had changed, it held more than the user had seen, or the link dropped. */
+export type Notice = "stale" | "unseen" | "notDone";
+
+interface Options<P> {
+  /** The past participle of the move, such as "rewound". */
+  done: string;
+  onApplied: (plan: P) => void;
+  /** Given this, the button can be pressed before any plan has come. */
+  isUnexpected?: (plan: P, seen?: P) => boolean;
+  /** The thread's present cuts, if this plan changes them. */
+  cutsBefore?: (plan: P) => Cut[] | undefined;
+}
 
 export interface Planning<P extends FilePlan = FilePlan> {
+  computer: ComputerId;
+  done: string;
   /** The plan for the present choice. While only a tick or a pick is being worked out, the one before. */
   plan?: P;
   /** The last plan for any choice: its question and its warnings hold for all of them. */
@@ -38,6 +57,7 @@ export interface Planning<P extends FilePlan = FilePlan> {
   canConfirm: boolean;
   busy: boolean;
   applying: boolean;
+  lost: boolean;
   retry: () => void;
   select: (selection: Selection) => void;
   /** What taking the whole of a colliding file would do to it. */
@@ -45,34 +65,38 @@ export interface Planning<P extends FilePlan = FilePlan> {
   confirm: () => void;
 }
 
-/**
- * Previews a move of files, and applies only a plan that came from the user's choices. Given `isUnexpected`, the
- * button can be pressed before any plan has come.
- */
+/** Previews a move of files, and applies only a plan that came from the user's choices. */
 export function usePlan<M extends Preview>(
   method: M,
   choice: Params<M>,
-  onApplied: (plan: Result<M>) => void,
-  isUnexpected?: (plan: Result<M>, seen?: Result<M>) => boolean,
+  { done, onApplied, isUnexpected, cutsBefore }: Options<Result<M>>,
 ): Planning<Result<M>> {
+  const { threadId } = choice;
+  const computer = computerOf(threadId);
   const [phase, setPhase] = useState<Phase<Result<M>>>({ type: "choosing" });
   const [selection, setSelection] = useState<Selection>();
   const [question, setQuestion] = useState(JSON.stringify(choice));
+  const sent = phase.type === "applying" || phase.type === "lost";
   // Ticks, picks and an early press belong to the choice that they were made for.
-  if (question !== JSON.stringify(choice) && phase.type !== "applying") {
+  if (question !== JSON.stringify(choice) && !sent) {
     setQuestion(JSON.stringify(choice));
     setSelection(undefined);
     setPhase({ type: "choosing" });
   }
   const params: Params<M> = { ...JSON.parse(question), ...(selection && toParams(selection)) };
   const preview = useCall(method, params);
+  // The plan that was sent stays on screen until its outcome is known.
+  const [sentPlan, setSentPlan] = useState<Result<M>>();
 
   function refresh(notice?: Notice) {
     setPhase({ type: "choosing", notice });
     preview.reload();
   }
 
-  async function apply({ previewId }: FilePlan) {
+  async function apply(plan: Result<M>) {
+    const { previewId } = plan;
+    const move = { threadId, plan, cuts: cutsBefore?.(plan), connection: connectionOf(findComputer(computer)) };
+    setSentPlan(plan);
     setPhase({ type: "applying" });
     try {
       // A move takes and gives what its preview does.
@@ -81,7 +105,16 @@ export function usePlan<M extends Preview>(
       const refusal = toApiError(thrown);
       // A plan is applied only with no collision open, so one is news too.
       if (refusal.data.code === "stalePreview" || refusal.data.code === "conflict") refresh("stale");
-      else setPhase({ type: "choosing", refusal });
+      else if (!isLinkLost(refusal)) setPhase({ type: "choosing", refusal });
+      else {
+        setPhase({ type: "lost" });
+        const outcome = await findOutcome(move);
+        if (outcome === "done") return onApplied(plan);
+        // The dialog may have been closed by now.
+        showToast({ text: describeFailure(outcome, done), plain: true });
+        if (outcome === "notDone") refresh("notDone");
+        else setPhase({ type: "choosing", refusal });
+      }
     }
   }
 
@@ -98,27 +131,36 @@ export function usePlan<M extends Preview>(
   }, [preview.loading]);
 
   // A thread that starts or stops working can raise or lift a warning or a refusal.
-  const workChanged = useEffectEvent(() => phase.type === "choosing" && refresh(phase.notice));
-  useEffect(() => useThreads.subscribe((now, before) => working(now) !== working(before) && workChanged()), []);
+  const workChanged = useEffectEvent(
+    () => phase.type === "choosing" && !(phase.refusal && isLinkLost(phase.refusal)) && refresh(phase.notice),
+  );
+  useEffect(
+    () => useThreads.subscribe((now, before) => working(now, computer) !== working(before, computer) && workChanged()),
+    [computer],
+  );
 
   const notice = phase.type === "choosing" ? phase.notice : undefined;
   // A refresh leaves the plan on screen, unless it is known to be stale.
   const exact = preview.loading && notice === "stale" ? undefined : preview.result;
   const canPressEarly = !preview.error && notice !== "stale" && Boolean(isUnexpected ?? selection);
-  const canConfirm = exact ? exact.conflicts.length === 0 : canPressEarly;
+  const lost = phase.type === "lost";
+  const canConfirm = !lost && (exact ? exact.conflicts.length === 0 : canPressEarly);
 
   return {
-    plan: exact ?? (selection && preview.latest),
+    computer,
+    done,
+    plan: lost ? sentPlan : (exact ?? (selection && preview.latest)),
     latest: preview.latest,
     selection,
-    refusal: (phase.type === "choosing" && phase.refusal) || preview.error,
+    refusal: (phase.type === "choosing" && phase.refusal) || (lost ? undefined : preview.error),
     notice,
     canConfirm,
-    busy: phase.type !== "choosing",
+    busy: phase.type !== "choosing" && !lost,
+    lost,
     applying: phase.type === "applying",
     retry: () => refresh(),
     select(chosen) {
-      if (phase.type === "applying") return;
+      if (sent) return;
       setSelection(chosen);
       setPhase({ type: "choosing" });
     },
@@ -131,9 +173,9 @@ export function usePlan<M extends Preview>(
   };
 }
 
-function working({ threads }: ReturnType<typeof useThreads.getState>): string | undefined {
+function working({ threads }: ReturnType<typeof useThreads.getState>, computer: ComputerId): string | undefined {
   return threads
-    ?.flatMap(({ id, working }) => (working ? [id] : []))
+    ?.flatMap(({ id, working }) => (working && computerOf(id) === computer ? [id] : []))
     .sort()
     .join();
 }

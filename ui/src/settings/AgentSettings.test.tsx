@@ -7,7 +7,7 @@ import { AgentSettings } from "./AgentSettings";
 const row = (name: string) => screen.getByRole("region", { name }).textContent;
 
 test("each agent is filled in as it answers, and one that is missing is not asked", async () => {
-  render(<AgentSettings />);
+  render(<AgentSettings computer="local" />);
   const missing = anAgent({ agent: "cursor", name: "Cursor", path: null, problem: "install it" });
   await engine.answer("agent/list", { agents: [anAgent(), anAgent({ agent: "codex", name: "Codex" }), missing] });
   await engine.take("agent/inspect");

@@ -1,5 +1,5 @@
 import { CircleAlert, CircleCheck, CircleDashed, RefreshCw } from "lucide-react";
-import { useEffect } from "react";
+import type { ComputerId } from "../api/backend";
 import type { AgentHealth, AgentInfo } from "../api/generated";
 import { useCall } from "../api/useCall";
 import { useEnvironment } from "../parts/agents/environment";
@@ -14,34 +14,37 @@ import styles from "./AgentSettings.module.css";
 import { CommandDialog } from "./CommandDialog";
 import { EnvironmentRow } from "./Environment";
 
-export function AgentSettings() {
-  const { agents, error } = useAgents();
-  const round = useEnvironment((state) => state.round);
-  useEffect(() => {
-    refreshAgents();
-  }, []);
-  if (error) return <Refusal error={error} onRetry={refreshAgents} />;
+export function AgentSettings({ computer }: { computer: ComputerId }) {
+  const { agents, error } = useAgents(computer);
+  const { round } = useEnvironment(computer);
+  if (error) return <Refusal error={error} onRetry={() => refreshAgents(computer)} />;
   if (!agents) return <Waiting>Looking for agents…</Waiting>;
   return (
     <div>
-      <EnvironmentRow />
-      {agents.map((info) => !AGENTS[info.agent].runsScripts && <AgentRow key={`${info.agent} ${round}`} info={info} />)}
+      <EnvironmentRow computer={computer} />
+      {agents.map(
+        (info) =>
+          !AGENTS[info.agent].runsScripts && (
+            <AgentRow key={`${info.agent} ${round}`} computer={computer} info={info} />
+          ),
+      )}
     </div>
   );
 }
 
-function AgentRow({ info }: { info: AgentInfo }) {
+function AgentRow({ computer, info }: { computer: ComputerId; info: AgentInfo }) {
   const { agent, name, path, command } = info;
-  const health = useCall("agent/inspect", path ? { agent } : null);
+  const health = useCall("agent/inspect", path ? { computer, agent } : null);
   const answer = health.loading ? undefined : health.result;
   const problem = info.problem ?? answer?.problem ?? (health.loading ? undefined : health.error?.message);
   const state = !path ? "missing" : health.loading ? "checking" : problem ? "troubled" : "ready";
 
   function checkAgain() {
-    refreshAgents();
+    refreshAgents(computer);
     health.reload();
   }
-  const configure = () => showDialog((close) => <CommandDialog info={info} onSaved={checkAgain} onClose={close} />);
+  const configure = () =>
+    showDialog((close) => <CommandDialog computer={computer} info={info} onSaved={checkAgain} onClose={close} />);
 
   return (
     <section className={styles.agent} aria-label={name} data-state={state}>

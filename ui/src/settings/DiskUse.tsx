@@ -1,17 +1,19 @@
 import { useEffect } from "react";
+import type { ComputerId } from "../api/backend";
 import { refreshStorage, useStorage } from "../parts/checkpoints/store";
 import { Callout } from "../parts/components/Callout";
 import { Waiting } from "../parts/components/Spinner";
 import { folderName, formatBytes, formatNumber } from "../parts/lib/format";
 import { Refusal } from "../parts/refusals/Refusal";
+import { withComputer } from "../parts/threads/place";
 import styles from "./Settings.module.css";
 
-export function DiskUse() {
-  const { storage, error } = useStorage();
+export function DiskUse({ computer }: { computer: ComputerId }) {
+  const { storage, error } = useStorage(computer);
   useEffect(() => {
-    refreshStorage();
-  }, []);
-  if (error) return <Refusal error={error} onRetry={refreshStorage} />;
+    refreshStorage(computer);
+  }, [computer]);
+  if (error) return <Refusal error={error} onRetry={() => refreshStorage(computer)} />;
   if (!storage) return <Waiting>Measuring…</Waiting>;
 
   return (
@@ -43,7 +45,7 @@ export function DiskUse() {
           </tbody>
         </table>
       )}
-      <p>Kept in {storage.dataDirectory}</p>
+      <p>Kept in {withComputer(storage.dataDirectory, computer)}</p>
     </section>
   );
 }

@@ -1,5 +1,6 @@
 import { CircleAlert, SquareTerminal } from "lucide-react";
-import { readEnvironment, useEnvironment } from "../parts/agents/environment";
+import type { ComputerId } from "../api/backend";
+import { environmentOf, readEnvironment, useEnvironment } from "../parts/agents/environment";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
 import { Fold } from "../parts/components/Fold";
@@ -8,8 +9,8 @@ import { count } from "../parts/lib/format";
 import styles from "./AgentSettings.module.css";
 
 /** Windows has no login shell to read. */
-export function EnvironmentRow() {
-  const { environment, error, reading } = useEnvironment();
+export function EnvironmentRow({ computer }: { computer: ComputerId }) {
+  const { environment, error, reading } = useEnvironment(computer);
   if (environment?.shell === null) return null;
   const problem = reading ? undefined : (error?.message ?? environment?.problem);
   const variables = environment?.variables ?? [];
@@ -30,20 +31,20 @@ export function EnvironmentRow() {
         )}
         {problem && <p className={styles.problem}>{problem}</p>}
       </div>
-      <ReadAgain />
+      <ReadAgain computer={computer} />
     </section>
   );
 }
 
 /** The user's keys and rules may be among what is missing, so it is said where they prompt. */
-export function EnvironmentNotice() {
-  const problem = useEnvironment(({ environment }) => environment?.problem);
-  const dismissed = useEnvironment((state) => state.dismissed);
+export function EnvironmentNotice({ computer }: { computer: ComputerId }) {
+  const { environment, dismissed } = useEnvironment(computer);
+  const problem = environment?.problem;
   if (!problem || dismissed) return null;
   const actions = (
     <>
-      <ReadAgain />
-      <Button small look="quiet" onClick={() => useEnvironment.setState({ dismissed: true })}>
+      <ReadAgain computer={computer} />
+      <Button small look="quiet" onClick={() => environmentOf(computer).setState({ dismissed: true })}>
         Dismiss
       </Button>
     </>
@@ -55,10 +56,10 @@ export function EnvironmentNotice() {
   );
 }
 
-function ReadAgain() {
-  const reading = useEnvironment((state) => state.reading);
+function ReadAgain({ computer }: { computer: ComputerId }) {
+  const { reading } = useEnvironment(computer);
   return (
-    <Button small busy={reading} onClick={() => reading || readEnvironment(true)}>
+    <Button small busy={reading} onClick={() => reading || readEnvironment(computer, true)}>
       Read again
     </Button>
   );

@@ -1,38 +1,72 @@
 import * as Tabs from "@radix-ui/react-tabs";
 import { useState } from "react";
-import { call } from "../api/backend";
+import type { ComputerId } from "../api/backend";
+import { call } from "../api/calls";
+import { LOCAL, useComputer, useIsConnected } from "../api/computers";
+import { isLinkError } from "../api/errors";
+import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
 import { useCall } from "../api/useCall";
+import { ComputerList } from "../computers/ComputerList";
+import { LinkNotice } from "../computers/LinkNotice";
 import { Callout } from "../parts/components/Callout";
+import { ComputerChoice } from "../parts/computers/ComputerChoice";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { showToast } from "../parts/overlays/toast";
 import { Refusal } from "../parts/refusals/Refusal";
+import { withComputer } from "../parts/threads/place";
+import { selectedThread } from "../parts/threads/store";
 import { AgentSettings } from "./AgentSettings";
 import { DiskUse } from "./DiskUse";
 import { editsIn, Limits, removesCheckpoints, type Typed, WorktreeCopies } from "./Limits";
 import styles from "./Settings.module.css";
 
-type Section = "agents" | "checkpoints" | "threads";
+type Section = "agents" | "checkpoints" | "threads" | "computers";
 
-export function showSettings(section: Section = "agents") {
-  showDialog((close) => <SettingsDialog initialSection={section} onClose={close} />);
+/** Without a computer, they are those of the thread in view. */
+export function showSettings(
+  section: Section = "agents",
+  computer: ComputerId = computerOf(selectedThread()?.id ?? ""),
+) {
+  showDialog((close) => <SettingsDialog initialSection={section} initialComputer={computer} onClose={close} />);
 }
 
-function SettingsDialog({ initialSection, onClose }: DialogProps & { initialSection: Section }) {
+interface Props extends DialogProps {
+  initialSection: Section;
+  initialComputer: ComputerId;
+}
+
+function SettingsDialog({ initialSection, initialComputer, onClose }: Props) {
+  const [chosen, setChosen] = useState(initialComputer);
+  // The chosen one can be removed meanwhile.
+  const computer = useComputer(chosen)?.id ?? LOCAL;
+  const connected = useIsConnected(computer);
   const [section, setSection] = useState<string>(initialSection);
-  const { result: view, error: unread, reload } = useCall("settings/read", {});
-  const [typed, setTyped] = useState<Typed>({});
+  const { result: view, error: unread, reload } = useCall("settings/read", { computer });
+  const [typedOn, setTypedOn] = useState<Record<ComputerId, Typed | undefined>>({});
+  const typed = typedOn[computer] ?? {};
+  const setTyped = (now: Typed) => setTypedOn({ [computer]: now });
   const { run, busy, error } = useAction();
   const edits = editsIn(typed);
   const edited = Object.keys(edits).length > 0;
   const form = view && { view, typed, onType: setTyped };
 
   async function save() {
-    await call("settings/write", edits);
+    await call("settings/write", { computer, ...edits });
     onClose();
-    showToast({ text: "Settings saved." });
+    showToast({ text: `${withComputer("Settings saved", computer)}.` });
   }
+  const whose = (
+    <>
+      <ComputerChoice
+        value={computer}
+        locked={edited ? "Save or cancel your changes first" : undefined}
+        onChange={setChosen}
+      />
+      {!connected && <LinkNotice computer={computer} />}
+    </>
+  );
   const confirm = { label: "Save", run: () => run(save), busy, disabled: !edited };
 
   return (
@@ -49,27 +83,35 @@ function SettingsDialog({ initialSection, onClose }: DialogProps & { initialSect
           <Tabs.Trigger value="agents">Agents</Tabs.Trigger>
           <Tabs.Trigger value="checkpoints">Checkpoints</Tabs.Trigger>
           <Tabs.Trigger value="threads">Threads</Tabs.Trigger>
+          <Tabs.Trigger value="computers">Computers</Tabs.Trigger>
         </Tabs.List>
         <Tabs.Content className={styles.section} value="agents" tabIndex={-1}>
+          {whose}
           <p>Respool runs your own agents, with your sign-in, instructions, skills and MCP servers.</p>
-          <AgentSettings />
+          {connected && <AgentSettings key={computer} computer={computer} />}
         </Tabs.Content>
         <Tabs.Content className={styles.section} value="checkpoints" tabIndex={-1}>
+          {whose}
           <p>How much Respool keeps of your files. Conversations stay until you delete them.</p>
           {form && <Limits names={["turnsKept", "daysKept", "maxFileMb", "maxTotalMb"]} {...form} />}
-          <DiskUse />
+          {connected && <DiskUse computer={computer} />}
         </Tabs.Content>
         <Tabs.Content className={styles.section} value="threads" tabIndex={-1}>
+          {whose}
           <p>The limits are for the sub-threads that agents start. Those that you start do not count.</p>
           {form && <Limits names={["subThreadDepth", "subThreadsAtOnce"]} {...form} />}
           {form && <WorktreeCopies {...form} />}
+        </Tabs.Content>
+        <Tabs.Content className={styles.section} value="computers" tabIndex={-1}>
+          <p>Each computer runs its own threads, with its own agents, checkpoints and settings.</p>
+          <ComputerList />
         </Tabs.Content>
       </Tabs.Root>
       {/* Outside the tabs, since Save saves them all. */}
       {view && removesCheckpoints(edits, view.settings) && (
         <Callout tone="warning">Saving removes the checkpoints that are past the lower limit, for good.</Callout>
       )}
-      {unread && <Refusal error={unread} onRetry={reload} />}
+      {unread && !isLinkError(unread) && <Refusal error={unread} onRetry={reload} />}
       {error && <Refusal error={error} />}
     </Dialog>
   );

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { ThreadSummary, WorktreeState } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { useCall } from "../api/useCall";
@@ -7,12 +7,12 @@ import { Callout } from "../parts/components/Callout";
 import { Check } from "../parts/components/Check";
 import { PathList } from "../parts/components/PathList";
 import { Waiting } from "../parts/components/Spinner";
-import { setDraft } from "../parts/drafts/store";
 import { folderName } from "../parts/lib/format";
 import { useElapsed } from "../parts/lib/useElapsed";
 import { Dialog } from "../parts/overlays/Dialog";
 import type { DialogProps } from "../parts/overlays/dialogs";
 import { Refusal } from "../parts/refusals/Refusal";
+import { announceDeletion } from "../parts/threads/store";
 
 export function DeleteDialog({ thread, onClose }: DialogProps & { thread: ThreadSummary }) {
   const threadId = thread.id;
@@ -35,7 +35,7 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
       inspection.reload();
       throw thrown;
     }
-    setDraft(threadId, "");
+    announceDeletion(threadId);
     onClose();
   }
 

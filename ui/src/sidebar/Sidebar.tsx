@@ -6,6 +6,7 @@ import { useKeyLabel } from "../parts/actions/bindings";
 import { IconButton } from "../parts/components/Button";
 import { selectedThread } from "../parts/threads/store";
 import { showSettings } from "../settings/SettingsDialog";
+import { AwayComputers } from "./AwayComputers";
 import { startThreadBeside } from "./actions";
 import styles from "./Sidebar.module.css";
 import { ThreadList } from "./ThreadList";
@@ -26,6 +27,7 @@ export function Sidebar() {
         Search
       </button>
       <ThreadList />
+      <AwayComputers />
       <div className={styles.foot}>
         <button type="button" className={styles.row} onClick={() => showSettings()}>
           <Settings />

@@ -2,10 +2,12 @@ import { ChevronRight, Plus } from "lucide-react";
 import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
+import { LOCAL, nameOf } from "../api/computers";
 import { startNewThread } from "../new-thread/NewThreadDialog";
 import { useHandler } from "../parts/actions/registry";
 import { IconButton } from "../parts/components/Button";
 import { formatNumber } from "../parts/lib/format";
+import { withComputer } from "../parts/threads/place";
 import { useSelection, useThreads } from "../parts/threads/store";
 import { setFolded, unfoldTo, useFolds } from "./folds";
 import { StateMark } from "./marks";
@@ -113,14 +115,17 @@ function LineView({ line, selected, tabIndex }: { line: Line; selected: boolean;
     case "project":
       return (
         <div className={styles.heading}>
-          <h2 className="one-line" title={line.folder}>
+          <h2 className="one-line" title={withComputer(line.place.folder, line.place.computer)}>
             {line.name}
+            {line.place.computer !== LOCAL && (
+              <span className={styles.computer}> on {nameOf(line.place.computer)}</span>
+            )}
           </h2>
           <IconButton
             icon={Plus}
-            label={`Add a thread to ${line.name}`}
+            label={`Add a thread to ${withComputer(line.name, line.place.computer)}`}
             tabIndex={tabIndex}
-            onClick={() => startNewThread(line.folder)}
+            onClick={() => startNewThread(line.place)}
           />
         </div>
       );

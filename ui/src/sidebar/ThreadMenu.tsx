@@ -15,8 +15,11 @@ import {
   Trash2,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import { LOCAL } from "../api/computers";
 import type { ThreadSummary } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { startSubThread } from "../new-thread/NewThreadDialog";
+import { Needs } from "../parts/computers/Needs";
 import styles from "../parts/overlays/Menu.module.css";
 import { menuLayer } from "../parts/overlays/menuLayer";
 import { useSelection } from "../parts/threads/store";
@@ -47,6 +50,7 @@ export function ThreadMenu({ thread, children }: { thread: ThreadSummary; childr
 
 function Items({ thread }: { thread: ThreadSummary }) {
   const inView = useSelection().threadId === thread.id;
+  const computer = computerOf(thread.id);
   const item = (Icon: LucideIcon, label: string, run: (thread: ThreadSummary) => unknown, enabled = true) => (
     <Menu.Item className={styles.item} disabled={!enabled} onSelect={() => run(thread)}>
       <Icon />
@@ -60,8 +64,10 @@ function Items({ thread }: { thread: ThreadSummary }) {
       {item(ListRestart, "Bring back turns", ({ id }) => showBringBack(id), thread.canBringBack)}
       {separator}
       {item(CornerDownRight, "New sub-thread", startSubThread)}
-      {item(SquareTerminal, "Open in terminal", openInTerminal)}
-      {item(FileDown, "Export as Markdown", exportThread)}
+      {computer === LOCAL && item(SquareTerminal, "Open in terminal", openInTerminal)}
+      <Needs computer={computer} call="thread/export">
+        {item(FileDown, "Export as Markdown", exportThread)}
+      </Needs>
       {separator}
       {item(Pencil, "Rename", rename)}
       {item(thread.pinned ? PinOff : Pin, thread.pinned ? "Unpin" : "Pin", togglePinned, !thread.archived)}

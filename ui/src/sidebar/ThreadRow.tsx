@@ -1,9 +1,11 @@
 import { ChevronRight, Ellipsis } from "lucide-react";
 import { type CSSProperties, type MouseEvent, memo, useRef } from "react";
+import { useIsConnected } from "../api/computers";
+import { computerOf } from "../api/threadIds";
 import { IconButton } from "../parts/components/Button";
 import { selectThread } from "../parts/threads/store";
 import { setFolded } from "./folds";
-import { PlaceMarks, StateMark } from "./marks";
+import { ComputerMark, PlaceMarks, StateMark } from "./marks";
 import { stateOf, type ThreadLine } from "./outline";
 import styles from "./Sidebar.module.css";
 import { ThreadMenu } from "./ThreadMenu";
@@ -19,6 +21,8 @@ interface Props extends Omit<ThreadLine, "type" | "key"> {
 export const ThreadRow = memo(({ thread, depth, folded, hidden, selected, tabIndex }: Props) => {
   const row = useRef<HTMLButtonElement>(null);
   const state = stateOf(thread);
+  const computer = computerOf(thread.id);
+  const connected = useIsConnected(computer);
 
   // WebKit can follow the press that opened the menu with a click. Opening the thread would close the menu again.
   function select({ currentTarget }: MouseEvent<HTMLElement>) {
@@ -42,12 +46,13 @@ export const ThreadRow = memo(({ thread, depth, folded, hidden, selected, tabInd
           tabIndex={tabIndex}
           onClick={select}
         >
-          <span className={`${styles.title} one-line`} dir="auto" title={thread.title}>
+          <span className={`${styles.title} one-line`} data-away={!connected} dir="auto" title={thread.title}>
             {thread.title}
           </span>
           {hidden !== state && <StateMark state={hidden} under />}
           <StateMark state={state} />
           <PlaceMarks thread={thread} />
+          <ComputerMark computer={computer} connected={connected} />
         </button>
       </ThreadMenu>
       {folded !== undefined && (

@@ -1,13 +1,16 @@
 // What can be done to a thread, from its menu or by a key.
 
-import { call, openTerminal, saveText } from "../api/backend";
+import { openTerminal, saveText } from "../api/backend";
+import { call } from "../api/calls";
+import { LOCAL } from "../api/computers";
 import type { ThreadMarkParams, ThreadSummary } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { startNewThread, startSubThread } from "../new-thread/NewThreadDialog";
 import { type Action, always, onThread } from "../parts/actions/registry";
 import { showDialog } from "../parts/overlays/dialogs";
 import { hideToast, showToast } from "../parts/overlays/toast";
 import { attempt } from "../parts/refusals/attempt";
-import { refreshThreads, selectedThread, selectThread, summaryOf, useThreads } from "../parts/threads/store";
+import { isCurrent, refreshThreads, selectedThread, selectThread, summaryOf, useThreads } from "../parts/threads/store";
 import { workingUnder } from "../parts/threads/tree";
 import { stopTree } from "../queue/stop";
 import { DeleteDialog } from "./DeleteDialog";
@@ -31,8 +34,19 @@ export const THREAD_ACTIONS: Action[] = (
     { id: "thread.archive", title: "Archive or restore the thread", key: "Alt+A", offer: onThread(toggleArchived) },
     { id: "thread.readAll", title: "Mark all threads as read", key: "Alt+Shift+U", offer: offerReadAll },
     { id: "thread.rename", title: "Rename the thread", key: "F2", offer: onThread(rename) },
-    { id: "thread.export", title: "Export as Markdown", key: "Mod+Shift+E", offer: onThread(exportThread) },
-    { id: "thread.terminal", title: "Open in terminal", key: "Mod+Shift+T", offer: onThread(openInTerminal) },
+    {
+      id: "thread.export",
+      needs: "thread/export",
+      title: "Export as Markdown",
+      key: "Mod+Shift+E",
+      offer: onThread(exportThread),
+    },
+    {
+      id: "thread.terminal",
+      title: "Open in terminal",
+      key: "Mod+Shift+T",
+      offer: onThread(openInTerminal, ({ id }) => computerOf(id) === LOCAL),
+    },
     { id: "thread.delete", title: "Delete the thread", key: "Alt+Shift+D", offer: onThread(askToDelete) },
     {
       id: "thread.stopTree",
@@ -71,7 +85,7 @@ export function toggleArchived({ id: threadId, archived }: ThreadSummary) {
   return attempt("Could not archive the thread", async () => {
     const [before, inView] = [listedThreads(), selectedThread()?.id ?? ""];
     await call("thread/mark", { threadId, archived: true });
-    await refreshThreads();
+    await refreshThreads(computerOf(threadId));
     // If the thread in view has left the list, the one that takes its place opens.
     const after = listedThreads();
     const next = after[before.indexOf(inView)] ?? after.at(-1);
@@ -93,12 +107,14 @@ export function exportThread({ id, title }: ThreadSummary) {
   });
 }
 
-export function openInTerminal({ folder }: ThreadSummary) {
-  return attempt("Could not open a terminal", () => openTerminal(folder));
+export function openInTerminal({ id, folder }: ThreadSummary) {
+  return attempt("Could not open a terminal", () => openTerminal(computerOf(id), folder));
 }
 
 function mark(params: ThreadMarkParams) {
-  return attempt("Could not change the thread", () => call("thread/mark", params).then(refreshThreads));
+  return attempt("Could not change the thread", () =>
+    call("thread/mark", params).then(() => refreshThreads(computerOf(params.threadId))),
+  );
 }
 
 function step(from: ThreadSummary, by: 1 | -1) {
@@ -118,6 +134,6 @@ function offerNextInNeed(inView: ThreadSummary | undefined) {
 
 /** The thread in view is read by being there, so a key for that one alone would do nothing. */
 function offerReadAll() {
-  const unread = useThreads.getState().threads?.filter((thread) => thread.unread) ?? [];
+  const unread = useThreads.getState().threads?.filter((thread) => thread.unread && isCurrent(thread.id)) ?? [];
   return unread.length > 0 ? () => Promise.all(unread.map(toggleUnread)) : undefined;
 }

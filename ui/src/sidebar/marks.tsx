@@ -1,5 +1,7 @@
-import { CircleAlert, Folders, GitBranch, Hand, Hourglass, Scissors } from "lucide-react";
+import { CircleAlert, Folders, GitBranch, Hand, Hourglass, Scissors, Server, ServerOff } from "lucide-react";
 import type { ReactNode } from "react";
+import type { ComputerId } from "../api/backend";
+import { LOCAL, nameOf } from "../api/computers";
 import type { ThreadSummary } from "../api/generated";
 import { Spinner } from "../parts/components/Spinner";
 import type { State } from "./outline";
@@ -46,6 +48,16 @@ export function PlaceMarks({ thread: { tie, worktree, sharesFolder } }: { thread
         </Mark>
       )}
     </>
+  );
+}
+
+/** Nothing for this computer while it is connected. */
+export function ComputerMark({ computer, connected }: { computer: ComputerId; connected: boolean }) {
+  if (computer === LOCAL && connected) return null;
+  return (
+    <Mark kind="place" label={`On ${nameOf(computer)}${connected ? "" : ", which is not connected"}`}>
+      {connected ? <Server /> : <ServerOff />}
+    </Mark>
   );
 }
 

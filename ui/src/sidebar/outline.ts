@@ -1,7 +1,10 @@
 // The lines of the sidebar, top to bottom.
 
+import { perComputer } from "../api/computers";
 import type { ThreadId, ThreadStatus, ThreadSummary } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { folderName } from "../parts/lib/format";
+import { type Place, placeKey } from "../parts/threads/place";
 import { childrenIn } from "../parts/threads/tree";
 
 /** Most pressing first. */
@@ -26,8 +29,8 @@ export interface ThreadLine {
 export type Line =
   | ThreadLine
   | { type: "pinned"; key: string }
-  /** `name` is as much of the path as tells it from the other projects. */
-  | { type: "project"; key: string; folder: string; name: string }
+  /** `name` is as much of the path as tells it from its computer's other projects. */
+  | { type: "project"; key: string; place: Place; name: string }
   | { type: "archive"; key: string; folded: boolean; size: number; hidden: State };
 
 interface Tree {
@@ -38,7 +41,10 @@ interface Tree {
 /** Pinned threads, then each project's, then the archive. A sub-thread follows its parent, wherever it works. */
 export function outline(threads: ThreadSummary[], folds: Folds): Line[] {
   const { pinned, projects, archived } = plant(threads);
-  const names = distinctNames([...projects.keys()]);
+  const places = [...projects.values()].map(({ place }) => place);
+  const namesOn = perComputer((id) =>
+    distinctNames(places.flatMap(({ computer, folder }) => (computer === id ? folder : []))),
+  );
   const linesOf = (trees: Tree[], depth = 0): Line[] =>
     trees.flatMap(({ thread, under }) => {
       const folded = under.length > 0 ? (folds[thread.id] ?? false) : undefined;
@@ -49,8 +55,11 @@ export function outline(threads: ThreadSummary[], folds: Folds): Line[] {
 
   const lines: Line[][] = [];
   if (pinned.length > 0) lines.push([{ type: "pinned", key: "pinned" }], linesOf(pinned));
-  for (const [folder, trees] of projects) {
-    lines.push([{ type: "project", key: folder, folder, name: names.get(folder) ?? folder }], linesOf(trees));
+  for (const [key, { place, trees }] of projects) {
+    lines.push(
+      [{ type: "project", key, place, name: namesOn(place.computer).get(place.folder) ?? place.folder }],
+      linesOf(trees),
+    );
   }
   if (archived.length > 0) {
     const [folded, inside] = [folds[ARCHIVE] ?? true, threadsIn(archived)];
@@ -67,22 +76,28 @@ export function stateOf({ status, unread }: ThreadSummary): State {
 }
 
 /** A thread in a worktree belongs to the project that the worktree was made from. */
-export function projectOf({ folder, worktree }: ThreadSummary): string {
-  return worktree?.origin ?? folder;
+export function projectOf({ id, folder, worktree }: ThreadSummary): Place {
+  return { computer: computerOf(id), folder: worktree?.origin ?? folder };
 }
 
 function plant(threads: ThreadSummary[]) {
   const children = childrenIn(threads);
   const ids = new Set<ThreadId | null>(threads.map(({ id }) => id));
   const [pinned, archived]: [Tree[], Tree[]] = [[], []];
-  const projects = new Map<string, Tree[]>();
+  const projects = new Map<string, { place: Place; trees: Tree[] }>();
+
+  function treesOf(project: Place): Tree[] {
+    const entry = projects.get(placeKey(project)) ?? { place: project, trees: [] };
+    projects.set(placeKey(project), entry);
+    return entry.trees;
+  }
 
   function place(thread: ThreadSummary, parent?: Tree, parentsShelf?: Tree[]) {
     const tree: Tree = { thread, under: [] };
     const shelf = thread.archived ? archived : thread.pinned ? pinned : parentsShelf;
     if (parent && shelf === parentsShelf) parent.under.push(tree);
     else if (shelf) shelf.push(tree);
-    else if (!projects.get(projectOf(thread))?.push(tree)) projects.set(projectOf(thread), [tree]);
+    else treesOf(projectOf(thread)).push(tree);
     for (const child of children.get(thread.id) ?? []) place(child, tree, shelf);
   }
   for (const thread of threads) if (!ids.has(thread.parentId)) place(thread);

@@ -1,7 +1,7 @@
 import { CircleStop, PencilLine, Play, Send } from "lucide-react";
 import { useRef } from "react";
 import { useStore } from "zustand";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import { useAction } from "../api/useAction";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";

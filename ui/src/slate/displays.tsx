@@ -1,6 +1,7 @@
 // The blocks that only show something.
 
 import { useEffect, useState } from "react";
+import { isLinkError } from "../api/errors";
 import type { Scalar } from "../api/generated";
 import { useCall } from "../api/useCall";
 import { useNotification } from "../api/useNotification";
@@ -107,7 +108,7 @@ export function Picture({ block: { id, label, path } }: { block: BlockOf<"image"
   return (
     <>
       <Heading label={label} />
-      {error && <Refusal error={error} onRetry={reload} />}
+      {error && !isLinkError(error) && <Refusal error={error} onRetry={reload} />}
       {source && source === broken && <Callout tone="error">{path} is damaged, so it cannot be shown.</Callout>}
       {source && source !== broken && (
         <button type="button" className={styles.picture} title={path} onClick={() => enlarge(name, source)}>

@@ -1,8 +1,8 @@
 import { createContext, use } from "react";
 import { createStore } from "zustand";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import { coalesce } from "../api/coalesce";
-import { toApiError } from "../api/errors";
+import { toApiError, unlessLinkError } from "../api/errors";
 import type { ApiError, Block, Slate, ThreadId } from "../api/generated";
 import { keepUnchanged } from "../parts/lib/keepUnchanged";
 
@@ -23,8 +23,8 @@ export function liveSlate(threadId: ThreadId) {
       }));
     } catch (thrown) {
       const error = toApiError(thrown);
-      // A deleted thread is about to leave the screen.
-      if (error.data.code !== "notFound") store.setState({ error });
+      // A deleted thread is about to leave the screen, and a link that is down has its own notice.
+      if (error.data.code !== "notFound") store.setState({ error: unlessLinkError(error) });
     }
   });
 

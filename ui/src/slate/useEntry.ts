@@ -1,5 +1,5 @@
 import { useRef, useState } from "react";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import { toApiError } from "../api/errors";
 import type { ApiError } from "../api/generated";
 import { useLiveSlate } from "./live";

@@ -1,7 +1,8 @@
 import { useEffect, useMemo } from "react";
 import { useStore } from "zustand";
 import type { ThreadId } from "../api/generated";
-import { useNotification } from "../api/useNotification";
+import { computerOf } from "../api/threadIds";
+import { useNotification, useReconnect } from "../api/useNotification";
 import { useHandler } from "../parts/actions/registry";
 import { remembered } from "../parts/lib/remembered";
 import { liveSlate } from "./live";
@@ -16,6 +17,7 @@ function showSlate(threadId: ThreadId, shown: boolean) {
 export function useSlate(threadId: ThreadId) {
   const live = useMemo(() => liveSlate(threadId), [threadId]);
   useNotification(({ method, params }) => method === "slate/changed" && params.threadId === threadId && live.refresh());
+  useReconnect(computerOf(threadId), live.refresh);
   useEffect(() => {
     live.refresh();
   }, [live]);

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { HistoryTurn, Part, ThreadSummary } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { Field } from "../parts/components/Fields";

@@ -1,4 +1,4 @@
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { ThreadSummary } from "../api/generated";
 import { showToast } from "../parts/overlays/toast";
 import { showBringBack } from "../rewind/BringBackDialog";

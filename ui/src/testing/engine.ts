@@ -2,10 +2,13 @@
 
 import { act, waitFor } from "@testing-library/react";
 import { vi } from "vitest";
-import type { FileDrag, Method, Result } from "../api/backend";
+import type { ComputerId, FileDrag, LinkEvent } from "../api/backend";
+import type { Method, Result } from "../api/calls";
 import type { ErrorCode, NamedThread, Notification } from "../api/generated";
+import type { Computer } from "../api/generated-link";
 
 interface Call {
+  computer: ComputerId;
   method: Method;
   params: unknown;
   resolve: (result: unknown) => void;
@@ -13,16 +16,23 @@ interface Call {
 }
 
 let waiting: Call[] = [];
-const listeners = new Set<(notification: Notification) => void>();
+let subscriber: (event: LinkEvent) => void;
 
-export function call(method: Method, params: unknown) {
-  return new Promise((resolve, reject) => waiting.push({ method, params, resolve, reject }));
+export function send(computer: ComputerId, method: Method, params: unknown) {
+  return new Promise((resolve, reject) => waiting.push({ computer, method, params, resolve, reject }));
 }
 
-export function listen(listener: (notification: Notification) => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
+export async function subscribe(listener: (event: LinkEvent) => void) {
+  subscriber = listener;
 }
+
+export const addComputer = vi.fn(async (name: string) => `ssh:${name}`);
+export const removeComputer = vi.fn(async () => {});
+export const connectComputer = vi.fn(async () => {});
+export const installHost = vi.fn(async () => {});
+export const updateHost = vi.fn(async () => {});
+export const answerSsh = vi.fn(async () => {});
+export const sshAliases = vi.fn(async () => ["build-box"]);
 
 export const pickFolder = vi.fn<() => Promise<string | null>>();
 
@@ -40,9 +50,9 @@ export async function readDroppedFile(path: string) {
 
 export const engine = {
   /** Takes the oldest call of this method that the test has not taken yet. */
-  async take<M extends Method>(method: M) {
+  async take<M extends Method>(method: M, computer: ComputerId = "local") {
     const found = await waitFor(() => {
-      const first = waiting.find((each) => each.method === method);
+      const first = waiting.find((each) => each.method === method && each.computer === computer);
       if (!first) throw new Error(`${method} was not called`);
       return first;
     });
@@ -55,16 +65,16 @@ export const engine = {
     };
   },
 
-  async answer<M extends Method>(method: M, result: Result<M>) {
-    const taken = await engine.take(method);
+  async answer<M extends Method>(method: M, result: Result<M>, computer?: ComputerId) {
+    const taken = await engine.take(method, computer);
     await taken.answer(result);
     return taken.params;
   },
 
-  notify: (notification: Notification) =>
-    act(async () => {
-      for (const listener of listeners) listener(notification);
-    }),
+  notify: (notification: Notification, computer: ComputerId = "local") =>
+    act(async () => subscriber({ type: "notification", computer, notification })),
+
+  list: (...computers: Computer[]) => act(async () => subscriber({ type: "computers", computers })),
 
   drop: (paths: string[]) =>
     act(async () => {

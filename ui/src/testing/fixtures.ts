@@ -1,5 +1,8 @@
 import type { AgentInfo, FileChange, Item, Plan, Thread, Turn, TurnItem } from "../api/generated";
 
+import type { Computer, Link } from "../api/generated-link";
+import { EFFECTS } from "../api/methods";
+
 export function aTurn(number: number, changes: Partial<Turn> = {}): Turn {
   return {
     id: `turn-${number}`,
@@ -43,6 +46,7 @@ export function aThread(changes: Partial<Thread> = {}): Thread {
     usage: null,
     turns: [aTurn(1), aTurn(2), aTurn(3)],
     hasOlderTurns: false,
+    cuts: [],
     queue: [],
     folderProblem: null,
     folderAway: null,
@@ -89,4 +93,20 @@ export function anAgent(changes: Partial<AgentInfo> = {}): AgentInfo {
     problem: null,
     ...changes,
   };
+}
+
+export function aComputer(id: string, link: Link, changes: Partial<Computer> = {}): Computer {
+  return { id, name: id.replace("ssh:", ""), link, question: null, ...changes };
+}
+
+export function connected(id: string, connection = 1, calls = Object.keys(EFFECTS)): Computer {
+  return aComputer(id, { state: "connected", connection, version: "1.0.0", age: "same", notice: null, calls });
+}
+
+export function down(id: string): Computer {
+  return aComputer(id, {
+    state: "down",
+    problem: { message: "The link dropped.", details: null, command: null },
+    retryAt: null,
+  });
 }

@@ -12,6 +12,7 @@ import { chordOf } from "../parts/lib/chord";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { Refusal } from "../parts/refusals/Refusal";
+import { placeOfThread } from "../parts/threads/place";
 import { revealTurn } from "../transcript/places";
 import { showNameCheckpoint } from "./named";
 import { compare, type Point, pointOf } from "./points";
@@ -68,7 +69,7 @@ function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary 
     if (mark.key === point.key) return [{ key: "C", label: "Stop comparing", run: () => setMark(undefined) }];
     const run = () => {
       setMark(undefined);
-      compare(thread.folder, mark, point);
+      compare(placeOfThread(thread), mark, point);
     };
     return [{ key: "C", label: "Compare to here", run }];
   }

@@ -8,6 +8,7 @@ import { undoLastEdit } from "./undoEdit";
 export const TIME_MACHINE_ACTIONS: Action[] = [
   {
     id: "back.timeMachine",
+    needs: "history/read",
     title: "Time Machine",
     group: "Going back",
     key: "Alt+H",
@@ -15,6 +16,7 @@ export const TIME_MACHINE_ACTIONS: Action[] = [
   },
   {
     id: "back.undoEdit",
+    needs: "edit/undo",
     title: "Undo last edit",
     group: "Going back",
     key: "Alt+U",
@@ -22,6 +24,7 @@ export const TIME_MACHINE_ACTIONS: Action[] = [
   },
   {
     id: "back.nameCheckpoint",
+    needs: "checkpoint/create",
     title: "Name a checkpoint",
     group: "Going back",
     key: "Mod+S",
@@ -29,6 +32,7 @@ export const TIME_MACHINE_ACTIONS: Action[] = [
   },
   {
     id: "back.fork",
+    needs: "thread/fork",
     title: "Fork from the latest reply",
     group: "Going back",
     key: "Alt+B",
@@ -36,6 +40,7 @@ export const TIME_MACHINE_ACTIONS: Action[] = [
   },
   {
     id: "conversation.clear",
+    needs: "thread/clear",
     title: "Start a new conversation in this thread",
     group: "Conversation",
     key: "Mod+Shift+L",

@@ -1,6 +1,6 @@
 // Making, tagging and deleting named checkpoints.
 
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { KeptState, ThreadSummary } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { LineDialog } from "../parts/LineDialog";

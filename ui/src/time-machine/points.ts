@@ -1,6 +1,7 @@
 // The states of the folder that rows stand for, and the diff between two of them.
 
 import { showDiff } from "../parts/diff/DiffDialog";
+import type { Place } from "../parts/threads/place";
 import type { Row } from "./rows";
 
 export interface Point {
@@ -36,8 +37,8 @@ export function pointOf(row: Row, folder: string): Point | undefined {
   }
 }
 
-export function compare(folder: string, one: Point, other: Point) {
+export function compare(where: Place, one: Point, other: Point) {
   const [from, to] = (one.time - other.time || one.place - other.place) < 0 ? [one, other] : [other, one];
   if (from.checkpoint)
-    showDiff(`From ${from.name} to ${to.name}`, { folder, from: from.checkpoint, to: to.checkpoint });
+    showDiff(`From ${from.name} to ${to.name}`, { ...where, from: from.checkpoint, to: to.checkpoint });
 }

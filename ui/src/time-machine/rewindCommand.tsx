@@ -2,14 +2,15 @@
 
 import { useEffect, useEffectEvent } from "react";
 import { create } from "zustand";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { ThreadId, ThreadSummary, TurnId } from "../api/generated";
 import { useNotification } from "../api/useNotification";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
 import { attempt } from "../parts/refusals/attempt";
 import { findTurn } from "../parts/threads/findTurn";
-import { showRewind } from "../rewind/RewindDialog";
+import { useIsCurrent } from "../parts/threads/store";
+import { showRewind, showRewindOnceFound } from "../rewind/RewindDialog";
 import { showTimeMachine } from "./TimeMachine";
 
 const USAGE = "Usage: /rewind or /rewind list opens the Time Machine, and /rewind 3 goes back to just before turn 3.";
@@ -23,6 +24,10 @@ interface Request {
 const useWaiting = create<Record<ThreadId, Request | undefined>>(() => ({}));
 
 export async function rewindCommand(thread: ThreadSummary, argument: string) {
+  if (/^\d+$/.test(argument) && !thread.working) {
+    const finding = findTurn(thread.id, argument, USAGE).then((turn) => ({ ...turn, prompt: turn.preview }));
+    return showRewindOnceFound(thread.id, finding, true);
+  }
   const turn = ["", "list"].includes(argument) ? undefined : await findTurn(thread.id, argument, USAGE);
   const request = { typed: `/rewind ${argument}`.trim(), turnId: turn?.id };
   if (!thread.working) return open(thread, request);
@@ -37,7 +42,9 @@ function open(thread: ThreadSummary, { turnId }: Request) {
 
 /** Opens what `/rewind` asked for once the thread is at rest and in view. */
 export function WaitingRewind({ thread }: { thread: ThreadSummary }) {
-  const { id: threadId, working } = thread;
+  const threadId = thread.id;
+  // While the link is down, the turn is not known to have ended.
+  const working = !useIsCurrent(threadId) || thread.working;
   const request = useWaiting((all) => all[threadId]);
   const forget = () => useWaiting.setState({ [threadId]: undefined });
 

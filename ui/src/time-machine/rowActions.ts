@@ -1,11 +1,13 @@
 // What can be done from each row of the Time Machine.
 
 import type { HistoryTurn, KeptState, ThreadSummary } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { showFork } from "../fork/ForkDialog";
 import { AGENTS } from "../parts/agents/kinds";
 import { showDiff } from "../parts/diff/DiffDialog";
 import type { Chord } from "../parts/lib/chord";
 import { handOver } from "../parts/overlays/dialogs";
+import { placeOfThread } from "../parts/threads/place";
 import { restoreTitle, showRestore } from "../rewind/RestoreDialog";
 import { showRewind } from "../rewind/RewindDialog";
 import { showSummarize } from "../summary/SummarizeDialog";
@@ -34,7 +36,11 @@ function possibleActions(row: Row, thread: ThreadSummary): Maybe[] {
     case "step":
       return [
         closing("Enter", "Restore the files", () => showRestore(thread, row.step)),
-        { key: "D", label: "Show changes", run: () => showDiff(row.step.label, row.step.span) },
+        {
+          key: "D",
+          label: "Show changes",
+          run: () => showDiff(row.step.label, { computer: computerOf(thread.id), ...row.step.span }),
+        },
       ];
     case "file":
       return [showChanges(thread, row.turn, row.file.path)];
@@ -60,7 +66,7 @@ function turnMoves(thread: ThreadSummary, { turn, latest }: { turn: HistoryTurn;
 }
 
 function stateMoves(thread: ThreadSummary, state: KeptState): Maybe[] {
-  const since = { folder: state.folder, from: state.checkpoint };
+  const since = { computer: computerOf(thread.id), folder: state.folder, from: state.checkpoint };
   return [
     closing("Enter", restoreTitle(thread, state), () => showRestore(thread, state)),
     { key: "D", label: "Show changes since", run: () => showDiff(`From “${state.label}” to now`, since) },
@@ -77,10 +83,10 @@ function fork(thread: ThreadSummary, turn: HistoryTurn): RowAction {
   return closing("F", "Fork from here", () => showFork(thread, turn));
 }
 
-function showChanges({ folder }: ThreadSummary, turn: HistoryTurn, path?: string): Maybe {
+function showChanges(thread: ThreadSummary, turn: HistoryTurn, path?: string): Maybe {
   const { before: from, after: to } = turn;
   if (!from || !to || turn.changes?.files === 0) return false;
-  const run = () => showDiff(`Changes of turn ${turn.number}`, { folder, from, to }, path);
+  const run = () => showDiff(`Changes of turn ${turn.number}`, { ...placeOfThread(thread), from, to }, path);
   return { key: "D", label: "Show changes", run };
 }
 

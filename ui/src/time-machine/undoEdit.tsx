@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import { toApiError } from "../api/errors";
 import type { ChangeKind, Pick, ThreadId } from "../api/generated";
 import { useAction } from "../api/useAction";

@@ -1,7 +1,8 @@
 import { useState } from "react";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import { toApiError } from "../api/errors";
 import type { HistoryTurn, ThreadSummary, TurnId } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import type { Contents } from "./rows";
 
 /** Which turns are open. Their steps and files are read as they open. */
@@ -22,7 +23,7 @@ async function read({ id: threadId, folder }: ThreadSummary, turn: HistoryTurn):
   const { before: from, after: to } = turn;
   const [{ steps }, diff] = await Promise.all([
     call("history/steps", { threadId, turnId: turn.id }),
-    from && to ? call("diff/list", { folder, from, to }) : undefined,
+    from && to ? call("diff/list", { computer: computerOf(threadId), folder, from, to }) : undefined,
   ]);
   const files = diff?.files ?? [];
   if (steps.length + files.length > 0) return { steps, files };

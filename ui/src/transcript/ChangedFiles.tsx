@@ -5,6 +5,7 @@ import { Counts, countChanges } from "../parts/diff/Counts";
 import { showDiff } from "../parts/diff/DiffDialog";
 import { folderName } from "../parts/lib/format";
 import { useElapsed } from "../parts/lib/useElapsed";
+import type { Place } from "../parts/threads/place";
 import styles from "./TurnView.module.css";
 
 /** Listing a turn's files reads them all, which is not worth it for a line of names. */
@@ -12,14 +13,14 @@ const MOST_FILES_NAMED = 50;
 /** A card that only flies past asks for nothing. */
 const SETTLE_MS = 150;
 
-export function showTurnDiff(folder: string, { number, before, after }: Turn) {
-  if (before && after) showDiff(`Changes of turn ${number}`, { folder, from: before, to: after });
+export function showTurnDiff(place: Place, { number, before, after }: Turn) {
+  if (before && after) showDiff(`Changes of turn ${number}`, { ...place, from: before, to: after });
 }
 
 /** What a finished turn did to the folder. It is one line whatever comes in, so the transcript holds still. */
-export function ChangedFiles({ folder, turn }: { folder: string; turn: Turn }) {
+export function ChangedFiles({ place, turn }: { place: Place; turn: Turn }) {
   const { before: from, after: to } = turn;
-  const between = from && to && from !== to ? { folder, from, to } : null;
+  const between = from && to && from !== to ? { ...place, from, to } : null;
   // A turn has no count if Respool quit just after it.
   const needsList = useElapsed(SETTLE_MS) && (turn.changes?.files ?? 0) <= MOST_FILES_NAMED;
   const { result } = useCall("diff/list", needsList ? between : null);
@@ -30,7 +31,7 @@ export function ChangedFiles({ folder, turn }: { folder: string; turn: Turn }) {
       type="button"
       className={styles.changed}
       title={`See the changes of turn ${turn.number}`}
-      onClick={() => showTurnDiff(folder, turn)}
+      onClick={() => showTurnDiff(place, turn)}
     >
       <FileDiff />
       <span className="unseen">See the changes: </span>

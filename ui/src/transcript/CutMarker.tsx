@@ -1,6 +1,6 @@
 import { GitFork, ListRestart, Scissors } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { call } from "../api/backend";
+import { call } from "../api/calls";
 import type { Cut, ThreadId, Turn, TurnId } from "../api/generated";
 import { useCall } from "../api/useCall";
 import { Button } from "../parts/components/Button";

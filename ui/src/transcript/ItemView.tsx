@@ -1,5 +1,7 @@
-import { Brain, Check, CircleStop, X } from "lucide-react";
+import { Brain, Check, CircleDashed, CircleStop, X } from "lucide-react";
 import { memo, type ReactNode } from "react";
+import type { ComputerId } from "../api/backend";
+import { useIsConnected } from "../api/computers";
 import type { Item, ToolState, TurnItem } from "../api/generated";
 import { Fold } from "../parts/components/Fold";
 import { Spinner } from "../parts/components/Spinner";
@@ -17,7 +19,13 @@ const MAX_MARKDOWN = 100_000;
 /** How many of a subagent's steps show under its call while that is folded. */
 const RECENT_STEPS = 3;
 
-export const ItemView = memo(({ item, streaming }: { item: TurnItem; streaming: boolean }): ReactNode => {
+interface Props {
+  computer: ComputerId;
+  item: TurnItem;
+  streaming: boolean;
+}
+
+export const ItemView = memo(({ computer, item, streaming }: Props): ReactNode => {
   const { content } = item;
   switch (content.type) {
     case "reply":
@@ -45,13 +53,13 @@ export const ItemView = memo(({ item, streaming }: { item: TurnItem; streaming: 
         </Fold>
       );
     case "tool":
-      return <ToolCall tool={content} />;
+      return <ToolCall computer={computer} tool={content} />;
     case "approval":
-      return <Approval approval={content} requestId={item.requestId} />;
+      return <Approval computer={computer} approval={content} requestId={item.requestId} />;
     case "questions":
-      return <Questions item={content} requestId={item.requestId} />;
+      return <Questions computer={computer} item={content} requestId={item.requestId} />;
     case "message":
-      return <Prompt text={content.text} images={content.images} steered caption="Steered in" />;
+      return <Prompt computer={computer} text={content.text} images={content.images} steered caption="Steered in" />;
     case "notice":
       return <Remark>{content.text}</Remark>;
   }
@@ -64,10 +72,15 @@ const TOOL_MARKS: Record<ToolState, ReactNode> = {
   interrupted: <CircleStop role="img" aria-label="Interrupted" />,
 };
 
-function ToolCall({ tool }: { tool: Extract<Item, { type: "tool" }> }) {
+function ToolCall({ computer, tool }: { computer: ComputerId; tool: Extract<Item, { type: "tool" }> }) {
+  const connected = useIsConnected(computer);
   const summary = (
     <>
-      {TOOL_MARKS[tool.state]}
+      {tool.state === "running" && !connected ? (
+        <CircleDashed role="img" aria-label="Last seen running" />
+      ) : (
+        TOOL_MARKS[tool.state]
+      )}
       <span className={`${styles.toolName} one-line`}>{tool.name}</span>
       <code className="one-line">{tool.summary}</code>
     </>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { ComputerId } from "../api/backend";
 import type { ImageId } from "../api/generated";
 import { AGENTS } from "../parts/agents/kinds";
 import { Fold } from "../parts/components/Fold";
@@ -9,6 +10,7 @@ import { describeMessage, type Origin, type ShownMessage } from "../queue/messag
 import styles from "./Prompt.module.css";
 
 interface Props {
+  computer: ComputerId;
   text: string;
   images: ImageId[];
   /** Absent: the user. */
@@ -20,7 +22,7 @@ interface Props {
 }
 
 /** What the agent was sent. */
-export function Prompt({ text, images, from, script, steered, caption }: Props) {
+export function Prompt({ computer, text, images, from, script, steered, caption }: Props) {
   const message = from && describeMessage(text, from);
   return (
     <div className={styles.prompt} data-steered={steered} data-message={Boolean(message)}>
@@ -30,7 +32,7 @@ export function Prompt({ text, images, from, script, steered, caption }: Props) 
         ) : (
           text && <Words text={text} script={script} />
         )}
-        <StoredImages ids={images} />
+        <StoredImages computer={computer} ids={images} />
       </div>
       <span>{caption}</span>
     </div>

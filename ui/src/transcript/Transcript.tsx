@@ -2,6 +2,7 @@ import { ArrowDown } from "lucide-react";
 import { useCallback, useLayoutEffect, useRef } from "react";
 import { Virtualizer } from "virtua";
 import type { Cut, Thread, Turn } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { showHandOver } from "../fork/HandOverDialog";
 import { AGENTS } from "../parts/agents/kinds";
 import { Button } from "../parts/components/Button";
@@ -33,6 +34,7 @@ export function Transcript({ thread, jumps, paging }: Props) {
   const scrolling = useScrolling(thread, jumps, paging);
   useTranscriptActions(thread);
   const { turns, folder, working } = thread;
+  const computer = computerOf(thread.id);
   const agent = AGENTS[thread.agent];
 
   // The turns are memoised, so their callback must not change as the thread does.
@@ -46,7 +48,9 @@ export function Transcript({ thread, jumps, paging }: Props) {
 
   const handOver = useCallback((turn: Turn) => showHandOver(latest.current, turn), []);
 
-  const drawCutTurn = (turn: Turn) => <TurnView key={turn.id} turn={turn} folder={folder} script={agent.runsScripts} />;
+  const drawCutTurn = (turn: Turn) => (
+    <TurnView key={turn.id} turn={turn} computer={computer} folder={folder} script={agent.runsScripts} />
+  );
   const markersAfter = (turn?: Turn) =>
     cutsAfter(thread, turn).map((cut, index) => (
       <CutMarker
@@ -65,6 +69,7 @@ export function Transcript({ thread, jumps, paging }: Props) {
         {turn.number === 1 && markersAfter(undefined)}
         <TurnView
           turn={turn}
+          computer={computer}
           folder={folder}
           problemRun={problemRun(turns, index)}
           script={agent.runsScripts}

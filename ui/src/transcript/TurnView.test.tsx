@@ -10,7 +10,14 @@ import { TurnView } from "./TurnView";
 function show(...turns: Turn[]) {
   return render(
     turns.map((turn, index) => (
-      <TurnView key={turn.id} turn={turn} problemRun={problemRun(turns, index)} folder="/project" script={false} />
+      <TurnView
+        computer="local"
+        key={turn.id}
+        turn={turn}
+        problemRun={problemRun(turns, index)}
+        folder="/project"
+        script={false}
+      />
     )),
   ).container;
 }

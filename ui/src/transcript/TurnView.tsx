@@ -1,5 +1,7 @@
-import { CircleStop, ScrollText, Undo2 } from "lucide-react";
+import { CircleStop, ScrollText, Undo2, Unplug } from "lucide-react";
 import { memo, type ReactNode } from "react";
+import type { ComputerId } from "../api/backend";
+import { useIsConnected } from "../api/computers";
 import type { Turn } from "../api/generated";
 import { HAND_OVER } from "../fork/HandOverDialog";
 import { CopyButton } from "../parts/CopyButton";
@@ -19,6 +21,7 @@ interface Props {
   turn: Turn;
   /** How many turns its checkpoint problem is told for. */
   problemRun?: number;
+  computer: ComputerId;
   folder: string;
   /** Whether the prompt is a script. */
   script: boolean;
@@ -30,46 +33,56 @@ interface Props {
   children?: ReactNode;
 }
 
-export const TurnView = memo(({ turn, problemRun = 0, folder, script, onRewind, onHandOver, children }: Props) => (
-  <article className={styles.turn} aria-label={`Turn ${turn.number}`}>
-    {turn.startedBy === "summary" ? (
-      <Remark icon={ScrollText}>{turn.prompt}</Remark>
-    ) : turn.startedBy === "agent" ? (
-      <Remark>The agent started this turn: {turn.prompt}</Remark>
-    ) : (
-      <Prompt
-        text={turn.prompt}
-        images={turn.images}
-        from={turn}
-        script={script}
-        caption={<span title={formatTime(turn.startedAt)}>Turn {turn.number}</span>}
-      />
-    )}
-    <div className={styles.reply}>
-      {turn.items.map((item) => (
-        <ItemView key={item.index} item={item} streaming={turn.status === "running" && item === turn.items.at(-1)} />
-      ))}
-      <Outcome turn={turn} script={script} onHandOver={onHandOver} />
-      <CheckpointNotes turn={turn} problemRun={problemRun} />
-      <ChangedFiles folder={folder} turn={turn} />
-      {/* The row stays while its buttons are hidden, so that starting a turn does not shift the transcript. */}
-      <div className={styles.actions}>
-        {onRewind && (
-          <Button look="link" small icon={Undo2} onClick={() => onRewind(turn)}>
-            Rewind to here
-          </Button>
-        )}
-        {turn.reply && turn.status !== "running" && <CopyButton label="Copy the reply" text={turn.reply} />}
-        {children}
-        {turn.usage && turn.status !== "running" && <TurnUsage usage={turn.usage} />}
+export const TurnView = memo(
+  ({ turn, problemRun = 0, computer, folder, script, onRewind, onHandOver, children }: Props) => (
+    <article className={styles.turn} aria-label={`Turn ${turn.number}`}>
+      {turn.startedBy === "summary" ? (
+        <Remark icon={ScrollText}>{turn.prompt}</Remark>
+      ) : turn.startedBy === "agent" ? (
+        <Remark>The agent started this turn: {turn.prompt}</Remark>
+      ) : (
+        <Prompt
+          computer={computer}
+          text={turn.prompt}
+          images={turn.images}
+          from={turn}
+          script={script}
+          caption={<span title={formatTime(turn.startedAt)}>Turn {turn.number}</span>}
+        />
+      )}
+      <div className={styles.reply}>
+        {turn.items.map((item) => (
+          <ItemView
+            key={item.index}
+            computer={computer}
+            item={item}
+            streaming={turn.status === "running" && item === turn.items.at(-1)}
+          />
+        ))}
+        <Outcome computer={computer} turn={turn} script={script} onHandOver={onHandOver} />
+        <CheckpointNotes turn={turn} problemRun={problemRun} />
+        <ChangedFiles place={{ computer, folder }} turn={turn} />
+        {/* The row stays while its buttons are hidden, so that starting a turn does not shift the transcript. */}
+        <div className={styles.actions}>
+          {onRewind && (
+            <Button look="link" small icon={Undo2} onClick={() => onRewind(turn)}>
+              Rewind to here
+            </Button>
+          )}
+          {turn.reply && turn.status !== "running" && <CopyButton label="Copy the reply" text={turn.reply} />}
+          {children}
+          {turn.usage && turn.status !== "running" && <TurnUsage usage={turn.usage} />}
+        </div>
       </div>
-    </div>
-  </article>
-));
+    </article>
+  ),
+);
 
-function Outcome({ turn, script, onHandOver }: Pick<Props, "turn" | "script" | "onHandOver">) {
+function Outcome({ computer, turn, script, onHandOver }: Pick<Props, "computer" | "turn" | "script" | "onHandOver">) {
+  const connected = useIsConnected(computer);
   switch (turn.status) {
     case "running": {
+      if (!connected) return <Remark icon={Unplug}>This turn was under way when the link dropped.</Remark>;
       const asking = turn.items.some(({ content }) => "state" in content && content.state === "pending");
       return asking ? null : <Waiting>Working…</Waiting>;
     }

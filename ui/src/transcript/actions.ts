@@ -1,6 +1,7 @@
 import type { Thread } from "../api/generated";
 import { type Action, useHandler } from "../parts/actions/registry";
 import { showToast } from "../parts/overlays/toast";
+import { placeOfThread } from "../parts/threads/place";
 import { showTurnDiff } from "./ChangedFiles";
 
 export const TRANSCRIPT_ACTIONS: Action[] = [
@@ -8,10 +9,11 @@ export const TRANSCRIPT_ACTIONS: Action[] = [
   { id: "turn.copy", title: "Copy the latest reply", group: "Conversation", key: "Alt+C" },
 ];
 
-export function useTranscriptActions({ turns, folder }: Thread) {
+export function useTranscriptActions(thread: Thread) {
+  const { turns } = thread;
   const changed = turns.findLast(({ changes, before, after }) => changes?.files && before && after);
   const reply = turns.findLast(({ reply }) => reply)?.reply ?? "";
   const copy = () => navigator.clipboard.writeText(reply).then(() => showToast({ text: "The reply is copied." }));
-  useHandler("turn.changes", () => changed && showTurnDiff(folder, changed), Boolean(changed));
+  useHandler("turn.changes", () => changed && showTurnDiff(placeOfThread(thread), changed), Boolean(changed));
   useHandler("turn.copy", copy, reply !== "");
 }

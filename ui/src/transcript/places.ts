@@ -7,6 +7,8 @@ import { selectThread } from "../parts/threads/store";
 
 export interface Place {
   turnId: TurnId;
+  /** Absent in what 0.1.0 stored. */
+  number?: number;
   /** In pixels, from the top of the turn. */
   offset: number;
 }

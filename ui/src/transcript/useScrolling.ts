@@ -1,7 +1,10 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import type { VirtualizerHandle } from "virtua";
+import { unlessLinkError } from "../api/errors";
 import type { Thread } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
+import { useReconnect } from "../api/useNotification";
 import { showToast } from "../parts/overlays/toast";
 import type { Paging } from "../parts/threads/useThread";
 import { keepPlace, type Place, placeIn, useReveal } from "./places";
@@ -19,6 +22,7 @@ export function useScrolling({ id, turns, hasOlderTurns }: Thread, jumps: number
   const [revealed, setRevealed] = useState<string>();
   const follow = useFollow(!target);
   const paging = useAction();
+  useReconnect(computerOf(id), paging.clearError);
 
   // Older turns come in above, and must not push the one being read out of view.
   const first = turns[0]?.number ?? 0;
@@ -61,7 +65,7 @@ export function useScrolling({ id, turns, hasOlderTurns }: Thread, jumps: number
       return setTarget(undefined);
     }
     let wanted = true;
-    loadBackTo(target.turnId)
+    loadBackTo(target.turnId, target.number)
       .catch(() => false)
       .then((found) => wanted && !found && giveUp());
     return () => {
@@ -79,7 +83,10 @@ export function useScrolling({ id, turns, hasOlderTurns }: Thread, jumps: number
     const { scrollOffset, findItemIndex, getItemOffset } = list.current;
     const index = findItemIndex(scrollOffset);
     const turnId = follow.follows.current ? undefined : turns[index]?.id;
-    keepPlace(id, turnId ? { turnId, offset: scrollOffset - getItemOffset(index) } : undefined);
+    keepPlace(
+      id,
+      turnId ? { turnId, number: turns[index]?.number, offset: scrollOffset - getItemOffset(index) } : undefined,
+    );
   }
 
   // A rewind can leave too few turns to scroll at all.
@@ -96,7 +103,7 @@ export function useScrolling({ id, turns, hasOlderTurns }: Thread, jumps: number
     jumpToEnd,
     /** The turn that was last asked for. */
     revealed,
-    paging: { ...paging, retry: () => paging.run(loadOlder) },
+    paging: { ...paging, error: unlessLinkError(paging.error), retry: () => paging.run(loadOlder) },
     listProps: {
       ref: list,
       shift,

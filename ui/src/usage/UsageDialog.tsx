@@ -11,7 +11,7 @@ import { formatCost, limitName, resetTime, standing } from "./words";
 
 export function UsageDialog({ thread, onClose }: DialogProps & { thread: Thread }) {
   const { name } = AGENTS[thread.agent];
-  const limits = useLimits(thread.agent);
+  const limits = useLimits(thread);
   // A turn can end while this is open.
   const { latest = thread, reload } = useCall("thread/read", { threadId: thread.id, limit: 1 });
   useNotification(({ method, params }) => method === "thread/changed" && params.threadId === thread.id && reload());

@@ -9,7 +9,7 @@ import { limitName, pressingLimit, resetTime, standing, usageInFull, usageInShor
 
 /** What the thread has used, and the limit that presses, if one does. */
 export function UsageLine({ thread }: { thread: Thread }) {
-  const limits = useLimits(thread.agent);
+  const limits = useLimits(thread);
   const pressing = pressingLimit(limits);
   const show = () => showDialog((close) => <UsageDialog thread={thread} onClose={close} />);
   useHandler("thread.usage", show, Boolean(thread.usage) || limits.length > 0);

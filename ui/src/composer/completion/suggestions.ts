@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { call } from "../../api/backend";
+import { call } from "../../api/calls";
 import type { SlashCommand, ThreadId } from "../../api/generated";
 import { useCall } from "../../api/useCall";
 import { mention } from "./trigger";

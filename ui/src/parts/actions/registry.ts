@@ -1,7 +1,10 @@
 // What the window can do. The keys, the palette and the screen of keys all read this one list.
 
 import { useEffect, useEffectEvent } from "react";
+import { findComputer, hasCall } from "../../api/computers";
 import type { ThreadSummary } from "../../api/generated";
+import type { Method } from "../../api/methods";
+import { computerOf } from "../../api/threadIds";
 import type { Chord } from "../lib/chord";
 import { useSelection, useThreads } from "../threads/store";
 
@@ -16,6 +19,8 @@ export interface Action {
   key: Chord;
   /** Whether its key also works while a dialog is open, and again and again while it is held. */
   anywhere?: boolean;
+  /** The call that it makes on the thread in view. It does not apply where the host lacks that. */
+  needs?: Method;
   /** What running it would do, given the thread in view. Nothing if it does not apply. Absent with `useHandler`. */
   offer?: (thread: ThreadSummary | undefined) => (() => unknown) | undefined;
 }
@@ -55,7 +60,8 @@ export function useHandler(id: string, run: () => unknown, applies = true) {
 }
 
 /** What runs the action, if it applies now. */
-export function runnerOf({ id, offer }: Action): (() => unknown) | undefined {
+export function runnerOf({ id, needs, offer }: Action): (() => unknown) | undefined {
   const { threadId } = useSelection.getState();
+  if (needs && threadId && !hasCall(findComputer(computerOf(threadId)), needs)) return undefined;
   return handlers.get(id) ?? offer?.(useThreads.getState().threads?.find((thread) => thread.id === threadId));
 }

@@ -1,8 +1,10 @@
 // What agents get from the user's login shell.
 
-import { create } from "zustand";
-import { call } from "../../api/backend";
-import { toApiError } from "../../api/errors";
+import { createStore, useStore } from "zustand";
+import type { ComputerId } from "../../api/backend";
+import { call } from "../../api/calls";
+import { perComputer } from "../../api/computers";
+import { toApiError, unlessLinkError } from "../../api/errors";
 import type { ApiError, ShellEnvironment } from "../../api/generated";
 import { refreshAgents } from "./store";
 
@@ -16,16 +18,21 @@ interface State {
   round: number;
 }
 
-export const useEnvironment = create<State>(() => ({ reading: false, round: 0 }));
+export const environmentOf = perComputer(() => createStore<State>(() => ({ reading: false, round: 0 })));
 
-export async function readEnvironment(refresh?: true) {
-  useEnvironment.setState({ reading: true });
+export function useEnvironment(computer: ComputerId): State {
+  return useStore(environmentOf(computer));
+}
+
+export async function readEnvironment(computer: ComputerId, refresh?: true) {
+  const store = environmentOf(computer);
+  store.setState({ reading: true });
   try {
-    const environment = await call("environment/read", { refresh });
-    useEnvironment.setState(({ round }) => ({ environment, error: undefined, round: refresh ? round + 1 : round }));
-    if (refresh) refreshAgents();
+    const environment = await call("environment/read", { computer, refresh });
+    store.setState(({ round }) => ({ environment, error: undefined, round: refresh ? round + 1 : round }));
+    if (refresh) refreshAgents(computer);
   } catch (thrown) {
-    useEnvironment.setState({ error: toApiError(thrown) });
+    store.setState({ error: unlessLinkError(toApiError(thrown)) });
   }
-  useEnvironment.setState({ reading: false });
+  store.setState({ reading: false });
 }

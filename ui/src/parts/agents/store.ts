@@ -1,22 +1,51 @@
-// The agents on this computer, and what each can do.
+// The agents on each computer, and what each can do.
 
-import { create } from "zustand";
-import { call } from "../../api/backend";
+import { useEffect } from "react";
+import { createStore, useStore } from "zustand";
+import type { ComputerId } from "../../api/backend";
+import { call } from "../../api/calls";
 import { coalesce } from "../../api/coalesce";
-import { toApiError } from "../../api/errors";
-import type { AgentInfo, AgentKind, ApiError } from "../../api/generated";
+import { perComputer } from "../../api/computers";
+import { toApiError, unlessLinkError } from "../../api/errors";
+import type { AgentInfo, ApiError, ThreadSummary } from "../../api/generated";
+import { computerOf } from "../../api/threadIds";
+import { AGENTS } from "./kinds";
 
-export const useAgents = create<{ agents?: AgentInfo[]; error?: ApiError }>(() => ({}));
+interface State {
+  agents?: AgentInfo[];
+  error?: ApiError;
+}
 
-export const refreshAgents = coalesce(async () => {
-  try {
-    useAgents.setState({ ...(await call("agent/list", {})), error: undefined });
-  } catch (thrown) {
-    useAgents.setState({ error: toApiError(thrown) });
-  }
-});
+export const agentsOf = perComputer(() => createStore<State>(() => ({})));
+
+const readerOf = perComputer((computer) =>
+  coalesce(async () => {
+    try {
+      const { agents } = await call("agent/list", { computer });
+      // A newer host may have agents that this window cannot show.
+      agentsOf(computer).setState({
+        agents: agents.filter(({ agent }) => Object.hasOwn(AGENTS, agent)),
+        error: undefined,
+      });
+    } catch (thrown) {
+      agentsOf(computer).setState({ error: unlessLinkError(toApiError(thrown)) });
+    }
+  }),
+);
+
+export function refreshAgents(computer: ComputerId): Promise<void> {
+  return readerOf(computer)();
+}
+
+/** Looks again as the component appears, since an agent may have been installed meanwhile. */
+export function useAgents(computer: ComputerId): State {
+  useEffect(() => {
+    refreshAgents(computer);
+  }, [computer]);
+  return useStore(agentsOf(computer));
+}
 
 /** Undefined until the list has been read. */
-export function useAgent(kind: AgentKind): AgentInfo | undefined {
-  return useAgents(({ agents }) => agents?.find(({ agent }) => agent === kind));
+export function useAgent({ id, agent: kind }: ThreadSummary): AgentInfo | undefined {
+  return useStore(agentsOf(computerOf(id)), ({ agents }) => agents?.find(({ agent }) => agent === kind));
 }

@@ -13,5 +13,9 @@ test.each([
 
 test("the paths of one file's span are relative to the folder that it is in", () => {
   useThreads.setState({ threads: [aThread({ worktree: { root: "/project", branch: "try", origin: "/main" } })] });
-  expect(["/project", "/main", "/project/.env"].map(baseOf)).toEqual(["/project", "/main", "/project/"]);
+  expect(["/project", "/main", "/project/.env"].map((folder) => baseOf({ computer: "local", folder }))).toEqual([
+    "/project",
+    "/main",
+    "/project/",
+  ]);
 });

@@ -7,6 +7,8 @@ interface FieldProps extends ComponentProps<"input"> {
   help?: string;
   /** A unit or a button, beside the input. */
   after?: ReactNode;
+  /** A small button, at the end of the label's line. */
+  action?: ReactNode;
 }
 
 /** It fills the rest of a flex row. */
@@ -14,13 +16,16 @@ export function Input(props: ComponentProps<"input">) {
   return <input className={styles.input} {...props} />;
 }
 
-export function Field({ label, help, after, ...input }: FieldProps) {
+export function Field({ label, help, after, action, ...input }: FieldProps) {
   const id = useId();
   return (
     <div>
-      <label className={styles.label} htmlFor={id}>
-        {label}
-      </label>
+      <div className={styles.heading}>
+        <label className={styles.label} htmlFor={id}>
+          {label}
+        </label>
+        {action}
+      </div>
       <div className={styles.line}>
         <Input id={id} aria-describedby={help && `${id}-help`} spellCheck={false} {...input} />
         {after}

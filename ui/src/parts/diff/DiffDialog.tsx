@@ -1,6 +1,7 @@
 import { useCallback } from "react";
-import { call } from "../../api/backend";
-import type { DiffList, DiffListParams } from "../../api/generated";
+import type { ComputerId } from "../../api/backend";
+import { call, type Params } from "../../api/calls";
+import type { DiffList } from "../../api/generated";
 import { useCall } from "../../api/useCall";
 import { baseOf } from "../checkpoints/loneFile";
 import { Waiting } from "../components/Spinner";
@@ -12,7 +13,7 @@ import styles from "./DiffDialog.module.css";
 import { DiffView } from "./DiffView";
 
 /** Shows what differs between two checkpoints, or one and the folder as it is, starting at the file `path`. */
-export function showDiff(title: string, between: DiffListParams, path?: string) {
+export function showDiff(title: string, between: Params<"diff/list">, path?: string) {
   showDialog((close) => <DiffDialog title={title} between={between} path={path} onClose={close} />);
 }
 
@@ -21,7 +22,7 @@ function DiffDialog({
   between,
   path,
   onClose,
-}: DialogProps & { title: string; between: DiffListParams; path?: string }) {
+}: DialogProps & { title: string; between: Params<"diff/list">; path?: string }) {
   const { result, error, reload } = useCall("diff/list", between);
   const summary = result && result.files.length > 0 && (
     <p className={styles.summary}>
@@ -40,17 +41,24 @@ function DiffDialog({
     <Dialog title={title} size="full" closeLabel="Close" aside={summary} onClose={onClose}>
       {error && <Refusal error={error} onRetry={reload} />}
       {!result && !error && <Waiting>Comparing…</Waiting>}
-      {result && <Files list={result} path={path} />}
+      {result && <Files computer={between.computer} list={result} path={path} />}
     </Dialog>
   );
 }
 
-function Files({ list: { span, files }, path }: { list: DiffList; path?: string }) {
-  const load = useCallback((path: string) => call("diff/file", { span, path }), [span]);
+function Files({ computer, list: { span, files }, path }: { computer: ComputerId; list: DiffList; path?: string }) {
+  const load = useCallback((path: string) => call("diff/file", { computer, span, path }), [computer, span]);
   if (files.length === 0) return <p>No file differs.</p>;
   return (
     <div className={styles.box}>
-      <DiffView files={files} load={load} folder={baseOf(span.folder)} firstPath={path} takesFocus />
+      <DiffView
+        files={files}
+        load={load}
+        computer={computer}
+        folder={baseOf({ computer, folder: span.folder })}
+        firstPath={path}
+        takesFocus
+      />
     </div>
   );
 }

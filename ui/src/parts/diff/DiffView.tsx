@@ -1,7 +1,8 @@
 import { SquareArrowOutUpRight } from "lucide-react";
 import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
-import { openInEditor } from "../../api/backend";
-import { toApiError } from "../../api/errors";
+import { type ComputerId, openInEditor } from "../../api/backend";
+import { LOCAL, useConnection } from "../../api/computers";
+import { isLinkError, toApiError } from "../../api/errors";
 import type { ApiError, FileChange, FileDiff } from "../../api/generated";
 import { IconButton } from "../components/Button";
 import { Waiting } from "../components/Spinner";
@@ -19,6 +20,7 @@ interface Props {
   files: FileChange[];
   /** The file in view is read again whenever this changes. */
   load: (path: string) => Promise<FileDiff>;
+  computer: ComputerId;
   /** Where the files are, for opening one in the editor. */
   folder: string;
   firstPath?: string;
@@ -28,7 +30,7 @@ interface Props {
 }
 
 /** Changed files, and the diff of one of them. */
-export function DiffView({ files, load, folder, firstPath, takesFocus, ticks, onComment }: Props) {
+export function DiffView({ files, load, computer, folder, firstPath, takesFocus, ticks, onComment }: Props) {
   const [wanted, setWanted] = useState(firstPath);
   const selected = Math.max(
     0,
@@ -36,7 +38,7 @@ export function DiffView({ files, load, folder, firstPath, takesFocus, ticks, on
   );
   const file = files[selected];
   const pane = useRef<HTMLElement>(null);
-  const { diff, error } = useFileDiff(file?.path, load);
+  const { diff, error } = useFileDiff(computer, file?.path, load);
   const facts = useMemo(() => diff && factsOf(diff), [diff]);
   const lines = useMemo(() => diff && toLines(diff), [diff]);
   useEffect(() => {
@@ -69,11 +71,11 @@ export function DiffView({ files, load, folder, firstPath, takesFocus, ticks, on
               {file.path}
             </code>
             <span>{facts?.join(" · ")}</span>
-            {file.action !== "bringBack" && (
+            {computer === LOCAL && file.action !== "bringBack" && (
               <IconButton
                 icon={SquareArrowOutUpRight}
                 label="Open in the editor"
-                onClick={() => attempt("Could not open the file", () => openInEditor(folder, file.path))}
+                onClick={() => attempt("Could not open the file", () => openInEditor(computer, folder, file.path))}
               />
             )}
           </header>
@@ -95,19 +97,28 @@ export function DiffView({ files, load, folder, firstPath, takesFocus, ticks, on
 }
 
 /** What was read of the same file stays until the next reading has come. */
-function useFileDiff(path: string | undefined, load: Props["load"]): { diff?: FileDiff; error?: ApiError } {
+function useFileDiff(
+  computer: ComputerId,
+  path: string | undefined,
+  load: Props["load"],
+): { diff?: FileDiff; error?: ApiError } {
   const [read, setRead] = useState<{ path: string; diff?: FileDiff; error?: ApiError }>();
+  const connection = useConnection(computer);
+  // A new connection reads it again.
   useEffect(() => {
     if (path === undefined) return;
     let wanted = true;
     load(path).then(
       (diff) => wanted && setRead({ path, diff }),
-      (thrown) => wanted && setRead({ path, error: toApiError(thrown) }),
+      (thrown) => {
+        const error = toApiError(thrown);
+        if (wanted) setRead((old) => (isLinkError(error) && old?.path === path ? old : { path, error }));
+      },
     );
     return () => {
       wanted = false;
     };
-  }, [path, load]);
+  }, [path, load, connection]);
   return read && read.path === path ? read : {};
 }
 

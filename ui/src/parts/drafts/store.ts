@@ -2,7 +2,7 @@ import { create } from "zustand";
 import type { ThreadId } from "../../api/generated";
 import type { Attachment } from "../images/attachment";
 import { remembered } from "../lib/remembered";
-import { useThreads } from "../threads/store";
+import { onThreadDeleted } from "../threads/store";
 
 const useDrafts = remembered<Record<ThreadId, string | undefined>>("drafts", {});
 // Not remembered: one image could use up the quota that every draft's text shares.
@@ -10,6 +10,8 @@ const useImages = create<Record<ThreadId, Attachment[] | undefined>>(() => ({}))
 // What Esc twice took out of the composer, until Up recalls it.
 const useClearedTexts = remembered<Record<ThreadId, string | undefined>>("cleared-drafts", {});
 const clearedImages = new Map<ThreadId, Attachment[]>();
+// The id of a prompt that came back and may have arrived all the same. It holds until the draft changes.
+const usePromptIds = remembered<Record<ThreadId, string | undefined>>("draft-prompt-ids", {});
 
 export function useDraft(threadId: ThreadId): { text: string; images: Attachment[] } {
   return { text: useDrafts((drafts) => drafts[threadId] ?? ""), images: useImages((all) => all[threadId]) ?? [] };
@@ -17,6 +19,7 @@ export function useDraft(threadId: ThreadId): { text: string; images: Attachment
 
 export function setDraft(threadId: ThreadId, text: string) {
   useDrafts.setState({ [threadId]: text || undefined });
+  forgetPromptId(threadId);
 }
 
 export function appendToDraft(threadId: ThreadId, word: string) {
@@ -37,9 +40,16 @@ export function removeImages(threadId: ThreadId, images: Attachment[]) {
 }
 
 /** Puts a prompt that was not sent back, in front of whatever has been typed since. */
-export function returnToDraft(threadId: ThreadId, text: string, images: Attachment[] = []) {
+export function returnToDraft(threadId: ThreadId, text: string, images: Attachment[] = [], promptId?: string) {
+  const wasEmpty = !useDrafts.getState()[threadId] && !useImages.getState()[threadId]?.length;
   setDraft(threadId, [text, useDrafts.getState()[threadId]].filter(Boolean).join("\n"));
   changeImages(threadId, (held) => [...images, ...held]);
+  if (promptId && wasEmpty) usePromptIds.setState({ [threadId]: promptId });
+}
+
+/** The id that the draft was sent with before, if it is unchanged since. */
+export function promptIdOfDraft(threadId: ThreadId): string | undefined {
+  return usePromptIds.getState()[threadId];
 }
 
 export function clearDraft(threadId: ThreadId) {
@@ -60,16 +70,18 @@ export function recallDraft(threadId: ThreadId) {
 }
 
 export function forgetDraftsOfDeletedThreads() {
-  useThreads.subscribe((now, before) => {
-    const left = new Set(now.threads?.map(({ id }) => id));
-    for (const { id } of before.threads?.filter(({ id }) => !left.has(id)) ?? []) {
-      for (const store of [useDrafts, useClearedTexts]) store.setState({ [id]: undefined });
-      useImages.setState({ [id]: undefined });
-      clearedImages.delete(id);
-    }
+  onThreadDeleted((id) => {
+    for (const store of [useDrafts, useClearedTexts, usePromptIds]) store.setState({ [id]: undefined });
+    useImages.setState({ [id]: undefined });
+    clearedImages.delete(id);
   });
+}
+
+function forgetPromptId(threadId: ThreadId) {
+  if (promptIdOfDraft(threadId)) usePromptIds.setState({ [threadId]: undefined });
 }
 
 function changeImages(threadId: ThreadId, change: (held: Attachment[]) => Attachment[]) {
   useImages.setState((all) => ({ [threadId]: change(all[threadId] ?? []) }));
+  forgetPromptId(threadId);
 }

@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
 import { openInEditor, openLink } from "../../api/backend";
+import { LOCAL } from "../../api/computers";
+import { computerOf } from "../../api/threadIds";
 import { attempt } from "../refusals/attempt";
 import { useSelectedThread } from "../threads/store";
 import styles from "./Markdown.module.css";
@@ -9,7 +11,9 @@ import styles from "./Markdown.module.css";
  * there. Words that hide an address are followed by its host.
  */
 export function Link({ address, children }: { address?: string; children: ReactNode }) {
-  const folder = useSelectedThread()?.folder;
+  const thread = useSelectedThread();
+  // A path in another computer's thread is not a file that the editor here could open.
+  const folder = thread && computerOf(thread.id) === LOCAL ? thread.folder : undefined;
   if (!address || address.startsWith("#")) return children;
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url && !folder) return children;
@@ -18,7 +22,7 @@ export function Link({ address, children }: { address?: string; children: ReactN
     url || !folder
       ? attempt("Could not open the link", () => openLink(address))
       : attempt("Could not open the file", () =>
-          openInEditor(folder, decodeURIComponent(address.replace(/(#L.*|(:\d+)+)$/, ""))),
+          openInEditor(LOCAL, folder, decodeURIComponent(address.replace(/(#L.*|(:\d+)+)$/, ""))),
         );
   const bare = typeof children === "string" && [children, `mailto:${children}`, `http://${children}`].includes(address);
   return (

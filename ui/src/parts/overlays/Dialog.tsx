@@ -1,5 +1,5 @@
 import * as Radix from "@radix-ui/react-dialog";
-import { type ReactNode, use, useRef, useState } from "react";
+import { createContext, type ReactNode, use, useRef, useState } from "react";
 import { Button } from "../components/Button";
 import { focusComposer } from "../lib/focus";
 import styles from "./Dialog.module.css";
@@ -27,6 +27,9 @@ interface Props extends DialogProps {
   children: ReactNode;
 }
 
+/** Lets what is in a dialog turn its confirming button off, and on again. */
+export const BlockConfirm = createContext<(blocked: boolean) => void>(() => {});
+
 export function Dialog(props: Props) {
   const {
     title,
@@ -47,6 +50,7 @@ export function Dialog(props: Props) {
   const covered = use(Covered);
   const form = useRef<HTMLFormElement>(null);
   const confirmed = useRef(false);
+  const [blocked, setBlocked] = useState(false);
 
   function focusField(event: Event) {
     const field = form.current?.querySelector<HTMLElement>("input:checked, [data-initial-focus]");
@@ -95,6 +99,7 @@ export function Dialog(props: Props) {
               ref={form}
               onSubmit={(event) => {
                 event.preventDefault();
+                if (blocked) return;
                 confirmed.current = true;
                 confirm?.run();
               }}
@@ -107,19 +112,21 @@ export function Dialog(props: Props) {
                   </Radix.Description>
                 )}
               </div>
-              <div className={styles.body}>{children}</div>
+              <div className={styles.body}>
+                <BlockConfirm value={setBlocked}>{children}</BlockConfirm>
+              </div>
               {!bare && (
                 <div className={styles.footer}>
                   {aside && <div className={styles.aside}>{aside}</div>}
                   <Button disabled={locked} onClick={cancel}>
-                    {closeLabel}
+                    {blocked ? "Close" : closeLabel}
                   </Button>
                   {confirm && (
                     <Button
                       type="submit"
                       look={confirm.danger ? "danger" : "primary"}
                       busy={confirm.busy}
-                      disabled={confirm.disabled}
+                      disabled={confirm.disabled || blocked}
                     >
                       {confirm.label}
                     </Button>

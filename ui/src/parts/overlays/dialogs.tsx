@@ -1,5 +1,7 @@
-import { createContext, type ReactNode } from "react";
+import { createContext, type ReactNode, useEffect } from "react";
 import { create } from "zustand";
+import { Boundary } from "../components/Boundary";
+import { showToast } from "./toast";
 
 export interface DialogProps {
   onClose: () => void;
@@ -21,7 +23,17 @@ export function showDialog(render: (close: () => void) => ReactNode) {
     const closing = handedOver.delete(below) ? [key, below] : [key];
     useDialogs.setState(({ stack }) => ({ stack: stack.filter((dialog) => !closing.includes(dialog.key)) }));
   }
-  useDialogs.setState(({ stack }) => ({ stack: [...stack, { key, content: render(close) }] }));
+  const content = <Boundary fallback={<Undrawable onClose={close} />}>{render(close)}</Boundary>;
+  useDialogs.setState(({ stack }) => ({ stack: [...stack, { key, content }] }));
+}
+
+/** A malformed answer from one host costs its dialog, and not the window. */
+function Undrawable({ onClose }: DialogProps) {
+  useEffect(() => {
+    onClose();
+    showToast({ text: "Respool could not draw that dialog, and closed it. Try opening it again.", plain: true });
+  }, [onClose]);
+  return null;
 }
 
 /** Lets `open` show a dialog that finishes what the top one began. Both close together, unless it is cancelled. */

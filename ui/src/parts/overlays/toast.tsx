@@ -1,4 +1,4 @@
-import { CircleCheck, X } from "lucide-react";
+import { CircleCheck, Info, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { create } from "zustand";
 import { Button, IconButton } from "../components/Button";
@@ -9,6 +9,8 @@ interface Toast {
   text: string;
   /** It tells of something under way, and stays until it is replaced or hidden. */
   busy?: boolean;
+  /** It tells of something other than a success. */
+  plain?: boolean;
   action?: Action;
   otherAction?: Action;
 }
@@ -49,7 +51,7 @@ function ToastView({ toast }: { toast: Toast }) {
 
   return (
     <div className={styles.toast} onPointerEnter={() => setAttended(true)} onPointerLeave={() => setAttended(false)}>
-      {toast.busy ? <Spinner /> : <CircleCheck />}
+      {toast.busy ? <Spinner /> : toast.plain ? <Info /> : <CircleCheck />}
       <p>{toast.text}</p>
       {[toast.action, toast.otherAction].map(
         (action) =>

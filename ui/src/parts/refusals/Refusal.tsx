@@ -1,15 +1,19 @@
 import { CircleStop } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { call } from "../../api/backend";
+import { type ReactNode, use, useEffect, useState } from "react";
+import { call } from "../../api/calls";
+import { isLinkError, isLinkLost } from "../../api/errors";
 import type { ApiError, ErrorCode, NamedThread } from "../../api/generated";
 import { useAction } from "../../api/useAction";
 import { Button } from "../components/Button";
 import { Callout } from "../components/Callout";
+import { BlockConfirm } from "../overlays/Dialog";
 import { useThreads } from "../threads/store";
 
 const MENDED_BY_STOPPING: ErrorCode[] = ["threadWorking", "subThreadsWorking", "folderBusy"];
 
 export const STOPPED = "Stopped before it was done.";
+const OUTCOME_UNKNOWN =
+  "The link dropped before the answer came, so this may or may not have happened. Respool does not send it again. Once the link is back the window shows how things stand: look before you repeat it.";
 
 interface Props {
   error: ApiError;
@@ -25,6 +29,21 @@ export function Refusal({ error, onRetry, onStopped, wayOut }: Props) {
   const stopping = useAction();
   const [mended, setMended] = useState<ApiError>();
   const inTheWay = MENDED_BY_STOPPING.includes(error.data.code) ? error.data.threads : [];
+
+  // What may have happened must not be done again by a second press.
+  const lost = isLinkLost(error);
+  const blockConfirm = use(BlockConfirm);
+  useEffect(() => {
+    if (!lost) return;
+    blockConfirm(true);
+    return () => blockConfirm(false);
+  }, [lost, blockConfirm]);
+  if (lost)
+    return (
+      <Callout tone="warning" urgent>
+        {OUTCOME_UNKNOWN}
+      </Callout>
+    );
 
   async function stop() {
     if (error.data.code === "subThreadsWorking") await holdParentsOf(inTheWay);
@@ -56,7 +75,7 @@ export function Refusal({ error, onRetry, onStopped, wayOut }: Props) {
   );
   const stopped = error.data.code === "stopped";
   return (
-    <Callout tone={stopped ? "info" : "error"} urgent actions={actions}>
+    <Callout tone={stopped || isLinkError(error) ? "info" : "error"} urgent actions={actions}>
       <p>{stopped ? STOPPED : error.message}</p>
       {stopping.error && <p>{stopping.error.message}</p>}
     </Callout>

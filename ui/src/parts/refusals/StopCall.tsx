@@ -1,6 +1,6 @@
 import { CircleStop } from "lucide-react";
 import { useState } from "react";
-import { call } from "../../api/backend";
+import { call } from "../../api/calls";
 import type { ThreadId } from "../../api/generated";
 import { Button } from "../components/Button";
 import { useSummary } from "../threads/store";

@@ -1,4 +1,4 @@
-import { toApiError } from "../../api/errors";
+import { isLinkLost, toApiError } from "../../api/errors";
 import { Dialog } from "../overlays/Dialog";
 import { showDialog } from "../overlays/dialogs";
 import { showToast } from "../overlays/toast";
@@ -11,13 +11,19 @@ export async function attempt(failureTitle: string, action: () => Promise<unknow
   } catch (thrown) {
     const error = toApiError(thrown);
     if (error.data.code === "stopped") return showToast({ text: STOPPED });
+    const lost = isLinkLost(error);
     showDialog((close) => {
       const retry = () => {
         close();
         attempt(failureTitle, action);
       };
       return (
-        <Dialog title={failureTitle} closeLabel="Close" confirm={{ label: "Try again", run: retry }} onClose={close}>
+        <Dialog
+          title={lost ? "The link dropped" : failureTitle}
+          closeLabel="Close"
+          confirm={lost ? undefined : { label: "Try again", run: retry }}
+          onClose={close}
+        >
           <Refusal error={error} />
         </Dialog>
       );

@@ -1,8 +1,10 @@
 // What the user has seen, and telling them of what they have not.
 
-import { call, listen, notifySystem } from "../../api/backend";
+import { type ComputerId, notifySystem } from "../../api/backend";
+import { call, listen } from "../../api/calls";
 import type { Notification, ThreadId } from "../../api/generated";
-import { selectedThread, summaryOf, threadsRead, useSelection, useThreads } from "./store";
+import { withComputer } from "./place";
+import { isCurrent, selectedThread, summaryOf, threadsRead, useSelection, useThreads } from "./store";
 
 export function followAttention() {
   listen(announce);
@@ -17,19 +19,19 @@ function isInView(threadId: ThreadId): boolean {
 
 function markRead() {
   const thread = selectedThread();
-  if (thread?.unread && isInView(thread.id)) {
+  if (thread?.unread && isInView(thread.id) && isCurrent(thread.id)) {
     // If this fails the mark stays, which is all the harm there is.
     call("thread/mark", { threadId: thread.id, unread: false }).catch(console.warn);
   }
 }
 
-async function announce(notification: Notification) {
+async function announce(notification: Notification, computer: ComputerId) {
   const news = newsIn(notification);
   if (!news || isInView(news.threadId)) return;
   // The thread may be too new to be in the list.
-  await threadsRead();
+  await threadsRead(computer);
   const title = summaryOf(news.threadId)?.title;
-  if (title) await notifySystem(title, news.text).catch(console.warn);
+  if (title) await notifySystem(withComputer(title, computer), news.text).catch(console.warn);
 }
 
 function newsIn({ method, params }: Notification): { threadId: ThreadId; text: string } | undefined {

@@ -1,4 +1,4 @@
-import { call } from "../../api/backend";
+import { call } from "../../api/calls";
 import type { HistoryTurn, ThreadId } from "../../api/generated";
 import { count } from "../lib/format";
 

@@ -1,58 +1,106 @@
-// The list of threads, and which of them is in view.
+// The threads of all computers, and which of them is in view.
 
 import { create } from "zustand";
-import { call, listen } from "../../api/backend";
-import { coalesce } from "../../api/coalesce";
-import { toApiError } from "../../api/errors";
+import type { ComputerId } from "../../api/backend";
+import { listen } from "../../api/calls";
+import { connectionOf, onConnected, perComputer, useComputers } from "../../api/computers";
 import type { ApiError, ThreadId, ThreadSummary } from "../../api/generated";
+import { computerOf } from "../../api/threadIds";
 import { keepUnchanged } from "../lib/keepUnchanged";
 import { remembered } from "../lib/remembered";
+import { lastListOf, rememberList } from "./lastLists";
+import { liveList } from "./list";
+import { atRest } from "./summaries";
 
-export const useThreads = create<{ threads?: ThreadSummary[]; error?: ApiError }>(() => ({}));
+interface State {
+  /** Absent until this computer has listed its own, or has failed to. */
+  threads?: ThreadSummary[];
+  /** The computers whose threads are as their host now has them. The others' are as last seen, and at rest. */
+  current: ComputerId[];
+  errors: { computer: ComputerId; error: ApiError }[];
+}
+
+export const useThreads = create<State>(() => ({ current: [], errors: [] }));
 
 /** `visit` changes with every selection, also of the thread that is already in view. */
 export const useSelection = remembered<{ threadId?: ThreadId; visit: number }>("selection", { visit: 0 });
 
-/** The threads that have changed since they were read. Absent: any may have. */
-let stale: Set<ThreadId> | undefined;
+const deletionListeners = new Set<(threadId: ThreadId) => void>();
 
-/** Resolves once the list has every change that has been heard of. */
-export const threadsRead = coalesce(async () => {
-  const changed = stale;
-  if (changed?.size === 0) return;
-  stale = new Set();
-  try {
-    const known = useThreads.getState().threads ?? [];
-    const threads = (changed && (await readChanged(known, [...changed]))) ?? (await call("thread/list", {})).threads;
-    useThreads.setState({ threads: keepUnchanged(known, threads), error: undefined });
-    if (!selectedThread()) selectThread((threads.find(({ archived }) => !archived) ?? threads[0])?.id);
-  } catch (thrown) {
-    stale = undefined;
-    useThreads.setState({ error: toApiError(thrown) });
-  }
+const listOf = perComputer((computer) => {
+  const list = liveList(computer, announceDeletion);
+  list.store.subscribe(({ threads }, before) => {
+    gather();
+    if (threads && threads !== before.threads) rememberList(computer, threads);
+  });
+  return list;
 });
 
-/** Gives nothing if a thread came, went or was archived, which can change the others' order and marks. */
-async function readChanged(known: ThreadSummary[], threadIds: ThreadId[]): Promise<ThreadSummary[] | undefined> {
-  if (!threadIds.every(summaryOf)) return undefined;
-  const { threads } = await call("thread/list", { threadIds });
-  const fresh = new Map(threads.map((thread) => [thread.id, thread]));
-  if (threadIds.some((id) => fresh.get(id)?.archived !== summaryOf(id)?.archived)) return undefined;
-  return known.map((thread) => fresh.get(thread.id) ?? thread);
-}
-
-export function refreshThreads(): Promise<void> {
-  stale = undefined;
-  return threadsRead();
-}
-
 export function followThreads() {
-  listen(({ method, params }) => {
-    if (method !== "thread/changed") return;
-    stale?.add(params.threadId);
-    threadsRead();
+  listen(({ method, params }, computer) => {
+    if (method === "thread/changed" && params.threadId) listOf(computer).hearChange(params.threadId);
   });
-  refreshThreads();
+  onConnected(refreshThreads);
+  useComputers.subscribe((now, before) => {
+    for (const { id } of before.computers.filter(({ id }) => !now.computers.some((kept) => kept.id === id))) {
+      listOf(id).store.setState({}, true);
+      rememberList(id, undefined);
+    }
+    gather();
+  });
+}
+
+/** Puts the computers' lists together, so that none waits for another. */
+function gather() {
+  const lists = useComputers.getState().computers.map((computer) => {
+    const { threads, connection, error } = listOf(computer.id).store.getState();
+    const isCurrent = connection !== undefined && connection === connectionOf(computer);
+    const shown = threads && isCurrent ? threads : (threads ?? lastListOf(computer.id)).map(atRest);
+    const { id, link } = computer;
+    const isComing =
+      !threads && !error && (link.state === "connected" || (link.state === "connecting" && !link.problem));
+    return { computer: id, shown, isCurrent, isComing, error };
+  });
+  // This computer answers within moments, and its last list would only flash by.
+  if (lists[0]?.isComing !== false) return;
+  const threads = keepUnchanged(
+    useThreads.getState().threads ?? [],
+    lists.flatMap(({ shown }) => shown),
+  );
+  useThreads.setState({
+    threads,
+    current: lists.flatMap(({ computer, isCurrent }) => (isCurrent ? computer : [])),
+    errors: lists.flatMap(({ computer, error }) => (error ? { computer, error } : [])),
+  });
+  const first = (threads.find(({ archived }) => !archived) ?? threads[0])?.id;
+  if (!selectedThread() && first !== useSelection.getState().threadId) selectThread(first);
+}
+
+/** Resolves once the list has every change that has been heard of from the computer. */
+export function threadsRead(computer: ComputerId): Promise<void> {
+  return listOf(computer).read();
+}
+
+export function refreshThreads(computer: ComputerId): Promise<void> {
+  return listOf(computer).refresh();
+}
+
+/** Whether the thread's summary says what it is doing now. */
+export function isCurrent(threadId: ThreadId): boolean {
+  return useThreads.getState().current.includes(computerOf(threadId));
+}
+
+export function useIsCurrent(threadId: ThreadId): boolean {
+  return useThreads(({ current }) => current.includes(computerOf(threadId)));
+}
+
+/** Leaving the list is not enough: a thread also does that when its computer is removed. */
+export function onThreadDeleted(listener: (threadId: ThreadId) => void) {
+  deletionListeners.add(listener);
+}
+
+export function announceDeletion(threadId: ThreadId) {
+  for (const listener of deletionListeners) listener(threadId);
 }
 
 export function selectThread(threadId: ThreadId | undefined) {
@@ -60,7 +108,7 @@ export function selectThread(threadId: ThreadId | undefined) {
 }
 
 export async function selectNewThread(threadId: ThreadId) {
-  await refreshThreads();
+  await refreshThreads(computerOf(threadId));
   selectThread(threadId);
 }
 

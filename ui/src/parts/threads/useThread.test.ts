@@ -2,7 +2,7 @@ import { act, renderHook } from "@testing-library/react";
 import { expect, test } from "vitest";
 import type { Thread, TurnStatus } from "../../api/generated";
 import { engine } from "../../testing/engine";
-import { anItem, aThread, aTurn } from "../../testing/fixtures";
+import { anItem, aThread, aTurn, connected, down } from "../../testing/fixtures";
 import { useThread } from "./useThread";
 
 const reply = (text: string, revision: number, index = 0) => anItem({ type: "reply", text }, { revision, index });
@@ -93,4 +93,17 @@ test("a change reads only the newest turns, and those that are as they were stay
   expect(await engine.answer("thread/read", page([6, 7, 8]))).toEqual({ threadId: "thread", limit: 3 });
   expect(result.current.thread.turns[2]).toBe(sixth);
   expect(engine.untaken()).not.toContain("thread/read");
+});
+
+test("a thread stays readable while the link is down, and a new connection drops what was streamed", async () => {
+  const { result, texts } = open();
+  await engine.answer("thread/read", read("running", "Hello", 1));
+  await stream("Hello there", 9);
+  await engine.list(down("local"));
+  act(() => void result.current.refresh());
+  await (await engine.take("thread/read")).refuse("unreachable", "not connected");
+  expect([texts(), result.current.error]).toEqual([["Hello there"], undefined]);
+  await engine.list(connected("local", 2));
+  expect(await engine.answer("thread/read", read("running", "Afresh", 0))).toEqual({ threadId: "thread", limit: 20 });
+  expect(texts()).toEqual(["Afresh"]);
 });

@@ -1,5 +1,6 @@
 import { Hand, type LucideIcon, Shield, ShieldCheck, ShieldX } from "lucide-react";
 import { useId, useState } from "react";
+import type { ComputerId } from "../../api/backend";
 import type { ApprovalState, Item, RequestId } from "../../api/generated";
 import { Button } from "../../parts/components/Button";
 import { Callout } from "../../parts/components/Callout";
@@ -20,12 +21,13 @@ const OUTCOMES: Record<Exclude<ApprovalState, "pending">, { label: string; Icon:
 };
 
 interface Props {
+  computer: ComputerId;
   approval: Extract<Item, { type: "approval" }>;
   requestId: RequestId | null;
 }
 
-export function Approval({ approval: { title, detail, format, always, warning, state }, requestId }: Props) {
-  const { answer, error } = useAnswer(requestId);
+export function Approval({ computer, approval: { title, detail, format, always, warning, state }, requestId }: Props) {
+  const { answer, error } = useAnswer(computer, requestId);
   const [message, setMessage] = useState("");
   const alwaysId = useId();
   const details = <Detail text={format === "text" ? spellOutInvisible(detail) : detail} format={format} />;

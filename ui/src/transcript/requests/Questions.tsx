@@ -1,5 +1,6 @@
 import { MessageCircleQuestion } from "lucide-react";
 import { useId, useState } from "react";
+import type { ComputerId } from "../../api/backend";
 import type { Item, Question, RequestId } from "../../api/generated";
 import { Button } from "../../parts/components/Button";
 import { Check } from "../../parts/components/Check";
@@ -10,6 +11,7 @@ import styles from "./requests.module.css";
 import { useAnswer } from "./useAnswer";
 
 interface Props {
+  computer: ComputerId;
   item: Extract<Item, { type: "questions" }>;
   requestId: RequestId | null;
 }
@@ -21,8 +23,8 @@ interface Reply {
 
 const NO_REPLY: Reply = { picked: [], typed: "" };
 
-export function Questions({ item: { questions, answers, state }, requestId }: Props) {
-  if (state === "pending") return <Form questions={questions} requestId={requestId} />;
+export function Questions({ computer, item: { questions, answers, state }, requestId }: Props) {
+  if (state === "pending") return <Form computer={computer} questions={questions} requestId={requestId} />;
   const unanswered = state === "denied" ? "Skipped" : "Not answered";
   return questions.map(({ text }, index) => (
     <Remark key={text} icon={MessageCircleQuestion}>
@@ -31,8 +33,16 @@ export function Questions({ item: { questions, answers, state }, requestId }: Pr
   ));
 }
 
-function Form({ questions, requestId }: { questions: Question[]; requestId: RequestId | null }) {
-  const { answer, error } = useAnswer(requestId);
+function Form({
+  computer,
+  questions,
+  requestId,
+}: {
+  computer: ComputerId;
+  questions: Question[];
+  requestId: RequestId | null;
+}) {
+  const { answer, error } = useAnswer(computer, requestId);
   const [replies, setReplies] = useState<Record<number, Reply>>({});
   const answers = questions.map((question, index) => answerOf(question, replies[index] ?? NO_REPLY));
 

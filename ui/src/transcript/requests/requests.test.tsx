@@ -7,7 +7,8 @@ import { anItem } from "../../testing/fixtures";
 import { ItemView } from "../ItemView";
 
 const requestId = "request";
-const show = (item: Item) => render(<ItemView item={anItem(item, { requestId })} streaming={false} />).container;
+const show = (item: Item) =>
+  render(<ItemView computer="local" item={anItem(item, { requestId })} streaming={false} />).container;
 const press = (name: string) => user.click(screen.getByRole("button", { name }));
 const answered = async () => (await engine.take("request/answer")).params;
 
@@ -72,4 +73,19 @@ test("questions can be skipped", async () => {
   show(questions);
   await press("Skip");
   expect(await answered()).toEqual({ requestId, allow: false });
+});
+
+test("losing the race to another window is no error", async () => {
+  show({
+    type: "approval",
+    title: "Run it?",
+    detail: "ls",
+    format: "text",
+    always: null,
+    warning: null,
+    state: "pending",
+  });
+  await user.click(screen.getByRole("button", { name: "Allow" }));
+  await (await engine.take("request/answer")).refuse("notFound", "no such request is open");
+  expect(screen.queryByRole("alert")).toBeNull();
 });
