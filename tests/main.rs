@@ -6,6 +6,7 @@ mod acp;
 mod claude;
 mod codex;
 mod conformance;
+mod host;
 mod portable;
 mod serve;
 mod window;

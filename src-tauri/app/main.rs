@@ -2,15 +2,13 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
-mod logging;
-mod serve;
 mod window;
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use respool_host as host;
 
 /// Run coding agents in threads, and take a thread back to an earlier reply.
 ///
@@ -24,6 +22,9 @@ use clap::{Parser, Subcommand};
 struct Arguments {
     /// A folder to open, in the running window if there is one
     folder: Option<PathBuf>,
+    /// Be the host, for the window that starts this. A command would hide a folder of its name.
+    #[arg(long, hide = true, conflicts_with = "folder")]
+    run_host: bool,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -37,49 +38,20 @@ enum Command {
     Mcp,
 }
 
-type Outcome = Result<(), Box<dyn std::error::Error>>;
+const PROGRAM: &str = "respool";
 
 fn main() -> ExitCode {
+    // Its one argument is then a question, and no folder.
+    if host::link::is_askpass() {
+        return host::exit_code(PROGRAM, host::link::answer_ssh());
+    }
     let arguments = Arguments::parse();
-    logging::start(arguments.command.is_none());
+    host::logging::start(arguments.command.is_none());
     let outcome = match arguments.command {
-        Some(Command::Serve) => serve::run(),
-        Some(Command::Mcp) => bridge_tools(),
+        Some(Command::Serve) => host::serve(),
+        Some(Command::Mcp) => host::bridge_tools(),
+        None if arguments.run_host => host::run_in_background(),
         None => window::run(arguments.folder),
     };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            report(&error);
-            ExitCode::FAILURE
-        }
-    }
-}
-
-fn bridge_tools() -> Outcome {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let bridged = runtime.block_on(respool_engine::bridge_tools());
-    // A read of standard input may still be under way.
-    runtime.shutdown_background();
-    Ok(bridged?)
-}
-
-fn report(error: &dyn std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "respool: {error}");
-}
-
-/// Waits until the system or the terminal asks the program to end.
-#[cfg(unix)]
-async fn asked_to_quit() -> io::Result<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    tokio::select! {
-        _ = terminate.recv() => Ok(()),
-        _ = interrupt.recv() => Ok(()),
-    }
-}
-
-#[cfg(windows)]
-async fn asked_to_quit() -> io::Result<()> {
-    tokio::signal::ctrl_c().await
+    host::exit_code(PROGRAM, outcome)
 }

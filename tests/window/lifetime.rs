@@ -2,26 +2,35 @@
 
 use std::fs;
 
-use respool_test_support::{wait_for, wait_until};
+use respool_test_support::{Lab, wait_for, wait_until};
 
 use crate::lab;
 use crate::window::{CONTROL, RELEASE_MODIFIERS, Window};
 
 #[test]
-fn quitting_while_a_thread_works_asks_first_and_keeps_the_work() {
+fn work_outlives_a_killed_or_closed_window_and_stop_and_quit_keeps_what_was_done() {
     let mut lab = lab();
     let thread = lab.thread();
     let window = Window::open(&mut lab);
     window.send("echo kept >file; echo is''-running a-secret-word; sleep 600");
     window.expect_text("article", "is-running");
-    let answer = |key: &str| {
+    window.page.kill_app();
+    drop(window);
+    let answer = |window: &Window, lab: &Lab, keys: &str| {
+        window.expect_text("article", "is-running");
+        window.find("button", "Stop");
         window.type_prompt(&format!("{CONTROL}q{RELEASE_MODIFIERS}"));
-        window.desktop.answer(&lab, "Quit Respool[?]", key);
+        window.desktop.answer(lab, "Quit Respool[?]", keys);
     };
 
-    answer("Escape");
-    window.find("button", "Stop");
-    answer("Return");
+    let window = Window::open(&mut lab);
+    answer(&window, &lab, "Escape");
+    answer(&window, &lab, "Return");
+    wait_until("the window to close", || window.desktop.window(&lab, "Respool").is_none());
+    drop(window);
+
+    let window = Window::open(&mut lab);
+    answer(&window, &lab, "Right+Return");
     wait_until("the window to close", || window.desktop.window(&lab, "Respool").is_none());
     wait_until("the data directory to be free", || lab.sh("flock -n ../data/lock echo free || true") == "free");
 
@@ -45,7 +54,7 @@ fn the_window_opens_at_the_size_and_place_that_it_had() {
     // The page may be gone before the driver has answered.
     let _ = window.page.select("textarea").unwrap()[0].type_keys(&format!("{CONTROL}q"));
     wait_until("the window to be remembered", || lab.data.join("window.json").exists());
-    wait_until("the data directory to be free", || lab.sh("flock -n ../data/lock echo free || true") == "free");
+    wait_until("the window to end", || lab.sh("flock -n ../data/window.lock echo free || true") == "free");
     drop(window);
 
     let window = Window::open(&mut lab);

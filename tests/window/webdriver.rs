@@ -1,11 +1,13 @@
 //! The little of the WebDriver protocol that the tests use.
 
+use std::fs;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use respool_test_support::{PATIENCE, wait_until};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use ureq::Agent;
 
@@ -19,7 +21,7 @@ pub type Answer<T> = Result<T, String>;
 pub struct Session {
     agent: Agent,
     url: String,
-    _driver: Program,
+    driver: Program,
 }
 
 pub struct Element<'a> {
@@ -42,12 +44,23 @@ impl Session {
             agent.get(format!("{url}/status")).call().is_ok()
         });
 
-        let mut session = Self { agent, url: format!("{url}/session"), _driver: driver };
+        let mut session = Self { agent, url: format!("{url}/session"), driver };
         let options = json!({"binary": app, "args": []});
         let capabilities = json!({"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": options}}});
         let created = session.post("", capabilities).expect("the window did not open");
         session.url += &format!("/{}", created["sessionId"].as_str().unwrap());
         session
+    }
+
+    /// Ends the app with SIGKILL, and leaves its web view's processes to notice by themselves.
+    pub fn kill_app(&self) {
+        let tasks = fs::read_dir(format!("/proc/{}/task", self.driver.0.id())).unwrap();
+        let children: String =
+            tasks.flatten().flat_map(|task| fs::read_to_string(task.path().join("children"))).collect();
+        let app = children.split_whitespace().next().expect("the app has ended already");
+        kill_process(Pid::from_raw(app.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
+        let lives = || fs::read_dir(format!("/proc/{app}/fd")).is_ok_and(|mut open| open.next().is_some());
+        wait_until("the app to end", || !lives());
     }
 
     pub fn select(&self, css: &str) -> Answer<Vec<Element<'_>>> {

@@ -1,26 +1,14 @@
-//! Carries calls from the page, and notifications to it.
+//! Carries calls from the page, and news to it.
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use respool_engine::Engine;
-use respool_engine::api::{ApiError, ErrorCode, Notification};
+use respool_host::CallError;
 use serde_json::Value;
 use tauri::State;
 use tauri::ipc::Channel;
 
-/// The page's ear, once it has subscribed.
-#[derive(Clone, Default)]
-pub struct Listener(Arc<Mutex<Option<Channel<Notification>>>>);
-
-impl Listener {
-    pub fn send(&self, notification: Notification) {
-        if let Some(channel) = &*self.0.lock() {
-            // A page that is closing or reloading reads everything afresh anyway.
-            let _ = channel.send(notification);
-        }
-    }
-}
+use super::computers::{Computers, News};
 
 /// The folders that were named on a command line. The latest waits until the page listens.
 pub struct Folders(Mutex<Delivery>);
@@ -44,14 +32,20 @@ impl Folders {
 }
 
 #[tauri::command]
-pub async fn call(engine: State<'_, Arc<Engine>>, method: String, params: Value) -> Result<Value, ApiError> {
-    let params = serde_json::value::to_raw_value(&params);
-    engine.call(&method, params.map_err(|error| ApiError::new(ErrorCode::InvalidParams, error.to_string()))?).await
+pub async fn call(
+    computers: State<'_, Arc<Computers>>,
+    computer: String,
+    method: String,
+    params: Value,
+) -> Result<Value, CallError> {
+    // Not in one expression, which would keep a removed computer's link up until the answer came.
+    let answer = computers.get(&computer)?.call(&method, params);
+    answer.await
 }
 
 #[tauri::command]
-pub fn subscribe(listener: State<'_, Listener>, channel: Channel<Notification>) {
-    *listener.0.lock() = Some(channel);
+pub fn subscribe(computers: State<'_, Arc<Computers>>, channel: Channel<News>) {
+    computers.subscribe(channel);
 }
 
 #[tauri::command]

@@ -1,15 +1,36 @@
-//! Asks before quitting while threads work.
+//! Asks what is to become of the threads that work, before the window closes.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use respool_engine::Engine;
+use respool_host::link::{LOCAL, Link, Linked};
+use serde_json::{Value, json};
 use tauri::{AppHandle, Manager, RunEvent, WindowEvent};
-use tauri_plugin_dialog::{DialogExt, MessageDialogButtons, MessageDialogKind};
+use tauri_plugin_dialog::{DialogExt, MessageDialogButtons, MessageDialogKind, MessageDialogResult};
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+
+use super::computers::Computers;
 
 const MOST_NAMED: usize = 8;
+const MOST_TITLE_CHARS: usize = 80;
+const QUIT_ANYWAY: &str = "Quit anyway";
+const KEEP: &str = "Keep working";
+const STOP: &str = "Stop and quit";
+/// A computer that does not answer must not keep the window open.
+const LIST_PATIENCE: Duration = Duration::from_secs(2);
+const STOP_PATIENCE: Duration = Duration::from_secs(10);
 
 static ASKING: AtomicBool = AtomicBool::new(false);
+
+/// A thread that works.
+struct Work {
+    link: Arc<Linked>,
+    is_here: bool,
+    id: Value,
+    label: String,
+}
 
 pub fn intercept(app: &AppHandle, event: RunEvent) {
     match event {
@@ -28,30 +49,89 @@ pub async fn quit(app: AppHandle) {
     if ASKING.swap(true, Ordering::SeqCst) {
         return;
     }
-    // A database that cannot be read must not keep the window open.
-    let list = app.state::<Arc<Engine>>().call("thread/list", Box::default()).await.unwrap_or_default();
-    let working = list["threads"].as_array().into_iter().flatten().filter(|thread| thread["working"] == true);
-    let titles: Vec<_> = working.filter_map(|thread| thread["title"].as_str()).collect();
-    if titles.is_empty() {
+    let work = working(&app.state::<Arc<Computers>>()).await;
+    if work.is_empty() {
         return app.exit(0);
     }
-    let mut dialog = app.dialog().message(warning(&titles)).title("Quit Respool?").kind(MessageDialogKind::Warning);
+    let buttons = MessageDialogButtons::YesNoCancelCustom(KEEP.into(), STOP.into(), "Cancel".into());
+    let question = format!(
+        "Still working:\n\n{}\n\n“{KEEP}” closes the window and lets the work go on. It is here when you open Respool \
+         again. “{STOP}” stops it, and keeps what was done so far.",
+        list(&work)
+    );
+    match ask(&app, MessageDialogKind::Info, question, buttons).await {
+        MessageDialogResult::Custom(choice) if choice == KEEP => app.exit(0),
+        MessageDialogResult::Custom(choice) if choice == STOP => stop_and_quit(&app, work).await,
+        _ => {}
+    }
+    ASKING.store(false, Ordering::SeqCst);
+}
+
+async fn working(computers: &Computers) -> Vec<Work> {
+    let connected = computers.all().into_iter().filter(|(computer, _)| matches!(computer.link, Link::Connected { .. }));
+    // All are asked before any is waited for.
+    let asked =
+        connected.map(|(computer, link)| (timeout(LIST_PATIENCE, link.call("thread/list", json!({}))), computer, link));
+    let mut work = Vec::new();
+    for (list, computer, link) in asked.collect::<Vec<_>>() {
+        let Ok(Ok(list)) = list.await else { continue };
+        let is_here = computer.id == LOCAL;
+        let place = if is_here { String::new() } else { format!(" (on {})", computer.name) };
+        for thread in list["threads"].as_array().into_iter().flatten().filter(|thread| thread["working"] == true) {
+            let title: String = thread["title"].as_str().unwrap_or_default().chars().take(MOST_TITLE_CHARS).collect();
+            let label = format!("{}{place}", title.replace(char::is_control, " "));
+            work.push(Work { link: link.clone(), is_here, id: thread["id"].clone(), label });
+        }
+    }
+    work
+}
+
+/// The window stays open if a thread could not be stopped, so that none is taken for stopped while it works on.
+async fn stop_and_quit(app: &AppHandle, work: Vec<Work>) {
+    // The host stops all at once, and its agents too, but it may be serving another window.
+    let mut has_host_stopped = false;
+    if let Some(here) = work.iter().find(|work| work.is_here) {
+        let stopped = timeout(STOP_PATIENCE, here.link.call("host/stop", json!({"onlyIfAlone": true})));
+        has_host_stopped = matches!(stopped.await, Ok(Ok(_)));
+    }
+    let mut stopping = JoinSet::new();
+    for work in work.into_iter().filter(|work| !(work.is_here && has_host_stopped)) {
+        let stopped = timeout(STOP_PATIENCE, work.link.call("turn/stop", json!({"threadId": work.id, "tree": true})));
+        stopping.spawn(async move {
+            let is_over =
+                stopped.await.is_ok_and(|stopped| stopped.err().is_none_or(|error| error.code() == "notFound"));
+            (!is_over).then_some(work)
+        });
+    }
+    let left: Vec<_> = stopping.join_all().await.into_iter().flatten().collect();
+    if left.is_empty() {
+        return app.exit(0);
+    }
+    let message =
+        format!("These may still be working, since their computer did not confirm the stop:\n\n{}", list(&left));
+    let buttons = MessageDialogButtons::OkCancelCustom(QUIT_ANYWAY.into(), "Cancel".into());
+    if ask(app, MessageDialogKind::Warning, message, buttons).await == MessageDialogResult::Custom(QUIT_ANYWAY.into()) {
+        app.exit(0);
+    }
+}
+
+async fn ask(
+    app: &AppHandle,
+    kind: MessageDialogKind,
+    text: String,
+    buttons: MessageDialogButtons,
+) -> MessageDialogResult {
+    let mut dialog = app.dialog().message(text).title("Quit Respool?").kind(kind).buttons(buttons);
     if let Some(window) = app.get_webview_window(super::MAIN) {
         dialog = dialog.parent(&window);
     }
-    let buttons = MessageDialogButtons::OkCancelCustom("Stop and quit".into(), "Keep working".into());
-    dialog.buttons(buttons).show(move |confirmed| {
-        ASKING.store(false, Ordering::SeqCst);
-        if confirmed {
-            app.exit(0);
-        }
-    });
+    let (sender, choice) = tokio::sync::oneshot::channel();
+    dialog.show_with_result(move |choice| drop(sender.send(choice)));
+    choice.await.unwrap_or(MessageDialogResult::Cancel)
 }
 
-fn warning(titles: &[&str]) -> String {
-    let count = if titles.len() == 1 { "A thread is".into() } else { format!("{} threads are", titles.len()) };
-    let named = titles.iter().take(MOST_NAMED).map(|title| format!("• {title}")).collect::<Vec<_>>().join("\n");
-    format!(
-        "{count} still working:\n\n{named}\n\nQuitting stops the work. What was done so far is kept, with a checkpoint."
-    )
+fn list(work: &[Work]) -> String {
+    let named = work.iter().take(MOST_NAMED).map(|work| format!("• {}", work.label));
+    let more = (work.len() > MOST_NAMED).then(|| format!("and {} more", work.len() - MOST_NAMED));
+    named.chain(more).collect::<Vec<_>>().join("\n")
 }

@@ -56,7 +56,7 @@ pub async fn save_text(window: WebviewWindow, name: String, text: String) -> Res
 }
 
 /// All or nothing, and in the place of a symlink rather than through it.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+pub fn replace(path: &Path, text: &str) -> io::Result<()> {
     let create = |path: &Path| File::create_new(path);
     let mut file = tempfile::Builder::new().prefix(".respool-").make_in(path.parent().unwrap_or(path), create)?;
     file.write_all(text.as_bytes()).and_then(|()| file.as_file().sync_all())?;

@@ -3,39 +3,48 @@
 mod bridge;
 mod closing;
 mod commands;
+mod computers;
 mod inbox;
 mod programs;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use respool_engine::{Engine, OpenError};
+use respool_engine::OpenError;
+use respool_host::{Outcome, Programs, StartError};
 use tauri::{App, Manager, Url, WebviewUrl, WebviewWindowBuilder};
 use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
 use tauri_plugin_window_state::StateFlags;
 
-use self::bridge::{Folders, Listener};
+use self::bridge::Folders;
+use self::computers::Computers;
 
 const MAIN: &str = "main";
 
-pub fn run(folder: Option<PathBuf>) -> crate::Outcome {
+pub fn run(folder: Option<PathBuf>) -> Outcome {
     let folder = folder.as_deref().map(resolve).transpose()?;
-    let listener = Listener::default();
-    let page = listener.clone();
-    let runtime = tauri::async_runtime::handle().inner().clone();
-    let engine = Engine::open(runtime, move |notification| page.send(notification));
-    if let Err(OpenError::InUse(data)) = &engine
-        && inbox::hand_over(data, folder.as_deref())
-    {
+    let programs = Programs::of_this_process()?;
+    let hand_over = || respool_engine::data_directory().is_ok_and(|data| inbox::hand_over(&data, folder.as_deref()));
+    let claimed = claim_data();
+    if claimed.as_ref().is_err_and(|error| error.is_in_use) && hand_over() {
         return Ok(());
     }
     check_display()?;
+    let mut is_held_by_no_host = false;
+    let started = claimed.and_then(|(data, lock)| {
+        let host = tauri::async_runtime::block_on(respool_host::make_sure_of_host(&programs, &data));
+        host.inspect_err(|error| is_held_by_no_host = error.is_in_use)?;
+        Ok((Computers::start(data.clone(), programs)?, data, lock))
+    });
     let builder = tauri::Builder::default().plugin(tauri_plugin_dialog::init());
     let context = tauri::generate_context!();
-    let engine = match engine {
-        Ok(engine) => engine,
+    let (computers, data, _lock) = match started {
+        Ok(started) => started,
+        // The window of 0.1.0 holds the data directory itself.
+        Err(_) if is_held_by_no_host && hand_over() => return Ok(()),
         Err(error) => {
             // Started from a launcher, there is no terminal to read this in.
-            crate::report(&error);
+            respool_host::report(crate::PROGRAM, &error);
             let app = builder.build(context)?;
             let dialog = app.dialog().message(error.to_string()).title("Respool cannot start");
             dialog.kind(MessageDialogKind::Error).show(|_| std::process::exit(1));
@@ -44,15 +53,13 @@ pub fn run(folder: Option<PathBuf>) -> crate::Outcome {
         }
     };
     tracing::info!("Respool {} has started", env!("CARGO_PKG_VERSION"));
-    let data = respool_engine::data_directory()?;
     let remembered = tauri_plugin_window_state::Builder::new()
         .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
         .with_filename(data.join("window.json").to_string_lossy());
     let app = builder
         .plugin(remembered.build())
         .plugin(tauri_plugin_notification::init())
-        .manage(engine.clone())
-        .manage(listener)
+        .manage(computers)
         .manage(Folders::waiting_with(folder))
         .invoke_handler(tauri::generate_handler![
             bridge::call,
@@ -64,14 +71,28 @@ pub fn run(folder: Option<PathBuf>) -> crate::Outcome {
             commands::read_dropped_file,
             commands::save_text,
             commands::set_zoom,
+            computers::commands::add_computer,
+            computers::commands::answer_ssh,
+            computers::commands::connect_computer,
+            computers::commands::install_host,
+            computers::commands::remove_computer,
+            computers::commands::ssh_aliases,
+            computers::commands::update_host,
             programs::open_in_editor,
             programs::open_link,
             programs::open_logs,
             programs::open_terminal,
         ]);
-    let shown = app.build(context).map_err(Into::into).and_then(|app| show(app, &data));
-    engine.shut_down();
-    shown
+    show(app.build(context)?, &data)
+}
+
+/// One window at a time keeps its drafts in a data directory, for as long as it holds the file.
+fn claim_data() -> Result<(PathBuf, File), StartError> {
+    let data = respool_engine::data_directory()?;
+    let lock = respool_engine::try_lock(&data.join("window.lock"));
+    let lock = lock.map_err(|source| OpenError::Directory { path: data.clone(), source })?;
+    let lock = lock.ok_or_else(|| OpenError::InUse(data.clone()))?;
+    Ok((data, lock))
 }
 
 fn resolve(folder: &Path) -> Result<String, String> {
@@ -91,7 +112,7 @@ fn check_display() -> Result<(), &'static str> {
     Ok(())
 }
 
-fn show(app: App, data: &Path) -> crate::Outcome {
+fn show(app: App, data: &Path) -> Outcome {
     let window = WebviewWindowBuilder::new(&app, MAIN, WebviewUrl::default())
         .title("Respool")
         .inner_size(1180.0, 780.0)
@@ -104,7 +125,7 @@ fn show(app: App, data: &Path) -> crate::Outcome {
     draw_plainly_without_a_gpu(&window)?;
     let handle = app.handle().clone();
     tauri::async_runtime::spawn(async move {
-        if crate::asked_to_quit().await.is_ok() {
+        if respool_host::asked_to_quit().await.is_ok() {
             handle.exit(0);
         }
     });

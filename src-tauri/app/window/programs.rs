@@ -4,7 +4,9 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::{Arc, OnceLock};
 
+use respool_engine::environment::Environment;
 use tauri::Url;
 
 type Opened = Result<(), String>;
@@ -21,7 +23,7 @@ pub async fn open_link(url: String) -> Opened {
 #[tauri::command]
 pub async fn open_logs() -> Opened {
     let open = || {
-        let logs = crate::logging::folder(&respool_engine::data_directory().map_err(io::Error::other)?);
+        let logs = respool_host::logging::folder(&respool_engine::data_directory().map_err(io::Error::other)?);
         tauri_plugin_opener::open_path(logs, None::<&str>).map_err(io::Error::other)
     };
     off_the_runtime("the logs", "they are under `logs` in the data directory", open).await
@@ -29,7 +31,8 @@ pub async fn open_logs() -> Opened {
 
 /// In the editor for plain text. The default program for a script would run it.
 #[tauri::command]
-pub async fn open_in_editor(folder: PathBuf, path: PathBuf) -> Opened {
+pub async fn open_in_editor(computer: String, folder: PathBuf, path: PathBuf) -> Opened {
+    check_is_here(&computer)?;
     let file = folder.join(&path);
     if !tokio::fs::metadata(&file).await.is_ok_and(|found| found.is_file()) {
         return Err(format!("{} is not a file now; it may have been moved or deleted", file.display()));
@@ -39,9 +42,22 @@ pub async fn open_in_editor(folder: PathBuf, path: PathBuf) -> Opened {
 }
 
 #[tauri::command]
-pub async fn open_terminal(folder: PathBuf) -> Opened {
+pub async fn open_terminal(computer: String, folder: PathBuf) -> Opened {
+    check_is_here(&computer)?;
     let open = move || std::fs::read_dir(&folder).and_then(|_| platform::terminal(&folder));
     off_the_runtime("a terminal", platform::FOR_A_TERMINAL, open).await
+}
+
+/// The login shell is asked at the first need. Call it from outside the async runtime.
+pub fn user_environment() -> &'static Environment {
+    static READ: OnceLock<Arc<Environment>> = OnceLock::new();
+    READ.get_or_init(|| tauri::async_runtime::block_on(respool_engine::environment::read()))
+}
+
+/// A path from another computer means nothing here, or something else.
+fn check_is_here(computer: &str) -> Opened {
+    let is_here = computer == respool_host::link::LOCAL;
+    is_here.then_some(()).ok_or_else(|| "that is on another computer; open it there".into())
 }
 
 async fn off_the_runtime(what: &str, way_out: &str, open: impl FnOnce() -> io::Result<()> + Send + 'static) -> Opened {
@@ -78,7 +94,7 @@ mod platform {
     }
 
     pub fn terminal(folder: &Path) -> io::Result<()> {
-        let mut terminals = respool_engine::user_variable("TERMINAL").into_iter().chain(TERMINALS.map(Into::into));
+        let mut terminals = user_environment().variable("TERMINAL").into_iter().chain(TERMINALS.map(Into::into));
         terminals
             .find_map(|terminal| start(terminal, &[], folder).ok())
             .ok_or_else(|| io::Error::other("none was found"))

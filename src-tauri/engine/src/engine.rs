@@ -21,7 +21,7 @@ use crate::folders::Folders;
 use crate::history::TimeMachine;
 use crate::housekeeping::{Housekeeping, Schedule};
 use crate::ledger::Clock;
-use crate::model::{Cancel, Event, Events, Notification, OpenError, Result};
+use crate::model::{Cancel, Event, Events, NamedThread, Notification, OpenError, Result};
 use crate::settings::{AgentSettings, Preferences};
 use crate::slate::Slates;
 use crate::threads::Threads;
@@ -43,6 +43,13 @@ pub struct Engine {
     schedule: Arc<Schedule>,
     _tools: Arc<Tools>,
     _data: DataDirectory,
+}
+
+pub struct Activity {
+    /// Whether a call that changes something, such as a rewind, is under way.
+    pub has_calls: bool,
+    /// Those with a turn, a job or background work.
+    pub threads: Vec<NamedThread>,
 }
 
 /// The floors below the features.
@@ -117,6 +124,13 @@ impl Engine {
     /// The call takes its place in line at once, and runs to its end even if the future is dropped.
     pub fn call(&self, method: &str, params: Box<RawValue>) -> impl Future<Output = Result<Value>> + use<> {
         self.api.call(method, params)
+    }
+
+    /// What quitting now would cut short. Call it from outside the async runtime.
+    pub fn activity(&self) -> Result<Activity> {
+        // In this order, since a call can start a turn.
+        let has_calls = self.api.order.is_writing();
+        Ok(Activity { has_calls, threads: self.api.handlers.threads.busy()? })
     }
 
     /// Stops all work, saves it, and ends the agents, within five seconds. Call it from outside the async runtime.

@@ -24,8 +24,8 @@ mod tools;
 mod turns;
 mod worktrees;
 
-pub use db::data_directory;
-pub use engine::Engine;
+pub use db::{data_directory, try_lock};
+pub use engine::{Activity, Engine};
 pub use model::{OpenError, folder_text};
-pub use respool_agents::environment::variable as user_variable;
+pub use respool_agents::environment;
 pub use tools::bridge as bridge_tools;

@@ -12,20 +12,44 @@ pub struct Lab {
     serve: Option<Serve>,
     scratch: Scratch,
     pub binary: PathBuf,
+    uses_host: bool,
 }
 
 impl Lab {
     pub fn new(binary: impl Into<PathBuf>) -> Self {
-        Self { serve: None, scratch: Scratch::default(), binary: binary.into() }
+        Self { serve: None, scratch: Scratch::default(), binary: binary.into(), uses_host: false }
     }
 
     pub fn respool(&self) -> Command {
         self.command(&self.binary)
     }
 
+    /// The `respool-host` beside the binary.
+    pub fn host_binary(&self) -> PathBuf {
+        self.binary.with_file_name(format!("respool-host{}", std::env::consts::EXE_SUFFIX))
+    }
+
+    pub fn host(&self, command: &str) -> Command {
+        let mut host = self.command(self.host_binary());
+        host.arg(command);
+        host
+    }
+
+    /// From now on the calls go through `respool-host attach`, so they can be made while a window is open.
+    pub fn use_host(&mut self) {
+        self.quit();
+        self.uses_host = true;
+    }
+
+    /// Another client of the host.
+    pub fn attach(&self) -> Serve {
+        Serve::start(self.host("attach"))
+    }
+
     pub fn serve(&mut self) -> &mut Serve {
         let mut command = self.respool();
         command.arg("serve");
+        let command = if self.uses_host { self.host("attach") } else { command };
         self.serve.get_or_insert_with(|| Serve::start(command))
     }
 
@@ -49,8 +73,7 @@ impl Lab {
 
     #[track_caller]
     pub fn try_call(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
-        let id = self.serve().send(method, params);
-        self.serve().answer(id)
+        self.serve().call(method, params)
     }
 
     #[track_caller]

@@ -1,4 +1,4 @@
-//! What the tests share: a scratch home with a project folder, a client of `respool serve`, and a scripted model.
+//! What the tests share: a scratch home with a project folder, a client of the API, a scripted model, and an `sshd`.
 
 mod lab;
 mod model;
@@ -6,6 +6,8 @@ mod model;
 mod rig;
 mod scratch;
 mod serve;
+#[cfg(target_os = "linux")]
+mod server;
 mod system;
 
 use std::time::{Duration, Instant};
@@ -16,6 +18,8 @@ pub use model::Model;
 pub use rig::{Cli, ENDLESS, PNG, Rig, call, text};
 pub use scratch::{Scratch, Snapshot, snapshot};
 pub use serve::{Refusal, Serve};
+#[cfg(target_os = "linux")]
+pub use server::{Relay, Server};
 
 /// Long enough for a loaded machine. Only a test that is about to fail waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(90);

@@ -79,6 +79,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
+        system::stop_host(&self.data);
         // Tests leave read-only folders, which could not be removed otherwise.
         let _ = Command::new("chmod").args(["-R", "u+rwX"]).arg(&self.root).status();
     }

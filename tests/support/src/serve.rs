@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{PATIENCE, wait_for};
 
-/// A running `respool serve`. Dropping it kills the process.
+/// A running `respool serve`, or `respool-host attach`. Dropping it kills the process.
 pub struct Serve {
     child: Child,
     lines: Receiver<String>,
@@ -47,6 +47,12 @@ impl Serve {
         let call = json!({"jsonrpc": "2.0", "id": self.calls, "method": method, "params": params});
         self.send_line(call.to_string().as_bytes());
         self.calls
+    }
+
+    #[track_caller]
+    pub fn call(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
+        let id = self.send(method, params);
+        self.answer(id)
     }
 
     #[track_caller]

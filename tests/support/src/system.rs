@@ -9,7 +9,9 @@ pub use windows::*;
 mod unix {
     use std::ffi::OsString;
     use std::fs::Metadata;
+    use std::io::{self, Write};
     use std::os::unix::fs::MetadataExt;
+    use std::os::unix::net::UnixStream;
     use std::path::{Path, PathBuf};
     use std::process::Command;
 
@@ -34,6 +36,14 @@ mod unix {
         let mut command = Command::new("/usr/bin/setpriv");
         command.arg("--bounding-set=-dac_override,-dac_read_search").arg(program);
         command
+    }
+
+    /// Returns once it has ended.
+    pub fn stop_host(data: &Path) {
+        let Ok(mut host) = UnixStream::connect(data.join("host/socket")) else { return };
+        let _ = host.set_read_timeout(Some(crate::PATIENCE));
+        let _ = host.write_all(b"{\"jsonrpc\":\"2.0\",\"method\":\"host/stop\"}\n");
+        let _ = io::copy(&mut host, &mut io::sink());
     }
 
     pub fn mode(metadata: &Metadata) -> u32 {
@@ -71,6 +81,9 @@ mod windows {
     pub fn bound_command(program: &Path) -> Command {
         Command::new(program)
     }
+
+    /// No test there leaves one running.
+    pub fn stop_host(_data: &Path) {}
 
     pub fn mode(metadata: &Metadata) -> u32 {
         u32::from(metadata.is_dir()) << 1 | u32::from(metadata.permissions().readonly())

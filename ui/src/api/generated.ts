@@ -7,6 +7,7 @@ export type Calls = {
   "agent/catalog": { params: CatalogParams; result: Catalog };
   "agent/limits": { params: Empty; result: AgentLimits };
   "environment/read": { params: EnvironmentParams; result: ShellEnvironment };
+  "folder/list": { params: FolderListParams; result: FolderList };
   "session/list": { params: SessionListParams; result: SessionList };
   "session/import": { params: SessionImportParams; result: Thread };
   "thread/create": { params: ThreadCreateParams; result: Thread };
@@ -28,6 +29,7 @@ export type Calls = {
   "thread/summarize": { params: SummarizeParams; result: Summarized };
   "thread/clear": { params: ThreadParams; result: Empty };
   "turn/start": { params: TurnStartParams; result: TurnStarted };
+  "prompt/find": { params: PromptParams; result: FoundPrompt };
   "turn/stop": { params: TurnStopParams; result: Empty };
   "queue/hold": { params: ThreadParams; result: Empty };
   "queue/resume": { params: ThreadParams; result: Empty };
@@ -350,7 +352,7 @@ export type EnvironmentParams = {
  */
 refresh?: boolean, };
 
-export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "unsavedWork" | "needsConfirming" | "diskFull" | "stopped" | "internal";
+export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "unsavedWork" | "needsConfirming" | "diskFull" | "stopped" | "hostBusy" | "unreachable" | "linkLost" | "internal";
 
 export type ErrorData = { code: ErrorCode,
 /**
@@ -445,6 +447,22 @@ export type FolderAway = {
  */
 foundAt: string | null, };
 
+export type FolderList = {
+/**
+ * Absolute, with symlinks resolved.
+ */
+path: string, parent: string | null,
+/**
+ * The names of the first 5,000 folders in it, hidden ones too. One whose name is not UTF-8 is left out.
+ */
+folders: Array<string>, hasMore: boolean, };
+
+export type FolderListParams = {
+/**
+ * Absolute, or from the home folder, with or without `~/`. Absent, the home folder.
+ */
+path?: string, };
+
 export type ForkParams = { threadId: ThreadId,
 /**
  * The last turn that the fork gets. It can be a cut one.
@@ -460,6 +478,12 @@ worktree?: boolean,
 agent?: AgentKind, };
 
 export type Format = "text" | "diff" | "plan";
+
+export type FoundPrompt = {
+/**
+ * Null if no prompt with that id has arrived.
+ */
+turnId: TurnId | null, };
 
 export type History = {
 /**
@@ -687,6 +711,8 @@ turns: number,
  * Named checkpoints, and the states saved before a restore, which no limit removes.
  */
 savedStates: number, };
+
+export type PromptParams = { threadId: ThreadId, promptId: string, };
 
 export type Question = { text: string, choices: Array<Choice>,
 /**
@@ -1214,7 +1240,11 @@ images?: Array<NewImage>,
  * freest mode, and otherwise denies that. It holds from this prompt's turn until the next one's, also in the
  * threads that the turn starts.
  */
-attended?: boolean, };
+attended?: boolean,
+/**
+ * Any text of up to 200 characters. The same id again in this thread gives the same turn, and runs nothing.
+ */
+promptId?: string, };
 
 export type TurnStarted = { turnId: TurnId, };
 

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::RwLock;
 use tokio::sync::Mutex;
@@ -21,13 +21,17 @@ pub(crate) use self::startup::StartupFiles;
 /// They describe the shell that was asked and its terminal, and would be wrong anywhere else.
 const SHELLS_OWN: [&str; 7] = ["PWD", "OLDPWD", "SHLVL", "_", "GPG_TTY", "LINES", "COLUMNS"];
 
+pub const SSH_AGENT: &str = "SSH_AUTH_SOCK";
+
+/// What programs are given as the way to the user's ssh-agent, whatever was inherited.
+static SSH_AGENT_RELAY: OnceLock<PathBuf> = OnceLock::new();
 static LATEST: RwLock<Option<Arc<Environment>>> = RwLock::new(None);
 /// Held while the shell is asked.
 static READING: Mutex<()> = Mutex::const_new(());
 
 type Variables = BTreeMap<OsString, OsString>;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Environment {
     /// What differs from the inherited variables.
     pub added: Variables,
@@ -35,6 +39,8 @@ pub struct Environment {
     pub shell: Option<PathBuf>,
     /// Why the shell's variables may be missing, and the way out.
     pub problem: Option<String>,
+    /// The socket of the ssh-agent that the shell names.
+    pub ssh_agent: Option<PathBuf>,
     /// As they were when the shell was asked.
     pub(crate) startup_files: Option<StartupFiles>,
     /// Whether `added` is from a reading that went well, this one or an earlier.
@@ -50,7 +56,18 @@ impl Environment {
             (Some(login::shell()), login::variables(earlier.is_whole.then_some(&earlier.added)).await);
         #[cfg(windows)]
         let (shell, variables, problem) = (None, Variables::new(), None::<String>);
-        Self { added: added(variables), shell, is_whole: earlier.is_whole || problem.is_none(), problem, startup_files }
+        let ssh_agent = variables.get(OsStr::new(SSH_AGENT)).map(PathBuf::from);
+        let is_whole = earlier.is_whole || problem.is_none();
+        Self { added: added(variables), shell, ssh_agent, is_whole, problem, startup_files }
+    }
+
+    pub fn names_from_shell(&self) -> impl Iterator<Item = &OsString> {
+        self.added.keys().filter(|name| *name != SSH_AGENT || SSH_AGENT_RELAY.get().is_none())
+    }
+
+    fn with_ssh_agent_relay(mut self) -> Arc<Self> {
+        self.added.extend(SSH_AGENT_RELAY.get().map(|relay| (SSH_AGENT.into(), relay.into())));
+        Arc::new(self)
     }
 
     pub fn variable(&self, name: &str) -> Option<OsString> {
@@ -70,8 +87,15 @@ pub fn read() -> impl Future<Output = Arc<Environment>> {
         };
         let environment = Environment::of_login_shell().await;
         environment.problem.iter().for_each(|problem| tracing::warn!("{problem}"));
-        LATEST.write().insert(Arc::new(environment)).clone()
+        LATEST.write().insert(environment.with_ssh_agent_relay()).clone()
     }
+}
+
+/// Has programs look for the ssh-agent at `socket` from now on.
+pub fn relay_ssh_agent(socket: PathBuf) {
+    let mut latest = LATEST.write();
+    SSH_AGENT_RELAY.get_or_init(|| socket);
+    *latest = latest.take().map(|environment| Arc::unwrap_or_clone(environment).with_ssh_agent_relay());
 }
 
 /// Waits for the first reading, if it is under way. A later one keeps nobody waiting.

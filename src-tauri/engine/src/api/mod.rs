@@ -9,7 +9,7 @@ mod typescript;
 
 pub(crate) use self::dispatch::{Api, Handlers};
 pub(crate) use self::order::{Effect, Order};
-pub use crate::model::{ApiError, ErrorCode, Notification};
+pub use crate::model::{ApiError, Empty, ErrorCode, NamedThread, Notification, ThreadId, TurnStatus, decode};
 
 /// Hands every call to the macro `$each`: its [`Effect`], its name, its handler's owner and name, its parameters and its
 /// result. A handler with `cancel` can be stopped, and `if` names a check of the parameters' size.
@@ -22,6 +22,7 @@ macro_rules! calls {
             Reads "agent/catalog" agents.catalog(CatalogParams, cancel) -> Catalog;
             Reads "agent/limits" agents.limits(Empty) -> AgentLimits;
             Reads "environment/read" agents.environment(EnvironmentParams, cancel) -> ShellEnvironment;
+            Reads "folder/list" threads.list_folder(FolderListParams) -> FolderList;
             Reads "session/list" threads.list_sessions(SessionListParams, cancel) -> SessionList;
             Adds "session/import" threads.import_session(SessionImportParams, cancel) -> Thread;
             MayCheckOut "thread/create" threads.create(ThreadCreateParams, cancel) -> Thread;
@@ -43,6 +44,7 @@ macro_rules! calls {
             Adds "thread/summarize" back.summarize(SummarizeParams) -> Summarized;
             Writes "thread/clear" back.clear(ThreadParams) -> Empty;
             Writes "turn/start" turns.start(TurnStartParams) -> TurnStarted;
+            Reads "prompt/find" turns.find_prompt(PromptParams) -> FoundPrompt;
             Stops "turn/stop" turns.stop(TurnStopParams) -> Empty;
             Writes "queue/hold" turns.hold_queue(ThreadParams) -> Empty;
             Writes "queue/resume" turns.resume_queue(ThreadParams) -> Empty;
@@ -87,3 +89,13 @@ macro_rules! calls {
     };
 }
 use calls;
+
+/// The name of every call.
+pub const CALLS: &[&str] = {
+    macro_rules! names {
+        ($($effect:ident $name:literal $owner:ident.$handler:ident $params:tt -> $result:ident $(, if $fits:ident)?;)*) => {
+            &[$($name),*]
+        };
+    }
+    calls!(names)
+};

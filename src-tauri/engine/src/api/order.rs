@@ -72,6 +72,10 @@ impl Order {
         self.phase.send_replace(Phase::Closed);
     }
 
+    pub fn is_writing(&self) -> bool {
+        !self.lines.lock().is_empty()
+    }
+
     /// Waits for the calls that are under way. Call it from outside the async runtime.
     pub fn wait(&self, deadline: Instant) {
         let _ = self.runtime.block_on(async { timeout_at(deadline.into(), self.phase.closed()).await });

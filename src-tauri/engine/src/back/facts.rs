@@ -1,6 +1,5 @@
 //! Gathers the facts that every way back is decided by.
 
-use std::cell::LazyCell;
 use std::path::Path;
 
 use super::Back;
@@ -29,12 +28,7 @@ impl Back {
                 since.map(|tick| ledger::entries::others_since(db, thread, tick)).transpose()?,
             ))
         })?;
-        // One look at the process table spares asking each of what may be hundreds of idle threads.
-        let with_processes = LazyCell::new(|| self.agents.threads_with_processes());
-        let has_background_work = |other: &ThreadRow| {
-            (self.agents.live(&other.id).is_some() || with_processes.contains(&other.id.to_string()))
-                && !self.agents.background_work(other).is_empty()
-        };
+        let has_background_work = self.agents.background_work_check();
         let is_busy = |other: &&ThreadRow| {
             other.is_working() || !self.jobs.commands(&other.id).is_empty() || has_background_work(other)
         };

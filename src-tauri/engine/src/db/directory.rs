@@ -1,8 +1,8 @@
 //! Where Respool keeps its data, and the lock that makes this process its only writer.
 
-use std::env;
 use std::fs::{self, File, TryLockError};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{env, io};
 
 use crate::model::OpenError;
 
@@ -23,12 +23,20 @@ pub fn data_directory() -> Result<PathBuf, OpenError> {
 impl DataDirectory {
     /// `path` must have its symlinks resolved.
     pub fn lock(path: PathBuf) -> Result<Self, OpenError> {
-        let unusable = |source| OpenError::Directory { path: path.clone(), source };
-        let lock = File::options().create(true).append(true).open(path.join("lock")).map_err(unusable)?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Self { path, _lock: lock }),
-            Err(TryLockError::WouldBlock) => Err(OpenError::InUse(path)),
-            Err(TryLockError::Error(source)) => Err(unusable(source)),
+        match try_lock(&path.join("lock")) {
+            Ok(Some(lock)) => Ok(Self { path, _lock: lock }),
+            Ok(None) => Err(OpenError::InUse(path)),
+            Err(source) => Err(OpenError::Directory { path, source }),
         }
+    }
+}
+
+/// The lock lasts as long as the file is open. `None` if another has it.
+pub fn try_lock(file: &Path) -> io::Result<Option<File>> {
+    let lock = File::options().create(true).append(true).open(file)?;
+    match lock.try_lock() {
+        Ok(()) => Ok(Some(lock)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error),
     }
 }

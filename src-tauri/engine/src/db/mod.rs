@@ -28,7 +28,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use rusqlite::{Connection, Params, Row};
 
-pub use self::directory::{DataDirectory, data_directory};
+pub use self::directory::{DataDirectory, data_directory, try_lock};
 pub use self::threads::{NewThread, ThreadRow};
 use crate::model::{ApiError, ErrorCode, Event, Events, Notification, OpenError, Result, Settings, ThreadId};
 
@@ -37,6 +37,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0001_threads_and_ledger.sql"),
     include_str!("../../migrations/0002_saved_states_and_the_clock.sql"),
     include_str!("../../migrations/0003_usage_and_limits.sql"),
+    include_str!("../../migrations/0004_prompt_ids.sql"),
 ];
 
 /// Space that is held back, and given up when the disk is full, so that turns can still be saved.

@@ -20,6 +20,8 @@ pub struct NewPrompt {
     pub message: Option<Message>,
     /// `None` leaves it as in the turn before.
     pub attended: Option<bool>,
+    /// The client's own name for it.
+    pub prompt_id: Option<String>,
 }
 
 impl NewPrompt {
@@ -32,6 +34,7 @@ impl NewPrompt {
             sender: None,
             message: None,
             attended: None,
+            prompt_id: None,
         }
     }
 }
@@ -50,11 +53,24 @@ pub fn get(db: &Connection, thread: &ThreadId, turn: &TurnId) -> Sql<Option<Queu
 }
 
 pub fn push(db: &Connection, thread: &ThreadId, prompt: &NewPrompt) -> Sql<()> {
-    let NewPrompt { turn_id, text, images, started_by, sender, message, attended } = prompt;
+    let NewPrompt { turn_id, text, images, started_by, sender, message, attended, prompt_id } = prompt;
+    if let Some(prompt_id) = prompt_id {
+        db.run(
+            "INSERT INTO prompt_ids (thread_id, prompt_id, turn_id) VALUES (?, ?, ?)",
+            (thread, prompt_id, turn_id),
+        )?;
+    }
     images.iter().try_for_each(|image| images::insert(db, thread, turn_id, image))?;
     let sql = "INSERT INTO queued_prompts (thread_id, turn_id, text, started_by, sender_id, message, attended)
                VALUES (?, ?, ?, ?, ?, ?, ?)";
     db.run(sql, (thread, turn_id, text, Word(started_by), sender, message.as_ref().map(Json), attended)).map(drop)
+}
+
+/// Whatever has become of the prompt since.
+pub fn turn_of_prompt(db: &Connection, thread: &ThreadId, prompt_id: &str) -> Sql<Option<TurnId>> {
+    db.first("SELECT turn_id FROM prompt_ids WHERE thread_id = ? AND prompt_id = ?", (thread, prompt_id), |row| {
+        row.get(0)
+    })
 }
 
 pub fn attended(db: &Connection, turn: &TurnId) -> Sql<Option<bool>> {

@@ -60,6 +60,12 @@ pub enum ErrorCode {
     DiskFull,
     /// `turn/stop` or quitting ended the call before it had changed anything.
     Stopped,
+    /// The host would not stop, since something works or another client is attached.
+    HostBusy,
+    /// The window has no link to the computer, so the call was not sent.
+    Unreachable,
+    /// The window's link broke after the call was sent, so it may or may not have been carried out.
+    LinkLost,
     Internal,
 }
 
@@ -88,7 +94,7 @@ impl ApiError {
         Self::new(ErrorCode::Stopped, "it was stopped, and nothing was changed; try again")
     }
 
-    pub(crate) fn bug(cause: impl std::fmt::Display) -> Self {
+    pub fn bug(cause: impl std::fmt::Display) -> Self {
         Self::new(
             ErrorCode::Internal,
             format!("Respool ran into a fault of its own ({cause}); try again, or restart it"),
@@ -111,7 +117,7 @@ impl From<AgentError> for ApiError {
 pub enum OpenError {
     #[error("there is no home directory to keep data in; set RESPOOL_HOME to a directory")]
     NoHome,
-    #[error("could not use the data directory {} ({source}); make it writable, or set RESPOOL_HOME to another", path.display())]
+    #[error("could not use the data directory {} ({source}); free some space if the disk is full, make it writable, or set RESPOOL_HOME to another", path.display())]
     Directory { path: PathBuf, source: io::Error },
     #[error("another Respool is already using {}; quit that one, or set RESPOOL_HOME to another directory", .0.display())]
     InUse(PathBuf),

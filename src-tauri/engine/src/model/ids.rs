@@ -55,7 +55,7 @@ macro_rules! random {
 random!(ThreadId, TurnId, RequestId, ImageId);
 
 /// A thread that a refusal or a warning names.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct NamedThread {
     pub id: ThreadId,
     pub title: String,

@@ -2,7 +2,29 @@
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
 use super::{ApiError, Result};
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct FolderListParams {
+    /// Absolute, or from the home folder, with or without `~/`. Absent, the home folder.
+    pub path: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct FolderList {
+    /// Absolute, with symlinks resolved.
+    pub path: String,
+    pub parent: Option<String>,
+    /// The names of the first 5,000 folders in it, hidden ones too. One whose name is not UTF-8 is left out.
+    pub folders: Vec<String>,
+    pub has_more: bool,
+}
 
 /// Whether two folders are the same or one contains the other.
 pub fn are_shared(a: &str, b: &str) -> bool {

@@ -151,6 +151,22 @@ pub struct TurnStartParams {
     /// freest mode, and otherwise denies that. It holds from this prompt's turn until the next one's, also in the
     /// threads that the turn starts.
     pub attended: Option<bool>,
+    /// Any text of up to 200 characters. The same id again in this thread gives the same turn, and runs nothing.
+    pub prompt_id: Option<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct PromptParams {
+    pub thread_id: ThreadId,
+    pub prompt_id: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct FoundPrompt {
+    /// Null if no prompt with that id has arrived.
+    pub turn_id: Option<TurnId>,
 }
 
 #[derive(Debug, Deserialize, TS)]

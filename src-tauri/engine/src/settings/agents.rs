@@ -84,7 +84,7 @@ impl AgentSettings {
         }
         Ok(ShellEnvironment {
             shell: environment.shell.as_ref().map(|shell| shell.display().to_string()),
-            variables: environment.added.keys().map(|name| name.to_string_lossy().into_owned()).collect(),
+            variables: environment.names_from_shell().map(|name| name.to_string_lossy().into_owned()).collect(),
             problem: environment.problem.clone(),
         })
     }

@@ -1,5 +1,7 @@
 //! The calls that make, read and change threads.
 
+mod activity;
+mod browse;
 mod delete;
 mod export;
 mod import;

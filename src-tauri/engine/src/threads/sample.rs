@@ -42,6 +42,7 @@ impl Threads {
                 text: prompt.into(),
                 images: None,
                 attended: None,
+                prompt_id: None,
             })?;
         }
         self.read_whole(thread_id)

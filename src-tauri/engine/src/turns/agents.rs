@@ -1,6 +1,7 @@
 //! The live agents, one for each thread that has needed one. Blocking code reaches the async runtime through here.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::LazyCell;
+use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
@@ -105,9 +106,13 @@ impl Agents {
         self.runtime.block_on(self.of(thread).end_background_work())
     }
 
-    /// The keys of the threads that have a process, also one from before a restart.
-    pub fn threads_with_processes(&self) -> HashSet<String> {
-        self.runtime.block_on(respool_agents::threads_with_processes())
+    /// Tells whether a thread has any. One look at the process table spares asking hundreds of idle threads.
+    pub fn background_work_check(&self) -> impl Fn(&ThreadRow) -> bool {
+        let with_processes = LazyCell::new(|| self.runtime.block_on(respool_agents::threads_with_processes()));
+        move |thread| {
+            (self.live(&thread.id).is_some() || with_processes.contains(&thread.id.to_string()))
+                && !self.background_work(thread).is_empty()
+        }
     }
 
     pub fn leave_conversation(&self, thread: &ThreadRow) {

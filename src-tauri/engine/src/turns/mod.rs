@@ -40,6 +40,7 @@ use crate::model::*;
 
 /// How long Stop waits for a turn whose end could not be saved to try again.
 const RETRY_PATIENCE: Duration = Duration::from_secs(2);
+const MAX_PROMPT_ID_CHARS: usize = 200;
 
 pub struct Turns {
     db: Arc<Db>,
@@ -130,13 +131,31 @@ impl Turns {
 
     pub fn start(
         self: &Arc<Self>,
-        TurnStartParams { thread_id, text, images, attended }: TurnStartParams,
+        TurnStartParams { thread_id, text, images, attended, prompt_id }: TurnStartParams,
     ) -> Result<TurnStarted> {
+        // The calls on a thread run in order, so no twin can come between this and the queueing.
+        if let Some(turn_id) = prompt_id.as_deref().map(|id| self.turn_of(&thread_id, id)).transpose()?.flatten() {
+            return Ok(TurnStarted { turn_id });
+        }
         let images = images::decode(self.db.thread(&thread_id)?.agent, &images.unwrap_or_default())?;
         check_not_empty(&text, images.len())?;
-        let prompt =
-            NewPrompt { images, attended: Some(attended == Some(true)), ..NewPrompt::new(text, Starter::User) };
+        let attended = Some(attended == Some(true));
+        let prompt = NewPrompt { images, attended, prompt_id, ..NewPrompt::new(text, Starter::User) };
         Ok(TurnStarted { turn_id: self.send(&thread_id, &prompt)? })
+    }
+
+    pub fn find_prompt(&self, PromptParams { thread_id, prompt_id }: PromptParams) -> Result<FoundPrompt> {
+        Ok(FoundPrompt { turn_id: self.turn_of(&thread_id, &prompt_id)? })
+    }
+
+    fn turn_of(&self, thread: &ThreadId, prompt_id: &str) -> Result<Option<TurnId>> {
+        if !(1..=MAX_PROMPT_ID_CHARS).contains(&prompt_id.chars().count()) {
+            return Err(ApiError::invalid(format!(
+                "`promptId` takes 1 to {MAX_PROMPT_ID_CHARS} characters; use a UUID"
+            )));
+        }
+        let thread = self.db.thread(thread)?;
+        self.db.read(|db| db::queue::turn_of_prompt(db, &thread.id, prompt_id))
     }
 
     /// With no turn to stop, ends the thread's jobs, and what earlier turns left running.

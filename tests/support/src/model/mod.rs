@@ -9,6 +9,7 @@
 //! | `CALL <tool> <json>` | calls the tool whose name ends so |
 //! | `THINK <text>` | thinks before it goes on |
 //! | `SAY <text>` | ends with this reply, in which `\n` breaks the line |
+//! | `STREAM <kB>` | ends with a reply of that size, written at 200 kB a second |
 //! | `HANG` | begins the reply `still going`, and never ends it |
 //! | `FAIL <status> [times]` | answers with that HTTP error, always or so many times |
 //! | `LATER <step>` | takes the step when a background task reports back |

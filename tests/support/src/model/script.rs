@@ -22,6 +22,7 @@ pub struct Manner {
     pub headers: Vec<String>,
     pub tokens: Option<usize>,
     pub ending: Option<String>,
+    pub is_paced: bool,
 }
 
 pub enum Answer {
@@ -91,6 +92,12 @@ impl History {
                     blocks.push(Block::Text(rest.replace("\\n", "\n")));
                     return Answer::Blocks(blocks);
                 }
+                "STREAM" => {
+                    let line = |number: usize| format!("{number:-<98}\n\n");
+                    let word = |word: usize| (0..10).map(|each| line(word * 10 + each)).collect::<String>() + " ";
+                    blocks.push(Block::Text((0..rest.parse().unwrap()).map(word).collect()));
+                    return Answer::Blocks(blocks);
+                }
                 "HANG" => return Answer::Hang,
                 "FAIL" if attempt <= second.parse().unwrap_or(usize::MAX) => {
                     return Answer::Fail(first.parse().unwrap());
@@ -111,6 +118,7 @@ impl History {
             headers: all("HEADER ").map(|header| header.replacen(' ', ": ", 1)).collect(),
             tokens: all("TOKENS ").next().map(|count| count.parse().unwrap()),
             ending: all("END ").next().map(String::from),
+            is_paced: all("STREAM ").next().is_some(),
         }
     }
 

@@ -9,6 +9,9 @@ use tiny_http::Request;
 use super::script::Manner;
 use crate::PATIENCE;
 
+/// For each word of `STREAM`, which is a kilobyte.
+const PACE: Duration = Duration::from_millis(5);
+
 pub struct Stream {
     writer: Box<dyn Write + Send>,
     pub manner: Manner,
@@ -45,6 +48,9 @@ impl Stream {
     }
 
     fn chunk(&mut self, text: &str) -> io::Result<()> {
+        if self.manner.is_paced {
+            std::thread::sleep(PACE);
+        }
         write!(self.writer, "{:x}\r\n{text}\r\n", text.len())?;
         self.writer.flush()
     }

@@ -1,4 +1,4 @@
-//! The log: standard error, and for the window, a week of files.
+//! The log: standard error, and for the window and the host, a week of files.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io, panic};
@@ -16,7 +16,7 @@ pub fn folder(data: &Path) -> PathBuf {
 }
 
 pub fn start(to_files: bool) {
-    // If the directory cannot be used, the window says so as it opens the engine.
+    // If the directory cannot be used, opening the engine says so.
     let data = to_files.then(respool_engine::data_directory).and_then(Result::ok);
     let daily = RollingFileAppender::builder().rotation(Rotation::DAILY).filename_suffix("log");
     let logs = data.map(|data| folder(&data)).filter(|logs| fs::create_dir_all(logs).is_ok());

@@ -1,0 +1,95 @@
+//! One client, from its first call until it goes.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::task::JoinSet;
+
+use super::Host;
+use super::calls::HOST_CALLS;
+use super::clients::Client;
+use super::outbox::Outbox;
+use crate::rpc::{self, Request};
+use crate::socket::{Reader, Stream};
+
+/// Enough for a prompt with as many images as it may have.
+const MAX_LINE_MB: u64 = 300;
+/// So that a flood of calls is not all at work before its answers are seen to pile up.
+const CALLS_AT_ONCE: usize = 16;
+/// A call that takes longer no longer counts, or nothing could get through to stop it.
+const QUICK_CALL: Duration = Duration::from_millis(250);
+
+impl Host {
+    /// A call that has been read runs to its end, whatever becomes of the client.
+    pub(super) async fn serve(self: Arc<Self>, Stream { reader, writer }: Stream) {
+        let (outbox, sender) = Outbox::new();
+        let client = self.clients.add(outbox);
+        tokio::select! {
+            biased;
+            () = client.replaced.cancelled() => {}
+            _ = sender.run(writer) => {}
+            _ = self.read_calls(&client, reader) => {}
+        }
+        self.clients.remove(&client);
+    }
+
+    async fn read_calls(&self, client: &Arc<Client>, mut reader: Reader) -> io::Result<()> {
+        let (places, mut running) = (Arc::new(Semaphore::new(CALLS_AT_ONCE)), JoinSet::new());
+        loop {
+            let place = places.clone().acquire_owned().await.map_err(io::Error::other)?;
+            client.outbox.has_room().await;
+            match rpc::read_request(&mut reader, MAX_LINE_MB).await? {
+                None => return Ok(()),
+                Some(Request::Invalid { id, error }) => client.outbox.answer(rpc::answer(id, Err(error))),
+                // A named pipe cannot be closed one way only, so the end of the calls is a message.
+                Some(Request::Call { method, .. }) if method == "host/detach" => break,
+                Some(Request::Call { id, method, params }) => {
+                    self.take_call(client, &mut running, place, id, &method, params).await;
+                }
+            }
+            while running.try_join_next().is_some() {}
+        }
+        running.join_all().await;
+        client.outbox.is_written().await;
+        Ok(())
+    }
+
+    async fn take_call(
+        &self,
+        client: &Arc<Client>,
+        running: &mut JoinSet<()>,
+        place: OwnedSemaphorePermit,
+        id: Option<Value>,
+        method: &str,
+        params: Box<RawValue>,
+    ) {
+        let asker = client.clone();
+        let answer = move |result| {
+            if let Some(id) = id {
+                asker.outbox.answer(rpc::answer(id, result));
+            }
+        };
+        if HOST_CALLS.contains(&method) {
+            return answer(self.answer(client, method, &params).await);
+        }
+        let mut call = match self.admit(client).await {
+            Ok(_door) => Box::pin(self.engine.call(method, params)),
+            Err(stopping) => return answer(Err(stopping)),
+        };
+        running.spawn(async move {
+            let (result, _place) = match tokio::time::timeout(QUICK_CALL, &mut call).await {
+                Ok(result) => (result, Some(place)),
+                Err(_) => {
+                    drop(place);
+                    (call.await, None)
+                }
+            };
+            // An answer can be many megabytes to write out.
+            let _ = tokio::task::spawn_blocking(move || answer(result)).await;
+        });
+    }
+}

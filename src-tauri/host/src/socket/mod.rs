@@ -1,0 +1,31 @@
+//! A way between one user's processes that no other user can take.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use tokio::io::{AsyncRead, AsyncWrite, BufReader};
+
+#[cfg(unix)]
+pub use self::unix::{Listener, connect};
+#[cfg(windows)]
+pub use self::windows::{Listener, connect};
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+pub type Reader = BufReader<Box<dyn AsyncRead + Send + Unpin>>;
+pub type Writer = Box<dyn AsyncWrite + Send + Unpin>;
+
+pub struct Stream {
+    pub reader: Reader,
+    pub writer: Writer,
+}
+
+impl Stream {
+    pub fn new(
+        (reader, writer): (impl AsyncRead + Send + Unpin + 'static, impl AsyncWrite + Send + Unpin + 'static),
+    ) -> Self {
+        Self { reader: BufReader::with_capacity(BUFFER_BYTES, Box::new(reader)), writer: Box::new(writer) }
+    }
+}
