@@ -31,11 +31,17 @@ async function runTurn(script, number, eachFrame = () => {}) {
 
 window.bench = {
   open(title, turns) {
-    const row = [...document.querySelectorAll("nav button")].find((row) => row.textContent.trim() === title);
+    const row = [...document.querySelectorAll("nav button")].find((row) => row.firstChild?.textContent === title);
     return timed(async () => {
       row.click();
-      await until(() => document.querySelector("h1")?.textContent === title && latest(turns));
+      await until(() => document.querySelector("h1")?.textContent === title && (turns === 0 || latest(turns)));
     });
+  },
+
+  async openRewind() {
+    const buttons = (name) => [...document.querySelectorAll("button")].filter((each) => each.textContent === name);
+    buttons("Rewind to here").at(-1).click();
+    await until(() => buttons("Rewind").some((button) => !button.matches(":disabled, [aria-disabled=true]")));
   },
 
   async scroll() {

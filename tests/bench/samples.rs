@@ -16,14 +16,15 @@ impl Samples {
     }
 
     pub fn print_medians(self) {
-        let median = |mut seconds: Vec<f64>| {
-            seconds.sort_by(f64::total_cmp);
-            seconds[seconds.len() / 2] * 1000.0
-        };
         println!("{:46}{:>12}{:>12}{:>8}", "", "Respool", "yardstick", "ratio");
         for (what, ours, theirs) in self.0 {
-            let (ours, theirs) = (median(ours), median(theirs));
+            let (ours, theirs) = (median(ours) * 1000.0, median(theirs) * 1000.0);
             println!("{what:46}{ours:9.1} ms{theirs:9.1} ms{:8.3}", ours / theirs);
         }
     }
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }

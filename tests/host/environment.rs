@@ -40,6 +40,19 @@ fn an_interactive_start_up_file_that_hangs_is_survived_and_named() {
     assert_says(&far.call("environment/read", json!({}))["problem"], &["did not answer"]);
 }
 
+#[test]
+fn what_the_shell_set_for_the_login_that_started_the_host_can_still_be_changed() {
+    let pair = Pair::new("");
+    pair.there.sh("echo 'export TOKEN=old' >~/.bashrc");
+    let far = pair.link();
+    far.connected();
+    let thread = far.thread(&pair.there);
+    assert_eq!(far.run(&thread, "echo $TOKEN"), "old");
+    pair.there.sh("echo 'export TOKEN=new' >~/.bashrc");
+    far.call("environment/read", json!({"refresh": true}));
+    assert_eq!(far.run(&thread, "echo $TOKEN"), "new");
+}
+
 struct SshAgent(Child);
 
 impl Drop for SshAgent {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use respool_test_support::{Cli, Rig, call, wait_for};
+use respool_test_support::{Cli, Rig, Server, call, wait_for};
 use serde_json::{Value, json};
 
 use crate::rig;
@@ -18,8 +18,14 @@ const DIALOG: &str = "[role=dialog]";
 const THEMES: [(&str, bool); 2] = [("Adwaita", false), ("Adwaita:dark", true)];
 
 #[test]
-fn the_first_screen_has_no_violation() {
-    tour(|_| {}, &[first_run]);
+fn the_first_screen_and_adding_a_computer_have_no_violation() {
+    let reach_itself = |rig: &mut Rig| {
+        let server = Server::with_host(rig, &rig.host_binary());
+        server.introduce(rig, "box", "");
+        rig.sh(": > ~/.ssh/known_hosts");
+        server
+    };
+    tour(reach_itself, &[first_run, another_computer]);
 }
 
 #[test]
@@ -43,12 +49,12 @@ fn requests_the_queue_and_a_threads_menu_have_no_violation() {
 }
 
 /// Visits the screens once in each theme, from the same start.
-fn tour(prepare: fn(&mut Rig), screens: &[fn(&mut Audit)]) {
+fn tour<T>(prepare: fn(&mut Rig) -> T, screens: &[fn(&mut Audit)]) {
     let mut violations = Vec::new();
     for (theme, dark) in THEMES {
         let mut rig = rig(Cli::Claude);
         rig.set("GTK_THEME", theme);
-        prepare(&mut rig);
+        let _kept = prepare(&mut rig);
         let window = Window::open(&mut rig);
         assert_eq!(window.page.run("return matchMedia('(prefers-color-scheme: dark)').matches"), Ok(json!(dark)));
         window.page.run(&fs::read_to_string(AXE).unwrap()).unwrap();
@@ -123,6 +129,17 @@ fn make_threads(rig: &mut Rig) {
 
 fn first_run(audit: &mut Audit) {
     audit.check("main", "Try the sample project");
+}
+
+fn another_computer(audit: &mut Audit) {
+    let window = audit.window;
+    window.click("button", "Add a computer");
+    window.click("button", "box");
+    audit.check(DIALOG, "fingerprint");
+    window.click("button", "Yes");
+    audit.check(DIALOG, "Parent folder");
+    window.click("button", "Choose this folder");
+    audit.dialog("Edit freely");
 }
 
 fn conversation(audit: &mut Audit) {

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use respool_test_support::{Lab, wait_for, wait_until};
+use respool_test_support::{Lab, Server, wait_for, wait_until};
+use serde_json::json;
 
 use crate::lab;
 use crate::window::{CONTROL, RELEASE_MODIFIERS, Window};
@@ -40,6 +41,25 @@ fn work_outlives_a_killed_or_closed_window_and_stop_and_quit_keeps_what_was_done
     let log = fs::read_dir(lab.data.join("logs")).unwrap().next().unwrap().unwrap().path();
     let log = fs::read_to_string(log).unwrap();
     assert!(log.contains("has started") && !log.contains("a-secret-word"), "{log}");
+}
+
+#[test]
+fn stop_and_quit_stops_the_turns_on_other_computers_and_leaves_their_hosts() {
+    let (mut here, mut there) = (lab(), lab());
+    there.use_host();
+    let server = Server::with_host(&there, &there.host_binary());
+    server.introduce(&mut here, "box", "");
+    Server::remember(&here, "box");
+    let thread = there.thread();
+    let turn = there.start(&thread, "echo is''-running; sleep 600");
+    let window = Window::open(&mut here);
+    window.expect_text("article", "is-running");
+
+    window.type_prompt(&format!("{CONTROL}q{RELEASE_MODIFIERS}"));
+    window.desktop.answer(&here, "Quit Respool[?]", "Right+Return");
+    wait_until("the window to close", || window.desktop.window(&here, "Respool").is_none());
+    assert_eq!(there.finish(&turn), "stopped");
+    wait_until("the window's link to end", || there.call("host/status", json!({}))["clients"] == 0);
 }
 
 #[test]

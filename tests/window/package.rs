@@ -9,8 +9,9 @@ use serde_json::json;
 use crate::lab;
 use crate::window::Window;
 
-const SHIPPED: [&str; 5] = [
+const SHIPPED: [&str; 6] = [
     "/usr/bin/respool",
+    "/usr/bin/respool-host",
     "/usr/share/applications/Respool.desktop",
     "/usr/share/doc/respool/copyright",
     "/usr/share/icons/hicolor/128x128/apps/respool.png",
@@ -20,7 +21,7 @@ const SHIPPED: [&str; 5] = [
 /// Leaves `respool.deb` and `respool.rpm` beside the project.
 fn package(lab: &Lab) {
     // A copy, since the bundler writes into the binary, which other tests are running.
-    lab.sh(&format!("mkdir -p ../target/debug; cp '{}' ../target/debug/respool", crate::RESPOOL));
+    lab.sh(&format!("mkdir -p ../target/debug; cp {:?} {:?} ../target/debug", lab.binary, lab.host_binary()));
     let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/package"));
     let output = script.arg("--debug").env("CARGO_TARGET_DIR", lab.root.join("target")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -33,11 +34,15 @@ fn assert_has(text: &str, parts: &[&str]) {
 }
 
 #[test]
-fn the_packages_are_whole_and_the_unpacked_deb_rewinds_in_its_window() {
+fn the_packages_are_whole_and_the_unpacked_deb_rewinds_in_its_window_also_without_respool_host() {
     let workshop = lab();
     package(&workshop);
 
     assert_has(&workshop.sh("rpm --query --list --package ../respool.rpm"), &SHIPPED);
+    assert_has(
+        &workshop.sh("rpm --query --list --verbose --package ../respool.rpm | grep respool-host"),
+        &["-rwxr-xr-x"],
+    );
     assert_has(
         &workshop.sh("rpm --query --requires --package ../respool.rpm"),
         &["git-core", "libc.so.6(GLIBC_2.", "libgtk-3.so.0()(64bit)", "libwebkit2gtk-4.1.so.0()(64bit)"],
@@ -62,6 +67,15 @@ fn the_packages_are_whole_and_the_unpacked_deb_rewinds_in_its_window() {
     window.send("echo two > a.txt; touch b.txt");
     window.expect_turns(2);
     assert_ne!(lab.files(), after_first);
+    let host = lab.attach().call("host/status", json!({})).unwrap()["processId"].take();
+    assert_eq!(fs::read_link(format!("/proc/{host}/exe")).unwrap(), lab.host_binary());
+
+    // As `cargo install` leaves it.
+    drop(window);
+    assert!(lab.host("stop").status().unwrap().success());
+    fs::remove_file(lab.host_binary()).unwrap();
+    let window = Window::open(&mut lab);
+    window.expect_turns(2);
     window.preview_files();
     window.confirm("Rewind");
     window.expect_turns(1);

@@ -65,6 +65,26 @@ fn only_a_thread_that_is_not_in_view_is_announced() {
 }
 
 #[test]
+fn with_no_window_the_host_announces_a_question_and_a_finished_turn() {
+    let mut rig = rig(Cli::Claude);
+    let (_bus, said) = start_bus(&mut rig);
+    rig.use_host();
+    let thread = rig.thread_with(json!({"title": "Unwatched", "agent": "claude", "access": "ask"}));
+    let mut window = rig.attach();
+    window.call("host/hello", json!({"window": true})).unwrap();
+    let watched = rig.thread_with(json!({"title": "Seen"}));
+    rig.turn(&watched, "true");
+    window.quit();
+
+    rig.start(&thread, "asking\nRUN touch one");
+    let request = rig.notification("request/opened", |_| true)["requestId"].take();
+    expect_in(&said, "Waiting for you");
+    rig.call("request/answer", json!({"requestId": request, "allow": true}));
+    let said = expect_in(&said, "Finished its turn");
+    assert!(said.contains("Unwatched") && !said.contains("Seen"), "{said}");
+}
+
+#[test]
 fn a_thread_that_needs_the_user_is_marked_and_announced_and_a_key_goes_to_it() {
     let mut rig = rig(Cli::Claude);
     rig.thread_with(json!({"title": "Other"}));

@@ -1,6 +1,6 @@
 //! The variables that the user's programs run with: those that Respool inherited, and those of the login shell.
 //!
-//! Like the environment of a process, there is one for the whole program. It is the inherited one until the host has
+//! Like the environment of a process, there is one for the whole program. It is the inherited one until the engine has
 //! called [`read`].
 
 #[cfg(unix)]
@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::RwLock;
@@ -25,6 +26,7 @@ pub const SSH_AGENT: &str = "SSH_AUTH_SOCK";
 
 /// What programs are given as the way to the user's ssh-agent, whatever was inherited.
 static SSH_AGENT_RELAY: OnceLock<PathBuf> = OnceLock::new();
+static SHELL_WINS: AtomicBool = AtomicBool::new(false);
 static LATEST: RwLock<Option<Arc<Environment>>> = RwLock::new(None);
 /// Held while the shell is asked.
 static READING: Mutex<()> = Mutex::const_new(());
@@ -91,6 +93,11 @@ pub fn read() -> impl Future<Output = Arc<Environment>> {
     }
 }
 
+/// For a process whose own variables are only what the shell set for one command, once. Call it before [`read`].
+pub fn let_shell_win() {
+    SHELL_WINS.store(true, Ordering::SeqCst);
+}
+
 /// Has programs look for the ssh-agent at `socket` from now on.
 pub fn relay_ssh_agent(socket: PathBuf) {
     let mut latest = LATEST.write();
@@ -137,7 +144,9 @@ pub(crate) fn join_path(folders: impl IntoIterator<Item = PathBuf>) -> OsString 
 /// What Respool inherited wins, since the user may have started it so on purpose.
 fn added(mut variables: Variables) -> Variables {
     let path = variables.remove(OsStr::new("PATH"));
-    variables.retain(|name, _| env::var_os(name).is_none() && !SHELLS_OWN.iter().any(|own| name == own));
+    let shell_wins = SHELL_WINS.load(Ordering::SeqCst);
+    let is_news = |name: &OsStr, value: &OsStr| env::var_os(name).is_none_or(|own| shell_wins && own != value);
+    variables.retain(|name, value| is_news(name, value) && !SHELLS_OWN.iter().any(|own| name == own));
     if let Some(path) = path {
         let inherited = env::var_os("PATH").unwrap_or_default();
         variables.insert("PATH".into(), join_path(env::split_paths(&path).chain(env::split_paths(&inherited))));

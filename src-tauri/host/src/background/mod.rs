@@ -67,6 +67,9 @@ pub fn run() -> Outcome {
     #[cfg(unix)]
     let _hang_up =
         runtime.block_on(async { tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup()) })?;
+    if env::var_os("SSH_CLIENT").is_some() {
+        respool_engine::environment::let_shell_win();
+    }
     let started = start(&runtime);
     // The client may have gone, and another may come.
     let _ = writeln!(io::stdout(), "{}", json!(started.as_ref().err()));

@@ -21,6 +21,8 @@ struct State {
     /// The connections up to this number carry nothing any more.
     silenced: AtomicU64,
     bytes_from_server: AtomicU64,
+    /// When the client first sent something, and when the server's latest bytes since then reached it.
+    busy: Mutex<Option<(Instant, Instant)>>,
     streams: Mutex<Vec<TcpStream>>,
 }
 
@@ -70,6 +72,11 @@ impl Relay {
         self.state.connections.load(SeqCst)
     }
 
+    /// From the client's first bytes until the server's last have arrived, since this was last asked.
+    pub fn take_busy_time(&self) -> Duration {
+        self.state.busy.lock().unwrap().take().map_or(Duration::ZERO, |(first, last)| last - first)
+    }
+
     pub fn bytes_from_server(&self) -> u64 {
         self.state.bytes_from_server.load(SeqCst)
     }
@@ -88,10 +95,14 @@ fn carry(from: &TcpStream, to: &TcpStream, state: &Arc<State>, number: u64, is_f
     thread::spawn(move || {
         let mut buffer = vec![0; 64 << 10];
         while let Ok(read @ 1..) = from.read(&mut buffer) {
+            let (now, mut busy) = (Instant::now(), reading.busy.lock().unwrap());
+            let due = now + Duration::from_micros(reading.one_way_micros.load(SeqCst));
             if is_from_server {
                 reading.bytes_from_server.fetch_add(read as u64, SeqCst);
+                *busy = busy.map(|(first, _)| (first, due));
+            } else {
+                busy.get_or_insert((now, now));
             }
-            let due = Instant::now() + Duration::from_micros(reading.one_way_micros.load(SeqCst));
             let _ = sender.send((due, buffer[..read].to_vec()));
         }
     });
