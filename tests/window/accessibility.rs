@@ -5,8 +5,8 @@ use std::fs;
 use respool_test_support::{Cli, Rig, Server, call, wait_for};
 use serde_json::{Value, json};
 
-use crate::rig;
 use crate::window::{ALT, CONTROL, DELETE, END, ENTER, ESCAPE, RIGHT, UP, Window};
+use crate::{lab, rig};
 
 const AXE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/node_modules/axe-core/axe.min.js");
 const RUN_AXE: &str = "window.found = null;
@@ -19,13 +19,14 @@ const THEMES: [(&str, bool); 2] = [("Adwaita", false), ("Adwaita:dark", true)];
 
 #[test]
 fn the_first_screen_and_adding_a_computer_have_no_violation() {
-    let reach_itself = |rig: &mut Rig| {
-        let server = Server::with_host(rig, &rig.host_binary());
+    let start_a_server = |rig: &mut Rig| {
+        let there = lab();
+        let server = Server::with_host(&there, &there.host_binary());
         server.introduce(rig, "box", "");
         rig.sh(": > ~/.ssh/known_hosts");
-        server
+        (server, there)
     };
-    tour(reach_itself, &[first_run, another_computer]);
+    tour(start_a_server, &[first_run, another_computer]);
 }
 
 #[test]
@@ -139,7 +140,7 @@ fn another_computer(audit: &mut Audit) {
     window.click("button", "Yes");
     audit.check(DIALOG, "Parent folder");
     window.click("button", "Choose this folder");
-    audit.dialog("Edit freely");
+    audit.dialog("Runs each prompt as a script");
 }
 
 fn conversation(audit: &mut Audit) {

@@ -1,6 +1,6 @@
 import { Server } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
-import { addComputer, type ComputerId, connectComputer, removeComputer, sshAliases } from "../api/backend";
+import { addComputer, type ComputerId, connectComputer, installHost, removeComputer, sshAliases } from "../api/backend";
 import { useComputer, useComputers } from "../api/computers";
 import { useAction } from "../api/useAction";
 import { Button } from "../parts/components/Button";
@@ -11,7 +11,7 @@ import { showToast } from "../parts/overlays/toast";
 import { attempt } from "../parts/refusals/attempt";
 import { Refusal } from "../parts/refusals/Refusal";
 import styles from "./computers.module.css";
-import { LinkState } from "./LinkState";
+import { COPY_HOST, LinkState } from "./LinkState";
 import { useSshQuestion } from "./useSshQuestion";
 
 const MOST_ALIASES = 12;
@@ -70,6 +70,10 @@ function AddComputerDialog({ onAdded, onClose }: DialogProps & { onAdded?: OnAdd
       alias.toLowerCase().includes(wanted.toLowerCase()) &&
       !computers.some((known) => known.name === alias),
   );
+  const copy =
+    isTried && state === "missing"
+      ? { label: COPY_HOST, run: () => run(() => installHost(tried.id)), busy }
+      : undefined;
   const confirm = {
     label: isTried && state === "down" ? "Try again" : "Connect",
     run: () => run(() => connect(wanted)),
@@ -78,9 +82,15 @@ function AddComputerDialog({ onAdded, onClose }: DialogProps & { onAdded?: OnAdd
   };
 
   return (
-    <Dialog title="Add a computer" size="large" locked={busy} confirm={asking?.confirm ?? confirm} onClose={giveUp}>
+    <Dialog
+      title="Add a computer"
+      size="large"
+      locked={busy}
+      confirm={asking?.confirm ?? copy ?? confirm}
+      onClose={giveUp}
+    >
       <p>
-        Threads there run there, and go on while this computer sleeps. Respool connects with your own ssh, its keys and
+        Its threads run on it, and go on while this computer sleeps. Respool connects with your own ssh, its keys and
         its config.
       </p>
       <Field
@@ -110,7 +120,7 @@ function AddComputerDialog({ onAdded, onClose }: DialogProps & { onAdded?: OnAdd
       )}
       {error && <Refusal error={error} />}
       {asking?.view}
-      {computer && <LinkState key={computer.id} computer={computer} noRetry />}
+      {computer && <LinkState key={computer.id} computer={computer} noButton />}
     </Dialog>
   );
 }

@@ -12,18 +12,20 @@ import { WithCode } from "../parts/components/WithCode";
 import { formatBytes } from "../parts/lib/format";
 import styles from "./computers.module.css";
 
+export const COPY_HOST = "Copy respool-host there";
+
 interface Props {
   computer: Computer;
   /** Opens what ssh asks. Absent where that is in view already. */
   onAnswer?: () => void;
-  /** Leaves out Try now, for a dialog whose own button does that. */
-  noRetry?: boolean;
+  /** Leaves out Try now and Copy, for a dialog whose own button does that. */
+  noButton?: boolean;
   /** Offered with the notice of a host of another version. */
   onDismiss?: () => void;
 }
 
 /** What is wrong with the link to a computer, with the way out. Nothing while all is well. */
-export function LinkState({ computer, onAnswer, noRetry, onDismiss }: Props) {
+export function LinkState({ computer, onAnswer, noButton, onDismiss }: Props) {
   const { id, link, question } = computer;
   const { run, busy, error } = useAction();
   const button = (label: string, action: (id: ComputerId) => Promise<void>) => (
@@ -76,7 +78,7 @@ export function LinkState({ computer, onAnswer, noRetry, onDismiss }: Props) {
     }
     case "missing":
       return (
-        <Callout tone="info" stacked actions={button("Copy respool-host there", installHost)}>
+        <Callout tone="info" stacked actions={!noButton && button(COPY_HOST, installHost)}>
           <p role="status">
             <WithCode text={link.message} />
           </p>
@@ -97,16 +99,15 @@ export function LinkState({ computer, onAnswer, noRetry, onDismiss }: Props) {
     case "down": {
       if (!link.problem) return <Waiting>{`Connecting to ${nameOf(id)}…`}</Waiting>;
       const isTrying = link.state === "connecting";
-      const actions = (
+      const actions = !noButton && (
         <>
-          {!noRetry &&
-            (isTrying ? (
-              <Button small busy>
-                Trying…
-              </Button>
-            ) : (
-              button("Try now", connectComputer)
-            ))}
+          {isTrying ? (
+            <Button small busy>
+              Trying…
+            </Button>
+          ) : (
+            button("Try now", connectComputer)
+          )}
           {link.state === "down" && link.retryAt !== null && <Countdown key={link.retryAt} until={link.retryAt} />}
         </>
       );

@@ -43,7 +43,8 @@ export function useSshQuestion(computer: Computer | undefined): Asking | undefin
       {/* Neither is the confirming button: a second Enter must not accept a key that has not been read. */}
       {question.kind === "yesOrNo" && (
         <div className={styles.buttons}>
-          <Button look="primary" onClick={() => answer("yes")}>
+          {/* The second half of a double click could land on the next question, such as after a jump host. */}
+          <Button look="primary" onClick={({ detail }) => detail > 1 || answer("yes")}>
             Yes
           </Button>
           <Button onClick={() => answer(null)}>No</Button>

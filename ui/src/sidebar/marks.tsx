@@ -55,13 +55,16 @@ export function PlaceMarks({ thread: { tie, worktree, sharesFolder } }: { thread
 export function ComputerMark({ computer, connected }: { computer: ComputerId; connected: boolean }) {
   if (computer === LOCAL && connected) return null;
   return (
-    <Mark kind="place" label={`On ${nameOf(computer)}${connected ? "" : ", which is not connected"}`}>
+    <Mark
+      kind={connected ? "place" : "away"}
+      label={`On ${nameOf(computer)}${connected ? "" : ", which is not connected"}`}
+    >
       {connected ? <Server /> : <ServerOff />}
     </Mark>
   );
 }
 
-function Mark({ kind, label, children }: { kind: State | "place"; label: string; children: ReactNode }) {
+function Mark({ kind, label, children }: { kind: State | "place" | "away"; label: string; children: ReactNode }) {
   return (
     <span className={styles.mark} data-kind={kind} role="img" aria-label={label} title={label}>
       {children}

@@ -44,7 +44,8 @@ function FolderPicker({ computer, start, onChoose, onClose }: Props) {
   const cut = typed.lastIndexOf("/") + 1;
   const [parent, begun] = [typed.slice(0, cut) || "~/", typed === "~" ? "" : typed.slice(cut)];
   const listing = useCall("folder/list", { computer, path: parent });
-  const rows = listing.result ? rowsOf(listing.result, begun) : [];
+  const matching = listing.result ? rowsOf(listing.result, begun) : [];
+  const rows = matching.slice(0, MOST_SHOWN);
 
   function go(path: string) {
     setTyped(path);
@@ -61,7 +62,8 @@ function FolderPicker({ computer, start, onChoose, onClose }: Props) {
     if (event.key === "ArrowDown") setCursor(Math.min(cursor + 1, rows.length - 1));
     else if (event.key === "ArrowUp") setCursor(Math.max(cursor - 1, -1));
     else if (completed && !event.shiftKey && ["Enter", "Tab"].includes(event.key)) go(withSlash(completed.path));
-    else return;
+    // A Tab that comes ahead of the list must not take the focus away from the path.
+    else if (!(event.key === "Tab" && begun && listing.loading)) return;
     event.preventDefault();
   }
 
@@ -90,7 +92,7 @@ function FolderPicker({ computer, start, onChoose, onClose }: Props) {
       {/* The field keeps the focus, so a press must not take it. */}
       <div className={styles.folders}>
         <div id={listId} role="listbox" aria-label="Folders" onMouseDown={(event) => event.preventDefault()}>
-          {rows.slice(0, MOST_SHOWN).map(({ name, path, up }, index) => (
+          {rows.map(({ name, path, up }, index) => (
             // biome-ignore lint/a11y/useKeyWithClickEvents: the field handles the keys
             <div
               key={path}
@@ -111,7 +113,7 @@ function FolderPicker({ computer, start, onChoose, onClose }: Props) {
         {listing.result && rows.every(({ up }) => up) && (
           <p role="status">{begun ? "No listed folder matches." : "No folders to show here."}</p>
         )}
-        {(listing.result?.hasMore || rows.length > MOST_SHOWN) && (
+        {(listing.result?.hasMore || matching.length > MOST_SHOWN) && (
           <p>Not all folders are listed. Type the name of any other.</p>
         )}
       </div>
