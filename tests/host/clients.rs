@@ -75,6 +75,20 @@ fn calls_whose_answers_are_never_read_do_not_pile_up() {
 }
 
 #[test]
+fn calls_that_have_arrived_run_though_their_client_has_gone() {
+    let mut lab = lab();
+    let thread = lab.thread();
+    let call = |number| {
+        let params = json!({"threadId": thread, "name": format!("state {number}")});
+        format!("{}\n", json!({"jsonrpc": "2.0", "id": number, "method": "checkpoint/create", "params": params}))
+    };
+    deaf_client(&lab).write_all((0..60).map(call).collect::<String>().as_bytes()).unwrap();
+    wait_until("all of them", || {
+        lab.call("history/read", json!({"threadId": thread}))["states"].as_array().unwrap().len() == 60
+    });
+}
+
+#[test]
 fn a_prompt_can_have_all_the_images_that_it_may_have() {
     let mut rig = crate::rig(Cli::Claude);
     rig.use_host();

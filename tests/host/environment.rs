@@ -72,10 +72,17 @@ fn a_forwarded_ssh_agent_works_again_after_a_reconnection_for_what_was_started_b
     // From here on only the agent has the key.
     let key = pair.here.sh("ssh-add -q ~/.ssh/box; rm ~/.ssh/box; ssh-add -l");
     // As users of tmux have it.
-    pair.there.sh("echo 'ln -sf $SSH_AUTH_SOCK ~/agent; export SSH_AUTH_SOCK=~/agent' >~/.profile");
+    pair.there.sh(
+        "echo '[ $SSH_AUTH_SOCK = ~/agent ] || ln -sf $SSH_AUTH_SOCK ~/agent; export SSH_AUTH_SOCK=~/agent' >~/.bashrc",
+    );
     let far = pair.link();
     let first = far.connected();
     let thread = far.thread(&pair.there);
+    assert_eq!(far.run(&thread, ". ~/.bashrc; ssh-add -l"), key);
+    // As a later client's is once its link has died.
+    let silent = pair.there.root.join("silent");
+    let _silent = std::os::unix::net::UnixListener::bind(&silent).unwrap();
+    pair.there.call("host/hello", json!({"sshAgent": silent}));
     assert_eq!(far.run(&thread, "ssh-add -l"), key);
 
     far.call("turn/start", json!({"threadId": thread, "text": format!("{HELD}; ssh-add -l >keys")}));

@@ -64,6 +64,49 @@ fn attach_answers_what_was_asked_before_its_input_ended() {
 }
 
 #[test]
+fn attach_fails_if_the_host_ends_before_it_has_answered() {
+    let mut lab = lab();
+    lab.sh("git init -q; echo 1 >a; printf '#!/bin/sh\\ntouch ../begun; sleep 300' >.git/hooks/pre-commit; chmod +x .git/hooks/*");
+    let params = json!({"threadId": lab.thread(), "paths": ["a"], "message": "one"});
+    let calls = lab.root.join("calls");
+    fs::write(&calls, json!({"jsonrpc": "2.0", "id": 1, "method": "changes/commit", "params": params}).to_string())
+        .unwrap();
+    let attach = lab.host("attach").stdin(fs::File::open(calls).unwrap()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until("the hook", || lab.root.join("begun").exists());
+    kill_host(&lab, Signal::KILL);
+    let ended = attach.wait_with_output().unwrap();
+    assert!(!ended.status.success());
+    assert_says(String::from_utf8(ended.stderr).unwrap(), &["the host has ended"]);
+}
+
+#[test]
+fn it_holds_nothing_that_its_starter_was_handed() {
+    let lab = lab();
+    let attach = format!("{:?} attach </dev/null", lab.host_binary());
+    assert_eq!(lab.sh(&format!("{{ flock ../held {attach} 9>&1; }} | cat; flock -n ../held echo free")), "free");
+    assert!(run(&lab, "status").0);
+}
+
+#[test]
+fn it_puts_its_socket_back_and_stops_if_its_data_directory_is_taken_away() {
+    let mut lab = lab();
+    lab.env.insert("RESPOOL_HOST_IDLE_SECONDS".into(), "20".into());
+    let thread = lab.thread();
+    let first = host_process(&lab);
+    lab.sh("rm ../data/host/socket");
+    wait_until("the socket", || lab.data.join("host/socket").exists());
+    assert_eq!(host_process(&lab), first);
+
+    lab.sh("mv ../data ../moved");
+    let mut newer = lab.attach();
+    let second = hello(&mut newer);
+    wait_until("the first to end", || lab.sh("flock -n ../moved/lock echo free || true") == "free");
+    assert_eq!(hello(&mut lab.attach()), second);
+    lab.crash();
+    assert_eq!(lab.refusal("thread/read", json!({"threadId": thread})).code, "notFound");
+}
+
+#[test]
 fn it_ends_by_itself_but_not_under_a_client_a_turn_or_background_work() {
     // A host that has nothing to keep it shows that the time has passed.
     let wait_out_the_limit = || {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::{env, io};
 
+use same_file::Handle;
 use semver::Version;
 use tokio::process::Command;
 
@@ -36,6 +37,23 @@ impl Place {
     /// A host holds this from before it listens until it has saved everything. `None` if another has it.
     pub fn lock(&self) -> io::Result<Option<File>> {
         respool_engine::try_lock(&self.file("lock"))
+    }
+
+    /// False once the data directory has been moved or deleted under the host that took `lock`.
+    pub fn has(&self, lock: &Handle) -> bool {
+        match Handle::from_path(self.file("lock")) {
+            Ok(found) => found == *lock,
+            Err(error) => error.kind() != io::ErrorKind::NotFound,
+        }
+    }
+
+    /// For a host that no longer answers, and so cannot give it.
+    pub fn note_process(&self) {
+        let _ = fs::write(self.file("process"), std::process::id().to_string());
+    }
+
+    pub fn process(&self) -> Option<u32> {
+        fs::read_to_string(self.file("process")).ok()?.parse().ok()
     }
 }
 

@@ -9,6 +9,8 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
 
+/// The host's last notification to a client that has detached, once all its calls are answered.
+pub const DETACHED: &str = "host/detached";
 /// A longer one is read, and then parsed off the async runtime.
 const SHORT_LINE_BYTES: usize = 100_000;
 

@@ -31,7 +31,7 @@ pub fn run() -> Outcome {
     let engine = match open() {
         Err(OpenError::InUse(data)) => match runtime.block_on(client::ask_to_give_way(&data)) {
             Ok(()) => open()?,
-            Err(why) => return Err(format!("{} ({why})", OpenError::InUse(data)).into()),
+            Err(why) => return Err(format!("another Respool is already using {}: {why}", data.display()).into()),
         },
         opened => opened?,
     };

@@ -41,7 +41,7 @@ pub struct Environment {
     pub shell: Option<PathBuf>,
     /// Why the shell's variables may be missing, and the way out.
     pub problem: Option<String>,
-    /// The socket of the ssh-agent that the shell names.
+    /// The socket of the ssh-agent that the shell names, with symlinks resolved.
     pub ssh_agent: Option<PathBuf>,
     /// As they were when the shell was asked.
     pub(crate) startup_files: Option<StartupFiles>,
@@ -58,7 +58,8 @@ impl Environment {
             (Some(login::shell()), login::variables(earlier.is_whole.then_some(&earlier.added)).await);
         #[cfg(windows)]
         let (shell, variables, problem) = (None, Variables::new(), None::<String>);
-        let ssh_agent = variables.get(OsStr::new(SSH_AGENT)).map(PathBuf::from);
+        let ssh_agent =
+            tokio::fs::canonicalize(variables.get(OsStr::new(SSH_AGENT)).cloned().unwrap_or_default()).await.ok();
         let is_whole = earlier.is_whole || problem.is_none();
         Self { added: added(variables), shell, ssh_agent, is_whole, problem, startup_files }
     }

@@ -1,6 +1,7 @@
 //! The calls that are about the host itself.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use respool_engine::Activity;
 use respool_engine::api::{ApiError, CALLS, Empty, ErrorCode, decode};
@@ -12,6 +13,8 @@ use super::Host;
 use super::clients::Client;
 
 pub const HOST_CALLS: [&str; 3] = ["host/hello", "host/status", "host/stop"];
+/// Most calls are over in a moment, and one follows the end of every turn.
+const CALL_PATIENCE: Duration = Duration::from_secs(2);
 
 /// What it does not know is passed over, since a newer client says hello before it knows the host's version.
 #[derive(Default, Deserialize)]
@@ -49,7 +52,7 @@ impl Host {
     /// Counts the client, and keeps the host from deciding to stop for as long as the result is kept.
     pub(super) async fn admit(&self, client: &Client) -> Result<impl Drop, ApiError> {
         let door = self.door.read().await;
-        if self.stopping.is_cancelled() {
+        if self.stopping.is_cancelled() || self.stop_if_data_is_gone() {
             return Err(ApiError::new(ErrorCode::Stopped, "the host is stopping, so nothing was done; start it again"));
         }
         client.count();
@@ -79,18 +82,20 @@ impl Host {
     }
 
     async fn status(&self, client: &Client, _: Empty) -> Result<Value, ApiError> {
+        let Activity { has_calls, threads } = self.activity().await?;
         Ok(json!({
             "version": crate::VERSION,
             "processId": std::process::id(),
             "clients": self.clients.count_besides(Some(client)),
-            "threads": self.activity().await?.threads,
+            "threads": threads,
+            "isChanging": has_calls,
         }))
     }
 
     pub(super) async fn stop(&self, params: StopParams, asker: Option<&Client>) -> Result<(), ApiError> {
         let _door = self.door.write().await;
         if params.only_if_alone && self.clients.count_besides(asker) > 0 {
-            let message = "a window or another client is attached to the host; close it, and try again";
+            let message = "a window or another client is attached to the host; close it";
             return Err(ApiError::new(ErrorCode::HostBusy, message));
         }
         if params.only_if_idle {
@@ -104,7 +109,14 @@ impl Host {
     }
 
     pub(super) async fn check_idle(&self) -> Result<(), ApiError> {
-        let Activity { has_calls, threads } = self.activity().await?;
+        let began = Instant::now();
+        let Activity { has_calls, threads } = loop {
+            let activity = self.activity().await?;
+            if !activity.has_calls || !activity.threads.is_empty() || began.elapsed() > CALL_PATIENCE {
+                break activity;
+            }
+            tokio::time::sleep(super::POLL).await;
+        };
         let message = match threads.as_slice() {
             [] if !has_calls => return Ok(()),
             [] => "the host is in the middle of a change, such as a rewind; try again in a moment".into(),

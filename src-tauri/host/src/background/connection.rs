@@ -4,8 +4,8 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::JoinSet;
 
@@ -54,6 +54,7 @@ impl Host {
             while running.try_join_next().is_some() {}
         }
         running.join_all().await;
+        client.outbox.answer(rpc::notification(json!({"method": rpc::DETACHED, "params": {}})));
         client.outbox.is_written().await;
         Ok(())
     }

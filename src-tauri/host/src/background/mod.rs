@@ -15,10 +15,12 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use respool_engine::{Engine, OpenError};
+use same_file::Handle;
 use serde_json::json;
 use tokio::runtime::Runtime;
 use tokio::sync::RwLock;
-use tokio::time::sleep;
+use tokio::task::block_in_place;
+use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use self::calls::StopParams;
@@ -42,6 +44,8 @@ const LAST_WORDS: Duration = Duration::from_millis(300);
 struct Host {
     engine: Arc<Engine>,
     clients: Arc<Clients>,
+    place: Place,
+    lock: Handle,
     host_id: String,
     run_id: String,
     /// Read while a call takes its place in line, and written while it is decided whether to stop.
@@ -54,7 +58,6 @@ struct Host {
 struct Started {
     host: Arc<Host>,
     listener: Listener,
-    lock: File,
 }
 
 /// Prints one line for the client that started it: `null` once a host listens, or else a [`StartError`].
@@ -63,33 +66,36 @@ pub fn run() -> Outcome {
     #[cfg(unix)]
     let _ = rustix::process::setsid();
     let runtime = Runtime::new()?;
-    // A handler that does nothing. Ignoring the signal would have the agents ignore it too.
+    // Handlers that do nothing. The agents would inherit a signal that is ignored, here or by the client.
     #[cfg(unix)]
-    let _hang_up =
-        runtime.block_on(async { tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup()) })?;
+    let _unheeded = {
+        use tokio::signal::unix::{SignalKind, signal};
+        runtime.block_on(async { io::Result::Ok([signal(SignalKind::hangup())?, signal(SignalKind::quit())?]) })?
+    };
     if env::var_os("SSH_CLIENT").is_some() {
         respool_engine::environment::let_shell_win();
     }
     let started = start(&runtime);
     // The client may have gone, and another may come.
     let _ = writeln!(io::stdout(), "{}", json!(started.as_ref().err()));
-    let Some(Started { host, listener, lock }) = started? else { return Ok(()) };
+    let Some(Started { host, mut listener }) = started? else { return Ok(()) };
     tracing::info!("the host of Respool {} has started", crate::VERSION);
     runtime.block_on(async {
         tokio::select! {
             Ok(()) = asked_to_quit() => {}
             () = host.stopping.cancelled() => {}
-            () = host.accept(&listener) => {}
+            () = host.accept(&mut listener) => {}
             () = host.stop_when_idle() => {}
         }
     });
     host.stopping.cancel();
     drop(listener);
     host.engine.shut_down();
-    runtime.block_on(async { tokio::time::timeout(LAST_WORDS, host.clients.have_read_all()).await.ok() });
+    runtime.block_on(async { timeout(LAST_WORDS, host.clients.have_read_all()).await.ok() });
     tracing::info!("the host has stopped");
-    // Only the end of the process frees the data directory, so nothing may tell of the end before that.
-    std::mem::forget((runtime, lock));
+    runtime.shutdown_timeout(LAST_WORDS);
+    // Only the end of the process frees the data directory, since work that was given up may still be writing.
+    std::mem::forget(host);
     Ok(())
 }
 
@@ -102,12 +108,13 @@ fn start(runtime: &Runtime) -> Result<Option<Started>, StartError> {
     let began = Instant::now();
     let lock = loop {
         match place.lock().map_err(unusable)? {
-            Some(lock) => break lock,
+            Some(lock) => break Handle::from_file(lock).map_err(unusable)?,
             None if runtime.block_on(socket::connect(place.socket())).is_ok() => return Ok(None),
             None if began.elapsed() > TWIN_PATIENCE => return Err(OpenError::InUse(data).into()),
             None => thread::sleep(POLL),
         }
     };
+    place.note_process();
     let host_id = host_id(&place).map_err(unusable)?;
     let (clients, (news, heard)) = (Arc::new(Clients::default()), tokio::sync::mpsc::unbounded_channel());
     let listening = clients.clone();
@@ -134,8 +141,15 @@ fn start(runtime: &Runtime) -> Result<Option<Started>, StartError> {
         stopping: CancellationToken::new(),
         #[cfg(unix)]
         ssh_agents: ssh_agent::Relay::new(place.file("ssh-agent")),
+        place,
+        lock,
     };
-    Ok(Some(Started { host: Arc::new(host), listener, lock }))
+    Ok(Some(Started { host: Arc::new(host), listener }))
+}
+
+fn idle_limit() -> Duration {
+    let chosen = env::var(IDLE_LIMIT_VARIABLE).ok().and_then(|seconds| seconds.parse().ok());
+    chosen.map_or(IDLE_LIMIT, |seconds: u32| Duration::from_secs(seconds.max(1).into()))
 }
 
 /// Made once for a data directory.
@@ -150,21 +164,32 @@ fn host_id(place: &Place) -> io::Result<String> {
 }
 
 impl Host {
-    async fn accept(self: &Arc<Self>, listener: &Listener) {
+    async fn accept(self: &Arc<Self>, listener: &mut Listener) {
         loop {
-            match listener.accept().await {
-                Ok(stream) => drop(tokio::spawn(self.clone().serve(stream))),
-                Err(error) => {
-                    tracing::warn!("could not take a client: {error}");
-                    sleep(PAUSE).await;
-                }
+            let taken = match timeout(idle_limit() / IDLE_CHECKS, listener.accept()).await {
+                Ok(accepted) => accepted.map(|stream| drop(tokio::spawn(self.clone().serve(stream)))),
+                Err(_) if self.stop_if_data_is_gone() || block_in_place(|| listener.is_in_place()) => Ok(()),
+                // Without its socket nobody could reach it, nor start another.
+                Err(_) => Listener::bind(self.place.socket()).await.map(|new| *listener = new),
+            };
+            if let Err(error) = taken {
+                tracing::warn!("could not take a client: {error}");
+                sleep(PAUSE).await;
             }
         }
     }
 
+    /// What it saved from then on would be lost, or mixed into the directory that a new host makes there.
+    fn stop_if_data_is_gone(&self) -> bool {
+        let is_gone = !block_in_place(|| self.place.has(&self.lock));
+        if is_gone {
+            self.stopping.cancel();
+        }
+        is_gone
+    }
+
     async fn stop_when_idle(&self) {
-        let chosen = env::var(IDLE_LIMIT_VARIABLE).ok().and_then(|seconds| seconds.parse().ok());
-        let limit = chosen.map_or(IDLE_LIMIT, |seconds: u32| Duration::from_secs(seconds.max(1).into()));
+        let limit = idle_limit();
         loop {
             sleep(limit / IDLE_CHECKS).await;
             if self.clients.count_besides(None) > 0 || self.check_idle().await.is_err() {

@@ -102,7 +102,7 @@ impl Outbox {
 }
 
 impl Sender {
-    /// Returns once the client has gone, or is to be dropped.
+    /// Returns if the client is to be dropped. One that has gone is not: what it sent before is still to be read.
     pub async fn run(mut self, mut writer: Writer) -> io::Result<()> {
         let overflowed = self.shared.overflowed.clone();
         overflowed.run_until_cancelled(self.write_lines(&mut writer)).await.unwrap_or_else(|| Err(stopped_reading()))
@@ -133,8 +133,8 @@ impl Sender {
     async fn write(&self, writer: &mut Writer, mut bytes: &[u8]) -> io::Result<()> {
         while !bytes.is_empty() {
             match timeout(STALL, writer.write(bytes)).await {
-                Ok(Ok(0)) => return Err(io::ErrorKind::WriteZero.into()),
-                Ok(written) => bytes = &bytes[written?..],
+                Ok(Ok(written @ 1..)) => bytes = &bytes[written..],
+                Ok(_) => break,
                 Err(_) if *self.shared.backlog.borrow() > BACKLOG_BYTES => return Err(stopped_reading()),
                 Err(_) => {}
             }

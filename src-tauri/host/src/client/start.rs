@@ -60,11 +60,12 @@ pub async fn reach(programs: &Programs, data: &Path) -> Result<Stream, StartErro
         }
         greeted = greet().await;
     }
-    greeted.map_err(|error| unreachable(&error).into())
+    greeted.map_err(|error| unreachable(&Place::in_data(data), &error).into())
 }
 
-pub fn unreachable(error: &io::Error) -> String {
-    format!("the host does not answer ({error}); end its process if it hangs, and try again")
+pub fn unreachable(place: &Place, error: &io::Error) -> String {
+    let process = place.process().map_or("its process".into(), |id| format!("process {id}"));
+    format!("the host does not answer ({error}); end {process} if it hangs, and try again")
 }
 
 /// Makes one call, passing over the notifications before its answer. A refusal is given as its message.
@@ -93,6 +94,9 @@ async fn start(program: PathBuf, data: &Path) -> Result<(), StartError> {
     if env::var_os("RESPOOL_HOME").is_some() {
         command.env("RESPOOL_HOME", data);
     }
+    // It would hold what the client was handed, such as a pipe or a lock, for as long as it runs.
+    #[cfg(unix)]
+    close_fds::set_fds_cloexec_threadsafe(3, &[]);
     let mut host = command.spawn().map_err(|error| failed(error.to_string()))?;
     let mut said = String::new();
     if let Some(output) = host.stdout.take() {

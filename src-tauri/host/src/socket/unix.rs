@@ -1,6 +1,6 @@
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -16,6 +16,8 @@ const LONGEST_ADDRESS: usize = 100;
 pub struct Listener {
     listener: UnixListener,
     address: Address,
+    /// The socket's device and inode.
+    identity: (u64, u64),
 }
 
 /// A path to a socket that is short enough to use, for as long as this is kept.
@@ -47,7 +49,7 @@ impl Listener {
             let address = Address::of(path)?;
             let listener = UnixListener::bind(&address.path)?;
             fs::set_permissions(&address.path, Permissions::from_mode(0o600))?;
-            Ok(Self { listener, address })
+            Ok(Self { identity: identity(&address.path)?, listener, address })
         })
         .await
     }
@@ -55,6 +57,11 @@ impl Listener {
     /// For a program that knows nothing of long paths.
     pub fn short_path(&self) -> &Path {
         &self.address.path
+    }
+
+    /// False once the socket has been removed, or another has taken its place.
+    pub fn is_in_place(&self) -> bool {
+        identity(&self.address.path).is_ok_and(|found| found == self.identity)
     }
 
     pub async fn accept(&self) -> io::Result<Stream> {
@@ -69,8 +76,14 @@ impl Listener {
 
 impl Drop for Listener {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.address.path);
+        if self.is_in_place() {
+            let _ = fs::remove_file(&self.address.path);
+        }
     }
+}
+
+fn identity(path: &Path) -> io::Result<(u64, u64)> {
+    fs::symlink_metadata(path).map(|found| (found.dev(), found.ino()))
 }
 
 pub async fn connect(path: PathBuf) -> io::Result<Stream> {

@@ -29,6 +29,10 @@ impl Listener {
         Ok(Self { listener, path })
     }
 
+    pub fn is_in_place(&self) -> bool {
+        self.path.exists()
+    }
+
     pub async fn accept(&self) -> io::Result<Stream> {
         Ok(Stream::new(self.listener.accept().await?.split()))
     }
