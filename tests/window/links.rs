@@ -72,7 +72,7 @@ fn a_cut_link_loses_no_prompt_and_the_window_says_what_became_of_a_rewind() {
     window.expect_text("article", "first");
 
     cut(&server, &window);
-    window.expect_text("article", "was under way when the link dropped");
+    window.expect_text("article", "was under way when the window last heard of it");
     window.expect_none("nav [aria-label=Working], main [role=alert]");
     there.sh("touch ../go");
     mend(&server, &window);
@@ -164,4 +164,40 @@ fn an_approval_outlasts_a_cut_and_a_killed_window_and_two_windows_show_the_same(
     }
     wait_until("both to show the same", || far.text("article") == near.text("article"));
     assert!(has(&there, "runs", "ran"));
+}
+
+#[test]
+fn what_is_typed_around_a_cut_runs_once_is_saved_and_outlives_its_thread() {
+    let (mut here, mut there) = (lab(), lab());
+    let server = known_computer(&mut here, &mut there);
+    let thread = two_turns(&mut there);
+    let blocks = json!([{"id": "note", "type": "input", "label": "Note"}]);
+    there.call("slate/write", json!({"threadId": thread, "blocks": blocks}));
+    let window = Window::open(&mut here);
+    window.expect_turns(2);
+    window.find("textbox", "Note");
+
+    before_the_answer(&server, || window.send("echo ran >> runs"), || has(&there, "runs", "ran"));
+    cut(&server, &window);
+    window.click("button", "Put back in the composer");
+    window.expect_draft("echo ran >> runs");
+    window.fill("textbox", "Note", "typed while away");
+    window.expect_text("aside", "Kept here");
+    window.shot("put-back");
+    let window = kill_and_reopen(window, &mut here);
+    window.open_thread("Notes");
+    mend(&server, &window);
+    window.expect_text("main", "taken out of the composer");
+    window.expect_draft("");
+    window.expect_turns(3);
+    wait_until("the text to be saved", || {
+        there.call("slate/read", json!({"threadId": thread}))["blocks"][0]["value"] == "typed while away"
+    });
+
+    window.type_prompt("a draft");
+    window.shot("had-arrived");
+    there.call("thread/delete", json!({"threadId": thread}));
+    window.expect_text("main", "is no longer on box");
+    assert_eq!(window.find("textbox", "Unsent text").value().unwrap(), "a draft");
+    window.shot("orphaned-draft");
 }

@@ -15,22 +15,24 @@ import { registerActions } from "./parts/actions/registry";
 import { readEnvironment } from "./parts/agents/environment";
 import { refreshAgents } from "./parts/agents/store";
 import { followCheckpoints } from "./parts/checkpoints/store";
-import { forgetDraftsOfDeletedThreads } from "./parts/drafts/store";
+import { followOrphans } from "./parts/drafts/orphans";
 import { shieldComposition } from "./parts/lib/keys";
 import { followAttention } from "./parts/threads/attention";
 import { followThreads } from "./parts/threads/store";
+import { followUnsavedTexts } from "./slate/unsaved";
 
 followThreads();
 followAttention();
 listenToFolders(openFolder);
 followCheckpoints();
 followOutbox();
+followOrphans();
+followUnsavedTexts();
 onConnected(readEnvironment);
 onConnected(refreshAgents);
 // After all that waits for a connection, since the first is announced at once.
 followComputers();
 restoreZoom();
-forgetDraftsOfDeletedThreads();
 registerActions(ACTIONS);
 window.addEventListener("keydown", shieldComposition, { capture: true });
 window.addEventListener("keydown", dispatchKey);

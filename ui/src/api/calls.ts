@@ -1,10 +1,11 @@
 // Calls and notifications, each to or from one computer.
 
 import { type ComputerId, send, subscribe } from "./backend";
-import { nameOf, useComputers } from "./computers";
-import { isLinkLost, toApiError, unreachable } from "./errors";
+import { connectionOf, findComputer, useComputers } from "./computers";
+import { toApiError } from "./errors";
+import { failureOf } from "./failures";
 import type { Calls, Notification, ThreadId } from "./generated";
-import { EFFECTS, GIVES_THREAD, type Method } from "./methods";
+import { GIVES_THREAD, type Method } from "./methods";
 import { computerOf, toHostId, withPageIds } from "./threadIds";
 
 export type { Method };
@@ -32,14 +33,12 @@ const listeners = new Set<Listener>();
  */
 export async function call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
   const computer = addressee(params);
+  const connection = connectionOf(findComputer(computer));
   try {
     const result = await send(computer, method, toHostParams(params as Address));
     return withPageIds(computer, result as Result<M>, method in GIVES_THREAD);
   } catch (thrown) {
-    const error = withPageIds(computer, toApiError(thrown));
-    if (!isLinkLost(error) || EFFECTS[method] === "acts") throw error;
-    const unanswered = `The link to ${nameOf(computer)} dropped before it answered. Try again once it is back.`;
-    throw unreachable(EFFECTS[method] === "reads" ? unanswered : error.message);
+    throw failureOf(withPageIds(computer, toApiError(thrown)), { computer, connection, method });
   }
 }
 

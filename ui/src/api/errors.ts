@@ -20,7 +20,3 @@ export function isLinkError(error: ApiError): boolean {
 export function unlessLinkError(error: ApiError | undefined): ApiError | undefined {
   return error && isLinkError(error) ? undefined : error;
 }
-
-export function unreachable(message: string): ApiError {
-  return { code: -32000, message, data: { code: "unreachable", threads: [], paths: [] } };
-}

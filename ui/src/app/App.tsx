@@ -1,4 +1,5 @@
 import { LOCAL } from "../api/computers";
+import { OrphanedDrafts } from "../composer/OrphanedDrafts";
 import { LinkNotice } from "../computers/LinkNotice";
 import { Boundary } from "../parts/components/Boundary";
 import { Callout } from "../parts/components/Callout";
@@ -25,6 +26,7 @@ export function App() {
           {errors.map(({ computer, error }) => (
             <Refusal key={computer} error={error} onRetry={() => refreshThreads(computer)} />
           ))}
+          <OrphanedDrafts />
           {!selected && <LinkNotice computer={LOCAL} />}
         </div>
         <Boundary key={selected?.id} fallback={<Callout tone="error">{CANNOT_SHOW}</Callout>}>

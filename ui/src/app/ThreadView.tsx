@@ -60,9 +60,11 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
           </p>
         </div>
         {summary.worktree && (
-          <Button look="quiet" small icon={GitMerge} title={BRING_IN} onClick={() => showBringIn(summary)}>
-            Bring changes in
-          </Button>
+          <Needs computer={computer} call="worktree/bringIn">
+            <Button look="quiet" small icon={GitMerge} title={BRING_IN} onClick={() => showBringIn(summary)}>
+              Bring changes in
+            </Button>
+          </Needs>
         )}
         <Needs computer={computer} call="history/read">
           <TimeMachineButton thread={summary} />

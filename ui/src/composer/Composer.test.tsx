@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import type { AgentInfo, Catalog, Thread } from "../api/generated";
 import { agentsOf } from "../parts/agents/store";
 import { engine } from "../testing/engine";
-import { anAgent, aThread } from "../testing/fixtures";
+import { anAgent, aThread, connected } from "../testing/fixtures";
 import { Composer } from "./Composer";
 
 const catalog: Catalog = {
@@ -249,4 +249,14 @@ test("when another model answers than the listed default, the list is asked for 
   const models = catalog.models.map((model) => ({ ...model, isDefault: !model.isDefault }));
   expect((await engine.answer("agent/catalog", { ...catalog, models })).refresh).toBe(true);
   await screen.findByRole("button", { name: "Model: Small" });
+});
+
+test("a command that the host lacks is not suggested, and does not reach the agent", async () => {
+  await engine.list(connected("local", 2, ["turn/start"]));
+  const { field } = open();
+  await user.type(field, "/clear");
+  expect(names("option")).toEqual([]);
+  await user.keyboard("{Escape}{Enter}");
+  expect(screen.getByRole("alert").textContent).toContain("too old for /clear");
+  expect([field.value, engine.untaken()]).toEqual(["/clear", ["agent/limits", "agent/catalog"]]);
 });

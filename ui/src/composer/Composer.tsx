@@ -1,6 +1,6 @@
 import { ArrowUp, CircleStop } from "lucide-react";
 import { useState } from "react";
-import { useIsConnected } from "../api/computers";
+import { hasCall, useComputer, useIsConnected } from "../api/computers";
 import { isLinkLost, toApiError, unlessLinkError } from "../api/errors";
 import type { ApiError, Thread, ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
@@ -42,6 +42,7 @@ interface Props {
 export function Composer({ summary, thread, onSend }: Props) {
   const { id: threadId, agent } = summary;
   const computer = computerOf(threadId);
+  const host = useComputer(computer);
   const working = useIsConnected(computer) && (thread ?? summary).working;
   const { name, runsScripts } = AGENTS[agent];
   const info = useAgent(summary);
@@ -55,8 +56,8 @@ export function Composer({ summary, thread, onSend }: Props) {
 
   const options = thread && !runsScripts ? optionsOf(thread, info, catalog.result) : [];
   const unsettled = options.find(({ problem }) => problem);
-  const commands = ownCommands({ thread: summary, options, openPicker: setOpenPicker });
-  const canSteer = working && info?.canSteer;
+  const commands = ownCommands({ thread: summary, computer: host, options, openPicker: setOpenPicker });
+  const canSteer = working && info?.canSteer && hasCall(host, "queue/steer");
   const canRecall = useHasClearedDraft(threadId);
   const hasOption = (wanted: OptionName) => options.some((option) => option.name === wanted);
   useHandler("composer.model", () => setOpenPicker("model"), hasOption("model"));

@@ -1,4 +1,7 @@
+import { hasCall, nameOf } from "../api/computers";
 import type { SlashCommand, ThreadSummary } from "../api/generated";
+import type { Computer } from "../api/generated-link";
+import type { Method } from "../api/methods";
 import { branchCommand } from "../fork/ForkDialog";
 import { showKeys } from "../keys/KeysDialog";
 import { startNewThread } from "../new-thread/NewThreadDialog";
@@ -14,17 +17,40 @@ import type { Option, OptionName } from "./options";
 export interface OwnCommand extends SlashCommand {
   /** Without it, a prompt that only begins with the command's name goes to the agent. */
   takesArgument?: boolean;
+  /** The host lacks its call. It is not suggested, and still never reaches the agent. */
+  hidden?: boolean;
   /** Throws the usage for a wrong argument. */
   run: (argument: string) => unknown;
 }
 
 interface Context {
   thread: ThreadSummary;
+  computer: Computer | undefined;
   options: Option[];
   openPicker: (name: OptionName) => void;
 }
 
-export function ownCommands({ thread, options, openPicker }: Context): OwnCommand[] {
+const NEEDS: Record<string, Method> = {
+  rewind: "rewind/apply",
+  undo: "edit/undo",
+  branch: "thread/fork",
+  checkpoint: "checkpoint/create",
+  clear: "thread/clear",
+};
+
+export function ownCommands(context: Context): OwnCommand[] {
+  const { computer } = context;
+  return allCommands(context).map((command) => {
+    const needs = NEEDS[command.name];
+    if (!computer || !needs || hasCall(computer, needs)) return command;
+    const run = () => {
+      throw new Error(`The host on ${nameOf(computer.id)} is too old for /${command.name}. Update it first.`);
+    };
+    return { ...command, hidden: true, run };
+  });
+}
+
+function allCommands({ thread, options, openPicker }: Context): OwnCommand[] {
   return [
     withArgument("rewind", "Open the Time Machine, or go back to before a turn: /rewind 3", (argument) =>
       rewindCommand(thread, argument),

@@ -1,8 +1,9 @@
 import { KeyRound } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import { type ComputerId, connectComputer, installHost, updateHost } from "../api/backend";
 import { LOCAL, nameOf } from "../api/computers";
 import type { Computer, Problem } from "../api/generated-link";
+import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
 import { CopyButton } from "../parts/CopyButton";
 import { Button } from "../parts/components/Button";
@@ -10,6 +11,7 @@ import { Callout } from "../parts/components/Callout";
 import { Waiting } from "../parts/components/Spinner";
 import { WithCode } from "../parts/components/WithCode";
 import { formatBytes } from "../parts/lib/format";
+import { useThreads } from "../parts/threads/store";
 import styles from "./computers.module.css";
 
 export const COPY_HOST = "Copy respool-host there";
@@ -18,7 +20,7 @@ interface Props {
   computer: Computer;
   /** Opens what ssh asks. Absent where that is in view already. */
   onAnswer?: () => void;
-  /** Leaves out Try now and Copy, for a dialog whose own button does that. */
+  /** Leaves out Connect, Try now and Copy, for a dialog whose own button does that. */
   noButton?: boolean;
   /** Offered with the notice of a host of another version. */
   onDismiss?: () => void;
@@ -27,13 +29,19 @@ interface Props {
 /** What is wrong with the link to a computer, with the way out. Nothing while all is well. */
 export function LinkState({ computer, onAnswer, noButton, onDismiss }: Props) {
   const { id, link, question } = computer;
-  const { run, busy, error } = useAction();
+  const { run, busy, error, clearError } = useAction();
+  // A refusal tells of the link and of the threads at work, and may be untrue once either changes.
+  const atWork = useThreads(({ threads = [] }) =>
+    threads.flatMap((thread) => (thread.working && computerOf(thread.id) === id ? thread.id : [])).join(),
+  );
+  const forgetRefusal = useEffectEvent((_changed: string) => clearError());
+  useEffect(() => forgetRefusal(`${link.state} ${atWork}`), [link.state, atWork]);
   const button = (label: string, action: (id: ComputerId) => Promise<void>) => (
     <Button small busy={busy} onClick={() => run(() => action(id))}>
       {label}
     </Button>
   );
-  const refusal = error && <p role="alert">{error.message}</p>;
+  const refusal = error && <p role="alert">At the last try: {error.message}</p>;
 
   if (question) {
     if (!onAnswer) return null;
@@ -106,7 +114,7 @@ export function LinkState({ computer, onAnswer, noButton, onDismiss }: Props) {
               Trying…
             </Button>
           ) : (
-            button("Try now", connectComputer)
+            button(link.retryAt === null ? "Connect" : "Try now", connectComputer)
           )}
           {link.state === "down" && link.retryAt !== null && <Countdown key={link.retryAt} until={link.retryAt} />}
         </>

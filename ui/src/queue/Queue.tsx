@@ -8,6 +8,7 @@ import { AGENTS } from "../parts/agents/kinds";
 import { useAgent } from "../parts/agents/store";
 import { Button, IconButton } from "../parts/components/Button";
 import { Waiting } from "../parts/components/Spinner";
+import { Needs } from "../parts/computers/Needs";
 import { StoredImages } from "../parts/images/StoredImages";
 import { count } from "../parts/lib/format";
 import { attempt } from "../parts/refusals/attempt";
@@ -82,17 +83,23 @@ function Queued({ thread, prompt }: { thread: Thread; prompt: QueuedPrompt }) {
       ) : (
         <div className={styles.actions}>
           {canSteer && (
-            <Button
-              small
-              look="quiet"
-              icon={CornerUpRight}
-              title="Give it to the agent now, as part of the running turn"
-              onClick={() => attempt("Could not steer the prompt in", () => steer(thread, turnId))}
-            >
-              Steer in
-            </Button>
+            <Needs computer={computerOf(thread.id)} call="queue/steer">
+              <Button
+                small
+                look="quiet"
+                icon={CornerUpRight}
+                title="Give it to the agent now, as part of the running turn"
+                onClick={() => attempt("Could not steer the prompt in", () => steer(thread, turnId))}
+              >
+                Steer in
+              </Button>
+            </Needs>
           )}
-          {!message && <IconButton icon={Pencil} label="Edit the queued prompt" onClick={() => setEditing(true)} />}
+          {!message && (
+            <Needs computer={computerOf(thread.id)} call="queue/edit">
+              <IconButton icon={Pencil} label="Edit the queued prompt" onClick={() => setEditing(true)} />
+            </Needs>
+          )}
           <IconButton icon={X} label="Remove from the queue" onClick={remove} />
         </div>
       )}

@@ -1,5 +1,6 @@
 import { CircleAlert, SquareTerminal } from "lucide-react";
 import type { ComputerId } from "../api/backend";
+import { useWentWithHost } from "../api/failures";
 import { environmentOf, readEnvironment, useEnvironment } from "../parts/agents/environment";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
@@ -12,7 +13,8 @@ import styles from "./AgentSettings.module.css";
 export function EnvironmentRow({ computer }: { computer: ComputerId }) {
   const { environment, error, reading } = useEnvironment(computer);
   if (environment?.shell === null) return null;
-  const problem = reading ? undefined : (error?.message ?? environment?.problem);
+  const wentWithHost = useWentWithHost(error);
+  const problem = reading || wentWithHost ? undefined : (error?.message ?? environment?.problem);
   const variables = environment?.variables ?? [];
   return (
     <section className={styles.agent} aria-label="Your shell" data-state={problem ? "troubled" : "ready"}>

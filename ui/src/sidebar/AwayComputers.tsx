@@ -17,10 +17,11 @@ export function AwayComputers() {
           type="button"
           className={`${styles.row} ${styles.away}`}
           data-asks={computer.question !== null}
+          title={`${computer.name}: ${linkInShort(computer)}`}
           onClick={() => showConnection(computer.id)}
         >
           {computer.question ? <KeyRound /> : <ServerOff />}
-          <bdi className="one-line">{computer.name}</bdi> <small>{linkInShort(computer)}</small>
+          <bdi className="one-line">{computer.name}</bdi> <small className="one-line">{linkInShort(computer)}</small>
         </button>
       ),
   );

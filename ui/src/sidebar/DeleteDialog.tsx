@@ -1,5 +1,6 @@
-import { useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import { call } from "../api/calls";
+import { isLinkLost } from "../api/errors";
 import type { ThreadSummary, WorktreeState } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { useCall } from "../api/useCall";
@@ -11,6 +12,7 @@ import { folderName } from "../parts/lib/format";
 import { useElapsed } from "../parts/lib/useElapsed";
 import { Dialog } from "../parts/overlays/Dialog";
 import type { DialogProps } from "../parts/overlays/dialogs";
+import { showToast } from "../parts/overlays/toast";
 import { Refusal } from "../parts/refusals/Refusal";
 import { announceDeletion } from "../parts/threads/store";
 
@@ -24,9 +26,20 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
   const [givenUp, setGivenUp] = useState<string[]>();
   const unsaved = (removeWorktree && inspection.latest?.unsaved) || [];
 
+  // The preview is read again once the link is back, which tells what became of a delete whose answer was lost.
+  const isGone = preview.error?.data.code === "notFound";
+  const finish = useEffectEvent(() => {
+    if (error && isLinkLost(error)) announceDeletion(threadId);
+    onClose();
+    showToast({ text: `“${thread.title}” was deleted.` });
+  });
+  useEffect(() => {
+    if (isGone) finish();
+  }, [isGone]);
+
   const slow = useElapsed(150);
   // Opened whole if it can be, so that its buttons do not move under the pointer.
-  if (!slow && (preview.loading || inspection.loading)) return null;
+  if (isGone || (!slow && (preview.loading || inspection.loading))) return null;
 
   async function remove() {
     try {

@@ -60,8 +60,12 @@ function Items({ thread }: { thread: ThreadSummary }) {
   const separator = <Menu.Separator className={styles.separator} />;
   return (
     <>
-      {item(Redo2, "Undo rewind", ({ id }) => undoRewind(id), thread.canUndoRewind)}
-      {item(ListRestart, "Bring back turns", ({ id }) => showBringBack(id), thread.canBringBack)}
+      <Needs computer={computer} call="rewind/undo">
+        {item(Redo2, "Undo rewind", ({ id }) => undoRewind(id), thread.canUndoRewind)}
+      </Needs>
+      <Needs computer={computer} call="rewind/bringBack">
+        {item(ListRestart, "Bring back turns", ({ id }) => showBringBack(id), thread.canBringBack)}
+      </Needs>
       {separator}
       {item(CornerDownRight, "New sub-thread", startSubThread)}
       {computer === LOCAL && item(SquareTerminal, "Open in terminal", openInTerminal)}

@@ -1,15 +1,17 @@
 // The blocks that hold a value of the user's.
 
 import { type ChangeEvent, useEffect, useEffectEvent, useId, useState } from "react";
+import { useIsConnected } from "../api/computers";
 import type { ChecklistItem } from "../api/generated";
+import { computerOf } from "../api/threadIds";
+import { Callout } from "../parts/components/Callout";
 import { Check } from "../parts/components/Check";
-import { returnToDraft } from "../parts/drafts/store";
-import { showToast } from "../parts/overlays/toast";
 import { Refusal } from "../parts/refusals/Refusal";
 import styles from "./blocks.module.css";
 import { Heading } from "./Heading";
 import { type BlockOf, useLiveSlate } from "./live";
-import { useEntry } from "./useEntry";
+import { keepText, moveToComposer, sendText, useUnsavedText } from "./unsaved";
+import { useEntry, usePick } from "./useEntry";
 
 export function Checklist({ block: { id, label, items } }: { block: BlockOf<"checklist"> }) {
   const done = items.filter(({ checked }) => checked).length;
@@ -24,7 +26,7 @@ export function Checklist({ block: { id, label, items } }: { block: BlockOf<"che
 }
 
 function Tick({ id, item }: { id: string; item: ChecklistItem }) {
-  const { value = false, enter, error } = useEntry(id, item.checked, item.text);
+  const { value = false, enter, error } = usePick(id, item.checked, item.text);
   return (
     <>
       <Check type="checkbox" label={item.text} checked={value} onChange={({ target }) => enter(target.checked)} />
@@ -34,7 +36,7 @@ function Tick({ id, item }: { id: string; item: ChecklistItem }) {
 }
 
 export function Choice({ block }: { block: BlockOf<"choice"> }) {
-  const { value, enter, error } = useEntry(block.id, block.value);
+  const { value, enter, error } = usePick(block.id, block.value);
   const name = useId();
   return (
     <div className={styles.checks} role="radiogroup" aria-label={block.label}>
@@ -55,7 +57,7 @@ export function Choice({ block }: { block: BlockOf<"choice"> }) {
 }
 
 export function Toggle({ block }: { block: BlockOf<"toggle"> }) {
-  const { value = false, enter, error } = useEntry(block.id, block.value);
+  const { value = false, enter, error } = usePick(block.id, block.value);
   return (
     <>
       <button type="button" className={styles.toggle} role="switch" aria-checked={value} onClick={() => enter(!value)}>
@@ -68,19 +70,26 @@ export function Toggle({ block }: { block: BlockOf<"toggle"> }) {
 
 export function TextInput({ block: { id, label, multiline, value: stored = "" } }: { block: BlockOf<"input"> }) {
   const { threadId, store } = useLiveSlate();
-  const { value, enter, error, refused } = useEntry(id, stored);
+  const field = { threadId, id };
+  const { value, enter, error, refused } = useEntry(stored, (text) => sendText(field, text));
+  const unsaved = useUnsavedText(field);
+  const connected = useIsConnected(computerOf(threadId));
   // Set from the first key until the user leaves the field, so that no patch changes the text under their hands.
   const [typed, setTyped] = useState<string>();
   // A text that was refused is nowhere else.
-  const own = typed ?? refused;
+  const own = typed ?? unsaved ?? refused;
 
   const rescue = useEffectEvent(() => {
     const stays = store.getState().slate?.blocks.some((block) => block.id === id && block.type === "input");
     if (!own || (stays && !error)) return;
-    returnToDraft(threadId, own);
-    showToast({ text: "What you were typing in the slate is in its thread’s composer." });
+    moveToComposer(field, own);
   });
   useEffect(() => () => rescue(), []);
+
+  function write(text: string) {
+    keepText(field, text, value ?? stored);
+    enter(text);
+  }
 
   const Field = multiline ? "textarea" : "input";
   return (
@@ -94,13 +103,16 @@ export function TextInput({ block: { id, label, multiline, value: stored = "" } 
         value={own ?? value}
         onChange={({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => {
           setTyped(target.value);
-          enter(target.value);
+          write(target.value);
         }}
         onBlur={() => {
-          if (typed !== undefined && typed !== value) enter(typed);
+          if (typed !== undefined && typed !== (unsaved ?? value)) write(typed);
           setTyped(undefined);
         }}
       />
+      {unsaved !== undefined && !connected && (
+        <Callout tone="info">Kept here, to be saved once the link is back.</Callout>
+      )}
       {error && <Refusal error={error} />}
     </>
   );

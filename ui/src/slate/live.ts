@@ -5,6 +5,7 @@ import { coalesce } from "../api/coalesce";
 import { toApiError, unlessLinkError } from "../api/errors";
 import type { ApiError, Block, Slate, ThreadId } from "../api/generated";
 import { keepUnchanged } from "../parts/lib/keepUnchanged";
+import { THREADS_KEPT } from "../parts/threads/useThread";
 
 export type BlockOf<T extends Block["type"]> = Extract<Block, { type: T }>;
 export type LiveSlate = ReturnType<typeof liveSlate>;
@@ -14,13 +15,16 @@ export function liveSlate(threadId: ThreadId) {
   const store = createStore<{ slate?: Slate; error?: ApiError }>(() => ({}));
   let previous: Promise<unknown> = Promise.resolve();
 
+  function show({ blocks, running }: Slate) {
+    store.setState(({ slate }) => ({
+      slate: { blocks: keepUnchanged(slate?.blocks ?? [], blocks), running },
+      error: undefined,
+    }));
+  }
+
   const refresh = coalesce(async () => {
     try {
-      const { blocks, running } = await call("slate/read", { threadId });
-      store.setState(({ slate }) => ({
-        slate: { blocks: keepUnchanged(slate?.blocks ?? [], blocks), running },
-        error: undefined,
-      }));
+      show(await call("slate/read", { threadId }));
     } catch (thrown) {
       const error = toApiError(thrown);
       // A deleted thread is about to leave the screen, and a link that is down has its own notice.
@@ -35,7 +39,21 @@ export function liveSlate(threadId: ThreadId) {
     return result;
   }
 
-  return { threadId, store, refresh, inOrder };
+  return { threadId, store, show, refresh, inOrder };
+}
+
+/** The slates of the threads that were last in view, to read while their link is down. */
+const lastSeen = new Map<ThreadId, LiveSlate>();
+
+export function slateOf(threadId: ThreadId): LiveSlate {
+  return lastSeen.get(threadId) ?? liveSlate(threadId);
+}
+
+export function keepSeen(live: LiveSlate) {
+  lastSeen.delete(live.threadId);
+  lastSeen.set(live.threadId, live);
+  // The one in view comes on top of those that were left.
+  for (const id of [...lastSeen.keys()].slice(0, -THREADS_KEPT - 1)) lastSeen.delete(id);
 }
 
 export const SlateContext = createContext<LiveSlate | undefined>(undefined);

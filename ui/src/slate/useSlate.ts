@@ -1,11 +1,12 @@
 import { useEffect, useMemo } from "react";
 import { useStore } from "zustand";
+import { useWentWithHost } from "../api/failures";
 import type { ThreadId } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { useNotification, useReconnect } from "../api/useNotification";
 import { useHandler } from "../parts/actions/registry";
 import { remembered } from "../parts/lib/remembered";
-import { liveSlate } from "./live";
+import { keepSeen, slateOf } from "./live";
 
 const useHidden = remembered<Record<ThreadId, true | undefined>>("hidden-slates", {});
 
@@ -15,15 +16,17 @@ function showSlate(threadId: ThreadId, shown: boolean) {
 
 /** Keeps a thread's slate current. The caller is drawn again only when the panel comes or goes. */
 export function useSlate(threadId: ThreadId) {
-  const live = useMemo(() => liveSlate(threadId), [threadId]);
+  const live = useMemo(() => slateOf(threadId), [threadId]);
   useNotification(({ method, params }) => method === "slate/changed" && params.threadId === threadId && live.refresh());
   useReconnect(computerOf(threadId), live.refresh);
   useEffect(() => {
+    keepSeen(live);
     live.refresh();
   }, [live]);
 
+  const wentWithHost = useWentWithHost(useStore(live.store, ({ error }) => error));
   const exists = useStore(live.store, ({ slate, error }) =>
-    Boolean(error || slate?.blocks.length || slate?.running.length),
+    Boolean((error && !wentWithHost) || slate?.blocks.length || slate?.running.length),
   );
   const empty = useStore(live.store, ({ slate }) => slate?.blocks.length === 0);
   const hidden = useHidden((all) => all[threadId] ?? false);

@@ -1,4 +1,5 @@
 import { FileDiff } from "lucide-react";
+import { createContext, use, useState } from "react";
 import type { Turn } from "../api/generated";
 import { useCall } from "../api/useCall";
 import { Counts, countChanges } from "../parts/diff/Counts";
@@ -13,6 +14,9 @@ const MOST_FILES_NAMED = 50;
 /** A card that only flies past asks for nothing. */
 const SETTLE_MS = 150;
 
+/** True while a thread opens. The cards that appear then are there to stay, and do not wait. */
+export const Opening = createContext(false);
+
 export function showTurnDiff(place: Place, { number, before, after }: Turn) {
   if (before && after) showDiff(`Changes of turn ${number}`, { ...place, from: before, to: after });
 }
@@ -21,8 +25,10 @@ export function showTurnDiff(place: Place, { number, before, after }: Turn) {
 export function ChangedFiles({ place, turn }: { place: Place; turn: Turn }) {
   const { before: from, after: to } = turn;
   const between = from && to && from !== to ? { ...place, from, to } : null;
+  const [cameWithThread] = useState(use(Opening));
+  const settled = useElapsed(SETTLE_MS) || cameWithThread;
   // A turn has no count if Respool quit just after it.
-  const needsList = useElapsed(SETTLE_MS) && (turn.changes?.files ?? 0) <= MOST_FILES_NAMED;
+  const needsList = settled && (turn.changes?.files ?? 0) <= MOST_FILES_NAMED;
   const { result } = useCall("diff/list", needsList ? between : null);
   const changes = turn.changes ?? (result && countChanges(result.files));
   if (!between || !changes?.files) return null;

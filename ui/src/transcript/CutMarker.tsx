@@ -2,9 +2,11 @@ import { GitFork, ListRestart, Scissors } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { call } from "../api/calls";
 import type { Cut, ThreadId, Turn, TurnId } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { useCall } from "../api/useCall";
 import { Button } from "../parts/components/Button";
 import { Fold } from "../parts/components/Fold";
+import { Needs } from "../parts/computers/Needs";
 import { count } from "../parts/lib/format";
 import { attempt } from "../parts/refusals/attempt";
 import { Refusal } from "../parts/refusals/Refusal";
@@ -45,13 +47,17 @@ export function CutMarker({ threadId, cut: { cause, lastTurnId, turns, isNext },
     <div className={styles.cut}>
       {canAct &&
         (isNext ? (
-          <Button look="link" small icon={ListRestart} onClick={() => showBringBack(threadId)}>
-            Bring back turns
-          </Button>
+          <Needs computer={computerOf(threadId)} call="rewind/bringBack">
+            <Button look="link" small icon={ListRestart} onClick={() => showBringBack(threadId)}>
+              Bring back turns
+            </Button>
+          </Needs>
         ) : (
-          <Button look="link" small icon={GitFork} onClick={fork}>
-            Open as a fork
-          </Button>
+          <Needs computer={computerOf(threadId)} call="thread/fork">
+            <Button look="link" small icon={GitFork} onClick={fork}>
+              Open as a fork
+            </Button>
+          </Needs>
         ))}
       <Fold summary={summary}>
         <CutTurns threadId={threadId} lastTurnId={lastTurnId} turns={turns} drawTurn={drawTurn} />

@@ -3,7 +3,8 @@ import user from "@testing-library/user-event";
 import { expect, test } from "vitest";
 import type { Item, Turn } from "../api/generated";
 import { engine } from "../testing/engine";
-import { anItem, aTurn } from "../testing/fixtures";
+import { anItem, aTurn, connected } from "../testing/fixtures";
+import { ChangedFiles, Opening } from "./ChangedFiles";
 import { problemRun } from "./CheckpointNotes";
 import { TurnView } from "./TurnView";
 
@@ -72,4 +73,26 @@ test("why turns have no checkpoint is said once for a run of them", () => {
     "No checkpoint: it ran outside (likewise the 2 turns before)",
     "No checkpoint: the disk is full",
   ]);
+});
+
+const changing = aTurn(1, { before: "one", after: "two", changes: { files: 1, added: 1, removed: 0 } });
+
+test.each([
+  [true, ["diff/list"]],
+  [false, []],
+])("a turn's files are asked for at once only if it comes with its thread: %s", (opening, asked) => {
+  render(
+    <Opening value={opening}>
+      <ChangedFiles place={{ computer: "local", folder: "/project" }} turn={changing} />
+    </Opening>,
+  );
+  expect(engine.untaken()).toEqual(asked);
+});
+
+test("a turn has no button whose call the host lacks", async () => {
+  render(<TurnView computer="local" turn={changing} folder="/project" script={false} onRewind={() => {}} />);
+  const buttons = () => screen.queryAllByRole("button", { name: /Rewind to here|See the changes/ });
+  expect(buttons()).toHaveLength(2);
+  await engine.list(connected("local", 2, ["thread/read"]));
+  expect(buttons()).toEqual([]);
 });

@@ -8,6 +8,7 @@ import { CopyButton } from "../parts/CopyButton";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
 import { Waiting } from "../parts/components/Spinner";
+import { Needs } from "../parts/computers/Needs";
 import { formatTime } from "../parts/lib/format";
 import { TurnUsage } from "../usage/UsageLine";
 import { ChangedFiles } from "./ChangedFiles";
@@ -61,13 +62,17 @@ export const TurnView = memo(
         ))}
         <Outcome computer={computer} turn={turn} script={script} onHandOver={onHandOver} />
         <CheckpointNotes turn={turn} problemRun={problemRun} />
-        <ChangedFiles place={{ computer, folder }} turn={turn} />
+        <Needs computer={computer} call="diff/list">
+          <ChangedFiles place={{ computer, folder }} turn={turn} />
+        </Needs>
         {/* The row stays while its buttons are hidden, so that starting a turn does not shift the transcript. */}
         <div className={styles.actions}>
           {onRewind && (
-            <Button look="link" small icon={Undo2} onClick={() => onRewind(turn)}>
-              Rewind to here
-            </Button>
+            <Needs computer={computer} call="rewind/apply">
+              <Button look="link" small icon={Undo2} onClick={() => onRewind(turn)}>
+                Rewind to here
+              </Button>
+            </Needs>
           )}
           {turn.reply && turn.status !== "running" && <CopyButton label="Copy the reply" text={turn.reply} />}
           {children}
@@ -82,7 +87,7 @@ function Outcome({ computer, turn, script, onHandOver }: Pick<Props, "computer" 
   const connected = useIsConnected(computer);
   switch (turn.status) {
     case "running": {
-      if (!connected) return <Remark icon={Unplug}>This turn was under way when the link dropped.</Remark>;
+      if (!connected) return <Remark icon={Unplug}>This turn was under way when the window last heard of it.</Remark>;
       const asking = turn.items.some(({ content }) => "state" in content && content.state === "pending");
       return asking ? null : <Waiting>Working…</Waiting>;
     }
@@ -94,9 +99,11 @@ function Outcome({ computer, turn, script, onHandOver }: Pick<Props, "computer" 
       return <Remark icon={CircleStop}>{turn.error ? `Stopped: ${turn.error}` : "Stopped"}</Remark>;
     case "failed": {
       const handOver = turn.failedOnLimit && onHandOver && (
-        <Button small onClick={() => onHandOver(turn)}>
-          {HAND_OVER}
-        </Button>
+        <Needs computer={computer} call="thread/fork">
+          <Button small onClick={() => onHandOver(turn)}>
+            {HAND_OVER}
+          </Button>
+        </Needs>
       );
       return (
         <Callout tone="error" stacked={Boolean(handOver)} actions={handOver}>

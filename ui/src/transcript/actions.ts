@@ -5,7 +5,13 @@ import { placeOfThread } from "../parts/threads/place";
 import { showTurnDiff } from "./ChangedFiles";
 
 export const TRANSCRIPT_ACTIONS: Action[] = [
-  { id: "turn.changes", title: "See what the agent last changed", group: "Conversation", key: "Mod+D" },
+  {
+    id: "turn.changes",
+    needs: "diff/list",
+    title: "See what the agent last changed",
+    group: "Conversation",
+    key: "Mod+D",
+  },
   { id: "turn.copy", title: "Copy the latest reply", group: "Conversation", key: "Alt+C" },
 ];
 

@@ -28,6 +28,7 @@ export function suggestCommands(query: string, own: SlashCommand[], agents: Slas
   const rank = ({ name }: SlashCommand) => (name === query ? 0 : name.toLowerCase().startsWith(wanted) ? 1 : 2);
   return [...own, ...agents]
     .filter(({ name }, index, all) => all.findIndex((other) => other.name === name) === index)
+    .filter((command) => !("hidden" in command && command.hidden))
     .filter(({ name }) => name.toLowerCase().includes(wanted))
     .sort((a, b) => rank(a) - rank(b))
     .map((command) => ({

@@ -13,7 +13,9 @@ test("a prompt whose answer was lost stays stored, and goes again with the same 
   const first = await engine.take("turn/start");
   await first.refuse("linkLost", "dropped");
   await engine.list(down("local"));
-  expect(stored("outbox").prompts).toEqual([{ threadId: "a", text: "go", promptId: first.params.promptId }]);
+  expect(stored("outbox").prompts).toEqual([
+    { threadId: "a", text: "go", promptId: first.params.promptId, order: expect.any(Number) },
+  ]);
   expect(engine.untaken()).toEqual([]);
   await engine.list(connected("local", 2));
   await (await engine.take("turn/start")).refuse("unreachable", "dropped again");
@@ -26,7 +28,11 @@ test("a prompt that could not leave stays in the draft, and is not sent by itsel
   const failure = sendDraft("b", "go", []).catch((error) => error.message);
   await (await engine.take("turn/start")).refuse("unreachable", "not connected");
   await engine.list(connected("local", 2));
-  expect([await failure, stored("drafts").b, engine.untaken()]).toEqual(["not connected", "go", []]);
+  expect([await failure, stored("drafts").b, engine.untaken()]).toEqual([
+    "The link to this computer was down, so nothing was done.",
+    "go",
+    [],
+  ]);
 });
 
 test("after a restart a prompt that never arrived returns to the draft, with its id until it is changed", async () => {

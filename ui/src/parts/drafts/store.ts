@@ -2,9 +2,8 @@ import { create } from "zustand";
 import type { ThreadId } from "../../api/generated";
 import type { Attachment } from "../images/attachment";
 import { remembered } from "../lib/remembered";
-import { onThreadDeleted } from "../threads/store";
 
-const useDrafts = remembered<Record<ThreadId, string | undefined>>("drafts", {});
+export const useDrafts = remembered<Record<ThreadId, string | undefined>>("drafts", {});
 // Not remembered: one image could use up the quota that every draft's text shares.
 const useImages = create<Record<ThreadId, Attachment[] | undefined>>(() => ({}));
 // What Esc twice took out of the composer, until Up recalls it.
@@ -15,6 +14,10 @@ const usePromptIds = remembered<Record<ThreadId, string | undefined>>("draft-pro
 
 export function useDraft(threadId: ThreadId): { text: string; images: Attachment[] } {
   return { text: useDrafts((drafts) => drafts[threadId] ?? ""), images: useImages((all) => all[threadId]) ?? [] };
+}
+
+export function draftOf(threadId: ThreadId): string {
+  return useDrafts.getState()[threadId] ?? "";
 }
 
 export function setDraft(threadId: ThreadId, text: string) {
@@ -39,12 +42,49 @@ export function removeImages(threadId: ThreadId, images: Attachment[]) {
   changeImages(threadId, (held) => held.filter((image) => !images.includes(image)));
 }
 
+interface Returning {
+  promptId?: string;
+  /** The texts of earlier prompts that came back too. It goes behind those that are still there. */
+  behind?: string[];
+}
+
 /** Puts a prompt that was not sent back, in front of whatever has been typed since. */
-export function returnToDraft(threadId: ThreadId, text: string, images: Attachment[] = [], promptId?: string) {
-  const wasEmpty = !useDrafts.getState()[threadId] && !useImages.getState()[threadId]?.length;
-  setDraft(threadId, [text, useDrafts.getState()[threadId]].filter(Boolean).join("\n"));
-  changeImages(threadId, (held) => [...images, ...held]);
+export function returnToDraft(
+  threadId: ThreadId,
+  text: string,
+  images: Attachment[] = [],
+  { promptId, behind = [] }: Returning = {},
+) {
+  const draft = draftOf(threadId);
+  const wasEmpty = !draft && !useImages.getState()[threadId]?.length;
+  const end = Math.max(0, ...behind.map((earlier) => findLines(draft, earlier)?.end ?? 0));
+  setDraft(threadId, joinLines(draft.slice(0, end), text, draft.slice(end && end + 1)));
+  changeImages(threadId, (held) => (end ? [...held, ...images] : [...images, ...held]));
   if (promptId && wasEmpty) usePromptIds.setState({ [threadId]: promptId });
+}
+
+export function isInDraft(threadId: ThreadId, text: string): boolean {
+  return findLines(draftOf(threadId), text) !== undefined;
+}
+
+/** Undoes `returnToDraft`. False, with the draft left alone, if the text is no longer there unchanged. */
+export function takeFromDraft(threadId: ThreadId, text: string, images: Attachment[] = []): boolean {
+  const draft = draftOf(threadId);
+  const found = findLines(draft, text);
+  if (text && !found) return false;
+  if (found) setDraft(threadId, joinLines(draft.slice(0, Math.max(0, found.start - 1)), draft.slice(found.end + 1)));
+  removeImages(threadId, images);
+  return true;
+}
+
+/** Only whole lines count: "go" is not in "go on". */
+function findLines(draft: string, text: string): { start: number; end: number } | undefined {
+  const start = text ? `\n${draft}\n`.indexOf(`\n${text}\n`) : -1;
+  return start < 0 ? undefined : { start, end: start + text.length };
+}
+
+function joinLines(...parts: string[]): string {
+  return parts.filter(Boolean).join("\n");
 }
 
 /** The id that the draft was sent with before, if it is unchanged since. */
@@ -69,12 +109,10 @@ export function recallDraft(threadId: ThreadId) {
   clearedImages.delete(threadId);
 }
 
-export function forgetDraftsOfDeletedThreads() {
-  onThreadDeleted((id) => {
-    for (const store of [useDrafts, useClearedTexts, usePromptIds]) store.setState({ [id]: undefined });
-    useImages.setState({ [id]: undefined });
-    clearedImages.delete(id);
-  });
+export function forgetDraft(threadId: ThreadId) {
+  for (const store of [useDrafts, useClearedTexts, usePromptIds]) store.setState({ [threadId]: undefined });
+  useImages.setState({ [threadId]: undefined });
+  clearedImages.delete(threadId);
 }
 
 function forgetPromptId(threadId: ThreadId) {

@@ -27,8 +27,8 @@ interface Props extends DialogProps {
   children: ReactNode;
 }
 
-/** Lets what is in a dialog turn its confirming button off, and on again. */
-export const BlockConfirm = createContext<(blocked: boolean) => void>(() => {});
+/** Lets what is in a dialog turn its confirming button off, and on again. Absent outside a dialog. */
+export const BlockConfirm = createContext<((blocked: boolean) => void) | undefined>(undefined);
 
 export function Dialog(props: Props) {
   const {

@@ -2,6 +2,7 @@ import { CircleStop } from "lucide-react";
 import { type ReactNode, use, useEffect, useState } from "react";
 import { call } from "../../api/calls";
 import { isLinkError, isLinkLost } from "../../api/errors";
+import { useLinkSince, useWentWithHost } from "../../api/failures";
 import type { ApiError, ErrorCode, NamedThread } from "../../api/generated";
 import { useAction } from "../../api/useAction";
 import { Button } from "../components/Button";
@@ -12,8 +13,6 @@ import { useThreads } from "../threads/store";
 const MENDED_BY_STOPPING: ErrorCode[] = ["threadWorking", "subThreadsWorking", "folderBusy"];
 
 export const STOPPED = "Stopped before it was done.";
-const OUTCOME_UNKNOWN =
-  "The link dropped before the answer came, so this may or may not have happened. Respool does not send it again. Once the link is back the window shows how things stand: look before you repeat it.";
 
 interface Props {
   error: ApiError;
@@ -33,17 +32,22 @@ export function Refusal({ error, onRetry, onStopped, wayOut }: Props) {
   // What may have happened must not be done again by a second press.
   const lost = isLinkLost(error);
   const blockConfirm = use(BlockConfirm);
+  const isBack = useLinkSince(error) === "back";
+  const wentWithHost = useWentWithHost(error);
   useEffect(() => {
-    if (!lost) return;
+    if (!lost || !blockConfirm) return;
     blockConfirm(true);
     return () => blockConfirm(false);
   }, [lost, blockConfirm]);
   if (lost)
     return (
       <Callout tone="warning" urgent>
-        {OUTCOME_UNKNOWN}
+        {wordsFor(error, isBack)}
       </Callout>
     );
+
+  // Only a dialog covers the link's own notice.
+  if (wentWithHost) return blockConfirm && !isBack && <Callout tone="info">This shows once the link is back.</Callout>;
 
   async function stop() {
     if (error.data.code === "subThreadsWorking") await holdParentsOf(inTheWay);
@@ -76,10 +80,16 @@ export function Refusal({ error, onRetry, onStopped, wayOut }: Props) {
   const stopped = error.data.code === "stopped";
   return (
     <Callout tone={stopped || isLinkError(error) ? "info" : "error"} urgent actions={actions}>
-      <p>{stopped ? STOPPED : error.message}</p>
+      <p>{stopped ? STOPPED : wordsFor(error, isBack)}</p>
       {stopping.error && <p>{stopping.error.message}</p>}
     </Callout>
   );
+}
+
+function wordsFor(error: ApiError, isBack: boolean): string {
+  if (!isLinkError(error)) return error.message;
+  const wayOut = isLinkLost(error) ? "look how things stand before you repeat it" : "you can try again";
+  return `${error.message} ${isBack ? "The link is back, so" : "Once the link is back,"} ${wayOut}.`;
 }
 
 /** A stopped sub-thread reports that, which would set its parent working and so in the way. */

@@ -1,4 +1,5 @@
 import { isLinkLost, toApiError } from "../../api/errors";
+import { mayHaveHappened } from "../../api/failures";
 import { Dialog } from "../overlays/Dialog";
 import { showDialog } from "../overlays/dialogs";
 import { showToast } from "../overlays/toast";
@@ -19,7 +20,7 @@ export async function attempt(failureTitle: string, action: () => Promise<unknow
       };
       return (
         <Dialog
-          title={lost ? "The link dropped" : failureTitle}
+          title={mayHaveHappened(error) ? "The link dropped" : failureTitle}
           closeLabel="Close"
           confirm={lost ? undefined : { label: "Try again", run: retry }}
           onClose={close}

@@ -19,8 +19,7 @@ export interface ListState {
   error?: ApiError;
 }
 
-/** `onDeleted` hears only of a thread that the host said had changed, and then no longer listed. */
-export function liveList(computer: ComputerId, onDeleted: (threadId: ThreadId) => void) {
+export function liveList(computer: ComputerId) {
   const store = createStore<ListState>(() => ({}));
   /** The threads that have changed since they were read. */
   let changed = new Set<ThreadId>();
@@ -34,7 +33,7 @@ export function liveList(computer: ComputerId, onDeleted: (threadId: ThreadId) =
     changed = new Set();
     anyMayHaveChanged = false;
     try {
-      const { threads: known = [], connection: earlier, error } = store.getState();
+      const { threads: known = [], error } = store.getState();
       const patched = whole || error ? undefined : await readChanged(known, threadIds);
       const rows = patched ?? (await call("thread/list", { computer })).threads;
       if (!Array.isArray(rows)) throw new Error(cannotShow("its list of threads"));
@@ -45,10 +44,6 @@ export function liveList(computer: ComputerId, onDeleted: (threadId: ThreadId) =
         connection,
         error: left > 0 ? toApiError(cannotShow(count(left, "thread"))) : undefined,
       });
-      // After a new connection it may be another data directory that lacks the thread.
-      if (connection === earlier && connection === connectionOf(findComputer(computer))) {
-        for (const id of threadIds) if (!rows.some((row) => row?.id === id)) onDeleted(id);
-      }
     } catch (thrown) {
       anyMayHaveChanged = true;
       store.setState({ error: unlessLinkError(toApiError(thrown)) });

@@ -1,15 +1,16 @@
 import { expect, test } from "vitest";
 import { engine } from "../../testing/engine";
 import { aThread, connected, down } from "../../testing/fixtures";
-import { forgetDraftsOfDeletedThreads, setDraft } from "../drafts/store";
-import { followThreads, summaryOf, useThreads } from "./store";
+import { followOrphans, useGone } from "../drafts/orphans";
+import { setDraft } from "../drafts/store";
+import { announceDeletion, followThreads, summaryOf, useThreads } from "./store";
 
 const [a, b] = [aThread({ id: "a" }), aThread({ id: "b" })];
 const change = (threadId: string) => engine.notify({ method: "thread/changed", params: { threadId } });
 
 test("a change reads that thread alone, and the whole list only when one comes or goes", async () => {
   followThreads();
-  forgetDraftsOfDeletedThreads();
+  followOrphans();
   await engine.list(connected("local", 2));
   await engine.answer("thread/list", { threads: [a, b] });
 
@@ -47,7 +48,7 @@ test("the same id on two computers is two threads, and one whose link is down st
   expect(JSON.parse(localStorage.getItem("thread-lists")).state[box]).toEqual([summaryOf(onBox("a"))]);
 });
 
-test("a draft goes with a thread that was deleted, and with none that only left the list", async () => {
+test("a draft goes with a thread that was deleted here, and with none that only left the list", async () => {
   await connectBoth([a, b]);
   for (const id of ["a", onBox("a"), onBox("b")]) setDraft(id, "typed");
   await engine.notify({ method: "thread/changed", params: { threadId: "a" } }, box);
@@ -55,6 +56,9 @@ test("a draft goes with a thread that was deleted, and with none that only left 
   await engine.answer("thread/list", { threads: [b] }, box);
   await connectBoth([], 2);
   await engine.list(connected("local"));
+  expect(drafts()).toEqual({ a: "typed", [onBox("a")]: "typed", [onBox("b")]: "typed" });
+  expect(Object.keys(useGone.getState())).toEqual(expect.arrayContaining([onBox("a"), onBox("b")]));
+  announceDeletion(onBox("a"));
   expect(drafts()).toEqual({ a: "typed", [onBox("b")]: "typed" });
 });
 

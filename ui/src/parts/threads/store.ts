@@ -26,12 +26,18 @@ export const useThreads = create<State>(() => ({ current: [], errors: [] }));
 export const useSelection = remembered<{ threadId?: ThreadId; visit: number }>("selection", { visit: 0 });
 
 const deletionListeners = new Set<(threadId: ThreadId) => void>();
+const goneListeners = new Set<(threads: ThreadSummary[]) => void>();
 
 const listOf = perComputer((computer) => {
-  const list = liveList(computer, announceDeletion);
-  list.store.subscribe(({ threads }, before) => {
+  const list = liveList(computer);
+  list.store.subscribe(({ threads, error }, before) => {
     gather();
-    if (threads && threads !== before.threads) rememberList(computer, threads);
+    if (!threads || threads === before.threads) return;
+    const listed = new Set(threads.map(({ id }) => id));
+    // With an error, a thread may be missing only because its row cannot be shown.
+    const gone = error ? [] : (before.threads ?? lastListOf(computer)).filter(({ id }) => !listed.has(id));
+    rememberList(computer, threads);
+    if (gone.length > 0) for (const listener of goneListeners) listener(gone);
   });
   return list;
 });
@@ -94,7 +100,12 @@ export function useIsCurrent(threadId: ThreadId): boolean {
   return useThreads(({ current }) => current.includes(computerOf(threadId)));
 }
 
-/** Leaving the list is not enough: a thread also does that when its computer is removed. */
+/** Hears of threads that their host no longer lists: anyone deleted them, or it has another data directory now. */
+export function onThreadsGone(listener: (threads: ThreadSummary[]) => void) {
+  goneListeners.add(listener);
+}
+
+/** Hears only of what the user deleted in this window. */
 export function onThreadDeleted(listener: (threadId: ThreadId) => void) {
   deletionListeners.add(listener);
 }

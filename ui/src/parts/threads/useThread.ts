@@ -11,7 +11,7 @@ import { joins, mergeItems, withNewest, withOlder, withStreamed } from "./merge"
 const PAGE_TURNS = 20;
 /** A change is to the latest turn, or to the one before, whose files are counted just after it ends. */
 const CHANGING_TURNS = 3;
-const THREADS_KEPT = 10;
+export const THREADS_KEPT = 10;
 
 /** The newest turns of the threads that were last in view, to read while their link is down. */
 const lastSeen = new Map<ThreadId, Thread>();
@@ -73,6 +73,9 @@ function liveThread(threadId: ThreadId) {
       const error = toApiError(thrown);
       if (isLinkError(error))
         store.setState(({ thread }) => ({ thread: thread ?? lastSeen.get(threadId), error: undefined }));
+      // The host may be stopping, and the link about to go.
+      else if (error.data.code === "stopped")
+        store.setState(({ thread }) => ({ thread: thread ?? lastSeen.get(threadId), error }));
       // A deleted thread is about to leave the screen.
       else if (error.data.code !== "notFound") store.setState({ error });
     }
