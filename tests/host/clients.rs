@@ -25,13 +25,16 @@ fn deaf_client(lab: &Lab) -> UnixStream {
 fn an_approval_waits_for_a_client_and_the_first_answer_wins() {
     let mut rig = crate::rig(Cli::Claude);
     rig.use_host();
+    rig.sh("echo 'echo ran >>runs' >script");
     let thread = rig.agent_thread("ask");
-    let turn = rig.start(&thread, "one\nRUN echo ran >>runs");
+    let turn = rig.start(&thread, "one\nRUN sh script");
     rig.crash();
 
     let pending =
         |turn: Value| turn["items"].as_array()?.iter().find(|item| item["content"]["state"] == "pending").cloned();
-    let request = wait_for("the approval", || pending(rig.turns(&thread).pop()?))["requestId"].take();
+    let approval = wait_for("the approval", || pending(rig.turns(&thread).pop()?));
+    assert_says(&approval["content"]["always"], &["until Respool's host quits"]);
+    let request = &approval["requestId"];
     let mut other = rig.attach();
     hello(&mut other);
     rig.call("request/answer", json!({"requestId": request, "allow": true}));

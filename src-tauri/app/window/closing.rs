@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use respool_host::link::{LOCAL, Link, Linked};
+use respool_host::link::{LOCAL, Linked};
 use serde_json::{Value, json};
 use tauri::{AppHandle, Manager, RunEvent, WindowEvent};
 use tauri_plugin_dialog::{DialogExt, MessageDialogButtons, MessageDialogKind, MessageDialogResult};
@@ -49,16 +49,22 @@ pub async fn quit(app: AppHandle) {
     if ASKING.swap(true, Ordering::SeqCst) {
         return;
     }
-    let work = working(&app.state::<Arc<Computers>>()).await;
+    let (work, unasked) = working(&app.state::<Arc<Computers>>()).await;
     if work.is_empty() {
         return app.exit(0);
     }
     let buttons = MessageDialogButtons::YesNoCancelCustom(KEEP.into(), STOP.into(), "Cancel".into());
-    let question = format!(
+    let mut question = format!(
         "Still working:\n\n{}\n\n“{KEEP}” closes the window and lets the work go on. It is here when you open Respool \
          again. “{STOP}” stops it, and keeps what was done so far.",
         list(&work)
     );
+    if !unasked.is_empty() {
+        question += &format!(
+            "\n\nWhatever works on {} goes on either way, since no answer comes from there.",
+            unasked.join(" or ")
+        );
+    }
     match ask(&app, MessageDialogKind::Info, question, buttons).await {
         MessageDialogResult::Custom(choice) if choice == KEEP => app.exit(0),
         MessageDialogResult::Custom(choice) if choice == STOP => stop_and_quit(&app, work).await,
@@ -67,15 +73,19 @@ pub async fn quit(app: AppHandle) {
     ASKING.store(false, Ordering::SeqCst);
 }
 
-async fn working(computers: &Computers) -> Vec<Work> {
-    let connected = computers.all().into_iter().filter(|(computer, _)| matches!(computer.link, Link::Connected { .. }));
+/// Also gives the names of the other computers that could not be asked.
+async fn working(computers: &Computers) -> (Vec<Work>, Vec<String>) {
     // All are asked before any is waited for.
-    let asked =
-        connected.map(|(computer, link)| (timeout(LIST_PATIENCE, link.call("thread/list", json!({}))), computer, link));
-    let mut work = Vec::new();
-    for (list, computer, link) in asked.collect::<Vec<_>>() {
-        let Ok(Ok(list)) = list.await else { continue };
+    let ask = |(computer, link): (_, Arc<Linked>)| {
+        (timeout(LIST_PATIENCE, link.call("thread/list", json!({}))), computer, link)
+    };
+    let (mut work, mut unasked) = (Vec::new(), Vec::new());
+    for (list, computer, link) in computers.all().into_iter().map(ask).collect::<Vec<_>>() {
         let is_here = computer.id == LOCAL;
+        let Ok(Ok(list)) = list.await else {
+            unasked.extend((!is_here).then_some(computer.name));
+            continue;
+        };
         let place = if is_here { String::new() } else { format!(" (on {})", computer.name) };
         for thread in list["threads"].as_array().into_iter().flatten().filter(|thread| thread["working"] == true) {
             let title: String = thread["title"].as_str().unwrap_or_default().chars().take(MOST_TITLE_CHARS).collect();
@@ -83,7 +93,7 @@ async fn working(computers: &Computers) -> Vec<Work> {
             work.push(Work { link: link.clone(), is_here, id: thread["id"].clone(), label });
         }
     }
-    work
+    (work, unasked)
 }
 
 /// The window stays open if a thread could not be stopped, so that none is taken for stopped while it works on.

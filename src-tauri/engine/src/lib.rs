@@ -27,5 +27,5 @@ mod worktrees;
 pub use db::{data_directory, try_lock};
 pub use engine::{Activity, Engine};
 pub use model::{OpenError, folder_text};
-pub use respool_agents::environment;
+pub use respool_agents::{environment, set_own_name};
 pub use tools::bridge as bridge_tools;

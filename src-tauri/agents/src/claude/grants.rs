@@ -82,7 +82,7 @@ impl Grant {
             Some(Repeat::Command(_)) if self.rules.is_empty() => "this exact command".into(),
             _ => self.rules.iter().map(word).collect::<Vec<_>>().join(" and "),
         };
-        format!("Allows {covered} in this thread, until Respool quits")
+        format!("Allows {covered} in this thread, until {} quits", crate::own_name())
     }
 }
 

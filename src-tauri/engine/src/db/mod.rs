@@ -185,7 +185,7 @@ fn failed(error: rusqlite::Error) -> ApiError {
     }
     ApiError::new(
         ErrorCode::Internal,
-        format!("Respool's database failed ({error}); check the disk, then restart Respool"),
+        format!("Respool's database failed ({error}); check the disk, then restart {}", respool_agents::own_name()),
     )
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use respool_agents::AgentError;
+use respool_agents::{AgentError, own_name};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -62,7 +62,7 @@ pub enum ErrorCode {
     Stopped,
     /// The host would not stop, since something works or another client is attached.
     HostBusy,
-    /// The window has no link to the computer, so the call was not sent.
+    /// The host is stopping, or the window has no link to it, so nothing was done.
     Unreachable,
     /// The window's link broke after the call was sent, so it may or may not have been carried out.
     LinkLost,
@@ -97,7 +97,7 @@ impl ApiError {
     pub fn bug(cause: impl std::fmt::Display) -> Self {
         Self::new(
             ErrorCode::Internal,
-            format!("Respool ran into a fault of its own ({cause}); try again, or restart it"),
+            format!("{} ran into a fault of its own ({cause}); try again, or restart it", own_name()),
         )
     }
 

@@ -1,8 +1,8 @@
 //! A turn's closing checkpoint, and the transaction that ends it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::Duration;
 
@@ -22,7 +22,9 @@ use crate::model::*;
 
 const MOST_SKIPPED: usize = 100;
 const RETRY_AFTER: Duration = Duration::from_secs(1);
-const INTERRUPTED: &str = "Respool closed while this turn was running; send a prompt to go on";
+static INTERRUPTED: LazyLock<String> = LazyLock::new(|| {
+    format!("{} closed while this turn was running; send a prompt to go on", respool_agents::own_name())
+});
 
 /// How a turn ended.
 struct End<'a> {
@@ -95,7 +97,7 @@ impl Turns {
                     progress.writers.assume_running();
                 }
                 progress.transcript.close();
-                let end = turns.close(&progress, TurnStatus::Stopped, Some(INTERRUPTED), Some(tick), &Cancel::new());
+                let end = turns.close(&progress, TurnStatus::Stopped, Some(&INTERRUPTED), Some(tick), &Cancel::new());
                 let has_ended = turns.try_to_end(&mut progress, &end);
                 drop(attempting);
                 if !has_ended {
@@ -211,7 +213,7 @@ impl Turns {
             tx.send(Notification::TurnEnded { thread_id: thread_id.clone(), turn_id: turn_id.clone(), status });
             tx.send(Event::CheckpointsChanged);
             // Those that waited for a slot go first. A child that the user stopped wakes nobody.
-            let mut next = if end.error == Some(INTERRUPTED) { Vec::new() } else { self.begin_waiting(tx)? };
+            let mut next = if end.error == Some(INTERRUPTED.as_str()) { Vec::new() } else { self.begin_waiting(tx)? };
             for thread in parent.iter().filter(|_| status != TurnStatus::Stopped).chain([thread_id]) {
                 next.extend(self.begin_next(tx, thread)?);
             }

@@ -53,7 +53,10 @@ impl Host {
     pub(super) async fn admit(&self, client: &Client) -> Result<impl Drop, ApiError> {
         let door = self.door.read().await;
         if self.stopping.is_cancelled() || self.stop_if_data_is_gone() {
-            return Err(ApiError::new(ErrorCode::Stopped, "the host is stopping, so nothing was done; start it again"));
+            return Err(ApiError::new(
+                ErrorCode::Unreachable,
+                "the host is stopping, so nothing was done; connect again",
+            ));
         }
         client.count();
         Ok(door)

@@ -72,6 +72,7 @@ pub fn run() -> Outcome {
         use tokio::signal::unix::{SignalKind, signal};
         runtime.block_on(async { io::Result::Ok([signal(SignalKind::hangup())?, signal(SignalKind::quit())?]) })?
     };
+    respool_engine::set_own_name("Respool's host");
     if env::var_os("SSH_CLIENT").is_some() {
         respool_engine::environment::let_shell_win();
     }

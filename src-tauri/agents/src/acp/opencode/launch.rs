@@ -95,8 +95,12 @@ pub async fn start(
 
 /// The user's own value of the variable, with Respool's settings laid over it.
 fn config(guard: &Object) -> Result<String, AgentError> {
-    let unreadable =
-        |error| AgentError(format!("{CONFIG_VARIABLE} is not plain JSON ({error}); correct it, then restart Respool"));
+    let unreadable = |error| {
+        AgentError(format!(
+            "{CONFIG_VARIABLE} is not plain JSON ({error}); correct it, then restart {}",
+            crate::own_name()
+        ))
+    };
     let own = environment::text(CONFIG_VARIABLE).filter(|own| !own.trim().is_empty());
     let mut config: Object = serde_json::from_str(own.as_deref().unwrap_or("{}")).map_err(unreadable)?;
     // Respool's checkpoints do the job of its snapshots.

@@ -148,7 +148,8 @@ impl Turn<OpenCode> {
             (_, true) => format!("Every use of {kind}"),
             _ => always.join(", "),
         };
-        let always = (!always.is_empty()).then(|| format!("{covered}, in this thread until Respool quits"));
+        let always =
+            (!always.is_empty()).then(|| format!("{covered}, in this thread until {} quits", crate::own_name()));
         let title =
             if permission.session == self.place.session { question } else { format!("A subagent asks: {question}") };
         Item::approval(title, detail, format, always)
