@@ -23,46 +23,58 @@ pub fn measure(rounds: usize) {
     let server = Server::with_host(&there, &there.host_binary());
     server.introduce(&mut here, "box", "");
     Server::remember(&here, "box");
-    // A thread for each round, so that nothing of it is in the page already.
-    for number in 0..=rounds {
+    // A thread for each time, so that nothing of it is in the page already.
+    for number in 0..2 * rounds {
         let thread = there.thread_with(json!({"title": format!("Thread {number}.")}));
         (0..TURNS).for_each(|_| drop(there.turn(&thread, TURN)));
     }
     there.quit();
     print_idle_use("a host with no client", &there, "Rss");
-    there.thread_with(json!({"title": "Writer", "agent": "claude"}));
+    let shell = there.thread_with(json!({"title": "Shell"}));
+    let claude = there.thread_with(json!({"title": "Claude Code", "agent": "claude"}));
 
     let (window, relay) = (Window::open(&mut here), &server.relay);
-    window.expect_text("h1", "Writer");
+    window.expect_text("h1", "Claude Code");
     window.page.run(include_str!("page.js")).unwrap();
-    relay.set_round_trip(ROUND_TRIP);
     let in_page = |call: &str| drop(window.page.run(&format!("return window.bench.{call}")).unwrap());
     let (mut opening, mut previewing) = (Vec::new(), Vec::new());
     for number in 0..rounds {
-        opening.push(round_trips(relay, || in_page(&format!("open('Thread {number}.', {TURNS})"))));
-        previewing.push(round_trips(relay, || in_page("openRewind()")));
-        window.confirm("Cancel");
+        let [near, far] = [(2 * number, Duration::ZERO), (2 * number + 1, ROUND_TRIP)].map(|(thread, round_trip)| {
+            relay.set_round_trip(round_trip);
+            let steps = [format!("open('Thread {thread}.', {TURNS})"), "openRewind()".into()];
+            let busy = steps.map(|step| busy_seconds(relay, || in_page(&step)));
+            window.confirm("Cancel");
+            busy
+        });
+        opening.push((far[0] - near[0]) / ROUND_TRIP.as_secs_f64());
+        previewing.push((far[1] - near[1]) / ROUND_TRIP.as_secs_f64());
     }
     println!("round trips of {ROUND_TRIP:?} to open a thread: {:.1}", median(opening));
     println!("round trips of {ROUND_TRIP:?} to open the Rewind dialog: {:.1}", median(previewing));
 
-    in_page("open('Writer', 0)");
-    settle(relay);
-    let before = relay.bytes_from_server();
-    window.send(&format!("one\nSTREAM {REPLY_KB}"));
-    window.expect_turns(1);
-    settle(relay);
-    let sent = (relay.bytes_from_server() - before) as f64 / 1e6;
-    println!("sent for a streamed reply of {REPLY_KB} kB: {sent:.2} MB");
+    let script = format!("for line in $(seq {REPLY_KB}); do printf '%0999d\\n' $line; sleep 0.005; done");
+    for (title, thread, prompt) in
+        [("Shell", shell, script), ("Claude Code", claude, format!("one\nSTREAM {REPLY_KB}"))]
+    {
+        in_page(&format!("open('{title}', 0)"));
+        settle(relay);
+        let before = relay.bytes_from_server();
+        there.turn(&thread, &prompt);
+        window.expect_turns(1);
+        settle(relay);
+        let sent = (relay.bytes_from_server() - before) as f64 / 1e6;
+        let kept = there.turns(&thread)[0]["reply"].as_str().unwrap().len() as f64 / 1e6;
+        println!("sent for {REPLY_KB} kB that {title} streams, of which a reply keeps {kept:.2} MB: {sent:.2} MB");
+    }
 }
 
-/// From the first byte that `step` sends until the last that comes back, so the work at both ends counts too.
-fn round_trips(relay: &Relay, step: impl FnOnce()) -> f64 {
+/// From the first byte that `step` sends until the last that comes back.
+fn busy_seconds(relay: &Relay, step: impl FnOnce()) -> f64 {
     settle(relay);
     relay.take_busy_time();
     step();
     settle(relay);
-    relay.take_busy_time().div_duration_f64(ROUND_TRIP)
+    relay.take_busy_time().as_secs_f64()
 }
 
 fn settle(relay: &Relay) {

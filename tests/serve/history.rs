@@ -21,7 +21,10 @@ fn every_turn_is_listed_with_its_counts_and_its_place_in_the_tree() {
     let count = |files, added, removed| json!({"files": files, "added": added, "removed": removed});
     assert_eq!(each(&turns, "changes"), json!([count(0, 0, 0), count(2, 2, 1), count(1, 1, 0)]));
     assert_eq!(turns[2]["preview"].as_str().unwrap().chars().count(), 200);
-    assert_eq!(lab.turns(&thread)[1]["changes"], count(1, 1, 0));
+    let latest = lab.turns(&thread).remove(1);
+    assert_eq!(latest["changes"], count(1, 1, 0));
+    let listed = lab.call("diff/list", json!({"folder": lab.folder, "from": latest["before"], "to": latest["after"]}));
+    assert_eq!(latest["firstPaths"], each(&listed["files"], "path"));
 }
 
 #[test]

@@ -1188,6 +1188,11 @@ usage: Usage | null,
  */
 hasCheckpoint: boolean,
 /**
+ * The first 20 of the files that `changes` counts, so that showing a thread takes no `diff/list` for each turn.
+ * Absent until they are counted, and in a turn of an earlier version.
+ */
+firstPaths?: Array<string>,
+/**
  * Set on a summary, whose reply stands for these turns.
  */
 covered: Covered | null,

@@ -1,5 +1,4 @@
 import { FileDiff } from "lucide-react";
-import { createContext, use, useState } from "react";
 import type { Turn } from "../api/generated";
 import { useCall } from "../api/useCall";
 import { Counts, countChanges } from "../parts/diff/Counts";
@@ -14,9 +13,6 @@ const MOST_FILES_NAMED = 50;
 /** A card that only flies past asks for nothing. */
 const SETTLE_MS = 150;
 
-/** True while a thread opens. The cards that appear then are there to stay, and do not wait. */
-export const Opening = createContext(false);
-
 export function showTurnDiff(place: Place, { number, before, after }: Turn) {
   if (before && after) showDiff(`Changes of turn ${number}`, { ...place, from: before, to: after });
 }
@@ -25,12 +21,12 @@ export function showTurnDiff(place: Place, { number, before, after }: Turn) {
 export function ChangedFiles({ place, turn }: { place: Place; turn: Turn }) {
   const { before: from, after: to } = turn;
   const between = from && to && from !== to ? { ...place, from, to } : null;
-  const [cameWithThread] = useState(use(Opening));
-  const settled = useElapsed(SETTLE_MS) || cameWithThread;
-  // A turn has no count if Respool quit just after it.
-  const needsList = settled && (turn.changes?.files ?? 0) <= MOST_FILES_NAMED;
+  const settled = useElapsed(SETTLE_MS);
+  // A turn has no count if the host stopped just after it, and no paths if an earlier version ran it.
+  const needsList = settled && !turn.firstPaths && (turn.changes?.files ?? 0) <= MOST_FILES_NAMED;
   const { result } = useCall("diff/list", needsList ? between : null);
   const changes = turn.changes ?? (result && countChanges(result.files));
+  const paths = turn.firstPaths ?? result?.files.slice(0, MOST_FILES_NAMED).map(({ path }) => path);
   if (!between || !changes?.files) return null;
   return (
     <button
@@ -42,12 +38,7 @@ export function ChangedFiles({ place, turn }: { place: Place; turn: Turn }) {
       <FileDiff />
       <span className="unseen">See the changes: </span>
       <Counts changes={changes} />
-      <code className="one-line">
-        {result?.files
-          .slice(0, MOST_FILES_NAMED)
-          .map(({ path }) => folderName(path))
-          .join("  ")}
-      </code>
+      <code className="one-line">{paths?.map((path) => folderName(path)).join("  ")}</code>
     </button>
   );
 }

@@ -8,14 +8,12 @@ import { AGENTS } from "../parts/agents/kinds";
 import { Button } from "../parts/components/Button";
 import { Needs } from "../parts/computers/Needs";
 import { folderName } from "../parts/lib/format";
-import { useElapsed } from "../parts/lib/useElapsed";
 import { showDialog } from "../parts/overlays/dialogs";
 import { Refusal } from "../parts/refusals/Refusal";
 import type { Paging } from "../parts/threads/useThread";
 import { DiscardChip } from "../rewind/DiscardChip";
 import { RewindDialog } from "../rewind/RewindDialog";
 import { useTranscriptActions } from "./actions";
-import { Opening } from "./ChangedFiles";
 import { problemRun } from "./CheckpointNotes";
 import { CutMarker } from "./CutMarker";
 import styles from "./Transcript.module.css";
@@ -24,8 +22,6 @@ import { useScrolling } from "./useScrolling";
 
 /** In pixels: how far past each edge turns are drawn. */
 const OVERSCAN = 600;
-/** Long enough for the list to have measured its turns and found its place. */
-const OPENING_MS = 500;
 
 interface Props {
   thread: Thread;
@@ -37,7 +33,6 @@ interface Props {
 /** The thread's turns, of which only those near the view are drawn. */
 export function Transcript({ thread, jumps, paging }: Props) {
   const scrolling = useScrolling(thread, jumps, paging);
-  const opening = !useElapsed(OPENING_MS);
   useTranscriptActions(thread);
   const { turns, folder, working } = thread;
   const computer = computerOf(thread.id);
@@ -105,12 +100,10 @@ export function Transcript({ thread, jumps, paging }: Props) {
         onWheel={({ deltaY, currentTarget }) => deltaY < 0 && currentTarget.scrollTop > 0 && scrolling.holdStill()}
       >
         {turns.length > 0 ? (
-          <Opening value={opening}>
-            {/* The latest turn stays, so that a half-typed answer to its question does. */}
-            <Virtualizer data={turns} bufferSize={OVERSCAN} keepMounted={[turns.length - 1]} {...scrolling.listProps}>
-              {drawRow}
-            </Virtualizer>
-          </Opening>
+          // The latest turn stays, so that a half-typed answer to its question does.
+          <Virtualizer data={turns} bufferSize={OVERSCAN} keepMounted={[turns.length - 1]} {...scrolling.listProps}>
+            {drawRow}
+          </Virtualizer>
         ) : (
           <div className={styles.start}>
             {markersAfter(undefined)}

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import type { Item, Turn } from "../api/generated";
 import { engine } from "../testing/engine";
 import { anItem, aTurn, connected } from "../testing/fixtures";
-import { ChangedFiles, Opening } from "./ChangedFiles";
+import { ChangedFiles } from "./ChangedFiles";
 import { problemRun } from "./CheckpointNotes";
 import { TurnView } from "./TurnView";
 
@@ -77,16 +77,13 @@ test("why turns have no checkpoint is said once for a run of them", () => {
 
 const changing = aTurn(1, { before: "one", after: "two", changes: { files: 1, added: 1, removed: 0 } });
 
-test.each([
-  [true, ["diff/list"]],
-  [false, []],
-])("a turn's files are asked for at once only if it comes with its thread: %s", (opening, asked) => {
-  render(
-    <Opening value={opening}>
-      <ChangedFiles place={{ computer: "local", folder: "/project" }} turn={changing} />
-    </Opening>,
-  );
-  expect(engine.untaken()).toEqual(asked);
+test("only a turn that comes without its files' names asks for them", async () => {
+  const place = { computer: "local", folder: "/project" };
+  render(<ChangedFiles place={place} turn={{ ...changing, after: "named", firstPaths: ["src/a.ts", "b.ts"] }} />);
+  render(<ChangedFiles place={place} turn={changing} />);
+  expect(screen.getByText("a.ts b.ts")).toBeTruthy();
+  expect((await engine.take("diff/list")).params).toMatchObject({ to: "two" });
+  expect(engine.untaken()).toEqual([]);
 });
 
 test("a turn has no button whose call the host lacks", async () => {

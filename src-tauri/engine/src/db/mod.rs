@@ -37,7 +37,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0001_threads_and_ledger.sql"),
     include_str!("../../migrations/0002_saved_states_and_the_clock.sql"),
     include_str!("../../migrations/0003_usage_and_limits.sql"),
-    include_str!("../../migrations/0004_prompt_ids.sql"),
+    include_str!("../../migrations/0004_prompt_ids_and_first_paths.sql"),
 ];
 
 /// Space that is held back, and given up when the disk is full, so that turns can still be saved.

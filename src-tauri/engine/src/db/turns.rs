@@ -88,7 +88,7 @@ pub fn unknown(id: &TurnId) -> ApiError {
 /// Up to `limit` turns that end with `last`, oldest first.
 pub fn page(db: &Connection, last: Option<&TurnId>, limit: u32) -> Sql<Vec<Turn>> {
     let sql = format!(
-        "{BRANCH} SELECT turns.*, before, after, changes FROM branch JOIN turns USING (id)
+        "{BRANCH} SELECT turns.*, before, after, changes, first_paths FROM branch JOIN turns USING (id)
          LEFT JOIN ledger ON turn_id = turns.id ORDER BY number"
     );
     db.all(&sql, (last, limit), |row| read_turn(db, row))
@@ -116,6 +116,7 @@ fn read_turn(db: &Connection, row: &Row) -> Sql<Turn> {
         failed_on_limit: row.get("failed_on_limit")?,
         usage: json(row, "usage")?,
         has_checkpoint: checkpoint(row, "after")?.is_some(),
+        first_paths: json(row, "first_paths")?,
         files: history::read_files(row)?,
         covered: json(row, "covered")?,
         checkpoint_problem: row.get("checkpoint_problem")?,

@@ -8,6 +8,7 @@ use crate::model::{ApiError, ChangeCount, ErrorCode, Result, TurnId};
 
 /// Past this, only the files of a turn are counted, since reading them all would hold up the next checkpoint.
 const MOST_FILES_COUNTED: usize = 5000;
+const MOST_FILES_NAMED: usize = 20;
 
 impl Folders {
     /// Counts once and stores the count. A failure leaves it for the next time.
@@ -18,16 +19,27 @@ impl Folders {
         before: CheckpointId,
         after: CheckpointId,
     ) -> Option<ChangeCount> {
-        let counted = self
-            .count_changes(folder, before, after)
-            .and_then(|count| self.db.write_unsynced(|tx| Ok(ledger::set_changes(tx, turn, count).map(|()| count)?)));
+        let counted = self.count_and_name(folder, before, after).and_then(|(count, paths)| {
+            self.db.write_unsynced(|tx| Ok(ledger::set_changes(tx, turn, count, &paths).map(|()| count)?))
+        });
         counted.inspect_err(|error| tracing::warn!("could not count a turn's changes: {error}")).ok()
     }
 
     pub fn count_changes(&self, folder: &str, before: CheckpointId, after: CheckpointId) -> Result<ChangeCount> {
+        self.count_and_name(folder, before, after).map(|(count, _)| count)
+    }
+
+    fn count_and_name(
+        &self,
+        folder: &str,
+        before: CheckpointId,
+        after: CheckpointId,
+    ) -> Result<(ChangeCount, Vec<String>)> {
         let store = self.store(folder)?;
-        let files =
-            store.changes(after, before).map_err(unreadable)?.iter().filter(|change| change.is_of_file()).count();
+        let changes = store.changes(after, before).map_err(unreadable)?;
+        let paths = changes.iter().filter(|change| change.is_of_file()).map(|change| &change.path);
+        let (files, first_paths) =
+            (paths.clone().count(), paths.take(MOST_FILES_NAMED).map(ToString::to_string).collect());
         let mut count = ChangeCount { files: files as u32, ..ChangeCount::default() };
         if (1..=MOST_FILES_COUNTED).contains(&files) {
             for lines in
@@ -37,7 +49,7 @@ impl Folders {
                     (count.added.saturating_add(lines.added), count.removed.saturating_add(lines.removed));
             }
         }
-        Ok(count)
+        Ok((count, first_paths))
     }
 }
 

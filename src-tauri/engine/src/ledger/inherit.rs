@@ -20,8 +20,8 @@ pub fn checkpoints_up_to(db: &Connection, last: &TurnId) -> Sql<Vec<CheckpointId
 /// Gives the copies of turns their originals' checkpoints. What those turns changed stays the original thread's.
 pub fn turns(db: &Connection, copies: &HashMap<TurnId, TurnId>, fork: &ThreadId, folder: &str) -> Sql<()> {
     let sql = "
-        INSERT INTO ledger (folder, author, thread_id, turn_id, began, ended, before, after, head_before, head_after, changes, at)
-        SELECT ?2, 'inherited', ?3, ?4, began, ended, before, after, head_before, head_after, changes, at FROM ledger WHERE turn_id = ?1";
+        INSERT INTO ledger (folder, author, thread_id, turn_id, began, ended, before, after, head_before, head_after, changes, first_paths, at)
+        SELECT ?2, 'inherited', ?3, ?4, began, ended, before, after, head_before, head_after, changes, first_paths, at FROM ledger WHERE turn_id = ?1";
     copies.iter().try_for_each(|(original, copy)| db.run(sql, (original, folder, fork, copy)).map(drop))
 }
 

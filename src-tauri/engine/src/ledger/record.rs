@@ -76,8 +76,9 @@ pub fn add_part(db: &Connection, thread: &ThreadRow, turn: &TurnId, part: &TurnP
     db.run(&sql, (turn, &thread.id, &thread.folder, Word(author), label, Hex(after), tick, now())).map(drop)
 }
 
-pub fn set_changes(db: &Connection, turn: &TurnId, changes: ChangeCount) -> Sql<()> {
-    db.run("UPDATE ledger SET changes = ? WHERE turn_id = ?", (Json(changes), turn)).map(drop)
+pub fn set_changes(db: &Connection, turn: &TurnId, changes: ChangeCount, first_paths: &[String]) -> Sql<()> {
+    db.run("UPDATE ledger SET changes = ?, first_paths = ? WHERE turn_id = ?", (Json(changes), Json(first_paths), turn))
+        .map(drop)
 }
 
 /// Has a summary begin and end with the files that `tip` ended with.

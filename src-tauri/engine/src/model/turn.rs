@@ -35,6 +35,11 @@ pub struct Turn {
     pub has_checkpoint: bool,
     #[serde(flatten)]
     pub files: TurnFiles,
+    /// The first 20 of the files that `changes` counts, so that showing a thread takes no `diff/list` for each turn.
+    /// Absent until they are counted, and in a turn of an earlier version.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub first_paths: Option<Vec<String>>,
     /// Set on a summary, whose reply stands for these turns.
     pub covered: Option<Covered>,
     /// Why a checkpoint of this turn could not be taken, or is no longer kept.

@@ -5,3 +5,6 @@ CREATE TABLE prompt_ids (
     turn_id TEXT NOT NULL,
     PRIMARY KEY (thread_id, prompt_id)
 ) STRICT;
+
+-- JSON: the first files that a turn changed. Null in a turn from before this version.
+ALTER TABLE ledger ADD COLUMN first_paths TEXT;
