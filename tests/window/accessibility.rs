@@ -244,7 +244,7 @@ fn worktree(audit: &mut Audit) {
     window.send("delta\nRUN echo new > c.txt");
     window.expect_text("main", "done: delta");
     window.expect_count("button", "Stop", 0);
-    window.click("button", "Bring changes in");
+    window.click("button", "Apply to the main folder");
     audit.dialog("c.txt");
 }
 
@@ -264,7 +264,7 @@ fn requests(audit: &mut Audit) {
     window.click("button", "Answer");
     audit.check("main", "risky will be removed");
     audit.key(ALT, 'u');
-    audit.dialog("this thread is working");
+    audit.dialog("This thread is working");
 
     window.click("button", "Allow");
     window.expect_text("main", "done: later");

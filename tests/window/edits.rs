@@ -23,6 +23,35 @@ fn undo_takes_back_one_file_at_a_time_and_names_it() {
 }
 
 #[test]
+fn a_move_is_undone_in_one_press_and_that_is_undone_unless_the_file_was_edited_since() {
+    let mut lab = lab();
+    lab.sh("echo text > a");
+    let thread = lab.thread();
+    lab.turn(&thread, "mv a z");
+    let window = Window::open(&mut lab);
+    let files = || ["a", "z", "other"].map(|path| lab.text(path).unwrap_or_default());
+
+    window.send("/undo");
+    window.expect_text("body", "Undid the last edit: z is a again.");
+    assert_eq!(files(), ["text", "", ""]);
+    lab.sh("echo mine > other");
+    window.click("button", "Undo");
+    window.expect_text("body", "a is z again.");
+    assert_eq!(files(), ["", "text", "mine"]);
+
+    window.send("echo agent > z");
+    window.expect_turns(2);
+    window.send("/undo");
+    window.expect_text("body", "Undid the last edit to z.");
+    lab.sh("echo edited > z");
+    window.click("button", "Undo");
+    window.expect_text("[role=dialog]", "edited, not by a turn");
+    assert_eq!(files(), ["", "edited", "mine"]);
+    window.confirm("Restore");
+    assert_eq!(files(), ["", "agent", "mine"]);
+}
+
+#[test]
 fn an_undo_that_collides_with_a_later_edit_asks_what_to_do() {
     let mut lab = lab();
     lab.sh("echo old | tee a.txt b.txt");

@@ -50,6 +50,25 @@ fn branch_forks_in_the_same_folder_onto_another_agent_which_is_told_the_turns() 
 }
 
 #[test]
+fn a_double_click_makes_one_fork() {
+    let mut lab = lab();
+    let thread = lab.thread_with(json!({"title": "Notes"}));
+    let first = lab.turn(&thread, "echo one");
+    lab.turn(&thread, "echo two");
+    lab.rewind(&thread, &first, "conversation");
+    lab.turn(&thread, "echo three");
+    lab.rewind(&thread, &first, "conversation");
+    let window = Window::open(&mut lab);
+
+    // The older cut's marker forks at once, with no dialog.
+    window.find("button", "Open as a fork").double_click().unwrap();
+    window.expect_text("h1", "Notes (fork)");
+    window.send("echo four");
+    window.expect_turns(3);
+    assert_eq!(window.text("nav").unwrap().matches("(fork").count(), 1);
+}
+
+#[test]
 fn a_fork_that_hangs_in_a_checkout_hook_is_stopped() {
     let mut lab = lab();
     lab.sh("git init -q && git commit -qm first --allow-empty");

@@ -1,7 +1,7 @@
-use respool_test_support::{Cli, Lab, wait_until};
+use respool_test_support::{Cli, Lab, PNG, wait_until};
 use serde_json::json;
 
-use crate::window::{ESCAPE, Window};
+use crate::window::{ENTER, ESCAPE, Window};
 use crate::{lab, rig};
 
 const DIALOG: &str = "[role=dialog]";
@@ -52,9 +52,97 @@ fn a_shared_folder_is_warned_of_at_once_and_its_files_stay() {
     window.expect_state("radio", "Conversation only", ":checked");
     window.click("radio", "Conversation and files");
     window.expect_text("[role=dialog] [role=alert]", "Translations");
+    window.expect_text("[role=dialog] [role=status]", "The files stay as they are.");
+    assert!(!window.text(DIALOG).unwrap().contains("changed no file"));
+    window.shot("r-shared");
     window.confirm("Rewind");
     window.expect_turns(1);
     assert_eq!(lab.files(), files);
+}
+
+#[test]
+fn a_refusal_for_a_thread_that_changed_no_file_says_so_and_is_left_in_one_click() {
+    let mut rig = rig(Cli::OldCodex);
+    let thread = rig.thread_with(json!({"agent": "codex", "access": "full", "title": "Notes"}));
+    rig.turn(&thread, "alpha\nRUN echo one > a.txt");
+    rig.turn(&thread, "bravo\nRUN echo two > a.txt");
+    let other = rig.thread_with(json!({"title": "Reader"}));
+    rig.turn(&other, "cat a.txt");
+    let window = Window::open(&mut rig);
+
+    window.open_thread("Notes");
+    window.click("button", "Rewind to here");
+    window.expect_text("[role=dialog] [role=alert]", "The thread “Reader” also worked");
+    window.expect_text("[role=dialog] [role=alert]", "That thread changed no file.");
+    window.expect_state("button", "Rewind", ":disabled");
+    window.shot("r-refused");
+    window.click("button", "Only this thread's changes");
+    window.expect_text(DIALOG, "1 restored");
+    window.expect_none("[role=dialog] [role=alert]");
+    window.shot("r-own");
+    window.confirm("Rewind");
+    assert_eq!(rig.text("a.txt").unwrap(), "one");
+}
+
+#[test]
+fn an_enter_that_is_held_neither_confirms_the_dialog_that_it_opened_nor_sends_the_returned_prompt() {
+    let mut lab = lab();
+    two_turns(&mut lab, "a.txt");
+    let window = Window::open(&mut lab);
+    window.desktop.focus_window(&lab);
+    // The keys that go down tell that the display repeats, and come after whatever the one before them did.
+    let count = "window.enters = 0; addEventListener('keydown', () => window.enters++, true)";
+    window.page.run(count).unwrap();
+    let hold_enter_until = |shown: &dyn Fn()| {
+        window.desktop.xdotool(&lab, &["keydown", "Return"]).unwrap();
+        shown();
+        window.page.run("window.enters = 0").unwrap();
+        wait_until("Enter to repeat", || window.page.run("return window.enters > 5") == Ok(json!(true)));
+        window.desktop.xdotool(&lab, &["keyup", "Return"]).unwrap();
+    };
+
+    window.type_prompt("/rewind 2");
+    hold_enter_until(&|| window.expect_text(DIALOG, "1 turn leaves"));
+    window.expect_state("radio", "Conversation only", ":focus");
+    hold_enter_until(&|| window.expect_state("textbox", "Prompt", ":focus"));
+    window.expect_turns(1);
+    window.expect_draft("echo two > a.txt");
+}
+
+#[test]
+fn a_prompt_keeps_its_image_when_it_is_retried_and_when_it_is_edited() {
+    let mut rig = rig(Cli::Claude);
+    let thread = rig.agent_thread("full");
+    rig.turn(&thread, "alpha");
+    let started = rig.call("turn/start", json!({"threadId": thread, "text": "bravo", "images": [{"data": PNG}]}));
+    rig.finish(started["turnId"].as_str().unwrap());
+    let window = Window::open(&mut rig);
+    let press_on_the_second_turn = |name| {
+        window.expect_count("button", name, 2);
+        window.all("button", name).unwrap()[1].click().unwrap();
+    };
+    let sent = || rig.model.request()["messages"].to_string();
+
+    window.type_prompt("half a thought");
+    press_on_the_second_turn("Retry");
+    window.expect_text(DIALOG, "The prompt, with its 1 image, is then sent again.");
+    window.shot("r-retry");
+    window.confirm("Rewind and retry");
+    window.expect_text("main", "1 turn rewound");
+    window.expect_text("article[aria-label='Turn 2']", "done: bravo");
+    window.expect_turns(2);
+    window.expect_draft("half a thought");
+    assert_eq!(rig.model.prompts(), ["alpha", "bravo"]);
+    assert_eq!(sent().matches("image/png").count(), 1);
+
+    press_on_the_second_turn("Edit");
+    window.expect_text(DIALOG, "The prompt, with its 1 image, returns to the composer.");
+    window.confirm("Rewind");
+    window.expect_draft("bravo\nhalf a thought");
+    window.fill("textbox", "Prompt", &format!("charlie{ENTER}"));
+    window.expect_text("main", "done: charlie");
+    assert_eq!(rig.model.prompts(), ["alpha", "charlie"]);
+    assert_eq!(sent().matches("image/png").count(), 1);
 }
 
 #[test]
@@ -69,7 +157,7 @@ fn a_working_sub_thread_is_named_and_can_be_stopped_from_the_dialog() {
 
     window.open_thread("Notes");
     window.click("button", "Rewind to here");
-    window.expect_text(DIALOG, "stop the threads under this one first");
+    window.expect_text(DIALOG, "Stop the threads under this one first: “Helper”.");
     window.expect_text(DIALOG, "Helper");
     window.expect_state("button", "Rewind", ":disabled");
     window.click("button", "Stop that thread");

@@ -52,6 +52,11 @@ fn esc_twice_clears_a_draft_or_opens_the_list_where_a_prompt_goes_back_to_the_co
     window.expect_draft("echo one > a.txt");
     window.expect_state("textbox", "Prompt", ":focus");
     assert_eq!(lab.text("a.txt"), None);
+
+    window.click("button", "Bring back turns");
+    window.confirm("Bring back");
+    window.expect_turns(3);
+    window.expect_draft("");
 }
 
 #[test]
@@ -154,6 +159,9 @@ fn a_long_history_draws_only_the_rows_in_view_and_can_be_searched() {
     go(&window, &[], "prompt 120.");
     assert!(window.page.select(ROW).unwrap().len() < 50);
     go(&window, &[HOME, DOWN], "prompt 1.");
+    window.press("/");
+    window.press(&format!("3{ENTER}"));
+    go(&window, &[], "prompt 3.");
     window.press("/");
     window.press(&format!("prompt 77{ENTER}"));
     go(&window, &[], "prompt 77.");

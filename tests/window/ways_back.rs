@@ -40,7 +40,8 @@ fn the_plan_shows_diffs_and_marks_and_only_the_ticked_files_go_back() {
     for part in ["4 files, +4 −1", "edited, not by a turn", "git has moved", "cannot go back"] {
         window.expect_text(DIALOG, part);
     }
-    window.expect_none("[role=dialog] [type=checkbox]");
+    window.expect_count("checkbox", "a.txt", 0);
+    window.expect_state("checkbox", OWN, ":not(:checked)");
     window.expect_count("radio", "Files only", 0);
     window.click("button", "a.txt");
     window.expect_text("[data-kind=removed]", "one");
@@ -70,7 +71,8 @@ fn a_shared_folder_offers_only_this_threads_changes_and_each_collision_is_chosen
     window.open_thread("Notes");
     window.click("button", "Rewind to here");
     window.click("button", OWN);
-    window.expect_state("checkbox", OWN, ":checked");
+    window.expect_state("checkbox", OWN, ":checked:focus");
+    window.expect_count("button", OWN, 0);
     window.expect_state("radio", "Conversation and files", ":checked");
     window.click("button", "taken.txt");
     window.expect_text("[data-kind=added]", "theirs");
@@ -127,6 +129,75 @@ fn cut_turns_stay_readable_and_come_back_from_the_toast_the_marker_and_the_menu(
 }
 
 #[test]
+fn bring_back_turns_reaches_past_a_rewind_of_files_only() {
+    let mut lab = lab();
+    let thread = lab.thread_with(json!({"title": "Notes"}));
+    let turns = [1, 2, 3, 4].map(|number| lab.turn(&thread, &format!("echo {number} > a.txt")));
+    lab.rewind(&thread, &turns[1], "both");
+    lab.rewind(&thread, &turns[0], "files");
+    lab.call("rewind/undo", json!({"threadId": thread}));
+    let window = Window::open(&mut lab);
+
+    window.choose_from_menu("Notes", "Bring back turns");
+    window.confirm("Bring back");
+    window.expect_text("body", "Brought back 2 turns and 1 file.");
+    window.expect_turns(4);
+    assert_eq!(lab.text("a.txt").unwrap(), "4");
+}
+
+#[test]
+fn the_slate_that_files_only_took_is_offered_back_also_after_an_undo() {
+    let mut lab = lab();
+    let thread = notes(&mut lab, &["echo one > a.txt", "echo two > a.txt"]);
+    let blocks = json!([{"id": "plan", "type": "markdown", "text": "# The plan"}]);
+    lab.call("slate/write", json!({"threadId": thread, "blocks": blocks}));
+    let window = Window::open(&mut lab);
+
+    window.click("button", "Rewind to here");
+    window.click("button", "More choices");
+    window.click("radio", "Files only");
+    window.confirm("Rewind");
+    window.find("button", "Bring back");
+    window.click("button", "Undo rewind");
+    window.expect_text("body", "The slate is still rewound.");
+    window.click("button", "Bring back");
+    window.find("dialog", "Bring back files and slate");
+    window.confirm("Bring back");
+    window.expect_text("body", "Brought back the slate.");
+    window.expect_text("aside h1", "The plan");
+}
+
+#[test]
+fn another_thread_is_in_the_way_of_discard_only_with_the_files_that_it_changed() {
+    let mut lab = lab();
+    notes(&mut lab, &["echo one > a.txt"]);
+    let other = lab.thread_with(json!({"title": "Translations"}));
+    lab.turn(&other, "true");
+    lab.sh("echo mine > a.txt");
+    let window = Window::open(&mut lab);
+
+    window.open_thread("Notes");
+    window.click("button", DISCARD);
+    window.confirm("Discard");
+    assert_eq!(lab.text("a.txt").unwrap(), "one");
+
+    window.open_thread("Translations");
+    window.send("echo bonjour > fr.txt");
+    window.expect_turns(2);
+    lab.sh("echo mine > a.txt");
+    window.open_thread("Notes");
+    window.click("button", DISCARD);
+    window.expect_text("[role=dialog] [role=alert]", "Translations");
+    window.expect_state("button", "Discard", ":disabled");
+    window.shot("r-discard-refused");
+    window.click("button", "Discard the rest");
+    window.expect_text(DIALOG, "The other files go back");
+    window.shot("r-discard-rest");
+    window.confirm("Discard");
+    assert_eq!(["a.txt", "fr.txt"].map(|path| lab.text(path).unwrap()), ["one", "bonjour"]);
+}
+
+#[test]
 fn a_cleared_conversation_leaves_a_marker_that_brings_it_back() {
     let mut lab = lab();
     let thread = notes(&mut lab, &["echo one", "echo two"]);
@@ -170,13 +241,13 @@ fn a_worktrees_changes_come_into_the_main_folder_and_can_be_undone() {
     let before = lab.files();
     let window = Window::open(&mut lab);
 
-    window.click("button", "Bring changes in");
+    window.click("button", "Apply to the main folder");
     window.expect_text(DIALOG, "1 file, +3 −0");
     window.click("button", "new.txt");
     window.expect_text("[data-kind=added]", "3");
     window.click("button", "Close");
     pick(&window, "both.txt", true);
-    window.confirm("Bring in");
+    window.confirm("Apply");
     assert_eq!([lab.text("both.txt").unwrap(), lab.text("new.txt").unwrap()], ["aside", "1\n2\n3"]);
 
     window.click("button", "Undo");

@@ -133,11 +133,18 @@ impl Element<'_> {
     /// WebKit's driver releases the left button in place of the right. So the page gets a click too, and from then
     /// on the driver can type only what is on the keyboard and needs no Shift.
     pub fn right_click(&self) -> Answer<()> {
-        let actions = json!([
-            {"type": "pointerMove", "origin": {ELEMENT: self.id}, "x": 0, "y": 0},
-            {"type": "pointerDown", "button": 2},
-            {"type": "pointerUp", "button": 2},
-        ]);
+        self.click_with(2, 1)
+    }
+
+    pub fn double_click(&self) -> Answer<()> {
+        self.click_with(0, 2)
+    }
+
+    fn click_with(&self, button: u8, times: usize) -> Answer<()> {
+        let mut actions = vec![json!({"type": "pointerMove", "origin": {ELEMENT: self.id}, "x": 0, "y": 0})];
+        for _ in 0..times {
+            actions.extend(["pointerDown", "pointerUp"].map(|motion| json!({"type": motion, "button": button})));
+        }
         let mouse = json!({"actions": [{"type": "pointer", "id": "mouse", "actions": actions}]});
         self.session.post("/actions", mouse).map(drop)
     }

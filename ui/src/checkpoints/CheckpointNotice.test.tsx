@@ -22,7 +22,7 @@ test("progress from before the thread was shown, then a pause, then nothing once
 
   rerender(<CheckpointNotice place={place} latestTurn={aTurn(1, { checkpointProblem: "the disk is full" })} />);
   await engine.answer("storage/read", storage("checkpoints are paused"));
-  expect(container.textContent).toContain("checkpoints are paused");
+  expect(container.textContent).toContain("Checkpoints are paused.");
 
   await engine.notify({ method: "turn/ended", params: { threadId: "thread", turnId: "turn", status: "completed" } });
   await engine.answer("storage/read", storage(null));

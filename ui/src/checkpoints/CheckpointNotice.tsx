@@ -5,6 +5,7 @@ import { refreshStorage, useFirstCheckpoint, useStorage } from "../parts/checkpo
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
 import { count, formatNumber } from "../parts/lib/format";
+import { sentence } from "../parts/lib/sentence";
 import { useElapsed } from "../parts/lib/useElapsed";
 import type { Place } from "../parts/threads/place";
 import { showSettings } from "../settings/SettingsDialog";
@@ -24,7 +25,7 @@ export function CheckpointNotice({ place, latestTurn }: { place: Place; latestTu
 
   if (!connected) return null;
   if (first?.type === "running") return <Progress done={first.done} total={first.total} />;
-  if (first) return <Callout tone="warning">{first.problem}</Callout>;
+  if (first) return <Callout tone="warning">{sentence(first.problem)}</Callout>;
   if (!warning) return null;
   return (
     <Callout
@@ -35,7 +36,7 @@ export function CheckpointNotice({ place, latestTurn }: { place: Place; latestTu
         </Button>
       }
     >
-      {warning}
+      {sentence(warning)}
     </Callout>
   );
 }

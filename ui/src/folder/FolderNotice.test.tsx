@@ -32,13 +32,13 @@ test("a refusal is shown with its way out", async () => {
   const locating = await engine.take("thread/locate");
   expect(locating.params).toEqual({ threadId: "thread", folder: "/moved" });
   await locating.refuse("folderBusy", "stop it first", [{ id: "other", title: "Other" }]);
-  expect(screen.getAllByRole("alert")[1]?.textContent).toBe("stop it firstStop that thread");
+  expect(screen.getAllByRole("alert")[1]?.textContent).toBe("Stop it first.Stop that thread");
 });
 
 test("a place that the engine doubts is taken only after its warning", async () => {
   await choose("/project");
   await (await engine.take("thread/locate")).refuse("needsConfirming", "cancel and mount it");
-  expect(screen.getByRole("dialog").textContent).toContain("cancel and mount it");
+  expect(screen.getByRole("dialog").textContent).toContain("Cancel and mount it.");
   expect(engine.untaken()).toEqual([]);
   await press("Take what is there");
   const confirmed = { threadId: "thread", folder: "/project", confirmed: true };
@@ -54,7 +54,7 @@ test("the place that a link leads to takes one click", async () => {
 
 test("a folder that is there, and cannot be used, is not offered for locating", () => {
   render(<FolderNotice thread={aThread({ folderProblem: "it is unreadable" })} refresh={async () => {}} />);
-  expect(screen.getByRole("alert").textContent).toBe("it is unreadableCheck again");
+  expect(screen.getByRole("alert").textContent).toBe("It is unreadable.Check again");
 });
 
 test("the folder is looked for only while it is away, and on focus", () => {

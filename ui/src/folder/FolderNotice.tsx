@@ -7,6 +7,7 @@ import { useAction } from "../api/useAction";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
 import { chooseFolder } from "../parts/computers/FolderPicker";
+import { sentence } from "../parts/lib/sentence";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { showToast } from "../parts/overlays/toast";
@@ -64,7 +65,7 @@ export function FolderNotice({ thread, refresh }: Props) {
   return (
     <>
       <Callout tone={folderAway ? "warning" : "error"} urgent stacked={Boolean(folderAway)} actions={actions}>
-        <p>{folderProblem}</p>
+        <p>{folderProblem && sentence(folderProblem)}</p>
         {foundAt && (
           <p>
             A link left in its place leads to <b>{foundAt}</b>.
@@ -100,7 +101,7 @@ function DoubtDialog({ place, doubts, accept, onClose }: DoubtProps) {
     >
       <p>Whatever is there now will count as the project.</p>
       <Callout tone="warning">
-        <p>{doubts}</p>
+        <p>{sentence(doubts)}</p>
       </Callout>
       {error && <Refusal error={error} />}
     </Dialog>

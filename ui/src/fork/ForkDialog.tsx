@@ -14,17 +14,19 @@ import { StopCall } from "../parts/refusals/StopCall";
 import { findTurn } from "../parts/threads/findTurn";
 import { selectNewThread } from "../parts/threads/store";
 
+type ForkPoint = Pick<HistoryTurn, "id" | "number" | "after" | "preview">;
+
 const USAGE = "Usage: /branch forks the thread from its latest reply, and /branch 3 from that of turn 3.";
 
 export async function branchCommand(thread: ThreadSummary, argument: string) {
   showFork(thread, await findTurn(thread.id, argument, USAGE));
 }
 
-export function showFork(thread: ThreadSummary, turn: HistoryTurn) {
+export function showFork(thread: ThreadSummary, turn: ForkPoint) {
   showDialog((close) => <ForkDialog thread={thread} turn={turn} onClose={close} />);
 }
 
-function ForkDialog({ thread, turn, onClose }: DialogProps & { thread: ThreadSummary; turn: HistoryTurn }) {
+function ForkDialog({ thread, turn, onClose }: DialogProps & { thread: ThreadSummary; turn: ForkPoint }) {
   const [place, setPlace] = useState<"folder" | "worktree">("folder");
   const [agent, setAgent] = useState(thread.agent);
   const { agents = [] } = useAgents(computerOf(thread.id));

@@ -7,7 +7,7 @@ import { countMoved } from "./plan";
 import { offerUndo } from "./undo";
 import { usePlan } from "./usePlan";
 
-export const BRING_IN = "Bring changes into the main folder";
+export const BRING_IN = "Apply to the main folder";
 
 /** Offers to make a worktree thread's changes in the folder that the worktree was made from. */
 export function showBringIn(thread: ThreadSummary) {
@@ -20,10 +20,10 @@ function BringInDialog({ thread, onClose }: DialogProps & { thread: ThreadSummar
     "worktree/previewBringIn",
     { threadId: thread.id },
     {
-      done: "brought in",
+      done: "applied",
       onApplied(applied) {
         onClose();
-        offerUndo(thread.id, applied, "came into the main folder");
+        offerUndo(thread.id, applied, "changed in the main folder");
       },
     },
   );
@@ -31,7 +31,7 @@ function BringInDialog({ thread, onClose }: DialogProps & { thread: ThreadSummar
     <PlanDialog
       title={BRING_IN}
       subtitle={thread.worktree?.origin}
-      label="Bring in"
+      label="Apply"
       planning={planning}
       direction={INCOMING}
       note={planning.plan && describe(planning.plan)}
@@ -43,6 +43,6 @@ function BringInDialog({ thread, onClose }: DialogProps & { thread: ThreadSummar
 
 function describe(plan: FilePlan): string {
   return countMoved(plan) || plan.conflicts.length > 0
-    ? "The changes are merged line by line with the edits in the main folder. Nothing is committed, and this can be undone."
+    ? "The worktree's changes are merged line by line with the edits in the main folder. Nothing is committed, and this can be undone."
     : "No file in the main folder changes.";
 }

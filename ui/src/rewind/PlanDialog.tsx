@@ -1,42 +1,35 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ErrorCode } from "../api/generated";
 import { Button } from "../parts/components/Button";
-import { Callout } from "../parts/components/Callout";
 import { Waiting } from "../parts/components/Spinner";
 import { Dialog } from "../parts/overlays/Dialog";
 import type { DialogProps } from "../parts/overlays/dialogs";
-import { Refusal } from "../parts/refusals/Refusal";
 import { BACK, type Direction } from "./directions";
 import { Effects } from "./Effects";
 import styles from "./Effects.module.css";
-import { describeFailure, LOOKING } from "./lostMove";
-import type { Planning } from "./usePlan";
+import { describeFailure } from "./lostMove";
+import { Obstacle, type ObstacleProps } from "./Obstacle";
 
-interface Props extends DialogProps {
+interface Props extends DialogProps, ObstacleProps {
   title: string;
   subtitle?: string;
   /** The confirming button's label. */
   label: string;
-  planning: Planning;
   direction?: Direction;
   /** The plan in words. */
   note?: string;
   /** The one disclosure, which also shows the files' ticks. */
   more?: { open: boolean; setOpen: (open: boolean) => void };
-  /** Buttons that get past a refusal, or a warning, with this code. */
-  waysOut?: (code: ErrorCode, refused: boolean) => ReactNode;
   /** Further groups for the list of effects. */
   effects?: ReactNode;
   /** What the dialog asks. */
   children?: ReactNode;
 }
 
-/** What a rewind, an undo, a restore or a bring-in will do, with the button that does it. */
+/** What a rewind, an undo, a restore or a bring-in will do: the question, at most one obstacle, and one outcome. */
 export function PlanDialog(props: Props) {
-  const { title, subtitle, label, planning, direction = BACK, note, more, waysOut, onClose } = props;
-  const { plan, latest, refusal, notice, selection, done, lost } = planning;
-  const wayOut = refusal && waysOut?.(refusal.data.code, true);
+  const { title, subtitle, label, planning, direction = BACK, note, more, onClose } = props;
+  const { plan, refusal, notice, selection, done, lost } = planning;
   const notices = {
     notDone: `${describeFailure("notDone", done)} Here is the plan as it stands now.`,
     stale: `Things changed after this was worked out, so nothing was ${done}. Here is the plan as it stands now.`,
@@ -65,31 +58,13 @@ export function PlanDialog(props: Props) {
       }
       onClose={onClose}
     >
-      {lost && (
-        <Callout tone="warning" urgent>
-          {LOOKING}
-        </Callout>
-      )}
       {props.children}
-      {latest?.warnings.map(
-        ({ code, message }) =>
-          code !== refusal?.data.code && (
-            <Callout key={message} tone="warning" urgent actions={waysOut?.(code, false)}>
-              {message}
-            </Callout>
-          ),
-      )}
-      {notice && (
-        <Callout tone="info" urgent>
+      <Obstacle planning={planning} concerns={props.concerns} wayOut={props.wayOut} remark={props.remark} />
+      {notice && !refusal && (
+        <p role="alert" className={styles.notice}>
           {notices[notice]}
-        </Callout>
+        </p>
       )}
-      {refusal &&
-        (wayOut ? (
-          <Refusal error={refusal} wayOut={wayOut} />
-        ) : (
-          <Refusal error={refusal} onRetry={planning.retry} onStopped={planning.retry} />
-        ))}
       {!plan && !refusal && (
         <Waiting>
           {planning.busy ? "Going ahead as soon as the plan is ready…" : "Working out what will happen…"}
@@ -97,7 +72,7 @@ export function PlanDialog(props: Props) {
       )}
       {plan && (
         <>
-          <p role="status">{note}</p>
+          {!refusal && <p role="status">{note}</p>}
           <Effects
             plan={plan}
             planning={planning}

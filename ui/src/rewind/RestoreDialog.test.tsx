@@ -25,9 +25,27 @@ test("a state is restored past another thread's work only once that plan has bee
   });
 });
 
-test("Discard has no way past another thread's work", async () => {
+test("Discard offers to leave another thread's files, and only once", async () => {
   render(<Dialogs />);
   act(() => showRestore(aThread()));
-  await (await engine.take("restore/preview")).refuse("sharedFolder", "“Docs” worked here since");
-  expect(screen.getByRole("alert").textContent).toBe("“Docs” worked here sinceTry again");
+  const first = await engine.take("restore/preview");
+  expect(first.params).toEqual({ threadId: "thread", others: "ifChanged" });
+  await first.refuse("sharedFolder", "“Docs” changed a.txt");
+  await press("Discard the rest");
+  const second = await engine.take("restore/preview");
+  expect(second.params).toEqual({ threadId: "thread", others: "keep" });
+  await second.refuse("sharedFolder", "what “Docs” changed is not known");
+  expect(screen.getByRole("alert").textContent).toBe("What “Docs” changed is not known.Try again");
+  await press("Cancel");
+});
+
+test("ticking every file again does not widen a restore of some files to the folder", async () => {
+  render(<Dialogs />);
+  act(() => showRestore(aThread(), { id: "state", label: "Before" }, ["a", "z"]));
+  await engine.answer("restore/preview", aPlan({ files: [aFile("a"), aFile("z")] }));
+  await press("More choices");
+  await user.click(screen.getByRole("checkbox", { name: "z" }));
+  expect((await engine.answer("restore/preview", aPlan({ files: [aFile("a")] }))).paths).toEqual(["a"]);
+  await user.click(screen.getByRole("checkbox", { name: "z" }));
+  expect((await engine.take("restore/preview")).params.paths).toEqual(["a", "z"]);
 });

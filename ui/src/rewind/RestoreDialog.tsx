@@ -12,40 +12,57 @@ import { usePlan } from "./usePlan";
 /** A step, a named checkpoint or a saved state. */
 type State = Pick<KeptState, "id" | "label"> & Partial<KeptState>;
 
+interface Subject {
+  thread: ThreadSummary;
+  state?: State;
+  paths?: string[];
+}
+
 export const DISCARD = "Discard changes since this reply";
 
-/** Offers to take the files alone to `state`, or without one to discard the changes since the latest reply. */
-export function showRestore(thread: ThreadSummary, state?: State) {
-  showDialog((close) => <RestoreDialog thread={thread} state={state} onClose={close} />);
+/**
+ * Offers to take the files alone to `state`, or without one to discard the changes since the latest reply. `paths`
+ * narrows that to some files.
+ */
+export function showRestore(thread: ThreadSummary, state?: State, paths?: string[]) {
+  showDialog((close) => <RestoreDialog thread={thread} state={state} paths={paths} onClose={close} />);
 }
 
 export function restoreTitle({ folder }: ThreadSummary, state: State): string {
   return loneFileOf(state, folder) ? "Restore the file" : "Restore the files";
 }
 
-function wordsFor({ folder }: ThreadSummary, state?: State): { goes: string; direction: Direction } {
+function wordsFor(
+  { thread: { folder }, state, paths }: Subject,
+  keepsOthers: boolean,
+): { goes: string; direction: Direction } {
   const file = state && loneFileOf(state, folder);
   if (file) {
     const goes = `Only ${file} goes back to how it stood then. It is saved first, so this can be undone.`;
     return { goes, direction: BACK_ONE_FILE };
   }
   const rest = "and the conversation stays. The folder is saved first, so this can be undone.";
+  if (paths) return { goes: `Only the files below go back to how they stood then, ${rest}`, direction: BACK_ONE_FILE };
   // The folder may never have stood that way: a saved state can be of a worktree that was removed.
   if (state?.named === false) {
     return { goes: `The folder's files become those of this saved state, ${rest}`, direction: BACK_TO_SAVED };
   }
   return {
-    goes: `The files go back to how they stood ${state ? "then" : "at the latest reply"}, ${rest}`,
+    goes: `The ${keepsOthers ? "other " : ""}files go back to how they stood ${state ? "then" : "at the latest reply"}, ${rest}`,
     direction: BACK,
   };
 }
 
-function RestoreDialog({ thread, state, onClose }: DialogProps & { thread: ThreadSummary; state?: State }) {
+function RestoreDialog({ onClose, ...subject }: DialogProps & Subject) {
+  const { thread, state, paths } = subject;
   const [open, setOpen] = useState(false);
-  const [despiteSharedFolder, setDespite] = useState<true>();
+  // Whether the user has taken the way past another thread's work: a state takes it back too, and Discard keeps it.
+  const [past, setPast] = useState<true>();
   const planning = usePlan(
     "restore/preview",
-    { threadId: thread.id, stateId: state?.id, despiteSharedFolder },
+    state
+      ? { threadId: thread.id, stateId: state.id, paths, despiteSharedFolder: past }
+      : { threadId: thread.id, others: past ? "keep" : "ifChanged" },
     {
       done: state ? "restored" : "discarded",
       onApplied(applied) {
@@ -55,15 +72,15 @@ function RestoreDialog({ thread, state, onClose }: DialogProps & { thread: Threa
     },
   );
 
-  const waysOut = (code: ErrorCode, refused: boolean) =>
+  const wayOut = (code: ErrorCode, refused: boolean) =>
     refused &&
-    state &&
+    !past &&
     code === "sharedFolder" && (
-      <Button small onClick={() => setDespite(true)}>
-        Take their work back too
+      <Button small onClick={() => setPast(true)}>
+        {state ? "Take their work back too" : "Discard the rest"}
       </Button>
     );
-  const { goes, direction } = wordsFor(thread, state);
+  const { goes, direction } = wordsFor(subject, Boolean(past && !state));
 
   return (
     <PlanDialog
@@ -74,7 +91,7 @@ function RestoreDialog({ thread, state, onClose }: DialogProps & { thread: Threa
       direction={direction}
       note={planning.plan && (countMoved(planning.plan) ? goes : "No file changes.")}
       more={{ open, setOpen }}
-      waysOut={waysOut}
+      wayOut={wayOut}
       onClose={onClose}
     />
   );

@@ -9,6 +9,7 @@ import { RewindDialog } from "./RewindDialog";
 const target = { threadId: "thread", turnId: "turn-1" };
 const withFiles = aPlan({ previewId: "second", scope: "both", files: [aFile("a.txt")], note: "The files go back." });
 const shared = { code: "sharedFolder", message: "“Docs” worked here since", threads: [] };
+const OWN = "Only this thread's changes";
 
 async function open(first: Plan = aPlan()) {
   const onClose = vi.fn();
@@ -44,15 +45,15 @@ test.each([false, true])("the conversation can be cut as well, and a retelling (
   expect((await engine.take("rewind/apply")).params).toEqual({ ...target, scope: "both", previewId: "second" });
 });
 
-test.each(["sharedFolder", "noCheckpoint"])("the way out of %s is to cut only the conversation", async (code) => {
+test("the way out of a missing checkpoint is to cut only the conversation", async () => {
   render(<RewindDialog thread={aThread()} turn={aTurn(1)} onClose={() => {}} />);
-  await (await engine.take("rewind/preview")).refuse(code, "the files cannot go back");
+  await (await engine.take("rewind/preview")).refuse("noCheckpoint", "the files cannot go back");
   expect(screen.getByRole("button", { name: "Rewind" }).disabled).toBe(true);
   await press("Cut only the conversation");
   await press("Rewind");
   await engine.answer("rewind/preview", aPlan({ choices: { type: "filesOnly", reason: "stays whole", retold: true } }));
   expect(engine.untaken(), "a retelling is seen before it is applied").toEqual([]);
-  expect(text()).toContain("the files cannot go back");
+  expect(text()).toContain("The files cannot go back.");
   expect(text()).not.toContain("stays whole");
   await press("Rewind");
   expect((await engine.take("rewind/apply")).params).toEqual({ ...target, scope: "conversation", previewId: "first" });
@@ -61,9 +62,9 @@ test.each(["sharedFolder", "noCheckpoint"])("the way out of %s is to cut only th
 test("without a checkpoint the files cannot be chosen, and the reason is given", async () => {
   const filesUnavailable = "that reply kept no checkpoint of the files";
   await open(aPlan({ choices: { type: "whatGoesBack", filesUnavailable } }));
-  expect(screen.getByRole("radio", { name: "Conversation and files", description: filesUnavailable }).disabled).toBe(
-    true,
-  );
+  const description = "That reply kept no checkpoint of the files.";
+  expect(screen.getByRole("radio", { name: "Conversation and files", description }).disabled).toBe(true);
+  expect(screen.getByRole("checkbox", { name: OWN }).disabled).toBe(true);
   expect(screen.getByRole("radio", { checked: true }).value).toBe("conversation");
 });
 
@@ -100,6 +101,52 @@ test("a stale plan is refreshed, and waits for another press", async () => {
   expect(onClose).not.toHaveBeenCalled();
   await press("Rewind");
   expect((await engine.take("rewind/apply")).params.previewId).toBe("fresh");
+});
+
+test("only this thread's changes is offered without More choices, and adds the files", async () => {
+  await open();
+  await user.click(screen.getByRole("checkbox", { name: OWN }));
+  expect((await engine.take("rewind/preview")).params).toEqual({ ...target, scope: "both", ownChangesOnly: true });
+});
+
+describe("in a shared folder", () => {
+  const moved = { code: "headMoved", message: "git has moved", threads: [] };
+  const banners = () => screen.queryAllByRole("alert").map(({ textContent }) => textContent);
+
+  test("one warning stays through every choice, and no card promises anything", async () => {
+    await open(aPlan({ warnings: [{ ...shared, changedNothing: true }] }));
+    const warning = [`“Docs” worked here since. That thread changed no file.${OWN}`];
+    expect([banners(), screen.queryByRole("checkbox")]).toEqual([warning, null]);
+    await choose("Conversation and files");
+    expect(banners()).toEqual(warning);
+    expect(screen.getByRole("radiogroup").textContent).toBe("Conversation onlyConversation and files");
+    await engine.answer("rewind/preview", aPlan({ warnings: [shared, moved] }));
+    expect(banners()).toEqual([`“Docs” worked here since.${OWN}`]);
+    expect(text()).toContain("git has moved.");
+  });
+
+  test("the way out is not offered again once it is taken, even if that plan is refused", async () => {
+    await open(aPlan({ warnings: [shared] }));
+    await press(OWN);
+    expect(document.activeElement).toBe(screen.getByRole("checkbox", { name: OWN, checked: true }));
+    expect(banners()).toEqual([]);
+    await (await engine.take("rewind/preview")).refuse("folderBusy", "files would move while “Docs” works");
+    expect(banners()).toEqual(["Files would move while “Docs” works.Try again"]);
+    expect(screen.queryByRole("button", { name: OWN })).toBeNull();
+  });
+
+  test("a refusal has one way out, says that nothing was changed, and leaves the cut to be ticked", async () => {
+    render(<RewindDialog thread={aThread()} turn={aTurn(1)} onClose={() => {}} />);
+    await (await engine.take("rewind/preview")).refuse("sharedFolder", "the files must stay");
+    const choices = { type: "filesOnly", reason: "Cursor has no way to cut", retold: true };
+    const withoutFiles = aPlan({ choices, warnings: [{ ...shared, changedNothing: true }] });
+    expect(await engine.answer("rewind/preview", withoutFiles)).toEqual({ ...target, scope: "conversation" });
+    expect(banners()).toEqual([`The files must stay. That thread changed no file.${OWN}`]);
+    expect(screen.getByRole("checkbox").labels[0].textContent).toBe("Also cut the conversation");
+    expect(screen.getByRole("button", { name: "Rewind" }).disabled).toBe(true);
+    await press(OWN);
+    expect((await engine.take("rewind/preview")).params).toEqual({ ...target, ownChangesOnly: true });
+  });
 });
 
 describe("Rewind, pressed before the plan for the choice has come,", () => {

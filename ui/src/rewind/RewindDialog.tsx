@@ -1,110 +1,124 @@
 import { useState } from "react";
 import { call } from "../api/calls";
-import type { ApiError, ErrorCode, Plan, Thread, ThreadId, ThreadSummary, Turn, TurnId } from "../api/generated";
+import type { ApiError, ErrorCode, Thread, ThreadId, ThreadSummary, Turn, TurnId, Warning } from "../api/generated";
+import { useCall } from "../api/useCall";
 import { Button } from "../parts/components/Button";
-import { Callout } from "../parts/components/Callout";
-import { returnToDraft } from "../parts/drafts/store";
-import { capitalize, count } from "../parts/lib/format";
+import { count } from "../parts/lib/format";
 import { useElapsed } from "../parts/lib/useElapsed";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
-import { showToast } from "../parts/overlays/toast";
 import { attempt } from "../parts/refusals/attempt";
-import { showBringBack } from "./BringBackDialog";
+import { readTurn } from "../parts/threads/readTurn";
+import { announceRewind } from "./announce";
 import { Group } from "./Effects";
 import styles from "./Effects.module.css";
 import { MemoryChoice, MemoryFiles } from "./Memory";
 import { PlanDialog } from "./PlanDialog";
-import { countMoved, hasUnexpectedScope } from "./plan";
-import { type Choice, OWN_CHANGES, Scopes, withOwnChanges } from "./Scopes";
-import { undoRewind } from "./undo";
+import { hasUnexpectedScope } from "./plan";
+import { describePrompt, type Purpose, passPromptOn, placeOf, titleFor } from "./prompt";
+import { type Choice, OWN_CHANGES, OwnChanges, Scopes, withOwnChanges } from "./Scopes";
 import { usePlan } from "./usePlan";
 
 /** Too short to notice, and usually enough for the dialog to open whole, its warning included. */
 const GRACE_MS = 150;
-/** These stop the files from going back, and leave the conversation free to. */
-const FILES_REFUSED: ErrorCode[] = ["sharedFolder", "noCheckpoint"];
 const LISTED_TURNS = 20;
 
-type Target = Pick<Turn, "id" | "number" | "prompt">;
-
-/** Offers to go back to the turn's reply, or with `before` to just before its prompt, which returns to the composer. */
-export function showRewind({ id: threadId }: ThreadSummary, turnId: TurnId, { before }: { before?: boolean } = {}) {
-  attempt("Could not rewind", () => {
-    const finding = call("thread/read", { threadId, lastTurnId: turnId, limit: 1 }).then(({ turns }) => turns[0]);
-    return showRewindOnceFound(threadId, finding, before);
-  });
+/** Offers to go back to the turn's reply, or with a purpose to just before its prompt. */
+export function showRewind({ id: threadId }: ThreadSummary, turnId: TurnId, purpose?: Purpose) {
+  attempt("Could not rewind", () => showRewindOnceFound(threadId, turnId, purpose));
 }
 
-/** Reads the thread meanwhile, so that with the preview the dialog takes two round trips. */
-export async function showRewindOnceFound(threadId: ThreadId, finding: Promise<Target | undefined>, before?: boolean) {
-  const [thread, turn] = await Promise.all([call("thread/read", { threadId, limit: LISTED_TURNS }), finding]);
-  if (turn) showDialog((close) => <RewindDialog thread={thread} turn={turn} before={before} onClose={close} />);
+/** Reads the thread meanwhile, so that with the preview the dialog for a recent turn takes two round trips. */
+export async function showRewindOnceFound(threadId: ThreadId, finding: TurnId | Promise<TurnId>, purpose?: Purpose) {
+  const [thread, turnId] = await Promise.all([call("thread/read", { threadId, limit: LISTED_TURNS }), finding]);
+  const turn = thread.turns.find(({ id }) => id === turnId) ?? (await readTurn(threadId, turnId));
+  if (turn) showDialog((close) => <RewindDialog thread={thread} turn={turn} purpose={purpose} onClose={close} />);
 }
 
-export function RewindDialog({
-  thread,
-  turn,
-  before,
-  onClose,
-}: DialogProps & { thread: Thread; turn: Target; before?: boolean }) {
-  const place = `${before ? "before " : ""}turn ${turn.number}`;
+interface Props extends DialogProps {
+  thread: Thread;
+  turn: Turn;
+  /** Absent: to the turn's reply. */
+  purpose?: Purpose;
+}
+
+export function RewindDialog({ thread, turn, purpose, onClose }: Props) {
+  const target = { threadId: thread.id, turnId: turn.id, before: purpose && true };
   const [choice, setChoice] = useState<Choice>({});
   const [takeBackMemory, setTakeBackMemory] = useState<true>();
   const [open, setOpen] = useState(false);
-  // The refusal that the user took the way out of, which still says why the files stay.
-  const [filesRefusal, setFilesRefusal] = useState<ApiError>();
+  // The refusal that the user took the way out of. It still says why the files stay, and leaves nothing to choose.
+  const [noFiles, setNoFiles] = useState<ApiError>();
   const planning = usePlan(
     "rewind/preview",
-    { threadId: thread.id, turnId: turn.id, before, takeBackMemory, ...choice },
+    { ...target, takeBackMemory, ...choice },
     {
       done: "rewound",
       cutsBefore: ({ turnsCut }) => (turnsCut > 0 ? thread.cuts : undefined),
       onApplied(applied) {
-        if (applied.prompt) returnToDraft(thread.id, applied.prompt);
+        const { prompt } = applied;
         onClose();
-        announce(thread.id, place, applied, takeBackMemory);
+        const place = placeOf(purpose, turn.number);
+        announceRewind(thread.id, applied, { place, tookBackMemory: takeBackMemory, retried: purpose === "retry" });
+        if (purpose && typeof prompt === "string") passPromptOn(purpose, thread.id, turn, prompt);
       },
       isUnexpected: (plan, seen) =>
         hasUnexpectedScope(plan, choice.scope, seen) || plan.memory.length > (seen?.memory.length ?? 0),
     },
   );
   const { plan, latest, refusal } = planning;
+  // That refusal comes with no plan. One that leaves the files tells what to ask, and what the other threads did.
+  const isRefusedAsShared = refusal?.data.code === "sharedFolder";
+  const withoutFiles = useCall("rewind/preview", isRefusedAsShared ? { ...target, scope: "conversation" } : null);
+  const [choices, setChoices] = useState(latest?.choices);
+  const known = plan ?? withoutFiles.result ?? latest;
+  if (known && known.choices !== choices) setChoices(known.choices);
+
   const slow = useElapsed(GRACE_MS);
-  if (!latest && !refusal && !filesRefusal && !choice.ownChangesOnly && !slow) return null;
+  const isWhole = latest || (refusal && !withoutFiles.loading);
+  if (!isWhole && Object.keys(choice).length === 0 && !slow) return null;
+
+  // It holds for every choice but one, so it stays while the next plan is worked out.
+  const shared = choice.ownChangesOnly ? undefined : known?.warnings.find(({ code }) => code === "sharedFolder");
+  const others = plan?.warnings.filter(({ code }) => code !== "sharedFolder") ?? [];
+  const first = shared ?? (noFiles && { message: noFiles.message });
+  const concerns = first ? [first, ...others] : others;
+  const hasFiles = !noFiles && !(choices?.type === "whatGoesBack" && choices.filesUnavailable);
+  const ownIsWayOut = hasFiles && !planning.lost && (refusal ? isRefusedAsShared : Boolean(shared));
 
   function choose(chosen: Choice, despite?: ApiError) {
     if (planning.applying || planning.lost) return;
     setChoice(chosen);
-    if (chosen.ownChangesOnly) setOpen(true);
-    setFilesRefusal(despite);
+    setNoFiles(despite);
   }
 
-  function waysOut(code: ErrorCode, refused: boolean) {
-    const own = code === "sharedFolder" && (
-      <Button small onClick={() => choose(withOwnChanges(choice, latest))}>
-        {OWN_CHANGES}
+  function wayOut(code: ErrorCode, refused: boolean) {
+    if (code === "sharedFolder" && ownIsWayOut) {
+      return (
+        <Button small onClick={() => choose(withOwnChanges(choice, choices))}>
+          {OWN_CHANGES}
+        </Button>
+      );
+    }
+    if (code !== "noCheckpoint" || !refused) return undefined;
+    return (
+      <Button small onClick={() => choose({ scope: "conversation" }, refusal)}>
+        Cut only the conversation
       </Button>
     );
-    if (!refused || !FILES_REFUSED.includes(code)) return own;
-    return (
-      <>
-        {own}
-        <Button small onClick={() => choose({ scope: "conversation" }, refusal)}>
-          Cut only the conversation
-        </Button>
-      </>
-    );
   }
 
+  const prompt = purpose && typeof plan?.prompt === "string" && describePrompt(purpose, turn);
   return (
     <PlanDialog
-      title={`Rewind to ${place}`}
+      title={titleFor(purpose, turn)}
       subtitle={turn.prompt}
-      label="Rewind"
+      label={purpose === "retry" ? "Rewind and retry" : "Rewind"}
       planning={planning}
-      note={plan?.note}
+      note={[plan?.note, prompt].filter(Boolean).join(" ")}
       more={{ open, setOpen }}
-      waysOut={waysOut}
+      concerns={concerns}
+      wayOut={wayOut}
+      remark={(code) => (code === "sharedFolder" ? changedNothing(shared) : undefined)}
       effects={
         plan && (
           <>
@@ -115,7 +129,10 @@ export function RewindDialog({
       }
       onClose={onClose}
     >
-      {latest && <Scopes plan={latest} choice={choice} more={open} onChoose={choose} />}
+      {choices && !noFiles && <Scopes choices={choices} choice={choice} more={open} onChoose={choose} />}
+      {(choices || choice.ownChangesOnly) && !noFiles && !ownIsWayOut && (
+        <OwnChanges choices={choices} choice={choice} onChoose={choose} />
+      )}
       {latest && (
         <MemoryChoice
           files={latest.memory}
@@ -123,9 +140,13 @@ export function RewindDialog({
           onChange={(ticked) => planning.applying || planning.lost || setTakeBackMemory(ticked || undefined)}
         />
       )}
-      {filesRefusal && !latest?.warnings.length && <Callout tone="warning">{filesRefusal.message}</Callout>}
     </PlanDialog>
   );
+}
+
+function changedNothing(shared: Warning | undefined): string | undefined {
+  if (!shared?.changedNothing) return undefined;
+  return `${shared.threads.length > 1 ? "Those threads" : "That thread"} changed no file.`;
 }
 
 /** The last `total` turns of the thread leave. `turns` are its newest. */
@@ -144,18 +165,4 @@ function Leaving({ turns, total }: { turns: Turn[]; total: number }) {
       </ol>
     </Group>
   );
-}
-
-function announce(threadId: ThreadId, place: string, plan: Plan, tookBackMemory?: boolean) {
-  const files = countMoved(plan);
-  const problems = plan.warnings
-    .filter(({ code }) => code === "restoreBlocked")
-    .map(({ message }) => ` ${capitalize(message)}.`);
-  const memory = tookBackMemory && problems.length === 0 && plan.memory.some(({ collides }) => !collides);
-  const moved = files ? `${files} went back.` : `No file${memory ? " in the folder" : ""} changed.`;
-  showToast({
-    text: `Rewound to ${place}. ${moved}${memory ? " The writes to memory were taken back." : ""}${problems.join("")}`,
-    action: files ? { label: "Undo rewind", run: () => undoRewind(threadId) } : undefined,
-    otherAction: plan.turnsCut > 0 ? { label: "Bring back turns", run: () => showBringBack(threadId) } : undefined,
-  });
 }

@@ -1,16 +1,15 @@
-import type { Plan, RewindParams, Scope } from "../api/generated";
-import { Callout } from "../parts/components/Callout";
+import type { Choices, RewindParams, Scope } from "../api/generated";
 import { Check } from "../parts/components/Check";
 import { type Option, Radios } from "../parts/components/Fields";
+import { sentence } from "../parts/lib/sentence";
+import styles from "./Effects.module.css";
 
 /** What is absent is the engine's default. */
 export type Choice = Pick<RewindParams, "scope" | "ownChangesOnly">;
 
 interface Props {
-  plan: Plan;
+  choices: Choices;
   choice: Choice;
-  /** Whether the further choices are shown. One that has been taken always is. */
-  more: boolean;
   onChoose: (choice: Choice) => void;
 }
 
@@ -19,47 +18,24 @@ const CUT = "The later turns leave the screen, and what the model is sent.";
 const RETOLD = "As a retelling: the agent starts afresh, and is given the kept turns as text.";
 
 /** It is about files, so it adds them to a choice that had none. */
-export function withOwnChanges({ scope }: Choice, plan?: Plan): Choice {
-  const hasNoFiles = scope === "conversation" || (!scope && plan?.choices.type === "whatGoesBack");
+export function withOwnChanges({ scope }: Choice, choices?: Choices): Choice {
+  const hasNoFiles = scope === "conversation" || (!scope && choices?.type === "whatGoesBack");
   return { scope: hasNoFiles ? "both" : scope, ownChangesOnly: true };
 }
 
-/** What the dialog asks. */
-export function Scopes(props: Props) {
-  const { plan, choice, more, onChoose } = props;
-  const hasFiles = plan.choices.type === "filesOnly" || !plan.choices.filesUnavailable;
-  return (
-    <>
-      <Question {...props} />
-      {hasFiles && (more || choice.ownChangesOnly) && (
-        <Check
-          type="checkbox"
-          label={OWN_CHANGES}
-          description="Other threads' work and your own edits stay, also inside one file. But an edit made while one of this thread's commands ran counts as the thread's."
-          checked={Boolean(choice.ownChangesOnly)}
-          onChange={(event) => onChoose(event.target.checked ? withOwnChanges(choice, plan) : { scope: choice.scope })}
-        />
-      )}
-    </>
-  );
-}
-
-function Question({ plan: { choices, warnings }, choice, more, onChoose }: Props) {
+/**
+ * What the dialog asks. The cards promise nothing, since only the plan knows what will happen. `more` shows the third
+ * card, as does having chosen it.
+ */
+export function Scopes({ choices, choice, more, onChoose }: Props & { more: boolean }) {
   const { scope } = choice;
   if (choices.type === "whatGoesBack") {
-    const filesStay = warnings.some(({ code }) => code === "sharedFolder");
-    const unavailable = choices.filesUnavailable;
+    const unavailable = choices.filesUnavailable && sentence(choices.filesUnavailable);
     const options: Option<Scope>[] = [
-      { value: "conversation", label: "Conversation only", description: "The files stay." },
-      {
-        value: "both",
-        label: "Conversation and files",
-        description: filesStay ? "This time the files have to stay." : "The files go back too.",
-        unavailable,
-      },
+      { value: "conversation", label: "Conversation only" },
+      { value: "both", label: "Conversation and files", unavailable },
     ];
-    if (more || scope === "files")
-      options.push({ value: "files", label: "Files only", description: "The turns stay.", unavailable });
+    if (more || scope === "files") options.push({ value: "files", label: "Files only", unavailable });
     return (
       <Radios
         label="What goes back"
@@ -69,11 +45,11 @@ function Question({ plan: { choices, warnings }, choice, more, onChoose }: Props
       />
     );
   }
-  // The way out of a refusal, after which there is nothing else to choose.
-  if (scope === "conversation") return null;
   return (
     <>
-      <Callout tone="info">{choices.reason}</Callout>
+      <p role="note" className={styles.reason}>
+        {sentence(choices.reason)}
+      </p>
       <Check
         type="checkbox"
         label="Also cut the conversation"
@@ -82,5 +58,21 @@ function Question({ plan: { choices, warnings }, choice, more, onChoose }: Props
         onChange={(event) => onChoose({ ...choice, scope: event.target.checked ? "both" : undefined })}
       />
     </>
+  );
+}
+
+export function OwnChanges({ choices, choice, onChoose }: Omit<Props, "choices"> & { choices?: Choices }) {
+  const ticked = Boolean(choice.ownChangesOnly);
+  return (
+    <Check
+      type="checkbox"
+      label={OWN_CHANGES}
+      description="Other threads' work and your own edits stay, also inside one file."
+      checked={ticked}
+      disabled={choices?.type === "whatGoesBack" && Boolean(choices.filesUnavailable)}
+      // It appears ticked only in place of the button that had the focus.
+      autoFocus={ticked}
+      onChange={(event) => onChoose(event.target.checked ? withOwnChanges(choice, choices) : { scope: choice.scope })}
+    />
   );
 }

@@ -1,5 +1,5 @@
 import { type Action, onThread } from "../parts/actions/registry";
-import { showBringBack } from "./BringBackDialog";
+import { showBringBackFor } from "./BringBackDialog";
 import { BRING_IN, showBringIn } from "./BringInDialog";
 import { showRestore } from "./RestoreDialog";
 import { undoRewind } from "./undo";
@@ -22,10 +22,7 @@ export const REWIND_ACTIONS: Action[] = [
     title: "Bring back turns",
     group: "Going back",
     key: "Alt+T",
-    offer: onThread(
-      ({ id }) => showBringBack(id),
-      (thread) => thread.canBringBack,
-    ),
+    offer: onThread(showBringBackFor, (thread) => thread.canBringBack),
   },
   {
     id: "rewind.discard",
@@ -33,7 +30,7 @@ export const REWIND_ACTIONS: Action[] = [
     title: "Discard changes since the latest reply",
     group: "Going back",
     key: "Alt+X",
-    offer: onThread(showRestore),
+    offer: onThread((thread) => showRestore(thread)),
   },
   {
     id: "worktree.bringIn",

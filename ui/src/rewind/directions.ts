@@ -32,11 +32,11 @@ export const BACK_ONE_FILE: Direction = { ...BACK, limits: undefined };
 export const RETURNING: Direction = { ...BACK, heading: "Changes to the folder", reversed: true, limits: undefined };
 
 export const INCOMING: Direction = {
-  heading: "Changes brought in",
+  heading: "Changes to the main folder",
   reversed: true,
   actions: { restore: "change", remove: "remove", bringBack: "add" },
   picks: { keep: "Keep as it is", take: "Use the worktree's" },
-  limits: "Ignored files stay behind, and commits come in as plain edits.",
+  limits: "Ignored files stay behind, and commits arrive as plain edits.",
 };
 
 export function linesOf({ reversed }: Direction, { added, removed }: FileChange): { added: number; removed: number } {

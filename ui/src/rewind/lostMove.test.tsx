@@ -56,6 +56,7 @@ test.each([
     await engine.answer("thread/read", aThread());
     for (const paths of [fromPlan, fromBefore])
       await engine.answer("diff/list", { files: paths.map((path) => aFile(path)) });
+    if (words.startsWith("The files")) await (await engine.take("rewind/previewBringBack")).refuse("nothingToUndo", "");
     expect(container.textContent).toContain(words);
     expect(engine.untaken()).toEqual([]);
   },

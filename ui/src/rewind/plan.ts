@@ -1,5 +1,11 @@
-import type { FilePlan, Plan, Scope } from "../api/generated";
+import type { ErrorCode, FilePlan, Plan, Scope, UndoPlan } from "../api/generated";
 import { count } from "../parts/lib/format";
+
+/** A warning of the engine's, or one of the page's own. */
+export interface Concern {
+  code?: ErrorCode;
+  message: string;
+}
 
 /** Whether `plan` asks or warns of something that `seen` did not. */
 export function hasNewConcerns(plan: FilePlan, seen: FilePlan | undefined): boolean {
@@ -21,4 +27,10 @@ export function hasUnexpectedScope(plan: Plan, scope: Scope | undefined, seen: P
 export function countMoved({ files, folders }: FilePlan): string | undefined {
   if (files.length > 0) return count(files.length, "file");
   return folders.length > 0 ? count(folders.length, "folder") : undefined;
+}
+
+export function concernsOfUndo(plan: UndoPlan | undefined): Concern[] | undefined {
+  if (!plan?.editedSince.length) return plan?.warnings;
+  const message = `This takes away the edits made to ${count(plan.editedSince.length, "file")} since the rewind.`;
+  return [{ message }, ...plan.warnings];
 }

@@ -1,6 +1,7 @@
 import { act, render, screen } from "@testing-library/react";
 import { expect, test } from "vitest";
 import { Dialogs } from "../parts/overlays/dialogs";
+import { Toaster } from "../parts/overlays/toast";
 import { engine } from "../testing/engine";
 import { aFile } from "../testing/fixtures";
 import { undoRewind } from "./undo";
@@ -20,7 +21,22 @@ test("two quick requests undo one rewind", async () => {
   undoRewind("thread");
   await engine.answer("rewind/previewUndo", plan);
   await engine.answer("rewind/undo", plan);
+  await engine.answer("rewind/previewBringBack", { ...plan, turns: 0, changesSlate: false });
   expect(engine.untaken()).toEqual([]);
+});
+
+test.each([
+  [{ changesSlate: true, asFork: false }, true],
+  [{ changesSlate: false, asFork: false }, false],
+  [{ changesSlate: true, asFork: true }, false],
+])("after it, with %j left, Bring back is offered: %s", async (rest, offered) => {
+  render(<Toaster />);
+  act(() => void undoRewind("thread"));
+  await engine.answer("rewind/previewUndo", plan);
+  await engine.answer("rewind/undo", plan);
+  await engine.answer("rewind/previewBringBack", { ...plan, turns: 0, ...rest });
+  expect(screen.getByRole("status").textContent).toContain("The files are as they were before the rewind.");
+  expect(screen.queryByRole("button", { name: "Bring back" }) !== null).toBe(offered);
 });
 
 test("it asks before ending background work", async () => {

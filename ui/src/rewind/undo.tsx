@@ -4,15 +4,14 @@ import { isLinkLost, toApiError } from "../api/errors";
 import type { FilePlan, ThreadId, UndoPlan } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { isLoneFile } from "../parts/checkpoints/loneFile";
-import { Callout } from "../parts/components/Callout";
-import { count } from "../parts/lib/format";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { hideToast, showToast } from "../parts/overlays/toast";
 import { attempt } from "../parts/refusals/attempt";
+import { offerBringBack } from "./BringBackDialog";
 import { RETURNING } from "./directions";
 import { describeFailure, findOutcome, LOOKING } from "./lostMove";
 import { PlanDialog } from "./PlanDialog";
-import { countMoved } from "./plan";
+import { concernsOfUndo, countMoved } from "./plan";
 import { usePlan } from "./usePlan";
 
 // Rewinds stack, so a second request during the first would undo the rewind before it too.
@@ -20,6 +19,10 @@ const underWay = new Set<ThreadId>();
 
 /** Undoes the thread's newest rewind. It asks first only if that would take edits away or end background work. */
 export function undoRewind(threadId: ThreadId) {
+  return undoNewest(threadId, () => announceUndoneRewind(threadId));
+}
+
+function undoNewest(threadId: ThreadId, announce: () => unknown) {
   return attempt("Could not undo the rewind", async () => {
     if (underWay.has(threadId)) return;
     underWay.add(threadId);
@@ -27,10 +30,10 @@ export function undoRewind(threadId: ThreadId) {
     try {
       const plan = await call("rewind/previewUndo", { threadId });
       if (plan.editedSince.length + plan.ends.length === 0) {
-        return await undo(threadId, plan);
+        return await undo(threadId, plan, announce);
       }
       hideToast();
-      showDialog((close) => <UndoDialog threadId={threadId} onClose={close} />);
+      showDialog((close) => <UndoDialog threadId={threadId} announce={announce} onClose={close} />);
     } catch (thrown) {
       hideToast();
       throw thrown;
@@ -40,7 +43,7 @@ export function undoRewind(threadId: ThreadId) {
   });
 }
 
-async function undo(threadId: ThreadId, plan: UndoPlan) {
+async function undo(threadId: ThreadId, plan: UndoPlan, announce: () => unknown) {
   const connection = connectionOf(findComputer(computerOf(threadId)));
   try {
     await call("rewind/undo", { threadId, previewId: plan.previewId });
@@ -50,21 +53,27 @@ async function undo(threadId: ThreadId, plan: UndoPlan) {
     const outcome = await findOutcome({ threadId, plan, connection });
     if (outcome !== "done") return showToast({ text: describeFailure(outcome, "undone"), plain: true });
   }
-  announce();
+  await announce();
 }
 
 /** Tells what a move of files alone did: "3 files went back". */
 export function offerUndo(threadId: ThreadId, plan: FilePlan, did: string) {
   const files = countMoved(plan);
-  if (files) showToast({ text: `${files} ${did}.`, action: { label: "Undo", run: () => undoRewind(threadId) } });
+  const run = () => undoNewest(threadId, () => showToast({ text: "The files are as they were before." }));
+  if (files) showToast({ text: `${files} ${did}.`, action: { label: "Undo", run } });
   else showToast({ text: "No file changed." });
 }
 
-function announce() {
-  showToast({ text: "The files are as they were before the rewind." });
+/** An undo leaves the slate where the rewind put it, so the way to that is offered too. */
+async function announceUndoneRewind(threadId: ThreadId) {
+  const text = "The files are as they were before the rewind.";
+  // A refusal only means that there is nothing to offer.
+  const rest = await call("rewind/previewBringBack", { threadId }).catch(() => undefined);
+  if (!rest?.changesSlate || rest.asFork) return showToast({ text });
+  showToast({ text: `${text} The slate is still rewound.`, action: offerBringBack(threadId, rest.turns > 0) });
 }
 
-function UndoDialog({ threadId, onClose }: DialogProps & { threadId: ThreadId }) {
+function UndoDialog({ threadId, announce, onClose }: DialogProps & { threadId: ThreadId; announce: () => unknown }) {
   const planning = usePlan(
     "rewind/previewUndo",
     { threadId },
@@ -80,7 +89,7 @@ function UndoDialog({ threadId, onClose }: DialogProps & { threadId: ThreadId })
   const note =
     span && isLoneFile({ computer: planning.computer, folder: span.folder })
       ? `Only ${span.folder} returns to how it stood just before it was restored.`
-      : "The whole folder returns to how it stood just before the rewind. The turns that left do not come back.";
+      : "The whole folder returns to how it stood just before the rewind. The conversation and the slate stay as they are.";
   return (
     <PlanDialog
       title="Undo the rewind?"
@@ -88,18 +97,8 @@ function UndoDialog({ threadId, onClose }: DialogProps & { threadId: ThreadId })
       planning={planning}
       direction={RETURNING}
       note={note}
+      concerns={concernsOfUndo(planning.plan)}
       onClose={onClose}
-    >
-      <EditsAtRisk plan={planning.plan} />
-    </PlanDialog>
-  );
-}
-
-export function EditsAtRisk({ plan }: { plan?: UndoPlan }) {
-  if (!plan?.editedSince.length) return null;
-  return (
-    <Callout tone="warning">
-      This takes away the edits made to {count(plan.editedSince.length, "file")} since the rewind.
-    </Callout>
+    />
   );
 }

@@ -49,7 +49,7 @@ export interface Planning<P extends FilePlan = FilePlan> {
   done: string;
   /** The plan for the present choice. While only a tick or a pick is being worked out, the one before. */
   plan?: P;
-  /** The last plan for any choice: its question and its warnings hold for all of them. */
+  /** The last plan for any choice: its question holds for all of them. */
   latest?: P;
   selection?: Selection;
   refusal?: ApiError;
@@ -83,7 +83,10 @@ export function usePlan<M extends Preview>(
     setSelection(undefined);
     setPhase({ type: "choosing" });
   }
-  const params: Params<M> = { ...JSON.parse(question), ...(selection && toParams(selection)) };
+  const asked = JSON.parse(question);
+  const chosen = selection && toParams(selection);
+  // With every file ticked again, the paths are still only those that were asked about.
+  const params: Params<M> = { ...asked, ...(chosen && { ...chosen, paths: chosen.paths ?? asked.paths }) };
   const preview = useCall(method, params);
   // The plan that was sent stays on screen until its outcome is known.
   const [sentPlan, setSentPlan] = useState<Result<M>>();
@@ -159,9 +162,9 @@ export function usePlan<M extends Preview>(
     lost,
     applying: phase.type === "applying",
     retry: () => refresh(),
-    select(chosen) {
+    select(selected) {
       if (sent) return;
-      setSelection(chosen);
+      setSelection(selected);
       setPhase({ type: "choosing" });
     },
     spanIfTaken: async (path) => (await call(method, { ...params, paths: [path], picks: { [path]: "take" } })).span,

@@ -1,14 +1,16 @@
-import { useState } from "react";
+import { useRef } from "react";
 import { call } from "../api/calls";
 import type { HistoryTurn, Part, ThreadSummary } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { Field } from "../parts/components/Fields";
 import { Waiting } from "../parts/components/Spinner";
-import { returnToDraft } from "../parts/drafts/store";
+import { useKept } from "../parts/drafts/kept";
+import { returnPrompt } from "../parts/drafts/returnPrompt";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { attempt } from "../parts/refusals/attempt";
 import { Refusal } from "../parts/refusals/Refusal";
+import { readTurn } from "../parts/threads/readTurn";
 import { announceReversible } from "./clear";
 
 const TITLES: Record<Part, string> = { fromHere: "Summarize from here", upToHere: "Summarize up to here" };
@@ -25,18 +27,24 @@ interface Props extends DialogProps {
 
 function SummarizeDialog({ thread, turn, part, onClose }: Props) {
   const threadId = thread.id;
-  const [instructions, setInstructions] = useState("");
+  const [instructions, setInstructions, forgetInstructions] = useKept(`${threadId} summary`, "");
   const { run, busy, error } = useAction();
+  const cancelled = useRef(false);
 
   async function summarize() {
     const params = { threadId, turnId: turn.id, part, instructions: instructions.trim() || undefined };
+    // Read first, so that nothing is left to fail once the summary is made.
+    const images = (part === "fromHere" && (await readTurn(threadId, turn.id))?.images) || [];
+    if (cancelled.current) return;
     const { prompt } = await call("thread/summarize", params);
-    if (prompt) returnToDraft(threadId, prompt);
+    if (typeof prompt === "string") returnPrompt(threadId, { turnId: turn.id, text: prompt, images });
+    forgetInstructions();
     onClose();
     announceReversible(thread, "The model now gets the summary in place of those turns.");
   }
 
   function cancel() {
+    cancelled.current = true;
     if (busy) attempt("Could not give the summary up", () => call("turn/stop", { threadId }));
     onClose();
   }

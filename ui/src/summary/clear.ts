@@ -1,7 +1,7 @@
 import { call } from "../api/calls";
 import type { ThreadSummary } from "../api/generated";
 import { showToast } from "../parts/overlays/toast";
-import { showBringBack } from "../rewind/BringBackDialog";
+import { offerBringBack } from "../rewind/BringBackDialog";
 
 export async function clearConversation(thread: ThreadSummary) {
   await call("thread/clear", { threadId: thread.id });
@@ -9,5 +9,5 @@ export async function clearConversation(thread: ThreadSummary) {
 }
 
 export function announceReversible(thread: ThreadSummary, text: string) {
-  showToast({ text, action: { label: "Bring back turns", run: () => showBringBack(thread.id) } });
+  showToast({ text, action: offerBringBack(thread.id, true) });
 }

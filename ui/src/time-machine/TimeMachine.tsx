@@ -18,7 +18,7 @@ import { showNameCheckpoint } from "./named";
 import { compare, type Point, pointOf } from "./points";
 import { RowView } from "./RowView";
 import { actionsOf, type RowAction } from "./rowActions";
-import { layOut, matching, ownerOf, type Row, withContents } from "./rows";
+import { layOut, matching, numbered, ownerOf, type Row, withContents } from "./rows";
 import styles from "./TimeMachine.module.css";
 import { useCursor } from "./useCursor";
 import { useOpenedTurns } from "./useOpenedTurns";
@@ -39,7 +39,8 @@ function TimeMachine({ thread, onClose }: DialogProps & { thread: ThreadSummary 
   const { opened, toggle } = useOpenedTurns(thread);
   const all = useMemo(() => (history ? layOut(history) : []), [history]);
   const rows = useMemo(() => withContents(matching(all, filter), opened), [all, filter, opened]);
-  const { index, row, moved, select, moveBy } = useCursor(rows);
+  const sought = useMemo(() => numbered(all, filter)?.key, [all, filter]);
+  const { index, row, moved, select, moveBy } = useCursor(rows, sought);
   const id = useId();
   const tree = useRef<HTMLDivElement>(null);
   const search = useRef<HTMLInputElement>(null);

@@ -1,12 +1,12 @@
 // `/rewind`, which waits for a running turn to end.
 
 import { useEffect, useEffectEvent } from "react";
-import { create } from "zustand";
 import { call } from "../api/calls";
-import type { ThreadId, ThreadSummary, TurnId } from "../api/generated";
+import type { ThreadId, ThreadSummary } from "../api/generated";
 import { useNotification } from "../api/useNotification";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
+import { type WaitingRewind as Request, useWaiting } from "../parts/drafts/waiting";
 import { attempt } from "../parts/refusals/attempt";
 import { findTurn } from "../parts/threads/findTurn";
 import { useIsCurrent } from "../parts/threads/store";
@@ -15,29 +15,28 @@ import { showTimeMachine } from "./TimeMachine";
 
 const USAGE = "Usage: /rewind or /rewind list opens the Time Machine, and /rewind 3 goes back to just before turn 3.";
 
-interface Request {
-  typed: string;
-  /** Absent: the list. */
-  turnId?: TurnId;
-}
-
-const useWaiting = create<Record<ThreadId, Request | undefined>>(() => ({}));
-
 export async function rewindCommand(thread: ThreadSummary, argument: string) {
   if (/^\d+$/.test(argument) && !thread.working) {
-    const finding = findTurn(thread.id, argument, USAGE).then((turn) => ({ ...turn, prompt: turn.preview }));
-    return showRewindOnceFound(thread.id, finding, true);
+    const finding = findTurn(thread.id, argument, USAGE).then(({ id }) => id);
+    return showRewindOnceFound(thread.id, finding, "goBack");
   }
   const turn = ["", "list"].includes(argument) ? undefined : await findTurn(thread.id, argument, USAGE);
   const request = { typed: `/rewind ${argument}`.trim(), turnId: turn?.id };
   if (!thread.working) return open(thread, request);
+  const wasHeld = useWaiting.getState()[thread.id]?.wasHeld ?? thread.heldPrompts > 0;
   await call("queue/hold", { threadId: thread.id });
-  useWaiting.setState({ [thread.id]: request });
+  useWaiting.setState({ [thread.id]: { ...request, wasHeld } });
 }
 
 function open(thread: ThreadSummary, { turnId }: Request) {
-  if (turnId) showRewind(thread, turnId, { before: true });
+  if (turnId) showRewind(thread, turnId, "goBack");
   else showTimeMachine(thread);
+}
+
+async function release(threadId: ThreadId) {
+  const { queue } = await call("thread/read", { threadId, limit: 1 });
+  // Resuming would also let a prompt that is open for editing run with its old text.
+  if (!queue.some(({ waitsFor }) => waitsFor === "edit")) await call("queue/resume", { threadId });
 }
 
 /** Opens what `/rewind` asked for once the thread is at rest and in view. */
@@ -57,7 +56,7 @@ export function WaitingRewind({ thread }: { thread: ThreadSummary }) {
     if (request && !working) openIfWaiting();
   }, [request, working]);
 
-  // Each prompt that is sent meanwhile lifts the hold. If this fails, the thread is gone.
+  // A prompt from another program lifts the hold, as does Resume. If this fails, the thread is gone.
   useNotification(({ method, params }) => {
     if (method !== "thread/changed" || params.threadId !== threadId || !useWaiting.getState()[threadId]) return;
     call("queue/hold", { threadId }).catch(console.warn);
@@ -65,7 +64,7 @@ export function WaitingRewind({ thread }: { thread: ThreadSummary }) {
 
   function cancel() {
     forget();
-    attempt("Could not resume the queue", () => call("queue/resume", { threadId }));
+    if (!request?.wasHeld) attempt("Could not resume the queue", () => release(threadId));
   }
 
   if (!request || !working) return null;

@@ -76,7 +76,7 @@ function stateMoves(thread: ThreadSummary, state: KeptState): Maybe[] {
 }
 
 function goBackBefore(thread: ThreadSummary, turn: HistoryTurn): RowAction {
-  return closing("Enter", `Go back to before turn ${turn.number}`, () => showRewind(thread, turn.id, { before: true }));
+  return closing("Enter", `Go back to before turn ${turn.number}`, () => showRewind(thread, turn.id, "goBack"));
 }
 
 function fork(thread: ThreadSummary, turn: HistoryTurn): RowAction {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { HistoryTurn, KeptState } from "../api/generated";
-import { layOut, matching, type Row } from "./rows";
+import { layOut, matching, numbered, type Row } from "./rows";
 
 /** Each is "parent>id", with a star if it is cut, in the order that they ran, ten milliseconds apart. */
 function turns(...links: string[]): HistoryTurn[] {
@@ -45,4 +45,10 @@ test("a filter finds words in any case, and a turn's number", () => {
   const rows = layOut({ turns: turns(">a", "a>b"), states: [state("prompt b kept", 25)] });
   expect(drawn(matching(rows, " PROMPT B"))).toEqual(["b", "state prompt b kept"]);
   expect(drawn(matching(rows, "1"))).toEqual(["a"]);
+});
+
+test("a number means that turn of the present conversation, whatever else holds its digits", () => {
+  const [first, cut, ...rest] = turns(">a", "a>b*", "a>c", "c>12");
+  const rows = layOut({ turns: [first, { ...cut, number: 3 }, ...rest], states: [] });
+  expect([" 3", "1", "12", ""].map((filter) => numbered(rows, filter)?.key)).toEqual(["c", "a", undefined, undefined]);
 });

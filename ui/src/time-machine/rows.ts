@@ -93,6 +93,12 @@ export function ownerOf(row: Row): HistoryTurn | undefined {
   return row.type !== "turn" && "turn" in row ? row.turn : undefined;
 }
 
+/** The turn whose number is the filter. One of the present conversation goes before a cut one. */
+export function numbered(rows: Row[], filter: string): Row | undefined {
+  const found = rows.filter((row) => row.type === "turn" && `${row.turn.number}` === filter.trim());
+  return found.find(({ lane }) => lane === 0) ?? found.at(-1);
+}
+
 /** The turns and states that have the words, or the turn that has the number. */
 export function matching(rows: Row[], filter: string): Row[] {
   const wanted = filter.trim().toLowerCase();

@@ -1,14 +1,17 @@
 import { useState } from "react";
 import { call } from "../api/calls";
 import { toApiError } from "../api/errors";
-import type { ChangeKind, Pick, ThreadId } from "../api/generated";
+import type { ChangeKind, Pick, ThreadId, UndoneEdit } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { Callout } from "../parts/components/Callout";
 import { Radios } from "../parts/components/Fields";
+import { sentence } from "../parts/lib/sentence";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { showToast } from "../parts/overlays/toast";
+import { attempt } from "../parts/refusals/attempt";
 import { Refusal } from "../parts/refusals/Refusal";
+import { redoEdit } from "./redoEdit";
 
 const OUTCOMES: Record<ChangeKind, (path: string) => string> = {
   restore: (path) => `Undid the last edit to ${path}.`,
@@ -28,8 +31,20 @@ export async function undoLastEdit(threadId: ThreadId) {
 }
 
 async function undo(threadId: ThreadId, picks?: Record<string, Pick>) {
-  const { path, action } = await call("edit/undo", { threadId, picks });
-  showToast({ text: action ? OUTCOMES[action](path) : `${path} stays as it is. The next undo takes the edit before.` });
+  const undone = await call("edit/undo", { threadId, picks, moves: true });
+  const { path, movedFrom, undo } = undone;
+  const again = movedFrom ? `${path} is ${movedFrom} again.` : `The edit to ${path} is back.`;
+  showToast({
+    text: describe(undone),
+    action: undo
+      ? { label: "Undo", run: () => attempt("Could not undo that", () => redoEdit(threadId, undo, again)) }
+      : undefined,
+  });
+}
+
+function describe({ path, action, movedFrom }: UndoneEdit): string {
+  if (movedFrom) return `Undid the last edit: ${movedFrom} is ${path} again.`;
+  return action ? OUTCOMES[action](path) : `${path} stays as it is. The next undo takes the edit before.`;
 }
 
 interface Props extends DialogProps {
@@ -50,7 +65,7 @@ function ConflictDialog({ threadId, paths, message, onClose }: Props) {
       confirm={{ label: pick === "keep" ? "Keep the file" : "Undo the edit", run: confirm, busy }}
       onClose={onClose}
     >
-      <Callout tone="warning">{message}</Callout>
+      {error ? <Refusal error={error} /> : <Callout tone="warning">{sentence(message)}</Callout>}
       <Radios
         label="What happens to the file"
         value={pick}
@@ -65,7 +80,6 @@ function ConflictDialog({ threadId, paths, message, onClose }: Props) {
           },
         ]}
       />
-      {error && <Refusal error={error} />}
     </Dialog>
   );
 }

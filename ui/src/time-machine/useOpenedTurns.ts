@@ -3,6 +3,7 @@ import { call } from "../api/calls";
 import { toApiError } from "../api/errors";
 import type { HistoryTurn, ThreadSummary, TurnId } from "../api/generated";
 import { computerOf } from "../api/threadIds";
+import { sentence } from "../parts/lib/sentence";
 import type { Contents } from "./rows";
 
 /** Which turns are open. Their steps and files are read as they open. */
@@ -12,7 +13,7 @@ export function useOpenedTurns(thread: ThreadSummary) {
   async function toggle(turn: HistoryTurn) {
     if (opened.has(turn.id)) return setOpened((now) => new Map([...now].filter(([id]) => id !== turn.id)));
     setOpened((now) => new Map(now).set(turn.id, { note: "Reading its steps…" }));
-    const contents = await read(thread, turn).catch((thrown) => ({ note: toApiError(thrown).message }));
+    const contents = await read(thread, turn).catch((thrown) => ({ note: sentence(toApiError(thrown).message) }));
     setOpened((now) => (now.has(turn.id) ? new Map(now).set(turn.id, contents) : now));
   }
 

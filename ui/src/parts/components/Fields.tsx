@@ -42,7 +42,7 @@ export function Field({ label, help, after, action, ...input }: FieldProps) {
 export interface Option<T> {
   value: T;
   label: string;
-  description: string;
+  description?: string;
   /** Why it cannot be chosen. It is shown in place of the description. */
   unavailable?: string | null;
 }
@@ -58,6 +58,7 @@ interface RadiosProps<T> {
 
 export function Radios<T extends string>({ label, options, value, onChange, action }: RadiosProps<T>) {
   const id = useId();
+  const helpOf = (option: Option<T>) => option.unavailable ?? option.description;
   return (
     <div>
       <div className={styles.heading}>
@@ -76,14 +77,16 @@ export function Radios<T extends string>({ label, options, value, onChange, acti
                 value={option.value}
                 checked={option.value === value}
                 disabled={Boolean(option.unavailable)}
-                aria-describedby={`${id}-${option.value}`}
+                aria-describedby={helpOf(option) && `${id}-${option.value}`}
                 onChange={() => onChange(option.value)}
               />
               {option.label}
             </label>
-            <p id={`${id}-${option.value}`} className={styles.help}>
-              <WithCode text={option.unavailable ?? option.description} />
-            </p>
+            {helpOf(option) && (
+              <p id={`${id}-${option.value}`} className={styles.help}>
+                <WithCode text={helpOf(option) ?? ""} />
+              </p>
+            )}
           </div>
         ))}
       </div>

@@ -4,6 +4,7 @@ import { Button } from "../components/Button";
 import { focusComposer } from "../lib/focus";
 import styles from "./Dialog.module.css";
 import { Covered, type DialogProps, handBack } from "./dialogs";
+import { spendEnter, stopHeldEnter } from "./heldEnter";
 
 interface Props extends DialogProps {
   title: string;
@@ -97,8 +98,11 @@ export function Dialog(props: Props) {
           >
             <form
               ref={form}
+              // The Enter that opened the dialog must not confirm it too.
+              onKeyDownCapture={stopHeldEnter}
               onSubmit={(event) => {
                 event.preventDefault();
+                spendEnter();
                 if (blocked) return;
                 confirmed.current = true;
                 confirm?.run();

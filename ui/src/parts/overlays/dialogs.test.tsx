@@ -1,6 +1,6 @@
 import { act, fireEvent, render, screen, waitFor } from "@testing-library/react";
 import user from "@testing-library/user-event";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { shieldComposition } from "../lib/keys";
 import { Dialog } from "./Dialog";
 import { Dialogs, handOver, showDialog } from "./dialogs";
@@ -34,4 +34,18 @@ test("the keys that end a composition neither close a dialog nor submit it", asy
   expect([field.isConnected, submits]).toEqual([true, false]);
   await user.keyboard("{Escape}");
   expect(field.isConnected).toBe(false);
+});
+
+test("an Enter that is held confirms once, and sends nothing after the dialog", async () => {
+  const [confirm, behind] = [vi.fn(), vi.fn()];
+  render(<Dialogs />);
+  render(<textarea onKeyDown={behind} />);
+  const composer = screen.getByRole("textbox");
+  act(() => open("name", confirm));
+  expect(fireEvent.keyDown(screen.getByRole("textbox"), { key: "Enter", repeat: true })).toBe(false);
+  await user.keyboard("{Enter>4}");
+  fireEvent.keyDown(composer, { key: "Enter", repeat: true });
+  expect([confirm.mock.calls.length, behind.mock.calls.length]).toEqual([1, 0]);
+  fireEvent.keyDown(composer, { key: "Enter" });
+  expect(behind).toHaveBeenCalledOnce();
 });

@@ -11,11 +11,11 @@ interface Toast {
   busy?: boolean;
   /** It tells of something other than a success. */
   plain?: boolean;
-  action?: Action;
-  otherAction?: Action;
+  action?: ToastAction;
+  otherAction?: ToastAction;
 }
 
-interface Action {
+export interface ToastAction {
   label: string;
   run: () => void;
 }

@@ -7,6 +7,7 @@ import type { ApiError, ErrorCode, NamedThread } from "../../api/generated";
 import { useAction } from "../../api/useAction";
 import { Button } from "../components/Button";
 import { Callout } from "../components/Callout";
+import { sentence } from "../lib/sentence";
 import { BlockConfirm } from "../overlays/Dialog";
 import { useThreads } from "../threads/store";
 
@@ -21,10 +22,12 @@ interface Props {
   onStopped?: () => void;
   /** A button for a way out that only the caller can take. */
   wayOut?: ReactNode;
+  /** A sentence to follow the message. */
+  remark?: string;
 }
 
-/** The engine's message, word for word, with the ways out that a button can take. A stop is no failure. */
-export function Refusal({ error, onRetry, onStopped, wayOut }: Props) {
+/** The engine's message as a sentence, with the ways out that a button can take. A stop is no failure. */
+export function Refusal({ error, onRetry, onStopped, wayOut, remark }: Props) {
   const stopping = useAction();
   const [mended, setMended] = useState<ApiError>();
   const inTheWay = MENDED_BY_STOPPING.includes(error.data.code) ? error.data.threads : [];
@@ -80,14 +83,17 @@ export function Refusal({ error, onRetry, onStopped, wayOut }: Props) {
   const stopped = error.data.code === "stopped";
   return (
     <Callout tone={stopped || isLinkError(error) ? "info" : "error"} urgent actions={actions}>
-      <p>{stopped ? STOPPED : wordsFor(error, isBack)}</p>
-      {stopping.error && <p>{stopping.error.message}</p>}
+      <p>
+        {stopped ? STOPPED : wordsFor(error, isBack)}
+        {remark && ` ${remark}`}
+      </p>
+      {stopping.error && <p>{sentence(stopping.error.message)}</p>}
     </Callout>
   );
 }
 
 function wordsFor(error: ApiError, isBack: boolean): string {
-  if (!isLinkError(error)) return error.message;
+  if (!isLinkError(error)) return sentence(error.message);
   const wayOut = isLinkLost(error) ? "look how things stand before you repeat it" : "you can try again";
   return `${error.message} ${isBack ? "The link is back, so" : "Once the link is back,"} ${wayOut}.`;
 }
