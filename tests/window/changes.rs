@@ -56,6 +56,38 @@ fn only_the_ticked_files_are_committed_and_a_hooks_refusal_keeps_the_message() {
 }
 
 #[test]
+fn the_message_the_ticks_and_a_comment_last_until_their_thread_is_deleted() {
+    let mut lab = repository();
+    lab.sh("sed -i s/3/three/ a.txt; echo b > b.txt");
+    lab.thread_with(json!({"title": "Drafted"}));
+    let window = Window::open(&mut lab);
+    window.click("button", "Changes");
+    window.fill("textbox", "Commit message", "Count on");
+    window.click("checkbox", "b.txt");
+    window.click_first("[data-kind=added] [data-number]");
+    window.fill("textbox", "Comment on a.txt, line 3", "Why not");
+
+    window.open_thread("Notes");
+    window.expect_state("checkbox", "b.txt", ":not(:checked)");
+    assert_eq!(window.find("textbox", "Commit message").value().unwrap(), "");
+    window.open_thread("Drafted");
+    window.click("button", "Close the changes");
+    window.reload();
+    window.click("button", "Changes");
+    assert_eq!(window.find("textbox", "Comment on a.txt, line 3").value().unwrap(), "Why not");
+    window.click("button", "Add to the prompt");
+    window.expect_draft("# a.txt, line 3:\n# > +three\n# Why not");
+    window.expect_state("checkbox", "b.txt", ":checked");
+    assert_eq!(window.find("textbox", "Commit message").value().unwrap(), "Count on");
+
+    let is_stored = "return JSON.stringify(localStorage).includes('Count on')";
+    window.expect_script(is_stored, json!(true));
+    window.choose_from_menu("Drafted", "Delete");
+    window.confirm("Delete");
+    window.expect_script(is_stored, json!(false));
+}
+
+#[test]
 fn a_commit_that_hangs_in_a_hook_is_stopped() {
     let mut lab = repository();
     lab.sh("echo 6 >> a.txt");

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{fs, thread};
 
 use respool_test_support::{Lab, wait_for, wait_until};
+use serde_json::{Value, json};
 
 use super::desktop::Desktop;
 use super::webdriver::{Answer, Element, Session};
@@ -109,6 +110,26 @@ impl Window {
         wait_until(&format!("{css} to go"), || self.page.select(css).is_ok_and(|found| found.is_empty()));
     }
 
+    #[track_caller]
+    pub fn expect_script(&self, script: &str, result: Value) {
+        wait_until(&format!("{result} from `{script}`"), || self.page.run(script).is_ok_and(|found| found == result));
+    }
+
+    /// Starts the page afresh, with only what it has stored.
+    #[track_caller]
+    pub fn reload(&self) {
+        self.page.run("window.stale = true; location.reload()").unwrap();
+        self.expect_script("return !window.stale", json!(true));
+        self.find("button", "Settings");
+    }
+
+    #[track_caller]
+    pub fn resize(&self, lab: &Lab, width: u32, height: u32) {
+        let size = [width, height].map(|side| side.to_string());
+        self.desktop.on_main_window(lab, &["windowsize", &size[0], &size[1]]);
+        self.expect_script("return [innerWidth, innerHeight]", json!([width, height]));
+    }
+
     /// Waits for the thread in view to have this many turns, and to have stopped working.
     #[track_caller]
     pub fn expect_turns(&self, count: usize) {
@@ -187,11 +208,11 @@ impl Window {
         self.expect_none("[role=dialog]");
     }
 
-    /// By text, because the name of a thread's row has its status in it too.
+    /// The title in a thread's row. By text, because the name of the row has its state and its facts in it too.
     #[track_caller]
     fn row(&self, title: &str) -> Element<'_> {
         wait_for(&format!("“{title}” in the sidebar"), || {
-            let rows = self.page.select("nav li button").ok()?;
+            let rows = self.page.select("nav li [aria-current] > :first-child").ok()?;
             rows.into_iter().find(|row| row.text().is_ok_and(|text| text.trim() == title))
         })
     }

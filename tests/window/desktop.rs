@@ -80,8 +80,13 @@ impl Desktop {
 
     /// There is no window manager to do it.
     pub fn focus_window(&self, scratch: &Scratch) {
-        let focus = ["search", "--onlyvisible", "--name", "^Respool$", "windowfocus", "--sync"];
-        wait_for("the window to take the focus", || self.xdotool(scratch, &focus));
+        self.on_main_window(scratch, &["windowfocus", "--sync"]);
+    }
+
+    /// Gives Respool's window to a command of `xdotool`.
+    pub fn on_main_window(&self, scratch: &Scratch, command: &[&str]) {
+        let search = ["search", "--onlyvisible", "--name", r"^Respool( \([0-9]+ waiting\))?$"];
+        wait_for(&format!("xdotool {command:?}"), || self.xdotool(scratch, &[&search, command].concat()));
     }
 
     /// Puts a PNG on the clipboard, for as long as the returned program runs.

@@ -50,6 +50,35 @@ fn the_palette_finds_turns_threads_and_actions_and_each_thread_keeps_its_draft()
 }
 
 #[test]
+fn one_thread_hides_no_other_and_the_palette_says_what_it_leaves_out() {
+    let mut lab = lab();
+    let quiet = lab.thread_with(json!({"title": "Quiet"}));
+    lab.turn(&quiet, "echo needle");
+    let loud = lab.thread_with(json!({"title": "Loud"}));
+    for number in 1..=52 {
+        lab.turn(&loud, &format!("echo needle {number}"));
+    }
+    let window = Window::open(&mut lab);
+    let count = "return document.querySelectorAll('[role=option]:has(mark)').length";
+
+    search(&window, "needle");
+    window.expect_text("[role=listbox]", "Quiet");
+    window.expect_script(count, json!(4));
+    window
+        .expect_script(&format!(r"return /\d:\d\d/.test(document.querySelector('{CHOSEN}').textContent)"), json!(true));
+    window.click("option", "More matches in “Loud”");
+    window.expect_script(count, json!(50));
+    window.expect_text("[role=dialog] [role=status]", "More turns match than are shown");
+    window.press(&ESCAPE.to_string());
+    window.expect_script(count, json!(4));
+
+    window.fill("combobox", "Search actions, threads and conversations", "proj");
+    window.expect_text("[role=group][aria-label='Project project']", "Quiet");
+    window.click_first("[role=group][aria-label='Project project'] > :last-child");
+    assert_eq!(window.find("textbox", "Folder").value().unwrap(), lab.folder.to_str().unwrap());
+}
+
+#[test]
 fn a_changed_key_the_zoom_and_a_draft_outlast_a_reload() {
     let mut lab = lab();
     lab.thread();
@@ -69,8 +98,7 @@ fn a_changed_key_the_zoom_and_a_draft_outlast_a_reload() {
     window.expect_none("[role=dialog]");
     window.type_prompt("half a thought");
 
-    window.page.run("window.stale = true; location.reload()").unwrap();
-    wait_until("the reload", || window.page.run("return !window.stale") == Ok(json!(true)));
+    window.reload();
     window.expect_draft("half a thought");
     window.type_prompt(&format!("{ALT}u"));
     window.find("dialog", "Time Machine");

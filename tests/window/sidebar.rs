@@ -1,13 +1,14 @@
-use respool_test_support::wait_until;
+use respool_test_support::{Cli, wait_until};
 use serde_json::json;
 
-use crate::lab;
-use crate::window::{DOWN, END, ENTER, LEFT, Window};
+use crate::window::{ALT, CONTROL, DOWN, END, ENTER, LEFT, Window};
+use crate::{lab, rig};
 
 #[track_caller]
 fn expect_lines(window: &Window, lines: &[&str]) {
-    let script = "return [...document.querySelectorAll('nav li')].map((line) => line.textContent)";
-    wait_until(&format!("the lines {lines:?}"), || window.page.run(script).is_ok_and(|shown| shown == json!(lines)));
+    let name = "(line.querySelector('[aria-current] > :first-child') ?? line).textContent";
+    let script = format!("return [...document.querySelectorAll('nav li')].map((line) => {name})");
+    window.expect_script(&script, json!(lines));
 }
 
 #[track_caller]
@@ -47,22 +48,75 @@ fn marks_tell_what_works_failed_or_is_unread_also_through_a_fold() {
 fn a_thread_is_pinned_archived_and_restored() {
     let mut lab = lab();
     lab.thread_with(json!({"title": "Old"}));
-    lab.thread_with(json!({"title": "New"}));
+    let new = lab.thread_with(json!({"title": "New"}));
+    lab.thread_with(json!({"title": "Child", "parentId": new}));
     let window = Window::open(&mut lab);
     expect_mark(&window, "Old", "Shares its folder", true);
 
     window.click("button", "Menu of Old");
     window.click("menuitem", "Pin");
-    expect_lines(&window, &["Pinned", "Old", "project", "New"]);
+    expect_lines(&window, &["Pinned", "Old", "project", "New", "Child"]);
     window.choose_from_menu("New", "Archive");
-    expect_lines(&window, &["Pinned", "Old", "Archived (1)"]);
+    expect_lines(&window, &["Pinned", "Old", "Archived (2)"]);
     window.expect_text("h1", "Old");
     expect_mark(&window, "Old", "Shares its folder", false);
 
-    window.click("button", "Archived (1)");
+    window.click("button", "Archived (2)");
     window.choose_from_menu("New", "Restore");
     window.choose_from_menu("Old", "Unpin");
-    expect_lines(&window, &["project", "New", "Old"]);
+    expect_lines(&window, &["project", "New", "Child", "Old"]);
+}
+
+#[test]
+fn a_row_tells_its_agent_branch_age_and_lines_and_held_prompts_do_not_look_finished() {
+    let mut lab = lab();
+    lab.sh("git init -qb topic && seq 2 > a.txt && git add . && git commit -qm first");
+    let thread = lab.thread_with(json!({"title": "Notes"}));
+    lab.turn(&thread, "seq 2 5 > a.txt");
+    let window = Window::open(&mut lab);
+    for fact in ["Shell · topic", "+3 −1", "now"] {
+        window.expect_text("nav [aria-current=true]", fact);
+    }
+
+    window.send("sleep 600");
+    expect_mark(&window, "Notes", "Working", true);
+    window.send("true");
+    window.expect_text("main", "1 prompt queued");
+    window.click("button", "Stop");
+    expect_mark(&window, "Notes", "Has held prompts", true);
+}
+
+#[test]
+fn waiting_threads_are_counted_and_reached_past_a_fold_and_a_hidden_sidebar() {
+    let mut rig = rig(Cli::Claude);
+    for title in ["Alpha", "Bravo", "Charlie"] {
+        rig.thread_with(json!({"title": title, "agent": "claude", "access": "ask"}));
+    }
+    let window = Window::open(&mut rig);
+    let expect_title = |title: &str| wait_until(title, || window.desktop.window(&rig, title).is_some());
+    for title in ["Alpha", "Bravo", "Charlie"] {
+        window.open_thread(title);
+        window.send(&format!("asking\nRUN touch {title}"));
+        window.find("button", "Allow once");
+    }
+    expect_title(r"Respool \(3 waiting\)");
+
+    window.click("button", "project");
+    window.reload();
+    expect_lines(&window, &["project (3)"]);
+    window.page.select("nav h2 [aria-label='A thread under it: Waiting for you']").unwrap().pop().unwrap();
+    window.type_prompt(&format!("{CONTROL}b"));
+    window.expect_none("nav li");
+    for title in ["Alpha", "Bravo", "Charlie"] {
+        window.type_prompt(&format!("{ALT}n"));
+        window.expect_text("h1", title);
+    }
+    for (count, title) in [("3 threads", "Alpha"), ("2 threads", "Bravo"), ("1 thread", "Charlie")] {
+        window.click("button", &format!("{count} waiting for you"));
+        window.expect_text("h1", title);
+        window.click("button", "Allow once");
+    }
+    expect_title("Respool");
 }
 
 #[test]

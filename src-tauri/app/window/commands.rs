@@ -1,4 +1,4 @@
-//! What the page needs of the desktop: pickers, dropped files, notifications and zoom.
+//! What the page needs of the desktop: pickers, dropped files, notifications, zoom and the title.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -9,6 +9,8 @@ use tauri::ipc::Response;
 use tauri::{AppHandle, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
 use tauri_plugin_notification::NotificationExt;
+
+use super::TITLE;
 
 /// Far more than a prompt can take, and little enough to hand to the page.
 const MAX_DROPPED_MB: u64 = 50;
@@ -73,4 +75,11 @@ pub async fn notify_system(app: AppHandle, title: String, body: String) -> Resul
 #[tauri::command]
 pub async fn set_zoom(window: WebviewWindow, factor: f64) -> Result<(), String> {
     window.set_zoom(factor.clamp(0.25, 5.0)).map_err(|error| error.to_string())
+}
+
+/// Not `async`, so that two counts are shown in the order they came.
+#[tauri::command]
+pub fn show_waiting(window: WebviewWindow, count: u32) -> Result<(), String> {
+    let title = if count == 0 { TITLE.to_owned() } else { format!("{TITLE} ({count} waiting)") };
+    window.set_title(&title).map_err(|error| error.to_string())
 }

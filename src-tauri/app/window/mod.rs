@@ -20,6 +20,7 @@ use self::bridge::Folders;
 use self::computers::Computers;
 
 const MAIN: &str = "main";
+const TITLE: &str = "Respool";
 
 pub fn run(folder: Option<PathBuf>) -> Outcome {
     let folder = folder.as_deref().map(resolve).transpose()?;
@@ -71,6 +72,7 @@ pub fn run(folder: Option<PathBuf>) -> Outcome {
             commands::read_dropped_file,
             commands::save_text,
             commands::set_zoom,
+            commands::show_waiting,
             computers::commands::add_computer,
             computers::commands::answer_ssh,
             computers::commands::connect_computer,
@@ -114,7 +116,7 @@ fn check_display() -> Result<(), &'static str> {
 
 fn show(app: App, data: &Path) -> Outcome {
     let window = WebviewWindowBuilder::new(&app, MAIN, WebviewUrl::default())
-        .title("Respool")
+        .title(TITLE)
         .inner_size(1180.0, 780.0)
         .min_inner_size(720.0, 480.0)
         // Drafts are kept there, so it is as private as the rest.

@@ -97,6 +97,11 @@ export function notifySystem(title: string, body: string): Promise<void> {
   return invoke("notify_system", { title, body });
 }
 
+/** Puts the number of threads that wait for the user in the window's title. */
+export function showWaiting(count: number): Promise<void> {
+  return invoke("show_waiting", { count });
+}
+
 export function setZoom(factor: number): Promise<void> {
   return invoke("set_zoom", { factor });
 }

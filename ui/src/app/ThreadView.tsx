@@ -13,10 +13,12 @@ import { useFolderWatch } from "../folder/useFolderWatch";
 import { AgentPlan } from "../outlook/AgentPlan";
 import { Button } from "../parts/components/Button";
 import { Needs } from "../parts/computers/Needs";
+import { Pane } from "../parts/panes/Pane";
 import { Refusal } from "../parts/refusals/Refusal";
 import { placeOfThread, withComputer } from "../parts/threads/place";
 import { useSelection } from "../parts/threads/store";
 import { useThread } from "../parts/threads/useThread";
+import { isWaiting } from "../parts/threads/waiting";
 import { Queue } from "../queue/Queue";
 import { SubThreads } from "../queue/SubThreads";
 import { BRING_IN, showBringIn } from "../rewind/BringInDialog";
@@ -62,7 +64,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
         {summary.worktree && (
           <Needs computer={computer} call="worktree/bringIn">
             <Button look="quiet" small icon={GitMerge} title={BRING_IN} onClick={() => showBringIn(summary)}>
-              Bring changes in
+              {BRING_IN}
             </Button>
           </Needs>
         )}
@@ -82,14 +84,14 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
           </Button>
         </Needs>
         {slate.exists && (
-          <Button look="quiet" small icon={PanelRight} aria-pressed={slate.open} onClick={slate.toggle}>
+          <Button look="quiet" small icon={PanelRight} title="Slate" aria-pressed={slate.open} onClick={slate.toggle}>
             Slate
           </Button>
         )}
       </header>
       <div className={styles.panes}>
         <div className={styles.work}>
-          <div ref={split} className={styles.split} data-changes={changes.open}>
+          <div ref={split} className={styles.split} data-changes={changes.open} data-waiting={isWaiting(summary)}>
             <div className={styles.conversation}>
               {thread && <Transcript thread={thread} jumps={visit + sent} paging={paging} />}
               {!thread && !connected && (
@@ -98,25 +100,31 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
                 </p>
               )}
               <div className={styles.dock}>
-                <LinkNotice computer={computer} />
-                {error && <Refusal error={error} onRetry={refresh} />}
-                {thread?.folderProblem ? (
-                  <FolderNotice thread={thread} refresh={refresh} />
-                ) : (
-                  <CheckpointNotice place={placeOfThread(summary)} latestTurn={thread?.turns.at(-1)} />
-                )}
-                <EnvironmentNotice computer={computer} />
-                {thread && <SampleHint thread={thread} />}
-                {thread && <AgentPlan todos={thread.outlook.todos} />}
-                <SubThreads thread={summary} />
-                {thread && <Queue thread={thread} />}
+                <div className={styles.extras}>
+                  <LinkNotice computer={computer} />
+                  {error && <Refusal error={error} onRetry={refresh} />}
+                  {thread?.folderProblem ? (
+                    <FolderNotice thread={thread} refresh={refresh} />
+                  ) : (
+                    <CheckpointNotice place={placeOfThread(summary)} latestTurn={thread?.turns.at(-1)} />
+                  )}
+                  <EnvironmentNotice computer={computer} />
+                  {thread && <SampleHint thread={thread} />}
+                  {thread && <AgentPlan todos={thread.outlook.todos} />}
+                  <SubThreads thread={summary} />
+                  {thread && <Queue thread={thread} />}
+                </div>
                 <Composer summary={summary} thread={thread} onSend={showReply} />
               </div>
             </div>
             {changes.open && <ChangesPane thread={summary} away={Boolean(thread?.folderAway)} />}
           </div>
         </div>
-        {slate.open && <SlatePanel live={slate.live} />}
+        {slate.open && (
+          <Pane name="slate" handle={{ label: "Width of the slate", edge: "left" }} className={styles.slate}>
+            <SlatePanel live={slate.live} />
+          </Pane>
+        )}
       </div>
     </>
   );

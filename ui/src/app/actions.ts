@@ -9,6 +9,7 @@ import { type Action, always } from "../parts/actions/registry";
 import { REWIND_ACTIONS } from "../rewind/actions";
 import { showSettings } from "../settings/SettingsDialog";
 import { THREAD_ACTIONS } from "../sidebar/actions";
+import { toggleSidebar } from "../sidebar/store";
 import { TIME_MACHINE_ACTIONS } from "../time-machine/actions";
 import { TRANSCRIPT_ACTIONS } from "../transcript/actions";
 import { ZOOM_ACTIONS } from "./zoom";
@@ -21,6 +22,13 @@ export const ACTIONS: Action[] = [
   ...TRANSCRIPT_ACTIONS,
   ...CHANGES_ACTIONS,
   ...THREAD_ACTIONS,
+  {
+    id: "window.sidebar",
+    title: "Show or hide the sidebar",
+    group: "Window",
+    key: "Mod+B",
+    offer: always(toggleSidebar),
+  },
   { id: "window.slate", title: "Show or hide the slate", group: "Window", key: "Mod+J" },
   { id: "window.palette", title: "Command palette", group: "Window", key: "Mod+K", offer: always(showPalette) },
   ...ZOOM_ACTIONS,

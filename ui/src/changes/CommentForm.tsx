@@ -1,35 +1,30 @@
-import { useEffect, useId, useRef, useState } from "react";
+import { type Ref, useId } from "react";
 import type { ThreadId } from "../api/generated";
 import { AGENTS } from "../parts/agents/kinds";
 import { Button } from "../parts/components/Button";
+import { useKept } from "../parts/drafts/kept";
 import { appendParagraph } from "../parts/drafts/store";
 import { isComposing, isSendKey } from "../parts/lib/keys";
 import { useSummary } from "../parts/threads/store";
 import styles from "./ChangesPane.module.css";
-import { type Excerpt, placeOf, writeComment } from "./comment";
+import { type Excerpt, writeComment } from "./comment";
 
-/** Takes a comment on some lines to the composer. Choosing other lines meanwhile keeps the words. */
-export function CommentForm({
-  threadId,
-  excerpt,
-  onClose,
-}: {
+interface Props {
   threadId: ThreadId;
   excerpt: Excerpt;
+  field: Ref<HTMLTextAreaElement>;
   onClose: () => void;
-}) {
+}
+
+/** Takes a comment on some lines to the composer. Choosing other lines keeps the words, and so does Escape. */
+export function CommentForm({ threadId, excerpt, field, onClose }: Props) {
   const id = useId();
-  const [words, setWords] = useState("");
-  const [opener] = useState(document.activeElement);
-  const field = useRef<HTMLTextAreaElement>(null);
+  const [words, setWords, forgetWords] = useKept(`${threadId} comment`, "");
   const agent = useSummary(threadId)?.agent;
-  useEffect(() => {
-    if (excerpt) field.current?.focus();
-  }, [excerpt]);
 
   function close() {
+    forgetWords();
     onClose();
-    if (opener instanceof HTMLElement) opener.focus();
   }
 
   function add() {
@@ -42,7 +37,7 @@ export function CommentForm({
 
   return (
     <div className={styles.form}>
-      <label className="one-line" htmlFor={id}>{`Comment on ${placeOf(excerpt)}`}</label>
+      <label className="one-line" htmlFor={id}>{`Comment on ${excerpt.place}`}</label>
       <textarea
         id={id}
         ref={field}
@@ -52,7 +47,7 @@ export function CommentForm({
         onChange={(event) => setWords(event.target.value)}
         onKeyDown={(event) => {
           if (isSendKey(event)) add();
-          else if (event.key === "Escape" && !isComposing(event)) close();
+          else if (event.key === "Escape" && !isComposing(event)) onClose();
           else return;
           event.preventDefault();
         }}

@@ -1,6 +1,7 @@
 import { act, render, screen } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { expect, test } from "vitest";
+import { Toaster } from "../parts/overlays/toast";
 import { useThreads } from "../parts/threads/store";
 import { engine } from "../testing/engine";
 import { aThread } from "../testing/fixtures";
@@ -20,4 +21,16 @@ test("a commit can be stopped, except while that would stop a turn", async () =>
   await (await engine.take("changes/commit")).refuse("stopped", "it was stopped");
   expect(screen.getByRole("alert").dataset.tone).toBe("info");
   expect(stop()).toBeNull();
+});
+
+test("a commit that fails after the user has left says so, and its message is still there", async () => {
+  const form = <CommitForm threadId="left" paths={["a"]} all={["a"]} onTick={() => {}} onCommitted={() => {}} />;
+  const { rerender } = render(form);
+  await user.type(screen.getByRole("textbox"), "Mend it");
+  await user.click(screen.getByRole("button", { name: "Commit 1 file" }));
+  rerender(<Toaster />);
+  await (await engine.take("changes/commit")).refuse("internal", "the hook refused");
+  expect(screen.getByRole("status").textContent).toContain("The commit did not finish. The hook refused.");
+  rerender(form);
+  expect(screen.getByRole<HTMLTextAreaElement>("textbox").value).toBe("Mend it");
 });

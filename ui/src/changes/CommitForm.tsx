@@ -1,10 +1,13 @@
-import { useState } from "react";
+import { useRef } from "react";
 import { call } from "../api/calls";
+import { toApiError } from "../api/errors";
 import type { ThreadId } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { Button } from "../parts/components/Button";
+import { keptAt, useKept } from "../parts/drafts/kept";
 import { count } from "../parts/lib/format";
 import { isSendKey } from "../parts/lib/keys";
+import { sentence } from "../parts/lib/sentence";
 import { showToast } from "../parts/overlays/toast";
 import { Refusal } from "../parts/refusals/Refusal";
 import { StopCall } from "../parts/refusals/StopCall";
@@ -20,21 +23,29 @@ interface Props {
 }
 
 export function CommitForm({ threadId, paths, all, onTick, onCommitted }: Props) {
-  const [message, setMessage] = useState("");
+  const key = `${threadId} commit message`;
+  const [message, setMessage, forgetMessage] = useKept(key, "");
+  const form = useRef<HTMLDivElement>(null);
   const { run, busy, error } = useAction();
   const ready = paths.length > 0 && message.trim() !== "";
   const allTicked = paths.length === all.length;
 
   async function commit() {
-    const { commit } = await call("changes/commit", { threadId, paths, message });
+    const { commit } = await call("changes/commit", { threadId, paths, message }).catch((thrown) => {
+      // The user has left for another thread, or closed the pane.
+      if (!form.current)
+        showToast({ text: `The commit did not finish. ${sentence(toApiError(thrown).message)}`, plain: true });
+      throw thrown;
+    });
     showToast({ text: `Committed ${count(paths.length, "file")} as ${commit}.` });
-    setMessage("");
+    // They may have come back meanwhile, and begun another.
+    if (keptAt(key) === message) forgetMessage();
     onTick([]);
     onCommitted();
   }
 
   return (
-    <div className={styles.form}>
+    <div ref={form} className={styles.form}>
       {error && <Refusal error={error} />}
       <textarea
         rows={Math.min(message.split("\n").length, 6)}

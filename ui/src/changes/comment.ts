@@ -1,16 +1,17 @@
 import type { DiffLine } from "../parts/diff/lines";
 
-/** The lines that a comment is about. */
+/** What a comment is about. It is stored, so it holds no more of the lines than is quoted. */
 export interface Excerpt {
   path: string;
-  lines: DiffLine[];
+  place: string;
+  quoted: string[];
 }
 
 const QUOTED_LINES = 20;
 const QUOTED_CHARACTERS = 300;
 
 /** "src/a.ts, lines 3 to 5". Removed lines count only where there are no others, since their numbers are HEAD's. */
-export function placeOf({ path, lines }: Excerpt): string {
+function placeOf(path: string, lines: DiffLine[]): string {
   const present = lines.filter(({ kind }) => kind !== "removed");
   const named = present.length > 0 ? present : lines;
   const [first, last] = [named[0]?.number, named.at(-1)?.number];
@@ -18,12 +19,16 @@ export function placeOf({ path, lines }: Excerpt): string {
   return `${path}, ${present.length > 0 ? "" : "removed "}${range}`;
 }
 
-/** The comment as the agent is to read it: where, the lines themselves, and the words. */
-export function writeComment(excerpt: Excerpt, words: string): string {
-  const quoted = excerpt.lines.slice(0, QUOTED_LINES).map(({ kind, text }) => {
+export function excerptOf(path: string, lines: DiffLine[]): Excerpt {
+  const quoted = lines.slice(0, QUOTED_LINES).map(({ kind, text }) => {
     const sign = kind === "added" ? "+" : kind === "removed" ? "-" : " ";
     return `> ${sign}${text.length > QUOTED_CHARACTERS ? `${[...text].slice(0, QUOTED_CHARACTERS).join("")}…` : text}`;
   });
-  if (excerpt.lines.length > QUOTED_LINES) quoted.push("> …");
-  return [`${placeOf(excerpt)}:`, ...quoted, words.trim()].join("\n");
+  if (lines.length > QUOTED_LINES) quoted.push("> …");
+  return { path, place: placeOf(path, lines), quoted };
+}
+
+/** The comment as the agent is to read it: where, the lines themselves, and the words. */
+export function writeComment({ place, quoted }: Excerpt, words: string): string {
+  return [`${place}:`, ...quoted, words.trim()].join("\n");
 }

@@ -1,10 +1,8 @@
-import { focusComposer } from "../parts/lib/focus";
 import { remembered } from "../parts/lib/remembered";
+import { togglePane } from "../parts/panes/togglePane";
 
 export const useChangesPane = remembered("changes-pane", { open: false });
 
 export function toggleChanges() {
-  const { open } = useChangesPane.getState();
-  useChangesPane.setState({ open: !open });
-  if (open) focusComposer();
+  togglePane("changes", () => useChangesPane.setState(({ open }) => ({ open: !open })));
 }

@@ -9,7 +9,7 @@ export const FIXED_KEYS: { place: string; keys: [Chord, string][] }[] = [
       ["Shift+Enter", "New line"],
       ["Mod+Enter", "Steer the prompt into the running turn"],
       ["Esc Esc", "Clear the draft, or with none open the Time Machine"],
-      ["ArrowUp", "Recall the cleared draft"],
+      ["ArrowUp", "Recall a cleared draft, then earlier prompts"],
       ["/", "Commands"],
       ["@", "Files"],
     ],
@@ -30,6 +30,14 @@ export const FIXED_KEYS: { place: string; keys: [Chord, string][] }[] = [
       ["T", "Save the checkpoint as a git tag"],
       ["Delete", "Delete the checkpoint"],
       ["/", "Find"],
+    ],
+  },
+  {
+    place: "On the edge of a pane",
+    keys: [
+      ["ArrowLeft", "Move the edge left"],
+      ["ArrowRight", "Move the edge right"],
+      ["Enter", "Return to the usual width"],
     ],
   },
   {

@@ -1,10 +1,13 @@
-import { Search } from "lucide-react";
+import { ArrowLeft, Search } from "lucide-react";
 import { createElement, Fragment, type KeyboardEvent, useEffect, useEffectEvent, useId, useRef, useState } from "react";
+import { IconButton } from "../parts/components/Button";
 import { Key } from "../parts/components/Key";
+import { formatRecentTime } from "../parts/lib/format";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { useThreads } from "../parts/threads/store";
-import { actionEntries, type Entry, matchEntries, threadEntries } from "./entries";
+import type { Entry, Scope } from "./entries";
+import { groupsFor } from "./groups";
 import styles from "./Palette.module.css";
 import { useSearch } from "./useSearch";
 
@@ -18,27 +21,45 @@ function Palette({ onClose }: DialogProps) {
   const [cursor, setCursor] = useState<string>();
   // Set by an Enter that came while only the search could still find something.
   const [early, setEarly] = useState(false);
+  // With what was typed before, to go back to.
+  const [narrowed, setNarrowed] = useState<{ scope: Scope; typed: string }>();
+  const field = useRef<HTMLInputElement>(null);
   const chosen = useRef<Entry>(undefined);
   const listId = useId();
   const { threads = [] } = useThreads();
   const query = typed.trim();
-  const search = useSearch(query);
+  const scope = narrowed?.scope;
+  const search = useSearch(
+    scope?.type === "project" ? "" : query,
+    scope?.type === "thread" ? scope.threadId : undefined,
+  );
 
-  const actions = { name: "Actions", entries: actionEntries(query) };
-  const titles = { name: query ? "Threads" : "Recent threads", entries: threadEntries(query, threads) };
-  const turns = {
-    name: "In conversations",
-    entries: matchEntries(search.matches),
-  };
-  const groups = (query ? [actions, titles, turns] : [titles, actions]).filter(({ entries }) => entries.length > 0);
-  const usable = groups.flatMap(({ entries }) => entries).filter(({ run }) => run);
+  const groups = groupsFor(query, scope, threads, search.matches).filter(({ entries }) => entries.length > 0);
+  const usable = groups.flatMap(({ entries }) => entries).filter(applies);
   const active = usable.find(({ id }) => id === cursor) ?? usable[0];
-  const idOf = (entry: Entry) => `${listId}-${entry.id.replaceAll(" ", "-")}`;
+  const idOf = (entry: Entry) => `${listId}-${entry.id.replaceAll(/\s/g, "-")}`;
+
+  function type(text: string) {
+    setTyped(text);
+    setCursor(undefined);
+    setEarly(false);
+  }
 
   function choose(entry: Entry | undefined) {
-    if (!entry?.run) return;
-    chosen.current = entry;
-    onClose();
+    if (entry?.scope) {
+      setNarrowed({ scope: entry.scope, typed });
+      // A project's name has done its work, while the words of a search still count.
+      type(entry.scope.type === "project" ? "" : typed);
+    } else if (entry?.run) {
+      chosen.current = entry;
+      onClose();
+    }
+  }
+
+  function widen() {
+    type(narrowed?.typed ?? "");
+    setNarrowed(undefined);
+    field.current?.focus();
   }
 
   const caughtUp = useEffectEvent(() => {
@@ -59,28 +80,33 @@ function Palette({ onClose }: DialogProps) {
   }
 
   const outcome = groups[0] ? [] : [search.loading ? "Searching…" : "Nothing matches."];
-  const status = [...outcome, ...search.gaps].join(" ");
+  const status = [...outcome, ...new Set(groups.flatMap(({ gap }) => gap ?? [])), ...search.gaps].join(" ");
   return (
     // What is chosen runs once the focus is back, so that it can move the focus, or open a dialog that returns it.
-    <Dialog title="Command palette" size="large" bare onGone={() => chosen.current?.run?.()} onClose={onClose}>
+    <Dialog
+      title="Command palette"
+      size="large"
+      bare
+      onEscape={scope && widen}
+      onGone={() => chosen.current?.run?.()}
+      onClose={onClose}
+    >
       <div className={styles.field}>
-        <Search />
+        {scope ? <IconButton icon={ArrowLeft} label="Search everywhere" onClick={widen} /> : <Search />}
+        {scope && <bdi className={`${styles.scope} one-line`}>{scope.title}</bdi>}
         <input
+          ref={field}
           role="combobox"
           aria-label="Search actions, threads and conversations"
           aria-expanded={groups.length > 0}
           aria-controls={listId}
           aria-activedescendant={active && idOf(active)}
-          placeholder="Search actions, threads and conversations"
+          placeholder={scope ? `Search this ${scope.type}` : "Search actions, projects, threads and conversations"}
           dir="auto"
           spellCheck={false}
           data-initial-focus
           value={typed}
-          onChange={(event) => {
-            setTyped(event.target.value);
-            setCursor(undefined);
-            setEarly(false);
-          }}
+          onChange={(event) => type(event.target.value)}
           onKeyDown={onKeyDown}
         />
       </div>
@@ -93,9 +119,9 @@ function Palette({ onClose }: DialogProps) {
         hidden={groups.length === 0}
         onMouseDown={(event) => event.preventDefault()}
       >
-        {groups.map(({ name, entries }) => (
+        {groups.map(({ id, name, entries }) => (
           // biome-ignore lint/a11y/useSemanticElements: a listbox takes no fieldset
-          <div key={name} className={styles.group} role="group" aria-label={name}>
+          <div key={id} className={styles.group} role="group" aria-label={name}>
             <p aria-hidden>{name}</p>
             {entries.map((entry) => (
               <Option key={entry.id} id={idOf(entry)} entry={entry} active={entry === active} onChoose={choose} />
@@ -120,7 +146,7 @@ interface OptionProps {
 }
 
 function Option({ id, entry, active, onChoose }: OptionProps) {
-  const { label, detail, chord, snippet, run } = entry;
+  const { label, detail, at, chord, snippet, scope } = entry;
   const parts = snippet?.map(({ text, hit }) => (hit ? createElement("mark", null, text) : text));
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: the field handles the keys
@@ -131,14 +157,17 @@ function Option({ id, entry, active, onChoose }: OptionProps) {
       role="option"
       tabIndex={-1}
       aria-selected={active}
-      aria-disabled={!run}
-      onClick={() => onChoose(entry)}
+      aria-disabled={!applies(entry)}
+      data-narrows={scope !== undefined}
+      // An entry that narrows the list puts another under the second half of a double click.
+      onClick={({ detail }) => detail > 1 || onChoose(entry)}
     >
       <div>
         <span className="one-line" dir="auto">
           {label}
         </span>{" "}
         <span className={`${styles.detail} one-line`}>{detail}</span>
+        {Number.isFinite(at) && <span className={styles.date}> {formatRecentTime(Number(at))}</span>}
         {chord && <Key chord={chord} />}
       </div>
       {parts && (
@@ -148,6 +177,10 @@ function Option({ id, entry, active, onChoose }: OptionProps) {
       )}
     </div>
   );
+}
+
+function applies({ run, scope }: Entry): boolean {
+  return Boolean(run ?? scope);
 }
 
 function reveal(option: HTMLElement | null) {

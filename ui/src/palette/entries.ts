@@ -1,31 +1,38 @@
 // What the palette lists for a query.
 
-import type { Result } from "../api/calls";
-import type { ThreadSummary } from "../api/generated";
+import type { SearchMatch, ThreadId, ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
+import { startNewThread } from "../new-thread/NewThreadDialog";
 import { keyOf } from "../parts/actions/bindings";
 import { runAction } from "../parts/actions/dispatch";
 import { allActions, runnerOf } from "../parts/actions/registry";
 import type { Chord } from "../parts/lib/chord";
 import { folderName } from "../parts/lib/format";
-import { withComputer } from "../parts/threads/place";
-import { selectThread, useSelection } from "../parts/threads/store";
+import { type Place, placeKey, projectOf, withComputer } from "../parts/threads/place";
+import { selectThread } from "../parts/threads/store";
 import { revealTurn } from "../transcript/places";
-
-type Match = Result<"thread/search">["matches"][number];
 
 export interface Entry {
   id: string;
   label: string;
   detail?: string;
+  /** Its time, in milliseconds. */
+  at?: number;
   chord?: Chord;
-  snippet?: Match["snippet"];
-  /** Absent for an action that does not apply now. */
+  snippet?: SearchMatch["snippet"];
+  /** What it does once the palette has closed. With neither this nor `scope`, it does not apply now. */
   run?: () => void;
+  /** Choosing it narrows the palette to this. */
+  scope?: Scope;
 }
 
-const RECENT_THREADS = 5;
-const MOST_THREADS = 30;
+export interface Project {
+  type: "project";
+  title: string;
+  place: Place;
+}
+
+export type Scope = Project | { type: "thread"; title: string; threadId: ThreadId };
 
 /** Those that do not apply come last, and only when they are searched for. */
 export function actionEntries(query: string): Entry[] {
@@ -41,28 +48,56 @@ export function actionEntries(query: string): Entry[] {
   return [...entries.filter(({ run }) => run), ...entries.filter(({ run }) => !run && query)];
 }
 
-/** With no query the thread in view is left out, so that Enter goes to the most recent other one. */
-export function threadEntries(query: string, threads: ThreadSummary[]): Entry[] {
-  const inView = query ? undefined : useSelection.getState().threadId;
-  const recentFirst = threads.filter(({ id }) => id !== inView).sort((one, other) => other.usedAt - one.usedAt);
+/** The most recently used first. */
+export function threadEntries(query: string, threads: ThreadSummary[], most: number): Entry[] {
+  const recentFirst = threads.toSorted((one, other) => other.usedAt - one.usedAt);
   return ranked(recentFirst, query)
-    .slice(0, query ? MOST_THREADS : RECENT_THREADS)
-    .map(({ id, title, folder }) => ({
-      id: `thread ${id}`,
-      label: title,
-      detail: withComputer(folderName(folder), computerOf(id)),
-      run: () => selectThread(id),
+    .slice(0, most)
+    .map((thread) => ({
+      id: `thread ${thread.id}`,
+      label: thread.title,
+      detail: titleOf(projectOf(thread)) + (thread.archived ? " · Archived" : ""),
+      at: thread.usedAt,
+      run: () => selectThread(thread.id),
     }));
 }
 
-export function matchEntries(matches: Match[]): Entry[] {
-  return matches.map(({ thread, turnId, turnNumber, snippet }) => ({
-    id: `turn ${thread.id} ${turnId}`,
-    label: thread.title,
-    detail: withComputer(`Turn ${turnNumber}`, computerOf(thread.id)),
-    snippet,
-    run: () => revealTurn(thread.id, turnId),
-  }));
+export function projectsNamed(query: string, threads: ThreadSummary[]): Project[] {
+  const places = new Map(threads.map(projectOf).map((place) => [placeKey(place), place]));
+  const named = [...places.values()].map((place) => ({ title: folderName(place.folder), place }));
+  return ranked(named, query).map(({ place }) => ({ type: "project", title: titleOf(place), place }));
+}
+
+export function newThreadEntry({ title, place }: Project): Entry {
+  return {
+    id: `new ${placeKey(place)}`,
+    label: `New thread in ${title}`,
+    detail: place.folder,
+    run: () => startNewThread(place),
+  };
+}
+
+/** A thread's matches stay together. With `offersRest`, an entry for those that are not listed follows them. */
+export function matchEntries(matches: SearchMatch[], offersRest: boolean): Entry[] {
+  const threads = new Map(matches.map(({ thread }) => [thread.id, thread.title]));
+  return [...threads].flatMap(([threadId, title]) => {
+    const own = matches.filter(({ thread }) => thread.id === threadId);
+    const entries: Entry[] = own.map(({ turnId, turnNumber, snippet, at }) => ({
+      id: `turn ${threadId} ${turnId}`,
+      label: title,
+      detail: withComputer(`Turn ${turnNumber}`, computerOf(threadId)),
+      at,
+      snippet,
+      run: () => revealTurn(threadId, turnId),
+    }));
+    if (!offersRest || !own.some(({ moreInThread }) => moreInThread)) return entries;
+    const scope: Scope = { type: "thread", title, threadId };
+    return [...entries, { id: `rest ${threadId}`, label: `More matches in “${title}”`, scope }];
+  });
+}
+
+function titleOf({ computer, folder }: Place): string {
+  return withComputer(folderName(folder), computer);
 }
 
 /** Those whose title has every word of the query, and first those that begin with it. Case and accents do not count. */

@@ -13,7 +13,7 @@ test("each agent is filled in as it answers, and one that is missing is not aske
   await engine.take("agent/inspect");
   await engine.answer("agent/inspect", { version: "1.2", signedIn: false, problem: "run `codex login`" });
   expect(row("Claude Code")).toContain("Checking…/bin/claude");
-  expect(row("Codex")).toMatch(/Version 1.2 · Not signed in.*run codex login/);
-  expect(row("Cursor")).toContain("Not foundinstall it");
+  expect(row("Codex")).toMatch(/Version 1.2 · Not signed in.*Run codex login/);
+  expect(row("Cursor")).toContain("Not foundInstall it.");
   expect(engine.untaken()).toEqual([]);
 });

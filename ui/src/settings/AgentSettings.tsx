@@ -8,6 +8,7 @@ import { refreshAgents, useAgents } from "../parts/agents/store";
 import { Button, IconButton } from "../parts/components/Button";
 import { Spinner, Waiting } from "../parts/components/Spinner";
 import { WithCode } from "../parts/components/WithCode";
+import { sentence } from "../parts/lib/sentence";
 import { showDialog } from "../parts/overlays/dialogs";
 import { Refusal } from "../parts/refusals/Refusal";
 import styles from "./AgentSettings.module.css";
@@ -59,7 +60,7 @@ function AgentRow({ computer, info }: { computer: ComputerId; info: AgentInfo })
         {path && <code>{agent === "acp" ? command : path}</code>}
         {problem && (
           <p className={styles.problem}>
-            <WithCode text={problem} />
+            <WithCode text={sentence(problem)} />
           </p>
         )}
       </div>

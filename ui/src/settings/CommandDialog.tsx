@@ -4,6 +4,7 @@ import { call } from "../api/calls";
 import type { AgentInfo } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { Field } from "../parts/components/Fields";
+import { Waiting } from "../parts/components/Spinner";
 import { Dialog } from "../parts/overlays/Dialog";
 import type { DialogProps } from "../parts/overlays/dialogs";
 import { Refusal } from "../parts/refusals/Refusal";
@@ -25,7 +26,7 @@ export function CommandDialog({
   const { run, busy, error } = useAction();
 
   async function save() {
-    await call("agent/configure", { computer, agent: info.agent, command: command || null });
+    await call("agent/configure", { computer, agent: info.agent, command: command || null, check: true });
     onSaved();
     onClose();
   }
@@ -33,6 +34,7 @@ export function CommandDialog({
   return (
     <Dialog
       title={withComputer(`How to run ${info.name}`, computer)}
+      locked={busy}
       confirm={{ label: "Save", run: () => run(save), busy }}
       onClose={onClose}
     >
@@ -41,8 +43,10 @@ export function CommandDialog({
         data-initial-focus
         placeholder={info.command ? undefined : (info.path ?? undefined)}
         value={command}
+        readOnly={busy}
         onChange={(event) => setCommand(event.target.value)}
       />
+      {busy && <Waiting>Checking it…</Waiting>}
       {error && <Refusal error={error} />}
     </Dialog>
   );

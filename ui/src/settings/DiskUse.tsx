@@ -4,6 +4,7 @@ import { refreshStorage, useStorage } from "../parts/checkpoints/store";
 import { Callout } from "../parts/components/Callout";
 import { Waiting } from "../parts/components/Spinner";
 import { folderName, formatBytes, formatNumber } from "../parts/lib/format";
+import { sentence } from "../parts/lib/sentence";
 import { Refusal } from "../parts/refusals/Refusal";
 import { withComputer } from "../parts/threads/place";
 import styles from "./Settings.module.css";
@@ -19,7 +20,7 @@ export function DiskUse({ computer }: { computer: ComputerId }) {
   return (
     <section className={styles.disk}>
       <h3>Checkpoints use {formatBytes(storage.totalBytes)}</h3>
-      {storage.warning && <Callout tone="warning">{storage.warning}</Callout>}
+      {storage.warning && <Callout tone="warning">{sentence(storage.warning)}</Callout>}
       {storage.projects.length > 0 && (
         <table>
           <thead>

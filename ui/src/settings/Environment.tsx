@@ -7,6 +7,7 @@ import { Callout } from "../parts/components/Callout";
 import { Fold } from "../parts/components/Fold";
 import { Spinner } from "../parts/components/Spinner";
 import { count } from "../parts/lib/format";
+import { sentence } from "../parts/lib/sentence";
 import styles from "./AgentSettings.module.css";
 
 /** Windows has no login shell to read. */
@@ -31,7 +32,7 @@ export function EnvironmentRow({ computer }: { computer: ComputerId }) {
             <code>{variables.join(" ")}</code>
           </Fold>
         )}
-        {problem && <p className={styles.problem}>{problem}</p>}
+        {problem && <p className={styles.problem}>{sentence(problem)}</p>}
       </div>
       <ReadAgain computer={computer} />
     </section>
@@ -53,7 +54,7 @@ export function EnvironmentNotice({ computer }: { computer: ComputerId }) {
   );
   return (
     <Callout tone="warning" actions={actions}>
-      {problem}
+      {sentence(problem)}
     </Callout>
   );
 }

@@ -1,11 +1,10 @@
-import type { Settings, SettingsView, SettingsWriteParams } from "../api/generated";
+import type { SettingsView } from "../api/generated";
 import { Field } from "../parts/components/Fields";
 import { formatNumber } from "../parts/lib/format";
+import { type Limit, parseLimit, type Typed, VALID_LIMIT } from "./limitEdits";
 import styles from "./Settings.module.css";
 
-type Limit = Exclude<keyof Settings, "worktreeCopies">;
-
-const LIMITS: Record<Limit, { label: string; unit: string; help: string }> = {
+export const LIMITS: Record<Limit, { label: string; unit: string; help: string }> = {
   turnsKept: { label: "Turns kept", unit: "a thread", help: "Older turns lose their checkpoints." },
   daysKept: { label: "Days kept", unit: "days", help: "Counted from a thread’s last use." },
   maxFileMb: { label: "Largest file", unit: "MB", help: "A rewind leaves larger files as they are." },
@@ -14,19 +13,6 @@ const LIMITS: Record<Limit, { label: string; unit: string; help: string }> = {
   subThreadsAtOnce: { label: "Working at once", unit: "threads", help: "More wait for a slot." },
 };
 
-/** What the user has typed over the saved settings. */
-export type Typed = Partial<Record<keyof Settings, string>>;
-
-export function editsIn({ worktreeCopies, ...limits }: Typed): SettingsWriteParams {
-  const numbers = Object.entries(limits).flatMap(([key, text]) => (text ? [[key, Number(text)]] : []));
-  const patterns = worktreeCopies?.split(",").flatMap((pattern) => pattern.trim() || []);
-  return { ...Object.fromEntries(numbers), ...(patterns && { worktreeCopies: patterns }) };
-}
-
-export function removesCheckpoints(edits: SettingsWriteParams, saved: Settings): boolean {
-  return (["turnsKept", "daysKept", "maxTotalMb"] as const).some((key) => (edits[key] ?? saved[key]) < saved[key]);
-}
-
 interface Props {
   view: SettingsView;
   typed: Typed;
@@ -34,16 +20,16 @@ interface Props {
 }
 
 export function Limits({ names, view, typed, onType }: Props & { names: Limit[] }) {
+  const isInvalid = (key: Limit) => typed[key] !== undefined && parseLimit(typed[key]) === undefined;
   return (
     <div className={styles.limits}>
       {names.map((key) => (
         <Field
           key={key}
           label={LIMITS[key].label}
-          help={LIMITS[key].help}
-          type="number"
-          required
-          min={1}
+          help={isInvalid(key) ? `Enter ${VALID_LIMIT}.` : LIMITS[key].help}
+          inputMode="numeric"
+          aria-invalid={isInvalid(key)}
           value={typed[key] ?? view.settings[key]}
           onChange={(event) => onType({ ...typed, [key]: event.target.value })}
           after={

@@ -11,6 +11,7 @@ import { ComputerList } from "../computers/ComputerList";
 import { LinkNotice } from "../computers/LinkNotice";
 import { Callout } from "../parts/components/Callout";
 import { ComputerChoice } from "../parts/computers/ComputerChoice";
+import { Needs } from "../parts/computers/Needs";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { showToast } from "../parts/overlays/toast";
@@ -19,10 +20,14 @@ import { withComputer } from "../parts/threads/place";
 import { selectedThread } from "../parts/threads/store";
 import { AgentSettings } from "./AgentSettings";
 import { DiskUse } from "./DiskUse";
-import { editsIn, Limits, removesCheckpoints, type Typed, WorktreeCopies } from "./Limits";
+import { Grants } from "./Grants";
+import { LIMITS, Limits, WorktreeCopies } from "./Limits";
+import { editsIn, firstInvalid, type Limit, removesCheckpoints, type Typed, VALID_LIMIT } from "./limitEdits";
 import styles from "./Settings.module.css";
 
-type Section = "agents" | "checkpoints" | "threads" | "computers";
+type Section = "agents" | "grants" | "checkpoints" | "threads" | "computers";
+
+const THREAD_LIMITS: Limit[] = ["subThreadDepth", "subThreadsAtOnce"];
 
 /** Without a computer, they are those of the thread in view. */
 export function showSettings(
@@ -46,13 +51,22 @@ function SettingsDialog({ initialSection, initialComputer, onClose }: Props) {
   const { result: view, error: unread, reload } = useCall("settings/read", { computer });
   const [typedOn, setTypedOn] = useState<Record<ComputerId, Typed | undefined>>({});
   const typed = typedOn[computer] ?? {};
-  const setTyped = (now: Typed) => setTypedOn({ [computer]: now });
-  const { run, busy, error } = useAction();
+  const { run, busy, error, clearError } = useAction();
   const edits = editsIn(typed);
   const edited = Object.keys(edits).length > 0;
   const form = view && { view, typed, onType: setTyped };
 
+  function setTyped(now: Typed) {
+    setTypedOn({ [computer]: now });
+    clearError();
+  }
+
   async function save() {
+    const invalid = firstInvalid(typed);
+    if (invalid) {
+      setSection(THREAD_LIMITS.includes(invalid) ? "threads" : "checkpoints");
+      throw new Error(`Nothing was saved: “${LIMITS[invalid].label}” needs ${VALID_LIMIT}.`);
+    }
     await call("settings/write", { computer, ...edits });
     onClose();
     showToast({ text: `${withComputer("Settings saved", computer)}.` });
@@ -81,6 +95,7 @@ function SettingsDialog({ initialSection, initialComputer, onClose }: Props) {
       <Tabs.Root className={styles.sections} value={section} onValueChange={setSection}>
         <Tabs.List className={styles.tabs} aria-label="Settings">
           <Tabs.Trigger value="agents">Agents</Tabs.Trigger>
+          <Tabs.Trigger value="grants">Always allow</Tabs.Trigger>
           <Tabs.Trigger value="checkpoints">Checkpoints</Tabs.Trigger>
           <Tabs.Trigger value="threads">Threads</Tabs.Trigger>
           <Tabs.Trigger value="computers">Computers</Tabs.Trigger>
@@ -89,6 +104,16 @@ function SettingsDialog({ initialSection, initialComputer, onClose }: Props) {
           {whose}
           <p>Respool runs your own agents, with your sign-in, instructions, skills and MCP servers.</p>
           {connected && <AgentSettings key={computer} computer={computer} />}
+        </Tabs.Content>
+        <Tabs.Content className={styles.section} value="grants" tabIndex={-1}>
+          {whose}
+          <p>
+            What an agent may do without asking, in a project and its worktrees. A removal counts from each thread’s
+            next turn.
+          </p>
+          <Needs computer={computer} call="grant/list">
+            {connected && <Grants key={computer} computer={computer} />}
+          </Needs>
         </Tabs.Content>
         <Tabs.Content className={styles.section} value="checkpoints" tabIndex={-1}>
           {whose}
@@ -99,7 +124,7 @@ function SettingsDialog({ initialSection, initialComputer, onClose }: Props) {
         <Tabs.Content className={styles.section} value="threads" tabIndex={-1}>
           {whose}
           <p>The limits are for the sub-threads that agents start. Those that you start do not count.</p>
-          {form && <Limits names={["subThreadDepth", "subThreadsAtOnce"]} {...form} />}
+          {form && <Limits names={THREAD_LIMITS} {...form} />}
           {form && <WorktreeCopies {...form} />}
         </Tabs.Content>
         <Tabs.Content className={styles.section} value="computers" tabIndex={-1}>

@@ -1,5 +1,5 @@
 import { ChevronRight, Plus } from "lucide-react";
-import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { LOCAL, nameOf } from "../api/computers";
@@ -9,13 +9,14 @@ import { IconButton } from "../parts/components/Button";
 import { formatNumber } from "../parts/lib/format";
 import { withComputer } from "../parts/threads/place";
 import { useSelection, useThreads } from "../parts/threads/store";
+import { useNow } from "./age";
 import { setFolded, unfoldTo, useFolds } from "./folds";
 import { StateMark } from "./marks";
-import { type Line, outline } from "./outline";
+import { type Heading, type Line, outline } from "./outline";
 import styles from "./Sidebar.module.css";
 import { ThreadRow } from "./ThreadRow";
 
-const LINE_HEIGHT = 33;
+const LINE_HEIGHT = 47;
 
 /** Draws only the lines in sight. Tab stops at one of them, and the arrow keys move on from there. */
 export function ThreadList() {
@@ -25,7 +26,8 @@ export function ThreadList() {
   const lines = useMemo(() => outline(threads ?? [], folds), [threads, folds]);
   const list = useRef<VirtualizerHandle>(null);
   const scroller = useRef<HTMLDivElement>(null);
-  const [cursor, setCursor] = useState<string>();
+  const [cursor, setCursor] = useState(threadId);
+  const now = useNow();
   const stops = lines.filter(({ type }) => type !== "pinned");
   const stop = stops.find(({ key }) => key === cursor) ?? stops[0];
 
@@ -33,10 +35,12 @@ export function ThreadList() {
 
   // In two steps, since the line may not be there until its folds have opened.
   const [revealed, setRevealed] = useState<number>();
+  const firstVisit = useRef(visit);
   const loaded = threads !== undefined;
   useEffect(() => {
     if (!loaded || !threadId) return;
-    unfoldTo(threadId);
+    // What the user left folded stays so, until they go to a thread in it.
+    if (visit !== firstVisit.current) unfoldTo(threadId);
     setCursor(threadId);
     setRevealed(visit);
   }, [loaded, threadId, visit]);
@@ -92,7 +96,7 @@ export function ThreadList() {
         {(line) => (
           // biome-ignore lint/a11y/noStaticElementInteractions: It only follows the focus.
           <div key={line.key} className={styles.line} onFocus={() => setCursor(line.key)}>
-            <LineView line={line} selected={line.key === threadId} tabIndex={line === stop ? 0 : -1} />
+            <LineView line={line} selected={line.key === threadId} tabIndex={line === stop ? 0 : -1} now={now} />
           </div>
         )}
       </Virtualizer>
@@ -100,48 +104,68 @@ export function ThreadList() {
   );
 }
 
-function LineView({ line, selected, tabIndex }: { line: Line; selected: boolean; tabIndex: number }) {
+interface LineProps {
+  line: Line;
+  selected: boolean;
+  tabIndex: number;
+  now: number;
+}
+
+function LineView({ line, selected, tabIndex, now }: LineProps) {
   switch (line.type) {
     case "thread": {
       const { thread, depth, folded, hidden } = line;
-      return <ThreadRow {...{ thread, depth, folded, hidden, selected, tabIndex }} />;
+      return <ThreadRow {...{ thread, depth, folded, hidden, selected, tabIndex, now }} />;
     }
     case "pinned":
       return (
         <div className={styles.heading}>
-          <h2>Pinned</h2>
+          <h2 className={styles.pinned}>Pinned</h2>
         </div>
       );
-    case "project":
+    case "project": {
+      const { computer, folder } = line.place;
       return (
         <div className={styles.heading}>
-          <h2 className="one-line" title={withComputer(line.place.folder, line.place.computer)}>
-            {line.name}
-            {line.place.computer !== LOCAL && (
-              <span className={styles.computer}> on {nameOf(line.place.computer)}</span>
-            )}
+          <h2 title={withComputer(folder, computer)}>
+            <FoldButton line={line} tabIndex={tabIndex}>
+              {line.name}
+              {computer !== LOCAL && <span className={styles.computer}> on {nameOf(computer)}</span>}
+              {line.folded && ` (${formatNumber(line.size)})`}
+            </FoldButton>
           </h2>
           <IconButton
             icon={Plus}
-            label={`Add a thread to ${withComputer(line.name, line.place.computer)}`}
+            label={`Add a thread to ${withComputer(line.name, computer)}`}
             tabIndex={tabIndex}
             onClick={() => startNewThread(line.place)}
           />
         </div>
       );
+    }
     case "archive":
       return (
-        <button
-          type="button"
-          className={styles.heading}
-          aria-expanded={!line.folded}
-          tabIndex={tabIndex}
-          onClick={() => setFolded(line.key, !line.folded)}
-        >
-          <b>Archived ({formatNumber(line.size)})</b>
-          <StateMark state={line.hidden} under />
-          <ChevronRight className={styles.chevron} />
-        </button>
+        <div className={styles.heading}>
+          <FoldButton line={line} tabIndex={tabIndex}>
+            Archived ({formatNumber(line.size)})
+          </FoldButton>
+        </div>
       );
   }
+}
+
+function FoldButton({ line, tabIndex, children }: { line: Heading; tabIndex: number; children: ReactNode }) {
+  return (
+    <button
+      type="button"
+      className={styles.shelf}
+      aria-expanded={!line.folded}
+      tabIndex={tabIndex}
+      onClick={() => setFolded(line.key, !line.folded)}
+    >
+      <ChevronRight className={styles.chevron} />
+      <span className="one-line">{children}</span>
+      <StateMark state={line.hidden} under />
+    </button>
+  );
 }

@@ -23,7 +23,7 @@ import { Needs } from "../parts/computers/Needs";
 import styles from "../parts/overlays/Menu.module.css";
 import { menuLayer } from "../parts/overlays/menuLayer";
 import { useSelection } from "../parts/threads/store";
-import { showBringBack } from "../rewind/BringBackDialog";
+import { bringBackLabel, showBringBackFor } from "../rewind/BringBackDialog";
 import { undoRewind } from "../rewind/undo";
 import {
   askToDelete,
@@ -64,7 +64,7 @@ function Items({ thread }: { thread: ThreadSummary }) {
         {item(Redo2, "Undo rewind", ({ id }) => undoRewind(id), thread.canUndoRewind)}
       </Needs>
       <Needs computer={computer} call="rewind/bringBack">
-        {item(ListRestart, "Bring back turns", ({ id }) => showBringBack(id), thread.canBringBack)}
+        {item(ListRestart, bringBackLabel(thread), showBringBackFor, thread.canBringBack)}
       </Needs>
       {separator}
       {item(CornerDownRight, "New sub-thread", startSubThread)}

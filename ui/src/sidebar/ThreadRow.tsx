@@ -3,11 +3,14 @@ import { type CSSProperties, type MouseEvent, memo, useRef } from "react";
 import { useIsConnected } from "../api/computers";
 import { computerOf } from "../api/threadIds";
 import { IconButton } from "../parts/components/Button";
+import { formatTime } from "../parts/lib/format";
 import { selectThread } from "../parts/threads/store";
+import { formatAge } from "./age";
 import { setFolded } from "./folds";
-import { ComputerMark, PlaceMarks, StateMark } from "./marks";
+import { StateMark } from "./marks";
 import { stateOf, type ThreadLine } from "./outline";
 import styles from "./Sidebar.module.css";
+import { ThreadFacts } from "./ThreadFacts";
 import { ThreadMenu } from "./ThreadMenu";
 
 /** Deeper threads are indented no further, or their titles would have no room. */
@@ -16,13 +19,13 @@ const MAX_INDENT = 4;
 interface Props extends Omit<ThreadLine, "type" | "key"> {
   selected: boolean;
   tabIndex: number;
+  now: number;
 }
 
-export const ThreadRow = memo(({ thread, depth, folded, hidden, selected, tabIndex }: Props) => {
+export const ThreadRow = memo(({ thread, depth, folded, hidden, selected, tabIndex, now }: Props) => {
   const row = useRef<HTMLButtonElement>(null);
   const state = stateOf(thread);
-  const computer = computerOf(thread.id);
-  const connected = useIsConnected(computer);
+  const connected = useIsConnected(computerOf(thread.id));
 
   // WebKit can follow the press that opened the menu with a click. Opening the thread would close the menu again.
   function select({ currentTarget }: MouseEvent<HTMLElement>) {
@@ -49,10 +52,14 @@ export const ThreadRow = memo(({ thread, depth, folded, hidden, selected, tabInd
           <span className={`${styles.title} one-line`} data-away={!connected} dir="auto" title={thread.title}>
             {thread.title}
           </span>
-          {hidden !== state && <StateMark state={hidden} under />}
-          <StateMark state={state} />
-          <PlaceMarks thread={thread} />
-          <ComputerMark computer={computer} connected={connected} />
+          <span className={styles.state}>
+            {hidden !== state && <StateMark state={hidden} under />}
+            <StateMark state={state} />
+            <span className={styles.age} title={`Last used ${formatTime(thread.usedAt)}`}>
+              {formatAge(now - thread.usedAt)}
+            </span>
+          </span>
+          <ThreadFacts thread={thread} connected={connected} />
         </button>
       </ThreadMenu>
       {folded !== undefined && (

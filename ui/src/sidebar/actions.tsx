@@ -5,21 +5,32 @@ import { call } from "../api/calls";
 import { LOCAL } from "../api/computers";
 import type { ThreadMarkParams, ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
-import { startNewThread, startSubThread } from "../new-thread/NewThreadDialog";
+import { resumeNewThread, startNewThread, startSubThread } from "../new-thread/NewThreadDialog";
+import { runAction } from "../parts/actions/dispatch";
 import { type Action, always, onThread } from "../parts/actions/registry";
 import { showDialog } from "../parts/overlays/dialogs";
 import { hideToast, showToast } from "../parts/overlays/toast";
 import { attempt } from "../parts/refusals/attempt";
+import { projectOf } from "../parts/threads/place";
 import { isCurrent, refreshThreads, selectedThread, selectThread, summaryOf, useThreads } from "../parts/threads/store";
-import { workingUnder } from "../parts/threads/tree";
+import { childrenIn, descendantsOf, workingUnder } from "../parts/threads/tree";
+import { isWaiting, nextThread } from "../parts/threads/waiting";
 import { stopTree } from "../queue/stop";
 import { DeleteDialog } from "./DeleteDialog";
 import { listedThreads } from "./folds";
-import { projectOf } from "./outline";
 import { RenameDialog } from "./RenameDialog";
+import { toggleSidebar, useSidebar } from "./store";
 
 /** Leaves room for the ending within a file name's 255 bytes, in any script. */
 const FILE_NAME_CHARS = 60;
+
+const FOCUS_LIST: Action = {
+  id: "thread.focusList",
+  title: "Go to the list of threads",
+  group: "Threads",
+  key: "Alt+L",
+  offer: offerHiddenList,
+};
 
 export const THREAD_ACTIONS: Action[] = (
   [
@@ -29,7 +40,7 @@ export const THREAD_ACTIONS: Action[] = (
     { id: "thread.next", title: "Next thread", key: "Alt+ArrowDown", offer: onThread((from) => step(from, 1)) },
     { id: "thread.previous", title: "Previous thread", key: "Alt+ArrowUp", offer: onThread((from) => step(from, -1)) },
     { id: "thread.nextInNeed", title: "Next waiting or unread thread", key: "Alt+N", offer: offerNextInNeed },
-    { id: "thread.focusList", title: "Go to the list of threads", key: "Alt+L" },
+    FOCUS_LIST,
     { id: "thread.pin", title: "Pin or unpin the thread", key: "Alt+P", offer: onThread(togglePinned) },
     { id: "thread.archive", title: "Archive or restore the thread", key: "Alt+A", offer: onThread(toggleArchived) },
     { id: "thread.readAll", title: "Mark all threads as read", key: "Alt+Shift+U", offer: offerReadAll },
@@ -61,7 +72,7 @@ export const THREAD_ACTIONS: Action[] = (
 ).map((action) => ({ ...action, group: "Threads" }));
 
 export function startThreadBeside(thread: ThreadSummary | undefined) {
-  return startNewThread(thread && projectOf(thread));
+  return resumeNewThread(thread && projectOf(thread));
 }
 
 export function rename(thread: ThreadSummary) {
@@ -81,10 +92,11 @@ export function toggleUnread({ id, unread }: ThreadSummary) {
 }
 
 export function toggleArchived({ id: threadId, archived }: ThreadSummary) {
-  if (archived) return mark({ threadId, archived: false });
+  if (archived) return mark({ threadId, archived: false, tree: true });
   return attempt("Could not archive the thread", async () => {
     const [before, inView] = [listedThreads(), selectedThread()?.id ?? ""];
-    await call("thread/mark", { threadId, archived: true });
+    const under = descendantsOf(threadId, childrenIn(useThreads.getState().threads ?? []));
+    await call("thread/mark", { threadId, archived: true, tree: true });
     await refreshThreads(computerOf(threadId));
     // If the thread in view has left the list, the one that takes its place opens.
     const after = listedThreads();
@@ -92,7 +104,9 @@ export function toggleArchived({ id: threadId, archived }: ThreadSummary) {
     if (next && before.includes(inView) && !after.includes(inView)) selectThread(next);
     const undo = async () => {
       hideToast();
-      await mark({ threadId, archived: false });
+      // Those that were in the archive already stay there.
+      const moved = [threadId, ...under.flatMap(({ id, archived }) => (archived ? [] : id))];
+      await Promise.all(moved.map((id) => mark({ threadId: id, archived: false })));
       if (summaryOf(inView)) selectThread(inView);
     };
     showToast({ text: "Thread archived.", action: { label: "Restore", run: undo } });
@@ -125,11 +139,19 @@ function step(from: ThreadSummary, by: 1 | -1) {
 }
 
 function offerNextInNeed(inView: ThreadSummary | undefined) {
-  const others = useThreads.getState().threads?.filter((thread) => thread !== inView) ?? [];
   const next =
-    others.findLast(({ status }) => status === "waiting") ??
-    others.findLast(({ unread, archived }) => unread && !archived);
+    nextThread((thread) => isWaiting(thread) && thread !== inView) ??
+    nextThread((thread) => thread.unread && !thread.archived && thread !== inView);
   return next && (() => selectThread(next.id));
+}
+
+/** A list that is shown handles the action itself. */
+function offerHiddenList() {
+  if (!useSidebar.getState().hidden || !useThreads.getState().threads?.length) return undefined;
+  return () => {
+    toggleSidebar();
+    runAction(FOCUS_LIST);
+  };
 }
 
 /** The thread in view is read by being there, so a key for that one alone would do nothing. */

@@ -1,6 +1,6 @@
 import type { ThreadId } from "../api/generated";
 import { remembered } from "../parts/lib/remembered";
-import { summaryOf, useThreads } from "../parts/threads/store";
+import { useThreads } from "../parts/threads/store";
 import { ARCHIVE, type Folds, outline } from "./outline";
 
 export const useFolds = remembered<Folds>("folds", {});
@@ -12,9 +12,14 @@ export function setFolded(key: string, folded: boolean) {
 /** Opens whatever hides the thread's line. */
 export function unfoldTo(threadId: ThreadId) {
   if (listedThreads().includes(threadId)) return;
-  for (let thread = summaryOf(threadId); thread; thread = summaryOf(thread.parentId)) {
-    if (thread.archived) setFolded(ARCHIVE, false);
-    if (thread.parentId) useFolds.setState({ [thread.parentId]: undefined });
+  const lines = outline(useThreads.getState().threads ?? [], { [ARCHIVE]: false });
+  const place = lines.findIndex(({ key }) => key === threadId);
+  let depth = Number.POSITIVE_INFINITY;
+  // Up from its line: the threads that it is under, and then their heading.
+  for (const line of lines.slice(0, place + 1).reverse()) {
+    if (line.type !== "thread") return setFolded(line.key, false);
+    if (line.depth < depth && line.key !== threadId) setFolded(line.key, false);
+    depth = Math.min(depth, line.depth);
   }
 }
 

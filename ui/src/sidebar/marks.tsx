@@ -1,4 +1,14 @@
-import { CircleAlert, Folders, GitBranch, Hand, Hourglass, Scissors, Server, ServerOff } from "lucide-react";
+import {
+  CircleAlert,
+  CirclePause,
+  Folders,
+  GitBranch,
+  Hand,
+  Hourglass,
+  Scissors,
+  Server,
+  ServerOff,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { ComputerId } from "../api/backend";
 import { LOCAL, nameOf } from "../api/computers";
@@ -10,6 +20,7 @@ import styles from "./Sidebar.module.css";
 const STATES: Record<State, { label: string; icon: ReactNode } | null> = {
   idle: null,
   unread: { label: "Unread", icon: <span className={styles.dot} /> },
+  held: { label: "Has held prompts, which run once you resume", icon: <CirclePause /> },
   working: { label: "Working", icon: <Spinner /> },
   queued: { label: "Waiting for a slot", icon: <Hourglass /> },
   waiting: { label: "Waiting for you", icon: <Hand /> },

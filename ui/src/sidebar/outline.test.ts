@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Thread } from "../api/generated";
+import { placeKey } from "../parts/threads/place";
 import { aThread } from "../testing/fixtures";
 import { ARCHIVE, type Folds, outline } from "./outline";
 
@@ -9,7 +10,8 @@ const thread = (id: string, folder: string, parentId: string | null = null, more
 function drawn(threads: Thread[], folds: Folds = {}): string {
   const words = outline(threads, folds).map((line) => {
     if (line.type === "thread") return "-".repeat(line.depth) + line.key + (line.folded ? `+${line.hidden}` : "");
-    return `${line.type === "project" ? line.name : line.type}:`;
+    if (line.type === "project") return line.name + (line.folded ? `+${line.hidden}` : ":");
+    return `${line.type}:`;
   });
   return words.join(" ");
 }
@@ -38,15 +40,28 @@ test("a fold shows the most pressing state that it hides", () => {
   expect(drawn([thread("a", "/app"), ...under], { a: true })).toBe("app: a+waiting");
 });
 
-test("pinning and archiving take a thread's tree along, and leave out none", () => {
+test("a folded project shows what waits or works in it, before an old failure or held prompts", () => {
+  const folds = { [placeKey({ computer: "local", folder: "/app" })]: true };
+  const folded = (...states: Partial<Thread>[]) =>
+    drawn(
+      states.map((state, index) => thread(`${index}`, "/app", null, state)),
+      folds,
+    );
+  expect(folded({ status: "working" }, { status: "waiting" })).toBe("app+waiting");
+  expect(folded({ status: "failed" }, { status: "working" })).toBe("app+working");
+  expect(folded({ unread: true }, { heldPrompts: 1 })).toBe("app+held");
+});
+
+test("a pin takes a thread's tree along, and only what is archived itself is in the archive", () => {
   const threads = [
     thread("a", "/app", null, { archived: true, pinned: true }),
-    thread("b", "/app", "a"),
+    thread("b", "/app", "a", { archived: true }),
+    thread("g", "/app", "a"),
     thread("c", "/app", "a", { pinned: true }),
     thread("d", "/app", "c"),
     thread("e", "/app"),
     thread("f", "/app", "e", { archived: true }),
   ];
-  expect(drawn(threads)).toBe("pinned: c -d app: e archive:");
-  expect(drawn(threads, { [ARCHIVE]: false })).toBe("pinned: c -d app: e archive: a -b f");
+  expect(drawn(threads)).toBe("pinned: c -d app: g e archive:");
+  expect(drawn(threads, { [ARCHIVE]: false })).toBe("pinned: c -d app: g e archive: a -b f");
 });

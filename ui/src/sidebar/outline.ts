@@ -2,17 +2,16 @@
 
 import { perComputer } from "../api/computers";
 import type { ThreadId, ThreadStatus, ThreadSummary } from "../api/generated";
-import { computerOf } from "../api/threadIds";
 import { folderName } from "../parts/lib/format";
-import { type Place, placeKey } from "../parts/threads/place";
+import { type Place, placeKey, projectOf } from "../parts/threads/place";
 import { childrenIn } from "../parts/threads/tree";
 
-/** Most pressing first. */
-const STATES = ["waiting", "failed", "working", "queued", "unread", "idle"] as const;
-export type State = ThreadStatus | "unread";
+/** Most pressing first. A failure can stay for weeks, so it must not hide what goes on now. */
+const STATES = ["waiting", "working", "queued", "failed", "held", "unread", "idle"] as const;
+export type State = ThreadStatus | "held" | "unread";
 
 export const ARCHIVE = "archive";
-/** By a thread's id, or `ARCHIVE`. Trees are open, and the archive is folded, until the user says otherwise. */
+/** By the key of a line. Only the archive is folded, until the user says otherwise. */
 export type Folds = Record<string, boolean | undefined>;
 
 export interface ThreadLine {
@@ -26,12 +25,20 @@ export interface ThreadLine {
   hidden: State;
 }
 
+export interface Heading {
+  key: string;
+  folded: boolean;
+  /** The number of threads under it. */
+  size: number;
+  hidden: State;
+}
+
 export type Line =
   | ThreadLine
   | { type: "pinned"; key: string }
   /** `name` is as much of the path as tells it from its computer's other projects. */
-  | { type: "project"; key: string; place: Place; name: string }
-  | { type: "archive"; key: string; folded: boolean; size: number; hidden: State };
+  | (Heading & { type: "project"; place: Place; name: string })
+  | (Heading & { type: "archive" });
 
 interface Tree {
   thread: ThreadSummary;
@@ -56,10 +63,11 @@ export function outline(threads: ThreadSummary[], folds: Folds): Line[] {
   const lines: Line[][] = [];
   if (pinned.length > 0) lines.push([{ type: "pinned", key: "pinned" }], linesOf(pinned));
   for (const [key, { place, trees }] of projects) {
-    lines.push(
-      [{ type: "project", key, place, name: namesOn(place.computer).get(place.folder) ?? place.folder }],
-      linesOf(trees),
-    );
+    const [folded, inside] = [folds[key] ?? false, threadsIn(trees)];
+    const name = namesOn(place.computer).get(place.folder) ?? place.folder;
+    const hidden = mostPressing(folded ? inside : []);
+    lines.push([{ type: "project", key, place, name, folded, size: inside.length, hidden }]);
+    if (!folded) lines.push(linesOf(trees));
   }
   if (archived.length > 0) {
     const [folded, inside] = [folds[ARCHIVE] ?? true, threadsIn(archived)];
@@ -71,13 +79,9 @@ export function outline(threads: ThreadSummary[], folds: Folds): Line[] {
   return lines.flat();
 }
 
-export function stateOf({ status, unread }: ThreadSummary): State {
-  return status === "idle" && unread ? "unread" : status;
-}
-
-/** A thread in a worktree belongs to the project that the worktree was made from. */
-export function projectOf({ id, folder, worktree }: ThreadSummary): Place {
-  return { computer: computerOf(id), folder: worktree?.origin ?? folder };
+export function stateOf({ status, heldPrompts, unread }: ThreadSummary): State {
+  if (status !== "idle") return status;
+  return heldPrompts > 0 ? "held" : unread ? "unread" : "idle";
 }
 
 function plant(threads: ThreadSummary[]) {
@@ -94,7 +98,8 @@ function plant(threads: ThreadSummary[]) {
 
   function place(thread: ThreadSummary, parent?: Tree, parentsShelf?: Tree[]) {
     const tree: Tree = { thread, under: [] };
-    const shelf = thread.archived ? archived : thread.pinned ? pinned : parentsShelf;
+    // A pin takes the threads under it along. In the archive is only what is archived itself.
+    const shelf = thread.archived ? archived : thread.pinned || parentsShelf === pinned ? pinned : undefined;
     if (parent && shelf === parentsShelf) parent.under.push(tree);
     else if (shelf) shelf.push(tree);
     else treesOf(projectOf(thread)).push(tree);

@@ -1,4 +1,4 @@
-import { useCallback } from "react";
+import { type ComponentProps, useCallback } from "react";
 import type { ComputerId } from "../../api/backend";
 import { call, type Params } from "../../api/calls";
 import type { DiffList } from "../../api/generated";
@@ -15,6 +15,17 @@ import { DiffView } from "./DiffView";
 /** Shows what differs between two checkpoints, or one and the folder as it is, starting at the file `path`. */
 export function showDiff(title: string, between: Params<"diff/list">, path?: string) {
   showDialog((close) => <DiffDialog title={title} between={between} path={path} onClose={close} />);
+}
+
+/** Shows files that the caller has listed already. */
+export function showFiles(title: string, diff: ComponentProps<typeof DiffView>) {
+  showDialog((close) => (
+    <Dialog title={title} size="full" closeLabel="Close" onClose={close}>
+      <div className={styles.box}>
+        <DiffView {...diff} takesFocus />
+      </div>
+    </Dialog>
+  ));
 }
 
 function DiffDialog({

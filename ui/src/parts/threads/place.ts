@@ -17,6 +17,11 @@ export function placeOfThread({ id, folder }: Pick<ThreadSummary, "id" | "folder
   return { computer: computerOf(id), folder };
 }
 
+/** A thread in a worktree belongs to the project that the worktree was made from. */
+export function projectOf({ id, folder, worktree }: ThreadSummary): Place {
+  return { computer: computerOf(id), folder: worktree?.origin ?? folder };
+}
+
 /** "app on server". What is on this computer needs no saying. */
 export function withComputer(words: string, computer: ComputerId): string {
   return computer === LOCAL ? words : `${words} on ${nameOf(computer)}`;

@@ -9,7 +9,7 @@ const MAX_DEPTH = 200;
 
 /** The rows that the page can show, each once. */
 export function drawable(rows: ThreadSummary[]): ThreadSummary[] {
-  const byId = new Map<ThreadId | null, ThreadSummary>(rows.filter(isSummary).map((row) => [row.id, row]));
+  const byId = new Map<ThreadId | null, ThreadSummary>(rows.filter(isSummary).map((row) => [row.id, completed(row)]));
   return [...byId.values()].map((row) => {
     let above: ThreadSummary | undefined = row;
     for (let depth = 0; above && depth < MAX_DEPTH; depth++) above = byId.get(above.parentId);
@@ -22,6 +22,12 @@ export function atRest(thread: ThreadSummary): ThreadSummary {
   return thread.working || thread.status !== "failed" ? { ...thread, working: false, status: "idle" } : thread;
 }
 
+/** An older host, and a list that an older window remembered, lack some fields. */
+function completed(row: ThreadSummary): ThreadSummary {
+  if (row.lines) return row;
+  return { ...row, branch: null, lines: { added: 0, removed: 0 }, heldPrompts: 0, hasCutTurns: row.canBringBack };
+}
+
 function isSummary(row: ThreadSummary | null): boolean {
   if (!row) return false;
   const { id, title, folder, agent, status, worktree, usedAt } = row;
@@ -31,6 +37,7 @@ function isSummary(row: ThreadSummary | null): boolean {
     folder,
     agent,
     status,
+    row.branch ?? "",
     ...(worktree ? [worktree.root, worktree.branch, worktree.origin] : []),
   ];
   return (
