@@ -12,6 +12,7 @@ respool_test_support::for_each_cli!(
     a_profile_holds_in_every_mode_but_full_as_in_a_terminal,
     managed_requirements_are_worked_within_and_what_they_forbid_is_named,
     a_command_that_the_sandbox_refuses_is_shown_and_the_read_only_profile_holds,
+    a_command_that_changes_a_file_before_the_sandbox_refuses_it_is_shown,
     the_reviewer_decides_in_the_users_place,
     what_codex_guards_is_denied_in_full_or_put_to_a_user_who_is_there,
     a_limit_is_told_as_it_nears_is_paid_past_and_refuses,
@@ -101,6 +102,14 @@ fn a_command_that_the_sandbox_refuses_is_shown_and_the_read_only_profile_holds(m
         calls.iter().map(|call| format!("{} {}", call["summary"], call["state"]).replace('"', "")).collect();
     assert_eq!(calls, ["touch a failed", "touch b failed", "touch c failed", "ls done"]);
     assert_eq!(rig.sh("ls"), "");
+}
+
+fn a_command_that_changes_a_file_before_the_sandbox_refuses_it_is_shown(mut rig: Rig) {
+    let thread = rig.agent_thread("edit");
+    rig.turn(&thread, "one\nRUN touch made; touch ~/outside");
+    let calls = rig.items(&thread, "tool");
+    assert_eq!((calls.len(), &calls[0]["state"]), (1, &json!("failed")));
+    assert_eq!((rig.undo_edit(&thread), rig.home.join("outside").exists()), ("made".into(), false));
 }
 
 fn the_reviewer_decides_in_the_users_place(mut rig: Rig) {

@@ -1,11 +1,12 @@
 //! What goes with a prompt: the model, images, steering, and a conversation from a terminal.
 
-use respool_test_support::{PNG, Rig, text, wait_until};
+use respool_test_support::{Cli, PNG, Rig, text, wait_until};
 use serde_json::json;
 
 respool_test_support::for_each_cli!(
     a_model_from_the_catalog_and_an_image_reach_the_request,
     a_queued_prompt_is_steered_into_the_turn,
+    a_prompt_that_is_steered_just_before_stop_stays_queued_and_is_heard_once,
     a_terminal_session_is_copied_and_its_turns_can_be_cut,
 );
 
@@ -40,6 +41,27 @@ fn a_queued_prompt_is_steered_into_the_turn(mut rig: Rig) {
     assert_eq!((rig.turns(&thread).len(), &rig.read(&thread)["queue"]), (1, &json!([])));
     assert_eq!(rig.items(&thread, "message")[0]["text"], "steered-words");
     assert_eq!(rig.model.heard().matches("steered-words").count(), 1);
+}
+
+fn a_prompt_that_is_steered_just_before_stop_stays_queued_and_is_heard_once(mut rig: Rig) {
+    let thread = rig.agent_thread("full");
+    let turn = rig.start(&thread, "first\nRUN touch ../waiting; until [ -e ../go ]; do sleep 0.1; done");
+    rig.await_file("../waiting");
+    let steered = rig.start(&thread, "steered-words");
+    rig.call("queue/steer", json!({"threadId": thread, "turnId": steered}));
+    if rig.cli == Cli::OpenCode {
+        wait_until("OpenCode to store it", || {
+            !rig.sh("grep -rl steered-words ~/.local/share/opencode || true").is_empty()
+        });
+    }
+    rig.stop(&thread, &turn);
+    assert_eq!(
+        (rig.items(&thread, "message"), &rig.read(&thread)["queue"][0]["text"]),
+        (vec![], &json!("steered-words"))
+    );
+    rig.call("queue/resume", json!({"threadId": thread}));
+    assert_eq!(rig.finish(&steered), "completed");
+    assert_eq!(rig.model.prompts(), ["first", "steered-words"]);
 }
 
 fn a_terminal_session_is_copied_and_its_turns_can_be_cut(mut rig: Rig) {

@@ -3,7 +3,10 @@
 use respool_test_support::{Cli, Rig, call};
 use serde_json::json;
 
-respool_test_support::for_each_cli!(its_settings_and_tools_come_from_the_shell_which_can_be_read_again);
+respool_test_support::for_each_cli!(
+    a_path_that_is_not_the_agents_is_refused_and_not_saved,
+    its_settings_and_tools_come_from_the_shell_which_can_be_read_again
+);
 
 fn its_settings_and_tools_come_from_the_shell_which_can_be_read_again(mut rig: Rig) {
     // Its settings and its key are now named only in `.bashrc`.
@@ -45,4 +48,28 @@ fn its_settings_and_tools_come_from_the_shell_which_can_be_read_again(mut rig: R
 
     rig.rewind(&thread, &first, "both");
     assert_eq!(rig.history(&thread, "three"), ["one", "three"]);
+}
+
+fn a_path_that_is_not_the_agents_is_refused_and_not_saved(mut rig: Rig) {
+    let (agent, real) = (rig.cli.agent(), rig.cli.program());
+    rig.sh("touch ~/plain");
+    for (command, cause) in [
+        ("/no/such", "does not exist"),
+        ("/tmp", "is a folder"),
+        ("~/plain", "not a program"),
+        ("nowhere", "not on the PATH"),
+        ("/bin/true", ""),
+    ] {
+        let refusal = rig.refusal("agent/configure", json!({"agent": agent, "command": command, "check": true}));
+        assert!(refusal.message.contains(cause), "{refusal:?}");
+    }
+    let agents = rig.call("agent/list", json!({}))["agents"].take();
+    assert!(agents.as_array().unwrap().iter().all(|agent| agent["command"].is_null()), "{agents}");
+    rig.call("agent/configure", json!({"agent": agent, "command": "/bin/true"}));
+    let health = rig.call("agent/inspect", json!({"agent": agent}));
+    assert!(health["version"].is_null() && health["problem"].is_string(), "{health}");
+    assert_eq!(
+        rig.call("agent/configure", json!({"agent": agent, "command": real, "check": true}))["command"],
+        json!(real)
+    );
 }

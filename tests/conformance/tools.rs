@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 respool_test_support::for_each_cli!(
     the_slate_is_written_unasked_in_every_mode_and_a_rewind_takes_it_back,
     a_child_reports_to_its_parent_and_other_trees_are_out_of_reach,
+    a_child_that_waited_for_a_slot_at_quit_is_held_and_starts_on_its_parents_resume,
     the_user_is_asked_before_every_restore_and_before_the_first_undo,
     a_server_that_fails_is_named_and_another_ones_form_is_asked,
     every_description_of_a_field_reaches_the_model,
@@ -104,6 +105,24 @@ fn a_child_reports_to_its_parent_and_other_trees_are_out_of_reach(mut rig: Rig) 
     let child = rig.read(text(&report["sender"]["id"]));
     assert_eq!([&child["parentId"], &child["agent"], &child["access"]], [&thread, rig.cli.agent(), "edit"]);
     assert_eq!((rig.turns(&strangers_child).len(), rig.turns(&thread).len()), (0, 2));
+}
+
+fn a_child_that_waited_for_a_slot_at_quit_is_held_and_starts_on_its_parents_resume(mut rig: Rig) {
+    rig.call("settings/write", json!({"subThreadsAtOnce": 1}));
+    let thread = rig.agent_thread("full");
+    let [busy, waiting] = ["busy\nRUN sleep 300", "waiting\nWRITE by-child hello"]
+        .map(|prompt| call("thread_start", json!({"prompt": prompt})));
+    rig.turn(&thread, &format!("parent\n{busy}\n{waiting}"));
+    rig.quit();
+    let child = rig.call("thread/list", json!({}))["threads"][0].take();
+    assert_eq!([&child["title"], &child["heldPrompts"]], [&json!("waiting"), &json!(1)]);
+    let list =
+        json!({"threadId": thread, "text": format!("look\n{}", call("thread_list", json!({}))), "ifHeld": "ahead"});
+    let turn = rig.call("turn/start", list)["turnId"].take();
+    rig.finish(text(&turn));
+    assert!(rig.outputs(&thread)[0].contains(r#""status":"held""#), "{:?}", rig.outputs(&thread));
+    rig.call("queue/resume", json!({"threadId": thread, "tree": true}));
+    rig.await_file("by-child");
 }
 
 fn the_user_is_asked_before_every_restore_and_before_the_first_undo(mut rig: Rig) {

@@ -152,3 +152,30 @@ fn the_note_says_when_the_present_slate_is_replaced() {
     write_slate(&mut lab, &thread, "newer");
     assert_says(note(&mut lab), &["on the slate now is replaced"]);
 }
+
+#[test]
+fn the_turns_come_back_past_later_rewinds_of_files_alone() {
+    for (scope, undoes) in [("both", true), ("both", false), ("conversation", false)] {
+        let mut lab = repository();
+        let thread = lab.thread();
+        let turns = [1, 2, 3, 4].map(|number| {
+            write_slate(&mut lab, &thread, &number.to_string());
+            lab.turn(&thread, &format!("echo turn {number} >a"))
+        });
+        lab.rewind(&thread, &turns[1], scope);
+        assert_eq!(lab.rewind(&thread, &turns[0], "files")["changesSlate"], true);
+        if undoes {
+            lab.undo(&thread);
+        }
+        assert_eq!(lab.call(BRING_BACK[0], of(&thread))["turns"], 0);
+        assert_eq!(lab.read(&thread)["hasCutTurns"], true);
+        let plan = as_previewed(&mut lab, BRING_BACK, with(of(&thread), json!({"untilTurns": true})));
+        assert_eq!([&plan["turns"], &plan["changesSlate"]], [&json!(2), &json!(true)]);
+        assert_eq!(
+            (lab.turns(&thread).len(), lines(&lab, "a"), slate(&mut lab, &thread)),
+            (4, "turn 4 ".into(), json!(["4"]))
+        );
+        let read = lab.read(&thread);
+        assert_eq!([&read["canBringBack"], &read["hasCutTurns"], &read["canUndoRewind"]], [false; 3]);
+    }
+}

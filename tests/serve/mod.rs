@@ -16,6 +16,7 @@ mod fidelity;
 mod forks;
 mod full_disk;
 mod history;
+mod holds;
 mod ignore_rules;
 mod limits;
 mod model;

@@ -95,3 +95,27 @@ fn sixteen_threads_that_end_at_once_all_get_their_checkpoints() {
         assert_eq!((&turn["hasCheckpoint"], &turn["checkpointProblem"]), (&json!(true), &json!(null)));
     }
 }
+
+#[test]
+fn another_thread_stands_in_the_way_of_a_discard_only_with_the_files_that_it_changed() {
+    let mut lab = repository();
+    lab.sh("mkdir in; echo 1 >in/c");
+    let (thread, first) = two_turns(&mut lab, "true");
+    let other = lab.thread_in(lab.folder.join("in"));
+    let [if_changed, keep] = ["ifChanged", "keep"].map(|others| with(of(&thread), json!({"others": others})));
+    let warning = |lab: &mut Lab| lab.call(REWIND[0], at(&thread, &first, "conversation"))["warnings"][0].take();
+    lab.turn(&other, "cat c");
+    lab.sh("echo mine >a");
+    assert_eq!(warning(&mut lab)["changedNothing"], true);
+    refused(&mut lab, RESTORE[1], of(&thread), "sharedFolder");
+    assert_eq!(as_previewed(&mut lab, RESTORE, if_changed.clone())["warnings"], json!([]));
+    assert_eq!(lines(&lab, "a"), "1 ");
+
+    lab.turn(&other, "echo theirs >c; mkdir new; echo theirs >new/d");
+    lab.sh("echo mine | tee a in/new/e");
+    assert_eq!(warning(&mut lab)["changedNothing"], Value::Null);
+    refused(&mut lab, RESTORE[1], if_changed, "sharedFolder");
+    let plan = as_previewed(&mut lab, RESTORE, keep);
+    assert_eq!(each(&plan["warnings"][0]["threads"], "id"), json!([other]));
+    assert_eq!(lab.sh("cat a in/c in/new/*"), "1\ntheirs\ntheirs");
+}

@@ -221,3 +221,15 @@ fn quitting_stops_a_command_and_keeps_what_it_printed() {
     lab.quit();
     assert_says(output(&mut lab, &thread), &["so far", "was stopped"]);
 }
+
+#[test]
+fn a_command_that_a_crash_cut_off_does_not_look_finished() {
+    let mut lab = repository();
+    let (thread, command) = (lab.thread(), "echo begun; sleep 300");
+    write(&mut lab, &thread, button(command));
+    press(&mut lab, &thread, Some(command));
+    wait_until("its output", || blocks(&mut lab, &thread)[1]["text"] == "begun\n");
+    assert_eq!(blocks(&mut lab, &thread)[1]["problem"], Value::Null);
+    lab.crash();
+    assert_says(output(&mut lab, &thread), &["begun", "did not get to its end"]);
+}

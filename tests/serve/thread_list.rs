@@ -109,3 +109,52 @@ fn deleting_says_what_goes_and_what_stays() {
     lab.quit();
     assert_eq!(lab.sh("cat ../data/respool.db* | grep -ac erase-me || true"), "0");
 }
+
+#[test]
+fn a_thread_has_its_branch_and_the_lines_of_the_turns_that_it_has_now() {
+    let mut lab = repository();
+    lab.sh("git switch -qc first; ln -s \"$PWD\" ~/link");
+    let thread = lab.thread_in("~/link");
+    assert_eq!((flags(&mut lab, "branch"), flags(&mut lab, "folder")), (json!(["first"]), json!([lab.folder])));
+    let start = json!({"threadId": thread, "text": "seq 3 >c", "title": "Count"});
+    let first = lab.call("turn/start", start)["turnId"].as_str().unwrap().to_owned();
+    lab.turn(&thread, "git switch -qc second; echo 2 >a");
+    wait_until("the count", || flags(&mut lab, "lines") == json!([{"added": 4, "removed": 1}]));
+    assert_eq!([flags(&mut lab, "branch"), flags(&mut lab, "title")], [json!(["second"]), json!(["Count"])]);
+    lab.rewind(&thread, &first, "conversation");
+    lab.call("thread/fork", json!({"threadId": thread, "turnId": first}));
+    lab.turn(&thread, "git switch -qd");
+    assert_eq!(flags(&mut lab, "lines"), json!(vec![json!({"added": 3, "removed": 0}); 2]));
+    assert_eq!(flags(&mut lab, "branch"), json!(["second", null]));
+}
+
+#[test]
+fn a_whole_tree_is_archived_if_that_is_asked_for() {
+    let mut lab = repository();
+    let top = lab.thread();
+    let child = lab.thread_with(json!({"parentId": top}));
+    lab.thread_with(json!({"parentId": child}));
+    lab.thread();
+    lab.call("thread/mark", json!({"threadId": top, "archived": true, "tree": true}));
+    assert_eq!(flags(&mut lab, "archived"), json!([false, true, true, true]));
+    lab.call("thread/mark", json!({"threadId": top, "archived": false}));
+    assert_eq!(flags(&mut lab, "archived"), json!([false, true, true, false]));
+}
+
+#[test]
+fn one_thread_need_not_hide_the_others_from_a_search_which_says_when_there_is_more() {
+    let mut lab = repository();
+    let (quiet, busy) = (lab.thread(), lab.thread());
+    lab.turn(&quiet, ": needle");
+    (0..50).for_each(|_| drop(lab.turn(&busy, ": needle")));
+    let mut found = |extra| lab.call("thread/search", with(json!({"query": "needle"}), extra));
+    let all = found(json!({}));
+    assert_eq!((each(&all["matches"], "moreInThread"), &all["hasMore"]), (json!(vec![false; 50]), &json!(true)));
+    let spread = found(json!({"perThread": 2}));
+    assert_eq!(
+        [each(&spread["matches"], "turnNumber"), each(&spread["matches"], "moreInThread"), spread["hasMore"].clone()],
+        [json!([50, 49, 1]), json!([true, true, false]), json!(false)]
+    );
+    let one = found(json!({"threadId": quiet}));
+    assert_eq!(each(&one["matches"], "at"), json!([lab.turns(&quiet)[0]["startedAt"]]));
+}

@@ -132,3 +132,18 @@ fn the_sample_runs_the_scripts_that_it_shows_and_can_be_rewound() {
     assert_ne!(lab.call("sample/create", json!({}))["folder"], sample["folder"]);
     assert_eq!(recipes(), 4);
 }
+
+#[test]
+fn output_keeps_its_colours_beside_the_text_and_a_redrawn_line_its_last_frame() {
+    let mut lab = repository();
+    let thread = lab.thread();
+    let turn = lab.start(
+        &thread,
+        r"printf '\e[31mred\e[0m\n10%%'; until [ -e go ]; do sleep 0.02; done; printf '\r50%%\r100%%\n'",
+    );
+    wait_until("the first frame", || lab.turns(&thread)[0]["reply"] == "red\n10%");
+    lab.sh("touch go");
+    lab.finish(&turn);
+    let turn = lab.turns(&thread).remove(0);
+    assert_eq!([&turn["reply"], &turn["items"][0]["content"]["styled"]], ["red\n100%\n", "\x1b[31mred\x1b[0m\n100%\n"]);
+}

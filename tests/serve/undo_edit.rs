@@ -130,3 +130,25 @@ fn an_edit_that_a_restore_of_the_folder_above_took_back_is_not_reversed_again() 
     lab.turn(&outer, "echo 2 >in/f");
     refused(&mut lab, "edit/undo", of(&inner), "nothingToUndo");
 }
+
+#[test]
+fn a_move_goes_back_in_one_step_and_the_undo_can_be_undone() {
+    let mut lab = repository();
+    let thread = lab.thread();
+    let moves = with(of(&thread), json!({"moves": true}));
+    for (script, to) in [("mv a z", "z"), ("mkdir in; mv a in/z", "in/z"), ("echo 2 >b; mv a b", "b")] {
+        lab.sh("echo other >b");
+        let before = lab.files();
+        lab.turn(&thread, script);
+        let after = lab.files();
+        let undone = lab.call("edit/undo", moves.clone());
+        assert_eq!(([&undone["path"], &undone["movedFrom"]], lab.files()), ([&json!("a"), &json!(to)], before.clone()));
+        as_previewed(&mut lab, RESTORE, with(of(&thread), undone["undo"].clone()));
+        assert_eq!(lab.files(), after);
+        lab.call("edit/undo", moves.clone());
+        assert_eq!(lab.files(), before);
+    }
+    lab.turn(&thread, "mv a z; echo more >>z");
+    lab.call("edit/undo", moves);
+    assert_eq!(lab.sh("ls"), "a\nb\nz");
+}

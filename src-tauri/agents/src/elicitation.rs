@@ -67,8 +67,10 @@ impl Elicitation {
         match answer {
             None => json!({"action": "cancel"}),
             Some(Answer::Deny(_)) => json!({"action": "decline"}),
-            Some(Answer::Allow | Answer::AllowAlways) if self.url.is_some() => json!({"action": "accept"}),
-            Some(Answer::Allow | Answer::AllowAlways) => json!({"action": "accept", "content": {}}),
+            Some(answer) if answer.allows() && self.url.is_some() => json!({"action": "accept"}),
+            Some(Answer::Allow | Answer::AllowAlways | Answer::AllowInProject) => {
+                json!({"action": "accept", "content": {}})
+            }
             Some(Answer::Chosen(chosen)) => {
                 let entry = |(field, given): (&Field, &Vec<String>)| Some((field.name.clone(), field.value(given)?));
                 json!({"action": "accept", "content": self.fields.iter().zip(chosen).filter_map(entry).collect::<Map<_, _>>()})

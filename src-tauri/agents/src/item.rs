@@ -3,6 +3,8 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::terminal;
+
 const PROGRESS_LINES: usize = 100;
 
 /// Names an item within its turn.
@@ -16,7 +18,13 @@ pub enum Item {
     /// A reply, in Markdown.
     Reply { text: String },
     /// A reply that is a program's output, to be shown as it is.
-    Output { text: String },
+    Output {
+        text: String,
+        /// The same with the terminal's codes for its colours, if it has any.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        styled: Option<String>,
+    },
     Thinking {
         text: String,
         /// Whether it is a note on the work's progress that is meant for the user, and so not to be folded away.
@@ -31,6 +39,10 @@ pub enum Item {
         input: String,
         format: Format,
         output: String,
+        /// `output` with the terminal's codes for its colours, if it has any.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        styled: Option<String>,
         state: ToolState,
         /// For a built-in subagent, the latest of its steps, a line each.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -45,6 +57,10 @@ pub enum Item {
         detail: String,
         format: Format,
         always: Option<String>,
+        /// Set if it can be allowed for the whole project, and says what that covers.
+        #[serde(default, rename = "forProject", skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        for_project: Option<String>,
         /// Why the agent itself holds this to be dangerous, or which of the user's settings make it ask.
         #[serde(default)]
         warning: Option<String>,
@@ -66,7 +82,15 @@ pub enum Item {
 impl Item {
     /// A pending one.
     pub fn approval(title: String, detail: String, format: Format, always: Option<String>) -> Self {
-        Self::Approval { title, detail, format, always, warning: None, state: ApprovalState::Pending }
+        Self::Approval {
+            title,
+            detail,
+            format,
+            always,
+            for_project: None,
+            warning: None,
+            state: ApprovalState::Pending,
+        }
     }
 
     /// Pending ones.
@@ -81,10 +105,19 @@ impl Item {
         self
     }
 
+    pub(crate) fn for_project(mut self, covers: Option<String>) -> Self {
+        if let Self::Approval { for_project, .. } = &mut self {
+            *for_project = covers;
+        }
+        self
+    }
+
     /// Does nothing to an item that is not streamed.
     pub fn append(&mut self, more: &str) {
-        if let Self::Reply { text } | Self::Thinking { text, .. } | Self::Output { text } = self {
-            text.push_str(more);
+        match self {
+            Self::Reply { text } | Self::Thinking { text, .. } => text.push_str(more),
+            Self::Output { text, styled } => terminal::draw(text, styled, more),
+            _ => {}
         }
     }
 

@@ -19,7 +19,6 @@ mod json;
 mod kind;
 mod limits;
 mod own_name;
-mod plain;
 mod position;
 mod process;
 mod programs;
@@ -29,6 +28,7 @@ mod resident;
 mod rpc;
 mod shell;
 mod stop;
+mod terminal;
 mod text;
 mod tool_server;
 mod turn;
@@ -50,6 +50,7 @@ pub use programs::Programs;
 pub use text::clip;
 pub use tool_server::ToolServer;
 pub use turn::{
-    Answer, ContextUse, Control, Event, Image, Options, Outcome, Pause, Prompt, Reach, Todo, TodoState, TurnInput,
+    Answer, ContextUse, Control, Event, Image, Options, Outcome, Pause, ProjectGrant, Prompt, Reach, Todo, TodoState,
+    TurnInput,
 };
 pub use usage::{LimitState, PlanLimit, Usage};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
 
-use crate::plain::PlainText;
+use crate::terminal::{Filter, drawn};
 use crate::text::{clip, one_line};
 use crate::{Event, Item, ItemId, Pause, Reach};
 
@@ -74,6 +74,11 @@ impl Reporter {
     pub fn put(&mut self, id: &ItemId, item: Item) {
         self.status = None;
         self.send(Event::Item(id.clone(), item.cut_down()));
+    }
+
+    /// Says which call an approval is about.
+    pub fn concerns(&self, request: &ItemId, call: ItemId) {
+        self.send(Event::Concerns { request: request.clone(), call });
     }
 
     pub fn notice(&mut self, text: &str) {
@@ -181,13 +186,17 @@ impl Prose {
 impl Item {
     pub(crate) fn cut_down(mut self) -> Self {
         match &mut self {
-            Self::Reply { text } | Self::Thinking { text, .. } | Self::Output { text } | Self::Message { text, .. } => {
+            Self::Reply { text }
+            | Self::Thinking { text, .. }
+            | Self::Output { text, .. }
+            | Self::Message { text, .. } => {
                 *text = clip(text, PROSE_BYTES);
             }
-            Self::Tool { summary, input, output, .. } => {
+            Self::Tool { summary, input, output, styled, .. } => {
                 *summary = one_line(summary);
                 *input = clip(input, TOOL_BYTES);
-                *output = PlainText::of(clip(output, TOOL_BYTES).as_bytes());
+                let (text, with_colours) = drawn(&Filter::new().convert(clip(output, TOOL_BYTES).as_bytes(), true));
+                (*output, *styled) = (text, with_colours.or(styled.take()));
             }
             Self::Approval { detail, .. } => *detail = clip(detail, APPROVAL_BYTES),
             Self::Notice { text } => *text = clip(text, TOOL_BYTES),

@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use tokio::sync::oneshot;
 use ts_rs::TS;
 
@@ -22,6 +23,17 @@ pub struct TurnInput {
     /// The agent's plan as that turn left it.
     pub todos: Vec<Todo>,
     pub briefing: Briefing,
+    /// The [`ProjectGrant::rule`]s that the user keeps for this agent in this project.
+    pub grants: Vec<Value>,
+}
+
+/// What the user has allowed for good in a project.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ProjectGrant {
+    /// In words, such as "edits to README.md".
+    pub covers: String,
+    /// Only its adapter reads it. It is stored, so its form never changes.
+    pub rule: Value,
 }
 
 /// What the user typed or approved word for word.
@@ -77,8 +89,15 @@ impl Options {
 pub enum Event {
     /// Adds an item to the turn, or replaces the one with this id.
     Item(ItemId, Item),
-    /// Appends to an [`Item::Reply`], [`Item::Thinking`] or [`Item::Output`].
+    /// Appends to an [`Item::Reply`], [`Item::Thinking`] or [`Item::Output`], by [`Item::append`].
     Text(ItemId, String),
+    /// This [`Item::Approval`] is about this [`Item::Tool`], which can come later, or never.
+    Concerns {
+        request: ItemId,
+        call: ItemId,
+    },
+    /// What an [`Answer::AllowInProject`] has allowed. The host keeps it for [`TurnInput::grants`].
+    Granted(ProjectGrant),
     /// The conversation got this far. The host stores both at once, so that a crash keeps the turn's progress.
     ///
     /// Never sent before the agent has the prompt, since the host takes it to mean that the briefing arrived.
@@ -181,10 +200,18 @@ pub enum Answer {
     Allow,
     /// Only for an approval that offers it.
     AllowAlways,
+    /// The same, for the whole project.
+    AllowInProject,
     /// Holds what the user wants the agent to know. For questions, this skips them.
     Deny(Option<String>),
     /// For each question, the labels picked or the words typed.
     Chosen(Vec<Vec<String>>),
+}
+
+impl Answer {
+    pub fn allows(&self) -> bool {
+        matches!(self, Self::Allow | Self::AllowAlways | Self::AllowInProject)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -37,7 +37,7 @@ pub use diff::{Change, State};
 pub use draft::Found;
 pub use error::{Error, Obstacle};
 pub use format::{SkipReason, Skipped};
-pub use head::head;
+pub use head::{branch_of, head};
 pub use id::CheckpointId;
 pub use inspect::Content;
 pub use lease::Checkpoint;

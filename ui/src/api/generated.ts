@@ -32,7 +32,8 @@ export type Calls = {
   "prompt/find": { params: PromptParams; result: FoundPrompt };
   "turn/stop": { params: TurnStopParams; result: Empty };
   "queue/hold": { params: ThreadParams; result: Empty };
-  "queue/resume": { params: ThreadParams; result: Empty };
+  "queue/resume": { params: QueueResumeParams; result: Empty };
+  "queue/pause": { params: QueuePauseParams; result: Empty };
   "queue/remove": { params: QueuedParams; result: Empty };
   "queue/edit": { params: QueueEditParams; result: Empty };
   "queue/steer": { params: QueuedParams; result: Empty };
@@ -43,8 +44,8 @@ export type Calls = {
   "rewind/apply": { params: RewindParams; result: Plan };
   "rewind/previewUndo": { params: UndoParams; result: UndoPlan };
   "rewind/undo": { params: UndoParams; result: UndoPlan };
-  "rewind/previewBringBack": { params: UndoParams; result: BringBackPlan };
-  "rewind/bringBack": { params: UndoParams; result: BringBackPlan };
+  "rewind/previewBringBack": { params: BringBackParams; result: BringBackPlan };
+  "rewind/bringBack": { params: BringBackParams; result: BringBackPlan };
   "restore/preview": { params: RestoreParams; result: FilePlan };
   "restore/apply": { params: RestoreParams; result: FilePlan };
   "edit/undo": { params: EditUndoParams; result: UndoneEdit };
@@ -69,6 +70,8 @@ export type Calls = {
   "sample/create": { params: Empty; result: Thread };
   "settings/read": { params: Empty; result: SettingsView };
   "settings/write": { params: SettingsWriteParams; result: SettingsView };
+  "grant/list": { params: Empty; result: GrantList };
+  "grant/remove": { params: GrantParams; result: Empty };
   "storage/read": { params: Empty; result: Storage };
 };
 
@@ -77,7 +80,11 @@ export type Calls = {
  */
 export type Access = "plan" | "ask" | "edit" | "reviewed" | "full";
 
-export type AgentConfigureParams = { agent: AgentKind,
+export type AgentConfigureParams = {
+/**
+ * Tries the program first, and refuses one that is missing or is not this agent.
+ */
+check?: boolean, agent: AgentKind,
 /**
  * The program's path, or for `acp` a whole command line. Null goes back to searching the PATH.
  */
@@ -165,10 +172,16 @@ export type Block = { "type": "markdown", id: string, text: string, } | { "type"
 
 export type BlockParams = { threadId: ThreadId, id: string, };
 
+export type BringBackParams = { threadId: ThreadId, previewId?: string,
+/**
+ * Reverses the newest rewind that cut turns, along with the rewinds of files alone that came after it.
+ */
+untilTurns?: boolean, };
+
 /**
  * What Bring back turns will do, or did.
  */
-export type BringBackPlan = { turns: number,
+export type BringBackPlan = { turns: number, changesSlate: boolean,
 /**
  * True if the thread has moved on, so that the turns open as a fork.
  */
@@ -339,7 +352,11 @@ export type EditUndoParams = { threadId: ThreadId,
 /**
  * For the file that a `conflict` named. `keep` passes over that edit, so that the next undo takes the one before.
  */
-picks?: { [key in string]: Pick }, };
+picks?: { [key in string]: Pick },
+/**
+ * Takes a move back as one edit, and returns a step's deleted files before it removes its new ones.
+ */
+moves?: boolean, };
 
 /**
  * The parameters of a call that takes none, and the result of a call that has none.
@@ -485,6 +502,29 @@ export type FoundPrompt = {
  */
 turnId: TurnId | null, };
 
+/**
+ * What the user has allowed an agent for good in a project and its worktrees.
+ */
+export type Grant = { id: GrantId, folder: string, agent: AgentKind,
+/**
+ * In words, such as "edits to README.md".
+ */
+covers: string,
+/**
+ * Milliseconds since 1970.
+ */
+at: number, };
+
+export type GrantId = string;
+
+export type GrantList = {
+/**
+ * By folder, then oldest first.
+ */
+grants: Array<Grant>, };
+
+export type GrantParams = { grantId: GrantId, };
+
 export type History = {
 /**
  * Every turn that the thread has had, cut ones too, in the order that they ran.
@@ -522,6 +562,11 @@ changes: ChangeCount | null, };
  */
 export type Hunk = { oldStart: number, oldEnd: number, newStart: number, newEnd: number, };
 
+/**
+ * What a new prompt does while the queue is held.
+ */
+export type IfHeld = "resume" | "ahead" | "wait";
+
 export type ImageContent = { mediaType: string,
 /**
  * In base64.
@@ -532,18 +577,32 @@ export type ImageId = string;
 
 export type ImageReadParams = { imageId: ImageId, };
 
+export type InForce = { access: Access, model: string | null, effort: string | null, };
+
 /**
  * One piece of what an agent did in a turn. Adapters cut long texts down, and say so in the text.
  */
-export type Item = { "type": "reply", text: string, } | { "type": "output", text: string, } | { "type": "thinking", text: string,
+export type Item = { "type": "reply", text: string, } | { "type": "output", text: string,
+/**
+ * The same with the terminal's codes for its colours, if it has any.
+ */
+styled?: string, } | { "type": "thinking", text: string,
 /**
  * Whether it is a note on the work's progress that is meant for the user, and so not to be folded away.
  */
-isNote?: boolean, } | { "type": "tool", name: string, summary: string, input: string, format: Format, output: string, state: ToolState,
+isNote?: boolean, } | { "type": "tool", name: string, summary: string, input: string, format: Format, output: string,
+/**
+ * `output` with the terminal's codes for its colours, if it has any.
+ */
+styled?: string, state: ToolState,
 /**
  * For a built-in subagent, the latest of its steps, a line each.
  */
 progress?: Array<string>, } | { "type": "approval", title: string, detail: string, format: Format, always: string | null,
+/**
+ * Set if it can be allowed for the whole project, and says what that covers.
+ */
+forProject?: string,
 /**
  * Why the agent itself holds this to be dangerous, or which of the user's settings make it ask.
  */
@@ -574,6 +633,8 @@ at: number, };
  * Mildest first.
  */
 export type LimitState = "fine" | "near" | "overage" | "reached";
+
+export type Lines = { added: number, removed: number, };
 
 export type LocateParams = { threadId: ThreadId,
 /**
@@ -624,6 +685,11 @@ data: string, };
 export type Notification = { "method": "thread/changed", "params": { threadId: ThreadId, } } | { "method": "turn/updated", "params": { threadId: ThreadId, turnId: TurnId, items: Array<TurnItem>, } } | { "method": "thread/outlookChanged", "params": { threadId: ThreadId, outlook: Outlook, } } | { "method": "turn/ended", "params": { threadId: ThreadId, turnId: TurnId, status: TurnStatus, } } | { "method": "request/opened", "params": { threadId: ThreadId, requestId: RequestId, } } | { "method": "slate/changed", "params": { threadId: ThreadId, } } | { "method": "checkpoint/progress", "params": { folder: string, done: number, total: number | null, } } | { "method": "checkpoint/ended", "params": { folder: string, problem: string | null, } } | { "method": "folder/changed", "params": { folder: string, } } | { "method": "agent/limitsChanged", "params": Record<symbol, never> } | { "method": "storage/changed", "params": Record<symbol, never> };
 
 /**
+ * What a restore does about the other threads that have worked in the folder since.
+ */
+export type Others = "ifChanged" | "keep";
+
+/**
  * Where the agent stands as of the thread's latest turn, so it follows a cut.
  */
 export type Outlook = {
@@ -662,7 +728,7 @@ export type Plan = {
 /**
  * What really goes back, which a warning may have narrowed.
  */
-scope: Scope, turnsCut: number, choices: Choices,
+scope: Scope, turnsCut: number, changesSlate: boolean, choices: Choices,
 /**
  * The plan in words: the turns that leave, and what happens to the files and the slate.
  */
@@ -726,6 +792,14 @@ takesText: boolean, };
 
 export type QueueEditParams = { threadId: ThreadId, turnId: TurnId, text: string, };
 
+export type QueuePauseParams = { threadId: ThreadId, turnId: TurnId, paused: boolean, };
+
+export type QueueResumeParams = { threadId: ThreadId,
+/**
+ * Also resumes the threads under it that report to it.
+ */
+tree?: boolean, };
+
 export type QueuedParams = { threadId: ThreadId, turnId: TurnId, };
 
 export type QueuedPrompt = {
@@ -736,13 +810,27 @@ turnId: TurnId, text: string, images: Array<ImageId>, startedBy: Starter, sender
 /**
  * As a turn's.
  */
-message: Message | null, };
+message: Message | null,
+/**
+ * Null if it runs by itself once those before it have.
+ */
+waitsFor: WaitsFor | null, };
+
+export type Redo = { stateId: StateId,
+/**
+ * Null for a file that has a saved state of its own.
+ */
+paths: Array<string> | null, };
 
 export type RequestAnswerParams = { requestId: RequestId, allow: boolean,
 /**
  * With `allow`, for an approval whose `always` is set.
  */
 always?: boolean,
+/**
+ * With `always`, for an approval whose `forProject` is set: keeps it for the project, and not for the thread.
+ */
+project?: boolean,
 /**
  * With a denial: what the agent should do instead.
  */
@@ -765,7 +853,11 @@ stateId?: StateId,
 /**
  * With a `stateId`: goes on although another thread has worked in the folder since.
  */
-despiteSharedFolder?: boolean, paths?: Array<string>, picks?: { [key in string]: Pick }, previewId?: string, };
+despiteSharedFolder?: boolean,
+/**
+ * Absent: any turn of another thread since then stands in the way.
+ */
+others?: Others, paths?: Array<string>, picks?: { [key in string]: Pick }, previewId?: string, };
 
 export type RewindParams = { threadId: ThreadId, turnId: TurnId,
 /**
@@ -809,6 +901,14 @@ export type Scope = "conversation" | "both" | "files";
 
 export type SearchMatch = { thread: NamedThread, turnId: TurnId, turnNumber: number,
 /**
+ * When the turn began, in milliseconds since 1970.
+ */
+at: number,
+/**
+ * Whether its thread has a match that `perThread` or the limit of 50 has left out.
+ */
+moreInThread: boolean,
+/**
  * One line from around the first hit.
  */
 snippet: Array<SnippetPart>, };
@@ -817,9 +917,21 @@ export type SearchParams = {
 /**
  * Words or parts of words, all of which a turn must have. Case and accents do not matter.
  */
-query: string, };
+query: string,
+/**
+ * The most matches to give of any one thread.
+ */
+perThread?: number,
+/**
+ * Only this thread's turns.
+ */
+threadId?: ThreadId, };
 
 export type SearchResults = {
+/**
+ * Whether the search ended at its limit, so that older turns may match too.
+ */
+hasMore: boolean,
 /**
  * Newest first, at most 50, and no turn that is cut or still runs.
  */
@@ -942,7 +1054,11 @@ export type SlatePressParams = { threadId: ThreadId, id: string,
 /**
  * The command that the user has just approved, word for word. The thread remembers it.
  */
-approve?: string, };
+approve?: string,
+/**
+ * For a button that sends a prompt, as in `turn/start`.
+ */
+ifHeld?: IfHeld, };
 
 export type SlateWriteParams = { threadId: ThreadId,
 /**
@@ -996,7 +1112,11 @@ export type Thread = { access: Access,
 /**
  * Null leaves it to the agent's own settings.
  */
-model: string | null, effort: string | null, outlook: Outlook,
+model: string | null, effort: string | null,
+/**
+ * What the running turn goes by. The three above are for the next turn, and can have changed since it began.
+ */
+running: InForce | null, outlook: Outlook,
 /**
  * Of all its turns, cut ones too.
  */
@@ -1010,7 +1130,7 @@ turns: Array<Turn>, hasOlderTurns: boolean,
  */
 cuts: Array<Cut>,
 /**
- * Prompts that wait for their turn. If the thread is not working, they are held until a send or `queue/resume`.
+ * Prompts that wait for their turn, in the order that they will run.
  */
 queue: Array<QueuedPrompt>,
 /**
@@ -1028,7 +1148,23 @@ folder: string, agent: AgentKind, parentId: ThreadId | null, tie: Tie,
 /**
  * Set if Respool made the folder as a git worktree.
  */
-worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean, pinned: boolean, archived: boolean,
+worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
+/**
+ * Whether turns are among what can be brought back, and not only files or a slate.
+ */
+hasCutTurns: boolean,
+/**
+ * How many of its queued prompts wait for the user.
+ */
+heldPrompts: number,
+/**
+ * The git branch of its folder, as of its latest turn.
+ */
+branch: string | null,
+/**
+ * What its turns changed, added up. Cut turns do not count.
+ */
+lines: Lines, pinned: boolean, archived: boolean,
 /**
  * Set as a turn ends, until `thread/mark` clears it.
  */
@@ -1092,7 +1228,11 @@ threadIds?: Array<ThreadId>, };
 /**
  * What is absent stays as it is.
  */
-export type ThreadMarkParams = { threadId: ThreadId, pinned?: boolean, archived?: boolean, unread?: boolean, };
+export type ThreadMarkParams = { threadId: ThreadId, pinned?: boolean, archived?: boolean, unread?: boolean,
+/**
+ * With `archived`: the threads under it too.
+ */
+tree?: boolean, };
 
 export type ThreadParams = { threadId: ThreadId, };
 
@@ -1122,7 +1262,23 @@ folder: string, agent: AgentKind, parentId: ThreadId | null, tie: Tie,
 /**
  * Set if Respool made the folder as a git worktree.
  */
-worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean, pinned: boolean, archived: boolean,
+worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
+/**
+ * Whether turns are among what can be brought back, and not only files or a slate.
+ */
+hasCutTurns: boolean,
+/**
+ * How many of its queued prompts wait for the user.
+ */
+heldPrompts: number,
+/**
+ * The git branch of its folder, as of its latest turn.
+ */
+branch: string | null,
+/**
+ * What its turns changed, added up. Cut turns do not count.
+ */
+lines: Lines, pinned: boolean, archived: boolean,
 /**
  * Set as a turn ends, until `thread/mark` clears it.
  */
@@ -1231,7 +1387,15 @@ revision: number,
 /**
  * Set on an approval or on questions, for `request/answer`.
  */
-requestId: RequestId | null, content: Item, };
+requestId: RequestId | null,
+/**
+ * For an approval, the `index` of the call that it is about, if that is known.
+ */
+callIndex?: number,
+/**
+ * Whether an approval was allowed for the whole project.
+ */
+keptForProject?: boolean, content: Item, };
 
 export type TurnParams = { threadId: ThreadId, turnId: TurnId, };
 
@@ -1249,7 +1413,19 @@ attended?: boolean,
 /**
  * Any text of up to 200 characters. The same id again in this thread gives the same turn, and runs nothing.
  */
-promptId?: string, };
+promptId?: string,
+/**
+ * Absent: `resume`.
+ */
+ifHeld?: IfHeld,
+/**
+ * True has a turn that fails hold the queue, as Stop does. It lasts until the thread's next `turn/start`.
+ */
+holdOnFailure?: boolean,
+/**
+ * Names a thread that has no title yet. Absent: the start of the text.
+ */
+title?: string, };
 
 export type TurnStarted = { turnId: TurnId, };
 
@@ -1306,7 +1482,15 @@ path: string,
 /**
  * Null if the file was kept.
  */
-action: ChangeKind | null, };
+action: ChangeKind | null,
+/**
+ * With `moves`: the name that the file had been moved to.
+ */
+movedFrom?: string,
+/**
+ * With `moves`, if a file moved: what to give `restore/apply` to have the edit again.
+ */
+undo?: Redo, };
 
 /**
  * Tokens and money, over every request to a model, those of built-in subagents too.
@@ -1333,7 +1517,13 @@ costUsd: number | null,
  */
 models: Array<string>, };
 
-export type Warning = { code: ErrorCode, message: string, threads: Array<NamedThread>, };
+export type WaitsFor = "resume" | "edit";
+
+export type Warning = { code: ErrorCode, message: string, threads: Array<NamedThread>,
+/**
+ * In a rewind's `sharedFolder`: those threads have left no change in the files.
+ */
+changedNothing?: boolean, };
 
 export type Worktree = {
 /**

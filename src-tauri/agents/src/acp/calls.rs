@@ -120,7 +120,16 @@ impl Call {
     fn item(&self, folder: &Path) -> Item {
         let (input, format) = self.input(folder);
         let (name, summary) = (self.name(), self.summary(folder));
-        Item::Tool { name, summary, input, format, output: self.output(), state: self.state(), progress: Vec::new() }
+        Item::Tool {
+            name,
+            summary,
+            input,
+            format,
+            output: self.output(),
+            state: self.state(),
+            styled: None,
+            progress: Vec::new(),
+        }
     }
 
     fn name(&self) -> String {

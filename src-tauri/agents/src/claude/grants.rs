@@ -1,22 +1,26 @@
-//! What the user has allowed for good in one thread.
+//! What the user has allowed for good, in one thread or in its project.
 //!
 //! Respool keeps these, since the program would write them into the project, or forget them when it is stopped.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::access::OWN_RULES;
 use super::tools::{PLAN, QUESTION};
 use super::wire::{Ask, Rule};
-use crate::text;
+use crate::{ProjectGrant, text};
 
 #[derive(Default)]
 pub struct Grants {
-    rules: BTreeSet<String>,
-    repeats: HashSet<Repeat>,
+    pub of_thread: Vec<Grant>,
+    pub of_project: Vec<Grant>,
 }
 
 /// What "always" would allow for one request.
+#[derive(Serialize, Deserialize)]
 pub struct Grant {
     /// The program's own suggestions, which it matches itself.
     rules: Vec<Rule>,
@@ -25,31 +29,37 @@ pub struct Grant {
 }
 
 /// Calls that are the same as an approved one in all that matters.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 enum Repeat {
     Command(String),
+    /// From the folder, if it is inside, so that it holds in the project's worktrees.
     EditOf(String),
     Tool(String),
 }
 
 impl Grants {
-    pub fn add(&mut self, grant: Grant) {
-        self.rules.extend(grant.rules.iter().map(spell));
-        self.repeats.extend(grant.repeat);
+    pub fn set_project(&mut self, kept: &[Value]) {
+        self.of_project = kept.iter().filter_map(|rule| Grant::deserialize(rule).ok()).collect();
     }
 
-    pub fn cover(&self, ask: &Ask) -> bool {
-        Grant::offered_for(ask).and_then(|grant| grant.repeat).is_some_and(|repeat| self.repeats.contains(&repeat))
+    pub fn cover(&self, ask: &Ask, folder: &Path) -> bool {
+        let asked = Grant::offered_for(ask, folder).and_then(|grant| grant.repeat);
+        asked.is_some() && self.all().any(|grant| grant.repeat == asked)
     }
 
     /// As they are written in settings.
     pub fn rules(&self) -> Vec<String> {
-        self.rules.iter().cloned().collect()
+        self.all().flat_map(|grant| &grant.rules).map(spell).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Grant> {
+        self.of_thread.iter().chain(&self.of_project)
     }
 }
 
 impl Grant {
-    pub fn offered_for(ask: &Ask) -> Option<Self> {
+    pub fn offered_for(ask: &Ask, folder: &Path) -> Option<Self> {
         let (call, name) = (&ask.call, ask.call.name.as_str());
         let must_ask = match ask.decision_reason_type.as_deref() {
             Some("safetyCheck") => true,
@@ -64,7 +74,10 @@ impl Grant {
             return None;
         }
         if call.edits() {
-            return Some(Self { rules: Vec::new(), repeat: Some(Repeat::EditOf(call.file()?.into())) });
+            return Some(Self {
+                rules: Vec::new(),
+                repeat: Some(Repeat::EditOf(text::relative(call.file()?, folder).into())),
+            });
         }
         let allowing = ask.permission_suggestions.iter().flatten().filter(|change| change.behavior == "allow");
         let rules: Vec<Rule> = allowing.flat_map(|change| change.rules.clone()).collect();
@@ -75,14 +88,29 @@ impl Grant {
         (!rules.is_empty() || repeat.is_some()).then_some(Self { rules, repeat })
     }
 
-    pub fn describe(&self, folder: &Path) -> String {
-        let covered = match &self.repeat {
-            Some(Repeat::EditOf(file)) => format!("edits to {}", text::relative(file, folder)),
+    pub fn kept(&self) -> ProjectGrant {
+        ProjectGrant { covers: self.covers(), rule: json!(self) }
+    }
+
+    pub fn describe(&self) -> String {
+        format!("Allows {} in this thread, until {} quits", self.words("this exact command"), crate::own_name())
+    }
+
+    pub fn covers(&self) -> String {
+        match &self.repeat {
+            Some(Repeat::Command(command)) => self.words(&format!("the command “{}”", text::one_line(command))),
+            _ => self.words(""),
+        }
+    }
+
+    /// `command` stands for one that no rule covers.
+    fn words(&self, command: &str) -> String {
+        match &self.repeat {
+            Some(Repeat::EditOf(file)) => format!("edits to {file}"),
             Some(Repeat::Tool(name)) => format!("every use of {name}"),
-            Some(Repeat::Command(_)) if self.rules.is_empty() => "this exact command".into(),
+            Some(Repeat::Command(_)) if self.rules.is_empty() => command.into(),
             _ => self.rules.iter().map(word).collect::<Vec<_>>().join(" and "),
-        };
-        format!("Allows {covered} in this thread, until {} quits", crate::own_name())
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::access::OWN_RULES;
 use super::wire::Ask;
 use crate::json::string;
-use crate::plain::PlainText;
+use crate::terminal::plain;
 
 const BY_RULE: &str = "A rule in your Claude Code settings says to ask about this.";
 
@@ -30,7 +30,7 @@ impl Guard {
 
     /// `None` unless it is guarded.
     pub fn warning(&self, ask: &Ask) -> Option<String> {
-        let reason = ask.decision_reason.as_ref().map(|reason| PlainText::of(reason.as_bytes()));
+        let reason = ask.decision_reason.as_ref().map(|reason| plain(reason.as_bytes()));
         if ask.classifier_approvable == Some(false) {
             return reason.or_else(|| Some("Claude Code holds this to be dangerous.".into()));
         }

@@ -110,6 +110,7 @@ impl Driver for Claude {
     ) -> Outcome {
         let stop = controls.stop.clone();
         let is_stopped = stop.is_raised();
+        self.grants.lock().set_project(&input.grants);
         let mut transcript = Transcript::new(events, shared.setup.folder.clone());
         // A wanted turn must be interrupted, or it would be offered again at once.
         if is_stopped && shared.status.lock().wanted_turn.is_none() {

@@ -30,11 +30,13 @@ impl Request {
             return Item::questions(questions(call));
         }
         let (detail, format) = tools::input(call, folder, &self.before);
-        let always = Grant::offered_for(&self.ask).map(|grant| grant.describe(folder));
+        let grant = Grant::offered_for(&self.ask, folder);
         let from_reviewer =
             self.ask.decision_reason_type.as_deref() == Some("classifier") || self.ask.auto_mode_unchecked;
         let warning = self.ask.warning.clone().or(self.ask.decision_reason.clone().filter(|_| from_reviewer));
-        Item::approval(tools::title(call, folder), detail, format, always).with_warning(warning)
+        Item::approval(tools::title(call, folder), detail, format, grant.as_ref().map(Grant::describe))
+            .for_project(grant.as_ref().map(Grant::covers))
+            .with_warning(warning)
     }
 
     /// `access` is the thread's from this answer on.
@@ -50,11 +52,11 @@ impl Request {
                     input.insert("answers".into(), answers.into());
                 }
             }
-            Answer::Allow | Answer::AllowAlways if call.name == PLAN => {
+            _ if call.name == PLAN => {
                 let mode = json!({"type": "setMode", "mode": access::mode(access), "destination": "session"});
                 response["updatedPermissions"] = json!([mode]);
             }
-            Answer::Allow | Answer::AllowAlways => {}
+            Answer::Allow | Answer::AllowAlways | Answer::AllowInProject => {}
         }
         response
     }

@@ -198,7 +198,7 @@ impl Session {
     /// Answers a request for permission and returns true, unless it is for the user to answer.
     pub fn settle(&self, request_id: &str, ask: &Ask) -> bool {
         let response = match access::decide(&self.applied.options, ask, self.shared.setup.tools.as_ref()) {
-            Verdict::AskUser if !self.grants.lock().cover(ask) => return false,
+            Verdict::AskUser if !self.grants.lock().cover(ask, &self.shared.setup.folder) => return false,
             Verdict::Allow | Verdict::AskUser => access::allow(&ask.call),
             Verdict::Deny(reason) => access::deny(&reason),
         };

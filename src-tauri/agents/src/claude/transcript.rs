@@ -44,6 +44,9 @@ impl Transcript {
             self.calls.insert(call.id.clone(), (call.clone(), request.before.clone()));
         }
         self.reporter.put(id, request.item(&self.folder));
+        if self.calls.contains_key(&call.id) {
+            self.reporter.concerns(id, item_id(&call.id));
+        }
     }
 
     pub async fn pause(&mut self, call: &Call, memory: Option<&Path>) {
@@ -138,7 +141,16 @@ impl Transcript {
 
     fn tool(&mut self, call: &Call, before: &Before, output: String, state: ToolState) {
         let (summary, (input, format)) = (tools::summary(call, &self.folder), tools::input(call, &self.folder, before));
-        let item = Item::Tool { name: tools::name(call), summary, input, format, output, state, progress: Vec::new() };
+        let item = Item::Tool {
+            name: tools::name(call),
+            summary,
+            input,
+            format,
+            output,
+            state,
+            styled: None,
+            progress: Vec::new(),
+        };
         self.reporter.put(&item_id(&call.id), item);
         self.shown.insert(item_id(&call.id));
     }

@@ -250,7 +250,7 @@ pub struct Suggestion {
     pub rules: Vec<Rule>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, serde::Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Rule {
     pub tool_name: String,

@@ -7,7 +7,7 @@ use super::{calls, questions};
 use crate::elicitation::Elicitation;
 use crate::json::{each, string};
 use crate::rpc::Peer;
-use crate::{Access, Answer, Format, Item, Options, text};
+use crate::{Access, Answer, Format, Item, Options, ProjectGrant, text};
 
 const GUARDED: &str =
     "Codex does not run this unasked in any mode: it holds it to be dangerous, or a rule of yours says to ask.";
@@ -92,8 +92,7 @@ impl Request {
                 (question, text::plain(&params["permissions"]), Format::Text, Some("These permissions"))
             }
             Kind::Elicitation if self.is_for_tool_call() => {
-                let lasts = &params["_meta"]["persist"];
-                let always = (lasts == "session" || each(lasts).any(|span| span == "session")).then_some("This tool");
+                let always = self.may_persist().then_some("This tool");
                 let question = format!("Use this tool of {}?", string(&params["serverName"]));
                 let detail = [string(&params["message"]), &text::fields(&params["_meta"]["tool_params"])].join("\n\n");
                 (question, detail.trim_end().into(), Format::Text, always)
@@ -108,13 +107,48 @@ impl Request {
         if access == Access::Full {
             return Some(Item::approval(title, detail, format, None).with_warning(Some(GUARDED.into())));
         }
-        Some(Item::approval(title, detail, format, always.map(|what| format!("{what}, {FOR_HOW_LONG}"))))
+        let item = Item::approval(title, detail, format, always.map(|what| format!("{what}, {FOR_HOW_LONG}")));
+        Some(item.for_project(self.project_grant(transcript, access).map(|grant| grant.covers)))
+    }
+
+    /// What allowing it in the whole project would cover. Respool keeps that, since Codex's own rules hold everywhere.
+    pub fn project_grant(&self, transcript: &Transcript, access: Access) -> Option<ProjectGrant> {
+        let params = &self.params;
+        let (covers, rule) = match self.kind {
+            _ if access == Access::Full => return None,
+            Kind::Command => {
+                let is_plain = params["networkApprovalContext"].is_null()
+                    && params["additionalPermissions"].is_null()
+                    && params["kind"].as_str().is_none_or(|kind| kind == "command");
+                let (_, command) = self.command(transcript, access).filter(|_| is_plain)?;
+                let covers = format!("the command “{}”, outside the sandbox too", text::one_line(&command));
+                (covers, json!({"command": command}))
+            }
+            Kind::Edit if params["grantRoot"].is_null() => {
+                let (files, diff) = transcript.running_call(string(&params["itemId"]))?;
+                // They name where a file moves to as well.
+                let written: Vec<_> = diff.lines().filter(|line| line.starts_with("+++ ")).collect();
+                (format!("edits to {}", text::one_line(files)), json!({"edit": files, "written": written}))
+            }
+            Kind::Elicitation if self.is_for_tool_call() && self.may_persist() => {
+                let (server, question) = (string(&params["serverName"]), string(&params["message"]));
+                let covers = format!("every use of the tool of {server} that asks “{}”", text::one_line(question));
+                (covers, json!({"server": server, "question": question}))
+            }
+            _ => return None,
+        };
+        Some(ProjectGrant { covers, rule })
+    }
+
+    fn may_persist(&self) -> bool {
+        let lasts = &self.params["_meta"]["persist"];
+        lasts == "session" || each(lasts).any(|span| span == "session")
     }
 
     pub fn result(&self, answer: &Answer) -> Value {
         let params = &self.params;
         match (self.kind, answer) {
-            (Kind::Command | Kind::Edit, Answer::Allow) => json!({"decision": "accept"}),
+            (Kind::Command | Kind::Edit, Answer::Allow | Answer::AllowInProject) => json!({"decision": "accept"}),
             (Kind::Command | Kind::Edit, Answer::AllowAlways) => json!({"decision": "acceptForSession"}),
             (Kind::Command | Kind::Edit, _) => json!({"decision": "decline"}),
             (Kind::Permissions, Answer::Allow) => json!({"permissions": params["permissions"], "scope": "turn"}),

@@ -55,7 +55,7 @@ pub fn tool(item: &Value, folder: &Path, ended: bool) -> Option<Item> {
         _ => ToolState::Running,
     };
     let format = if kind == "fileChange" { Format::Diff } else { Format::Text };
-    Some(Item::Tool { name, summary, input, format, output, state, progress: Vec::new() })
+    Some(Item::Tool { name, summary, input, format, output, state, styled: None, progress: Vec::new() })
 }
 
 /// The script inside Codex's `bash -lc '…'`. A shell that the model brought along stays in sight.

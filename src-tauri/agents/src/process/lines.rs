@@ -11,7 +11,7 @@ use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::{Family, Group};
-use crate::plain::PlainText;
+use crate::terminal::plain;
 use crate::{AgentError, json};
 
 /// How long to read on after the exit, in case another process holds the pipes open.
@@ -89,7 +89,7 @@ async fn supervise<T: DeserializeOwned>(
         }
     };
     let ending = status.map_or_else(|error| format!("was lost ({error})"), super::describe_exit);
-    let _ = lines.send(Err(Exit(match PlainText::of(&last_words).trim() {
+    let _ = lines.send(Err(Exit(match plain(&last_words).trim() {
         "" => ending,
         words => format!("{ending}: {words}"),
     })));

@@ -13,8 +13,8 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 use tokio::process::Command;
 
-use crate::plain::PlainText;
 use crate::process::{self, Family};
+use crate::terminal::plain;
 use crate::{AgentError, AgentKind, Facts, environment, text};
 
 /// The commands that the user has set. Clones share them.
@@ -40,12 +40,18 @@ pub struct Printed {
 }
 
 impl Printed {
-    /// Reads the answer to `--version`. An error is in words that follow the program's name.
-    pub fn version(&self) -> Result<Option<String>, String> {
+    /// Reads the answer to `--version`. An error is in words that follow the agent's name.
+    ///
+    /// Nearly any program answers, so one of the lines must be the agent's `own`.
+    pub fn version(&self, facts: &Facts, own: impl Fn(&str) -> bool) -> Result<Option<String>, String> {
         if !self.succeeded {
             return Err(format!("failed: {}", text::one_line(&self.stderr)));
         }
-        Ok(self.stdout.split_whitespace().find(|word| word.starts_with(char::is_numeric)).map(String::from))
+        let Some(line) = self.stdout.lines().map(str::trim).find(|line| own(line)) else {
+            let said = text::one_line(self.stdout.trim().lines().next().unwrap_or_default());
+            return Err(format!("answered `--version` with “{said}”, so that program is not {}", facts.name));
+        };
+        Ok(line.split_whitespace().find(|word| word.starts_with(char::is_numeric)).map(String::from))
     }
 }
 
@@ -64,6 +70,22 @@ impl Programs {
     /// Checks the form of a command, and not whether its program is there.
     pub fn check_command(agent: AgentKind, command: &str) -> Result<(), AgentError> {
         split(agent, command).map(drop)
+    }
+
+    /// Refuses a command that leads to no program, or to another than the agent's.
+    pub async fn try_command(agent: AgentKind, command: &str) -> Result<(), AgentError> {
+        let (file, trial) = (split(agent, command)?.0, Self::default());
+        trial.set_command(agent, Some(command.into()));
+        if agent.locate(&trial).await.is_ok() {
+            return agent.health(&trial).await.map(drop);
+        }
+        let why = match tokio::fs::metadata(&file).await {
+            _ if !file.is_absolute() => "is not on the PATH; give the program's full path",
+            Ok(found) if found.is_dir() => "is a folder; give the path of the program itself",
+            Ok(_) => "is not a program that you can run; check the path and its permissions",
+            Err(_) => "does not exist; check the path",
+        };
+        Err(AgentError(format!("{} {why}", file.display())))
     }
 
     pub(crate) async fn locate(&self, facts: &Facts) -> Result<Program, AgentError> {
@@ -131,8 +153,8 @@ impl Program {
         match output.await {
             Ok(output) => Ok(Printed {
                 succeeded: output.status.success(),
-                stdout: PlainText::of(&output.stdout),
-                stderr: PlainText::of(&output.stderr),
+                stdout: plain(&output.stdout),
+                stderr: plain(&output.stderr),
             }),
             Err(error) => Err(AgentError(process::start_failure(&self.file.to_string_lossy(), folder, &error).await)),
         }

@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::plain::PlainText;
+use crate::terminal::{Filter, RESET, drawn};
 use crate::{Event, Item, ItemId, text};
 
 /// Output up to twice this size is kept whole. Of more, this much of each end is kept.
@@ -11,7 +11,7 @@ const HALF: usize = 500_000;
 /// Reports a script's output as one item of bounded size.
 pub struct Output {
     events: UnboundedSender<Event>,
-    plain: PlainText,
+    filter: Filter,
     head: Vec<u8>,
     tail: VecDeque<u8>,
     left_out: u64,
@@ -24,7 +24,7 @@ pub struct Output {
 impl Output {
     pub fn new(events: UnboundedSender<Event>) -> Self {
         let (head, tail) = Default::default();
-        Self { events, plain: PlainText::new(), head, tail, left_out: 0, shown: false, stale: false }
+        Self { events, filter: Filter::new(), head, tail, left_out: 0, shown: false, stale: false }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
@@ -44,12 +44,20 @@ impl Output {
     /// Shows the newest tail of an output that is too long to stream.
     pub fn refresh(&mut self) {
         if std::mem::take(&mut self.stale) {
-            let head = PlainText::new().convert(&self.head, false);
+            let (head, styled_head) = drawn(&Filter::new().convert(&self.head, false));
             let tail = self.tail.make_contiguous();
             let broken = broken_start(tail);
-            let tail = PlainText::of(&tail[broken..]);
-            let text = text::with_gap(&head, self.left_out + broken as u64, &tail);
-            let _ = self.events.send(Event::Item(id(), Item::Output { text }));
+            let (tail, styled_tail) = drawn(&Filter::new().convert(&tail[broken..], true));
+            let join = |head: &str, tail: &str| text::with_gap(head, self.left_out + broken as u64, tail);
+            let styled = (styled_head.is_some() || styled_tail.is_some()).then(|| {
+                let styled_head = styled_head.as_ref().unwrap_or(&head);
+                // The head's colours end with it.
+                join(
+                    &format!("{}{RESET}", styled_head.strip_suffix('\n').unwrap_or(styled_head)),
+                    styled_tail.as_ref().unwrap_or(&tail),
+                )
+            });
+            let _ = self.events.send(Event::Item(id(), Item::Output { text: join(&head, &tail), styled }));
         }
     }
 
@@ -61,13 +69,14 @@ impl Output {
     }
 
     fn append(&mut self, bytes: &[u8], last: bool) {
-        let text = self.plain.convert(bytes, last);
-        if !text.is_empty() {
+        let more = self.filter.convert(bytes, last);
+        if !more.is_empty() {
             let first = !std::mem::replace(&mut self.shown, true);
             let _ = self.events.send(if first {
-                Event::Item(id(), Item::Output { text })
+                let (text, styled) = drawn(&more);
+                Event::Item(id(), Item::Output { text, styled })
             } else {
-                Event::Text(id(), text)
+                Event::Text(id(), more)
             });
         }
     }

@@ -75,7 +75,7 @@ impl Thread {
 impl Turn {
     async fn receive(&mut self) -> bool {
         match self.events.recv().await {
-            Some(Event::Item(_, Item::Output { text })) => self.text = text,
+            Some(Event::Item(_, Item::Output { text, .. })) => self.text = text,
             Some(Event::Text(_, text)) => self.text += &text,
             Some(other) => panic!("unexpected {other:?}"),
             None => return false,

@@ -47,7 +47,8 @@ macro_rules! calls {
             Reads "prompt/find" turns.find_prompt(PromptParams) -> FoundPrompt;
             Stops "turn/stop" turns.stop(TurnStopParams) -> Empty;
             Writes "queue/hold" turns.hold_queue(ThreadParams) -> Empty;
-            Writes "queue/resume" turns.resume_queue(ThreadParams) -> Empty;
+            Writes "queue/resume" turns.resume_queue(QueueResumeParams) -> Empty;
+            Writes "queue/pause" turns.pause_queued(QueuePauseParams) -> Empty;
             Writes "queue/remove" turns.remove_queued(QueuedParams) -> Empty;
             Writes "queue/edit" turns.edit_queued(QueueEditParams) -> Empty;
             Writes "queue/steer" turns.steer_queued(QueuedParams) -> Empty;
@@ -58,8 +59,8 @@ macro_rules! calls {
             Writes "rewind/apply" back.rewind(RewindParams, cancel) -> Plan;
             Reads "rewind/previewUndo" back.preview_undo(UndoParams, cancel) -> UndoPlan;
             Writes "rewind/undo" back.undo_rewind(UndoParams, cancel) -> UndoPlan;
-            Reads "rewind/previewBringBack" back.preview_bring_back(UndoParams, cancel) -> BringBackPlan;
-            Writes "rewind/bringBack" back.bring_back(UndoParams, cancel) -> BringBackPlan;
+            Reads "rewind/previewBringBack" back.preview_bring_back(BringBackParams, cancel) -> BringBackPlan;
+            Writes "rewind/bringBack" back.bring_back(BringBackParams, cancel) -> BringBackPlan;
             Reads "restore/preview" back.preview_restore(RestoreParams, cancel) -> FilePlan;
             Writes "restore/apply" back.restore(RestoreParams, cancel) -> FilePlan;
             Writes "edit/undo" back.undo_edit(EditUndoParams, cancel) -> UndoneEdit;
@@ -84,6 +85,8 @@ macro_rules! calls {
             Writes "sample/create" threads.create_sample(Empty, cancel) -> Thread;
             Reads "settings/read" preferences.read(Empty) -> SettingsView;
             Writes "settings/write" preferences.write(SettingsWriteParams) -> SettingsView;
+            Reads "grant/list" preferences.list_grants(Empty) -> GrantList;
+            Writes "grant/remove" preferences.remove_grant(GrantParams) -> Empty;
             Reads "storage/read" housekeeping.read_storage(Empty) -> Storage;
         }
     };

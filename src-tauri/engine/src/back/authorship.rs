@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use respool_checkpoints::{Change, CheckpointId, Replay, State};
@@ -12,7 +13,7 @@ use super::target::Target;
 use crate::db::{self, ThreadRow};
 use crate::folders::{Failure, Folders};
 use crate::ledger::entries::{self, Author, Effect, Entry};
-use crate::model::{EntryId, ErrorCode, Result, ThreadId, Warning};
+use crate::model::{EntryId, ErrorCode, NamedThread, Result, ThreadId, Warning};
 
 /// A folder's ledger from some tick on.
 pub struct Authorship<'a> {
@@ -158,14 +159,56 @@ impl Back {
         }
         let turns: &[_] = if thread.worktree.is_some() { &[Author::Turn, Author::Inherited] } else { &[Author::Turn] };
         let unknown = authorship.by(turns, Some(&own)).filter(|turn| turn.before.and(turn.after).is_none()).count();
-        let warning = (unknown > 0).then(|| Warning {
-            code: ErrorCode::NoCheckpoint,
-            message: format!(
-                "{unknown} of the later turns kept no checkpoint, so their changes are not known and stay"
-            ),
-            threads: Vec::new(),
+        let warning = (unknown > 0).then(|| {
+            Warning::new(
+                ErrorCode::NoCheckpoint,
+                format!("{unknown} of the later turns kept no checkpoint, so their changes are not known and stay"),
+            )
         });
         Ok((Target::Reverse { replay, steps }, warning))
+    }
+
+    /// The files of this folder that hold what these threads' turns did after `tick`, for each thread that has any.
+    /// `None` for one whose changes are not known.
+    pub(super) fn changed_by(
+        &self,
+        threads: &[NamedThread],
+        folder: &str,
+        tick: i64,
+    ) -> Result<Vec<(NamedThread, Option<BTreeSet<String>>)>> {
+        if threads.is_empty() {
+            return Ok(Vec::new());
+        }
+        let authorship = Authorship::since(self, folder, tick)?;
+        let paths_of = |thread: &NamedThread| {
+            let mut paths = BTreeSet::new();
+            for entry in authorship.entries.iter().filter(|entry| entry.thread.as_ref() == Some(&thread.id)) {
+                match entry.author {
+                    // The steps of a turn that has both its checkpoints say all that it did.
+                    Author::Turn if entry.before.and(entry.after).is_none() => return None,
+                    Author::Step => {
+                        let changes =
+                            self.folders.store(&entry.folder).ok()?.changes(entry.before?, entry.after?).ok()?;
+                        let here = changes.iter().filter(|change| change.is_of_file()).filter_map(|change| {
+                            let file = Path::new(&entry.folder).join(change.path.to_string());
+                            Some(
+                                file.strip_prefix(folder)
+                                    .ok()?
+                                    .iter()
+                                    .map(OsStr::to_string_lossy)
+                                    .collect::<Vec<_>>()
+                                    .join("/"),
+                            )
+                        });
+                        paths.extend(here.filter(|path| authorship.fate(entry, path) != Fate::Gone));
+                    }
+                    _ => {}
+                }
+            }
+            Some(paths)
+        };
+        let changed = threads.iter().map(|thread| (thread.clone(), paths_of(thread)));
+        Ok(changed.filter(|(_, paths)| paths.as_ref().is_none_or(|paths| !paths.is_empty())).collect())
     }
 
     /// The paths that hold an edit made since `tick` by no turn. It only marks files, so it does its best.

@@ -10,25 +10,28 @@ use crate::model::*;
 
 struct BringBack {
     rewind: Returnable,
+    /// The later rewinds of files alone that are reversed with it.
+    later: Vec<i64>,
+    changes_slate: bool,
     /// `None` if the files stay.
     files: Option<Undoable>,
     moved_on: bool,
 }
 
 impl Back {
-    pub fn preview_bring_back(&self, params: UndoParams, cancel: &Cancel) -> Result<BringBackPlan> {
+    pub fn preview_bring_back(&self, params: BringBackParams, cancel: &Cancel) -> Result<BringBackPlan> {
         self.bring_back_or_preview(&params, Mode::Preview, cancel)
     }
 
-    pub fn bring_back(&self, params: UndoParams, cancel: &Cancel) -> Result<BringBackPlan> {
+    pub fn bring_back(&self, params: BringBackParams, cancel: &Cancel) -> Result<BringBackPlan> {
         self.bring_back_or_preview(&params, Mode::Apply, cancel)
     }
 
-    fn bring_back_or_preview(&self, params: &UndoParams, mode: Mode, cancel: &Cancel) -> Result<BringBackPlan> {
-        let mut planned =
-            self.plan(mode, params.preview_id.as_deref(), cancel, || self.intend_bring_back(&params.thread_id))?;
-        let (thread, BringBack { rewind, moved_on, .. }) = (planned.intent.thread.clone(), &planned.intent.details);
-        let (rewind, as_fork) = (rewind.clone(), *moved_on);
+    fn bring_back_or_preview(&self, params: &BringBackParams, mode: Mode, cancel: &Cancel) -> Result<BringBackPlan> {
+        let mut planned = self.plan(mode, params.preview_id.as_deref(), cancel, || self.intend_bring_back(params))?;
+        let (thread, BringBack { rewind, moved_on, changes_slate, .. }) =
+            (planned.intent.thread.clone(), &planned.intent.details);
+        let (rewind, as_fork, changes_slate) = (rewind.clone(), *moved_on, *changes_slate);
         let changes_conversation = rewind.old_tip != rewind.new_tip && !as_fork;
         if changes_conversation && self.agents.of(&thread).cutting(thread.position.as_ref(), None).ends_background_work
         {
@@ -51,8 +54,7 @@ impl Back {
             (Mode::Apply, None) => {
                 self.carry_out(&mut planned, |tx, intent, _| {
                     move_conversation(tx, &thread, rewind.old_tip.as_ref(), rewind.old_position.as_ref())?;
-                    // Summaries and clearings leave the slate alone, both ways.
-                    if rewind.cause == Cause::Rewind {
+                    if rewind.cause == Cause::Rewind || changes_slate {
                         db::threads::set_slate(tx, &thread.id, rewind.old_slate)?;
                     }
                     tx.send(Notification::SlateChanged { thread_id: thread.id.clone() });
@@ -61,7 +63,12 @@ impl Back {
                         .files
                         .iter()
                         .try_for_each(|files| db::rewinds::mark_undone(tx, &thread.id, files))?;
-                    db::rewinds::mark_returned(tx, rewind.id)?;
+                    intent
+                        .details
+                        .later
+                        .iter()
+                        .chain([&rewind.id])
+                        .try_for_each(|&id| db::rewinds::mark_returned(tx, id))?;
                     // Only to keep the slate that is replaced.
                     Ok(db::rewinds::insert(tx, &thread, Cause::Restore, 0, None, self.clock.tick())?)
                 })?;
@@ -71,26 +78,42 @@ impl Back {
             }
         }
         let edited_since = self.edited_since(planned.intent.details.files.as_ref().zip(planned.restore()))?;
-        let note =
-            note::bring_back(&rewind, thread.slate, as_fork, planned.intent.files.as_ref().map(|_| &planned.plan));
+        let note = note::bring_back(
+            &rewind,
+            thread.slate,
+            changes_slate,
+            as_fork,
+            planned.intent.files.as_ref().map(|_| &planned.plan),
+        );
         Ok(BringBackPlan {
             undo: UndoPlan { files: planned.plan, edited_since },
             turns: rewind.turns,
+            changes_slate,
             as_fork,
             thread_id,
             note,
         })
     }
 
-    fn intend_bring_back(&self, thread: &ThreadId) -> Result<Intent<BringBack>> {
+    fn intend_bring_back(&self, params: &BringBackParams) -> Result<Intent<BringBack>> {
         let (thread, found) = self.db.read(|db| -> Result<_> {
-            let thread = db::threads::get(db, thread)?;
-            let Some(rewind) = db::rewinds::returnable(db, &thread.id)?.into_iter().next() else {
-                return Ok((thread, None));
-            };
+            let thread = db::threads::get(db, &params.thread_id)?;
+            let mut stack = db::rewinds::returnable(db, &thread.id)?;
+            let cut = stack.iter().position(|rewind| rewind.old_tip != rewind.new_tip);
+            stack.truncate(cut.filter(|_| params.until_turns == Some(true)).unwrap_or(0) + 1);
+            let Some(mut rewind) = stack.pop() else { return Ok((thread, None)) };
             let moved_on = rewind.new_tip != thread.tip;
-            let files = db::rewinds::undoable(db, &thread.id, Some(rewind.id))?.filter(|_| !moved_on);
-            Ok((thread, Some(BringBack { rewind, files, moved_on })))
+            let later: Vec<_> = stack.iter().rev().map(|later| later.id).filter(|_| !moved_on).collect();
+            // The oldest whose files are still back has the files from before them all.
+            let undoable = |&id| db::rewinds::undoable(db, &thread.id, Some(id)).transpose();
+            let files = [&rewind.id].into_iter().chain(&later).find_map(undoable).transpose()?.filter(|_| !moved_on);
+            // Summaries and clearings leave the slate alone, both ways.
+            if rewind.cause != Cause::Rewind && !moved_on {
+                rewind.old_slate = stack.last().map_or(thread.slate, |later| later.old_slate);
+            }
+            let changes_slate =
+                !moved_on && db::slates::blocks(db, thread.slate)? != db::slates::blocks(db, rewind.old_slate)?;
+            Ok((thread, Some(BringBack { rewind, later, changes_slate, files, moved_on })))
         })?;
         let operation = Operation::BringBack { with_files: found.as_ref().is_some_and(|found| found.files.is_some()) };
         let facts = self.facts(&thread, Asker::User, &thread.folder, None)?;

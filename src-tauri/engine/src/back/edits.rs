@@ -1,6 +1,6 @@
 //! Undo last edit: reverses the agent's newest change to one file.
 
-use std::collections::BTreeMap;
+use std::cell::Cell;
 use std::fs;
 use std::path::Path;
 
@@ -21,6 +21,8 @@ use crate::turns::resolve_links;
 struct Edit {
     /// Relative to the thread's folder, or absolute if it is outside.
     path: String,
+    /// The name that the edit moved the file to, which goes back along with it.
+    moved_to: Option<String>,
     /// What the store that reverses it is of: the thread's folder, or the file itself.
     folder: String,
     target: Target,
@@ -36,49 +38,60 @@ enum Along {
 
 impl Back {
     pub fn undo_edit(&self, params: EditUndoParams, cancel: &Cancel) -> Result<UndoneEdit> {
-        self.undo_last_edit(&params.thread_id, params.picks.as_ref(), Asker::User, cancel)
+        self.undo_last_edit(&params, Asker::User, cancel)
     }
 
     /// Passes over edits that the files no longer hold, as when the user has taken one back by hand.
-    pub fn undo_last_edit(
-        &self,
-        thread: &ThreadId,
-        picks: Option<&BTreeMap<String, Pick>>,
-        asker: Asker,
-        cancel: &Cancel,
-    ) -> Result<UndoneEdit> {
-        let selection = Selection::new(None, picks)?;
+    pub fn undo_last_edit(&self, params: &EditUndoParams, asker: Asker, cancel: &Cancel) -> Result<UndoneEdit> {
+        let selection = Selection::new(None, params.picks.as_ref())?;
         let plan =
-            |along| self.plan(Mode::Apply, None, cancel, || self.intend_undo_edit(thread, &selection, asker, along));
+            |along| self.plan(Mode::Apply, None, cancel, || self.intend_undo_edit(params, &selection, asker, along));
         loop {
             // Where the file stays, so do the folders that would go along with it.
             let with_folders = Some(plan(Along::Folders)?)
                 .filter(|planned| !planned.plan.files.is_empty() || planned.plan.folders.is_empty());
             let mut planned = with_folders.map_or_else(|| plan(Along::Nothing), Ok)?;
-            self.carry_out(&mut planned, |tx, intent, _| match intent.files.as_ref().map(|files| &files.target) {
-                Some(Target::Backup { backup, .. }) => Ok(db::backups::mark_undone(tx, backup.id)?),
-                _ => Ok(()),
+            let saved = Cell::new(None);
+            self.carry_out(&mut planned, |tx, intent, entry| {
+                saved.set(entry);
+                match intent.files.as_ref().map(|files| &files.target) {
+                    Some(Target::Backup { backup, .. }) => Ok(db::backups::mark_undone(tx, backup.id)?),
+                    _ => Ok(()),
+                }
             })?;
-            let (path, action) = (planned.intent.details, planned.plan.files.first().map(|file| file.action));
-            if action.is_some() || !planned.plan.folders.is_empty() || selection.picks.get(&path) == Some(&Pick::Keep) {
-                return Ok(UndoneEdit { path, action });
+            let (Intent { details: (path, moved_to), thread, files: moved, .. }, FilePlan { files, folders, .. }) =
+                (planned.intent, planned.plan);
+            if files.is_empty() && folders.is_empty() && selection.picks.get(&path) != Some(&Pick::Keep) {
+                continue;
             }
+            // Of a move, either half may have been kept, or taken back by hand.
+            let file = files.iter().find(|file| file.path == path).or(files.first());
+            let paths = files.iter().map(|file| file.path.clone()).collect::<Vec<_>>();
+            let is_in_folder = moved.is_some_and(|moved| moved.folder == thread.folder);
+            let undo = saved.get().filter(|_| params.moves == Some(true) && file.is_some());
+            return Ok(UndoneEdit {
+                action: file.map(|file| file.action),
+                path: file.filter(|_| moved_to.is_some()).map_or(path, |file| file.path.clone()),
+                moved_from: moved_to.filter(|_| files.len() > 1),
+                undo: undo.map(|entry| Redo { state_id: StateId::of(entry), paths: is_in_folder.then_some(paths) }),
+            });
         }
     }
 
-    /// Its details are the file's path.
+    /// Its details are the file's path, and where it was moved to.
     fn intend_undo_edit(
         &self,
-        thread: &ThreadId,
+        params: &EditUndoParams,
         selection: &Selection,
         asker: Asker,
         along: Along,
-    ) -> Result<Intent<String>> {
-        let thread = self.db.thread(thread)?;
+    ) -> Result<Intent<(String, Option<String>)>> {
+        let thread = self.db.thread(&params.thread_id)?;
         let has_rewind = self.db.read(|db| db::rewinds::undoable(db, &thread.id, None))?.is_some();
-        let edit = self.newest_edit(&thread, along)?.ok_or(Refusal::NoEditToUndo { has_rewind });
+        let edit =
+            self.newest_edit(&thread, along, params.moves == Some(true))?.ok_or(Refusal::NoEditToUndo { has_rewind });
         let facts = self.facts(&thread, asker, &thread.folder, None)?;
-        let (Edit { path, folder, target }, permit) = decide(Operation::UndoEdit, &facts, edit)?;
+        let (Edit { path, moved_to, folder, target }, permit) = decide(Operation::UndoEdit, &facts, edit)?;
         if let Target::Backup { backup, .. } = &target {
             self.make_way_for(&thread, backup, &path)?;
         }
@@ -87,7 +100,7 @@ impl Back {
             ends_background_work: false,
             ..FileMove::new(permit, &folder, target, format!("Before undoing an edit to {path}"))
         });
-        Ok(Intent { thread, subject: String::new(), files, details: path })
+        Ok(Intent { thread, subject: String::new(), files, details: (path, moved_to) })
     }
 
     /// Gives the file a store of its own, and the folder that it was in.
@@ -104,7 +117,7 @@ impl Back {
         self.db.write_unsynced(|tx| Ok(db::folders::add_file(tx, &backup.path)?))
     }
 
-    fn newest_edit(&self, thread: &ThreadRow, along: Along) -> Result<Option<Edit>> {
+    fn newest_edit(&self, thread: &ThreadRow, along: Along, moves: bool) -> Result<Option<Edit>> {
         let oldest = self.db.read(|db| entries::oldest_step(db, &thread.id))?;
         let (authorship, own) =
             (Authorship::since(self, &thread.folder, oldest.unwrap_or(i64::MAX))?, [thread.id.clone()]);
@@ -113,32 +126,55 @@ impl Back {
             Result::<_>::Ok(backup.map(|backup| {
                 let file = Path::new(&backup.path);
                 let path = file.strip_prefix(&thread.folder).unwrap_or(file).display().to_string();
-                Edit { folder: backup.path.clone(), target: Target::Backup { backup, name: path.clone() }, path }
+                Edit {
+                    folder: backup.path.clone(),
+                    target: Target::Backup { backup, name: path.clone() },
+                    path,
+                    moved_to: None,
+                }
             }))
         };
         for step in authorship.by(&[Author::Step], Some(&own)) {
             let mut replay = Replay::default();
             replay.add(authorship.reversal(step)?);
             replay.retain(|change| authorship.fate(step, &change.path.to_string()) != Fate::Kept);
-            let Some(change) = replay.changes().iter().find(|change| change.is_of_file()).cloned() else { continue };
+            let chosen = next_to_go(&replay, moves);
+            let Some(change) = chosen.first() else { continue };
             if let Some(newer) = backup_since(step.ended)? {
                 return Ok(Some(newer));
             }
             // The folders that it is in, or in place of, come and go with it. One that is left with files stays.
-            let is_last = replay.changes().iter().filter(|other| other.is_of_file()).count() == 1;
+            let is_last = replay.changes().iter().filter(|other| other.is_of_file()).count() == chosen.len();
             let goes_along = |other: &Change| {
-                is_last
-                    || change.path.starts_with(&[&other.path[..], b"/"].concat())
-                    || other.path.starts_with(&[&change.path[..], b"/"].concat())
+                is_last || chosen.iter().any(|change| is_inside(change, other) || is_inside(other, change))
             };
             replay.retain(|other| {
-                *other == change || (along == Along::Folders && !other.is_of_file() && goes_along(other))
+                chosen.contains(other) || (along == Along::Folders && !other.is_of_file() && goes_along(other))
             });
-            let doubtful = authorship.doubtful(step, std::slice::from_ref(&change), &own);
+            let doubtful = authorship.doubtful(step, &chosen, &own);
             replay.doubtful.extend(doubtful.iter().map(|change| change.path.clone()));
             let target = Target::Reverse { replay, steps: [step.id].into() };
-            return Ok(Some(Edit { path: change.path.to_string(), folder: thread.folder.clone(), target }));
+            return Ok(Some(Edit {
+                path: change.path.to_string(),
+                moved_to: chosen.get(1).map(|other| other.path.to_string()),
+                folder: thread.folder.clone(),
+                target,
+            }));
         }
         backup_since(i64::MIN)
     }
+}
+
+/// The change to one file, and with `moves` then the change to the name that it was moved to.
+fn next_to_go(reversal: &Replay, moves: bool) -> Vec<Change> {
+    let files = || reversal.changes().iter().filter(|change| change.is_of_file());
+    // One that is where a file is now, or holds the like, has to wait for that to go.
+    let has_room = |change: &Change| !files().any(|other| is_inside(change, other) || is_inside(other, change));
+    let returning = files().filter(|change| moves && !change.from.is_file()).find(|change| has_room(change));
+    let moved = returning.and_then(|returning| files().find(|other| other.from.same_content(returning.to)));
+    returning.or(files().next()).into_iter().chain(moved).cloned().collect()
+}
+
+fn is_inside(inner: &Change, outer: &Change) -> bool {
+    inner.path.strip_prefix(&outer.path[..]).is_some_and(|rest| rest.starts_with(b"/"))
 }

@@ -51,5 +51,5 @@ pub fn head_moved(folder: &str, then: Option<&str>) -> Option<Warning> {
     let message = format!(
         "git has moved from {then} to {now} since then; commits and the branch stay as they are, so what goes back shows as uncommitted changes"
     );
-    (then != now).then_some(Warning { code: ErrorCode::HeadMoved, message, threads: Vec::new() })
+    (then != now).then_some(Warning::new(ErrorCode::HeadMoved, message))
 }

@@ -51,7 +51,7 @@ impl Back {
                 "the rewind was made, but {} still holds what the later turns wrote: {error}",
                 written.file.path
             );
-            Some(Warning { code: ErrorCode::RestoreBlocked, message, threads: Vec::new() })
+            Some(Warning::new(ErrorCode::RestoreBlocked, message))
         };
         written.iter().filter(|written| !written.file.collides).filter_map(failure).collect()
     }

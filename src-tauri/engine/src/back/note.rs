@@ -68,14 +68,21 @@ pub fn memory(files: &[MemoryFile], taken_back: bool) -> String {
 }
 
 /// `plan` is given if the files return.
-pub fn bring_back(rewind: &Returnable, slate: Option<SlateId>, as_fork: bool, plan: Option<&FilePlan>) -> String {
+pub fn bring_back(
+    rewind: &Returnable,
+    slate: Option<SlateId>,
+    changes_slate: bool,
+    as_fork: bool,
+    plan: Option<&FilePlan>,
+) -> String {
     let conversation = match (rewind.cause, rewind.turns) {
         _ if as_fork => {
             return "The thread has moved on, so the turns open as a fork. The files stay as they are.".into();
         }
         (Cause::Summary, _) => "The summary goes, and the model has the turns themselves again.".into(),
         (Cause::Clear, _) => "The previous conversation returns.".into(),
-        (_, 0) => "The slate returns.".into(),
+        (_, 0) if changes_slate => "The slate returns.".into(),
+        (_, 0) => "No turn had left, so the conversation stays as it is.".into(),
         (_, 1) => "1 turn returns, with the slate.".into(),
         (_, turns) => format!("{turns} turns return, with the slate."),
     };
@@ -87,7 +94,7 @@ pub fn bring_back(rewind: &Returnable, slate: Option<SlateId>, as_fork: bool, pl
         None if rewind.lapsed => "The files stay as they are, because their state from before the rewind is no longer kept.".into(),
         _ => "The files stay as they are.".into(),
     };
-    let replaces_slate = rewind.cause == Cause::Rewind && slate.is_some() && slate != rewind.old_slate;
+    let replaces_slate = changes_slate && slate.is_some();
     let slate = if replaces_slate { " What is on the slate now is replaced." } else { "" };
     format!("{conversation}{slate} {files}")
 }

@@ -174,10 +174,8 @@ impl Back {
         }
         let settled = self.folders.settle(folder);
         committed?;
-        Ok(settled.and_then(|()| self.record_result(lock, restore, &token)).err().map(|failure| Warning {
-            code: ErrorCode::RestoreBlocked,
-            message: format!("the files have moved, but then: {failure}"),
-            threads: Vec::new(),
+        Ok(settled.and_then(|()| self.record_result(lock, restore, &token)).err().map(|failure| {
+            Warning::new(ErrorCode::RestoreBlocked, format!("the files have moved, but then: {failure}"))
         }))
     }
 

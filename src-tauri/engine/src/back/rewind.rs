@@ -29,6 +29,8 @@ pub struct Point {
     /// The prompt that the rewind goes to just before, if the user wrote it.
     pub prompt: Option<String>,
     pub memory: Vec<Written>,
+    /// Whether the other threads that have worked here since have left no change in the files.
+    pub others_changed_nothing: bool,
 }
 
 /// A rewind that the rules allow.
@@ -64,7 +66,7 @@ impl Back {
             if let Some(position) = &cut {
                 move_conversation(tx, thread, details.tip.as_ref(), position.as_ref())?;
             }
-            db::tree::set_held(tx, &thread.id, true)?;
+            db::tree::hold(tx, &thread.id)?;
             db::threads::set_slate(tx, &thread.id, details.moment.slate)?;
             if details.point.slate != SlateChange::None {
                 tx.send(Notification::SlateChanged { thread_id: thread.id.clone() });
@@ -118,7 +120,11 @@ impl Back {
             Ok((thread, turn, moment, tip, anchor, slate))
         })?;
         let turns_after = thread.turn_count - turn.number + u32::from(before);
+        let facts = self.facts(&thread, Asker::User, &thread.folder, moment.tick)?;
         let point = Point {
+            others_changed_nothing: self
+                .changed_by(&facts.others_since, &thread.folder, moment.tick.unwrap_or(i64::MAX))?
+                .is_empty(),
             turns_after,
             checkpoint: moment.checkpoint,
             checkpoint_problem: turn.checkpoint_problem,
@@ -128,7 +134,6 @@ impl Back {
             prompt: turn.typed.filter(|_| before),
             memory: self.memory_written(&thread, turns_after)?,
         };
-        let facts = self.facts(&thread, Asker::User, &thread.folder, moment.tick)?;
         let (scope, permit) = decide(&facts, &point, request)?;
         let file_move = |(permit, (checkpoint, tick))| {
             let (target, unknown) =
@@ -149,7 +154,7 @@ impl Back {
 /// The children that the turns started follow them, and the queue waits for the user.
 pub fn move_conversation(tx: &Tx, thread: &ThreadRow, tip: Option<&TurnId>, position: Option<&Position>) -> Result<()> {
     tx.changed(&db::tree::follow_tip(tx, &thread.id, thread.tip.as_ref(), tip)?);
-    db::tree::set_held(tx, &thread.id, true)?;
+    db::tree::hold(tx, &thread.id)?;
     db::threads::set_tip(tx, &thread.id, tip)?;
     Ok(db::threads::set_position(tx, &thread.id, position)?)
 }
@@ -185,9 +190,13 @@ pub fn describe(facts: &Facts, point: &Point, request: &RewindParams, scope: Sco
     if !facts.others_since.is_empty() && request.own_changes_only != Some(true) {
         let worked = refusal::worked_here(&facts.others_since);
         let message = format!("{worked}, so the files stay as they are and only the conversation goes back");
-        files
-            .warnings
-            .insert(0, Warning { code: ErrorCode::SharedFolder, message, threads: facts.others_since.clone() });
+        files.warnings.insert(
+            0,
+            Warning {
+                changed_nothing: point.others_changed_nothing,
+                ..Warning::shared_folder(message, facts.others_since.clone())
+            },
+        );
     }
     let choices = match &point.cutting.stays_whole {
         Some(reason) => Choices::FilesOnly { reason: reason.clone(), retold: point.cutting.retold },
@@ -206,6 +215,7 @@ pub fn describe(facts: &Facts, point: &Point, request: &RewindParams, scope: Sco
         files,
         scope,
         turns_cut: if scope == Scope::Files { 0 } else { point.turns_after },
+        changes_slate: point.slate != SlateChange::None,
         choices,
         prompt: point.prompt.clone(),
     }

@@ -51,7 +51,7 @@ impl Back {
     }
 
     fn intend_restore(&self, params: &RestoreParams, asker: Asker) -> Result<Intent<()>> {
-        let selection = Selection::new(params.paths.as_deref(), params.picks.as_ref())?;
+        let mut selection = Selection::new(params.paths.as_deref(), params.picks.as_ref())?;
         let despite_shared_folder = params.despite_shared_folder == Some(true);
         if despite_shared_folder && params.state_id.is_none() {
             return Err(ApiError::invalid(
@@ -60,7 +60,20 @@ impl Back {
         }
         let thread = self.db.thread(&params.thread_id)?;
         let state = self.find_state(&thread, params.state_id.as_ref())?;
-        let facts = self.facts(&thread, asker, &thread.folder, state.as_ref().ok().map(|state| state.tick))?;
+        let since = state.as_ref().ok().map(|state| state.tick);
+        let mut facts = self.facts(&thread, asker, &thread.folder, since)?;
+        let mut spared = Vec::new();
+        if let Some((others, tick)) = params.others.zip(since) {
+            for (other, paths) in self.changed_by(&std::mem::take(&mut facts.others_since), &thread.folder, tick)? {
+                match paths.filter(|_| others == Others::Keep) {
+                    Some(paths) => {
+                        selection.picks.extend(paths.into_iter().map(|path| (path, Pick::Keep)));
+                        spared.push(other);
+                    }
+                    None => facts.others_since.push(other),
+                }
+            }
+        }
         let (state, permit) = decide(Operation::Restore { despite_shared_folder }, &facts, state)?;
         if asker == Asker::Agent {
             // Ending them would end the agent too.
@@ -73,7 +86,11 @@ impl Back {
         let mut warnings = Vec::from_iter(head_moved(&thread.folder, state.head.as_deref()));
         if !facts.others_since.is_empty() {
             let message = format!("{}, and that work goes back too", refusal::worked_since(&facts.others_since));
-            warnings.insert(0, Warning { code: ErrorCode::SharedFolder, message, threads: facts.others_since });
+            warnings.insert(0, Warning::shared_folder(message, facts.others_since));
+        }
+        if !spared.is_empty() {
+            let message = format!("{}, and the files changed by that work stay whole", refusal::worked_since(&spared));
+            warnings.insert(0, Warning::shared_folder(message, spared));
         }
         let (folder, target) =
             (state.entry.as_ref().map_or(&thread.folder, |entry| &entry.folder), self.target_of(&state)?);

@@ -98,6 +98,7 @@ impl Back {
             position: position.inspect_err(|_| self.agents.runtime.block_on(writer.close()))?,
             anchor,
             todos: Vec::new(),
+            grants: Vec::new(),
             briefing: Briefing {
                 moved: Default::default(),
                 ..brief(&self.db, &self.folders, thread, Some(last), None)?

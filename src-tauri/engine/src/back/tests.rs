@@ -32,6 +32,7 @@ fn stays_whole() -> Case {
             committing,
         },
         point: Point {
+            others_changed_nothing: false,
             turns_after: 2,
             checkpoint: "1".repeat(40).parse().ok(),
             checkpoint_problem: None,

@@ -62,6 +62,7 @@ pub fn relocate(db: &Connection, old: &str, new: &str, tick: i64) -> Sql<()> {
     for table in ["threads", "ledger", "open_restores"] {
         db.run(&format!("UPDATE {table} SET folder = ?2 WHERE folder = ?1"), (old, new))?;
     }
+    db.run("UPDATE OR REPLACE grants SET folder = ?2 WHERE folder = ?1", (old, new))?;
     let inside = |folder: &str| Path::new(folder).join("").to_string_lossy().into_owned();
     let sql =
         "UPDATE spared_files SET path = ?2 || substr(path, length(?1) + 1) WHERE substr(path, 1, length(?1)) = ?1";

@@ -37,10 +37,10 @@ pub fn copy(db: &Connection, last: &TurnId, thread: &ThreadId, same_agent: bool)
         let sql = "
             INSERT INTO turns (id, thread_id, parent_id, heard_id, slate_before_id, slate_id, anchor, context, todos, covered,
                                number, prompt, started_by, sender_id, message, status, error, checkpoint_problem, skipped, started_at, ended_at,
-                               failed_on_limit)
+                               failed_on_limit, lines_added, lines_removed)
             SELECT ?2, ?3, ?4, ?5, ?6, ?7, iif(?8, anchor, NULL), iif(?8, context, NULL), todos, covered,
                    number, prompt, started_by, sender_id, message, status, error, checkpoint_problem, skipped, started_at, ended_at,
-                   failed_on_limit AND ?8
+                   failed_on_limit AND ?8, lines_added, lines_removed
             FROM turns WHERE id = ?1";
         db.run(sql, (&original, &id, thread, &tip, heard, slate_before, slate, same_agent))?;
         if let Some(copied) = last_covered.and_then(|last| turns.get(&last)) {

@@ -5,6 +5,7 @@ pub mod columns;
 mod directory;
 pub mod folders;
 pub mod forks;
+pub mod grants;
 pub mod history;
 pub mod images;
 mod messages;
@@ -38,6 +39,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0002_saved_states_and_the_clock.sql"),
     include_str!("../../migrations/0003_usage_and_limits.sql"),
     include_str!("../../migrations/0004_prompt_ids_and_first_paths.sql"),
+    include_str!("../../migrations/0005_holds_grants_and_totals.sql"),
 ];
 
 /// Space that is held back, and given up when the disk is full, so that turns can still be saved.

@@ -4,10 +4,11 @@ use respool_agents::{AgentKind, Options, Position};
 use rusqlite::{Connection, Row};
 
 use super::columns::{Json, Word, json, word};
+use super::queue::IS_SHOWN;
 use super::{Queries, SlateId, Sql};
 use crate::model::{
-    ApiError, ErrorCode, NamedThread, Result, ThreadId, ThreadMarkParams, ThreadStatus, ThreadSummary, Tie, TurnId,
-    TurnStatus, Worktree, are_shared, now,
+    ApiError, ErrorCode, Lines, NamedThread, Result, ThreadId, ThreadMarkParams, ThreadStatus, ThreadSummary, Tie,
+    TurnId, TurnStatus, Worktree, are_shared, now,
 };
 
 const UNTITLED: &str = "New thread";
@@ -19,7 +20,9 @@ pub(super) const RETURNABLE: &str = "rewinds.thread_id = threads.id AND cause !=
 
 pub(super) static SELECT: LazyLock<String> = LazyLock::new(|| {
     format!(
-        "SELECT threads.*, tip.status AS tip_status, tip.waiting, tip.number,
+        "SELECT threads.*, tip.status AS tip_status, tip.waiting, tip.number, tip.lines_added, tip.lines_removed,
+             (SELECT count(*) FROM queued_prompts WHERE thread_id = threads.id AND NOT ahead AND {IS_SHOWN}) AS behind,
+             EXISTS (SELECT 1 FROM rewinds WHERE {RETURNABLE} AND old_tip_id IS NOT new_tip_id) AS has_cut_turns,
              (SELECT worktree FROM folders WHERE path = folder) AS worktree,
              EXISTS (SELECT 1 FROM rewinds WHERE thread_id = threads.id AND files = 'back') AS can_undo,
              EXISTS (SELECT 1 FROM rewinds WHERE {RETURNABLE}) AS can_bring_back
@@ -76,7 +79,14 @@ pub struct ThreadRow {
     /// Whether the user has let its agent undo edits.
     pub may_undo: bool,
     can_undo_rewind: bool,
+    /// Whether a turn that fails holds its queue.
+    pub hold_on_failure: bool,
+    /// How many of its queued prompts a hold keeps from running.
+    behind: u32,
+    branch: Option<String>,
+    lines: Lines,
     can_bring_back: bool,
+    has_cut_turns: bool,
     pinned: bool,
     archived: bool,
     unread: bool,
@@ -92,6 +102,10 @@ impl ThreadRow {
         matches!(self.status, ThreadStatus::Working | ThreadStatus::Waiting)
     }
 
+    pub fn held_prompts(&self) -> u32 {
+        if self.held || !self.is_working() { self.behind } else { 0 }
+    }
+
     pub fn named(&self) -> NamedThread {
         NamedThread { id: self.id.clone(), title: self.title.clone() }
     }
@@ -101,6 +115,10 @@ impl ThreadRow {
         ThreadSummary {
             shares_folder: beside.map(|(_, threads)| threads).sum::<u32>() > u32::from(!self.archived),
             working: self.is_working(),
+            held_prompts: self.held_prompts(),
+            has_cut_turns: self.has_cut_turns,
+            branch: self.branch,
+            lines: self.lines,
             id: self.id,
             title: self.title,
             folder: self.folder,
@@ -127,6 +145,7 @@ impl ThreadRow {
             Some(Word(TurnStatus::Failed)) => ThreadStatus::Failed,
             Some(Word(TurnStatus::Completed | TurnStatus::Stopped)) | None => ThreadStatus::Idle,
         };
+        let count = |column| row.get::<_, Option<i64>>(column).map(Option::unwrap_or_default);
         Ok(Self {
             id,
             title,
@@ -151,6 +170,11 @@ impl ThreadRow {
             status,
             can_undo_rewind: row.get("can_undo")?,
             can_bring_back: row.get("can_bring_back")?,
+            has_cut_turns: row.get("has_cut_turns")?,
+            hold_on_failure: row.get("hold_on_failure")?,
+            behind: row.get("behind")?,
+            branch: row.get("branch")?,
+            lines: Lines { added: count("lines_added")?, removed: count("lines_removed")? },
             may_undo: row.get("may_undo")?,
             pinned: row.get("pinned")?,
             archived: row.get("archived")?,
@@ -233,6 +257,20 @@ pub fn set_attended(db: &Connection, id: &ThreadId, attended: bool) -> Sql<()> {
     db.run("UPDATE threads SET attended = ? WHERE id = ?", (attended, id)).map(drop)
 }
 
+pub fn set_hold_on_failure(db: &Connection, id: &ThreadId, holds: bool) -> Sql<()> {
+    db.run("UPDATE threads SET hold_on_failure = ?1 WHERE id = ?2 AND hold_on_failure != ?1", (holds, id)).map(drop)
+}
+
+/// `head` is where the project's own git stands. Returns whether the branch is another than before.
+pub fn set_branch(db: &Connection, id: &ThreadId, head: Option<&str>) -> Sql<bool> {
+    let branch = head.and_then(respool_checkpoints::branch_of);
+    Ok(db.run("UPDATE threads SET branch = ?1 WHERE id = ?2 AND branch IS NOT ?1", (branch, id))? > 0)
+}
+
+pub fn set_archived(db: &Connection, id: &ThreadId, archived: bool) -> Sql<()> {
+    db.run("UPDATE threads SET archived = ? WHERE id = ?", (archived, id)).map(drop)
+}
+
 pub fn rename(db: &Connection, id: &ThreadId, title: &str) -> Sql<()> {
     db.run("UPDATE threads SET title = ? WHERE id = ?", (title, id)).map(drop)
 }
@@ -241,7 +279,10 @@ pub fn name_if_untitled(db: &Connection, id: &ThreadId, title: &str) -> Sql<()> 
     db.run("UPDATE threads SET title = ? WHERE id = ? AND title IS NULL", (title, id)).map(drop)
 }
 
-pub fn mark(db: &Connection, ThreadMarkParams { thread_id, pinned, archived, unread }: &ThreadMarkParams) -> Sql<()> {
+pub fn mark(
+    db: &Connection,
+    ThreadMarkParams { thread_id, pinned, archived, unread, .. }: &ThreadMarkParams,
+) -> Sql<()> {
     let sql = "UPDATE threads SET pinned = coalesce(?, pinned), archived = coalesce(?, archived), unread = coalesce(?, unread)
                WHERE id = ?";
     db.run(sql, (pinned, archived, unread, thread_id)).map(drop)

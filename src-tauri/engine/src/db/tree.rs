@@ -50,9 +50,14 @@ pub fn set_waits(db: &Connection, id: &ThreadId, waits: bool) -> Sql<()> {
     db.run("UPDATE threads SET waits = ?1 WHERE id = ?2 AND waits != ?1", (waits, id)).map(drop)
 }
 
-/// While a thread is held, nothing in its queue starts.
-pub fn set_held(db: &Connection, id: &ThreadId, held: bool) -> Sql<()> {
-    db.run("UPDATE threads SET held = ?1, waits = waits AND NOT ?1 WHERE id = ?2 AND held != ?1", (held, id)).map(drop)
+/// From here on nothing in the thread's queue starts, but what is put ahead later.
+pub fn hold(db: &Connection, id: &ThreadId) -> Sql<()> {
+    db.run("UPDATE queued_prompts SET ahead = 0 WHERE thread_id = ? AND ahead", [id])?;
+    db.run("UPDATE threads SET held = 1, waits = 0 WHERE id = ? AND (waits OR NOT held)", [id]).map(drop)
+}
+
+pub fn lift_hold(db: &Connection, id: &ThreadId) -> Sql<()> {
+    db.run("UPDATE threads SET held = 0 WHERE id = ? AND held", [id]).map(drop)
 }
 
 /// The threads with a prompt that is queued or running.

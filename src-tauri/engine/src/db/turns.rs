@@ -14,6 +14,7 @@ use crate::model::{
 pub struct TurnRow {
     pub parent: Option<TurnId>,
     pub number: u32,
+    pub started_at: i64,
     /// Its prompt, if the user wrote it.
     pub typed: Option<String>,
     pub anchor: Option<Anchor>,
@@ -67,6 +68,7 @@ pub fn get_even_if_cut(db: &Connection, thread: &ThreadRow, id: &TurnId) -> Resu
         Ok(TurnRow {
             parent: row.get("parent_id")?,
             number: row.get("number")?,
+            started_at: row.get("started_at")?,
             typed: (word::<Starter>(row, "started_by")? == Starter::User).then_some(row.get("prompt")?),
             anchor: json(row, "anchor")?,
             heard: row.get("heard_id")?,
@@ -98,7 +100,7 @@ fn read_turn(db: &Connection, row: &Row) -> Sql<Turn> {
     let (id, prompt): (_, String) = (row.get("id")?, row.get("prompt")?);
     let items = items(db, &id)?;
     let reply = items.iter().rev().find_map(|item| match &item.content {
-        Item::Reply { text } | Item::Output { text } => Some(text.clone()),
+        Item::Reply { text } | Item::Output { text, .. } => Some(text.clone()),
         _ => None,
     });
     Ok(Turn {
@@ -153,8 +155,9 @@ pub fn insert(
 ) -> Sql<()> {
     let sql = "
         INSERT INTO turns (id, thread_id, parent_id, number, prompt, started_by, status, slate_before_id, started_at,
-                           sender_id, anchor, heard_id, todos, context)
-        SELECT ?1, ?2, ?3, ?4, ?5, ?6, 'running', ?7, ?8, ?9, anchor, heard_id, todos, context
+                           sender_id, anchor, heard_id, todos, context, lines_added, lines_removed)
+        SELECT ?1, ?2, ?3, ?4, ?5, ?6, 'running', ?7, ?8, ?9, anchor, heard_id, todos, context,
+               coalesce(lines_added, 0), coalesce(lines_removed, 0)
         FROM (SELECT 1) LEFT JOIN turns ON id = ?3";
     let number = thread.turn_count + 1;
     db.run(sql, (id, &thread.id, &thread.tip, number, prompt, Word(started_by), thread.slate, now(), sender)).map(drop)
@@ -167,8 +170,7 @@ pub fn set_message(db: &Connection, turn: &TurnId, message: &Message) -> Sql<()>
 /// Adds a turn that ran outside Respool after the thread's tip.
 pub fn insert_past(db: &Connection, thread: &ThreadRow, id: &TurnId, turn: &ImportedTurn, problem: &str) -> Sql<()> {
     insert(db, thread, id, &turn.prompt, Starter::User, None)?;
-    let number =
-        |(content, index): (&Item, u32)| TurnItem { index, revision: 0, request_id: None, content: content.clone() };
+    let number = |(content, index): (&Item, u32)| TurnItem::new(index, content.clone());
     save_items(db, id, &turn.items.iter().zip(0..).map(number).collect::<Vec<_>>(), false)?;
     set_anchor(db, id, &turn.anchor)?;
     set_outlook(db, id, turn.todos.as_deref(), None)?;
@@ -188,7 +190,7 @@ pub fn insert_summary(
 ) -> Sql<()> {
     insert(db, thread, id, title, Starter::Summary, None)?;
     let content = Item::Reply { text: summary.into() };
-    save_items(db, id, &[TurnItem { index: 0, revision: 0, request_id: None, content }], false)?;
+    save_items(db, id, &[TurnItem::new(0, content)], false)?;
     let sql =
         "UPDATE turns SET covered = ?1, anchor = iif(?2, NULL, anchor), context = iif(?2, NULL, context) WHERE id = ?3";
     db.run(sql, (Json(covered), covered.part == Part::UpToHere, id))?;

@@ -26,7 +26,7 @@ pub use self::git::{Git, GitCommand};
 pub use self::lock::FolderLock;
 use crate::db::{self, Db};
 use crate::ledger::{self, Clock};
-use crate::model::{ApiError, Cancel, ErrorCode, Events, FolderAway, Result, folder_text};
+use crate::model::{ApiError, Cancel, ErrorCode, Events, FolderAway, Result, folder_text, from_home};
 
 /// How many folders keep their cache in memory and their watches set.
 const MOST_AWAKE: usize = 6;
@@ -99,7 +99,7 @@ impl Folders {
     /// Checks that a thread can work in the folder, and returns its one true name.
     pub fn resolve(&self, given: &str) -> Result<String> {
         let refuse = |why: String| Err(ApiError::folder_unavailable(why));
-        let folder = match dunce::canonicalize(given) {
+        let folder = match dunce::canonicalize(from_home(given)) {
             Ok(folder) if folder.is_dir() => folder,
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 return refuse(format!("the folder {given} does not exist; create it, or pick another"));

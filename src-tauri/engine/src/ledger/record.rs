@@ -77,6 +77,14 @@ pub fn add_part(db: &Connection, thread: &ThreadRow, turn: &TurnId, part: &TurnP
 }
 
 pub fn set_changes(db: &Connection, turn: &TurnId, changes: ChangeCount, first_paths: &[String]) -> Sql<()> {
+    // Later turns may have begun, and taken their totals from this one.
+    let totals = "
+        WITH RECURSIVE later (id) AS (SELECT ?1 UNION ALL SELECT turns.id FROM turns JOIN later ON parent_id = later.id)
+        UPDATE turns SET lines_added = lines_added + ?2, lines_removed = lines_removed + ?3
+        WHERE id IN later AND EXISTS (SELECT 1 FROM ledger WHERE turn_id = ?1 AND changes IS NULL)";
+    if changes.added > 0 || changes.removed > 0 {
+        db.run(totals, (turn, changes.added, changes.removed))?;
+    }
     db.run("UPDATE ledger SET changes = ?, first_paths = ? WHERE turn_id = ?", (Json(changes), Json(first_paths), turn))
         .map(drop)
 }
@@ -85,7 +93,11 @@ pub fn set_changes(db: &Connection, turn: &TurnId, changes: ChangeCount, first_p
 pub fn stand_in(db: &Connection, tip: Option<&TurnId>, summary: &TurnId) -> Sql<()> {
     let sql = "INSERT INTO ledger (folder, author, thread_id, turn_id, began, ended, before, after, head_before, head_after, at)
                SELECT folder, 'inherited', thread_id, ?, ended, ended, after, after, head_after, head_after, at FROM ledger WHERE turn_id = ?";
-    db.run(sql, (summary, tip)).map(drop)
+    db.run(sql, (summary, tip))?;
+    let totals =
+        "UPDATE turns SET (lines_added, lines_removed) = (SELECT lines_added, lines_removed FROM turns WHERE id = ?2)
+                  WHERE id = ?1 AND ?2 IS NOT NULL";
+    db.run(totals, (summary, tip)).map(drop)
 }
 
 pub fn add_named(

@@ -83,6 +83,9 @@ pub struct AgentParams {
 #[derive(Debug, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 pub struct AgentConfigureParams {
+    /// Tries the program first, and refuses one that is missing or is not this agent.
+    #[ts(optional)]
+    pub check: Option<bool>,
     pub agent: AgentKind,
     /// The program's path, or for `acp` a whole command line. Null goes back to searching the PATH.
     #[serde(deserialize_with = "Option::deserialize")]

@@ -31,7 +31,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(ThreadId, TurnId, RequestId, ImageId, StateId);
+ids!(ThreadId, TurnId, RequestId, ImageId, StateId, GrantId);
 
 /// A row of the ledger.
 pub type EntryId = i64;
@@ -52,7 +52,7 @@ macro_rules! random {
     )*};
 }
 
-random!(ThreadId, TurnId, RequestId, ImageId);
+random!(ThreadId, TurnId, RequestId, ImageId, GrantId);
 
 /// A thread that a refusal or a warning names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

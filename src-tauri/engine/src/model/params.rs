@@ -23,6 +23,6 @@ pub fn decode<T: DeserializeOwned>(params: &RawValue) -> Result<T> {
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| {
         // The path says where. A column would count from the start of the parameters, and so mislead.
         let place = format!(" at line {} column {}", error.inner().line(), error.inner().column());
-        invalid(error.to_string().trim_end_matches(&place))
+        invalid(&error.to_string().trim_end_matches(&place).replace("expected u32", "expected a whole number"))
     })
 }

@@ -1,6 +1,6 @@
 //! Folders, which are known by their absolute path with symlinks resolved.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -35,4 +35,10 @@ pub fn are_shared(a: &str, b: &str) -> bool {
 pub fn folder_text(folder: &Path) -> Result<String> {
     let not_text = || format!("the path {} is not valid UTF-8; rename the folder", folder.display());
     folder.to_str().map(str::to_owned).ok_or_else(|| ApiError::folder_unavailable(not_text()))
+}
+
+/// `~` as its first part stands for the home folder.
+pub fn from_home(given: &str) -> PathBuf {
+    let in_home = Path::new(given).strip_prefix("~").ok().zip(std::env::home_dir());
+    in_home.map_or_else(|| given.into(), |(rest, home)| home.join(rest))
 }

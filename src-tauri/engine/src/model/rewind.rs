@@ -75,6 +75,7 @@ pub struct Plan {
     /// What really goes back, which a warning may have narrowed.
     pub scope: Scope,
     pub turns_cut: u32,
+    pub changes_slate: bool,
     pub choices: Choices,
     /// The plan in words: the turns that leave, and what happens to the files and the slate.
     pub note: String,
@@ -105,10 +106,25 @@ pub enum Choices {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Warning {
     pub code: ErrorCode,
     pub message: String,
     pub threads: Vec<NamedThread>,
+    /// In a rewind's `sharedFolder`: those threads have left no change in the files.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub changed_nothing: bool,
+}
+
+impl Warning {
+    pub fn new(code: ErrorCode, message: String) -> Self {
+        Self { code, message, threads: Vec::new(), changed_nothing: false }
+    }
+
+    pub fn shared_folder(message: String, threads: Vec<NamedThread>) -> Self {
+        Self { threads, ..Self::new(ErrorCode::SharedFolder, message) }
+    }
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -117,6 +133,16 @@ pub struct Warning {
 pub struct UndoParams {
     pub thread_id: ThreadId,
     pub preview_id: Option<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct BringBackParams {
+    pub thread_id: ThreadId,
+    pub preview_id: Option<String>,
+    /// Reverses the newest rewind that cut turns, along with the rewinds of files alone that came after it.
+    pub until_turns: Option<bool>,
 }
 
 /// What Undo rewind will do, or did.
@@ -136,6 +162,7 @@ pub struct BringBackPlan {
     #[serde(flatten)]
     pub undo: UndoPlan,
     pub turns: u32,
+    pub changes_slate: bool,
     /// True if the thread has moved on, so that the turns open as a fork.
     pub as_fork: bool,
     /// The thread that has the turns. For a fork, that is known once it is made.
@@ -153,9 +180,21 @@ pub struct RestoreParams {
     pub state_id: Option<StateId>,
     /// With a `stateId`: goes on although another thread has worked in the folder since.
     pub despite_shared_folder: Option<bool>,
+    /// Absent: any turn of another thread since then stands in the way.
+    pub others: Option<Others>,
     pub paths: Option<Vec<String>>,
     pub picks: Option<BTreeMap<String, Pick>>,
     pub preview_id: Option<String>,
+}
+
+/// What a restore does about the other threads that have worked in the folder since.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Others {
+    /// They stand in the way only if they changed a file.
+    IfChanged,
+    /// The files that they changed stay whole, and the rest goes back.
+    Keep,
 }
 
 /// Brings a worktree thread's changes into the folder that the worktree was made from.
@@ -176,12 +215,31 @@ pub struct EditUndoParams {
     pub thread_id: ThreadId,
     /// For the file that a `conflict` named. `keep` passes over that edit, so that the next undo takes the one before.
     pub picks: Option<BTreeMap<String, Pick>>,
+    /// Takes a move back as one edit, and returns a step's deleted files before it removes its new ones.
+    pub moves: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct UndoneEdit {
     /// Relative to the folder, or absolute if it is outside.
     pub path: String,
     /// Null if the file was kept.
     pub action: Option<ChangeKind>,
+    /// With `moves`: the name that the file had been moved to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub moved_from: Option<String>,
+    /// With `moves`, if a file moved: what to give `restore/apply` to have the edit again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub undo: Option<Redo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Redo {
+    pub state_id: StateId,
+    /// Null for a file that has a saved state of its own.
+    pub paths: Option<Vec<String>>,
 }

@@ -1,7 +1,10 @@
 //! Settings and disk use on the wire.
 
+use respool_agents::AgentKind;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+
+use super::GrantId;
 
 /// How long the state from before a restore is kept, whatever the limits.
 pub const SAVED_STATE_DAYS: u32 = 30;
@@ -80,6 +83,30 @@ pub struct ProjectStorage {
     pub turns: u32,
     /// Named checkpoints, and the states saved before a restore, which no limit removes.
     pub saved_states: u32,
+}
+
+/// What the user has allowed an agent for good in a project and its worktrees.
+#[derive(Debug, Serialize, TS)]
+pub struct Grant {
+    pub id: GrantId,
+    pub folder: String,
+    pub agent: AgentKind,
+    /// In words, such as "edits to README.md".
+    pub covers: String,
+    /// Milliseconds since 1970.
+    pub at: i64,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct GrantList {
+    /// By folder, then oldest first.
+    pub grants: Vec<Grant>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct GrantParams {
+    pub grant_id: GrantId,
 }
 
 impl Settings {

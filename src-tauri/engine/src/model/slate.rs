@@ -224,6 +224,8 @@ pub struct SlatePressParams {
     pub id: String,
     /// The command that the user has just approved, word for word. The thread remembers it.
     pub approve: Option<String>,
+    /// For a button that sends a prompt, as in `turn/start`.
+    pub if_held: Option<super::IfHeld>,
 }
 
 /// What came of pressing a button.

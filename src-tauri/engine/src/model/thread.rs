@@ -4,8 +4,9 @@ use respool_agents::{Access, AgentKind, ContextUse, Todo, Usage};
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
-use super::{Cut, NamedThread, QueuedPrompt, ThreadId, Turn, TurnId};
+use super::{ApiError, Cut, NamedThread, QueuedPrompt, Result, ThreadId, Turn, TurnId};
 
+const MAX_TITLE_CHARS: usize = 500;
 /// For a title that is taken from a prompt.
 const SHORT_TITLE_CHARS: usize = 60;
 
@@ -18,6 +19,8 @@ pub struct Thread {
     /// Null leaves it to the agent's own settings.
     pub model: Option<String>,
     pub effort: Option<String>,
+    /// What the running turn goes by. The three above are for the next turn, and can have changed since it began.
+    pub running: Option<InForce>,
     pub outlook: Outlook,
     /// Of all its turns, cut ones too.
     pub usage: Option<Usage>,
@@ -26,12 +29,25 @@ pub struct Thread {
     pub has_older_turns: bool,
     /// Newest first.
     pub cuts: Vec<Cut>,
-    /// Prompts that wait for their turn. If the thread is not working, they are held until a send or `queue/resume`.
+    /// Prompts that wait for their turn, in the order that they will run.
     pub queue: Vec<QueuedPrompt>,
     /// Why no turn can run in the folder just now, and the way out.
     pub folder_problem: Option<String>,
     /// Set if that is because the folder was moved or deleted, or its disk is not mounted.
     pub folder_away: Option<FolderAway>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct InForce {
+    pub access: Access,
+    pub model: Option<String>,
+    pub effort: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+pub struct Lines {
+    pub added: i64,
+    pub removed: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
@@ -76,6 +92,14 @@ pub struct ThreadSummary {
     pub working: bool,
     pub can_undo_rewind: bool,
     pub can_bring_back: bool,
+    /// Whether turns are among what can be brought back, and not only files or a slate.
+    pub has_cut_turns: bool,
+    /// How many of its queued prompts wait for the user.
+    pub held_prompts: u32,
+    /// The git branch of its folder, as of its latest turn.
+    pub branch: Option<String>,
+    /// What its turns changed, added up. Cut turns do not count.
+    pub lines: Lines,
     pub pinned: bool,
     pub archived: bool,
     /// Set as a turn ends, until `thread/mark` clears it.
@@ -160,6 +184,8 @@ pub struct ThreadMarkParams {
     pub pinned: Option<bool>,
     pub archived: Option<bool>,
     pub unread: Option<bool>,
+    /// With `archived`: the threads under it too.
+    pub tree: Option<bool>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -256,4 +282,14 @@ pub fn title_from(text: &str) -> Option<String> {
         Some((end, _)) => format!("{}…", line[..end].trim_end()),
         None => line.to_owned(),
     })
+}
+
+pub fn check_title(title: &str) -> Result<&str> {
+    match title.trim() {
+        "" => Err(ApiError::invalid("the title is empty; give the thread a name")),
+        title if title.chars().count() > MAX_TITLE_CHARS => {
+            Err(ApiError::invalid(format!("the title is over {MAX_TITLE_CHARS} characters; shorten it")))
+        }
+        title => Ok(title),
+    }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use super::{ImageId, NamedThread, RequestId, SkippedPath, ThreadId, TurnFiles, TurnId};
+use super::{IfHeld, ImageId, NamedThread, RequestId, SkippedPath, ThreadId, TurnFiles, TurnId};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -119,20 +119,21 @@ pub struct TurnItem {
     pub revision: u32,
     /// Set on an approval or on questions, for `request/answer`.
     pub request_id: Option<RequestId>,
+    /// For an approval, the `index` of the call that it is about, if that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub call_index: Option<u32>,
+    /// Whether an approval was allowed for the whole project.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub kept_for_project: bool,
     pub content: Item,
 }
 
-#[derive(Clone, Debug, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct QueuedPrompt {
-    /// The id that its turn will have.
-    pub turn_id: TurnId,
-    pub text: String,
-    pub images: Vec<ImageId>,
-    pub started_by: Starter,
-    pub sender: Option<NamedThread>,
-    /// As a turn's.
-    pub message: Option<Message>,
+impl TurnItem {
+    pub fn new(index: u32, content: Item) -> Self {
+        Self { index, revision: 0, request_id: None, call_index: None, kept_for_project: false, content }
+    }
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -158,6 +159,12 @@ pub struct TurnStartParams {
     pub attended: Option<bool>,
     /// Any text of up to 200 characters. The same id again in this thread gives the same turn, and runs nothing.
     pub prompt_id: Option<String>,
+    /// Absent: `resume`.
+    pub if_held: Option<IfHeld>,
+    /// True has a turn that fails hold the queue, as Stop does. It lasts until the thread's next `turn/start`.
+    pub hold_on_failure: Option<bool>,
+    /// Names a thread that has no title yet. Absent: the start of the text.
+    pub title: Option<String>,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -203,27 +210,14 @@ pub struct TurnStarted {
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct QueuedParams {
-    pub thread_id: ThreadId,
-    pub turn_id: TurnId,
-}
-
-#[derive(Debug, Deserialize, TS)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct QueueEditParams {
-    pub thread_id: ThreadId,
-    pub turn_id: TurnId,
-    pub text: String,
-}
-
-#[derive(Debug, Deserialize, TS)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct RequestAnswerParams {
     pub request_id: RequestId,
     pub allow: bool,
     /// With `allow`, for an approval whose `always` is set.
     pub always: Option<bool>,
+    /// With `always`, for an approval whose `forProject` is set: keeps it for the project, and not for the thread.
+    pub project: Option<bool>,
     /// With a denial: what the agent should do instead.
     pub message: Option<String>,
     /// With `allow`, for questions: the labels picked or the words typed for each. Without it they are skipped.

@@ -46,12 +46,15 @@ impl AgentSettings {
     /// A program that is running goes on until it is next stopped.
     pub fn configure(
         &self,
-        AgentConfigureParams { agent, command }: AgentConfigureParams,
+        AgentConfigureParams { agent, command, check }: AgentConfigureParams,
         cancel: &Cancel,
     ) -> Result<AgentInfo> {
         let command = command.map(|command| command.trim().to_owned()).filter(|command| !command.is_empty());
         if let Some(command) = &command {
             Programs::check_command(agent, command).map_err(|error| ApiError::invalid(error.0))?;
+            if check == Some(true) {
+                self.agents.wait(cancel, Programs::try_command(agent, command))?;
+            }
         }
         self.db.write(|tx| Ok(db::settings::set_agent_command(tx, agent, command.as_deref())?))?;
         self.agents.programs.set_command(agent, command);

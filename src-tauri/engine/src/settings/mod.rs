@@ -26,6 +26,15 @@ impl Preferences {
         Ok(SettingsView { settings: self.db.settings()?, defaults: Settings::default() })
     }
 
+    pub fn list_grants(&self, _: Empty) -> Result<GrantList> {
+        Ok(GrantList { grants: self.db.read(db::grants::all)? })
+    }
+
+    /// It counts from each thread's next turn.
+    pub fn remove_grant(&self, GrantParams { grant_id }: GrantParams) -> Result<Empty> {
+        self.db.write(|tx| Ok(db::grants::remove(tx, &grant_id).map(|()| Empty {})?))
+    }
+
     pub fn write(&self, changes: SettingsWriteParams) -> Result<SettingsView> {
         let mut given = json!(changes).as_object().cloned().unwrap_or_default();
         given.retain(|_, value| !value.is_null());

@@ -18,6 +18,8 @@ use crate::turns::JobKind;
 
 const TIMEOUT_SECONDS: u32 = 120;
 const STOPPED: &str = "the command was stopped";
+/// Stored for as long as a command runs, so that it is there if nothing more gets stored.
+const UNFINISHED: &str = "the command did not get to its end here; press the button to run it again";
 const OUTPUT_BYTES: usize = 16_000;
 /// Between two showings of a running command's output, each of which is a write to the disk.
 const OUTPUT_PAUSE: Duration = Duration::from_millis(200);
@@ -28,6 +30,24 @@ impl Slates {
         let command = JobKind::Command(id);
         self.jobs.stop(|thread, kind| *thread == thread_id && *kind == command);
         Ok(Empty {})
+    }
+
+    /// A command that runs has no problem yet. `running` may be from before the blocks were read.
+    pub(super) fn as_shown(&self, thread: &ThreadId, mut blocks: Vec<Block>, running: Vec<String>) -> Slate {
+        let started_since = self.jobs.commands(thread);
+        let being_filled = |block: &Block| match block {
+            Block::Button { id, action, .. } if running.contains(id) || started_since.contains(id) => {
+                output_of(id, action)
+            }
+            _ => None,
+        };
+        let filling: Vec<_> = blocks.iter().filter_map(being_filled).collect();
+        for block in &mut blocks {
+            if let Block::Output { id, problem, .. } = block {
+                problem.take_if(|problem| problem == UNFINISHED && filling.contains(id));
+            }
+        }
+        Slate { blocks, running }
     }
 
     /// Does nothing if the button's command is running already.
@@ -43,7 +63,7 @@ impl Slates {
         }
         let Some(job) = self.jobs.begin(&thread_id, JobKind::Command(button.clone())) else { return Ok(()) };
         // The last run's output goes at once, and a command whose output would have no place does not run.
-        self.show_output(&thread_id, &button, &action, "", None)?;
+        self.show_output(&thread_id, &button, &action, "", Some(UNFINISHED))?;
         let slates = self.clone();
         std::thread::spawn(move || {
             if let Err(error) = slates.run_command(&thread, &button, &action, &job.cancel) {
@@ -80,7 +100,7 @@ impl Slates {
                 while runtime.block_on(printed.changed()).is_ok() {
                     let text = printed.borrow_and_update().clone();
                     // Whatever keeps it from being shown is met again, and told, at the end.
-                    let _ = self.show_output(&thread.id, button, action, &text, None);
+                    let _ = self.show_output(&thread.id, button, action, &text, Some(UNFINISHED));
                     std::thread::sleep(OUTPUT_PAUSE);
                 }
             });
@@ -119,8 +139,7 @@ impl Slates {
         text: &str,
         problem: Option<&str>,
     ) -> Result<()> {
-        let ButtonAction::Command { output, .. } = action else { return Ok(()) };
-        let id = output.clone().unwrap_or_else(|| format!("{button}-output"));
+        let Some(id) = output_of(button, action) else { return Ok(()) };
         let is_pressed =
             |block: &Block| matches!(block, Block::Button { id, action: now, .. } if id == button && now == action);
         let changed = self.change(thread.clone(), |slate| {
@@ -137,7 +156,14 @@ impl Slates {
     }
 }
 
+/// The id of the block that a button's command fills.
+fn output_of(button: &str, action: &ButtonAction) -> Option<String> {
+    let ButtonAction::Command { output, .. } = action else { return None };
+    Some(output.clone().unwrap_or_else(|| format!("{button}-output")))
+}
+
 fn printed_in(items: &[Item]) -> String {
-    let text = items.iter().find_map(|item| if let Item::Output { text } = item { Some(text.as_str()) } else { None });
+    let text =
+        items.iter().find_map(|item| if let Item::Output { text, .. } = item { Some(text.as_str()) } else { None });
     clip(text.unwrap_or_default(), OUTPUT_BYTES)
 }

@@ -31,7 +31,7 @@ impl Slates {
         let running = self.jobs.commands(&thread_id);
         let blocks =
             self.db.read(|db| Result::<_>::Ok(db::slates::blocks(db, db::threads::get(db, &thread_id)?.slate)?))?;
-        Ok(Slate { blocks, running })
+        Ok(self.as_shown(&thread_id, blocks, running))
     }
 
     pub fn write(&self, SlateWriteParams { thread_id, blocks: new }: SlateWriteParams) -> Result<Slate> {
@@ -55,7 +55,10 @@ impl Slates {
         })
     }
 
-    pub fn press(self: &Arc<Self>, SlatePressParams { thread_id, id, approve }: SlatePressParams) -> Result<Pressed> {
+    pub fn press(
+        self: &Arc<Self>,
+        SlatePressParams { thread_id, id, approve, if_held }: SlatePressParams,
+    ) -> Result<Pressed> {
         let slate = self.read(ThreadParams { thread_id: thread_id.clone() })?.blocks;
         let Block::Button { label, action, .. } = &slate[blocks::position(&slate, &id)?] else {
             return Err(ApiError::invalid(format!("the block {id:?} is no button; read the slate again")));
@@ -71,9 +74,14 @@ impl Slates {
                 }
                 let message = Some(Message::Slate { label: label.clone(), text: text.clone(), values });
                 Ok(Pressed::Sent {
-                    turn_id: self
-                        .turns
-                        .send(&thread_id, &NewPrompt { message, ..NewPrompt::new(prompt, Starter::Slate) })?,
+                    turn_id: self.turns.send(
+                        &thread_id,
+                        &NewPrompt {
+                            message,
+                            if_held: if_held.unwrap_or_default(),
+                            ..NewPrompt::new(prompt, Starter::Slate)
+                        },
+                    )?,
                 })
             }
             ButtonAction::Command { command, .. } => {
@@ -106,7 +114,7 @@ impl Slates {
             tx.send(Notification::SlateChanged { thread_id: thread.id });
             Ok(slate)
         })?;
-        Ok(Slate { blocks, running: self.jobs.commands(&thread_id) })
+        Ok(self.as_shown(&thread_id, blocks, self.jobs.commands(&thread_id)))
     }
 }
 

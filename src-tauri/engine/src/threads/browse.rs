@@ -1,18 +1,16 @@
 //! Lists folders, so that a window on another computer can pick one.
 
 use std::io::ErrorKind;
-use std::path::Path;
 use std::{env, fs};
 
 use super::Threads;
-use crate::model::{ApiError, FolderList, FolderListParams, Result, folder_text};
+use crate::model::{ApiError, FolderList, FolderListParams, Result, folder_text, from_home};
 
 const MOST_FOLDERS: usize = 5000;
 
 impl Threads {
     pub fn list_folder(&self, FolderListParams { path }: FolderListParams) -> Result<FolderList> {
-        let given = Path::new(path.as_deref().unwrap_or_default());
-        let given = env::home_dir().unwrap_or_else(|| "/".into()).join(given.strip_prefix("~").unwrap_or(given));
+        let given = env::home_dir().unwrap_or_else(|| "/".into()).join(from_home(path.as_deref().unwrap_or_default()));
         let opened = dunce::canonicalize(&given).and_then(|real| Ok((fs::read_dir(&real)?, real)));
         let (entries, real) = opened.map_err(|error| {
             let given = given.display();

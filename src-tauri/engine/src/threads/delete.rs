@@ -48,7 +48,7 @@ fn describe(db: &Connection, thread: &ThreadRow) -> Result<DeletePlan> {
     let going = [
         count(shown, "turn"),
         count(ever - shown, "cut turn"),
-        count(db::queue::of(db, &thread.id)?.len(), "queued prompt"),
+        count(db::queue::of(db, thread)?.len(), "queued prompt"),
         thread.slate.map(|_| "the slate".into()),
         (ever > 0).then(|| "the turns' checkpoints".into()),
     ];

@@ -33,7 +33,7 @@ impl Threads {
 fn describe(item: Item) -> Option<String> {
     match item {
         Item::Reply { text } | Item::Approval { format: Format::Plan, detail: text, .. } => Some(close_fence(text)),
-        Item::Output { text } => (!text.is_empty()).then(|| fenced(&text)),
+        Item::Output { text, .. } => (!text.is_empty()).then(|| fenced(&text)),
         Item::Tool { name, summary, .. } => Some(format!("- **{}** {}", plain(&name), plain(&summary))),
         Item::Approval { title, state: ApprovalState::Denied, .. } => Some(format!("*Denied*: {}", plain(&title))),
         Item::Questions { questions, answers, .. } => {

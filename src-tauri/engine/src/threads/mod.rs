@@ -22,7 +22,6 @@ use crate::turns::{Agents, Jobs, Turns};
 use crate::worktrees::Worktrees;
 
 const PAGE_TURNS: u32 = 200;
-const MAX_TITLE_CHARS: usize = 500;
 const MAX_OPTION_CHARS: usize = 200;
 
 pub struct Threads {
@@ -32,7 +31,6 @@ pub struct Threads {
     pub agents: Arc<Agents>,
     pub jobs: Arc<Jobs>,
     pub worktrees: Arc<Worktrees>,
-    /// For the sample's prompts.
     pub turns: Arc<Turns>,
 }
 
@@ -72,6 +70,7 @@ impl Threads {
             (thread.folder, worktree) = (folder, Some(made));
         }
         let (id, folder) = (ThreadId::random(), &thread.folder);
+        let head = respool_checkpoints::head(folder.as_ref());
         let saved = self.db.write_unsynced(|tx| Ok(db::folders::add(tx, folder)?)).and_then(|()| {
             let prepared = prepare(&id, folder)?;
             // Without it the worktree still works, and only its changes cannot be brought in.
@@ -85,6 +84,7 @@ impl Threads {
                 worktree.iter().try_for_each(|made| db::folders::set_worktree(tx, folder, Some(made)))?;
                 base.iter().try_for_each(|base| ledger::add_base(tx, folder, base.id(), self.clock.tick()))?;
                 db::threads::insert(tx, &id, &thread)?;
+                db::threads::set_branch(tx, &id, head.as_deref())?;
                 tx.changed([&id]);
                 fill(tx, &id, &prepared)
             })
@@ -128,12 +128,13 @@ impl Threads {
                 access,
                 model,
                 effort,
+                running: self.turns.in_force(&thread),
                 outlook: db::turns::outlook(db, thread.tip.as_ref())?,
                 usage: db::usage::of_thread(db, &thread.id)?,
                 has_older_turns: turns.first().is_some_and(|oldest| oldest.number > 1),
                 turns,
                 cuts: db::rewinds::cuts(db, &thread.id)?,
-                queue: db::queue::of(db, &thread.id)?,
+                queue: db::queue::of(db, &thread)?,
                 folder_problem,
                 folder_away: folder_away.flatten(),
                 summary: thread.into_summary(&db::threads::crowd(db)?),
@@ -161,7 +162,15 @@ impl Threads {
     }
 
     pub fn mark(&self, params: ThreadMarkParams) -> Result<Empty> {
-        self.change(&params.thread_id, false, |tx, _| Ok(db::threads::mark(tx, &params)?))
+        self.change(&params.thread_id, false, |tx, thread| {
+            if let (Some(archived), Some(true)) = (params.archived, params.tree) {
+                for below in db::tree::descendants(tx, &thread.id, false)? {
+                    db::threads::set_archived(tx, &below.id, archived)?;
+                    tx.changed([&below.id]);
+                }
+            }
+            Ok(db::threads::mark(tx, &params)?)
+        })
     }
 
     pub fn configure(&self, params: ThreadConfigureParams) -> Result<Empty> {
@@ -183,16 +192,6 @@ impl Threads {
             tx.changed([id]);
             Ok(Empty {})
         })
-    }
-}
-
-pub fn check_title(title: &str) -> Result<&str> {
-    match title.trim() {
-        "" => Err(ApiError::invalid("the title is empty; give the thread a name")),
-        title if title.chars().count() > MAX_TITLE_CHARS => {
-            Err(ApiError::invalid(format!("the title is over {MAX_TITLE_CHARS} characters; shorten it")))
-        }
-        title => Ok(title),
     }
 }
 

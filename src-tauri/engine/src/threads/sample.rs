@@ -38,6 +38,9 @@ impl Threads {
         let thread_id = thread.summary.id;
         for prompt in PROMPTS {
             self.turns.start(TurnStartParams {
+                if_held: None,
+                hold_on_failure: None,
+                title: None,
                 thread_id: thread_id.clone(),
                 text: prompt.into(),
                 images: None,

@@ -10,22 +10,27 @@ use crate::model::*;
 const MOST_MATCHES: usize = 50;
 /// Looked at to find that many that are not cut.
 const MOST_CANDIDATES: u32 = 1000;
+/// The same for each thread, beyond its share.
+const SPARE_CANDIDATES: u32 = 50;
 const MAX_QUERY_CHARS: usize = 500;
 const TURNS_A_TRANSACTION: u32 = 20;
 const SNIPPET_CHARS: usize = 160;
 const CHARS_BEFORE_HIT: usize = 30;
 
 impl super::Threads {
-    pub fn search(&self, SearchParams { query }: SearchParams) -> Result<SearchResults> {
+    pub fn search(&self, SearchParams { query, per_thread, thread_id }: SearchParams) -> Result<SearchResults> {
+        if per_thread == Some(0) {
+            return Err(ApiError::invalid("`perThread` must be at least 1"));
+        }
         if query.chars().count() > MAX_QUERY_CHARS {
             return Err(ApiError::invalid(format!("the query is over {MAX_QUERY_CHARS} characters; shorten it")));
         }
         let words: Vec<String> = fold(&one_line(&query)).split_whitespace().map(String::from).collect();
         if words.is_empty() {
-            return Ok(SearchResults { matches: Vec::new() });
+            return Ok(SearchResults { matches: Vec::new(), has_more: false });
         }
         index_turns(&self.db)?;
-        Ok(SearchResults { matches: self.db.read(|db| find(db, &words))? })
+        self.db.read(|db| find(db, &words, thread_id.as_ref(), per_thread))
     }
 }
 
@@ -42,21 +47,44 @@ pub fn index_turns(db: &Db) -> Result<()> {
     Ok(())
 }
 
-fn find(db: &Connection, words: &[String]) -> Result<Vec<SearchMatch>> {
-    let mut matches = Vec::new();
-    for (thread, turn_id) in db::search::find(db, words, MOST_CANDIDATES)? {
-        let thread = db::threads::get(db, &thread)?;
-        let turn_number = match db::turns::get(db, &thread, &turn_id) {
-            Err(cut) if cut.data.code == ErrorCode::NotFound => continue,
-            turn => turn?.number,
-        };
-        let snippet = snippet(&text_of(db, &turn_id)?, words);
-        matches.push(SearchMatch { thread: thread.named(), turn_id, turn_number, snippet });
-        if matches.len() == MOST_MATCHES {
-            break;
+fn find(
+    db: &Connection,
+    words: &[String],
+    thread: Option<&ThreadId>,
+    per_thread: Option<u32>,
+) -> Result<SearchResults> {
+    let of_each = per_thread.map_or(MOST_CANDIDATES, |most| most.saturating_add(SPARE_CANDIDATES));
+    let candidates = db::search::find(db, words, thread, of_each, MOST_CANDIDATES)?;
+    let mut results = SearchResults { matches: Vec::new(), has_more: candidates.len() == MOST_CANDIDATES as usize };
+    for (thread, turn_id) in candidates {
+        let listed: Vec<_> = results.matches.iter().filter(|other| other.thread.id == thread).collect();
+        // Nothing more is to be learnt from it, and telling whether a turn is cut takes a walk.
+        if listed
+            .first()
+            .map_or(results.has_more && results.matches.len() == MOST_MATCHES, |first| first.more_in_thread)
+        {
+            continue;
         }
+        let (thread, has_its_share) = (db::threads::get(db, &thread)?, per_thread == Some(listed.len() as u32));
+        let turn = match db::turns::get(db, &thread, &turn_id) {
+            Err(cut) if cut.data.code == ErrorCode::NotFound => continue,
+            turn => turn?,
+        };
+        if has_its_share || results.matches.len() == MOST_MATCHES {
+            results.has_more |= !has_its_share;
+            results.matches.iter_mut().for_each(|other| other.more_in_thread |= other.thread.id == thread.id);
+            continue;
+        }
+        results.matches.push(SearchMatch {
+            snippet: snippet(&text_of(db, &turn_id)?, words),
+            thread: thread.named(),
+            turn_id,
+            turn_number: turn.number,
+            at: turn.started_at,
+            more_in_thread: false,
+        });
     }
-    Ok(matches)
+    Ok(results)
 }
 
 /// What was said in the turn, and what its tools were called on. What they printed would drown that.
@@ -65,7 +93,7 @@ fn text_of(db: &Connection, turn: &TurnId) -> Result<String> {
     for turn in db::turns::page(db, Some(turn), 1)? {
         texts.push(turn.prompt);
         texts.extend(turn.items.into_iter().filter_map(|item| match item.content {
-            Item::Reply { text } | Item::Output { text } | Item::Message { text, .. } => Some(text),
+            Item::Reply { text } | Item::Output { text, .. } | Item::Message { text, .. } => Some(text),
             Item::Tool { summary, .. } => Some(summary),
             _ => None,
         }));

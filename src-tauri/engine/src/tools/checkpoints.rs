@@ -63,6 +63,7 @@ impl Tool for Restore {
         })?;
         let state_id = Some(state.id.clone());
         let mut params = RestoreParams {
+            others: None,
             thread_id,
             state_id,
             despite_shared_folder: None,
@@ -102,7 +103,8 @@ impl Tool for UndoLastEdit {
             call.ask_user(approval("Let the agent undo its own edits in this thread?".into(), detail.into()))?;
             tools.db.write(|tx| Ok(db::threads::allow_undo(tx, &thread_id)?))?;
         }
-        let UndoneEdit { path, action } = tools.back.undo_last_edit(&thread_id, None, Asker::Agent, &call.cancel)?;
+        let params = EditUndoParams { thread_id, picks: None, moves: None };
+        let UndoneEdit { path, action, .. } = tools.back.undo_last_edit(&params, Asker::Agent, &call.cancel)?;
         Ok(format!("{path} is {}.", action.map_or("unchanged", ChangeKind::reversal_in_words)))
     }
 }

@@ -10,7 +10,6 @@ use crate::db::queue::NewPrompt;
 use crate::db::{self, NewThread, ThreadRow};
 use crate::model::*;
 use crate::slate::hides_text;
-use crate::threads::check_title;
 use crate::turns::check_not_empty;
 
 const REPORTED: &str = "Its reply will reach you as a new prompt after this turn ends, so do not wait or poll for it.";
@@ -114,11 +113,14 @@ pub struct List {}
 impl Tool for List {
     const NAME: &str = "thread_list";
     const ABOUT: &str = "Lists the threads under this one, at any depth, as JSON: id, title, parent, agent, folder and \
-        status (idle, working, queued for a slot, waiting for the user, or failed).";
+        status (idle, working, queued for a slot, waiting for the user, held with a prompt that starts once the user \
+        resumes it, or failed).";
 
     fn run(self, call: &Call) -> Result<String> {
         let describe = |thread: ThreadRow| {
+            let is_held = thread.status == ThreadStatus::Idle && thread.held_prompts() > 0;
             let ThreadRow { id, title, parent_id, agent, folder, status, .. } = thread;
+            let status = if is_held { json!("held") } else { json!(status) };
             json!({"id": id, "title": title, "parentId": parent_id, "agent": agent, "folder": folder, "status": status})
         };
         Ok(json!({"threads": Value::from_iter(below(call)?.into_iter().map(describe))}).to_string())
@@ -158,11 +160,17 @@ fn approve_script(call: &Call, agent: AgentKind, script: &str) -> Result<()> {
 }
 
 fn deliver(call: &Call, to: &ThreadId, text: String) -> Result<String> {
-    call.tools
-        .turns
-        .send(to, &NewPrompt { sender: Some(call.thread.id.clone()), ..NewPrompt::new(text, Starter::Parent) })?;
+    call.tools.turns.send(
+        to,
+        &NewPrompt {
+            sender: Some(call.thread.id.clone()),
+            if_held: IfHeld::Wait,
+            ..NewPrompt::new(text, Starter::Parent)
+        },
+    )?;
     let thread = call.tools.db.thread(to)?;
     let state = match thread.status {
+        ThreadStatus::Failed if thread.held => "has failed, so the prompt waits until the user resumes it",
         _ if thread.held => "was stopped by the user, so the prompt waits until they resume it",
         ThreadStatus::Queued => "starts when a slot is free",
         _ => "has the prompt",

@@ -98,7 +98,7 @@ fn exchange(turn: Turn) -> Exchange {
         match item.content {
             Item::Message { text, .. } => exchange.said.push(text),
             Item::Tool { name, summary, .. } => exchange.calls.push(format!("{name}: {summary}")),
-            Item::Reply { text } | Item::Output { text } => exchange.replies.push(text),
+            Item::Reply { text } | Item::Output { text, .. } => exchange.replies.push(text),
             Item::Thinking { .. } | Item::Approval { .. } | Item::Questions { .. } | Item::Notice { .. } => {}
         }
     }

@@ -75,7 +75,9 @@ impl Turns {
             Ok((interrupted?, db::tree::with_unfinished_prompts(db)?))
         })?;
         for (_, RunningTurn { thread, .. }) in &interrupted {
-            self.running.lock().insert(thread.id.clone(), Running::new(unbounded_channel().0, true));
+            self.running
+                .lock()
+                .insert(thread.id.clone(), Running { hold: Some(Vec::new()), ..Running::new(unbounded_channel().0) });
             if let Err(error) = self.agents.end_background_work(thread) {
                 tracing::error!("an interrupted turn may still be at work: {error}");
             }
@@ -115,7 +117,7 @@ impl Turns {
         let turns = self.clone();
         let hold = move || {
             turns.db.write(|tx| {
-                threads.iter().try_for_each(|thread| db::tree::set_held(tx, thread, true))?;
+                threads.iter().try_for_each(|thread| db::tree::hold(tx, thread))?;
                 tx.changed(&threads);
                 Ok(ledger::end_commands(tx, tick)?)
             })
@@ -205,10 +207,15 @@ impl Turns {
     fn save_end_and_go_on(self: &Arc<Self>, progress: &Progress, end: &End) -> Result<()> {
         let (thread_id, turn_id, status) = (&progress.turn.thread.id, &progress.turn.id, end.status);
         let mut running = self.running.lock();
-        let held = running.get(thread_id).is_some_and(|turn| turn.holds_queue);
+        let hold = running.get(thread_id).and_then(|turn| turn.hold.clone());
+        // Before the next turn is told of.
+        self.in_force.lock().remove(thread_id);
         let saved = self.db.write(|tx| {
             let parent = save_end(tx, progress, end)?;
-            db::tree::set_held(tx, thread_id, held)?;
+            if hold.is_some() || (status == TurnStatus::Failed && db::threads::get(tx, thread_id)?.hold_on_failure) {
+                db::tree::hold(tx, thread_id)?;
+                hold.iter().flatten().try_for_each(|prompt| db::queue::put_ahead(tx, prompt))?;
+            }
             tx.changed(parent.iter().chain([thread_id]));
             tx.send(Notification::TurnEnded { thread_id: thread_id.clone(), turn_id: turn_id.clone(), status });
             tx.send(Event::CheckpointsChanged);
@@ -261,6 +268,7 @@ fn save_end(tx: &Tx, progress: &Progress, end: &End) -> Result<Option<ThreadId>>
     db::threads::mark_unread(tx, &thread.id)?;
     let is_away = matches!(end.after, Err(Failure::Folder(_)));
     if !is_away {
+        db::threads::set_branch(tx, &thread.id, end.head.as_deref())?;
         ledger::retention::keep_latest_turns(tx, &thread.id, Some(id), db::settings::get(tx)?.turns_kept)?;
     }
     // A turn that failed for want of its folder has not worked in it.

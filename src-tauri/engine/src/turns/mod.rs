@@ -23,7 +23,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
-use respool_agents::{Answer, Image, Item, ItemId};
+use respool_agents::{Answer, Image, Item, ItemId, Options};
 use rusqlite::Connection;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
@@ -51,6 +51,8 @@ pub struct Turns {
     events: Events,
     /// Held across the transaction that starts or ends a turn, so that it always agrees with the database.
     running: Mutex<HashMap<ThreadId, Running>>,
+    /// What each running turn goes by. Apart from `running`, so that a reader never waits for the disk.
+    in_force: Mutex<HashMap<ThreadId, Options>>,
     /// Signalled when a turn has ended, and when one is to try its saving again.
     changed: Condvar,
     /// Once set, no turn begins.
@@ -63,8 +65,9 @@ pub struct Turns {
 struct Running {
     commands: UnboundedSender<Command>,
     stop: Cancel,
-    /// Set by Stop and `queue/hold`, and cleared by a send.
-    holds_queue: bool,
+    /// Set by Stop and `queue/hold` until the hold is lifted, and saved as the turn ends. It has the prompts that have been
+    /// put ahead since.
+    hold: Option<Vec<TurnId>>,
     /// How often its end could not be saved.
     failed_saves: u32,
 }
@@ -104,12 +107,12 @@ struct RunningTurn {
 }
 
 impl Running {
-    fn new(commands: UnboundedSender<Command>, holds_queue: bool) -> Self {
-        Self { commands, stop: Cancel::new(), holds_queue, failed_saves: 0 }
+    fn new(commands: UnboundedSender<Command>) -> Self {
+        Self { commands, stop: Cancel::new(), hold: None, failed_saves: 0 }
     }
 
     fn stop(&mut self) {
-        self.holds_queue = true;
+        self.hold = Some(Vec::new());
         // A turn that no longer listens is ending anyway.
         let _ = self.commands.send(Command::Stop);
         self.stop.cancel();
@@ -125,13 +128,26 @@ impl Turns {
         jobs: Arc<Jobs>,
         events: Events,
     ) -> Self {
-        let (running, changed, quitting, requests, subagent_calls) = Default::default();
-        Self { db, clock, folders, agents, jobs, events, running, changed, quitting, requests, subagent_calls }
+        let (running, in_force, changed, quitting, requests, subagent_calls) = Default::default();
+        Self {
+            db,
+            clock,
+            folders,
+            agents,
+            jobs,
+            events,
+            running,
+            in_force,
+            changed,
+            quitting,
+            requests,
+            subagent_calls,
+        }
     }
 
     pub fn start(
         self: &Arc<Self>,
-        TurnStartParams { thread_id, text, images, attended, prompt_id }: TurnStartParams,
+        TurnStartParams { thread_id, text, images, attended, prompt_id, if_held, hold_on_failure, title }: TurnStartParams,
     ) -> Result<TurnStarted> {
         // The calls on a thread run in order, so no twin can come between this and the queueing.
         if let Some(turn_id) = prompt_id.as_deref().map(|id| self.turn_of(&thread_id, id)).transpose()?.flatten() {
@@ -139,9 +155,23 @@ impl Turns {
         }
         let images = images::decode(self.db.thread(&thread_id)?.agent, &images.unwrap_or_default())?;
         check_not_empty(&text, images.len())?;
-        let attended = Some(attended == Some(true));
-        let prompt = NewPrompt { images, attended, prompt_id, ..NewPrompt::new(text, Starter::User) };
+        let prompt = NewPrompt {
+            images,
+            prompt_id,
+            attended: Some(attended == Some(true)),
+            if_held: if_held.unwrap_or_default(),
+            hold_on_failure: Some(hold_on_failure == Some(true)),
+            title: title.as_deref().map(check_title).transpose()?.map(String::from),
+            ..NewPrompt::new(text, Starter::User)
+        };
         Ok(TurnStarted { turn_id: self.send(&thread_id, &prompt)? })
+    }
+
+    pub fn in_force(&self, thread: &ThreadRow) -> Option<InForce> {
+        // A turn is told of just before it is launched, with the thread's options.
+        let Options { access, model, effort, .. } =
+            self.in_force.lock().get(&thread.id).unwrap_or(&thread.options).clone();
+        thread.has_running_turn().then_some(InForce { access, model, effort })
     }
 
     pub fn find_prompt(&self, PromptParams { thread_id, prompt_id }: PromptParams) -> Result<FoundPrompt> {
@@ -183,7 +213,7 @@ impl Turns {
         if !idle.is_empty() {
             self.db.write(|tx| {
                 tx.changed(idle.iter().copied());
-                Ok(idle.iter().try_for_each(|id| db::tree::set_held(tx, id, true))?)
+                Ok(idle.iter().try_for_each(|id| db::tree::hold(tx, id))?)
             })?;
         }
         let failed_saves = |running: &HashMap<_, Running>| running.get(id).map_or(0, |turn| turn.failed_saves);

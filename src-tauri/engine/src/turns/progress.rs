@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use respool_agents::{
-    Access, Anchor, Answer, ContextUse, Control, Event, Format, Item, ItemId, Options, PlanLimit, Position, Prompt,
-    Todo, Usage,
+    Access, Anchor, Answer, ContextUse, Control, Event, Format, Item, ItemId, Options, PlanLimit, Position,
+    ProjectGrant, Prompt, Todo, Usage,
 };
 use tokio::sync::oneshot;
 
@@ -24,7 +24,7 @@ pub(super) struct Progress<'a> {
     has_usage: bool,
     began: i64,
     /// What the agent runs with now.
-    options: Options,
+    pub options: Options,
     /// The limits as the user was last told of them.
     pub limits: Vec<AgentLimit>,
     pub transcript: Transcript,
@@ -53,6 +53,7 @@ pub(super) struct Unsaved {
     pub usage: Option<Usage>,
     pub limits: Vec<PlanLimit>,
     pub switches: Vec<Switch>,
+    pub grants: Vec<ProjectGrant>,
 }
 
 /// A change to the thread's options that comes from within a turn.
@@ -98,8 +99,10 @@ impl<'a> Progress<'a> {
     }
 
     pub fn save(&self, db: &Tx) -> Result<()> {
-        let (RunningTurn { thread, id, .. }, Unsaved { reached, todos, context, steered, usage, limits, switches }) =
-            (self.turn, &self.unsaved);
+        let (
+            RunningTurn { thread, id, .. },
+            Unsaved { reached, todos, context, steered, usage, limits, switches, grants },
+        ) = (self.turn, &self.unsaved);
         db::turns::save_items(db, id, &self.transcript.unsaved(), !self.transcript.pending_requests().is_empty())?;
         if let Some((position, anchor)) = reached {
             db::threads::set_position(db, &thread.id, Some(position))?;
@@ -108,6 +111,7 @@ impl<'a> Progress<'a> {
         if todos.is_some() || context.is_some() {
             db::turns::set_outlook(db, id, todos.as_deref(), *context)?;
         }
+        grants.iter().try_for_each(|grant| db::grants::add(db, thread, grant))?;
         usage.iter().try_for_each(|usage| db::usage::set_of_turn(db, id, usage))?;
         limits.iter().try_for_each(|limit| db::usage::set_limit(db, thread.agent, limit))?;
         // The user may have changed plan, account or model, of which no agent tells.
@@ -133,6 +137,8 @@ impl<'a> Progress<'a> {
             Event::MemoryFolder(folder) => self.memory = Some(folder),
             Event::Pause(pause) => self.writers.pause(pause),
             Event::Text(id, more) => self.transcript.append(&id, &more),
+            Event::Concerns { request, call } => self.transcript.link(&request, call),
+            Event::Granted(grant) => self.unsaved.grants.push(grant),
             Event::Todos(todos) => self.unsaved.todos = Some(todos),
             Event::Context(context) => self.unsaved.context = Some(context),
             Event::Usage(usage) => (self.unsaved.usage, self.has_usage) = (Some(usage), true),
@@ -177,9 +183,7 @@ impl<'a> Progress<'a> {
             Command::Stop => Some(Control::Stop),
             Command::Answer { request, answer } => {
                 let (request, item) = self.transcript.answer(&request, &answer)?;
-                if matches!(item, Item::Approval { format: Format::Plan, .. })
-                    && matches!(answer, Answer::Allow | Answer::AllowAlways)
-                {
+                if matches!(item, Item::Approval { format: Format::Plan, .. }) && answer.allows() {
                     self.options.approve_plan();
                     self.unsaved.switches.push(Switch::PlanApproved);
                 }

@@ -4,46 +4,93 @@ use std::sync::Arc;
 
 use rusqlite::Connection;
 
+use super::start::keep_waiting;
 use super::{Command, Turns, check_not_empty};
-use crate::db;
+use crate::db::{self, ThreadRow, Tx};
 use crate::model::*;
 
 impl Turns {
     /// Lets a running turn end, and starts no other until a send or a resume, so that a rewind can go first.
     pub fn hold_queue(&self, ThreadParams { thread_id }: ThreadParams) -> Result<Empty> {
         match self.running.lock().get_mut(&thread_id) {
-            Some(turn) => turn.holds_queue = true,
+            Some(turn) => turn.hold = Some(Vec::new()),
             None => self.db.write(|tx| {
                 // Only a wait for a slot ends by it. A client may hold again at every change, so nothing else is told.
                 tx.changed((db::threads::get(tx, &thread_id)?.status == ThreadStatus::Queued).then_some(&thread_id));
-                Ok(db::tree::set_held(tx, &thread_id, true)?)
+                Ok(db::tree::hold(tx, &thread_id)?)
             })?,
         }
         Ok(Empty {})
     }
 
-    pub fn resume_queue(self: &Arc<Self>, params: ThreadParams) -> Result<Empty> {
-        self.advance_queue(&params.thread_id, true, |_| Ok(())).map(|()| Empty {})
+    pub fn resume_queue(self: &Arc<Self>, QueueResumeParams { thread_id, tree }: QueueResumeParams) -> Result<Empty> {
+        let mut running = self.running.lock();
+        let below = if tree == Some(true) {
+            self.db.read(|db| db::tree::descendants(db, &thread_id, true))?
+        } else {
+            Vec::new()
+        };
+        for id in
+            [&thread_id].into_iter().chain(below.iter().filter(|below| below.held_prompts() > 0).map(|below| &below.id))
+        {
+            self.advance_queue(&mut running, id, |tx, _| {
+                // The user may be editing a prompt of a thread below.
+                if *id == thread_id {
+                    db::queue::unpause_all(tx, id)?;
+                }
+                Ok(db::tree::lift_hold(tx, id)?)
+            })?;
+            running.entry(id.clone()).and_modify(|turn| turn.hold = None);
+        }
+        Ok(Empty {})
     }
 
-    pub fn edit_queued(&self, QueueEditParams { thread_id, turn_id, text }: QueueEditParams) -> Result<Empty> {
-        self.db.write(|tx| {
-            check_not_empty(&text, find(tx, &thread_id, &turn_id)?.images.len())?;
-            db::queue::set_text(tx, &turn_id, &text)?;
-            tx.changed([&thread_id]);
-            Ok(Empty {})
-        })
-    }
-
-    pub fn remove_queued(&self, QueuedParams { thread_id, turn_id }: QueuedParams) -> Result<Empty> {
-        self.db.write(|tx| {
-            db::queue::remove(tx, &find(tx, &thread_id, &turn_id)?)?;
-            if db::queue::oldest(tx, &thread_id)?.is_none() {
-                db::tree::set_waits(tx, &thread_id, false)?;
+    /// A paused prompt does not start, and neither do those behind it.
+    pub fn pause_queued(
+        self: &Arc<Self>,
+        QueuePauseParams { thread_id, turn_id, paused }: QueuePauseParams,
+    ) -> Result<Empty> {
+        self.change_queued(&thread_id, &turn_id, |tx, thread, _| {
+            if paused {
+                keep_waiting(tx, thread)?;
             }
-            tx.changed([&thread_id]);
-            Ok(Empty {})
+            Ok(db::queue::set_paused(tx, &turn_id, paused)?)
         })
+    }
+
+    pub fn edit_queued(
+        self: &Arc<Self>,
+        QueueEditParams { thread_id, turn_id, text }: QueueEditParams,
+    ) -> Result<Empty> {
+        self.change_queued(&thread_id, &turn_id, |tx, _, prompt| {
+            check_not_empty(&text, prompt.images.len())?;
+            Ok(db::queue::set_text(tx, &turn_id, &text)?)
+        })
+    }
+
+    pub fn remove_queued(self: &Arc<Self>, QueuedParams { thread_id, turn_id }: QueuedParams) -> Result<Empty> {
+        self.change_queued(&thread_id, &turn_id, |tx, _, prompt| Ok(db::queue::remove(tx, prompt)?))
+    }
+
+    /// The queue goes on only if it had stopped for this prompt's pause.
+    fn change_queued(
+        self: &Arc<Self>,
+        thread_id: &ThreadId,
+        turn: &TurnId,
+        change: impl Fn(&Tx, &ThreadRow, &QueuedPrompt) -> Result<()>,
+    ) -> Result<Empty> {
+        let mut running = self.running.lock();
+        let begun = self.db.write(|tx| {
+            let (thread, prompt) = (db::threads::get(tx, thread_id)?, find(tx, thread_id, turn)?);
+            change(tx, &thread, &prompt)?;
+            tx.changed([thread_id]);
+            if db::queue::next(tx, &thread)?.is_none() {
+                db::tree::set_waits(tx, thread_id, false)?;
+            }
+            if prompt.waits_for == Some(WaitsFor::Edit) { self.begin_next(tx, thread_id) } else { Ok(None) }
+        })?;
+        self.launch(&mut running, begun);
+        Ok(Empty {})
     }
 
     /// The prompt stays queued until the agent has taken it, so that it gets a turn if this one ends first.
@@ -68,7 +115,7 @@ impl Turns {
 }
 
 fn find(db: &Connection, thread: &ThreadId, turn: &TurnId) -> Result<QueuedPrompt> {
-    db::queue::get(db, &db::threads::get(db, thread)?.id, turn)?.ok_or_else(|| {
+    db::queue::get(db, &db::threads::get(db, thread)?, turn)?.ok_or_else(|| {
         let message = format!("the prompt {turn} is not in the queue; if its turn has started, stop that");
         ApiError::new(ErrorCode::NotFound, message)
     })

@@ -19,7 +19,7 @@ pub fn queue(
     let child = db::threads::get(db, child)?;
     let Some(parent) = child.parent_id.filter(|_| child.tie != Tie::Loose) else { return Ok(None) };
     let replies = db::turns::items(db, turn)?.into_iter().filter_map(|item| match item.content {
-        Item::Reply { text } | Item::Output { text } => Some(text),
+        Item::Reply { text } | Item::Output { text, .. } => Some(text),
         _ => None,
     });
     let reply = replies.collect::<Vec<_>>().join("\n\n");

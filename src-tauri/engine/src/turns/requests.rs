@@ -35,9 +35,15 @@ impl Turns {
 }
 
 fn answer_to(item: &Item, params: RequestAnswerParams) -> Result<Answer> {
-    let RequestAnswerParams { allow, always, message, answers, .. } = params;
+    let RequestAnswerParams { allow, always, project, message, answers, .. } = params;
     let message = message.filter(|message| !message.trim().is_empty());
     match (item, allow, always == Some(true), message, answers) {
+        (Item::Approval { for_project: Some(_), .. }, true, true, None, None) if project == Some(true) => {
+            Ok(Answer::AllowInProject)
+        }
+        _ if project == Some(true) => Err(ApiError::invalid(
+            "that answer does not fit the request; `project` goes with `allow` and `always`, for an approval that has `forProject`",
+        )),
         (_, false, false, message, None) => Ok(Answer::Deny(message)),
         (Item::Approval { .. }, true, false, None, None) => Ok(Answer::Allow),
         (Item::Approval { always: Some(_), .. }, true, true, None, None) => Ok(Answer::AllowAlways),

@@ -113,6 +113,7 @@ impl Turns {
                 db::turns::set_checkpoint_problem(tx, id, &format!("no checkpoint was taken before this turn: {why}"))?;
                 tx.changed([&thread.id]);
             }
+            tx.changed(db::threads::set_branch(tx, &thread.id, head.as_deref())?.then_some(&thread.id));
             Ok(ledger::set_turn_before(tx, thread, id, FolderState { checkpoint, head: head.as_deref(), tick })?)
         })?;
         Ok(before.ok())
@@ -133,6 +134,7 @@ impl Turns {
                 anchor: db::turns::get_even_if_cut(db, thread, id)?.anchor,
                 todos: db::turns::outlook(db, Some(id))?.todos,
                 briefing,
+                grants: db::grants::rules_for(db, thread)?,
             })
         })
     }
@@ -213,6 +215,9 @@ impl Turns {
         }
         if !items.is_empty() {
             self.events.send(Notification::TurnUpdated { thread_id: thread_id.clone(), turn_id, items });
+        }
+        if !saved.switches.is_empty() {
+            self.in_force.lock().insert(thread_id.clone(), progress.options.clone());
         }
         if pending.is_empty() != was_pending.is_empty() || !saved.switches.is_empty() || !saved.steered.is_empty() {
             self.events.send(Notification::ThreadChanged { thread_id: thread_id.clone() });

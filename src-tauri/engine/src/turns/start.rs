@@ -9,41 +9,51 @@ use tokio::sync::mpsc::unbounded_channel;
 
 use super::{Running, RunningTurn, Turns};
 use crate::db::queue::NewPrompt;
-use crate::db::{self, Tx};
+use crate::db::{self, ThreadRow, Tx};
 use crate::ledger;
 use crate::model::*;
 
 impl Turns {
-    /// Queues a prompt, and starts the oldest if the thread is free. One from the user lifts any hold on the queue.
-    pub fn send(self: &Arc<Self>, thread: &ThreadId, prompt: &NewPrompt) -> Result<TurnId> {
-        self.advance_queue(thread, prompt.sender.is_none(), |tx| {
-            title_from(&prompt.text).iter().try_for_each(|title| db::threads::name_if_untitled(tx, thread, title))?;
-            Ok(db::queue::push(tx, thread, prompt)?)
+    /// Queues a prompt, and starts the next if the thread is free.
+    pub fn send(self: &Arc<Self>, id: &ThreadId, prompt: &NewPrompt) -> Result<TurnId> {
+        let mut running = self.running.lock();
+        let is_about_to_hold = running.get(id).is_some_and(|turn| turn.hold.is_some());
+        self.advance_queue(&mut running, id, |tx, thread| {
+            let title = prompt.title.clone().or_else(|| title_from(&prompt.text));
+            title.iter().try_for_each(|title| db::threads::name_if_untitled(tx, id, title))?;
+            prompt.hold_on_failure.iter().try_for_each(|&holds| db::threads::set_hold_on_failure(tx, id, holds))?;
+            let goes_ahead = prompt.if_held == IfHeld::Ahead && (keep_waiting(tx, thread)? || is_about_to_hold);
+            db::queue::push(tx, id, prompt)?;
+            if goes_ahead {
+                db::queue::put_ahead(tx, &prompt.turn_id)?;
+            } else if prompt.if_held == IfHeld::Resume {
+                db::tree::lift_hold(tx, id)?;
+            }
+            Ok(())
         })?;
+        match (running.get_mut(id).filter(|_| is_about_to_hold).map(|turn| &mut turn.hold), prompt.if_held) {
+            (Some(hold), IfHeld::Resume) => *hold = None,
+            (Some(Some(ahead)), IfHeld::Ahead) => ahead.push(prompt.turn_id.clone()),
+            _ => {}
+        }
         Ok(prompt.turn_id.clone())
     }
 
-    /// Runs `change`, and starts the thread's oldest prompt if it may.
+    /// Runs `change`, and starts the thread's next prompt if it may.
     pub(super) fn advance_queue(
         self: &Arc<Self>,
+        running: &mut HashMap<ThreadId, Running>,
         thread: &ThreadId,
-        lift_hold: bool,
-        change: impl Fn(&Tx) -> Result<()>,
+        change: impl Fn(&Tx, &ThreadRow) -> Result<()>,
     ) -> Result<()> {
-        let mut running = self.running.lock();
         // A turn that begins is synced as its agent starts, so that Send does not wait for the disk.
         let begun = self.db.transact(running.contains_key(thread), |tx| {
-            db::threads::get(tx, thread)?;
-            change(tx)?;
-            if lift_hold {
-                db::tree::set_held(tx, thread, false)?;
-            }
+            change(tx, &db::threads::get(tx, thread)?)?;
             let begun = self.begin_next(tx, thread)?;
             tx.changed(begun.is_none().then_some(thread));
             Ok(begun)
         })?;
-        running.entry(thread.clone()).and_modify(|turn| turn.holds_queue &= !lift_hold);
-        self.launch(&mut running, begun);
+        self.launch(running, begun);
         Ok(())
     }
 
@@ -53,9 +63,16 @@ impl Turns {
         let is_free = !running.contains_key(thread) && !self.quitting.load(Ordering::SeqCst);
         let agent = self.agents.live(thread).filter(|_| is_free);
         let Some(text) = agent.and_then(|agent| agent.wanted_turn()) else { return Ok(()) };
-        let (images, sender, message) = Default::default();
-        let reason =
-            QueuedPrompt { turn_id: TurnId::random(), text, images, started_by: Starter::Agent, sender, message };
+        let (images, sender, message, waits_for) = Default::default();
+        let reason = QueuedPrompt {
+            turn_id: TurnId::random(),
+            text,
+            images,
+            started_by: Starter::Agent,
+            sender,
+            message,
+            waits_for,
+        };
         let begun = self.db.write(|tx| self.begin(tx, db::threads::get(tx, thread)?, &reason))?;
         self.launch(&mut running, [begun]);
         Ok(())
@@ -75,10 +92,10 @@ impl Turns {
 
     pub(super) fn begin_next(&self, tx: &Tx, thread: &ThreadId) -> Result<Option<RunningTurn>> {
         let mut thread = db::threads::get(tx, thread)?;
-        if thread.has_running_turn() || thread.held || self.quitting.load(Ordering::SeqCst) {
+        if thread.has_running_turn() || self.quitting.load(Ordering::SeqCst) {
             return Ok(None);
         }
-        let next = db::queue::oldest(tx, &thread.id)?;
+        let next = db::queue::next(tx, &thread)?;
         let waits = next.is_some()
             && thread.starting_turn.is_some()
             && db::tree::slots_taken(tx)? >= db::settings::get(tx)?.sub_threads_at_once;
@@ -89,10 +106,14 @@ impl Turns {
             db::threads::set_attended(tx, &thread.id, attended)?;
         }
         db::queue::remove(tx, &next)?;
+        // A prompt that goes ahead of nothing ends the hold, or no report would be heard again.
+        if thread.held && !db::queue::has_any_behind(tx, &thread.id)? {
+            db::tree::lift_hold(tx, &thread.id)?;
+        }
         self.begin(tx, thread, &next).map(Some)
     }
 
-    fn begin(&self, tx: &Tx, thread: db::ThreadRow, prompt: &QueuedPrompt) -> Result<RunningTurn> {
+    fn begin(&self, tx: &Tx, thread: ThreadRow, prompt: &QueuedPrompt) -> Result<RunningTurn> {
         let QueuedPrompt { turn_id: id, text, started_by, sender, message, .. } = prompt;
         db::turns::insert(tx, &thread, id, text, *started_by, sender.as_ref().map(|sender| &sender.id))?;
         message.iter().try_for_each(|message| db::turns::set_message(tx, id, message))?;
@@ -115,12 +136,21 @@ impl Turns {
     ) {
         for turn in turns {
             let (commands, inbox) = unbounded_channel();
-            // A turn that the agent starts by itself lifts no hold.
-            let entry = Running::new(commands.clone(), turn.thread.held);
+            let entry = Running::new(commands.clone());
+            self.in_force.lock().insert(turn.thread.id.clone(), turn.thread.options.clone());
             let (turns, stop) = (self.clone(), entry.stop.clone());
             running.insert(turn.thread.id.clone(), entry);
             // A thread of its own, because a turn can last for hours.
             std::thread::spawn(move || turns.run(&turn, commands, inbox, stop));
         }
     }
+}
+
+/// Makes sure that what waits for the user goes on waiting. Returns whether the queue is held.
+pub(super) fn keep_waiting(tx: &Tx, thread: &ThreadRow) -> Result<bool> {
+    let rests = !thread.held && db::queue::rests(tx, thread)?;
+    if rests {
+        db::tree::hold(tx, &thread.id)?;
+    }
+    Ok(thread.held || rests)
 }

@@ -11,6 +11,8 @@ pub struct Transcript {
     items: Vec<TurnItem>,
     positions: HashMap<ItemId, usize>,
     unsaved: BTreeSet<usize>,
+    /// The positions of approvals whose calls have yet to come.
+    awaited_calls: Vec<(ItemId, usize)>,
 }
 
 impl Transcript {
@@ -20,13 +22,29 @@ impl Transcript {
     }
 
     pub fn put(&mut self, id: ItemId, content: Item) {
-        let position = *self.positions.entry(id).or_insert(self.items.len());
+        let position = *self.positions.entry(id.clone()).or_insert(self.items.len());
         if position == self.items.len() {
             let request_id = matches!(content, Item::Approval { .. } | Item::Questions { .. }).then(RequestId::random);
-            self.items.push(TurnItem { index: position as u32, revision: 0, request_id, content });
+            self.items.push(TurnItem { request_id, ..TurnItem::new(position as u32, content) });
             self.unsaved.insert(position);
+            self.link_awaited(&id);
         } else {
             self.change(position).replace(content);
+        }
+    }
+
+    /// Has an approval point at its call.
+    pub fn link(&mut self, request: &ItemId, call: ItemId) {
+        self.awaited_calls.extend(self.positions.get(request).map(|&position| (call.clone(), position)));
+        self.link_awaited(&call);
+    }
+
+    fn link_awaited(&mut self, call: &ItemId) {
+        let Some(&index) = self.positions.get(call) else { return };
+        let linked: Vec<_> = self.awaited_calls.extract_if(.., |(awaited, _)| awaited == call).collect();
+        for (_, approval) in linked {
+            self.change(approval);
+            self.items[approval].call_index = Some(index as u32);
         }
     }
 
@@ -59,11 +77,12 @@ impl Transcript {
     pub fn answer(&mut self, request: &RequestId, answer: &Answer) -> Option<(ItemId, &Item)> {
         let position = self.items.iter().position(|item| pending_request(item) == Some(request))?;
         let id = self.positions.iter().find(|(_, found)| **found == position)?.0.clone();
+        self.items[position].kept_for_project = *answer == Answer::AllowInProject;
         let item = self.change(position);
         if let Item::Approval { state, .. } | Item::Questions { state, .. } = item {
             *state = match answer {
                 Answer::Allow | Answer::Chosen(_) => ApprovalState::Allowed,
-                Answer::AllowAlways => ApprovalState::AllowedAlways,
+                Answer::AllowAlways | Answer::AllowInProject => ApprovalState::AllowedAlways,
                 Answer::Deny(_) => ApprovalState::Denied,
             };
         }
@@ -109,7 +128,8 @@ impl Transcript {
     /// How much streamed text a save would write again.
     pub fn unsaved_text_bytes(&self) -> usize {
         let text_bytes = |&position: &usize| match &self.items[position].content {
-            Item::Reply { text } | Item::Thinking { text, .. } | Item::Output { text } => text.len(),
+            Item::Reply { text } | Item::Thinking { text, .. } => text.len(),
+            Item::Output { text, styled } => text.len() + styled.as_ref().map_or(0, String::len),
             _ => 0,
         };
         self.unsaved.iter().map(text_bytes).sum()

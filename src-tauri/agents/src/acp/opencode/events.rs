@@ -2,9 +2,11 @@
 
 use std::time::{Duration, SystemTime};
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
+use super::guard::Rule;
 use super::http::{CALL_TIMEOUT, Server};
 use super::messages::Messages;
 use super::permission::Grants;
@@ -16,14 +18,16 @@ use crate::{AgentError, Answer, Choice, Event, Item, ItemId, Question, text};
 
 pub struct TurnState {
     pub grants: Grants,
+    pub project_grants: Vec<Rule>,
     pub messages: Messages,
     /// ACP's copies of permission requests. An answer to one before the HTTP side has its own would take its place.
     pub held: Vec<Value>,
 }
 
 impl TurnState {
-    pub fn new(grants: Grants) -> Self {
-        Self { grants, messages: Messages::since(now()), held: Vec::new() }
+    pub fn new(grants: Grants, of_project: &[Value]) -> Self {
+        let project_grants = of_project.iter().flat_map(|rules| Vec::deserialize(rules).unwrap_or_default()).collect();
+        Self { grants, project_grants, messages: Messages::since(now()), held: Vec::new() }
     }
 }
 

@@ -4,7 +4,7 @@
 //! therefore said again after its own, with every "allow" turned into "ask". They go under names that end in the
 //! wildcard `?`, so that they replace none of the user's and can be told from them.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::ordered::Object;
@@ -30,7 +30,7 @@ pub struct Persona {
     model: Value,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Rule {
     permission: String,
     pattern: String,

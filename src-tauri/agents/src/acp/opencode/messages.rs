@@ -27,6 +27,8 @@ pub struct Messages {
     prompts: HashSet<String>,
     /// Those of them by which OpenCode asks itself for a summary.
     automatic: HashSet<String>,
+    /// The stored messages that the model has yet to read, each with the id that it was steered in by.
+    pub(super) unread: Vec<(String, String)>,
     /// The ids of the model's finished messages, and of the subagents' calls that have been shown.
     seen: HashSet<String>,
     /// The call that started each subagent, by the subagent's session.
@@ -77,7 +79,9 @@ impl Turn<OpenCode> {
                 .put(&item, Item::Notice { text: "OpenCode is summarizing the conversation to make room.".into() });
             messages.compaction = Some(item);
         }
-        if message["time"]["completed"].is_number() && messages.seen.insert(id.into()) {
+        let is_finished = message["time"]["completed"].is_number() && messages.seen.insert(id.into());
+        self.confirm_steers_up_to(string(&message["parentID"]));
+        if is_finished {
             usage(message).into_iter().for_each(|usage| self.count(usage));
             if is_own && message["finish"] == "length" && message["summary"] != true {
                 self.say_cut_off();
@@ -89,7 +93,7 @@ impl Turn<OpenCode> {
         let (messages, state) = (&mut self.state.messages, &part["state"]);
         if messages.prompts.contains(string(&part["messageID"])) {
             messages.automatic.extend((part["auto"] == true).then(|| string(&part["messageID"]).into()));
-            return self.confirm_steer(|steer| part["text"] == steer.text);
+            return self.note_steer(part);
         }
         let caller = messages.callers.get(string(&part["sessionID"])).cloned();
         if let Some(subagent) = state["metadata"]["sessionId"].as_str() {
@@ -117,6 +121,9 @@ impl Turn<OpenCode> {
     /// Takes the events that are still on their way, and anchors the turn at its last message. Returns whether OpenCode
     /// answered.
     pub async fn close_messages(&mut self) -> bool {
+        if !matches!(timeout(CALL_TIMEOUT, self.settle_steers()).await, Ok(Ok(()))) {
+            return false;
+        }
         let Ok(Ok(newest)) = timeout(CALL_TIMEOUT, history::newest(&self.server().http, &self.place.session)).await
         else {
             return false;
@@ -132,9 +139,6 @@ impl Turn<OpenCode> {
         }
         self.take_message(&newest);
         self.reach(newest["id"].as_str());
-        if newest["role"] == "user" && self.state.messages.prompts.len() > 1 && !self.is_stopping {
-            self.reporter.notice("The turn ended before the model read your last message. It goes with the next.");
-        }
         if newest["summary"] == true && newest["error"].is_object() {
             return matches!(timeout(CALL_TIMEOUT, self.drop_compaction(&newest)).await, Ok(Ok(())));
         }

@@ -11,6 +11,7 @@ mod messages;
 mod model;
 mod ordered;
 mod permission;
+mod steers;
 
 use async_trait::async_trait;
 use serde_json::{Map, Value, json};
@@ -174,8 +175,8 @@ impl Dialect for OpenCode {
         Ok(SlashPrompt::Text(prompt))
     }
 
-    fn new_turn(grants: &Grants, _input: &TurnInput) -> TurnState {
-        TurnState::new(grants.clone())
+    fn new_turn(grants: &Grants, input: &TurnInput) -> TurnState {
+        TurnState::new(grants.clone(), &input.grants)
     }
 
     async fn store_preface(turn: &mut Turn<Self>, preface: Vec<Value>) -> Result<(), AgentError> {

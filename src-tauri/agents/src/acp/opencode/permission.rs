@@ -13,7 +13,7 @@ use crate::acp::calls::{Edit, item_id, relative_names};
 use crate::acp::turn::{Turn, are_plain_files_in};
 use crate::json::{list, string};
 use crate::report::NextCall;
-use crate::{Access, Answer, Format, Item, Reach, text};
+use crate::{Access, Answer, Event, Format, Item, ItemId, ProjectGrant, Reach, text};
 
 const BY_RULE: &str = "A rule in your OpenCode settings says to ask about this.";
 const ONLY_PLANNING: &str =
@@ -40,6 +40,24 @@ pub struct Permission {
     tool: Value,
 }
 
+impl Permission {
+    fn rules(&self) -> Vec<Rule> {
+        self.always.iter().map(|pattern| Rule::new(&self.kind, pattern, "allow")).collect()
+    }
+
+    /// What "always" covers, in words.
+    fn covers(&self) -> String {
+        let patterns = self.always.iter().map(|pattern| format!("“{pattern}”")).collect::<Vec<_>>().join(", ");
+        match (self.kind.as_str(), self.always.iter().any(|pattern| pattern == "*")) {
+            ("edit", true) => "every edit".into(),
+            (kind, true) => format!("every use of {kind}"),
+            ("bash", _) => format!("commands that match {patterns}"),
+            ("external_directory", _) => format!("work outside the folder, in {patterns}"),
+            (kind, _) => format!("{kind} for {patterns}"),
+        }
+    }
+}
+
 impl Turn<OpenCode> {
     pub async fn consider_permission(&mut self, asked: &Value) {
         let id = string(&asked["id"]).to_owned();
@@ -50,6 +68,7 @@ impl Turn<OpenCode> {
         let call = permission.tool["callID"].as_str();
         // A subagent's calls get no items.
         let item = call.filter(|_| permission.session == self.place.session).map(item_id);
+        let concerned = item.clone();
         let pause = if let Some(edit) = &edit {
             self.calls.set_edit(call.unwrap_or_default(), edit.clone());
             let summary = &relative_names(&edit.files, &self.connection.folder);
@@ -80,16 +99,22 @@ impl Turn<OpenCode> {
             return self.reply_to_permission(&permission, Some(&answer));
         }
         let item = self.approval(&permission, edit).with_warning(is_guarded.then(|| BY_RULE.into()));
-        self.ask(id, item, ReplyTo::Permission(permission));
+        self.ask(id.clone(), item, ReplyTo::Permission(permission));
+        concerned.into_iter().for_each(|call| self.reporter.concerns(&ItemId(id.clone()), call));
     }
 
-    pub fn reply_to_permission(&self, permission: &Permission, answer: Option<&Answer>) {
-        if answer == Some(&Answer::AllowAlways) {
-            let granted = permission.always.iter().map(|pattern| Rule::new(&permission.kind, pattern, "allow"));
-            self.state.grants.0.lock().extend(granted);
+    pub fn reply_to_permission(&mut self, permission: &Permission, answer: Option<&Answer>) {
+        match answer {
+            Some(Answer::AllowAlways) => self.state.grants.0.lock().extend(permission.rules()),
+            Some(Answer::AllowInProject) => {
+                let grant = ProjectGrant { covers: permission.covers(), rule: json!(permission.rules()) };
+                self.reporter.send(Event::Granted(grant));
+                self.state.project_grants.extend(permission.rules());
+            }
+            _ => {}
         }
         let reply = match answer {
-            Some(Answer::Allow | Answer::AllowAlways) => json!({"reply": "once"}),
+            Some(answer) if answer.allows() => json!({"reply": "once"}),
             Some(Answer::Deny(Some(message))) => json!({"reply": "reject", "message": message}),
             _ => json!({"reply": "reject"}),
         };
@@ -118,7 +143,7 @@ impl Turn<OpenCode> {
         let settings = heeds_rules.then_some(&self.server().settings);
         let grants = self.state.grants.0.lock();
         let is_granted = |subject: &String| {
-            grants.iter().any(|rule| rule.covers(kind, subject))
+            grants.iter().chain(&self.state.project_grants).any(|rule| rule.covers(kind, subject))
                 || settings.is_some_and(|settings| settings.allows(kind, subject))
         };
         (is_allowed || (!patterns.is_empty() && patterns.iter().all(is_granted))).then_some(Answer::Allow)
@@ -148,11 +173,12 @@ impl Turn<OpenCode> {
             (_, true) => format!("Every use of {kind}"),
             _ => always.join(", "),
         };
+        let for_project = (!always.is_empty()).then(|| permission.covers());
         let always =
             (!always.is_empty()).then(|| format!("{covered}, in this thread until {} quits", crate::own_name()));
         let title =
             if permission.session == self.place.session { question } else { format!("A subagent asks: {question}") };
-        Item::approval(title, detail, format, always)
+        Item::approval(title, detail, format, always).for_project(for_project)
     }
 }
 

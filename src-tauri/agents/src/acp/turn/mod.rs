@@ -36,7 +36,7 @@ pub struct Turn<D: Dialect> {
     pub is_stopping: bool,
     pub state: D::TurnState,
     requests: HashMap<ItemId, Request<D>>,
-    steers: Vec<Steer>,
+    pub steers: Vec<Steer>,
     /// The message that the streaming text belongs to, if the agent says.
     message: Value,
     /// The ids of the prompts that have yet to be answered.
@@ -176,7 +176,9 @@ impl<D: Dialect> Turn<D> {
             return;
         }
         self.reach_once();
-        self.confirm_steer(|steer| steer.request == id);
+        if !D::REPORTS_PROGRESS {
+            self.confirm_steer(|steer| steer.request == id);
+        }
         match string(&result["stopReason"]) {
             _ if !self.unanswered.is_empty() => {}
             "cancelled" => self.failure = Some(Outcome::Stopped),

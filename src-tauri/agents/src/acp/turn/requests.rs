@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::Turn;
 use crate::acp::Dialect;
+use crate::acp::calls::item_id;
 use crate::acp::connection::{self, ELICITATION, PERMISSION};
 use crate::elicitation::Elicitation;
 use crate::json::{list, string};
@@ -135,7 +136,8 @@ impl<D: Dialect> Turn<D> {
             _ => format!("Allow {}?", crate::text::one_line(&call.summary(folder))),
         };
         let always = option(options, "allow_always").map(D::describe_always);
-        self.show_request(name, Request { item: Item::approval(title, detail, format, always), to });
+        self.show_request(name.clone(), Request { item: Item::approval(title, detail, format, always), to });
+        self.reporter.concerns(&ItemId(name), item_id(string(call_id)));
     }
 }
 
@@ -176,7 +178,7 @@ pub async fn are_plain_files_in(folder: &Path, files: &[String]) -> bool {
 /// Never picks an option that lasts longer than the user's answer.
 fn choose<'a>(options: &'a Value, answer: &Answer) -> Option<&'a Value> {
     match answer {
-        Answer::Allow => option(options, "allow_once"),
+        Answer::Allow | Answer::AllowInProject => option(options, "allow_once"),
         Answer::AllowAlways => option(options, "allow_always"),
         Answer::Deny(_) => option(options, "reject_once"),
         Answer::Chosen(chosen) => list(options).iter().find(|option| chosen.concat().contains(&label(options, option))),

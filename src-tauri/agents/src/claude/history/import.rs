@@ -107,6 +107,7 @@ fn todo_call(todos: &[Todo]) -> Item {
         format: Format::Text,
         output: String::new(),
         state: ToolState::Done,
+        styled: None,
         progress: Vec::new(),
     }
 }

@@ -64,10 +64,17 @@ impl Turn {
     }
 
     async fn answer_call(&mut self, id: &ItemId, request: Request, answer: Answer) {
-        let approves_plan = request.ask.call.name == PLAN && matches!(answer, Answer::Allow | Answer::AllowAlways);
-        let grant = Grant::offered_for(&request.ask).filter(|_| answer == Answer::AllowAlways);
+        let approves_plan = request.ask.call.name == PLAN && answer.allows();
+        let grant = Grant::offered_for(&request.ask, &self.session.shared.setup.folder)
+            .filter(|_| matches!(answer, Answer::AllowAlways | Answer::AllowInProject));
         let rules_change = approves_plan || grant.is_some();
-        grant.into_iter().for_each(|grant| self.session.grants.lock().add(grant));
+        match grant {
+            Some(grant) if answer == Answer::AllowInProject => {
+                self.transcript.reporter.send(Event::Granted(grant.kept()));
+                self.session.grants.lock().of_project.push(grant);
+            }
+            grant => self.session.grants.lock().of_thread.extend(grant),
+        }
         if approves_plan {
             self.session.applied.options.approve_plan();
         }

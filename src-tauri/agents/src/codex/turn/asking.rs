@@ -6,13 +6,17 @@ use super::Turn;
 use crate::codex::approvals::{self, Request};
 use crate::codex::{NAME, prompt, questions};
 use crate::json::string;
-use crate::{Access, Answer, Format, Item, ItemId, Question};
+use crate::{Access, Answer, Event, Format, Item, ItemId, ProjectGrant, Question};
 
 const GO_AHEAD: &str = "The plan is approved. Carry it out.";
 
 pub enum OpenRequest {
     /// Codex waits for the answer.
-    Request(Request, Item),
+    Request {
+        request: Request,
+        item: Box<Item>,
+        grant: Option<ProjectGrant>,
+    },
     /// The model works on meanwhile.
     Aside(Vec<Question>),
     Plan,
@@ -29,13 +33,19 @@ impl Turn<'_> {
             request.denial(access).iter().for_each(|why| self.transcript.reporter.notice(why));
             return peer.respond(&id, request.result(&answer));
         }
+        let grant = request.project_grant(&self.transcript, access);
+        if grant.as_ref().is_some_and(|grant| self.grants.contains(&grant.rule)) {
+            return peer.respond(&id, request.result(&Answer::Allow));
+        }
         let Some(item) = request.item(&self.transcript, access, from_subagent) else {
             self.transcript
                 .reporter
                 .notice(&format!("{NAME} asked for something that Respool cannot show, so it was told no."));
             return approvals::refuse(peer, &id, method);
         };
-        self.put_to_user(request_item(&id), item.clone(), OpenRequest::Request(request, item));
+        let call = request.params["itemId"].as_str().map(|call| ItemId(call.into()));
+        self.put_to_user(request_item(&id), item.clone(), OpenRequest::Request { request, item: item.into(), grant });
+        call.into_iter().for_each(|call| self.transcript.reporter.concerns(&request_item(&id), call));
     }
 
     /// Returns whether the message held questions.
@@ -69,14 +79,18 @@ impl Turn<'_> {
     pub(super) fn answer(&mut self, item: &ItemId, answer: Answer) {
         let Some(asked) = self.asked.remove(item) else { return };
         match (asked, answer) {
-            (OpenRequest::Request(request, _), answer) => {
+            (OpenRequest::Request { request, grant, .. }, answer) => {
+                if let Some(grant) = grant.filter(|_| answer == Answer::AllowInProject) {
+                    self.grants.push(grant.rule.clone());
+                    self.transcript.reporter.send(Event::Granted(grant));
+                }
                 // A denial has no room for words. Steered in first, they reach the model along with it.
                 if let Answer::Deny(Some(message)) = &answer {
                     self.steer(string(&request.params["threadId"]), vec![prompt::block(message)], None);
                 }
                 self.session.server.peer.respond(&request.id, request.result(&answer));
             }
-            (OpenRequest::Plan, Answer::Allow | Answer::AllowAlways) => {
+            (OpenRequest::Plan, answer) if answer.allows() => {
                 self.options.approve_plan();
                 self.tell(GO_AHEAD);
             }
@@ -91,7 +105,7 @@ impl Turn<'_> {
     /// Codex has stopped waiting for the request with this id.
     pub(super) fn withdraw(&mut self, request: &Value) {
         let id = request_item(request);
-        if let Some(OpenRequest::Request(_, item)) = self.asked.remove(&id) {
+        if let Some(OpenRequest::Request { item, .. }) = self.asked.remove(&id) {
             self.transcript.reporter.put(&id, item.withdrawn());
         }
     }

@@ -35,6 +35,8 @@ pub struct Turn<'a> {
     is_first: bool,
     began: Moment,
     options: Options,
+    /// The rules of the project's grants.
+    grants: Vec<Value>,
     defaults: Defaults,
     /// The request that began the conversation's own turn, until that turn ends.
     awaited: Option<u64>,
@@ -72,6 +74,7 @@ impl<'a> Turn<'a> {
             is_first,
             began: Moment::now(),
             options: Options::default(),
+            grants: Vec::new(),
             defaults: Defaults::default(),
             awaited: None,
             running: HashMap::new(),

@@ -19,7 +19,7 @@ impl Turn<'_> {
             return Ok(());
         }
         self.defaults = Defaults::read(&mut self.session.server).await?;
-        self.options = input.options.clone();
+        (self.options, self.grants) = (input.options.clone(), input.grants.clone());
         // Before the retelling is taken, which would be lost with a prompt that is not sent.
         if self.settings_for(&input.options).is_none() {
             return Ok(());

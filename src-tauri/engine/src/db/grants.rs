@@ -1,0 +1,44 @@
+//! What the user has allowed for good in a project.
+
+use respool_agents::ProjectGrant;
+use rusqlite::Connection;
+use serde_json::Value;
+
+use super::columns::{Json, Word, word};
+use super::{Queries, Sql, ThreadRow};
+use crate::model::{Grant, GrantId, now};
+
+/// `?1`, or if that is a worktree the first folder that it goes back to and that is none.
+const PROJECT: &str = "(WITH RECURSIVE made (path, depth) AS (
+        SELECT ?1, 0 UNION ALL
+        SELECT worktree ->> 'origin', depth + 1 FROM made JOIN folders USING (path) WHERE worktree IS NOT NULL AND depth < 100)
+    SELECT path FROM made ORDER BY depth DESC LIMIT 1)";
+
+pub fn add(db: &Connection, thread: &ThreadRow, grant: &ProjectGrant) -> Sql<()> {
+    let sql = format!(
+        "INSERT OR IGNORE INTO grants (folder, agent, id, covers, rule, at) VALUES ({PROJECT}, ?2, ?3, ?4, ?5, ?6)"
+    );
+    db.run(&sql, (&thread.folder, Word(thread.agent), GrantId::random(), &grant.covers, Json(&grant.rule), now()))
+        .map(drop)
+}
+
+pub fn rules_for(db: &Connection, thread: &ThreadRow) -> Sql<Vec<Value>> {
+    let sql = format!("SELECT rule FROM grants WHERE folder = {PROJECT} AND agent = ?2");
+    db.all(&sql, (&thread.folder, Word(thread.agent)), |row| row.get(0).map(|Json(rule)| rule))
+}
+
+pub fn all(db: &Connection) -> Sql<Vec<Grant>> {
+    db.all("SELECT * FROM grants ORDER BY folder, rowid", (), |row| {
+        Ok(Grant {
+            id: row.get("id")?,
+            folder: row.get("folder")?,
+            agent: word(row, "agent")?,
+            covers: row.get("covers")?,
+            at: row.get("at")?,
+        })
+    })
+}
+
+pub fn remove(db: &Connection, id: &GrantId) -> Sql<()> {
+    db.run("DELETE FROM grants WHERE id = ?", [id]).map(drop)
+}
