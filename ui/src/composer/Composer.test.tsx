@@ -1,10 +1,12 @@
 import { createEvent, fireEvent, render, screen, waitFor } from "@testing-library/react";
 import user from "@testing-library/user-event";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import type { AgentInfo, Catalog, Thread } from "../api/generated";
 import { agentsOf } from "../parts/agents/store";
+import { useCleared } from "../parts/drafts/cleared";
+import { useWaiting } from "../parts/drafts/waiting";
 import { engine } from "../testing/engine";
-import { anAgent, aThread, connected } from "../testing/fixtures";
+import { anAgent, aThread, aTurn, connected } from "../testing/fixtures";
 import { Composer } from "./Composer";
 
 const catalog: Catalog = {
@@ -31,8 +33,10 @@ function open(changes: Partial<Thread> = {}, agent: Partial<AgentInfo> = {}) {
 }
 
 const names = (role: string) => screen.queryAllByRole(role).map(({ textContent }) => textContent?.trim());
-const paste = (field: HTMLElement) =>
-  fireEvent.paste(field, { clipboardData: { files: [new File(["png"], "shot.png", { type: "image/png" })] } });
+const GIF = "GIF89a";
+const image = (name = "shot.png") => new File([GIF], name, { type: "image/png" });
+const paste = (field: HTMLElement, files = [image()]) => fireEvent.paste(field, { clipboardData: { files } });
+const alts = () => screen.queryAllByRole("img").map((each) => each.getAttribute("alt"));
 
 test("Enter sends without waiting for the catalog, and Shift+Enter is a new line", async () => {
   const { field, threadId } = open();
@@ -41,6 +45,8 @@ test("Enter sends without waiting for the catalog, and Shift+Enter is a new line
     threadId,
     text: "one\ntwo",
     attended: true,
+    holdOnFailure: true,
+    ifHeld: "ahead",
     promptId: expect.any(String),
   });
   expect(field.value).toBe("");
@@ -61,10 +67,10 @@ test("a refused prompt comes back with its image, in front of what was typed sin
   await user.type(field, "first{Enter}second");
   expect(screen.queryByRole("img")).toBeNull();
   const start = await engine.take("turn/start");
-  expect(start.params.images).toEqual([{ data: btoa("png") }]);
+  expect(start.params.images).toEqual([{ data: btoa(GIF) }]);
   await start.refuse("folderUnavailable", "the folder is gone");
   expect(field.value).toBe("first\nsecond");
-  expect(screen.getByRole("alert").textContent).toBe("the folder is gone");
+  expect(screen.getByRole("alert").textContent).toBe("The folder is gone.");
   await user.click(screen.getByRole("button", { name: "Remove shot.png" }));
   expect(screen.queryByRole("img")).toBeNull();
 });
@@ -77,14 +83,14 @@ test("a dropped file's path is not put into a prompt for another computer", asyn
 
 test("a dropped image is attached, and any other file is named", async () => {
   const { field } = open();
-  await engine.drop(["/a/shot.PNG", "/a/it's here.txt"]);
+  await engine.drop(["GIF/shot.PNG", "/a/it's here.txt"]);
   await screen.findByRole("img", { name: "shot.PNG" });
   await waitFor(() => expect(field.value).toBe("'/a/it'\\''s here.txt' "));
 });
 
 test.each([
   ["notFound", []],
-  ["invalidParams", ["it stays queued"]],
+  ["invalidParams", ["It stays queued."]],
 ])("Ctrl+Enter steers, and a refusal with %s does not bring the prompt back", async (code, alerts) => {
   const { field, threadId } = open({ working: true });
   await user.type(field, "now{Control>}{Enter}{/Control}");
@@ -174,6 +180,8 @@ test.each(["/bin/ls @a", "/rewinder", "/undo.sh", " /clear"])("in a Shell thread
     threadId,
     text,
     attended: true,
+    holdOnFailure: true,
+    ifHeld: "ahead",
     promptId: expect.any(String),
   });
 });
@@ -212,7 +220,7 @@ test("a catalog that failed says why in the picker, and can be asked for again",
   open();
   await (await engine.take("agent/catalog")).refuse("agentUnavailable", "it is not signed in");
   await user.click(screen.getByRole("button", { name: "Model: Default model" }));
-  expect(names("alert")).toEqual(["it is not signed in"]);
+  expect(names("alert")).toEqual(["It is not signed in."]);
   await user.click(screen.getByRole("menuitem", { name: "Refresh the list" }));
   expect((await engine.answer("agent/catalog", catalog)).refresh).toBe(true);
   screen.getByRole("menuitemradio", { name: "Small" });
@@ -259,4 +267,135 @@ test("a command that the host lacks is not suggested, and does not reach the age
   await user.keyboard("{Escape}{Enter}");
   expect(screen.getByRole("alert").textContent).toContain("too old for /clear");
   expect([field.value, engine.untaken()]).toEqual(["/clear", ["agent/limits", "agent/catalog"]]);
+});
+
+test("a prompt that is sent while a /rewind waits joins the held ones", async () => {
+  const { field, threadId } = open({ working: true });
+  useWaiting.setState({ [threadId]: { typed: "/rewind" } });
+  await user.type(field, "later{Enter}");
+  expect((await engine.take("turn/start")).params.ifHeld).toBe("wait");
+});
+
+test("an Enter that is held down from elsewhere sends nothing", async () => {
+  const { field } = open({ agent: "shell" });
+  await user.type(field, "rm a");
+  fireEvent.keyDown(field, { key: "Enter", repeat: true });
+  expect(field.value).toBe("rm a");
+});
+
+describe("attaching", () => {
+  test("a paste of text and an image keeps both, also where only the clipboard has the image", async () => {
+    const { field } = open();
+    const item = { types: ["text/plain", "image/png"], getType: async () => image() };
+    vi.spyOn(navigator.clipboard, "read").mockResolvedValueOnce([item]);
+    await user.click(field);
+    await user.paste("a caption");
+    await screen.findByRole("img", { name: "Pasted image" });
+    expect(field.value).toBe("a caption");
+    // True: the field was left to take the text.
+    expect(paste(field)).toBe(true);
+    await screen.findByRole("img", { name: "shot.png" });
+  });
+
+  test("what is no image, or too large, is refused at once and keeps no other out", async () => {
+    const { field } = open();
+    const large = new File([GIF, new Uint8Array(12_000_000)], "large.gif");
+    paste(field, [new File(["text"], "notes.png", { type: "image/png" }), new File([], "empty.png"), large, image()]);
+    const alert = await screen.findByRole("alert");
+    expect([...alert.querySelectorAll("p")].map(({ textContent }) => textContent)).toEqual([
+      "“notes.png” was not attached: it is not a PNG, JPEG, GIF or WebP image.",
+      "“empty.png” was not attached: it is not a PNG, JPEG, GIF or WebP image.",
+      "“large.gif” was not attached: it is 12 MB, and an image can be 10 MB at most.",
+    ]);
+    await waitFor(() => expect(alts()).toEqual(["shot.png"]));
+  });
+
+  test("one too many is refused", async () => {
+    const { field } = open();
+    paste(
+      field,
+      Array.from({ length: 21 }, (_, index) => image(`${index + 1}.gif`)),
+    );
+    expect((await screen.findByRole("alert")).textContent).toBe(
+      "“21.gif” was not attached: a prompt can have 20 images at most.",
+    );
+    await waitFor(() => expect(alts()).toHaveLength(20));
+  });
+
+  test("an image that cannot be stored says so", async () => {
+    paste(open().field);
+    await screen.findByText(/An image could not be stored/);
+  });
+});
+
+describe("Up", () => {
+  const turns = [
+    aTurn(1, { prompt: "one\nand more" }),
+    aTurn(2, { startedBy: "report" }),
+    aTurn(3, { prompt: "/compact" }),
+    aTurn(4, { prompt: "/compact" }),
+  ];
+  async function walk(field: HTMLTextAreaElement, ...keys: string[]) {
+    const seen = [];
+    for (const key of keys) {
+      await user.keyboard(`{Arrow${key}}`);
+      seen.push(field.value);
+    }
+    return seen;
+  }
+
+  test("walks through the cleared drafts and then the sent prompts, and Down walks back", async () => {
+    const { field, threadId } = open({ turns });
+    // As version 0.1.0 stored it.
+    useCleared.setState({ [threadId]: "old" });
+    await user.type(field, "new{Escape}{Escape}");
+    const older = ["new", "old", "/compact", "one\nand more"];
+    expect(await walk(field, "Up", "Up", "Up", "Up")).toEqual(older);
+    expect(await walk(field, "Down", "Down", "Down", "Down", "Up")).toEqual(["/compact", "old", "new", "", "new"]);
+  });
+
+  test("leaves alone what is typed, and a recalled prompt that was changed", async () => {
+    const { field } = open({ turns });
+    await user.type(field, "x");
+    expect(await walk(field, "Up", "Down")).toEqual(["x", "x"]);
+    await user.clear(field);
+    await user.keyboard("{ArrowUp}{ArrowUp}!");
+    expect(await walk(field, "Down", "Up")).toEqual(["one\nand more!", "one\nand more!"]);
+  });
+
+  test("brings a prompt's images, and takes only those away again", async () => {
+    const { field } = open({ turns: [aTurn(1, { images: ["stored"] })] });
+    paste(field);
+    await screen.findByRole("img");
+    await user.keyboard("{ArrowUp}");
+    await engine.answer("image/read", { mediaType: "image/gif", data: btoa(GIF) });
+    await waitFor(() => expect(alts()).toEqual(["shot.png", "Image 1"]));
+    await user.keyboard("{ArrowDown}");
+    expect([field.value, alts()]).toEqual(["", ["shot.png"]]);
+  });
+});
+
+describe("a choice during a turn", () => {
+  const running = { access: "full", model: null, effort: null } as const;
+
+  test("shows what the turn still goes by, and offers to stop it", async () => {
+    const { threadId } = open({ working: true, access: "ask", running });
+    const picker = screen.getByRole("button", { name: "Access: Full access, and Ask first from the next turn" });
+    expect(picker.textContent).toBe("Full access → Ask first");
+    screen.getByText("This turn goes on with “Full access”. “Ask first” starts with the next turn.");
+    await user.click(screen.getByRole("button", { name: "Stop this turn" }));
+    expect((await engine.take("turn/stop")).params).toEqual({ threadId });
+  });
+
+  test("does so for the model and the effort", async () => {
+    open({ working: true, access: "full", model: "small", running: { ...running, effort: "high" } });
+    await engine.answer("agent/catalog", catalog);
+    screen.getByText("This turn goes on with “Big” and “High effort”. “Small” starts with the next turn.");
+  });
+
+  test("says nothing while they are the same", () => {
+    open({ working: true, access: "full", running });
+    screen.getByRole("button", { name: "Access: Full access" });
+    expect(screen.queryByRole("note")).toBeNull();
+  });
 });

@@ -1,5 +1,6 @@
 import { ArrowUp, CircleStop } from "lucide-react";
 import { useState } from "react";
+import { call } from "../api/calls";
 import { hasCall, useComputer, useIsConnected } from "../api/computers";
 import { isLinkLost, toApiError, unlessLinkError } from "../api/errors";
 import type { ApiError, Thread, ThreadSummary } from "../api/generated";
@@ -12,24 +13,33 @@ import { useAgent } from "../parts/agents/store";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
 import { WithCode } from "../parts/components/WithCode";
+import { clearDraft, useHasCleared } from "../parts/drafts/cleared";
 import { sendDraft } from "../parts/drafts/outbox";
-import { removeImages, returnToDraft, setDraft, useDraft, useHasClearedDraft } from "../parts/drafts/store";
+import { removeImages, returnToDraft, setDraft, useDraft } from "../parts/drafts/store";
 import { Attachments } from "../parts/images/Attachments";
 import { focusComposer } from "../parts/lib/focus";
 import { COMMAND_KEY } from "../parts/lib/keys";
+import { sentence } from "../parts/lib/sentence";
+import { isDialogOpen } from "../parts/overlays/dialogs";
+import { AttachButton } from "../parts/prompt/AttachButton";
+import { findCommand } from "../parts/prompt/commands";
+import { OptionPickers } from "../parts/prompt/OptionPickers";
+import { type OptionName, optionsOf, type Settings } from "../parts/prompt/options";
+import { PromptField } from "../parts/prompt/PromptField";
+import box from "../parts/prompt/prompt.module.css";
+import { Refusals } from "../parts/prompt/Refusals";
+import { useAttaching } from "../parts/prompt/useAttaching";
 import { Refusal } from "../parts/refusals/Refusal";
 import { steer } from "../queue/steering";
 import { stopThread } from "../queue/stop";
 import { WaitingRewind } from "../time-machine/rewindCommand";
+import { showTimeMachine } from "../time-machine/TimeMachine";
 import { UsageLine } from "../usage/UsageLine";
-import { AttachButton } from "./AttachButton";
 import styles from "./Composer.module.css";
-import { findCommand, ownCommands } from "./commands";
+import { ownCommands } from "./commands";
 import { Outbox } from "./Outbox";
-import { type OptionName, optionsOf } from "./options";
-import { Picker } from "./Picker";
-import { PromptField } from "./PromptField";
-import { useAttaching } from "./useAttaching";
+import { RunningTurn } from "./RunningTurn";
+import { sentPrompts } from "./sentPrompts";
 import { useCatalog } from "./useCatalog";
 
 interface Props {
@@ -44,7 +54,7 @@ export function Composer({ summary, thread, onSend }: Props) {
   const computer = computerOf(threadId);
   const host = useComputer(computer);
   const working = useIsConnected(computer) && (thread ?? summary).working;
-  const { name, runsScripts } = AGENTS[agent];
+  const { name, placeholder, runsScripts } = AGENTS[agent];
   const info = useAgent(summary);
   const catalog = useCatalog(summary, thread);
   const { text, images } = useDraft(threadId);
@@ -52,23 +62,34 @@ export function Composer({ summary, thread, onSend }: Props) {
   const [openPicker, setOpenPicker] = useState<OptionName>();
   const report = (thrown: unknown) => setError(toApiError(thrown));
   useReconnect(computer, () => setError((shown) => (shown && isLinkLost(shown) ? shown : unlessLinkError(shown))));
-  const attaching = useAttaching(threadId, Boolean(info?.takesImages), report);
+  const attaching = useAttaching({
+    draftId: threadId,
+    computer,
+    takesImages: Boolean(info?.takesImages),
+    takesDrops: () => !isDialogOpen(),
+    onDone: focusComposer,
+  });
 
-  const options = thread && !runsScripts ? optionsOf(thread, info, catalog.result) : [];
+  const configure = (changes: Partial<Settings>) => call("thread/configure", { threadId, ...changes });
+  const optionsFor = (settings: Settings) => (runsScripts ? [] : optionsOf(settings, info, catalog.result, configure));
+  const options = thread ? optionsFor(thread) : [];
+  const running = working && thread ? optionsFor(thread.running ?? thread) : undefined;
   const unsettled = options.find(({ problem }) => problem);
   const commands = ownCommands({ thread: summary, computer: host, options, openPicker: setOpenPicker });
   const canSteer = working && info?.canSteer && hasCall(host, "queue/steer");
-  const canRecall = useHasClearedDraft(threadId);
+  const canRecall = useHasCleared(threadId);
   const hasOption = (wanted: OptionName) => options.some((option) => option.name === wanted);
   useHandler("composer.model", () => setOpenPicker("model"), hasOption("model"));
   useHandler("composer.effort", () => setOpenPicker("effort"), hasOption("effort"));
   useHandler("composer.access", () => setOpenPicker("access"), hasOption("access"));
+  useHandler("composer.attach", () => attaching.input.current?.click(), Boolean(info?.takesImages));
 
   async function send(prompt: string, steered: boolean) {
     if (!prompt.trim() && images.length === 0) return;
     const command = findCommand(prompt, commands);
     if (unsettled && !command) return setOpenPicker(unsettled.name);
     setError(undefined);
+    attaching.forgetRefusals();
     focusComposer();
     if (command) return runCommand(prompt, command);
     onSend();
@@ -89,6 +110,7 @@ export function Composer({ summary, thread, onSend }: Props) {
   }
 
   const stop = () => stopThread(threadId);
+  const clearOrGoBack = () => (text || images.length > 0 ? clearDraft(threadId) : showTimeMachine(summary));
 
   return (
     <>
@@ -103,38 +125,39 @@ export function Composer({ summary, thread, onSend }: Props) {
             </Button>
           }
         >
-          <WithCode text={unsettled.problem} />
+          <WithCode text={sentence(unsettled.problem)} />
         </Callout>
       )}
+      {running && <RunningTurn running={running} next={options} onStop={stop} />}
       {error && <Refusal error={error} />}
-      <div className={styles.composer} data-dragging={attaching.dragging}>
+      <Refusals refusals={attaching.refusals} />
+      <div className={box.box} data-dragging={attaching.dragging}>
         <Attachments images={images} onRemove={(image) => removeImages(threadId, [image])} />
         <PromptField
-          thread={summary}
-          text={text}
-          empty={!text && images.length === 0}
+          draftId={threadId}
+          threadId={threadId}
+          label="Prompt"
+          placeholder={placeholder}
+          runsScripts={runsScripts}
+          sent={thread && (() => sentPrompts(thread))}
+          onDoubleEscape={clearOrGoBack}
           ownCommands={commands}
           catalog={catalog}
           onPaste={attaching.paste}
           onSend={send}
         />
-        <div className={styles.bar}>
+        <div className={box.bar}>
           <p className={`${styles.agent} one-line`}>{name}</p>
-          {options.map((option) => (
-            <Picker
-              key={option.name}
-              option={option}
-              source={option.name === "model" ? catalog : undefined}
-              working={working}
-              open={openPicker === option.name}
-              onOpenChange={(open) =>
-                setOpenPicker((now) => (open ? option.name : now === option.name ? undefined : now))
-              }
-            />
-          ))}
-          <div className={styles.actions}>
+          <OptionPickers
+            options={options}
+            running={running}
+            catalog={catalog}
+            open={openPicker}
+            setOpen={setOpenPicker}
+          />
+          <div className={box.actions}>
             {thread?.outlook.context && <ContextMeter context={thread.outlook.context} />}
-            {info?.takesImages && <AttachButton onPick={attaching.attach} />}
+            {info?.takesImages && <AttachButton input={attaching.input} onPick={attaching.pick} />}
             {working && (
               <Button small icon={CircleStop} onClick={stop}>
                 Stop
@@ -153,7 +176,7 @@ export function Composer({ summary, thread, onSend }: Props) {
         </div>
         <div className={styles.margin}>
           {thread && <UsageLine thread={thread} />}
-          {!text && canRecall && <p className={`${styles.keys} one-line`}>↑ recalls the draft that you cleared</p>}
+          {!text && canRecall && <p className={`${styles.keys} one-line`}>↑ recalls what you cleared</p>}
           {text && (
             <p className={`${styles.keys} one-line`}>
               {canSteer && `${COMMAND_KEY}+Enter steers it into this turn · `}Shift+Enter for a new line

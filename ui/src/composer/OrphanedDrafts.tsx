@@ -1,12 +1,14 @@
 import { nameOf, useComputer } from "../api/computers";
 import type { ThreadId } from "../api/generated";
 import { computerOf } from "../api/threadIds";
+import { moveToNewThread } from "../new-thread/NewThreadDialog";
 import { CopyButton } from "../parts/CopyButton";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
 import { discardDraft, useGone } from "../parts/drafts/orphans";
 import { useReturned } from "../parts/drafts/returned";
-import { useDrafts } from "../parts/drafts/store";
+import { useDraft } from "../parts/drafts/store";
+import { Attachments } from "../parts/images/Attachments";
 import { useThreads } from "../parts/threads/store";
 import styles from "./Composer.module.css";
 
@@ -16,16 +18,20 @@ export function OrphanedDrafts() {
 }
 
 function Orphan({ threadId, title }: { threadId: ThreadId; title?: string }) {
-  const text = useDrafts((drafts) => drafts[threadId]);
+  const { text, images } = useDraft(threadId);
+  const hasDraft = Boolean(text) || images.length > 0;
   const computer = useComputer(computerOf(threadId));
-  const isGone = useThreads(({ threads }) => Boolean(text) && threads?.every(({ id }) => id !== threadId));
+  const isGone = useThreads(({ threads }) => hasDraft && threads?.every(({ id }) => id !== threadId));
   const inDoubt = useReturned(({ prompts }) =>
     prompts.some((prompt) => prompt.threadId === threadId && ["unasked", "unknown"].includes(prompt.fate)),
   );
-  if (!text || !computer || !isGone) return null;
+  if (!computer || !isGone) return null;
   const actions = (
     <>
-      <CopyButton label="Copy the text" text={text} />
+      {text && <CopyButton label="Copy the text" text={text} />}
+      <Button small onClick={() => moveToNewThread(threadId)}>
+        Use in a new thread
+      </Button>
       <Button small onClick={() => discardDraft(threadId)}>
         Discard
       </Button>
@@ -37,7 +43,10 @@ function Orphan({ threadId, title }: { threadId: ThreadId; title?: string }) {
         {title ? <bdi>“{title}”</bdi> : "A thread"} is no longer on {nameOf(computer.id)}. What you wrote for it was not
         sent{inDoubt && ", unless it arrived just before the link dropped"}.
       </p>
-      <textarea className={styles.orphan} aria-label="Unsent text" dir="auto" rows={2} readOnly value={text} />
+      {text && (
+        <textarea className={styles.orphan} aria-label="Unsent text" dir="auto" rows={2} readOnly value={text} />
+      )}
+      <Attachments images={images} />
     </Callout>
   );
 }

@@ -6,6 +6,7 @@ import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
 import { isBeingSent, takeBack, useOutbox } from "../parts/drafts/outbox";
 import { type Fate, forgetReturned, type Outgoing, type Returned, useReturned } from "../parts/drafts/returned";
+import { count } from "../parts/lib/format";
 import { useElapsed } from "../parts/lib/useElapsed";
 import styles from "./Composer.module.css";
 
@@ -74,7 +75,7 @@ function PromptNotice({ prompt, state, action }: { prompt: Outgoing; state: stri
     <Callout tone="info" actions={action}>
       <p role="status">{state}</p>
       <p className={`${styles.outgoing} one-line`} dir="auto">
-        {prompt.text.slice(0, SHOWN_CHARS)}
+        {prompt.text.slice(0, SHOWN_CHARS) || count(prompt.images?.length ?? 0, "image")}
       </p>
     </Callout>
   );

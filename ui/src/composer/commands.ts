@@ -1,27 +1,17 @@
 import { hasCall, nameOf } from "../api/computers";
-import type { SlashCommand, ThreadSummary } from "../api/generated";
+import type { ThreadSummary } from "../api/generated";
 import type { Computer } from "../api/generated-link";
-import type { Method } from "../api/methods";
 import { branchCommand } from "../fork/ForkDialog";
 import { showKeys } from "../keys/KeysDialog";
 import { startNewThread } from "../new-thread/NewThreadDialog";
+import { type OwnCommand, optionCommands, THREAD_COMMANDS, withArgument } from "../parts/prompt/commands";
+import type { Option, OptionName } from "../parts/prompt/options";
 import { placeOfThread } from "../parts/threads/place";
 import { showSettings } from "../settings/SettingsDialog";
 import { clearConversation } from "../summary/clear";
 import { nameCheckpoint, showNameCheckpoint } from "../time-machine/named";
 import { rewindCommand } from "../time-machine/rewindCommand";
 import { undoLastEdit } from "../time-machine/undoEdit";
-import type { Option, OptionName } from "./options";
-
-/** A command that the window runs itself. The agent never sees it. */
-export interface OwnCommand extends SlashCommand {
-  /** Without it, a prompt that only begins with the command's name goes to the agent. */
-  takesArgument?: boolean;
-  /** The host lacks its call. It is not suggested, and still never reaches the agent. */
-  hidden?: boolean;
-  /** Throws the usage for a wrong argument. */
-  run: (argument: string) => unknown;
-}
 
 interface Context {
   thread: ThreadSummary;
@@ -30,18 +20,10 @@ interface Context {
   openPicker: (name: OptionName) => void;
 }
 
-const NEEDS: Record<string, Method> = {
-  rewind: "rewind/apply",
-  undo: "edit/undo",
-  branch: "thread/fork",
-  checkpoint: "checkpoint/create",
-  clear: "thread/clear",
-};
-
 export function ownCommands(context: Context): OwnCommand[] {
   const { computer } = context;
   return allCommands(context).map((command) => {
-    const needs = NEEDS[command.name];
+    const needs = THREAD_COMMANDS[command.name];
     if (!computer || !needs || hasCall(computer, needs)) return command;
     const run = () => {
       throw new Error(`The host on ${nameOf(computer.id)} is too old for /${command.name}. Update it first.`);
@@ -63,19 +45,11 @@ function allCommands({ thread, options, openPicker }: Context): OwnCommand[] {
       name ? nameCheckpoint(thread, name) : showNameCheckpoint(thread),
     ),
     alone("clear", "Start a new conversation in this thread", () => clearConversation(thread)),
-    ...options.map((option) =>
-      withArgument(option.name, option.purpose, (argument) =>
-        argument ? chooseByName(option, argument) : openPicker(option.name),
-      ),
-    ),
+    ...optionCommands(options, openPicker),
     { name: "new", description: "Start a new thread in this folder", run: () => startNewThread(placeOfThread(thread)) },
     { name: "keys", description: "See and change the keys", run: showKeys },
     { name: "settings", description: "Open Settings", run: () => showSettings() },
   ];
-}
-
-function withArgument(name: string, description: string, run: OwnCommand["run"]): OwnCommand {
-  return { name, description, takesArgument: true, run };
 }
 
 /** For a name that an agent may have too, and whose command there would move files or turns behind Respool's back. */
@@ -84,18 +58,4 @@ function alone(name: string, description: string, run: () => unknown): OwnComman
     if (argument) throw new Error(`Usage: /${name}, with nothing after it.`);
     return run();
   });
-}
-
-/** What runs the command that `text` is, if it is one. Any other first word, such as `/bin/ls`, is the agent's. */
-export function findCommand(text: string, commands: OwnCommand[]): (() => unknown) | undefined {
-  const [, name, argument = ""] = /^\/(\S+)\s*(.*)$/s.exec(text.trimEnd()) ?? [];
-  const command = commands.find((each) => each.name === name && (each.takesArgument || !argument));
-  return command && (() => command.run(argument));
-}
-
-function chooseByName({ name, choices, choose }: Option, argument: string): Promise<unknown> {
-  const wanted = argument.toLowerCase();
-  const choice = choices.find(({ value, label }) => [value.toLowerCase(), label.toLowerCase()].includes(wanted));
-  if (choice) return choose(choice.value);
-  throw new Error(`“${argument}” is not among the choices; send /${name} alone to see them`);
 }

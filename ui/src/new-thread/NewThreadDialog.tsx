@@ -1,47 +1,61 @@
-import { FolderOpen, SquareTerminal } from "lucide-react";
-import { useState } from "react";
+import { Import } from "lucide-react";
+import { useRef, useState } from "react";
 import type { ComputerId } from "../api/backend";
-import { call } from "../api/calls";
-import { LOCAL, useComputers, useIsConnected } from "../api/computers";
-import type { Access, AgentInfo, AgentKind, ThreadSummary } from "../api/generated";
+import { findComputer, LOCAL, useComputers, useIsConnected } from "../api/computers";
+import type { AgentInfo, AgentKind, ThreadId, ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
 import { useCall } from "../api/useCall";
 import { showAddComputer } from "../computers/AddComputerDialog";
 import { LinkNotice } from "../computers/LinkNotice";
-import { ACCESS, AGENTS, whyUnavailable } from "../parts/agents/kinds";
+import { AGENTS } from "../parts/agents/kinds";
 import { refreshAgents, useAgents } from "../parts/agents/store";
 import { Button } from "../parts/components/Button";
-import { Check } from "../parts/components/Check";
-import { Field, Radios } from "../parts/components/Fields";
+import { Callout } from "../parts/components/Callout";
 import { Waiting } from "../parts/components/Spinner";
-import { ComputerChoice } from "../parts/computers/ComputerChoice";
+import { WithCode } from "../parts/components/WithCode";
 import { chooseFolder } from "../parts/computers/FolderPicker";
-import { Needs } from "../parts/computers/Needs";
-import { remembered } from "../parts/lib/remembered";
-import { useElapsed } from "../parts/lib/useElapsed";
+import { discardDraft } from "../parts/drafts/orphans";
+import { draftOf, imagesOf, removeImages, returnToDraft, setDraft, useDraft } from "../parts/drafts/store";
+import { Attachments } from "../parts/images/Attachments";
+import { sentence } from "../parts/lib/sentence";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
+import { AttachButton } from "../parts/prompt/AttachButton";
+import { findCommand, type OwnCommand, optionCommands, THREAD_COMMANDS, withArgument } from "../parts/prompt/commands";
+import { OptionPickers } from "../parts/prompt/OptionPickers";
+import { type OptionName, optionsOf } from "../parts/prompt/options";
+import { PromptField } from "../parts/prompt/PromptField";
+import box from "../parts/prompt/prompt.module.css";
+import { Refusals } from "../parts/prompt/Refusals";
+import { useAttaching } from "../parts/prompt/useAttaching";
 import { attempt } from "../parts/refusals/attempt";
 import { Refusal } from "../parts/refusals/Refusal";
 import { type Place, placeOfThread } from "../parts/threads/place";
-import { selectNewThread, useThreads } from "../parts/threads/store";
-import { showSettings } from "../settings/SettingsDialog";
+import { AgentPicker } from "./AgentPicker";
+import { chooseSettings, settingsFor, useChoices, useWorktree } from "./choices";
+import { createThread, DRAFT_ID, hasPrompt } from "./create";
+import styles from "./NewThread.module.css";
+import { PlacePickers, projectsOn } from "./PlacePickers";
 import { SessionDialog } from "./SessionDialog";
+import { usePlace } from "./usePlace";
 
-/** The most careful first. */
-const MODES = Object.keys(ACCESS);
-// The access mode is not remembered: full access should be chosen each time.
-const usePreference = remembered<{ agent?: AgentKind }>("new-thread", {});
+type Suggested = { computer: ComputerId; folder?: string };
 
 /** Without a folder to suggest it begins with the picker, unless there is a computer to choose first. */
-export function startNewThread(suggested?: { computer: ComputerId; folder?: string }) {
+export function startNewThread(suggested?: Suggested) {
   return attempt("Could not open the folder", async () => {
     const computer = suggested?.computer ?? LOCAL;
     const mustChoose = !suggested && useComputers.getState().computers.length > 1;
     const folder = mustChoose ? "" : (suggested?.folder ?? (await chooseFolder(computer)));
     if (folder !== null) showDialog((close) => <NewThreadDialog initial={{ computer, folder }} onClose={close} />);
   });
+}
+
+/** As `startNewThread`, but a prompt that was begun opens with the folder that it was meant for. */
+export function resumeNewThread(suggested?: Suggested) {
+  const { place } = useChoices.getState();
+  return startNewThread(hasPrompt() && place && findComputer(place.computer) ? place : suggested);
 }
 
 /** Adds a computer, and goes on to a first thread there. */
@@ -53,63 +67,115 @@ export function startSubThread(parent: ThreadSummary) {
   showDialog((close) => <NewThreadDialog initial={placeOfThread(parent)} parent={parent} onClose={close} />);
 }
 
+/** For the draft of a thread that is gone. */
+export function moveToNewThread(threadId: ThreadId) {
+  const computer = computerOf(threadId);
+  returnToDraft(DRAFT_ID, draftOf(threadId), imagesOf(threadId));
+  discardDraft(threadId);
+  return startNewThread({ computer, folder: projectsOn(computer)[0] ?? "" });
+}
+
+/** An agent may have a command of the same name, which must not be started by one that was meant for Respool. */
+const NOT_YET: OwnCommand[] = Object.keys(THREAD_COMMANDS).map((name) => ({
+  ...withArgument(name, "", () => {
+    throw new Error(`/${name} works once the thread exists.`);
+  }),
+  hidden: true,
+}));
+
 interface Props extends DialogProps {
   initial: Place;
   parent?: ThreadSummary;
 }
 
 function NewThreadDialog({ initial, parent, onClose }: Props) {
-  const [computer, setComputer] = useState(initial.computer);
+  const { place, settledFolder, type, settle, goTo } = usePlace(initial);
+  const { computer, folder } = place;
   const connected = useIsConnected(computer);
   const list = useAgents(computer);
-  const slow = useElapsed(150);
-  const [preferred, setPreferred] = useState(parent?.agent ?? usePreference.getState().agent);
-  const [worktree, setWorktree] = useState(false);
-  const [title, setTitle] = useState("");
-  // Each computer keeps its own, since a path of one means nothing on another.
-  const [typed, setTyped] = useState<Record<ComputerId, string | undefined>>({});
-  const initialFolder = computer === initial.computer ? initial.folder : latestProjectOn(computer);
-  const folder = typed[computer] ?? initialFolder;
-  const setFolder = (path: string) => setTyped((all) => ({ ...all, [computer]: path }));
-  const [wantedAccess, setAccess] = useState<Access>("edit");
+  const choices = useChoices();
+  const [preferred, setPreferred] = useState(parent?.agent ?? choices.agent);
+  const [worktree, setWorktree] = useWorktree(place);
+  const [openPicker, setOpenPicker] = useState<OptionName>();
+  const [refresh, setRefresh] = useState<true>();
+  const { text, images } = useDraft(DRAFT_ID);
+  const root = useRef<HTMLDivElement>(null);
   const picking = useAction();
   const creating = useAction();
 
+  // One that can no longer be used stays chosen: in its place, Shell would run the prompt as a script.
   const agents = list.agents ?? [];
-  const usable = agents.filter(({ problem }) => !problem);
-  const chosen = usable.find(({ agent }) => agent === preferred) ?? usable[0];
-  const modes = chosen && !AGENTS[chosen.agent].runsScripts ? chosen.accessModes : [];
-  // Not for the folder as it is typed, since asking starts the agent's program. The thread says if its own differs.
-  const catalog = useCall(
+  const chosen = agents.find(({ agent }) => agent === preferred) ?? agents.find(({ problem }) => !problem);
+  const runsScripts = Boolean(chosen && AGENTS[chosen.agent].runsScripts);
+  const configurable = chosen && !chosen.problem && !runsScripts ? chosen : undefined;
+  // Not for the folder as it is typed, since asking starts the agent's program.
+  const reading = useCall(
     "agent/catalog",
-    chosen && modes.length > 0 && initialFolder ? { computer, agent: chosen.agent, folder: initialFolder } : null,
+    configurable && settledFolder ? { computer, agent: configurable.agent, folder: settledFolder, refresh } : null,
   );
-  const looking = connected && !list.agents && !list.error;
-  if (looking && !slow && computer === initial.computer) return null;
+  const catalog = { ...reading, reload: () => (refresh ? reading.reload() : setRefresh(true)) };
+  const settings = configurable && settingsFor(choices, computer, configurable, catalog.result);
+  const options = settings
+    ? optionsOf(settings, chosen, catalog.result, (changes) =>
+        chooseSettings(computer, configurable.agent, settings, changes),
+      )
+    : [];
+  const commands = [...optionCommands(options, setOpenPicker), ...NOT_YET];
 
-  const ruledOut = (mode: Access) => (folder === initialFolder ? whyUnavailable(mode, catalog.result) : undefined);
-  const open = modes.filter((mode) => !ruledOut(mode));
-  // Failing the wanted mode, the nearest that is more careful. Only an agent that has none gets a freer one.
-  const access = open.findLast((mode) => MODES.indexOf(mode) <= MODES.indexOf(wantedAccess)) ?? open[0];
+  const focusPrompt = () => root.current?.querySelector("textarea")?.focus();
+  const takesImages = Boolean(chosen?.takesImages);
+  const attaching = useAttaching({
+    draftId: DRAFT_ID,
+    computer,
+    takesImages,
+    takesDrops: () => true,
+    onDone: focusPrompt,
+  });
+  const obstacle = chosen && obstacleOf(chosen, images.length);
+  const canCreate = chosen && connected && !obstacle;
   const error = creating.error ?? picking.error;
 
-  const pick = () => picking.run(async () => setFolder((await chooseFolder(computer, folder)) ?? folder));
-
   async function create() {
-    if (!chosen) return;
-    const named = (worktree && title.trim()) || undefined;
-    const params = { computer, folder, agent: chosen.agent, access, parentId: parent?.id, worktree, title: named };
-    await selectNewThread((await call("thread/create", params)).id);
+    const command = findCommand(draftOf(DRAFT_ID), commands);
+    if (command) return runCommand(command);
+    if (!canCreate) return;
+    const unsettled = hasPrompt() && options.find(({ problem }) => problem);
+    if (unsettled) return setOpenPicker(unsettled.name);
+    const { access, model, effort } = settings ?? {};
+    const picked = { agent: chosen.agent, access, model: model ?? undefined, effort: effort ?? undefined, worktree };
+    await createThread({ computer, folder, parentId: parent?.id, ...picked });
     onClose();
   }
 
-  const openSession = (info: AgentInfo) =>
+  function runCommand(command: () => unknown) {
+    command();
+    setDraft(DRAFT_ID, "");
+  }
+
+  function submit(prompt: string) {
+    // A command that was picked from the list has not been typed to its end.
+    setDraft(DRAFT_ID, prompt);
+    root.current?.closest("form")?.requestSubmit();
+  }
+
+  function chooseAgent(agent: AgentKind) {
+    setPreferred(agent);
+    useChoices.setState({ agent });
+  }
+
+  const browse = () =>
+    picking.run(async () => {
+      settle((await chooseFolder(computer, folder)) ?? folder);
+      focusPrompt();
+    });
+
+  const importConversation = (info: AgentInfo) =>
     showDialog((close) => (
       <SessionDialog
         computer={computer}
         info={info}
         folder={folder}
-        access={access}
+        access={settings?.access}
         onOpened={onClose}
         onClose={close}
       />
@@ -120,109 +186,90 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
       title={parent ? "New sub-thread" : "New thread"}
       subtitle={parent && `Its replies go to “${parent.title}”`}
       size="large"
+      locked={creating.busy}
+      closeLabel="Close"
       aside={
-        chosen?.canImport &&
-        !parent &&
-        !worktree && (
-          <Button icon={SquareTerminal} disabled={!folder || !connected} onClick={() => openSession(chosen)}>
-            Open a terminal session
+        configurable?.canImport &&
+        !parent && (
+          <Button
+            look="quiet"
+            icon={Import}
+            disabled={!folder || !connected || worktree}
+            title={worktree ? "A conversation is imported into its own folder, not a worktree" : undefined}
+            onClick={() => importConversation(configurable)}
+          >
+            Import a conversation
           </Button>
         )
       }
       confirm={{
-        label: "Create thread",
+        label: text.trim() || images.length > 0 ? "Create and send" : "Create thread",
         run: () => creating.run(create),
         busy: creating.busy,
-        disabled: !chosen || !connected,
+        disabled: !canCreate,
       }}
       onClose={onClose}
     >
-      {!parent && <ComputerChoice value={computer} onChange={setComputer} />}
-      {!connected && <LinkNotice computer={computer} />}
-      <Field
-        label="Folder"
-        action={
-          !parent && (
-            <Button small look="link" onClick={() => showAddComputer(setComputer)}>
-              Add a computer
-            </Button>
-          )
-        }
-        required
-        value={folder}
-        onChange={(event) => setFolder(event.target.value)}
-        after={
-          <Needs computer={computer} call="folder/list">
-            <Button icon={FolderOpen} onClick={pick}>
-              Choose…
-            </Button>
-          </Needs>
-        }
-      />
-      <Check
-        type="checkbox"
-        label="In a new worktree"
-        description="A checkout of HEAD on a branch of its own, without your uncommitted changes."
-        checked={worktree}
-        onChange={({ target }) => setWorktree(target.checked)}
-      />
-      {worktree && (
-        <Field
-          label="Title"
-          placeholder="Optional. It names the branch too."
-          dir="auto"
-          value={title}
-          onChange={({ target }) => setTitle(target.value)}
+      <div ref={root} className={styles.composer}>
+        <PlacePickers
+          place={place}
+          onComputer={parent ? undefined : goTo}
+          onType={type}
+          onSettle={settle}
+          onBrowse={browse}
+          onEnter={focusPrompt}
         />
-      )}
-      {list.error && <Refusal error={list.error} onRetry={() => refreshAgents(computer)} />}
-      {looking && <Waiting>Looking for agents…</Waiting>}
-      {list.agents && (
-        <Radios
-          label="Agent"
-          action={
-            usable.length < agents.length && (
-              <Button small look="link" onClick={() => showSettings("agents", computer)}>
-                Set up agents in Settings
-              </Button>
-            )
-          }
-          value={chosen?.agent}
-          onChange={(agent) => {
-            setPreferred(agent);
-            usePreference.setState({ agent });
-          }}
-          options={agents.map(({ agent, name, problem }) => ({
-            value: agent,
-            label: name,
-            description: AGENTS[agent].description,
-            // The cause and the way out take several lines.
-            unavailable: problem && "Not set up. Settings says why.",
-          }))}
-        />
-      )}
-      {modes.length > 0 && (
-        <Radios
-          label="Access"
-          value={access}
-          onChange={setAccess}
-          options={modes.map((value) => ({ value, ...ACCESS[value], unavailable: ruledOut(value) }))}
-        />
-      )}
-      {error && (
-        <div ref={reveal}>
-          <Refusal error={error} />
+        <div className={box.box} data-dragging={attaching.dragging}>
+          <Attachments images={images} onRemove={(image) => removeImages(DRAFT_ID, [image])} />
+          <PromptField
+            draftId={DRAFT_ID}
+            label="First prompt"
+            placeholder={runsScripts ? AGENTS.shell.placeholder : `What should ${chosen?.name ?? "the agent"} do?`}
+            runsScripts={runsScripts}
+            ownCommands={commands.filter(({ hidden }) => !hidden)}
+            catalog={catalog}
+            onPaste={attaching.paste}
+            onSend={submit}
+          />
+          <div className={`${box.bar} ${styles.bar}`}>
+            {list.agents && <AgentPicker computer={computer} agents={agents} chosen={chosen} onChoose={chooseAgent} />}
+            {connected && !list.agents && !list.error && <Waiting>Looking for agents…</Waiting>}
+            <OptionPickers options={options} catalog={catalog} open={openPicker} setOpen={setOpenPicker} />
+            <div className={box.actions}>
+              <label className={styles.worktree}>
+                <input type="checkbox" checked={worktree} onChange={({ target }) => setWorktree(target.checked)} />
+                Worktree
+              </label>
+              {takesImages && <AttachButton input={attaching.input} onPick={attaching.pick} />}
+            </div>
+          </div>
         </div>
-      )}
+        {worktree && (
+          <p className={styles.note}>
+            It gets a checkout of HEAD on a branch of its own, without your uncommitted changes.
+          </p>
+        )}
+        {!connected && <LinkNotice computer={computer} />}
+        {list.error && <Refusal error={list.error} onRetry={() => refreshAgents(computer)} />}
+        {obstacle && (
+          <Callout tone="warning">
+            <WithCode text={obstacle} />
+          </Callout>
+        )}
+        <Refusals refusals={attaching.refusals} />
+        {error && (
+          <div ref={reveal}>
+            <Refusal error={error} />
+          </div>
+        )}
+      </div>
     </Dialog>
   );
 }
 
-/** Empty if the computer has no thread. */
-function latestProjectOn(computer: ComputerId): string {
-  const there = useThreads.getState().threads?.filter(({ id }) => computerOf(id) === computer) ?? [];
-  const [latest] = there.sort((one, other) => other.usedAt - one.usedAt);
-  return latest?.worktree?.origin ?? latest?.folder ?? "";
+function obstacleOf({ name, problem, takesImages }: AgentInfo, images: number): string | undefined {
+  if (problem) return `${name} cannot be used. ${sentence(problem)}`;
+  return images > 0 && !takesImages ? `${name} takes no images. Remove them, or choose another agent.` : undefined;
 }
 
 /** In a small window the end of the dialog is out of sight. */

@@ -38,23 +38,23 @@ export function SessionDialog({ computer, info: { agent, name }, folder, access,
 
   return (
     <Dialog
-      title="Open a terminal session"
+      title="Import a conversation"
       subtitle={withComputer(`${name} in ${folder}`, computer)}
       size="large"
       steady
       locked={busy}
-      confirm={{ label: "Open a copy", run: () => run(open), busy, disabled: !sessionId }}
+      confirm={{ label: "Import", run: () => run(open), busy, disabled: !sessionId }}
       onClose={onClose}
     >
       <Callout tone="info">
-        The thread is a copy, and the session stays as it is. Its old turns have no checkpoints, so a rewind to one
-        takes back only the conversation.
+        The thread is a copy of a conversation from your terminal, which stays as it is. Its old turns have no
+        checkpoints, so a rewind to one takes back only the conversation.
       </Callout>
       {error && <Refusal error={error} />}
-      {list.loading && <Waiting>Looking for sessions…</Waiting>}
+      {list.loading && <Waiting>Looking for conversations…</Waiting>}
       {!list.loading && list.error && <Refusal error={list.error} onRetry={list.reload} />}
-      {sessions?.length === 0 && <p role="status">{name} has no session in this folder.</p>}
-      <div role="radiogroup" aria-label="Session" hidden={!sessionId}>
+      {sessions?.length === 0 && <p role="status">{name} has no conversation in this folder.</p>}
+      <div role="radiogroup" aria-label="Conversation" hidden={!sessionId}>
         {sessions?.map(({ id, title, usedAt }) => (
           <Check
             key={id}

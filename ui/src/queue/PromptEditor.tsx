@@ -1,68 +1,83 @@
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { call } from "../api/calls";
-import type { QueuedPrompt, ThreadId } from "../api/generated";
+import { hasCall, useComputer, useConnection } from "../api/computers";
+import { toApiError, unlessLinkError } from "../api/errors";
+import type { ApiError, QueuedPrompt, ThreadId } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
 import { Button } from "../parts/components/Button";
-import { returnToDraft } from "../parts/drafts/store";
 import { focusAtEnd, focusComposer } from "../parts/lib/focus";
 import { isComposing, isSendKey } from "../parts/lib/keys";
-import { showToast } from "../parts/overlays/toast";
 import { Refusal } from "../parts/refusals/Refusal";
+import { type Edit, setEdit } from "./edits";
 import styles from "./Queue.module.css";
+import { unpause } from "./resume";
 
 interface Props {
   threadId: ThreadId;
   prompt: QueuedPrompt;
-  onClose: () => void;
+  edit: Edit;
+  takesFocus: boolean;
 }
 
-export function PromptEditor({ threadId, prompt, onClose }: Props) {
-  const [text, setText] = useState(prompt.text);
+export function PromptEditor({ threadId, prompt: { turnId, waitsFor }, edit, takesFocus }: Props) {
   const { run, busy, error } = useAction();
-  const unsaved = useRef<string>(undefined);
+  const [pauseError, setPauseError] = useState<ApiError>();
+  const canPause = hasCall(useComputer(computerOf(threadId)), "queue/pause");
+  const connection = useConnection(computerOf(threadId));
+  // What ends the pause must not overtake it.
+  const pausing = useRef<Promise<unknown>>(undefined);
 
-  // The prompt's turn can start in the middle of an edit, which takes the editor away.
-  useEffect(
-    () => () => {
-      if (!unsaved.current) return;
-      returnToDraft(threadId, unsaved.current);
-      showToast({ text: "Your unsaved edit of the queued prompt is in its thread’s composer." });
-    },
-    [threadId],
-  );
+  // Also again, if another client has resumed the queue. Saving ends the pause too.
+  const needsPause = canPause && waitsFor !== "edit" && !busy;
+  useEffect(() => {
+    if (!needsPause || connection === undefined) return;
+    pausing.current = call("queue/pause", { threadId, turnId, paused: true }).then(
+      () => setPauseError(undefined),
+      (thrown) => setPauseError(unlessLinkError(toApiError(thrown))),
+    );
+  }, [needsPause, waitsFor, connection, threadId, turnId]);
 
   function close() {
-    unsaved.current = undefined;
-    onClose();
+    setEdit(threadId, turnId, undefined);
     focusComposer();
   }
 
-  const save = () => run(() => call("queue/edit", { threadId, turnId: prompt.turnId, text }).then(close));
+  const save = () =>
+    run(async () => {
+      await pausing.current;
+      await call("queue/edit", { threadId, turnId, text: edit.text });
+      close();
+    });
+
+  async function cancel() {
+    close();
+    await pausing.current;
+    if (canPause) await unpause(threadId, turnId);
+  }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.key === "Escape" && !isComposing(event)) close();
+    if (event.key === "Escape" && !isComposing(event)) cancel();
     if (!isSendKey(event)) return;
     event.preventDefault();
     save();
   }
 
+  const refusal = error ?? pauseError;
   return (
     <div className={styles.editor}>
       <textarea
-        ref={focusAtEnd}
+        ref={takesFocus ? focusAtEnd : undefined}
         aria-label="Queued prompt"
         dir="auto"
         rows={3}
-        value={text}
-        onChange={({ target: { value } }) => {
-          setText(value);
-          unsaved.current = value === prompt.text ? undefined : value;
-        }}
+        value={edit.text}
+        onChange={({ target }) => setEdit(threadId, turnId, { ...edit, text: target.value })}
         onKeyDown={onKeyDown}
       />
-      {error && <Refusal error={error} />}
+      {refusal && <Refusal error={refusal} />}
       <footer>
-        <Button small onClick={close}>
+        <Button small onClick={cancel}>
           Cancel
         </Button>
         <Button small look="primary" busy={busy} onClick={save}>

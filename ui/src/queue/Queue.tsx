@@ -1,6 +1,5 @@
 import { CornerUpRight, Pencil, Play, X } from "lucide-react";
 import { useState } from "react";
-import { call } from "../api/calls";
 import type { QueuedPrompt, Thread } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { useHandler } from "../parts/actions/registry";
@@ -9,61 +8,134 @@ import { useAgent } from "../parts/agents/store";
 import { Button, IconButton } from "../parts/components/Button";
 import { Waiting } from "../parts/components/Spinner";
 import { Needs } from "../parts/computers/Needs";
+import { useWaiting } from "../parts/drafts/waiting";
 import { StoredImages } from "../parts/images/StoredImages";
 import { count } from "../parts/lib/format";
 import { attempt } from "../parts/refusals/attempt";
+import { type Edit, setEdit, useEdits } from "./edits";
 import { describeMessage } from "./message";
 import { PromptEditor } from "./PromptEditor";
 import styles from "./Queue.module.css";
+import { removeQueued } from "./remove";
+import { resume, unpause, useHeldUnder } from "./resume";
 import { steer, useIsSteering } from "./steering";
 
 /** A report can be a megabyte long. */
 const SHOWN_CHARS = 1000;
 
-export function Queue({ thread }: { thread: Thread }) {
-  const { id: threadId, agent, queue, working } = thread;
-  const resume = () => attempt("Could not resume", () => call("queue/resume", { threadId }));
-  useHandler("queue.resume", resume, queue.length > 0 && !working);
-  if (queue.length === 0) return null;
-  const reports = queue.filter(({ startedBy }) => startedBy === "report").length;
-  const others = queue.length - reports;
-  const prompts = [others > 0 && count(others, "prompt"), reports > 0 && count(reports, "report")]
-    .filter(Boolean)
-    .join(" and ");
-  const state = thread.status === "queued" ? "waiting for a slot: other sub-threads have them all" : "queued";
+/** Neighbours in the queue that wait for the same thing. */
+interface Group {
+  waitsFor: QueuedPrompt["waitsFor"];
+  prompts: [QueuedPrompt, ...QueuedPrompt[]];
+}
 
+export function Queue({ thread }: { thread: Thread }) {
+  const edits = useEdits(thread);
+  const groups = groupsOf(thread);
+  const isHeld = groups.some(({ waitsFor }) => waitsFor === "resume");
+  const heldUnder = useHeldUnder(thread.id);
+  useHandler("queue.resume", () => resume(thread.id), isHeld || heldUnder.length > 0);
+  if (groups.length === 0) return null;
+  const editing = thread.queue.some(({ turnId }) => edits[turnId]);
+
+  // One list, so that an editor keeps its focus and its caret when its prompt moves to another group.
   return (
     <section className={styles.queue} aria-label="Queued prompts">
-      <header>
-        {working ? `${prompts} ${state}` : `${prompts} held until you resume or send another`}
-        {!working && (
-          <Button small icon={Play} onClick={resume}>
-            Resume
-          </Button>
+      <ol className={styles.prompts} data-script={AGENTS[thread.agent].runsScripts}>
+        {groups.flatMap((group) =>
+          group.prompts.map((prompt, index) => (
+            <li key={prompt.turnId}>
+              {index === 0 && <Heading thread={thread} group={group} editing={editing} />}
+              <div className={styles.row}>
+                <Queued thread={thread} prompt={prompt} edit={edits[prompt.turnId]} />
+              </div>
+            </li>
+          )),
         )}
-      </header>
-      <ol className={styles.prompts} data-script={AGENTS[agent].runsScripts}>
-        {queue.map((prompt) => (
-          <li key={prompt.turnId}>
-            <Queued thread={thread} prompt={prompt} />
-          </li>
-        ))}
       </ol>
     </section>
   );
 }
 
-function Queued({ thread, prompt }: { thread: Thread; prompt: QueuedPrompt }) {
+function groupsOf({ queue, working }: Thread): Group[] {
+  const groups: Group[] = [];
+  for (const prompt of queue) {
+    // An older host does not say, and holds all or none.
+    const { waitsFor = working ? null : "resume" } = prompt;
+    const last = groups.at(-1);
+    if (last && last.waitsFor === waitsFor) last.prompts.push(prompt);
+    else groups.push({ waitsFor, prompts: [prompt] });
+  }
+  return groups;
+}
+
+function Heading({
+  thread,
+  group: { waitsFor, prompts },
+  editing,
+}: {
+  thread: Thread;
+  group: Group;
+  editing: boolean;
+}) {
+  const rewindWaits = useWaiting((all) => all[thread.id] !== undefined);
+  const reports = prompts.filter(({ startedBy }) => startedBy === "report").length;
+  const others = prompts.length - reports;
+  const what = [others > 0 && count(others, "prompt"), reports > 0 && count(reports, "report")]
+    .filter(Boolean)
+    .join(" and ");
+  switch (waitsFor) {
+    case "resume":
+      return (
+        <header>
+          {what} held until you resume{!rewindWaits && ". What you send now runs first"}
+          <Button
+            small
+            icon={Play}
+            disabled={editing}
+            title={editing ? "Save or cancel your edit first" : undefined}
+            onClick={() => resume(thread.id)}
+          >
+            Resume
+          </Button>
+        </header>
+      );
+    case "edit":
+      return (
+        <header>
+          {what} waiting {editing ? "until you save or cancel your edit" : "for an edit that was not finished"}
+          {!editing && (
+            <Button small icon={Play} onClick={() => unpause(thread.id, prompts[0].turnId)}>
+              Go on without it
+            </Button>
+          )}
+        </header>
+      );
+    default:
+      return (
+        <header>
+          {what}{" "}
+          {thread.status === "queued" ? "waiting for a slot: other sub-threads have them all" : "queued to run next"}
+        </header>
+      );
+  }
+}
+
+function Queued({ thread, prompt, edit }: { thread: Thread; prompt: QueuedPrompt; edit?: Edit }) {
   const { turnId, text, images } = prompt;
-  const [editing, setEditing] = useState(false);
+  // An editor that comes back with its thread must not take the focus from the composer.
+  const [opened, setOpened] = useState(false);
   const message = describeMessage(text, prompt);
   const canSteer = useAgent(thread)?.canSteer && thread.working && thread.status !== "queued" && !message;
   const steering = useIsSteering(thread, turnId);
-  if (editing) return <PromptEditor threadId={thread.id} prompt={prompt} onClose={() => setEditing(false)} />;
+  if (edit) return <PromptEditor threadId={thread.id} prompt={prompt} edit={edit} takesFocus={opened} />;
 
   const shown = (message ? message.body || (message.ending ?? "") : text).slice(0, SHOWN_CHARS);
-  const remove = () =>
-    attempt("Could not remove the prompt", () => call("queue/remove", { threadId: thread.id, turnId }));
+  function open() {
+    setOpened(true);
+    setEdit(thread.id, turnId, { text, original: text });
+  }
+  const remove = () => attempt("Could not remove the prompt", () => removeQueued(thread.id, prompt));
   return (
     <>
       <StoredImages computer={computerOf(thread.id)} ids={images} small />
@@ -97,7 +169,7 @@ function Queued({ thread, prompt }: { thread: Thread; prompt: QueuedPrompt }) {
           )}
           {!message && (
             <Needs computer={computerOf(thread.id)} call="queue/edit">
-              <IconButton icon={Pencil} label="Edit the queued prompt" onClick={() => setEditing(true)} />
+              <IconButton icon={Pencil} label="Edit the queued prompt" onClick={open} />
             </Needs>
           )}
           <IconButton icon={X} label="Remove from the queue" onClick={remove} />

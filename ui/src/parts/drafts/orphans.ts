@@ -3,14 +3,18 @@
 import type { ThreadId } from "../../api/generated";
 import { remembered } from "../lib/remembered";
 import { onThreadDeleted, onThreadsGone, summaryOf } from "../threads/store";
+import { useCleared } from "./cleared";
+import { forgetKeptOf } from "./kept";
 import { forgetReturned } from "./returned";
-import { draftOf, forgetDraft } from "./store";
+import { forgetCutPrompts } from "./returnPrompt";
+import { draftOf, forgetDraft, imagesOf } from "./store";
 
 /** The titles of the threads that are gone, or "". Also of those with no draft, since a prompt may yet come back. */
 export const useGone = remembered<Record<ThreadId, string | undefined>>("gone-threads", {});
 
 export function followOrphans() {
-  useGone.setState((all) => Object.fromEntries(Object.entries(all).filter(([id]) => draftOf(id))), true);
+  const hasDraft = (id: ThreadId) => draftOf(id) || imagesOf(id).length > 0;
+  useGone.setState((all) => Object.fromEntries(Object.entries(all).filter(([id]) => hasDraft(id))), true);
   onThreadsGone((threads) => useGone.setState(Object.fromEntries(threads.map(({ id, title }) => [id, title]))));
   onThreadDeleted(discardDraft);
 }
@@ -22,5 +26,8 @@ export function markGone(threadId: ThreadId) {
 
 export function discardDraft(threadId: ThreadId) {
   forgetDraft(threadId);
+  useCleared.setState({ [threadId]: undefined });
+  forgetCutPrompts(threadId);
+  forgetKeptOf(threadId);
   forgetReturned((prompt) => prompt.threadId === threadId);
 }

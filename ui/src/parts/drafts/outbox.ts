@@ -3,11 +3,13 @@
 import { call } from "../../api/calls";
 import { connectionOf, findComputer, onConnected, reconnected } from "../../api/computers";
 import { isLinkError, isLinkLost, toApiError } from "../../api/errors";
-import type { ThreadId, TurnId } from "../../api/generated";
+import type { NewImage, ThreadId, TurnId } from "../../api/generated";
 import { computerOf } from "../../api/threadIds";
 import { type Attachment, toNewImage } from "../images/attachment";
+import { randomId } from "../lib/randomId";
 import { remembered } from "../lib/remembered";
 import { showToast } from "../overlays/toast";
+import { summaryOf } from "../threads/store";
 import { markGone } from "./orphans";
 import {
   askAfterReturned,
@@ -15,42 +17,67 @@ import {
   hasArrived,
   isUnasked,
   type Outgoing,
+  putBack,
   returnedTo,
-  returnPrompt,
   useReturned,
 } from "./returned";
-import { draftOf, promptIdOfDraft, removeImages, setDraft } from "./store";
+import { forgetCutPrompts } from "./returnPrompt";
+import { type Draft, draftOf, promptIdOfDraft, removeImages, setDraft } from "./store";
+import { titleFor } from "./title";
+import { ifHeldIn } from "./waiting";
 
 export const useOutbox = remembered<{ prompts: Outgoing[] }>("outbox", { prompts: [] });
 
 /** By id, the prompts that this window is sending. Any other in the outbox is from before a restart. */
-const sending = new Map<string, { images: Attachment[] }>();
+const sending = new Map<string, Outgoing>();
 let lastOrder = 0;
+/** By thread, the reading of the latest prompt's images. A prompt without any must not overtake it. */
+const reading = new Map<ThreadId, Promise<unknown>>();
 
-/**
- * Sends the thread's draft, and again with the same id each time that the link drops before the answer. A refusal puts
- * it back and is thrown. Gives the turn's id only if the first try was answered.
- */
+/** Sends the thread's draft. A refusal puts it back and is thrown. */
 export async function sendDraft(threadId: ThreadId, text: string, images: Attachment[]): Promise<TurnId | undefined> {
   if (returnedTo(threadId).some(isUnasked) && !(await isStillToSend(threadId))) return undefined;
   forgetReturned((returned) => returned.threadId === threadId);
-  lastOrder = Math.max(lastOrder + 1, Date.now());
-  const prompt = { promptId: promptIdOfDraft(threadId) ?? newPromptId(), threadId, text, order: lastOrder };
-  const { promptId } = prompt;
-  const thisSending = { images };
-  const isWanted = () => sending.get(promptId) === thisSending;
-  sending.set(promptId, thisSending);
-  useOutbox.setState(({ prompts }) => ({ prompts: [...prompts, prompt] }));
+  forgetCutPrompts(threadId);
+  const delivery = deliver({ threadId, text, images }, { promptId: promptIdOfDraft(threadId), returns: true });
   // Cleared at once, so that the next prompt can be typed while this one is on its way.
   setDraft(threadId, "");
   removeImages(threadId, images);
+  return delivery;
+}
 
+/**
+ * Sends a prompt, and again with the same id each time that the link drops before the answer. Gives the turn's id only
+ * if the first try was answered. With `returns`, a prompt that is refused goes to the draft.
+ */
+export async function deliver(
+  { threadId, text, images }: Draft & { threadId: ThreadId },
+  { promptId = randomId(), returns }: { promptId?: string; returns: boolean },
+): Promise<TurnId | undefined> {
+  lastOrder = Math.max(lastOrder + 1, Date.now());
+  const prompt = { promptId, threadId, text, order: lastOrder, ...(images.length > 0 && { images }) };
+  const isWanted = () => sending.get(promptId) === prompt;
+  sending.set(promptId, prompt);
+  useOutbox.setState(({ prompts }) => ({ prompts: [...prompts, prompt] }));
+
+  function giveUp(mayHaveArrived: boolean) {
+    if (!isWanted()) return;
+    if (returns || mayHaveArrived) takeBack(prompt, mayHaveArrived);
+    else remove(prompt);
+  }
+
+  const attached = await readInOrder(threadId, images).catch((thrown) => {
+    giveUp(false);
+    throw toApiError(thrown);
+  });
+  const agent = summaryOf(threadId)?.agent;
+  const title = agent && titleFor(text, agent);
+  const params = { threadId, text, images: attached, attended: true, holdOnFailure: true, title, promptId };
   const computer = computerOf(threadId);
-  const attached = images.length > 0 ? images.map(toNewImage) : undefined;
   for (let isFirst = true; isWanted(); isFirst = false) {
     const connection = connectionOf(findComputer(computer));
     try {
-      const { turnId } = await call("turn/start", { threadId, text, images: attached, attended: true, promptId });
+      const { turnId } = await call("turn/start", { ...params, ifHeld: ifHeldIn(threadId) });
       if (isWanted()) remove(prompt);
       return isFirst ? turnId : undefined;
     } catch (thrown) {
@@ -59,11 +86,20 @@ export async function sendDraft(threadId: ThreadId, text: string, images: Attach
       const mayHaveArrived = isFirst ? isLinkLost(error) : isLinkError(error);
       if (mayHaveArrived && (await reconnected(computer, connection))) continue;
       if (error.data.code === "notFound") markGone(threadId);
-      if (isWanted()) takeBack(prompt, mayHaveArrived || !isFirst);
+      giveUp(mayHaveArrived || !isFirst);
       throw error;
     }
   }
   return undefined;
+}
+
+function readInOrder(threadId: ThreadId, images: Attachment[]): Promise<NewImage[] | undefined> {
+  const before = reading.get(threadId) ?? Promise.resolve();
+  const read = before.then(() => (images.length > 0 ? Promise.all(images.map(toNewImage)) : undefined));
+  // Settled with nothing, so that the bytes are not held here.
+  const done = () => {};
+  reading.set(threadId, read.then(done, done));
+  return read;
 }
 
 /** Enter can come before the host has said which of the prompts in the draft it has already. */
@@ -79,7 +115,7 @@ async function isStillToSend(threadId: ThreadId): Promise<boolean> {
 
 /** Stops sending it, and returns it to the draft. If it turns out to have arrived, it leaves the draft again. */
 export function takeBack(prompt: Outgoing, mayHaveArrived = true) {
-  returnPrompt(prompt, sending.get(prompt.promptId)?.images ?? [], mayHaveArrived ? "unasked" : "unsent");
+  putBack(prompt, mayHaveArrived ? "unasked" : "unsent");
   remove(prompt);
   if (connectionOf(findComputer(computerOf(prompt.threadId))) !== undefined) askAfterOnce(prompt.threadId);
 }
@@ -131,8 +167,4 @@ async function settle(prompt: Outgoing) {
 function remove({ promptId }: Outgoing) {
   sending.delete(promptId);
   useOutbox.setState(({ prompts }) => ({ prompts: prompts.filter((prompt) => prompt.promptId !== promptId) }));
-}
-
-function newPromptId(): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -11,6 +11,7 @@ export interface Outgoing {
   promptId: string;
   threadId: ThreadId;
   text: string;
+  images?: Attachment[];
   /** Higher for a later prompt. */
   order: number;
 }
@@ -21,20 +22,18 @@ export type Returned = Outgoing & { fate: Fate };
 
 /** Oldest first. */
 export const useReturned = remembered<{ prompts: Returned[] }>("returned-prompts", { prompts: [] });
-const imagesOf = new Map<string, Attachment[]>();
 
 export function returnedTo(threadId: ThreadId): Returned[] {
   return useReturned.getState().prompts.filter((prompt) => prompt.threadId === threadId);
 }
 
-export function returnPrompt(prompt: Outgoing, images: Attachment[], fate: "unsent" | "unasked") {
-  const { threadId, text, promptId, order } = prompt;
+export function putBack(prompt: Outgoing, fate: "unsent" | "unasked") {
+  const { threadId, text, images, promptId, order } = prompt;
   forgetReturned((other) => other.promptId === promptId);
   const behind = returnedTo(threadId).flatMap((other) => (other.order < order && !hasArrived(other) ? other.text : []));
   useReturned.setState(({ prompts }) => ({
     prompts: [...prompts, { ...prompt, fate }].sort((a, b) => a.order - b.order),
   }));
-  imagesOf.set(promptId, images);
   returnToDraft(threadId, text, images, { promptId, behind });
 }
 
@@ -52,7 +51,7 @@ export async function askAfterReturned(threadId: ThreadId) {
 }
 
 async function askAfter(prompt: Returned) {
-  const { threadId, promptId, text } = prompt;
+  const { threadId, promptId, text, images } = prompt;
   let fate: Fate = "unknown";
   try {
     fate = (await call("prompt/find", { threadId, promptId })).turnId ? "arrived" : "notArrived";
@@ -61,7 +60,7 @@ async function askAfter(prompt: Returned) {
     if (isLinkError(error) || error.data.code === "stopped") throw error;
   }
   if (!returnedTo(threadId).includes(prompt)) return;
-  if (fate === "arrived" && takeFromDraft(threadId, text, imagesOf.get(promptId))) fate = "takenOut";
+  if (fate === "arrived" && takeFromDraft(threadId, text, images)) fate = "takenOut";
   useReturned.setState(({ prompts }) => ({
     prompts: prompts.map((each) => (each === prompt ? { ...prompt, fate } : each)),
   }));
@@ -70,6 +69,5 @@ async function askAfter(prompt: Returned) {
 export function forgetReturned(which: (prompt: Returned) => boolean) {
   const { prompts } = useReturned.getState();
   if (!prompts.some(which)) return;
-  for (const { promptId } of prompts.filter(which)) imagesOf.delete(promptId);
   useReturned.setState({ prompts: prompts.filter((prompt) => !which(prompt)) });
 }

@@ -1,19 +1,23 @@
-import { create } from "zustand";
 import type { ThreadId } from "../../api/generated";
 import type { Attachment } from "../images/attachment";
 import { remembered } from "../lib/remembered";
 
 export const useDrafts = remembered<Record<ThreadId, string | undefined>>("drafts", {});
-// Not remembered: one image could use up the quota that every draft's text shares.
-const useImages = create<Record<ThreadId, Attachment[] | undefined>>(() => ({}));
-// What Esc twice took out of the composer, until Up recalls it.
-const useClearedTexts = remembered<Record<ThreadId, string | undefined>>("cleared-drafts", {});
-const clearedImages = new Map<ThreadId, Attachment[]>();
+export const useDraftImages = remembered<Record<ThreadId, Attachment[] | undefined>>("draft-images", {});
 // The id of a prompt that came back and may have arrived all the same. It holds until the draft changes.
 const usePromptIds = remembered<Record<ThreadId, string | undefined>>("draft-prompt-ids", {});
 
-export function useDraft(threadId: ThreadId): { text: string; images: Attachment[] } {
-  return { text: useDrafts((drafts) => drafts[threadId] ?? ""), images: useImages((all) => all[threadId]) ?? [] };
+export interface Draft {
+  text: string;
+  images: Attachment[];
+}
+
+export function useDraft(threadId: ThreadId): Draft {
+  return { text: useDrafts((drafts) => drafts[threadId] ?? ""), images: useDraftImages((all) => all[threadId]) ?? [] };
+}
+
+export function imagesOf(threadId: ThreadId): Attachment[] {
+  return useDraftImages.getState()[threadId] ?? [];
 }
 
 export function draftOf(threadId: ThreadId): string {
@@ -39,7 +43,7 @@ export function addImages(threadId: ThreadId, images: Attachment[]) {
 }
 
 export function removeImages(threadId: ThreadId, images: Attachment[]) {
-  changeImages(threadId, (held) => held.filter((image) => !images.includes(image)));
+  changeImages(threadId, (held) => held.filter(({ key }) => !images.some((image) => image.key === key)));
 }
 
 interface Returning {
@@ -56,7 +60,7 @@ export function returnToDraft(
   { promptId, behind = [] }: Returning = {},
 ) {
   const draft = draftOf(threadId);
-  const wasEmpty = !draft && !useImages.getState()[threadId]?.length;
+  const wasEmpty = !draft && imagesOf(threadId).length === 0;
   const end = Math.max(0, ...behind.map((earlier) => findLines(draft, earlier)?.end ?? 0));
   setDraft(threadId, joinLines(draft.slice(0, end), text, draft.slice(end && end + 1)));
   changeImages(threadId, (held) => (end ? [...held, ...images] : [...images, ...held]));
@@ -92,27 +96,9 @@ export function promptIdOfDraft(threadId: ThreadId): string | undefined {
   return usePromptIds.getState()[threadId];
 }
 
-export function clearDraft(threadId: ThreadId) {
-  useClearedTexts.setState({ [threadId]: useDrafts.getState()[threadId] ?? "" });
-  clearedImages.set(threadId, useImages.getState()[threadId] ?? []);
-  setDraft(threadId, "");
-  changeImages(threadId, () => []);
-}
-
-export function useHasClearedDraft(threadId: ThreadId): boolean {
-  return useClearedTexts((texts) => texts[threadId] !== undefined);
-}
-
-export function recallDraft(threadId: ThreadId) {
-  returnToDraft(threadId, useClearedTexts.getState()[threadId] ?? "", clearedImages.get(threadId));
-  useClearedTexts.setState({ [threadId]: undefined });
-  clearedImages.delete(threadId);
-}
-
 export function forgetDraft(threadId: ThreadId) {
-  for (const store of [useDrafts, useClearedTexts, usePromptIds]) store.setState({ [threadId]: undefined });
-  useImages.setState({ [threadId]: undefined });
-  clearedImages.delete(threadId);
+  for (const store of [useDrafts, usePromptIds]) store.setState({ [threadId]: undefined });
+  useDraftImages.setState({ [threadId]: undefined });
 }
 
 function forgetPromptId(threadId: ThreadId) {
@@ -120,6 +106,7 @@ function forgetPromptId(threadId: ThreadId) {
 }
 
 function changeImages(threadId: ThreadId, change: (held: Attachment[]) => Attachment[]) {
-  useImages.setState((all) => ({ [threadId]: change(all[threadId] ?? []) }));
+  const images = change(imagesOf(threadId));
+  useDraftImages.setState({ [threadId]: images.length > 0 ? images : undefined });
   forgetPromptId(threadId);
 }

@@ -1,6 +1,7 @@
 import type { ComputerId } from "../../api/backend";
 import type { ImageId } from "../../api/generated";
 import { useCall } from "../../api/useCall";
+import { sentence } from "../lib/sentence";
 import styles from "./images.module.css";
 import { Thumbnail } from "./Thumbnail";
 
@@ -19,5 +20,5 @@ export function StoredImages({ computer, ids, small }: { computer: ComputerId; i
 function StoredImage({ computer, imageId, name }: { computer: ComputerId; imageId: ImageId; name: string }) {
   const { result, error } = useCall("image/read", { computer, imageId });
   const source = result && `data:${result.mediaType};base64,${result.data}`;
-  return <Thumbnail name={name} source={source} problem={error?.message} />;
+  return <Thumbnail name={name} source={source} problem={error && sentence(error.message)} />;
 }

@@ -1,5 +1,6 @@
 import { ImageOff, X } from "lucide-react";
 import { useState } from "react";
+import { once } from "../components/once";
 import { Dialog } from "../overlays/Dialog";
 import { showDialog } from "../overlays/dialogs";
 import styles from "./images.module.css";
@@ -28,7 +29,7 @@ export function Thumbnail({ name, source, problem, onRemove }: Props) {
         )
       )}
       {onRemove && (
-        <button type="button" className={styles.remove} aria-label={`Remove ${name}`} onClick={onRemove}>
+        <button type="button" className={styles.remove} aria-label={`Remove ${name}`} {...once({ onClick: onRemove })}>
           <X />
         </button>
       )}

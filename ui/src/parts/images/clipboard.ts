@@ -1,8 +1,8 @@
-/** The images in a paste. Undefined if it is text, which the field takes by itself. */
-export function pastedImages(data: DataTransfer): Promise<File[]> | undefined {
-  const files = [...data.files].filter(({ type }) => type.startsWith("image/"));
-  if (files.length > 0) return Promise.resolve(files);
-  return data.getData("text/plain") ? undefined : readClipboard();
+/** The files in a paste. Any text beside them is left to the field. */
+export async function pastedFiles(data: DataTransfer): Promise<File[]> {
+  if (data.files.length > 0) return [...data.files];
+  // Pasting text has to work also where the clipboard cannot be read.
+  return data.getData("text/plain") ? readClipboard().catch(() => []) : readClipboard();
 }
 
 /** WebKitGTK leaves images out of the paste event, but lets the page read the clipboard during one. */

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useEffect, useEffectEvent, useState } from "react";
-import { isComposing } from "../../parts/lib/keys";
+import { isComposing } from "../../lib/keys";
 import type { Suggestion, Suggestions } from "./suggestions";
 
 interface Options {

@@ -1,33 +1,39 @@
 import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
-import type { Catalog, SlashCommand, ThreadSummary } from "../api/generated";
-import type { Reading } from "../api/useCall";
-import { AGENTS } from "../parts/agents/kinds";
-import { clearDraft, recallDraft, setDraft, useHasClearedDraft } from "../parts/drafts/store";
-import { chordOf } from "../parts/lib/chord";
-import { focusAtEnd } from "../parts/lib/focus";
-import { isComposing, isSendKey } from "../parts/lib/keys";
-import { showTimeMachine } from "../time-machine/TimeMachine";
-import styles from "./Composer.module.css";
+import type { Catalog, SlashCommand, ThreadId } from "../../api/generated";
+import type { Reading } from "../../api/useCall";
+import { type Draft, setDraft, useDraft } from "../drafts/store";
+import { chordOf } from "../lib/chord";
+import { focusAtEnd } from "../lib/focus";
+import { isComposing, isSendKey } from "../lib/keys";
 import { SuggestionList } from "./completion/SuggestionList";
 import { type Suggestion, type Suggestions, suggestCommands, useFileSuggestions } from "./completion/suggestions";
 import { complete, findTrigger } from "./completion/trigger";
 import { useListKeys } from "./completion/useListKeys";
+import styles from "./prompt.module.css";
 import { useDoubleEscape } from "./useDoubleEscape";
+import { useHistory } from "./useHistory";
 
 interface Props {
-  thread: ThreadSummary;
-  text: string;
-  /** Whether the draft has neither text nor images. */
-  empty: boolean;
+  draftId: string;
+  /** Absent for a thread that is yet to be made, which has no files to complete. */
+  threadId?: ThreadId;
+  label: string;
+  placeholder: string;
+  runsScripts: boolean;
   ownCommands: SlashCommand[];
   catalog: Reading<Catalog>;
-  onPaste: (data: DataTransfer) => boolean;
+  /** What Up walks through, newest first. */
+  sent?: () => Draft[];
+  onPaste: (data: DataTransfer) => void;
   onSend: (text: string, steered: boolean) => void;
+  onDoubleEscape?: () => void;
 }
 
-/** The composer's text, which completes commands, and files unless it is a script. */
-export function PromptField({ thread, text, empty, ownCommands, catalog, onPaste, onSend }: Props) {
-  const { placeholder, runsScripts } = AGENTS[thread.agent];
+/** A draft's text, which completes commands, and files unless it is a script. */
+export function PromptField(props: Props) {
+  const { draftId, threadId, label, placeholder, runsScripts, ownCommands, catalog } = props;
+  const { sent = () => [], onPaste, onSend, onDoubleEscape } = props;
+  const { text } = useDraft(draftId);
   const field = useRef<HTMLTextAreaElement>(null);
   const listId = useId();
   // Absent while the field lacks the focus.
@@ -36,14 +42,16 @@ export function PromptField({ thread, text, empty, ownCommands, catalog, onPaste
   const caretAfterPick = useRef<number>(undefined);
 
   const isSecondEscape = useDoubleEscape();
-  const canRecall = useHasClearedDraft(thread.id);
+  const history = useHistory(draftId, text, sent);
 
-  const typed = caret === undefined ? undefined : findTrigger(text, Math.min(caret, text.length));
+  // A list would take the arrows from a walk.
+  const atCaret = caret === undefined || history.walking ? undefined : findTrigger(text, Math.min(caret, text.length));
+  const typed = atCaret?.sign === "@" && !threadId ? undefined : atCaret;
   // A script may begin with a path, so it gets a list only while all of it could become one of Respool's commands.
   const found = !runsScripts || ownCommands.some(({ name }) => `/${name}`.startsWith(text)) ? typed : undefined;
   if (dismissedAt !== undefined && dismissedAt !== found?.start) setDismissedAt(undefined);
   const trigger = found?.start === dismissedAt ? undefined : found;
-  const files = useFileSuggestions(thread.id, trigger?.sign === "@" ? trigger.query : undefined);
+  const files = useFileSuggestions(threadId, trigger?.sign === "@" ? trigger.query : undefined);
   const list =
     trigger &&
     (trigger.sign === "@" ? files : commandList(trigger.query, ownCommands, runsScripts ? undefined : catalog));
@@ -65,19 +73,25 @@ export function PromptField({ thread, text, empty, ownCommands, catalog, onPaste
     if (!trigger) return;
     const done = complete(text, trigger, word);
     if (whole && key !== "Tab" && done.text.trim() === word) return onSend(word, false);
-    setDraft(thread.id, done.text);
+    setDraft(draftId, done.text);
     setCaret(done.caret);
     caretAfterPick.current = done.caret;
   }
 
-  function onKeyDown(event: KeyboardEvent) {
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
     if (takeKey(event) || isComposing(event)) return;
-    if (isSecondEscape(event)) {
-      if (empty) showTimeMachine(thread);
-      else clearDraft(thread.id);
-    } else if (chordOf(event.nativeEvent) === "ArrowUp" && !text && canRecall) recallDraft(thread.id);
-    else if (isSendKey(event)) onSend(text, event.ctrlKey || event.metaKey);
-    else return;
+    const chord = chordOf(event.nativeEvent);
+    // Once the caret has been moved into a recalled prompt, the arrows move through its lines.
+    const atEnd = event.currentTarget.selectionStart === text.length;
+    if (isSecondEscape(event) && onDoubleEscape) {
+      history.end();
+      onDoubleEscape();
+    } else if (chord === "ArrowUp" || chord === "ArrowDown") {
+      if (!atEnd || !history.step(chord === "ArrowUp" ? "older" : "newer")) return;
+    } else if (isSendKey(event)) {
+      // An Enter that is still held from the dialog or menu before must not send what waited here.
+      if (!event.repeat) onSend(text, event.ctrlKey || event.metaKey);
+    } else return;
     event.preventDefault();
   }
 
@@ -89,11 +103,12 @@ export function PromptField({ thread, text, empty, ownCommands, catalog, onPaste
       <div className={styles.field} data-script={runsScripts} data-text={text}>
         <textarea
           ref={field}
-          aria-label="Prompt"
+          aria-label={label}
           aria-autocomplete="list"
           aria-controls={list && listId}
           aria-activedescendant={list?.items[active] && `${listId}-${active}`}
-          data-resting-focus
+          data-resting-focus={threadId && true}
+          data-initial-focus={threadId ? undefined : true}
           dir={runsScripts ? "ltr" : "auto"}
           rows={1}
           placeholder={placeholder}
@@ -102,13 +117,14 @@ export function PromptField({ thread, text, empty, ownCommands, catalog, onPaste
           autoCapitalize="off"
           value={text}
           onChange={(event) => {
-            setDraft(thread.id, event.target.value);
+            history.end();
+            setDraft(draftId, event.target.value);
             followCaret();
           }}
           onSelect={followCaret}
           onBlur={() => setCaret(undefined)}
           onKeyDown={onKeyDown}
-          onPaste={(event) => onPaste(event.clipboardData) && event.preventDefault()}
+          onPaste={(event) => onPaste(event.clipboardData)}
         />
       </div>
     </>

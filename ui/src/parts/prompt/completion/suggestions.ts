@@ -1,7 +1,8 @@
 import { useEffect } from "react";
-import { call } from "../../api/calls";
-import type { SlashCommand, ThreadId } from "../../api/generated";
-import { useCall } from "../../api/useCall";
+import { call } from "../../../api/calls";
+import type { SlashCommand, ThreadId } from "../../../api/generated";
+import { useCall } from "../../../api/useCall";
+import { sentence } from "../../lib/sentence";
 import { mention } from "./trigger";
 
 export interface Suggestion {
@@ -40,8 +41,8 @@ export function suggestCommands(query: string, own: SlashCommand[], agents: Slas
 }
 
 /** Searches while there is a query. */
-export function useFileSuggestions(threadId: ThreadId, query: string | undefined): Suggestions {
-  const open = query !== undefined;
+export function useFileSuggestions(threadId: ThreadId | undefined, query: string | undefined): Suggestions {
+  const open = threadId !== undefined && query !== undefined;
   const { result, latest, error, reload } = useCall("files/search", open ? { threadId, query } : null);
   // The latest checkpoint answers at once, and a look at the folder then adds what is newer. If the look fails, so does
   // the next turn's checkpoint, which says why.
@@ -54,5 +55,10 @@ export function useFileSuggestions(threadId: ThreadId, query: string | undefined
     return { word: mention(path), label: path.slice(slash + 1), detail: path.slice(0, slash + 1) };
   });
   const empty = result ? "No file matches" : "Looking for files…";
-  return { label: "Files", items, behind: !result && !error, status: error?.message ?? (items[0] ? undefined : empty) };
+  return {
+    label: "Files",
+    items,
+    behind: !result && !error,
+    status: error ? sentence(error.message) : items[0] ? undefined : empty,
+  };
 }

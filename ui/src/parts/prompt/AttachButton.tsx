@@ -1,13 +1,16 @@
 import { ImagePlus } from "lucide-react";
-import { useRef } from "react";
-import { useHandler } from "../parts/actions/registry";
-import { IconButton } from "../parts/components/Button";
-import { ACCEPTED_IMAGES } from "../parts/images/attachment";
+import type { RefObject } from "react";
+import { IconButton } from "../components/Button";
+import { ACCEPTED_IMAGES } from "../images/files";
 
-export function AttachButton({ onPick }: { onPick: (files: File[]) => void }) {
-  const input = useRef<HTMLInputElement>(null);
+interface Props {
+  /** A click on it opens the picker of files. */
+  input: RefObject<HTMLInputElement | null>;
+  onPick: (files: File[]) => void;
+}
+
+export function AttachButton({ input, onPick }: Props) {
   const pick = () => input.current?.click();
-  useHandler("composer.attach", pick);
   return (
     <>
       <IconButton icon={ImagePlus} label="Attach images" onClick={pick} />
