@@ -5,8 +5,10 @@ import { call } from "../api/calls";
 import { useAction } from "../api/useAction";
 import { Button } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
+import { once } from "../parts/components/once";
 import { Spinner } from "../parts/components/Spinner";
 import { appendToDraft } from "../parts/drafts/store";
+import { ifHeldIn } from "../parts/drafts/waiting";
 import { focusComposer } from "../parts/lib/focus";
 import { showDialog } from "../parts/overlays/dialogs";
 import { attempt } from "../parts/refusals/attempt";
@@ -31,7 +33,7 @@ export function ButtonBlock({ block: { id, label, action } }: { block: BlockOf<"
 
   /** Returns the command, if it has yet to be approved. */
   async function press(approve?: string): Promise<string | undefined> {
-    const pressed = await inOrder(() => call("slate/press", { threadId, id, approve }));
+    const pressed = await inOrder(() => call("slate/press", { threadId, id, approve, ifHeld: ifHeldIn(threadId) }));
     if (pressed.type === "compose") {
       appendToDraft(threadId, pressed.text);
       focusComposer();
@@ -62,8 +64,7 @@ export function ButtonBlock({ block: { id, label, action } }: { block: BlockOf<"
           className={styles.button}
           title={`${does}: ${what}`}
           aria-busy={busy || running}
-          // The second half of a double click would send the message again.
-          onClick={({ detail }) => detail > 1 || running || run(pressOrAsk)}
+          {...once({ onClick: () => running || run(pressOrAsk) })}
         >
           {running ? <Spinner /> : <Icon />}
           <span dir="auto">{label}</span>

@@ -52,7 +52,7 @@ test("a command that changed behind its dialog cannot be approved from there", a
   await engine.answer("slate/press", { type: "needsApproval", command: "make" });
   await press("Approve and run");
   const params = await engine.answer("slate/press", { type: "needsApproval", command: "make clean" });
-  expect(params).toEqual({ threadId: "thread", id: "go", approve: "make" });
+  expect(params).toEqual({ threadId: "thread", id: "go", approve: "make", ifHeld: "ahead" });
   expect(screen.getByRole("alert").textContent).toContain("Nothing ran");
   expect(screen.getByRole("button", { name: "Approve and run" }).disabled).toBe(true);
   await press("Cancel");
@@ -62,4 +62,23 @@ test("a command can be stopped after its button has gone", async () => {
   await show({ blocks: [], running: ["go"] });
   await press("Stop it");
   expect(await engine.answer("slate/stop", {})).toEqual({ threadId: "thread", id: "go" });
+});
+
+test("numbers stay as given, and progress is rounded but never up to done", async () => {
+  const progress = (id: string, value: number, max?: number): Block => ({ type: "progress", id, value, max });
+  const port: Block = { type: "figures", id: "port", items: [{ label: "Port", value: 54321 }] };
+  await show({ blocks: [port, progress("a", 200 / 3), progress("b", 99.7), progress("c", 1 / 3, 2)], running: [] });
+  expect(screen.getByRole("complementary").textContent).toBe("Port5432167%99%0.33 of 2");
+});
+
+test("a bar chart names every bar", async () => {
+  const categories = Array.from({ length: 8 }, (_, index) => `packages/a-long-name-${index}`);
+  const series = [{ name: "Size", values: categories.map((_, index) => index - 2) }];
+  await show({ blocks: [{ type: "chart", id: "sizes", kind: "bar", categories, series }], running: [] });
+  expect(screen.getByRole("img").textContent).toBe(categories.map((name, index) => name + (index - 2)).join(""));
+});
+
+test("a command that was cut off before it printed anything shows why", async () => {
+  await show({ blocks: [{ type: "output", id: "out", text: "", problem: "it was cut off" }], running: [] });
+  expect(screen.getByRole("note").textContent).toBe("It was cut off.");
 });

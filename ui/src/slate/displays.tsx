@@ -7,13 +7,15 @@ import { useCall } from "../api/useCall";
 import { useNotification } from "../api/useNotification";
 import { Callout } from "../parts/components/Callout";
 import { enlarge } from "../parts/images/Thumbnail";
+import { sentence } from "../parts/lib/sentence";
 import { Refusal } from "../parts/refusals/Refusal";
 import styles from "./blocks.module.css";
 import { Heading } from "./Heading";
 import { type BlockOf, useLiveSlate } from "./live";
 
-/** Digits are grouped only from five on, so that a year or a port stays as it is written. */
-const NUMBER = new Intl.NumberFormat("en", { maximumSignificantDigits: 17, useGrouping: "min2" });
+/** Digits are not grouped, since a number may be a port, a year or an id. */
+const NUMBER = new Intl.NumberFormat("en", { maximumSignificantDigits: 17, useGrouping: false });
+const ROUNDED = new Intl.NumberFormat("en", { maximumFractionDigits: 2, useGrouping: false });
 
 export function formatScalar(value: Scalar | null | undefined): string {
   if (typeof value === "boolean") return value ? "Yes" : "No";
@@ -21,7 +23,9 @@ export function formatScalar(value: Scalar | null | undefined): string {
 }
 
 export function Progress({ block: { label, value, max } }: { block: BlockOf<"progress"> }) {
-  const amount = max === undefined ? `${formatScalar(value)}%` : `${formatScalar(value)} of ${formatScalar(max)}`;
+  // Rounding must not call it done before it is.
+  const percent = value < 100 ? Math.min(Math.round(value), 99) : Math.round(value);
+  const amount = max === undefined ? `${percent}%` : `${ROUNDED.format(value)} of ${ROUNDED.format(max)}`;
   return (
     <>
       <Heading label={label}>{amount}</Heading>
@@ -127,7 +131,7 @@ export function Output({ block: { label, text, problem } }: { block: BlockOf<"ou
       <div className={styles.output} tabIndex={0}>
         <pre data-empty={!text}>{text || "No output"}</pre>
       </div>
-      {problem && <Callout tone="error">{problem}</Callout>}
+      {problem && <Callout tone="error">{sentence(problem)}</Callout>}
     </>
   );
 }

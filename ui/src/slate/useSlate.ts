@@ -6,6 +6,7 @@ import { computerOf } from "../api/threadIds";
 import { useNotification, useReconnect } from "../api/useNotification";
 import { useHandler } from "../parts/actions/registry";
 import { remembered } from "../parts/lib/remembered";
+import { togglePane } from "../parts/panes/togglePane";
 import { keepSeen, slateOf } from "./live";
 
 const useHidden = remembered<Record<ThreadId, true | undefined>>("hidden-slates", {});
@@ -35,7 +36,7 @@ export function useSlate(threadId: ThreadId) {
     if (empty && hidden) showSlate(threadId, true);
   }, [threadId, empty, hidden]);
 
-  const toggle = () => showSlate(threadId, hidden);
+  const toggle = () => togglePane("slate", () => showSlate(threadId, hidden));
   useHandler("window.slate", toggle, exists);
   return { live, exists, open: exists && !hidden, toggle };
 }

@@ -2,7 +2,8 @@ import { CircleOff, FileMinus } from "lucide-react";
 import type { Turn } from "../api/generated";
 import { Fold } from "../parts/components/Fold";
 import { SkippedList } from "../parts/components/PathList";
-import { count } from "../parts/lib/format";
+import { capitalize, count } from "../parts/lib/format";
+import { sentence } from "../parts/lib/sentence";
 import { Remark } from "./Remark";
 
 const NAMED_PATHS = 3;
@@ -27,7 +28,8 @@ export function CheckpointNotes({ turn, problemRun }: { turn: Turn; problemRun: 
   const names = named.join(", ") + (skipped.length > named.length ? " and more" : "");
   return (
     <>
-      {problemRun > 0 &&
+      {problem &&
+        problemRun > 0 &&
         (problem === turn.error ? (
           <Fold
             summary={
@@ -38,11 +40,11 @@ export function CheckpointNotes({ turn, problemRun }: { turn: Turn; problemRun: 
               </>
             }
           >
-            {problem}
+            {sentence(problem)}
           </Fold>
         ) : (
           <Remark icon={CircleOff}>
-            {lost ? `No checkpoint: ${problem}` : problem}
+            {lost ? `No checkpoint: ${problem}` : capitalize(problem)}
             {likewise}
           </Remark>
         ))}

@@ -22,16 +22,21 @@ const FATES: Record<Cut["cause"], string> = {
   restore: "left",
 };
 
+export interface ShownCut extends Omit<Cut, "afterTurnId" | "isNext"> {
+  /** Whether these are the turns that Bring back turns returns. */
+  isNewest: boolean;
+}
+
 interface Props {
   threadId: ThreadId;
-  cut: Omit<Cut, "afterTurnId">;
+  cut: ShownCut;
   /** Without it there is only the reading, as while the thread works. */
   canAct: boolean;
   drawTurn: (turn: Turn) => ReactNode;
 }
 
 /** Stands where turns left the conversation. They can be read here, and brought back. */
-export function CutMarker({ threadId, cut: { cause, lastTurnId, turns, isNext }, canAct, drawTurn }: Props) {
+export function CutMarker({ threadId, cut: { cause, lastTurnId, turns, isNewest }, canAct, drawTurn }: Props) {
   if (!lastTurnId) return null;
   const fork = () =>
     attempt("Could not open the turns", async () =>
@@ -46,7 +51,7 @@ export function CutMarker({ threadId, cut: { cause, lastTurnId, turns, isNext },
   return (
     <div className={styles.cut}>
       {canAct &&
-        (isNext ? (
+        (isNewest ? (
           <Needs computer={computerOf(threadId)} call="rewind/bringBack">
             <Button look="link" small icon={ListRestart} onClick={() => showBringBack(threadId)}>
               Bring back turns

@@ -1,47 +1,55 @@
-import { Brain, Check, CircleDashed, CircleStop, X } from "lucide-react";
+import { Brain } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import type { ComputerId } from "../api/backend";
-import { useIsConnected } from "../api/computers";
-import type { Item, ToolState, TurnItem } from "../api/generated";
+import type { ThreadId, TurnItem } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { Fold } from "../parts/components/Fold";
-import { Spinner } from "../parts/components/Spinner";
 import { Markdown } from "../parts/markdown/Markdown";
-import { Detail } from "./Detail";
+import { ToolCall } from "./calls/ToolCall";
+import { partOf, useFoundIn } from "./found";
 import styles from "./items.module.css";
-import { Output } from "./Output";
+import { MAX_MARKDOWN } from "./output/lines";
+import { Output } from "./output/Output";
 import { Prompt } from "./Prompt";
 import { Remark } from "./Remark";
+import { Answered } from "./requests/Answered";
 import { Approval } from "./requests/Approval";
 import { Questions } from "./requests/Questions";
-
-/** In characters. Parsing a longer reply would stall the window, so it is shown like output. */
-const MAX_MARKDOWN = 100_000;
-/** How many of a subagent's steps show under its call while that is folded. */
-const RECENT_STEPS = 3;
+import type { ApprovalItem } from "./steps/rows";
 
 interface Props {
-  computer: ComputerId;
+  threadId: ThreadId;
   item: TurnItem;
   streaming: boolean;
+  /** For a call: the answered approvals that are about it. */
+  approvals?: ApprovalItem[];
+  /** For a call: it is the only one in its fold, so whoever opens that wants to see it. */
+  startsOpen?: boolean;
 }
 
-export const ItemView = memo(({ computer, item, streaming }: Props): ReactNode => {
-  const { content } = item;
+export const ItemView = memo(({ threadId, item, streaming, approvals = [], startsOpen }: Props): ReactNode => {
+  const { content, index, requestId } = item;
+  const computer = computerOf(threadId);
+  const part = partOf(index);
+  const found = useFoundIn(part);
+  const prose = (text: string, className?: string) =>
+    text.length > MAX_MARKDOWN ? (
+      <Output text={text} part={part} />
+    ) : (
+      <div className={className} data-part={part}>
+        <Markdown text={text} streaming={streaming} />
+      </div>
+    );
+
   switch (content.type) {
     case "reply":
-      if (content.text.length > MAX_MARKDOWN) return <Output text={content.text} />;
-      return <Markdown text={content.text} streaming={streaming} />;
+      return prose(content.text);
     case "output":
-      return <Output text={content.text} />;
+      return <Output text={content.text} styled={content.styled} part={part} />;
     case "thinking":
-      if (content.isNote)
-        return (
-          <div className={styles.note}>
-            <Markdown text={content.text} streaming={streaming} />
-          </div>
-        );
+      if (content.isNote) return prose(content.text, styles.note);
       return (
         <Fold
+          reveal={found}
           summary={
             <>
               <Brain />
@@ -49,64 +57,31 @@ export const ItemView = memo(({ computer, item, streaming }: Props): ReactNode =
             </>
           }
         >
-          <Markdown text={content.text} streaming={streaming} />
+          {prose(content.text)}
         </Fold>
       );
     case "tool":
-      return <ToolCall computer={computer} tool={content} />;
+      return (
+        <ToolCall computer={computer} index={index} tool={content} approvals={approvals} startsOpen={startsOpen} />
+      );
     case "approval":
-      return <Approval computer={computer} approval={content} requestId={item.requestId} />;
+      if (content.state !== "pending")
+        return <Answered approval={{ ...content, keptForProject: item.keptForProject }} part={part} />;
+      return <Approval threadId={threadId} approval={content} requestId={requestId} part={part} />;
     case "questions":
-      return <Questions computer={computer} item={content} requestId={item.requestId} />;
+      return <Questions threadId={threadId} item={content} requestId={requestId} part={part} />;
     case "message":
-      return <Prompt computer={computer} text={content.text} images={content.images} steered caption="Steered in" />;
+      return (
+        <Prompt
+          computer={computer}
+          text={content.text}
+          images={content.images}
+          part={part}
+          steered
+          caption="Steered in"
+        />
+      );
     case "notice":
-      return <Remark>{content.text}</Remark>;
+      return <Remark part={part}>{content.text}</Remark>;
   }
 });
-
-const TOOL_MARKS: Record<ToolState, ReactNode> = {
-  running: <Spinner />,
-  done: <Check role="img" aria-label="Done" />,
-  failed: <X role="img" aria-label="Failed" className={styles.failed} />,
-  interrupted: <CircleStop role="img" aria-label="Interrupted" />,
-};
-
-function ToolCall({ computer, tool }: { computer: ComputerId; tool: Extract<Item, { type: "tool" }> }) {
-  const connected = useIsConnected(computer);
-  const summary = (
-    <>
-      {tool.state === "running" && !connected ? (
-        <CircleDashed role="img" aria-label="Last seen running" />
-      ) : (
-        TOOL_MARKS[tool.state]
-      )}
-      <span className={`${styles.toolName} one-line`}>{tool.name}</span>
-      <code className="one-line">{tool.summary}</code>
-    </>
-  );
-  return (
-    <div className={styles.call}>
-      <Fold summary={summary}>
-        <Detail text={tool.input} format={tool.format} />
-        <Steps lines={tool.progress ?? []} />
-        <Detail text={tool.output} />
-      </Fold>
-      <Steps lines={tool.progress?.slice(-RECENT_STEPS) ?? []} />
-    </div>
-  );
-}
-
-/** What a built-in subagent has done. */
-function Steps({ lines }: { lines: string[] }) {
-  if (lines.length === 0) return null;
-  return (
-    <ol className={styles.steps} aria-label="The subagent’s steps">
-      {lines.map((line, index) => (
-        <li key={index} className="one-line">
-          {line}
-        </li>
-      ))}
-    </ol>
-  );
-}

@@ -19,31 +19,47 @@ interface Props {
   /** Whether it came in the middle of a turn. */
   steered?: boolean;
   caption: ReactNode;
+  /** A button beside the caption. Null keeps its room, so that the words do not move when it comes. */
+  action?: ReactNode;
+  /** Its name among the parts of the turn that can be searched. */
+  part: string;
 }
 
 /** What the agent was sent. */
-export function Prompt({ computer, text, images, from, script, steered, caption }: Props) {
+export function Prompt({ computer, text, images, from, script, steered, caption, action, part }: Props) {
   const message = from && describeMessage(text, from);
   return (
     <div className={styles.prompt} data-steered={steered} data-message={Boolean(message)}>
       <div>
         {message ? (
-          <MessageView message={message} from={from} script={script} />
+          <MessageView message={message} from={from} script={script} part={part} />
         ) : (
-          text && <Words text={text} script={script} />
+          text && <Words text={text} script={script} part={part} />
         )}
         <StoredImages computer={computer} ids={images} />
       </div>
+      {action !== undefined && <span className={styles.action}>{action}</span>}
       <span>{caption}</span>
     </div>
   );
 }
 
-function Words({ text, script }: { text: string; script?: boolean }) {
-  return script ? <pre>{text}</pre> : <p dir="auto">{text}</p>;
+function Words({ text, script, part }: { text: string; script?: boolean; part?: string }) {
+  return script ? (
+    <pre data-part={part}>{text}</pre>
+  ) : (
+    <p dir="auto" data-part={part}>
+      {text}
+    </p>
+  );
 }
 
-function MessageView({ message, from, script }: { message: ShownMessage; from: Origin; script?: boolean }) {
+function MessageView({
+  message,
+  from,
+  script,
+  part,
+}: Pick<Props, "script" | "part"> & { message: ShownMessage; from: Origin }) {
   const { icon: Icon, kind, sender, ending, body, values } = message;
   const thread = useSummary(from.sender?.id);
   const isReport = from.startedBy === "report";
@@ -67,7 +83,7 @@ function MessageView({ message, from, script }: { message: ShownMessage; from: O
       </p>
       {body && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls.
-        <div className={styles.body} tabIndex={0}>
+        <div className={styles.body} data-part={part} tabIndex={0}>
           {isScript || from.startedBy === "slate" ? <Words text={body} script={isScript} /> : <Markdown text={body} />}
         </div>
       )}

@@ -1,8 +1,9 @@
-import { ArrowDown } from "lucide-react";
+import { ArrowDown, Hand } from "lucide-react";
 import { useCallback, useLayoutEffect, useRef } from "react";
 import { Virtualizer } from "virtua";
-import type { Cut, Thread, Turn } from "../api/generated";
+import type { Thread, Turn } from "../api/generated";
 import { computerOf } from "../api/threadIds";
+import { showFork } from "../fork/ForkDialog";
 import { showHandOver } from "../fork/HandOverDialog";
 import { AGENTS } from "../parts/agents/kinds";
 import { Button } from "../parts/components/Button";
@@ -11,17 +12,34 @@ import { folderName } from "../parts/lib/format";
 import { showDialog } from "../parts/overlays/dialogs";
 import { Refusal } from "../parts/refusals/Refusal";
 import type { Paging } from "../parts/threads/useThread";
+import { editPrompt, retryTurn } from "../rewind/again";
 import { DiscardChip } from "../rewind/DiscardChip";
 import { RewindDialog } from "../rewind/RewindDialog";
 import { useTranscriptActions } from "./actions";
 import { problemRun } from "./CheckpointNotes";
-import { CutMarker } from "./CutMarker";
+import { CutMarker, type ShownCut } from "./CutMarker";
+import { FindBar } from "./find/FindBar";
+import { useFind } from "./find/useFind";
+import { useHighlights } from "./find/useHighlights";
+import { isWaiting } from "./steps/rows";
 import styles from "./Transcript.module.css";
-import { TurnView } from "./TurnView";
+import { type TurnAction, TurnView } from "./TurnView";
 import { useScrolling } from "./useScrolling";
 
 /** In pixels: how far past each edge turns are drawn. */
 const OVERSCAN = 600;
+/** In characters, as the Time Machine has it. */
+const PREVIEW_LENGTH = 200;
+/** What shows more of itself, which is then read from its top. */
+const UNFOLDERS = "summary, [aria-expanded=false]";
+
+const TURN_ACTIONS: Record<TurnAction, (thread: Thread, turn: Turn) => void> = {
+  rewind: (thread, turn) => showDialog((close) => <RewindDialog thread={thread} turn={turn} onClose={close} />),
+  edit: editPrompt,
+  retry: retryTurn,
+  fork: (thread, turn) => showFork(thread, { ...turn, preview: turn.prompt.slice(0, PREVIEW_LENGTH) }),
+  handOver: showHandOver,
+};
 
 interface Props {
   thread: Thread;
@@ -33,6 +51,8 @@ interface Props {
 /** The thread's turns, of which only those near the view are drawn. */
 export function Transcript({ thread, jumps, paging }: Props) {
   const scrolling = useScrolling(thread, jumps, paging);
+  const find = useFind(thread, paging);
+  useHighlights(scrolling.scroller, find.pattern, find.found, scrolling.holdStill);
   useTranscriptActions(thread);
   const { turns, folder, working } = thread;
   const computer = computerOf(thread.id);
@@ -43,14 +63,16 @@ export function Transcript({ thread, jumps, paging }: Props) {
   useLayoutEffect(() => {
     latest.current = thread;
   });
-  const rewind = useCallback((turn: Turn) => {
-    showDialog((close) => <RewindDialog thread={latest.current} turn={turn} onClose={close} />);
-  }, []);
+  const act = useCallback((action: TurnAction, turn: Turn) => TURN_ACTIONS[action](latest.current, turn), []);
 
-  const handOver = useCallback((turn: Turn) => showHandOver(latest.current, turn), []);
+  const foundIndex = find.found ? turns.findIndex(({ id }) => id === find.found?.turnId) : -1;
+  // The latest turn stays for its requests, and the one with the match so that it can be scrolled to.
+  const keepMounted = [...new Set([foundIndex, turns.length - 1])].filter((index) => index >= 0);
+  const isAsking = turns.at(-1)?.items.some(isWaiting);
+  const problem = find.error ? find : scrolling.paging;
 
   const drawCutTurn = (turn: Turn) => (
-    <TurnView key={turn.id} turn={turn} computer={computer} folder={folder} script={agent.runsScripts} />
+    <TurnView key={turn.id} threadId={thread.id} turn={turn} folder={folder} script={agent.runsScripts} />
   );
   const markersAfter = (turn?: Turn) =>
     cutsAfter(thread, turn).map((cut, index) => (
@@ -69,13 +91,14 @@ export function Transcript({ thread, jumps, paging }: Props) {
       <div key={turn.id} className={styles.row} data-revealed={turn.id === scrolling.revealed}>
         {turn.number === 1 && markersAfter(undefined)}
         <TurnView
+          threadId={thread.id}
           turn={turn}
-          computer={computer}
           folder={folder}
           problemRun={problemRun(turns, index)}
           script={agent.runsScripts}
-          onRewind={working || isLatest ? undefined : rewind}
-          onHandOver={isLatest ? handOver : undefined}
+          isLatest={isLatest}
+          onAct={working ? undefined : act}
+          found={index === foundIndex ? find.found : undefined}
         >
           {isLatest && !working && !thread.folderProblem && turn.after ? (
             <Needs computer={computer} call="restore/apply">
@@ -90,54 +113,66 @@ export function Transcript({ thread, jumps, paging }: Props) {
 
   return (
     <div className={styles.frame}>
-      <section
-        ref={scrolling.scroller}
-        className={styles.scroller}
-        aria-label="Conversation"
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard must be able to do
-        tabIndex={0}
-        onClickCapture={({ target }) => target instanceof Element && target.closest("summary") && scrolling.holdStill()}
-        onWheel={({ deltaY, currentTarget }) => deltaY < 0 && currentTarget.scrollTop > 0 && scrolling.holdStill()}
-      >
-        {turns.length > 0 ? (
-          // The latest turn stays, so that a half-typed answer to its question does.
-          <Virtualizer data={turns} bufferSize={OVERSCAN} keepMounted={[turns.length - 1]} {...scrolling.listProps}>
-            {drawRow}
-          </Virtualizer>
-        ) : (
-          <div className={styles.start}>
-            {markersAfter(undefined)}
-            {!working && (
-              <div className={styles.empty}>
-                <h2>
-                  {agent.name} in {folderName(folder)}
-                </h2>
-                <p>Respool checkpoints the folder before and after every turn, so you can go back to any reply.</p>
-              </div>
-            )}
+      {find.asked > 0 && <FindBar find={find} />}
+      <div className={styles.view}>
+        <section
+          ref={scrolling.scroller}
+          className={styles.scroller}
+          aria-label="Conversation"
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard must be able to do
+          tabIndex={0}
+          onClickCapture={({ target }) =>
+            target instanceof Element && target.closest(UNFOLDERS) && scrolling.holdStill()
+          }
+          onWheel={({ deltaY, currentTarget }) => deltaY < 0 && currentTarget.scrollTop > 0 && scrolling.holdStill()}
+        >
+          {turns.length > 0 ? (
+            <Virtualizer data={turns} bufferSize={OVERSCAN} keepMounted={keepMounted} {...scrolling.listProps}>
+              {drawRow}
+            </Virtualizer>
+          ) : (
+            <div className={styles.start}>
+              {markersAfter(undefined)}
+              {!working && (
+                <div className={styles.empty}>
+                  <h2>
+                    {agent.name} in {folderName(folder)}
+                  </h2>
+                  <p>Respool checkpoints the folder before and after every turn, so you can go back to any reply.</p>
+                </div>
+              )}
+            </div>
+          )}
+        </section>
+        {problem.error && (
+          <div className={styles.problem}>
+            <Refusal error={problem.error} onRetry={problem.retry} />
           </div>
         )}
-      </section>
-      {scrolling.paging.error && (
-        <div className={styles.problem}>
-          <Refusal error={scrolling.paging.error} onRetry={scrolling.paging.retry} />
-        </div>
-      )}
-      {scrolling.away && turns.length > 0 && (
-        <div className={styles.jump}>
-          <Button small icon={ArrowDown} onClick={scrolling.jumpToEnd}>
-            Latest
-          </Button>
-        </div>
-      )}
+        {scrolling.away && turns.length > 0 && (
+          <div className={styles.jump}>
+            <Button
+              small
+              look={isAsking ? "primary" : "plain"}
+              icon={isAsking ? Hand : ArrowDown}
+              onClick={scrolling.jumpToEnd}
+            >
+              {isAsking ? "Waiting for you" : "Latest"}
+            </Button>
+          </div>
+        )}
+      </div>
     </div>
   );
 }
 
 /** Oldest first. A summary itself says which turns it stands for, also in a fork, which has no cut for them. */
-function cutsAfter({ cuts }: Thread, turn: Turn | undefined): Omit<Cut, "afterTurnId">[] {
-  const here = cuts.filter(({ afterTurnId }) => afterTurnId === (turn?.id ?? null)).reverse();
+function cutsAfter({ cuts }: Thread, turn: Turn | undefined): ShownCut[] {
+  const here = cuts
+    .filter(({ afterTurnId }) => afterTurnId === (turn?.id ?? null))
+    .map((cut) => ({ ...cut, isNewest: cut === cuts[0] }))
+    .reverse();
   if (!turn?.covered) return here;
-  const isNext = here.some(({ cause, isNext }) => cause === "summary" && isNext);
-  return [{ ...turn.covered, cause: "summary", isNext }, ...here.filter(({ cause }) => cause !== "summary")];
+  const isNewest = here.some(({ cause, isNewest }) => cause === "summary" && isNewest);
+  return [{ ...turn.covered, cause: "summary", isNewest }, ...here.filter(({ cause }) => cause !== "summary")];
 }

@@ -1,115 +1,124 @@
-import { CircleStop, ScrollText, Undo2, Unplug } from "lucide-react";
+import { GitFork, Pencil, RotateCw, ScrollText, Undo2 } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import type { ComputerId } from "../api/backend";
-import { useIsConnected } from "../api/computers";
-import type { Turn } from "../api/generated";
-import { HAND_OVER } from "../fork/HandOverDialog";
+import type { ThreadId, Turn } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { CopyButton } from "../parts/CopyButton";
 import { Button } from "../parts/components/Button";
-import { Callout } from "../parts/components/Callout";
-import { Waiting } from "../parts/components/Spinner";
 import { Needs } from "../parts/computers/Needs";
 import { formatTime } from "../parts/lib/format";
 import { TurnUsage } from "../usage/UsageLine";
 import { ChangedFiles } from "./ChangedFiles";
 import { CheckpointNotes } from "./CheckpointNotes";
-import { ItemView } from "./ItemView";
+import { durationOf } from "./duration";
+import { Found, type Match, PROMPT_PART } from "./found";
+import { Items } from "./Items";
+import { Outcome } from "./Outcome";
 import { Prompt } from "./Prompt";
 import { Remark } from "./Remark";
+import { hasCalls, rowsOf } from "./steps/rows";
 import styles from "./TurnView.module.css";
 
+export type TurnAction = "rewind" | "edit" | "retry" | "fork" | "handOver";
+
 interface Props {
+  threadId: ThreadId;
   turn: Turn;
   /** How many turns its checkpoint problem is told for. */
   problemRun?: number;
-  computer: ComputerId;
   folder: string;
   /** Whether the prompt is a script. */
   script: boolean;
-  /** Absent while the thread works, and for the latest turn. */
-  onRewind?: (turn: Turn) => void;
-  /** Offered if the turn failed on a limit. */
-  onHandOver?: (turn: Turn) => void;
+  isLatest?: boolean;
+  /** Absent while the thread works, and for a turn that was cut. */
+  onAct?: (action: TurnAction, turn: Turn) => void;
+  /** The match that a search is at, if it is in this turn. */
+  found?: Match;
   /** Further buttons. */
   children?: ReactNode;
 }
 
-export const TurnView = memo(
-  ({ turn, problemRun = 0, computer, folder, script, onRewind, onHandOver, children }: Props) => (
-    <article className={styles.turn} aria-label={`Turn ${turn.number}`}>
-      {turn.startedBy === "summary" ? (
-        <Remark icon={ScrollText}>{turn.prompt}</Remark>
-      ) : turn.startedBy === "agent" ? (
-        <Remark>The agent started this turn: {turn.prompt}</Remark>
-      ) : (
-        <Prompt
-          computer={computer}
-          text={turn.prompt}
-          images={turn.images}
-          from={turn}
-          script={script}
-          caption={<span title={formatTime(turn.startedAt)}>Turn {turn.number}</span>}
-        />
-      )}
-      <div className={styles.reply}>
-        {turn.items.map((item) => (
-          <ItemView
-            key={item.index}
-            computer={computer}
-            item={item}
-            streaming={turn.status === "running" && item === turn.items.at(-1)}
-          />
-        ))}
-        <Outcome computer={computer} turn={turn} script={script} onHandOver={onHandOver} />
-        <CheckpointNotes turn={turn} problemRun={problemRun} />
-        <Needs computer={computer} call="diff/list">
-          <ChangedFiles place={{ computer, folder }} turn={turn} />
-        </Needs>
-        {/* The row stays while its buttons are hidden, so that starting a turn does not shift the transcript. */}
-        <div className={styles.actions}>
-          {onRewind && (
-            <Needs computer={computer} call="rewind/apply">
-              <Button look="link" small icon={Undo2} onClick={() => onRewind(turn)}>
-                Rewind to here
-              </Button>
-            </Needs>
-          )}
-          {turn.reply && turn.status !== "running" && <CopyButton label="Copy the reply" text={turn.reply} />}
-          {children}
-          {turn.usage && turn.status !== "running" && <TurnUsage usage={turn.usage} />}
-        </div>
-      </div>
-    </article>
-  ),
-);
+export const TurnView = memo((props: Props) => {
+  const { threadId, turn, problemRun = 0, folder, script, isLatest = false, onAct, found, children } = props;
+  const computer = computerOf(threadId);
+  const rows = rowsOf(turn.items);
+  const took = durationOf(turn);
+  // Only turns have times, so a fold shows one only if it holds all of the turn's calls.
+  const isOneFold = rows.filter(hasCalls).length === 1;
+  const hasEnded = turn.status !== "running";
+  const canRepeat = turn.startedBy === "user";
 
-function Outcome({ computer, turn, script, onHandOver }: Pick<Props, "computer" | "turn" | "script" | "onHandOver">) {
-  const connected = useIsConnected(computer);
-  switch (turn.status) {
-    case "running": {
-      if (!connected) return <Remark icon={Unplug}>This turn was under way when the window last heard of it.</Remark>;
-      const asking = turn.items.some(({ content }) => "state" in content && content.state === "pending");
-      return asking ? null : <Waiting>Working…</Waiting>;
-    }
-    case "completed": {
-      const silent = turn.items.every(({ content }) => content.type === "output" && content.text === "");
-      return silent ? <p className={styles.silent}>{script ? "No output" : "No reply"}</p> : null;
-    }
-    case "stopped":
-      return <Remark icon={CircleStop}>{turn.error ? `Stopped: ${turn.error}` : "Stopped"}</Remark>;
-    case "failed": {
-      const handOver = turn.failedOnLimit && onHandOver && (
-        <Needs computer={computer} call="thread/fork">
-          <Button small onClick={() => onHandOver(turn)}>
-            {HAND_OVER}
-          </Button>
-        </Needs>
-      );
-      return (
-        <Callout tone="error" stacked={Boolean(handOver)} actions={handOver}>
-          <p>{turn.error ?? "The turn failed."}</p>
-        </Callout>
-      );
-    }
-  }
-}
+  const edit = onAct && canRepeat && (
+    <Needs computer={computer} call="rewind/apply">
+      <Button look="quiet" small icon={Pencil} title="Go back and change it" onClick={() => onAct("edit", turn)}>
+        Edit
+      </Button>
+    </Needs>
+  );
+
+  return (
+    <article className={styles.turn} aria-label={`Turn ${turn.number}`} data-turn={turn.id}>
+      <Found value={found}>
+        {turn.startedBy === "summary" ? (
+          <Remark icon={ScrollText} part={PROMPT_PART}>
+            {turn.prompt}
+          </Remark>
+        ) : turn.startedBy === "agent" ? (
+          <Remark part={PROMPT_PART}>The agent started this turn: {turn.prompt}</Remark>
+        ) : (
+          <Prompt
+            computer={computer}
+            text={turn.prompt}
+            images={turn.images}
+            from={turn}
+            script={script}
+            part={PROMPT_PART}
+            action={canRepeat ? edit || null : undefined}
+            caption={<span title={formatTime(turn.startedAt)}>Turn {turn.number}</span>}
+          />
+        )}
+        <div className={styles.reply}>
+          <Items threadId={threadId} turn={turn} rows={rows} took={isOneFold ? took : undefined} />
+          <Outcome
+            threadId={threadId}
+            turn={turn}
+            script={script}
+            canContinue={isLatest && Boolean(onAct)}
+            onHandOver={isLatest && onAct ? () => onAct("handOver", turn) : undefined}
+          />
+          <CheckpointNotes turn={turn} problemRun={problemRun} />
+          <Needs computer={computer} call="diff/list">
+            <ChangedFiles place={{ computer, folder }} turn={turn} />
+          </Needs>
+          {/* The row stays while its buttons are hidden, so that starting a turn does not shift the transcript. */}
+          <div className={styles.actions}>
+            {onAct && (
+              <>
+                <Needs computer={computer} call="rewind/apply">
+                  {!isLatest && (
+                    <Button look="link" small icon={Undo2} onClick={() => onAct("rewind", turn)}>
+                      Rewind to here
+                    </Button>
+                  )}
+                  {canRepeat && (
+                    <Button look="quiet" small icon={RotateCw} onClick={() => onAct("retry", turn)}>
+                      Retry
+                    </Button>
+                  )}
+                </Needs>
+                <Needs computer={computer} call="thread/fork">
+                  <Button look="quiet" small icon={GitFork} onClick={() => onAct("fork", turn)}>
+                    Fork
+                  </Button>
+                </Needs>
+              </>
+            )}
+            {turn.reply && hasEnded && <CopyButton label="Copy the reply" text={turn.reply} />}
+            {children}
+            {took && !isOneFold && <small>Took {took}</small>}
+            {turn.usage && hasEnded && <TurnUsage usage={turn.usage} />}
+          </div>
+        </div>
+      </Found>
+    </article>
+  );
+});

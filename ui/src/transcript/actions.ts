@@ -12,6 +12,7 @@ export const TRANSCRIPT_ACTIONS: Action[] = [
     group: "Conversation",
     key: "Mod+D",
   },
+  { id: "conversation.find", title: "Find in the conversation", group: "Conversation", key: "Mod+F" },
   { id: "turn.copy", title: "Copy the latest reply", group: "Conversation", key: "Alt+C" },
 ];
 

@@ -38,7 +38,12 @@ export function Link({ address, children }: { address?: string; children: ReactN
       >
         {children}
       </span>
-      {url && !bare && <span className={styles.host}> ({url.host || url.pathname})</span>}
+      {url && !bare && (
+        <span className={styles.host} data-unsearched>
+          {" "}
+          ({url.host || url.pathname})
+        </span>
+      )}
     </>
   );
 }

@@ -1,11 +1,14 @@
 import { memo, useDeferredValue } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
+import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import remarkMath from "remark-math";
 import remend from "remend";
 import { Boundary } from "../components/Boundary";
-import { CodeBlock } from "./CodeBlock";
+import { remarkAlerts } from "./alerts";
+import { Fenced, Inline, StreamEnd } from "./Code";
 import { Link } from "./Link";
 import styles from "./Markdown.module.css";
+import { remarkTex } from "./texSyntax";
 
 /** Text from an agent. HTML in it stays text, and nothing in it loads by itself. */
 export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }) {
@@ -21,23 +24,30 @@ export function Markdown({ text, streaming = false }: { text: string; streaming?
   );
 }
 
-const Parsed = memo(({ text, streaming }: { text: string; streaming: boolean }) => (
-  <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
-    {streaming ? remend(text, { linkMode: "text-only" }) : text}
-  </ReactMarkdown>
-));
+const PLUGINS: Options["remarkPlugins"] = [
+  remarkGfm,
+  [remarkMath, { singleDollarTextMath: false }],
+  remarkTex,
+  remarkAlerts,
+];
+
+const Parsed = memo(({ text, streaming }: { text: string; streaming: boolean }) => {
+  const whole = streaming ? remend(text, { linkMode: "text-only", katex: false }) : text;
+  return (
+    <StreamEnd value={streaming ? whole.trimEnd().length : Number.POSITIVE_INFINITY}>
+      <ReactMarkdown remarkPlugins={PLUGINS} components={components}>
+        {whole}
+      </ReactMarkdown>
+    </StreamEnd>
+  );
+});
 
 const components: Components = {
   a: ({ href, children }) => <Link address={href}>{children}</Link>,
   img: ({ src, alt }) => <Link address={src}>{alt ? `Image: ${alt}` : "Image"}</Link>,
   input: ({ checked }) => <input type="checkbox" checked={Boolean(checked)} disabled aria-label="Done" />,
-  pre: ({ node }) => {
-    const code = node?.children[0];
-    if (code?.type !== "element") return null;
-    const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
-    const language = /language-(\S+)/.exec(String(code.properties.className))?.[1];
-    return <CodeBlock code={text.replace(/\n$/, "")} language={language} />;
-  },
+  pre: Fenced,
+  code: Inline,
   table: ({ children }) => (
     <div className={styles.table}>
       <table>{children}</table>

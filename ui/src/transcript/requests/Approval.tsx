@@ -1,65 +1,48 @@
-import { Hand, type LucideIcon, Shield, ShieldCheck, ShieldX } from "lucide-react";
-import { useId, useState } from "react";
-import type { ComputerId } from "../../api/backend";
-import type { ApprovalState, Item, RequestId } from "../../api/generated";
+import { Hand } from "lucide-react";
+import { useId, useMemo } from "react";
+import type { RequestId, ThreadId } from "../../api/generated";
 import { Button } from "../../parts/components/Button";
 import { Callout } from "../../parts/components/Callout";
 import { Input } from "../../parts/components/Fields";
-import { Fold } from "../../parts/components/Fold";
 import { WithCode } from "../../parts/components/WithCode";
+import { parseDiff } from "../../parts/diff/parse";
+import { capitalize } from "../../parts/lib/format";
 import { spellOutInvisible } from "../../parts/lib/invisible";
 import { Refusal } from "../../parts/refusals/Refusal";
-import { Detail } from "../Detail";
+import type { ApprovalItem } from "../steps/rows";
+import { requestTitle } from "../steps/words";
+import { Subject } from "./Answered";
+import { Clamp } from "./Clamp";
 import styles from "./requests.module.css";
-import { useAnswer } from "./useAnswer";
-
-const OUTCOMES: Record<Exclude<ApprovalState, "pending">, { label: string; Icon: LucideIcon }> = {
-  allowed: { label: "Allowed", Icon: ShieldCheck },
-  allowedAlways: { label: "Always allowed", Icon: ShieldCheck },
-  denied: { label: "Denied", Icon: ShieldX },
-  withdrawn: { label: "Not answered", Icon: Shield },
-};
+import { useRequest } from "./useRequest";
 
 interface Props {
-  computer: ComputerId;
-  approval: Extract<Item, { type: "approval" }>;
+  threadId: ThreadId;
+  approval: ApprovalItem;
   requestId: RequestId | null;
+  part: string;
 }
 
-export function Approval({ computer, approval: { title, detail, format, always, warning, state }, requestId }: Props) {
-  const { answer, error } = useAnswer(computer, requestId);
-  const [message, setMessage] = useState("");
-  const alwaysId = useId();
-  const details = <Detail text={format === "text" ? spellOutInvisible(detail) : detail} format={format} />;
+export function Approval({ threadId, approval, requestId, part }: Props) {
+  const { detail, format, always, forProject, warning } = approval;
+  const { entered: message, enter, answer, isUnread, error, cardProps } = useRequest(threadId, requestId, "");
+  const title = requestTitle(approval.title);
+  const subject = <Subject approval={approval} part={part} />;
   const isPlan = format === "plan";
-
-  if (state !== "pending") {
-    const { label, Icon } = OUTCOMES[state];
-    const summary = (
-      <>
-        <Icon />
-        <span className={styles.outcome}>{label}</span>
-        <span className="one-line">{title}</span>
-      </>
-    );
-    return (
-      <Fold summary={summary}>
-        {warning && <p>{warning}</p>}
-        {details}
-        {state === "allowedAlways" && always}
-      </Fold>
-    );
-  }
+  const lines = useMemo(
+    () => (format === "diff" ? parseDiff(detail).flatMap((file) => file.lines) : detail.trimEnd().split("\n")).length,
+    [detail, format],
+  );
 
   // The buttons never take the focus: an Enter meant for the composer must not approve anything.
   return (
-    <section className={styles.request} aria-label={title} aria-live="polite">
+    <section className={styles.request} aria-label={title} {...cardProps}>
       <h2 className={styles.title}>
         <Hand />
         {title}
       </h2>
       {warning && <Callout tone="warning">{spellOutInvisible(warning)}</Callout>}
-      {details}
+      {isPlan ? subject : <Clamp lines={lines}>{subject}</Clamp>}
       {error && <Refusal error={error} />}
       <form
         className={styles.buttons}
@@ -68,28 +51,57 @@ export function Approval({ computer, approval: { title, detail, format, always, 
           answer({ allow: false, message: message || undefined });
         }}
       >
-        <Button look="primary" onClick={() => answer({ allow: true })}>
+        <Button look="primary" aria-disabled={isUnread} onClick={() => answer({ allow: true })}>
           {isPlan ? "Approve plan" : always ? "Allow once" : "Allow"}
         </Button>
-        {always && (
-          <Button aria-describedby={alwaysId} onClick={() => answer({ allow: true, always: true })}>
-            Always allow
-          </Button>
-        )}
-        <Button type="submit">Deny</Button>
+        <Button type="submit" aria-disabled={isUnread}>
+          Deny
+        </Button>
         <Input
           aria-label="What to do instead"
           placeholder={isPlan ? "Deny, and say what to change…" : "Deny, and say what to do instead…"}
           dir="auto"
           value={message}
-          onChange={(event) => setMessage(event.target.value)}
+          onChange={(event) => enter(event.target.value)}
         />
       </form>
       {always && (
-        <p id={alwaysId} className={styles.note}>
-          <b>Always allow</b> <WithCode text={always} />
-        </p>
+        <Grant
+          where="thread"
+          covers={always}
+          isUnread={isUnread}
+          onGrant={() => answer({ allow: true, always: true })}
+        />
+      )}
+      {always && forProject && (
+        <Grant
+          where="project"
+          covers={`${capitalize(forProject)}, until you remove it in Settings`}
+          isUnread={isUnread}
+          onGrant={() => answer({ allow: true, always: true, project: true })}
+        />
       )}
     </section>
+  );
+}
+
+interface GrantProps {
+  where: "thread" | "project";
+  covers: string;
+  isUnread: boolean;
+  onGrant: () => void;
+}
+
+function Grant({ where, covers, isUnread, onGrant }: GrantProps) {
+  const id = useId();
+  return (
+    <div className={styles.grant}>
+      <Button small aria-describedby={id} aria-disabled={isUnread} onClick={onGrant}>
+        Always allow in this {where}
+      </Button>
+      <p id={id}>
+        <WithCode text={spellOutInvisible(covers)} />
+      </p>
+    </div>
   );
 }

@@ -1,19 +1,19 @@
 import { MessageCircleQuestion } from "lucide-react";
-import { useId, useState } from "react";
-import type { ComputerId } from "../../api/backend";
-import type { Item, Question, RequestId } from "../../api/generated";
+import { useId } from "react";
+import type { Item, Question, RequestId, ThreadId } from "../../api/generated";
 import { Button } from "../../parts/components/Button";
 import { Check } from "../../parts/components/Check";
 import { Input } from "../../parts/components/Fields";
 import { Refusal } from "../../parts/refusals/Refusal";
 import { Remark } from "../Remark";
 import styles from "./requests.module.css";
-import { useAnswer } from "./useAnswer";
+import { useRequest } from "./useRequest";
 
 interface Props {
-  computer: ComputerId;
+  threadId: ThreadId;
   item: Extract<Item, { type: "questions" }>;
   requestId: RequestId | null;
+  part: string;
 }
 
 interface Reply {
@@ -23,55 +23,56 @@ interface Reply {
 
 const NO_REPLY: Reply = { picked: [], typed: "" };
 
-export function Questions({ computer, item: { questions, answers, state }, requestId }: Props) {
-  if (state === "pending") return <Form computer={computer} questions={questions} requestId={requestId} />;
+export function Questions(props: Props) {
+  const { questions, answers, state } = props.item;
+  if (state === "pending") return <Form {...props} />;
   const unanswered = state === "denied" ? "Skipped" : "Not answered";
   return questions.map(({ text }, index) => (
-    <Remark key={text} icon={MessageCircleQuestion}>
+    <Remark key={text} icon={MessageCircleQuestion} part={`${props.part} ${index}`}>
       {text} <b className={styles.answer}>{answers[index]?.join(", ") || unanswered}</b>
     </Remark>
   ));
 }
 
-function Form({
-  computer,
-  questions,
-  requestId,
-}: {
-  computer: ComputerId;
-  questions: Question[];
-  requestId: RequestId | null;
-}) {
-  const { answer, error } = useAnswer(computer, requestId);
-  const [replies, setReplies] = useState<Record<number, Reply>>({});
+function Form({ threadId, item: { questions }, requestId, part }: Props) {
+  const request = useRequest<Record<number, Reply>>(threadId, requestId, {});
+  const { entered: replies, enter, answer, isUnread, error, cardProps } = request;
   const answers = questions.map((question, index) => answerOf(question, replies[index] ?? NO_REPLY));
 
   return (
-    <form
-      className={styles.request}
-      aria-label="The agent asks"
-      aria-live="polite"
-      onSubmit={(event) => {
-        event.preventDefault();
-        answer({ allow: true, answers });
-      }}
-    >
-      {questions.map((question, index) => (
-        <Asked
-          key={question.text}
-          question={question}
-          reply={replies[index] ?? NO_REPLY}
-          onReply={(reply) => setReplies({ ...replies, [index]: reply })}
-        />
-      ))}
-      {error && <Refusal error={error} />}
-      <div className={styles.buttons}>
-        <Button type="submit" look="primary" disabled={answers.some((given) => given.length === 0)}>
-          Answer
-        </Button>
-        <Button onClick={() => answer({ allow: false })}>Skip</Button>
-      </div>
-    </form>
+    <section className={styles.request} aria-label="The agent asks" {...cardProps}>
+      <form
+        className={styles.questions}
+        onSubmit={(event) => {
+          event.preventDefault();
+          answer({ allow: true, answers });
+        }}
+      >
+        {questions.map((question, index) => (
+          <Asked
+            key={question.text}
+            question={question}
+            part={`${part} ${index}`}
+            reply={replies[index] ?? NO_REPLY}
+            onReply={(reply) => enter({ ...replies, [index]: reply })}
+          />
+        ))}
+        {error && <Refusal error={error} />}
+        <div className={styles.buttons}>
+          <Button
+            type="submit"
+            look="primary"
+            aria-disabled={isUnread}
+            disabled={answers.some((given) => given.length === 0)}
+          >
+            Answer
+          </Button>
+          <Button aria-disabled={isUnread} onClick={() => answer({ allow: false })}>
+            Skip
+          </Button>
+        </div>
+      </form>
+    </section>
   );
 }
 
@@ -81,7 +82,14 @@ function answerOf({ multiple }: Question, { picked, typed }: Reply): string[] {
   return multiple ? given : given.slice(0, 1);
 }
 
-function Asked({ question, reply, onReply }: { question: Question; reply: Reply; onReply: (reply: Reply) => void }) {
+interface AskedProps {
+  question: Question;
+  part: string;
+  reply: Reply;
+  onReply: (reply: Reply) => void;
+}
+
+function Asked({ question, part, reply, onReply }: AskedProps) {
   const { text, choices, multiple, takesText } = question;
   const id = useId();
 
@@ -94,7 +102,9 @@ function Asked({ question, reply, onReply }: { question: Question; reply: Reply;
     <fieldset className={styles.question} aria-labelledby={id}>
       <h2 id={id} className={styles.title}>
         <MessageCircleQuestion />
-        <span dir="auto">{text}</span>
+        <span dir="auto" data-part={part}>
+          {text}
+        </span>
       </h2>
       {choices.map(({ label, description }) => (
         <Check

@@ -1,0 +1,84 @@
+import { Check, CircleDashed, CircleStop, X } from "lucide-react";
+import { Fragment, type ReactNode } from "react";
+import type { ComputerId } from "../../api/backend";
+import { useIsConnected } from "../../api/computers";
+import type { ToolState } from "../../api/generated";
+import { Fold } from "../../parts/components/Fold";
+import { Spinner } from "../../parts/components/Spinner";
+import { Detail } from "../Detail";
+import { partOf, useFoundInItems } from "../found";
+import { lastFrames } from "../output/lines";
+import { AnswerMark, AnswerNotes, Subject } from "../requests/Answered";
+import type { ApprovalItem } from "../steps/rows";
+import { callWords, type Tool } from "../steps/words";
+import styles from "./calls.module.css";
+
+/** How many of a subagent's steps show under its call while that is folded. */
+const RECENT_STEPS = 3;
+
+const MARKS: Record<ToolState, ReactNode> = {
+  running: <Spinner />,
+  done: <Check role="img" aria-label="Done" />,
+  failed: <X role="img" aria-label="Failed" className={styles.problem} />,
+  interrupted: <CircleStop role="img" aria-label="Interrupted" />,
+};
+
+interface Props {
+  computer: ComputerId;
+  index: number;
+  tool: Tool;
+  approvals: ApprovalItem[];
+  startsOpen?: boolean;
+}
+
+export function ToolCall({ computer, index, tool, approvals, startsOpen }: Props) {
+  const connected = useIsConnected(computer);
+  const found = useFoundInItems([index]);
+  const { name, summary } = callWords(tool);
+  const answer = approvals.find(({ state }) => state === "denied") ?? approvals.at(-1);
+  const line = (
+    <>
+      {tool.state === "running" && !connected ? (
+        <CircleDashed role="img" aria-label="Last seen running" />
+      ) : (
+        MARKS[answer?.state === "denied" && tool.state === "done" ? "failed" : tool.state]
+      )}
+      <span className={`${styles.name} one-line`} data-part={partOf(index, "name")}>
+        {name}
+      </span>
+      <code className="one-line" data-part={partOf(index, "summary")}>
+        {summary}
+      </code>
+      {answer && <AnswerMark approval={answer} />}
+    </>
+  );
+  return (
+    <div className={styles.call}>
+      <Fold summary={line} reveal={found ?? startsOpen}>
+        <Detail text={tool.input} format={tool.format} part={partOf(index, "input")} />
+        {approvals.map((approval, place) => (
+          <Fragment key={place}>
+            {approval.detail !== tool.input && <Subject approval={approval} />}
+            <AnswerNotes approval={approval} />
+          </Fragment>
+        ))}
+        <SubagentSteps lines={tool.progress ?? []} />
+        <Detail text={tool.styled ?? lastFrames(tool.output)} part={partOf(index)} />
+      </Fold>
+      <SubagentSteps lines={tool.progress?.slice(-RECENT_STEPS) ?? []} />
+    </div>
+  );
+}
+
+function SubagentSteps({ lines }: { lines: string[] }) {
+  if (lines.length === 0) return null;
+  return (
+    <ol className={styles.steps} aria-label="The subagent’s steps">
+      {lines.map((line, index) => (
+        <li key={index} className="one-line">
+          {line}
+        </li>
+      ))}
+    </ol>
+  );
+}

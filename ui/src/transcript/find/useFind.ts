@@ -1,0 +1,70 @@
+import { useEffect, useMemo, useState } from "react";
+import { toApiError } from "../../api/errors";
+import type { ApiError, Thread } from "../../api/generated";
+import { useHandler } from "../../parts/actions/registry";
+import { focusComposer } from "../../parts/lib/focus";
+import type { Paging } from "../../parts/threads/useThread";
+import type { Match } from "../found";
+import { MOST_MATCHES, patternOf, search } from "./search";
+
+/** How many older turns are read at a time. */
+const PAGE_TURNS = 200;
+
+export type Find = ReturnType<typeof useFind>;
+
+/** A search of the whole conversation, of which it reads the older turns as it needs them. */
+export function useFind({ turns, hasOlderTurns }: Thread, { loadBackTo }: Paging) {
+  /** How often it was asked for since it was last closed. */
+  const [asked, setAsked] = useState(0);
+  const [query, setQuery] = useState("");
+  const [chosen, setChosen] = useState<Match>();
+  const [error, setError] = useState<ApiError>();
+  useHandler("conversation.find", () => setAsked(asked + 1), turns.length > 0);
+
+  const isOpen = asked > 0;
+  const pattern = useMemo(() => (isOpen ? patternOf(query) : undefined), [isOpen, query]);
+  const matches = useMemo(() => (pattern ? search(turns, pattern) : []), [turns, pattern]);
+
+  // The match is remembered, and not its number, which changes as a reply streams.
+  const place = matches.findIndex(
+    ({ turnId, part, offset }) => turnId === chosen?.turnId && part === chosen.part && offset === chosen.offset,
+  );
+  if (place < 0 && chosen !== matches[0]) setChosen(matches[0]);
+
+  const isCapped = matches.length === MOST_MATCHES;
+  const isReading = Boolean(pattern) && hasOlderTurns && !isCapped && !error;
+  const { id: firstId, number: firstNumber = 1 } = turns[0] ?? {};
+  useEffect(() => {
+    if (!isReading || !firstId) return;
+    loadBackTo(firstId, Math.max(firstNumber - PAGE_TURNS, 1)).catch((thrown) => setError(toApiError(thrown)));
+  }, [isReading, firstId, firstNumber, loadBackTo]);
+
+  return {
+    asked,
+    query,
+    pattern,
+    found: chosen,
+    place,
+    total: matches.length,
+    isCapped,
+    isReading,
+    /** Why the older turns are not searched. */
+    error: hasOlderTurns ? error : undefined,
+    retry: () => setError(undefined),
+    type(typed: string) {
+      setQuery(typed);
+      setChosen(undefined);
+    },
+    /** 1 is the next older match. It goes round at either end. */
+    step(by: 1 | -1) {
+      const next = matches.at((place + by) % matches.length);
+      // A copy, so that a lone match is shown again too.
+      setChosen(next && { ...next });
+    },
+    close() {
+      setAsked(0);
+      setError(undefined);
+      focusComposer();
+    },
+  };
+}
