@@ -173,7 +173,7 @@ fn the_turns_come_back_past_later_rewinds_of_files_alone() {
         assert_eq!([&plan["turns"], &plan["changesSlate"]], [&json!(2), &json!(true)]);
         assert_eq!(
             (lab.turns(&thread).len(), lines(&lab, "a"), slate(&mut lab, &thread)),
-            (4, "turn 4 ".into(), json!(["4"]))
+            (4, "turn 4".into(), json!(["4"]))
         );
         let read = lab.read(&thread);
         assert_eq!([&read["canBringBack"], &read["hasCutTurns"], &read["canUndoRewind"]], [false; 3]);

@@ -37,7 +37,7 @@ fn a_correction_after_stop_runs_alone_before_the_held_prompts() {
     let read = lab.read(&thread);
     assert_eq!([&read["working"], &read["heldPrompts"]], [&json!(false), &json!(1)]);
     resume_until(&mut lab, &thread, &held);
-    assert_eq!(lines(&lab, "log"), "first second held ");
+    assert_eq!(lines(&lab, "log"), "first second held");
 }
 
 #[test]
@@ -83,9 +83,9 @@ fn a_prompt_that_is_being_edited_waits_with_those_behind_it() {
     let mut lab = repository();
     let thread = lab.thread();
     for (ending, extra, log) in [
-        ("queue/edit", json!({"text": "echo new >log"}), "new behind "),
-        ("queue/pause", json!({"paused": false}), "old behind "),
-        ("queue/remove", json!({}), "old behind behind "),
+        ("queue/edit", json!({"text": "echo new >log"}), "new behind"),
+        ("queue/pause", json!({"paused": false}), "old behind"),
+        ("queue/remove", json!({}), "old behind behind"),
     ] {
         let running = hold(&mut lab, &thread);
         let edited = json!({"threadId": thread, "turnId": lab.start(&thread, "echo old >log")});

@@ -109,12 +109,12 @@ fn another_thread_stands_in_the_way_of_a_discard_only_with_the_files_that_it_cha
     assert_eq!(warning(&mut lab)["changedNothing"], true);
     refused(&mut lab, RESTORE[1], of(&thread), "sharedFolder");
     assert_eq!(as_previewed(&mut lab, RESTORE, if_changed.clone())["warnings"], json!([]));
-    assert_eq!(lines(&lab, "a"), "1 ");
+    assert_eq!(lines(&lab, "a"), "1");
 
     lab.turn(&other, "echo theirs >c; mkdir new; echo theirs >new/d");
     lab.sh("echo mine | tee a in/new/e");
     assert_eq!(warning(&mut lab)["changedNothing"], Value::Null);
-    refused(&mut lab, RESTORE[1], if_changed, "sharedFolder");
+    assert_says(refused(&mut lab, RESTORE[1], if_changed, "sharedFolder"), &["discard the rest"]);
     let plan = as_previewed(&mut lab, RESTORE, keep);
     assert_eq!(each(&plan["warnings"][0]["threads"], "id"), json!([other]));
     assert_eq!(lab.sh("cat a in/c in/new/*"), "1\ntheirs\ntheirs");

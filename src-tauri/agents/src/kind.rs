@@ -43,6 +43,6 @@ pub struct Facts {
 
 impl Facts {
     pub(crate) fn cannot_import(&self) -> AgentError {
-        AgentError(format!("{}'s sessions cannot be brought in; start a new thread", self.name))
+        AgentError(format!("{}'s conversations cannot be imported; start a new thread", self.name))
     }
 }

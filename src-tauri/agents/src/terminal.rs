@@ -86,7 +86,9 @@ impl Filter {
         if matches!(numbers.split(';').next(), Some("" | "0" | "00")) {
             style.clear();
         }
-        style.push_str(code);
+        if numbers.bytes().any(|byte| byte != b'0') {
+            style.push_str(code);
+        }
         while style.len() > MOST_CODE_BYTES {
             style.drain(..style.find('m').map_or(style.len(), |end| end + 1));
         }

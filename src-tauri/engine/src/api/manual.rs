@@ -30,7 +30,8 @@ fn the_manual_lists_every_call_with_its_parameters_and_every_notification() {
         let (_, row) = rows().find(|(listed, _)| *listed == name).unwrap_or_else(|| panic!("{name} is not listed"));
         // The refusal of an unknown parameter names the known ones.
         let known: Vec<_> = quoted(&unknown_field.message, '`').skip(1).collect();
-        assert_eq!(known.contains(&"threadId"), !row.contains(r"\*"), "the star of {name} is wrong");
+        let takes_a_thread = !row.contains(r"\*") || row.contains("`threadId?`");
+        assert_eq!(known.contains(&"threadId"), takes_a_thread, "the star of {name} is wrong");
         for parameter in known.iter().filter(|&&parameter| parameter != "threadId") {
             let is_listed = quoted(row, '`').any(|word| word.trim_end_matches('?') == *parameter);
             assert!(is_listed, "{name} is listed without `{parameter}`");

@@ -78,7 +78,7 @@ impl Back {
             held.extend([base, now]);
             Ok((replay, Source { next_base, skipped, held }))
         })?;
-        let label = format!("Before bringing in the changes of “{}”", thread.title);
+        let label = format!("Before applying the changes of “{}”", thread.title);
         let files = permit.map(|permit| FileMove {
             selection,
             ends_background_work: false,

@@ -66,7 +66,7 @@ impl Back {
             }
             // Of a move, either half may have been kept, or taken back by hand.
             let file = files.iter().find(|file| file.path == path).or(files.first());
-            let paths = files.iter().map(|file| file.path.clone()).collect::<Vec<_>>();
+            let paths = files.iter().map(|file| file.path.clone()).chain(folders).collect();
             let is_in_folder = moved.is_some_and(|moved| moved.folder == thread.folder);
             let undo = saved.get().filter(|_| params.moves == Some(true) && file.is_some());
             return Ok(UndoneEdit {

@@ -62,9 +62,12 @@ impl Back {
         let state = self.find_state(&thread, params.state_id.as_ref())?;
         let since = state.as_ref().ok().map(|state| state.tick);
         let mut facts = self.facts(&thread, asker, &thread.folder, since)?;
-        let mut spared = Vec::new();
+        let (mut spared, mut way_out) = (Vec::new(), "discard the rest, and leave the files that it changed");
         if let Some((others, tick)) = params.others.zip(since) {
             for (other, paths) in self.changed_by(&std::mem::take(&mut facts.others_since), &thread.folder, tick)? {
+                if paths.is_none() {
+                    way_out = "which files it changed is not known, so choose a point in the Time Machine";
+                }
                 match paths.filter(|_| others == Others::Keep) {
                     Some(paths) => {
                         selection.picks.extend(paths.into_iter().map(|path| (path, Pick::Keep)));
@@ -74,7 +77,11 @@ impl Back {
                 }
             }
         }
-        let (state, permit) = decide(Operation::Restore { despite_shared_folder }, &facts, state)?;
+        let (state, permit) =
+            decide(Operation::Restore { despite_shared_folder }, &facts, state).map_err(|refusal| match refusal {
+                Refusal::SharedSince(threads) if params.others.is_some() => Refusal::ChangedSince(threads, way_out),
+                other => other,
+            })?;
         if asker == Asker::Agent {
             // Ending them would end the agent too.
             let running = self.agents.background_work(&thread);

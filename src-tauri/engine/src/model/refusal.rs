@@ -21,6 +21,8 @@ pub enum Refusal {
     SharedFolder(Vec<NamedThread>),
     /// For a restore of the files alone.
     SharedSince(Vec<NamedThread>),
+    /// The same where only those count that changed a file. Also holds the way out.
+    ChangedSince(Vec<NamedThread>, &'static str),
     FolderBusy(Vec<NamedThread>),
     /// Holds the threads from which the commits were asked for.
     Committing(Vec<NamedThread>),
@@ -83,6 +85,10 @@ impl From<Refusal> for ApiError {
                     "{}, and that work would go back too; rewind only this thread's changes",
                     worked_since(&threads)
                 );
+                Self::new(ErrorCode::SharedFolder, message).naming(&threads)
+            }
+            Refusal::ChangedSince(threads, way_out) => {
+                let message = format!("{}, and that work would go back too; {way_out}", worked_since(&threads));
                 Self::new(ErrorCode::SharedFolder, message).naming(&threads)
             }
             Refusal::Conflict(paths) => {
