@@ -1,10 +1,12 @@
 import { act, render, screen } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { expect, test } from "vitest";
+import { DRAFT_ID } from "../new-thread/create";
 import { followOrphans } from "../parts/drafts/orphans";
 import { followOutbox, sendDraft } from "../parts/drafts/outbox";
 import { useReturned } from "../parts/drafts/returned";
-import { draftOf, setDraft } from "../parts/drafts/store";
+import { addImages, draftOf, imagesOf, setDraft } from "../parts/drafts/store";
+import { attach } from "../parts/images/attachment";
 import { followThreads } from "../parts/threads/store";
 import { engine } from "../testing/engine";
 import { aThread, connected, down } from "../testing/fixtures";
@@ -76,4 +78,10 @@ test("the prompt and the draft of a thread that another client deleted are offer
   expect(page()).toMatch(/“A” is no longer on this computer.*not sent, unless.*“B”.*not sent\./);
   await user.click(screen.getAllByRole("button", { name: "Discard" })[0]);
   expect([draftOf("a"), draftOf("b")]).toEqual(["", "typed"]);
+
+  const image = attach("shot.png", "data:,");
+  act(() => addImages("b", [image]));
+  await screen.findByRole("img", { name: "shot.png" });
+  await user.click(screen.getByRole("button", { name: "Use in a new thread" }));
+  expect([draftOf(DRAFT_ID), imagesOf(DRAFT_ID), page()]).toEqual(["typed", [image], ""]);
 });

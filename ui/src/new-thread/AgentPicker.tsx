@@ -19,6 +19,7 @@ export function AgentPicker({ computer, agents, chosen, onChoose }: Props) {
     label: name,
     description: AGENTS[agent].description,
     unavailable: problem ?? undefined,
+    brief: true,
   }));
   const shown = chosen?.name ?? "Choose an agent";
   return (

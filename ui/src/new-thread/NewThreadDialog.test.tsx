@@ -108,6 +108,14 @@ test("a command that needs a thread reaches no agent", async () => {
   expect([field().value, engine.untaken()]).toEqual(["/undo", []]);
 });
 
+test("Escape closes the list of commands before the dialog", async () => {
+  await open();
+  await user.type(field(), "/mod");
+  screen.getByRole("listbox");
+  await user.keyboard("{Escape}");
+  expect([screen.queryByRole("listbox"), field().value]).toEqual([null, "/mod"]);
+});
+
 test("recent projects are offered, the last used first", async () => {
   const threads = ["/old", "/new", "/new"].map((folder, usedAt) => aThread({ id: `${usedAt}`, folder, usedAt }));
   useThreads.setState({ threads });

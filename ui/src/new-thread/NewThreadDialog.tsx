@@ -158,6 +158,10 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
     root.current?.closest("form")?.requestSubmit();
   }
 
+  function closeUnlessCompleting() {
+    if (!creating.busy && !root.current?.querySelector("[role=listbox]")) onClose();
+  }
+
   function chooseAgent(agent: AgentKind) {
     setPreferred(agent);
     useChoices.setState({ agent });
@@ -188,6 +192,7 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
       size="large"
       locked={creating.busy}
       closeLabel="Close"
+      onEscape={closeUnlessCompleting}
       aside={
         configurable?.canImport &&
         !parent && (
@@ -226,7 +231,7 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
             label="First prompt"
             placeholder={runsScripts ? AGENTS.shell.placeholder : `What should ${chosen?.name ?? "the agent"} do?`}
             runsScripts={runsScripts}
-            ownCommands={commands.filter(({ hidden }) => !hidden)}
+            ownCommands={commands}
             catalog={catalog}
             onPaste={attaching.paste}
             onSend={submit}
@@ -245,9 +250,7 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
           </div>
         </div>
         {worktree && (
-          <p className={styles.note}>
-            It gets a checkout of HEAD on a branch of its own, without your uncommitted changes.
-          </p>
+          <p className={styles.note}>A checkout of HEAD on a branch of its own, without your uncommitted changes.</p>
         )}
         {!connected && <LinkNotice computer={computer} />}
         {list.error && <Refusal error={list.error} onRetry={() => refreshAgents(computer)} />}

@@ -17,7 +17,8 @@ export interface Choices {
   value: string;
   /** The value in a word or two, which makes sense without the label. Empty where a field beside it shows the value. */
   shown: string;
-  choices: { value: string; label: string; description?: string; unavailable?: string }[];
+  /** A `brief` one shows one line under its label, and the rest to the pointer. */
+  choices: { value: string; label: string; description?: string; unavailable?: string; brief?: boolean }[];
   choose: (value: string) => unknown;
 }
 
@@ -90,14 +91,14 @@ export function Picker({ option, icon: Icon, running, open, onOpenChange, childr
   );
 }
 
-function Choice({ value, label, description, unavailable }: Choices["choices"][number]) {
+function Choice({ value, label, description, unavailable, brief }: Choices["choices"][number]) {
   const detail = unavailable ? sentence(unavailable) : description;
   return (
     <Menu.RadioItem className={`${menu.item} ${styles.choice}`} value={value} disabled={Boolean(unavailable)}>
       <div>
         <span>{label}</span>
         {detail && (
-          <p>
+          <p className={brief ? "one-line" : undefined} title={brief ? detail : undefined}>
             <WithCode text={detail} />
           </p>
         )}

@@ -5,6 +5,7 @@ import { type Draft, setDraft, useDraft } from "../drafts/store";
 import { chordOf } from "../lib/chord";
 import { focusAtEnd } from "../lib/focus";
 import { isComposing, isSendKey } from "../lib/keys";
+import type { OwnCommand } from "./commands";
 import { SuggestionList } from "./completion/SuggestionList";
 import { type Suggestion, type Suggestions, suggestCommands, useFileSuggestions } from "./completion/suggestions";
 import { complete, findTrigger } from "./completion/trigger";
@@ -20,7 +21,7 @@ interface Props {
   label: string;
   placeholder: string;
   runsScripts: boolean;
-  ownCommands: SlashCommand[];
+  ownCommands: OwnCommand[];
   catalog: Reading<Catalog>;
   /** What Up walks through, newest first. */
   sent?: () => Draft[];
@@ -48,7 +49,8 @@ export function PromptField(props: Props) {
   const atCaret = caret === undefined || history.walking ? undefined : findTrigger(text, Math.min(caret, text.length));
   const typed = atCaret?.sign === "@" && !threadId ? undefined : atCaret;
   // A script may begin with a path, so it gets a list only while all of it could become one of Respool's commands.
-  const found = !runsScripts || ownCommands.some(({ name }) => `/${name}`.startsWith(text)) ? typed : undefined;
+  const found =
+    !runsScripts || ownCommands.some(({ name, hidden }) => !hidden && `/${name}`.startsWith(text)) ? typed : undefined;
   if (dismissedAt !== undefined && dismissedAt !== found?.start) setDismissedAt(undefined);
   const trigger = found?.start === dismissedAt ? undefined : found;
   const files = useFileSuggestions(threadId, trigger?.sign === "@" ? trigger.query : undefined);
@@ -99,7 +101,7 @@ export function PromptField(props: Props) {
 
   return (
     <>
-      {list && <SuggestionList id={listId} list={list} active={active} onPick={pick} />}
+      <div>{list && <SuggestionList id={listId} list={list} active={active} onPick={pick} />}</div>
       <div className={styles.field} data-script={runsScripts} data-text={text}>
         <textarea
           ref={field}
