@@ -49,6 +49,22 @@ fn requests_the_queue_and_a_threads_menu_have_no_violation() {
     tour(make_threads, &[requests]);
 }
 
+#[test]
+fn the_sidebar_the_search_and_a_new_thread_have_no_violation() {
+    tour(make_threads, &[search, new_thread, sidebar]);
+}
+
+#[test]
+fn an_approval_held_prompts_grants_and_a_shared_folder_have_no_violation() {
+    let make_neighbours = |rig: &mut Rig| {
+        let thread = rig.thread_with(json!({"title": "Notes"}));
+        rig.turn(&thread, r"printf '\033[3%smcolour \033[9%smbright\n' $(seq 0 7 | sed p)");
+        rig.turn(&thread, "echo two > a.txt");
+        rig.thread_with(json!({"agent": "claude", "access": "ask", "title": "Asking"}));
+    };
+    tour(make_neighbours, &[approval, grants, shared_folder]);
+}
+
 /// Visits the screens once in each theme, from the same start.
 fn tour<T>(prepare: fn(&mut Rig) -> T, screens: &[fn(&mut Audit)]) {
     let mut violations = Vec::new();
@@ -104,7 +120,7 @@ impl Audit<'_> {
 fn make_threads(rig: &mut Rig) {
     rig.sh("git init -q && echo 'const a = 1;' > a.ts && git add . && git commit -qm first");
     let thread = rig.thread_with(json!({"agent": "claude", "access": "full", "title": "Notes"}));
-    let reply = r"SAY ## Done\n\nSee [this](https://example.com).\n\n```ts\nconst a = 'b'; // c\n```\n\n| A |\n|-|\n| b |\n\n- [x] one";
+    let reply = r"SAY ## Done\n\nSee [this](https://example.com).\n\n```ts\nconst a = 'b'; // c\n```\n\n| A |\n|-|\n| b |\n\n- [x] one\n\n> [!WARNING]\n> Mind $a^2$.\n\n```mermaid\nflowchart LR\nA --> B\n```";
     rig.turn(&thread, &format!("alpha\nTHINK about it\nRUN echo 'const a = 2; // b' > a.ts\n{reply}"));
     let kept = rig.turn(&thread, "bravo\nWRITE b.txt two");
     rig.turn(&thread, "charlie\nRUN echo three > b.txt");
@@ -140,7 +156,7 @@ fn another_computer(audit: &mut Audit) {
     window.click("button", "Yes");
     audit.check(DIALOG, "Parent folder");
     window.click("button", "Choose this folder");
-    audit.dialog("Runs each prompt as a script");
+    audit.dialog("Worktree");
 }
 
 fn conversation(audit: &mut Audit) {
@@ -152,6 +168,10 @@ fn conversation(audit: &mut Audit) {
     audit.key(CONTROL, 'j');
     window.expect_none("aside");
     window.page.run("document.querySelectorAll('details').forEach((fold) => fold.open = true)").unwrap();
+    window.expect_text("main", "about it");
+    // The calls are drawn only once their own fold is open.
+    window.page.run("document.querySelectorAll('details').forEach((fold) => fold.open = true)").unwrap();
+    window.expect_script("return document.querySelector('img[alt^=Diagram]').naturalWidth > 0", json!(true));
     audit.check("main", "about it");
     window.type_prompt("/");
     audit.check("[role=listbox]", "/rewind");
@@ -214,7 +234,7 @@ fn the_window(audit: &mut Audit) {
     audit.key(CONTROL, '/');
     audit.dialog("Going back");
     audit.key(CONTROL, 'n');
-    window.click("button", "Open a terminal session");
+    window.click("button", "Import a conversation");
     audit.dialog("Claude Code in");
     audit.dialog("Edit freely");
     window.click("button", "Help");
@@ -239,7 +259,7 @@ fn worktree(audit: &mut Audit) {
     let window = audit.window;
     window.send("/branch");
     window.click("radio", "New git worktree");
-    window.confirm("Fork");
+    window.confirm_fork();
     audit.check("h1", "Notes (fork)");
     window.send("delta\nRUN echo new > c.txt");
     window.expect_text("main", "done: delta");
@@ -271,4 +291,70 @@ fn requests(audit: &mut Audit) {
     window.expect_count("button", "Stop", 0);
     window.open_menu("Notes");
     audit.check("[role=menu]", "Rename");
+}
+
+fn search(audit: &mut Audit) {
+    let window = audit.window;
+    window.expect_text("aside", "The plan");
+    audit.key(CONTROL, 'f');
+    window.fill("textbox", "Find in the conversation", "bravo");
+    audit.check("[role=search]", "1 of");
+    window.click("button", "Close the search");
+}
+
+fn new_thread(audit: &mut Audit) {
+    let window = audit.window;
+    audit.key(CONTROL, 'n');
+    window.fill("textbox", "First prompt", "/");
+    audit.check(DIALOG, "Worktree");
+    window.fill("textbox", "First prompt", "echo");
+    window.click_first("[role=dialog] button[aria-label^=Agent]");
+    audit.check("[role=menu]", "Shell");
+    window.choose("Shell");
+    audit.dialog("Create and send");
+}
+
+fn sidebar(audit: &mut Audit) {
+    let window = audit.window;
+    window.click("button", "project");
+    window.expect_none("nav [aria-current]");
+    audit.check("nav", "project");
+    audit.key(CONTROL, 'b');
+    window.expect_none("nav li");
+    audit.check("h1", "Notes");
+}
+
+fn approval(audit: &mut Audit) {
+    let window = audit.window;
+    window.expect_text("h1", "Asking");
+    let long = call("Bash", json!({"command": "touch a;\n".repeat(30)}));
+    window.send(&format!("asking\nRUN git init -q\n{long}"));
+    window.expect_state("button", "Always allow in this project", ":not([aria-disabled=true])");
+    window.find("button", "1 thread waiting for you");
+    audit.check("main", "git init");
+    window.click("button", "Always allow in this project");
+    window.expect_text("main", "Show all");
+    window.expect_state("button", "Deny", ":not([aria-disabled=true])");
+    window.send("later");
+    window.send("/rewind");
+    audit.check("main", "opens when this turn ends");
+    window.click("button", "Cancel");
+    window.click("button", "Stop");
+    audit.check("main", "1 prompt held");
+}
+
+fn grants(audit: &mut Audit) {
+    audit.key(CONTROL, ',');
+    audit.window.click("tab", "Always allow");
+    audit.dialog("git init");
+}
+
+fn shared_folder(audit: &mut Audit) {
+    let window = audit.window;
+    window.open_thread("Notes");
+    audit.check("main", "bright");
+    window.click("button", "Rewind to here");
+    audit.check(DIALOG, "also worked in this folder");
+    window.click("button", "Only this thread's changes");
+    audit.dialog("a.txt");
 }

@@ -4,6 +4,17 @@ use serde_json::json;
 use crate::window::{UP, Window};
 use crate::{lab, rig};
 
+/// Not by its name, which the button under each reply has too.
+const FORK: &str = "[data-covered=false] [type=submit]";
+
+impl Window {
+    #[track_caller]
+    pub fn confirm_fork(&self) {
+        self.click_first(FORK);
+        self.expect_none("[role=dialog]");
+    }
+}
+
 #[test]
 fn f_forks_an_earlier_turn_into_a_worktree_with_its_files() {
     let mut lab = lab();
@@ -18,7 +29,7 @@ fn f_forks_an_earlier_turn_into_a_worktree_with_its_files() {
     window.press(&format!("{UP}f"));
     window.find("dialog", "Fork from turn 1");
     window.click("radio", "New git worktree");
-    window.confirm("Fork");
+    window.confirm_fork();
     window.expect_text("h1", "Notes (fork)");
     window.expect_turns(1);
     window.send("echo has $(cat a.txt); echo fork > a.txt");
@@ -40,7 +51,7 @@ fn branch_forks_in_the_same_folder_onto_another_agent_which_is_told_the_turns() 
     window.send("/branch 2");
     window.expect_state("radio", "Same folder", ":checked");
     window.click("radio", "Codex");
-    window.confirm("Fork");
+    window.confirm_fork();
     window.expect_text("h1", "(fork)");
     window.expect_turns(2);
     window.send("delta");
@@ -79,7 +90,7 @@ fn a_fork_that_hangs_in_a_checkout_hook_is_stopped() {
 
     window.send("/branch");
     window.click("radio", "New git worktree");
-    window.click("button", "Fork");
+    window.click_first(FORK);
     window.click("button", "Stop");
     window.expect_text("[role=dialog] [data-tone=info]", "Stopped before it was done.");
     window.confirm("Cancel");

@@ -54,7 +54,6 @@ fn a_shared_folder_is_warned_of_at_once_and_its_files_stay() {
     window.expect_text("[role=dialog] [role=alert]", "Translations");
     window.expect_text("[role=dialog] [role=status]", "The files stay as they are.");
     assert!(!window.text(DIALOG).unwrap().contains("changed no file"));
-    window.shot("r-shared");
     window.confirm("Rewind");
     window.expect_turns(1);
     assert_eq!(lab.files(), files);
@@ -75,11 +74,9 @@ fn a_refusal_for_a_thread_that_changed_no_file_says_so_and_is_left_in_one_click(
     window.expect_text("[role=dialog] [role=alert]", "The thread “Reader” also worked");
     window.expect_text("[role=dialog] [role=alert]", "That thread changed no file.");
     window.expect_state("button", "Rewind", ":disabled");
-    window.shot("r-refused");
     window.click("button", "Only this thread's changes");
     window.expect_text(DIALOG, "1 restored");
     window.expect_none("[role=dialog] [role=alert]");
-    window.shot("r-own");
     window.confirm("Rewind");
     assert_eq!(rig.text("a.txt").unwrap(), "one");
 }
@@ -125,8 +122,7 @@ fn a_prompt_keeps_its_image_when_it_is_retried_and_when_it_is_edited() {
 
     window.type_prompt("half a thought");
     press_on_the_second_turn("Retry");
-    window.expect_text(DIALOG, "The prompt, with its 1 image, is then sent again.");
-    window.shot("r-retry");
+    window.expect_text(DIALOG, "The prompt, with its image, is then sent again.");
     window.confirm("Rewind and retry");
     window.expect_text("main", "1 turn rewound");
     window.expect_text("article[aria-label='Turn 2']", "done: bravo");
@@ -136,7 +132,7 @@ fn a_prompt_keeps_its_image_when_it_is_retried_and_when_it_is_edited() {
     assert_eq!(sent().matches("image/png").count(), 1);
 
     press_on_the_second_turn("Edit");
-    window.expect_text(DIALOG, "The prompt, with its 1 image, returns to the composer.");
+    window.expect_text(DIALOG, "The prompt, with its image, returns to the composer.");
     window.confirm("Rewind");
     window.expect_draft("bravo\nhalf a thought");
     window.fill("textbox", "Prompt", &format!("charlie{ENTER}"));

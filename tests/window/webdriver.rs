@@ -126,6 +126,11 @@ impl Element<'_> {
         Ok(self.session.post("/execute/sync", script)? == true)
     }
 
+    pub fn is_drawn(&self) -> Answer<bool> {
+        let script = json!({"script": "return arguments[0].getClientRects().length", "args": [{ELEMENT: self.id}]});
+        Ok(self.session.post("/execute/sync", script)? != 0)
+    }
+
     pub fn click(&self) -> Answer<()> {
         self.send("click", json!({}))
     }

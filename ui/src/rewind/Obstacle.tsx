@@ -35,15 +35,18 @@ export function Obstacle({ planning, concerns = planning.plan?.warnings ?? [], w
     const onRetry = way ? undefined : retry;
     return <Refusal error={refusal} remark={remark?.(code)} wayOut={way} onRetry={onRetry} onStopped={retry} />;
   }
-  const [first, ...lesser] = concerns;
-  if (!first) return null;
+  // That git has moved is worth knowing, but stands in nobody's way.
+  const first = concerns.find(({ code }) => code !== "headMoved");
+  const lesser = concerns.filter((concern) => concern !== first);
   return (
     <>
-      <Callout tone="warning" urgent actions={first.code && wayOut?.(first.code, false)}>
-        {[sentence(first.message), first.code && remark?.(first.code)].filter(Boolean).join(" ")}
-      </Callout>
+      {first && (
+        <Callout tone="warning" urgent actions={first.code && wayOut?.(first.code, false)}>
+          {[sentence(first.message), first.code && remark?.(first.code)].filter(Boolean).join(" ")}
+        </Callout>
+      )}
       {lesser.map(({ message }) => (
-        <p key={message} className={styles.caveat}>
+        <p key={message} role="note" className={styles.caveat}>
           <TriangleAlert />
           {sentence(message)}
         </p>

@@ -20,6 +20,8 @@ interface Props extends DialogProps, ObstacleProps {
   note?: string;
   /** The one disclosure, which also shows the files' ticks. */
   more?: { open: boolean; setOpen: (open: boolean) => void };
+  /** Makes room for collisions to be chosen. */
+  tall?: boolean;
   /** Further groups for the list of effects. */
   effects?: ReactNode;
   /** What the dialog asks. */
@@ -40,7 +42,7 @@ export function PlanDialog(props: Props) {
       title={title}
       subtitle={subtitle}
       size="large"
-      steady={more?.open ? "tall" : true}
+      steady={more?.open || props.tall ? "tall" : true}
       locked={planning.applying}
       closeLabel={lost ? "Close" : undefined}
       confirm={{ label, run: planning.confirm, busy: planning.busy, disabled: !planning.canConfirm }}

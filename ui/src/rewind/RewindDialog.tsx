@@ -116,6 +116,7 @@ export function RewindDialog({ thread, turn, purpose, onClose }: Props) {
       planning={planning}
       note={[plan?.note, prompt].filter(Boolean).join(" ")}
       more={{ open, setOpen }}
+      tall={choice.ownChangesOnly}
       concerns={concerns}
       wayOut={wayOut}
       remark={(code) => (code === "sharedFolder" ? changedNothing(shared) : undefined)}

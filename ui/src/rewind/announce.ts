@@ -18,8 +18,7 @@ export function announceRewind(threadId: ThreadId, plan: Plan, { place, tookBack
   const problems = plan.warnings.filter(({ code }) => code === "restoreBlocked");
   const memory = tookBackMemory && problems.length === 0 && plan.memory.some(({ collides }) => !collides);
   const sentences = [
-    `Rewound to ${place}.`,
-    files ? `${files} went back.` : `No file${memory ? " in the folder" : ""} changed.`,
+    `Rewound to ${place}, and ${files ? `${files} went back` : `no file${memory ? " in the folder" : ""} changed`}.`,
     plan.changesSlate && "The slate went back.",
     memory && "The writes to memory were taken back.",
     ...problems.map(({ message }) => sentence(message)),

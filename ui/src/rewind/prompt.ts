@@ -21,7 +21,8 @@ export function placeOf(purpose: Purpose | undefined, number: number): string {
 }
 
 export function describePrompt(purpose: Purpose, { images }: Turn): string {
-  const prompt = images.length > 0 ? `The prompt, with its ${count(images.length, "image")},` : "The prompt";
+  const attached = images.length === 1 ? "image" : count(images.length, "image");
+  const prompt = images.length > 0 ? `The prompt, with its ${attached},` : "The prompt";
   return purpose === "retry" ? `${prompt} is then sent again. Your draft stays.` : `${prompt} returns to the composer.`;
 }
 
