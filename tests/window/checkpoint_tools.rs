@@ -20,12 +20,13 @@ fn an_agent_asks_before_it_restores_a_checkpoint_and_before_its_first_undo() {
     window.click("button", "Allow");
     window.expect_turns(1);
     assert_eq!(rig.text("risky"), None);
+    window.expect_text("article summary", "Saved 1 checkpoint, ran 1 command, restored 1 checkpoint");
 
     let undo = call("undo_last_edit", json!({}));
     window.send(&format!("slipping\nRUN touch one\nRUN touch two\n{undo}\n{undo}"));
     window.expect_text(REQUEST, "Let the agent undo its own edits in this thread?");
     window.type_prompt(&format!("{ALT}q"));
-    window.expect_state("button", "Allow", ":focus");
+    window.expect_state("button", "Allow", ":focus:not([aria-disabled=true])");
     window.press(&ENTER.to_string());
     window.expect_turns(2);
     assert_eq!(rig.sh("ls"), "");

@@ -31,3 +31,20 @@ fn markup_in_any_text_stays_text() {
     assert!(window.page.select("#planted, main a, main img").unwrap().is_empty());
     assert_eq!(window.page.run("return document.title").unwrap(), "Respool");
 }
+
+#[test]
+fn diagrams_and_formulas_are_drawn_under_the_pages_policy() {
+    let mut lab = lab();
+    let thread = lab.thread();
+    let text = "```mermaid\nflowchart LR\nA[\"<img id=planted src=x>\"] --> B\n```\n\n\
+        > [!TIP]\n> $\\frac{a}{b}$ costs $5 and $10";
+    lab.call("slate/write", json!({"threadId": thread, "blocks": [{"id": "n", "type": "markdown", "text": text}]}));
+    let window = Window::open(&mut lab);
+
+    window.expect_script("return document.querySelector('aside img[alt^=Diagram]').naturalWidth > 0", json!(true));
+    let is_stacked = "const [above, below] = document.querySelector('aside mfrac').children;
+        return above.getBoundingClientRect().bottom <= below.getBoundingClientRect().top";
+    window.expect_script(is_stacked, json!(true));
+    window.expect_text("aside [role=note]", "costs $5 and $10");
+    window.expect_none("#planted");
+}

@@ -15,9 +15,18 @@ fn an_approval_shows_the_diff_or_the_command_and_obeys_the_answer() {
     assert_eq!(rig.text("note.txt"), None);
     window.click("button", "Allow once");
     window.expect_text("article section pre", "touch ran");
-    window.find("textbox", "What to do instead").type_keys(&format!("leave it be{ENTER}")).unwrap();
+    window.fill("textbox", "What to do instead", "leave it be");
+    window.reload();
+    window.expect_state("button", "Deny", ":not([aria-disabled=true])");
+    window.find("textbox", "What to do instead").type_keys(&ENTER.to_string()).unwrap();
     window.expect_turns(1);
-    window.expect_text("article", "Denied");
+    window.expect_state("textbox", "Prompt", ":focus");
+    window.expect_text("article summary", "Edited 1 file, 1 command denied");
+    window.click_first("article summary");
+    window.expect_script(
+        "return [...document.querySelectorAll('article details details summary')].map((call) => call.textContent)",
+        json!(["Writenote.txtAllowed", "Bashtouch ranDenied"]),
+    );
     assert_eq!((rig.text("note.txt").as_deref(), rig.text("ran")), (Some("<b>hello</b>"), None));
     assert!(rig.model.heard().contains("leave it be"));
 }
@@ -33,9 +42,40 @@ fn a_question_is_answered_in_place_and_keeps_its_answer() {
     window.send(&format!("asking\n{}", call("AskUserQuestion", json!({"questions": [question]}))));
     window.expect_state("button", "Answer", ":disabled");
     window.click("radio", "SQLite");
+    window.reload();
+    window.expect_state("radio", "SQLite", ":checked");
     window.click("button", "Answer");
     window.expect_text("article", "Which store? SQLite");
     window.expect_turns(1);
     let result = rig.model.request()["messages"].to_string();
     assert!(result.matches("SQLite").count() > result.matches("Redis").count(), "{result}");
+}
+
+#[test]
+fn a_double_click_allows_one_command_and_a_long_one_says_so_within_a_small_window() {
+    let mut rig = rig(Cli::Claude);
+    rig.agent_thread("ask");
+    let long = call("Bash", json!({"command": Vec::from_iter((1..=62).map(|n| format!("touch f{n}"))).join("\n")}));
+    let window = Window::open(&mut rig);
+
+    window.send(&format!("two\nRUN touch first\n{long}"));
+    window.expect_state("button", "Allow once", ":not([aria-disabled=true])");
+    window.find("button", "Allow once").double_click().unwrap();
+    window.find("button", "Show all 62 lines");
+    let is_in_view = "const [view, request] = ['[aria-label=Conversation]', '[data-request]']
+            .map((css) => document.querySelector(css).getBoundingClientRect());
+        return request.top >= view.top && request.bottom <= view.bottom";
+    for width in [900, 720] {
+        window.resize(&rig, width, 600);
+        window.expect_script(is_in_view, json!(true));
+    }
+    window.click("button", "Show all 62 lines");
+    window.expect_script(
+        "const box = document.querySelector('[data-whole]'); return box.scrollHeight <= box.clientHeight",
+        json!(true),
+    );
+    window.click("button", "Waiting for you");
+    window.click("button", "Deny");
+    window.expect_turns(1);
+    assert_eq!(rig.sh("ls"), "first");
 }

@@ -99,7 +99,7 @@ fn a_command_runs_once_approved_shows_its_output_as_it_comes_and_can_be_stopped(
     window.confirm("Approve and run");
     window.expect_text(&format!("{SLATE} pre"), "42");
     window.click("button", "Stop Check");
-    window.expect_text(SLATE, "the command was stopped");
+    window.expect_text(SLATE, "The command was stopped.");
     window.expect_count("button", "Stop Check", 0);
 
     window.click("button", "Check");
@@ -131,7 +131,7 @@ fn every_block_that_shows_something_is_drawn_and_a_button_fills_the_composer() {
     thread_with_slate(&mut lab, blocks);
     let window = Window::open(&mut lab);
 
-    for words in ["<b>plain</b>", "3 of 8", "12,500", "<i>one</i>", "Yes", "gone.png cannot be read", "it failed"] {
+    for words in ["<b>plain</b>", "3 of 8", "12500", "<i>one</i>", "Yes", "gone.png cannot be read", "It failed."] {
         window.expect_text(SLATE, words);
     }
     window.expect_text("[aria-label='Line chart of Time']", "60");

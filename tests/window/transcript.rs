@@ -1,8 +1,8 @@
-use respool_test_support::{wait_for, wait_until};
+use respool_test_support::{Cli, wait_for, wait_until};
 use serde_json::{Value, json};
 
-use crate::lab;
-use crate::window::Window;
+use crate::window::{CONTROL, ENTER, ESCAPE, Window};
+use crate::{lab, rig};
 
 const SCROLLER: &str = "const view = document.querySelector('section[aria-label=Conversation]');";
 
@@ -88,4 +88,80 @@ fn huge_output_is_cut_down_and_the_rest_is_drawn_as_it_is_scrolled_to() {
     window.click("button", "Show the lines in between");
     window.expect_text("article [tabindex] pre", "a line of output");
     assert!(drawn() < 10_000);
+}
+
+/// The line of the match that the search is at, if that is in view, and its turn.
+const MATCH_IN_VIEW: &str = "const [match] = CSS.highlights.get('current-match');
+    const { left, top, height } = match.getBoundingClientRect();
+    const seen = document.elementFromPoint(left + 2, top + height / 2);
+    return seen.contains(match.startContainer) && [seen.closest('article').ariaLabel, String(match)]";
+
+#[test]
+fn find_reaches_turns_that_are_not_read_yet_and_lines_that_are_left_out() {
+    let mut lab = lab();
+    let thread = lab.thread_with(json!({"title": "Long"}));
+    lab.turn(&thread, "seq 400; echo NEE''DLE; seq 400");
+    for _ in 0..30 {
+        lab.turn(&thread, "seq 5");
+    }
+    lab.turn(&thread, r"printf '10%%\r\033[31mnee\033[0mdle\n'");
+    let window = Window::open(&mut lab);
+    window.expect_text("article [data-colour=red]", "nee");
+
+    window.type_prompt(&format!("{CONTROL}f"));
+    window.expect_state("textbox", "Find in the conversation", ":focus");
+    window.press("Needle");
+    window.expect_script("return document.querySelector('[role=search] output').textContent", json!("1 of 2"));
+    window.expect_script(MATCH_IN_VIEW, json!(["Turn 32", "needle"]));
+    window.press(&ENTER.to_string());
+    window.expect_script(MATCH_IN_VIEW, json!(["Turn 1", "NEEDLE"]));
+    window.click("button", "Newer match");
+    window.expect_script(MATCH_IN_VIEW, json!(["Turn 32", "needle"]));
+
+    window.press(&ESCAPE.to_string());
+    window.expect_state("textbox", "Prompt", ":focus");
+    window.expect_script("return CSS.highlights.size", json!(0));
+}
+
+#[test]
+fn calls_fold_until_a_search_opens_them_and_a_stopped_turn_continues() {
+    let mut rig = rig(Cli::Claude);
+    let thread = rig.agent_thread("full");
+    rig.turn(&thread, "one\nRUN seq 100; echo nee''dle\nRUN false");
+    let window = Window::open(&mut rig);
+    window.expect_text("article summary", "Ran 1 command, 1 command failed");
+    window.expect_none("article details details");
+
+    window.type_prompt(&format!("{CONTROL}f"));
+    window.fill("textbox", "Find in the conversation", "needle");
+    window.expect_script(MATCH_IN_VIEW, json!(["Turn 1", "needle"]));
+    window.click("button", "Close the search");
+
+    window.send("two\nRUN sleep 600");
+    window.expect_text("article [data-part$=summary]", "sleep 600");
+    window.expect_text("article [role=timer]", " s");
+    window.click("button", "Stop");
+    window.click("button", "Continue");
+    window.expect_turns(3);
+    assert!(rig.model.heard().contains("You were interrupted."));
+}
+
+#[test]
+fn a_prompt_is_edited_and_a_reply_is_retried_and_forked() {
+    let mut lab = lab();
+    let thread = lab.thread_with(json!({"title": "Notes"}));
+    lab.turn(&thread, "echo ran >> ../runs");
+    let window = Window::open(&mut lab);
+
+    window.click("button", "Fork");
+    window.find("dialog", "Fork from turn 1");
+    window.confirm("Cancel");
+    window.click("button", "Retry");
+    window.confirm("Rewind and retry");
+    wait_until("a second run", || lab.text("../runs").as_deref() == Some("ran\nran"));
+    window.expect_turns(1);
+    window.click("button", "Edit");
+    window.confirm("Rewind");
+    window.expect_draft("echo ran >> ../runs");
+    window.expect_turns(0);
 }

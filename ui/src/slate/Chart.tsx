@@ -21,15 +21,19 @@ const ROOM_FOR_NAMES = 24;
 export function Chart({ block }: { block: BlockOf<"chart"> }) {
   const { label, kind, categories, series } = block;
   const values = series.flatMap((one) => one.values.filter((value) => value !== null));
-  const ticks = ticksFor(values, kind === "bar");
+  const namesFit =
+    categories.length <= MAX_NAMED && categories.every(({ length }) => length * categories.length <= ROOM_FOR_NAMES);
+  const isSideways = kind === "bar" && !namesFit;
+  // Sideways there is no axis, so the longest bar can take all the room.
+  const ticks = isSideways
+    ? [values.reduce((a, b) => Math.min(a, b), 0), values.reduce((a, b) => Math.max(a, b), 0)]
+    : ticksFor(values, kind === "bar");
   const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
   // In halves, whose difference cannot overflow.
   const y = (value: number) => (high / 2 - value / 2) / (high / 2 - low / 2) || 0;
   const rows = categories.map((category, index) => [category, ...series.map((one) => one.values[index] ?? null)]);
   const name = `${kind === "bar" ? "Bar" : "Line"} chart of ${label || series.map((one) => one.name).join(", ")}`;
-  const namesFit =
-    categories.length <= MAX_NAMED && categories.every(({ length }) => length * categories.length <= ROOM_FOR_NAMES);
-  const Plot = kind === "bar" && !namesFit ? Sideways : Upright;
+  const Plot = isSideways ? Sideways : Upright;
 
   return (
     <>

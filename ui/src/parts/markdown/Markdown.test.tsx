@@ -58,7 +58,7 @@ test.each([
 });
 
 test("a formula that does not parse or is still coming shows its source, and none leads anywhere", async () => {
-  const page = show("$\\nonsense{$ $\\href{https://example.invalid}{x}$ $\\ref{a}$ $y$\n\n$$\nx^2", true);
+  const page = show("$\\nonsense{$ $\\href{https://example.invalid}{x}$ $x \\ref{a}$ $y$\n\n$$\nx^2", true);
   await waitFor(() => expect(page.querySelectorAll("math")).toHaveLength(2));
   expect(page.querySelector("code").textContent).toBe("\\nonsense{");
   expect(page.querySelector("pre").textContent).toBe("x^2");

@@ -6,7 +6,6 @@ import { Callout } from "../../parts/components/Callout";
 import { Input } from "../../parts/components/Fields";
 import { WithCode } from "../../parts/components/WithCode";
 import { parseDiff } from "../../parts/diff/parse";
-import { capitalize } from "../../parts/lib/format";
 import { spellOutInvisible } from "../../parts/lib/invisible";
 import { Refusal } from "../../parts/refusals/Refusal";
 import type { ApprovalItem } from "../steps/rows";
@@ -76,7 +75,7 @@ export function Approval({ threadId, approval, requestId, part }: Props) {
       {always && forProject && (
         <Grant
           where="project"
-          covers={`${capitalize(forProject)}, until you remove it in Settings`}
+          covers={`Allows ${forProject}, until you remove it in Settings`}
           isUnread={isUnread}
           onGrant={() => answer({ allow: true, always: true, project: true })}
         />

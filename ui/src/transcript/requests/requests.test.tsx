@@ -36,7 +36,7 @@ test.each([
   ["Deny", { allow: false }],
 ])("%s answers an approval once, which shows what would run", async (name, answer) => {
   expect(show({ ...approval, always: "rm, in this thread", forProject: "commands like rm" }).textContent).toMatch(
-    /rm -r build.*rm, in this thread.*Commands like rm/,
+    /rm -r build.*rm, in this thread.*Allows commands like rm/,
   );
   await readable();
   await user.dblClick(screen.getByRole("button", { name }));
