@@ -1,7 +1,5 @@
 //! Adding another computer over a real `sshd`, and working there.
 
-use std::path::Path;
-
 use respool_test_support::{Cli, Lab, Server, wait_until};
 use serde_json::json;
 
@@ -28,7 +26,7 @@ fn pick_the_project(window: &Window, there: &Lab) {
     let name = there.folder.file_name().unwrap().to_str().unwrap();
     window.press(&format!("{}{TAB}", &name[..3]));
     window.press(&ENTER.to_string());
-    window.expect_state("radio", "box", ":checked");
+    window.find("button", "Computer: box");
     assert_eq!(window.find("textbox", "Folder").value().unwrap(), there.folder.to_str().unwrap());
 }
 
@@ -56,14 +54,12 @@ fn a_computer_is_added_and_claude_code_works_and_goes_back_there() {
     window.shot("add-computer");
     window.click("button", "box");
     pick_the_project(&window, &there);
-    window.click("radio", "Ask first");
+    window.pick("Access", "Ask first");
     window.shot("new-thread-there");
     window.confirm("Create thread");
 
-    window.find("button", "Attach images");
-    let _clipboard = window.desktop.copy_image(&here, &Path::new(env!("CARGO_MANIFEST_DIR")).join("icons/128x128.png"));
-    window.type_prompt(&format!("{CONTROL}v{RELEASE_MODIFIERS}"));
-    window.find("button", "Remove Pasted image");
+    window.expect_state("textbox", "Prompt", ":focus");
+    window.paste_image(&here);
     for (turns, prompt) in [(1, "notes\nRUN echo one > note.txt"), (2, "more\nRUN echo two > note.txt")] {
         window.send(prompt);
         window.click("button", "Allow once");
@@ -105,7 +101,7 @@ fn ssh_asks_in_the_window_and_a_computer_without_the_host_gets_a_copy() {
     window.click("button", "Copy respool-host there");
 
     pick_the_project(&window, &there);
-    window.click("radio", "Shell");
+    window.pick("Agent", "Shell");
     window.confirm("Create thread");
     for (turns, word) in [(1, "one"), (2, "two")] {
         window.send(&format!("echo {word} > note.txt"));

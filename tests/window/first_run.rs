@@ -43,7 +43,7 @@ fn a_folder_from_the_native_picker_gets_a_thread() {
     window.click("button", "Open a folder");
     window.desktop.pick_folder(&lab, &folder);
     assert_eq!(window.find("textbox", "Folder").value().unwrap(), folder.to_str().unwrap());
-    window.click("radio", "Shell");
+    window.pick("Agent", "Shell");
     window.confirm("Create thread");
     window.expect_state("textbox", "Prompt", ":focus");
     window.send("touch here");

@@ -31,7 +31,7 @@ fn mend(server: &Server, window: &Window) {
     window.expect_none(AWAY);
 }
 
-fn kill_and_reopen(window: Window, here: &mut Lab) -> Window {
+pub fn kill_and_reopen(window: Window, here: &mut Lab) -> Window {
     let holders = format!("find /proc/[0-9]*/fd -lname '{}/*localstorage*' 2>/dev/null || true", here.root.display());
     assert_ne!(here.sh(&holders), "");
     window.page.kill_app();

@@ -49,6 +49,7 @@ fn full_access_asks_before_the_project_is_removed_and_a_rewind_offers_to_take_me
     let note = rig.sh("echo ~/.claude/projects/*/memory") + "/MEMORY.md";
     let window = Window::open(&mut rig);
     window.expect_text("article", "I will look around first.");
+    window.click_first("article summary");
     window.expect_text("article", "Running ls");
 
     window.send(&format!("two\nWRITE {note} wrong\nRUN rm -rf {}", rig.folder.display()));

@@ -13,7 +13,7 @@ fn a_sub_thread_from_the_menu_reports_to_its_parent_by_name() {
     let window = Window::open(&mut lab);
 
     window.choose_from_menu("Parent", "New sub-thread");
-    window.expect_state("radio", "Shell", ":checked");
+    window.find("button", "Agent: Shell");
     window.confirm("Create thread");
     window.send("expr 50 - 8");
     window.expect_turns(1);
@@ -41,7 +41,7 @@ fn the_refusals_button_stops_sub_threads_without_their_reports_waking_the_parent
 
     window.open_thread("Parent");
     window.click("button", "Rewind to here");
-    for words in ["stop the threads under this one first", "Deep", "Near"] {
+    for words in ["Stop the threads under this one first", "Deep", "Near"] {
         window.expect_text("[role=dialog] [role=alert]", words);
     }
     window.click("button", "Stop those 2 threads");

@@ -13,7 +13,7 @@ fn a_thread_is_added_renamed_and_deleted_and_the_folder_stays() {
     let window = Window::open(&mut lab);
 
     window.click("button", "Add a thread to project");
-    window.click("radio", "Shell");
+    window.pick("Agent", "Shell");
     window.fill("textbox", "Folder", lab.root.join("nowhere").to_str().unwrap());
     window.click("button", "Create thread");
     window.expect_text("[role=dialog] [role=alert]", "nowhere");

@@ -191,7 +191,6 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
       subtitle={parent && `Its replies go to “${parent.title}”`}
       size="large"
       locked={creating.busy}
-      closeLabel="Close"
       onEscape={closeUnlessCompleting}
       aside={
         configurable?.canImport &&
