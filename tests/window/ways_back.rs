@@ -40,7 +40,6 @@ fn the_plan_shows_diffs_and_marks_and_only_the_ticked_files_go_back() {
     for part in ["4 files, +4 −1", "edited, not by a turn", "git has moved", "cannot go back"] {
         window.expect_text(DIALOG, part);
     }
-    window.shot("r-a");
     window.expect_count("checkbox", "a.txt", 0);
     window.expect_state("checkbox", OWN, ":not(:checked)");
     window.expect_count("radio", "Files only", 0);
@@ -82,7 +81,6 @@ fn a_shared_folder_offers_only_this_threads_changes_and_each_collision_is_chosen
     pick(&window, "kept.txt", false);
     pick(&window, "taken.txt", true);
     window.expect_text(DIALOG, "2 restored");
-    window.shot("r-b");
     window.confirm("Rewind");
 
     let rest = "2\n3\n4\n5\n6\n7\n8\n9";

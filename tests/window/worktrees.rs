@@ -17,18 +17,17 @@ fn a_worktree_gets_the_files_that_settings_name_and_goes_only_with_leave_to_lose
     window.confirm("Save");
 
     window.click("button", "New thread");
-    window.click("radio", "Shell");
-    window.click("checkbox", "In a new worktree");
-    window.fill("textbox", "Title", "Try it");
-    window.confirm("Create thread");
-    window.send("touch draft.txt; pwd");
+    window.pick("Agent", "Shell");
+    window.click("checkbox", "Worktree");
+    window.fill("textbox", "First prompt", "touch draft.txt; pwd");
+    window.confirm("Create and send");
     window.expect_turns(1);
     let listed = lab.sh("git worktree list --porcelain | sed -n 's/^worktree //p' | tail -1");
     let root = PathBuf::from(listed.trim());
     assert!(root.join("a.local").exists() && root.join("draft.txt").exists());
     assert_eq!(lab.text("draft.txt"), None);
 
-    window.choose_from_menu("Try it", "Delete");
+    window.choose_from_menu("touch draft.txt; pwd", "Delete");
     window.click("checkbox", "Also remove its worktree");
     window.expect_text("[role=dialog] ul", "draft.txt");
     window.expect_text("[role=dialog]", "saved for 30 days in the Time Machine of “project”");
@@ -44,7 +43,7 @@ fn a_worktree_gets_the_files_that_settings_name_and_goes_only_with_leave_to_lose
     window.expect_text("h1", "Main");
 
     window.send("/rewind list");
-    window.expect_text("[role=tree]", "The worktree of “Try it”, as it was removed");
+    window.expect_text("[role=tree]", "The worktree of “touch draft.txt; pwd”, as it was removed");
     window.click_first("[role=treeitem][data-type=state]");
     window.click("button", "Restore the files");
     window.expect_text("[role=dialog] ul", "late.txt");

@@ -11,6 +11,7 @@ import { Callout } from "../parts/components/Callout";
 import { Waiting } from "../parts/components/Spinner";
 import { WithCode } from "../parts/components/WithCode";
 import { formatBytes } from "../parts/lib/format";
+import { sentence } from "../parts/lib/sentence";
 import { useThreads } from "../parts/threads/store";
 import styles from "./computers.module.css";
 
@@ -41,7 +42,7 @@ export function LinkState({ computer, onAnswer, noButton, onDismiss }: Props) {
       {label}
     </Button>
   );
-  const refusal = error && <p role="alert">At the last try: {error.message}</p>;
+  const refusal = error && <p role="alert">{sentence(`At the last try: ${error.message}`)}</p>;
 
   if (question) {
     if (!onAnswer) return null;

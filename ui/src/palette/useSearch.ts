@@ -6,6 +6,7 @@ import { toApiError } from "../api/errors";
 import type { SearchMatch, ThreadId } from "../api/generated";
 import type { Computer } from "../api/generated-link";
 import { computerOf } from "../api/threadIds";
+import { sentence } from "../parts/lib/sentence";
 
 interface Answer {
   query: string;
@@ -80,7 +81,7 @@ async function search(computer: ComputerId, query: string, threadId?: ThreadId):
       query,
       threadId,
       matches: [],
-      problem: `Could not search on ${nameOf(computer)}: ${toApiError(thrown).message}`,
+      problem: sentence(`Could not search on ${nameOf(computer)}: ${toApiError(thrown).message}`),
     };
   }
 }

@@ -5,6 +5,7 @@ import { type Draft, setDraft, useDraft } from "../drafts/store";
 import { chordOf } from "../lib/chord";
 import { focusAtEnd } from "../lib/focus";
 import { isComposing, isSendKey } from "../lib/keys";
+import { sentence } from "../lib/sentence";
 import type { OwnCommand } from "./commands";
 import { SuggestionList } from "./completion/SuggestionList";
 import { type Suggestion, type Suggestions, suggestCommands, useFileSuggestions } from "./completion/suggestions";
@@ -137,7 +138,7 @@ function commandList(query: string, own: SlashCommand[], catalog: Reading<Catalo
   const { result, error } = catalog ?? { result: { commands: [] } };
   const items = suggestCommands(query, own, result?.commands ?? []);
   const unread = error
-    ? `The agent’s own commands are missing: ${error.message}`
+    ? sentence(`The agent’s own commands are missing: ${error.message}`)
     : "Asking the agent for its commands…";
   return { label: "Commands", items, status: !result ? unread : items[0] ? undefined : "No command matches" };
 }
