@@ -50,8 +50,10 @@ impl Window {
         let mut found = Vec::new();
         // The driver fails when asked for the name of something hidden.
         for element in self.page.select(&format!(":is({candidates}):not([hidden], [hidden] *)"))? {
-            if element.name()? == name && element.role()? == role {
-                found.push(element);
+            match element.name() {
+                Ok(own) if own == name && element.role()? == role => found.push(element),
+                Err(error) if element.is_drawn()? => return Err(error),
+                _ => {}
             }
         }
         Ok(found)

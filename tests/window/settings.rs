@@ -54,10 +54,11 @@ fn a_path_that_is_not_the_agent_is_refused_and_stays_in_its_field() {
     let window = Window::open(&mut rig);
     window.click("button", "Settings");
     window.click_first("section[aria-label='Claude Code'] button");
-    for path in ["/no/such/claude", rig.folder.to_str().unwrap(), "/bin/true"] {
+    let folder = rig.folder.to_str().unwrap();
+    for (path, cause) in [("/no/such/claude", "/no/such/claude"), (folder, folder), ("/bin/true", "not Claude Code")] {
         window.fill("textbox", "Path", path);
         window.click("button", "Save");
-        window.expect_text("[role=dialog] [role=alert]", path);
+        window.expect_text("[role=dialog] [role=alert]", cause);
         assert_eq!(window.find("textbox", "Path").value().unwrap(), path);
     }
     window.click("button", "Cancel");

@@ -19,23 +19,25 @@ export function App() {
   const empty = useThreads(({ threads }) => threads?.length === 0);
   const selected = useSelectedThread();
   return (
-    <div className={styles.app}>
-      <Sidebar />
-      <main className={styles.main}>
-        <div className={styles.notices}>
-          {errors.map(({ computer, error }) => (
-            <Refusal key={computer} error={error} onRetry={() => refreshThreads(computer)} />
-          ))}
-          <OrphanedDrafts />
-          {!selected && <LinkNotice computer={LOCAL} />}
-        </div>
-        <Boundary key={selected?.id} fallback={<Callout tone="error">{CANNOT_SHOW}</Callout>}>
-          {selected && <ThreadView summary={selected} />}
-          {empty && <Welcome />}
-        </Boundary>
-      </main>
+    <>
+      <div className={styles.app}>
+        <Sidebar />
+        <main className={styles.main}>
+          <div className={styles.notices}>
+            {errors.map(({ computer, error }) => (
+              <Refusal key={computer} error={error} onRetry={() => refreshThreads(computer)} />
+            ))}
+            <OrphanedDrafts />
+            {!selected && <LinkNotice computer={LOCAL} />}
+          </div>
+          <Boundary key={selected?.id} fallback={<Callout tone="error">{CANNOT_SHOW}</Callout>}>
+            {selected && <ThreadView summary={selected} />}
+            {empty && <Welcome />}
+          </Boundary>
+        </main>
+      </div>
       <Toaster />
       <Dialogs />
-    </div>
+    </>
   );
 }

@@ -85,7 +85,7 @@ export function ChangesPane({ thread, away }: Props) {
       <header>
         <h2>Changes</h2>
         {diff && <Counts changes={countChanges(diff.files)} />}
-        {diff && (
+        {diff && isWaiting(thread) && (
           <span className={styles.view}>
             <Button small look="link" onClick={() => showFiles("Changes", diff)}>
               View
