@@ -58,7 +58,7 @@ fn a_path_that_is_not_the_agents_is_refused_and_not_saved(mut rig: Rig) {
         ("/tmp", "is a folder"),
         ("~/plain", "not a program"),
         ("nowhere", "not on the PATH"),
-        ("/bin/true", ""),
+        ("/bin/true", "does not work as"),
     ] {
         let refusal = rig.refusal("agent/configure", json!({"agent": agent, "command": command, "check": true}));
         assert!(refusal.message.contains(cause), "{refusal:?}");

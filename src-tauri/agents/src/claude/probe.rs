@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::cli::Cli;
-use super::{FACTS, NAME, access};
+use super::{NAME, access};
 use crate::adapter::Probe;
 use crate::process::Exit;
 use crate::{Access, AgentError, Catalog, Health, Model, SlashCommand, UnavailableMode, json, text};
@@ -26,7 +26,7 @@ struct Account {
 pub async fn health(probe: &Probe) -> Result<Health, AgentError> {
     let (printed, account) =
         tokio::try_join!(probe.program.run(&probe.family, &probe.folder, &["--version"]), account(probe))?;
-    let version = printed.version(&FACTS, |line| line.contains(NAME)).map_err(|cause| unusable(&cause))?;
+    let version = printed.version(|line| line.contains(NAME)).map_err(|cause| unusable(&cause))?;
     Ok(Health { version, signed_in: account.logged_in })
 }
 

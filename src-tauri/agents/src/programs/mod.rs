@@ -43,13 +43,13 @@ impl Printed {
     /// Reads the answer to `--version`. An error is in words that follow the agent's name.
     ///
     /// Nearly any program answers, so one of the lines must be the agent's `own`.
-    pub fn version(&self, facts: &Facts, own: impl Fn(&str) -> bool) -> Result<Option<String>, String> {
+    pub fn version(&self, own: impl Fn(&str) -> bool) -> Result<Option<String>, String> {
         if !self.succeeded {
             return Err(format!("failed: {}", text::one_line(&self.stderr)));
         }
         let Some(line) = self.stdout.lines().map(str::trim).find(|line| own(line)) else {
             let said = text::one_line(self.stdout.trim().lines().next().unwrap_or_default());
-            return Err(format!("answered `--version` with “{said}”, so that program is not {}", facts.name));
+            return Err(format!("answered `--version` with “{said}”, which is another program's answer"));
         };
         Ok(line.split_whitespace().find(|word| word.starts_with(char::is_numeric)).map(String::from))
     }
@@ -77,7 +77,11 @@ impl Programs {
         let (file, trial) = (split(agent, command)?.0, Self::default());
         trial.set_command(agent, Some(command.into()));
         if agent.locate(&trial).await.is_ok() {
-            return agent.health(&trial).await.map(drop);
+            let (file, name) = (file.display(), agent.facts().name);
+            let unfit = |AgentError(why)| {
+                AgentError(format!("{file} does not work as {name}; give the path of its own program.\n{why}"))
+            };
+            return agent.health(&trial).await.map(drop).map_err(unfit);
         }
         let why = match tokio::fs::metadata(&file).await {
             _ if !file.is_absolute() => "is not on the PATH; give the program's full path",

@@ -26,7 +26,6 @@ struct HelloParams {
     window: bool,
     /// An earlier connection with this id is closed, so that a call which was stuck in a dead link never runs late.
     client_id: Option<String>,
-    #[cfg_attr(windows, expect(dead_code, reason = "its ssh-agent is always at the same pipe"))]
     ssh_agent: Option<PathBuf>,
 }
 
