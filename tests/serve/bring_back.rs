@@ -170,7 +170,10 @@ fn the_turns_come_back_past_later_rewinds_of_files_alone() {
         assert_eq!(lab.call(BRING_BACK[0], of(&thread))["turns"], 0);
         assert_eq!(lab.read(&thread)["hasCutTurns"], true);
         let plan = as_previewed(&mut lab, BRING_BACK, with(of(&thread), json!({"untilTurns": true})));
-        assert_eq!([&plan["turns"], &plan["changesSlate"]], [&json!(2), &json!(true)]);
+        assert_eq!(
+            [&plan["turns"], &plan["changesSlate"], &plan["editedSince"]],
+            [&json!(2), &json!(true), &json!([])]
+        );
         assert_eq!(
             (lab.turns(&thread).len(), lines(&lab, "a"), slate(&mut lab, &thread)),
             (4, "turn 4".into(), json!(["4"]))

@@ -53,7 +53,7 @@ fn a_stop_or_a_restart_holds_what_was_ahead_and_a_prompt_ahead_of_nothing_ends_t
         let next = send(&mut lab, &thread, ":", "ahead");
         interrupt(&mut lab, &thread);
         wait_until("the thread to rest", || lab.read(&thread)["working"] == false);
-        assert_eq!(queue(&mut lab, &thread), ["true resume", ": resume"]);
+        assert_eq!(queue(&mut lab, &thread), [": resume", "true resume"]);
         lab.call("queue/remove", json!({"threadId": thread, "turnId": next}));
     }
     lab.call("queue/remove", json!({"threadId": thread, "turnId": waiting}));
@@ -131,4 +131,17 @@ fn the_running_turn_keeps_the_access_that_it_began_with() {
     assert_eq!([&read["access"], &read["running"]["access"]], ["ask", "full"]);
     release(&mut lab, &thread, &running);
     assert_eq!(lab.read(&thread)["running"], Value::Null);
+}
+
+#[test]
+fn a_hold_shows_while_the_turn_still_runs() {
+    let mut lab = repository();
+    let thread = lab.thread();
+    let running = hold(&mut lab, &thread);
+    send(&mut lab, &thread, "true", "ahead");
+    lab.call("queue/hold", of(&thread));
+    let last = send(&mut lab, &thread, ":", "wait");
+    assert_eq!(queue(&mut lab, &thread), ["true resume", ": resume"]);
+    release(&mut lab, &thread, &running);
+    resume_until(&mut lab, &thread, &last);
 }

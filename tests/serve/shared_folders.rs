@@ -119,3 +119,15 @@ fn another_thread_stands_in_the_way_of_a_discard_only_with_the_files_that_it_cha
     assert_eq!(each(&plan["warnings"][0]["threads"], "id"), json!([other]));
     assert_eq!(lab.sh("cat a in/c in/new/*"), "1\ntheirs\ntheirs");
 }
+
+#[test]
+fn what_another_thread_restored_counts_as_its_change() {
+    let mut lab = repository();
+    let (thread, other) = (lab.thread(), lab.thread());
+    lab.turn(&other, "echo theirs >o");
+    let state = lab.call("checkpoint/create", json!({"threadId": other, "name": "with o"}))["id"].take();
+    lab.turn(&thread, "rm o");
+    lab.turn(&other, "true");
+    lab.call(RESTORE[1], json!({"threadId": other, "stateId": state, "despiteSharedFolder": true}));
+    refused(&mut lab, RESTORE[1], with(of(&thread), json!({"others": "ifChanged"})), "sharedFolder");
+}

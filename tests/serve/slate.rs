@@ -233,3 +233,15 @@ fn a_command_that_a_crash_cut_off_does_not_look_finished() {
     lab.crash();
     assert_says(output(&mut lab, &thread), &["begun", "did not get to its end"]);
 }
+
+#[test]
+fn a_command_whose_button_was_removed_still_ends_in_its_output() {
+    let mut lab = repository();
+    let (thread, command) = (lab.thread(), "until [ -e go ]; do sleep 0.02; done; echo ended");
+    write(&mut lab, &thread, button(command));
+    press(&mut lab, &thread, Some(command));
+    lab.call("slate/patch", json!({"threadId": thread, "remove": ["run"]}));
+    lab.sh("touch go");
+    wait_until("the command to end", || lab.call("slate/read", of(&thread))["running"] == json!([]));
+    assert_eq!(blocks(&mut lab, &thread), json!([{"id": "run-output", "type": "output", "text": "ended\n"}]));
+}

@@ -157,4 +157,13 @@ fn one_thread_need_not_hide_the_others_from_a_search_which_says_when_there_is_mo
     );
     let one = found(json!({"threadId": quiet}));
     assert_eq!(each(&one["matches"], "at"), json!([lab.turns(&quiet)[0]["startedAt"]]));
+
+    let second = lab.turns(&busy)[1]["id"].take();
+    (0..10).for_each(|_| drop(lab.turn(&busy, ": needle")));
+    lab.rewind(&busy, second.as_str().unwrap(), "conversation");
+    let live = lab.call("thread/search", json!({"query": "needle", "perThread": 2}));
+    assert_eq!(
+        [each(&live["matches"], "turnNumber"), each(&live["matches"], "moreInThread")],
+        [json!([2, 1, 1]), json!(vec![false; 3])]
+    );
 }

@@ -145,5 +145,8 @@ fn output_keeps_its_colours_beside_the_text_and_a_redrawn_line_its_last_frame() 
     lab.sh("touch go");
     lab.finish(&turn);
     let turn = lab.turns(&thread).remove(0);
-    assert_eq!([&turn["reply"], &turn["items"][0]["content"]["styled"]], ["red\n100%\n", "\x1b[31mred\x1b[0m\n\x1b[0m100%\n"]);
+    assert_eq!(
+        [&turn["reply"], &turn["items"][0]["content"]["styled"]],
+        ["red\n100%\n", "\x1b[31mred\x1b[0m\n\x1b[0m100%\n"]
+    );
 }

@@ -136,7 +136,13 @@ fn a_move_goes_back_in_one_step_and_the_undo_can_be_undone() {
     let mut lab = repository();
     let thread = lab.thread();
     let moves = with(of(&thread), json!({"moves": true}));
-    for (script, to) in [("mv a z", "z"), ("mkdir in; mv a in/z", "in/z"), ("echo 2 >b; mv a b", "b")] {
+    for (script, to) in [
+        ("mv a z", "z"),
+        ("mkdir in; mv a in/z", "in/z"),
+        ("echo 2 >b; mv a b", "b"),
+        ("mv a z; ln -s z a", "z"),
+        ("mv a t; mkdir a; mv t a/x; touch a/y", "a/x"),
+    ] {
         lab.sh("echo other >b");
         let before = lab.files();
         lab.turn(&thread, script);
@@ -148,7 +154,28 @@ fn a_move_goes_back_in_one_step_and_the_undo_can_be_undone() {
         lab.call("edit/undo", moves.clone());
         assert_eq!(lab.files(), before);
     }
+    lab.turn(&thread, "mv a t; mv b a; mv t b");
+    lab.call("edit/undo", moves.clone());
+    assert_eq!(lab.sh("cat a b"), "1\nother");
     lab.turn(&thread, "mv a z; echo more >>z");
     lab.call("edit/undo", moves);
     assert_eq!(lab.sh("ls"), "a\nb\nz");
+}
+
+#[test]
+fn a_move_is_kept_whole_and_undoing_its_undo_touches_no_other_file() {
+    let mut lab = repository();
+    lab.sh("mkdir d; echo x >d/x; echo y >d/y");
+    let thread = lab.thread();
+    let moves = with(of(&thread), json!({"moves": true}));
+    lab.turn(&thread, "mv d e");
+    let [first, _] = [(); 2].map(|()| lab.call("edit/undo", moves.clone()));
+    lab.call(RESTORE[1], with(of(&thread), first["undo"].clone()));
+    assert_eq!(lab.sh("cat d/* e/* | sort"), "x\ny");
+
+    lab.turn(&thread, "mv a z");
+    lab.sh("echo mine >a");
+    refused(&mut lab, "edit/undo", moves.clone(), "conflict");
+    assert_eq!(lab.call("edit/undo", with(moves, json!({"picks": {"a": "keep"}})))["action"], Value::Null);
+    assert_eq!(lab.sh("cat a z"), "mine\n1");
 }

@@ -75,6 +75,8 @@ impl Filter {
         match (numbers, character) {
             (_, 'm') => self.colour(numbers, &code, kept),
             ("" | "0" | "1", 'G') => self.has_returned = true,
+            // What follows is written beside the line's start, and not over it.
+            (_, 'C' | 'G') if std::mem::take(&mut self.has_returned) => kept.push(' '),
             ("2", 'K') => self.erase(kept),
             ("" | "0", 'K') if std::mem::take(&mut self.has_returned) => self.erase(kept),
             _ => {}
@@ -160,6 +162,7 @@ mod tests {
     #[test]
     fn a_redrawn_line_keeps_its_last_frame() {
         check(b"one\n10%\r50%\r100%\ntwo\r", "one\n100%\ntwo", None);
+        check(b"name\r\x1b[20Cvalue", "name value", None);
         check(b"downloading\rdone\r\r\n", "done\r\n", None);
         check(b"spinner\r\x1b[K\nnext\x1b[2K\x1b[1Glast", "\nlast", None);
         check(b"\x1b[32m1\r2\n", "2\n", Some("\x1b[0m\x1b[32m2\n"));

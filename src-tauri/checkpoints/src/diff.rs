@@ -48,6 +48,10 @@ impl State {
         std::mem::discriminant(&self) == std::mem::discriminant(&other) && self.content() == other.content()
     }
 
+    pub fn is_empty_file(self) -> bool {
+        self.content() == Some(ObjectId::of(crate::id::Kind::Blob, b""))
+    }
+
     pub(crate) fn content(self) -> Option<ObjectId> {
         match self {
             Self::File { id, .. } | Self::Link { id } => Some(id),

@@ -796,7 +796,7 @@ export type QueuePauseParams = { threadId: ThreadId, turnId: TurnId, paused: boo
 
 export type QueueResumeParams = { threadId: ThreadId,
 /**
- * Also resumes the threads under it that report to it.
+ * Also resumes the threads under it that report to it and are not archived.
  */
 tree?: boolean, };
 

@@ -2,7 +2,7 @@ import { CircleOff, FileMinus } from "lucide-react";
 import type { Turn } from "../api/generated";
 import { Fold } from "../parts/components/Fold";
 import { SkippedList } from "../parts/components/PathList";
-import { capitalize, count } from "../parts/lib/format";
+import { count } from "../parts/lib/format";
 import { sentence } from "../parts/lib/sentence";
 import { Remark } from "./Remark";
 
@@ -43,10 +43,7 @@ export function CheckpointNotes({ turn, problemRun }: { turn: Turn; problemRun: 
             {sentence(problem)}
           </Fold>
         ) : (
-          <Remark icon={CircleOff}>
-            {lost ? `No checkpoint: ${problem}` : capitalize(problem)}
-            {likewise}
-          </Remark>
+          <Remark icon={CircleOff}>{sentence(`${lost ? "No checkpoint: " : ""}${problem}${likewise}`)}</Remark>
         ))}
       {skipped.length > 0 && (
         <Fold

@@ -52,7 +52,7 @@ export function Outcome({ threadId, turn, script, canContinue, onHandOver }: Pro
       return (
         <div className={styles.outcome}>
           <Remark icon={CircleStop} part={turn.error ? ERROR_PART : undefined}>
-            {turn.error ? `Stopped: ${turn.error}` : "Stopped"}
+            {turn.error ? sentence(`Stopped: ${turn.error}`) : "Stopped"}
           </Remark>
           {canContinue && <Continue threadId={threadId} turn={turn} script={script} />}
         </div>

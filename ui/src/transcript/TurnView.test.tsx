@@ -2,10 +2,13 @@ import { act, render, screen } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { expect, test, vi } from "vitest";
 import type { Item, Turn } from "../api/generated";
+import { keep } from "../parts/drafts/kept";
+import { draftOf } from "../parts/drafts/store";
 import { engine } from "../testing/engine";
 import { anItem, aTurn, connected } from "../testing/fixtures";
 import { ChangedFiles } from "./ChangedFiles";
 import { problemRun } from "./CheckpointNotes";
+import { keyOfRequest } from "./requests/useRequest";
 import { TurnView } from "./TurnView";
 
 function show(...turns: Turn[]) {
@@ -160,8 +163,8 @@ test("why turns have no checkpoint is said once for a run of them", () => {
     aTurn(5),
   );
   expect(screen.getAllByText(/No checkpoint/).map(({ textContent }) => textContent)).toEqual([
-    "No checkpoint: it ran outside (likewise the 2 turns before)",
-    "No checkpoint: the disk is full",
+    "No checkpoint: it ran outside (likewise the 2 turns before).",
+    "No checkpoint: the disk is full.",
   ]);
 });
 
@@ -182,4 +185,12 @@ test("a turn has no button whose call the host lacks", async () => {
   expect(buttons()).toHaveLength(5);
   await engine.list(connected("local", 2, ["thread/read"]));
   expect(buttons()).toEqual([]);
+});
+
+test("words typed into a request that was withdrawn are offered for the composer", async () => {
+  keep(keyOfRequest("thread", "gone"), "use pnpm");
+  const page = show(aTurn(1, { status: "stopped", items: [anItem(approval("withdrawn"), { requestId: "gone" })] }));
+  expect(page.textContent).toContain("Your answer was not sent: use pnpm");
+  await user.click(screen.getByRole("button", { name: "Put it in the composer" }));
+  expect([draftOf("thread").trim(), page.querySelector("q")]).toEqual(["use pnpm", null]);
 });

@@ -15,6 +15,7 @@ import { Items } from "./Items";
 import { Outcome } from "./Outcome";
 import { Prompt } from "./Prompt";
 import { Remark } from "./Remark";
+import { Unsent } from "./requests/Unsent";
 import { hasCalls, rowsOf } from "./steps/rows";
 import styles from "./TurnView.module.css";
 
@@ -78,6 +79,12 @@ export const TurnView = memo((props: Props) => {
         )}
         <div className={styles.reply}>
           <Items threadId={threadId} turn={turn} rows={rows} took={isOneFold ? took : undefined} />
+          {turn.items.map(
+            ({ content, requestId }) =>
+              requestId &&
+              "state" in content &&
+              content.state === "withdrawn" && <Unsent key={requestId} threadId={threadId} requestId={requestId} />,
+          )}
           <Outcome
             threadId={threadId}
             turn={turn}

@@ -208,8 +208,8 @@ fn cannot_start<D: Dialect>(cause: &str) -> AgentError {
 /// For a program that is known to answer `--version`.
 async fn version<D: Dialect>(probe: &Probe) -> Result<Option<String>, AgentError> {
     let printed = probe.program.run(&probe.family, &probe.folder, &["--version"]).await?;
-    let is_number_alone = |line: &str| line.starts_with(char::is_numeric) && !line.contains(' ');
-    printed.version(is_number_alone).map_err(|cause| cannot_start::<D>(&cause))
+    let is_one_word = |line: &str| !line.is_empty() && !line.contains(' ');
+    printed.version(is_one_word).map_err(|cause| cannot_start::<D>(&cause))
 }
 
 /// A step of a plan, which all three write alike. `None` if it was given up.

@@ -44,7 +44,7 @@ impl Output {
     /// Shows the newest tail of an output that is too long to stream.
     pub fn refresh(&mut self) {
         if std::mem::take(&mut self.stale) {
-            let (head, styled_head) = drawn(&Filter::new().convert(&self.head, false));
+            let (head, styled_head) = drawn(&Filter::new().convert(without_stale_frame(&self.head), false));
             let tail = self.tail.make_contiguous();
             let broken = broken_start(tail);
             let (tail, styled_tail) = drawn(&Filter::new().convert(&tail[broken..], true));
@@ -84,6 +84,12 @@ impl Output {
 
 fn id() -> ItemId {
     ItemId("output".into())
+}
+
+/// Leaves out a last line that is being redrawn.
+fn without_stale_frame(head: &[u8]) -> &[u8] {
+    let (whole_lines, last) = head.split_at(head.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
+    if last.contains(&b'\r') { whole_lines } else { head }
 }
 
 /// How many bytes at the start of `tail` end a line, or in a very long line a character, that began before it.

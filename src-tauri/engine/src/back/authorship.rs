@@ -168,7 +168,7 @@ impl Back {
         Ok((Target::Reverse { replay, steps }, warning))
     }
 
-    /// The files of this folder that hold what these threads' turns did after `tick`, for each thread that has any.
+    /// The files of this folder that hold what these threads' turns and restores did after `tick`, for each thread that has any.
     /// `None` for one whose changes are not known.
     pub(super) fn changed_by(
         &self,
@@ -182,11 +182,17 @@ impl Back {
         let authorship = Authorship::since(self, folder, tick)?;
         let paths_of = |thread: &NamedThread| {
             let mut paths = BTreeSet::new();
-            for entry in authorship.entries.iter().filter(|entry| entry.thread.as_ref() == Some(&thread.id)) {
+            for entry in authorship
+                .entries
+                .iter()
+                .chain(&authorship.restores)
+                .filter(|entry| entry.thread.as_ref() == Some(&thread.id))
+            {
                 match entry.author {
                     // The steps of a turn that has both its checkpoints say all that it did.
                     Author::Turn if entry.before.and(entry.after).is_none() => return None,
-                    Author::Step => {
+                    Author::Restore if entry.before.is_none() => {}
+                    Author::Step | Author::Restore => {
                         let changes =
                             self.folders.store(&entry.folder).ok()?.changes(entry.before?, entry.after?).ok()?;
                         let here = changes.iter().filter(|change| change.is_of_file()).filter_map(|change| {

@@ -13,8 +13,8 @@ struct BringBack {
     /// The later rewinds of files alone that are reversed with it.
     later: Vec<i64>,
     changes_slate: bool,
-    /// `None` if the files stay.
-    files: Option<Undoable>,
+    /// Those of them all whose files return, oldest first. The first has the files from before them all.
+    files: Vec<Undoable>,
     moved_on: bool,
 }
 
@@ -77,7 +77,7 @@ impl Back {
                 }
             }
         }
-        let edited_since = self.edited_since(planned.intent.details.files.as_ref().zip(planned.restore()))?;
+        let edited_since = self.edited_since(&planned.intent.details.files, planned.restore())?;
         let note = note::bring_back(
             &rewind,
             thread.slate,
@@ -104,9 +104,13 @@ impl Back {
             let Some(mut rewind) = stack.pop() else { return Ok((thread, None)) };
             let moved_on = rewind.new_tip != thread.tip;
             let later: Vec<_> = stack.iter().rev().map(|later| later.id).filter(|_| !moved_on).collect();
-            // The oldest whose files are still back has the files from before them all.
             let undoable = |&id| db::rewinds::undoable(db, &thread.id, Some(id)).transpose();
-            let files = [&rewind.id].into_iter().chain(&later).find_map(undoable).transpose()?.filter(|_| !moved_on);
+            let files = [&rewind.id]
+                .into_iter()
+                .chain(&later)
+                .filter(|_| !moved_on)
+                .filter_map(undoable)
+                .collect::<Result<_, _>>()?;
             // Summaries and clearings leave the slate alone, both ways.
             if rewind.cause != Cause::Rewind && !moved_on {
                 rewind.old_slate = stack.last().map_or(thread.slate, |later| later.old_slate);
@@ -115,11 +119,12 @@ impl Back {
                 !moved_on && db::slates::blocks(db, thread.slate)? != db::slates::blocks(db, rewind.old_slate)?;
             Ok((thread, Some(BringBack { rewind, later, changes_slate, files, moved_on })))
         })?;
-        let operation = Operation::BringBack { with_files: found.as_ref().is_some_and(|found| found.files.is_some()) };
+        let operation =
+            Operation::BringBack { with_files: found.as_ref().is_some_and(|found| !found.files.is_empty()) };
         let facts = self.facts(&thread, Asker::User, &thread.folder, None)?;
         let (details, permit) = decide(operation, &facts, found.ok_or(Refusal::NothingToBringBack))?;
         let undoing = |(permit, files)| self.undoing(permit, &thread, files, "Before Bring back turns");
-        let files = permit.zip(details.files.as_ref()).map(undoing).transpose()?;
+        let files = permit.zip(details.files.first()).map(undoing).transpose()?;
         Ok(Intent { subject: format!("return {} {}", details.rewind.id, details.moved_on), thread, files, details })
     }
 }

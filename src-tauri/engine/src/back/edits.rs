@@ -7,6 +7,7 @@ use std::path::Path;
 use respool_checkpoints::{Change, Replay};
 
 use super::authorship::{Authorship, Fate};
+use super::moves::{self, is_inside};
 use super::plan::{Operation, decide};
 use super::restorer::{FileMove, Intent};
 use super::selection::Selection;
@@ -23,9 +24,18 @@ struct Edit {
     path: String,
     /// The name that the edit moved the file to, which goes back along with it.
     moved_to: Option<String>,
+    /// All the files that go back together, or stay together.
+    together: Vec<String>,
     /// What the store that reverses it is of: the thread's folder, or the file itself.
     folder: String,
     target: Target,
+}
+
+struct Undoing {
+    path: String,
+    moved_to: Option<String>,
+    /// Whether the user has chosen to pass over it.
+    is_kept: bool,
 }
 
 /// Which changes go back along with an edit.
@@ -59,48 +69,54 @@ impl Back {
                     _ => Ok(()),
                 }
             })?;
-            let (Intent { details: (path, moved_to), thread, files: moved, .. }, FilePlan { files, folders, .. }) =
+            let (Intent { details: Undoing { path, moved_to, is_kept }, thread, files: moved, .. }, plan) =
                 (planned.intent, planned.plan);
-            if files.is_empty() && folders.is_empty() && selection.picks.get(&path) != Some(&Pick::Keep) {
+            if plan.files.is_empty() && plan.folders.is_empty() && !is_kept {
                 continue;
             }
-            // Of a move, either half may have been kept, or taken back by hand.
-            let file = files.iter().find(|file| file.path == path).or(files.first());
-            let paths = files.iter().map(|file| file.path.clone()).chain(folders).collect();
+            // Half of a move may have been taken back by hand.
+            let file = plan.files.iter().find(|file| file.path == path).or(plan.files.first());
+            // A folder stands for all that is in it, so only those that went are named.
+            let removed = plan.folders.iter().filter(|folder| !Path::new(&thread.folder).join(folder).exists());
+            let paths = plan.files.iter().map(|file| &file.path).chain(removed).cloned().collect();
             let is_in_folder = moved.is_some_and(|moved| moved.folder == thread.folder);
             let undo = saved.get().filter(|_| params.moves == Some(true) && file.is_some());
             return Ok(UndoneEdit {
                 action: file.map(|file| file.action),
                 path: file.filter(|_| moved_to.is_some()).map_or(path, |file| file.path.clone()),
-                moved_from: moved_to.filter(|_| files.len() > 1),
+                moved_from: moved_to.filter(|_| plan.files.len() > 1),
                 undo: undo.map(|entry| Redo { state_id: StateId::of(entry), paths: is_in_folder.then_some(paths) }),
             });
         }
     }
 
-    /// Its details are the file's path, and where it was moved to.
     fn intend_undo_edit(
         &self,
         params: &EditUndoParams,
         selection: &Selection,
         asker: Asker,
         along: Along,
-    ) -> Result<Intent<(String, Option<String>)>> {
+    ) -> Result<Intent<Undoing>> {
         let thread = self.db.thread(&params.thread_id)?;
         let has_rewind = self.db.read(|db| db::rewinds::undoable(db, &thread.id, None))?.is_some();
         let edit =
             self.newest_edit(&thread, along, params.moves == Some(true))?.ok_or(Refusal::NoEditToUndo { has_rewind });
         let facts = self.facts(&thread, asker, &thread.folder, None)?;
-        let (Edit { path, moved_to, folder, target }, permit) = decide(Operation::UndoEdit, &facts, edit)?;
+        let (Edit { path, moved_to, together, folder, target }, permit) = decide(Operation::UndoEdit, &facts, edit)?;
         if let Target::Backup { backup, .. } = &target {
             self.make_way_for(&thread, backup, &path)?;
         }
+        let mut selection = selection.clone();
+        let is_kept = together.iter().chain([&path]).any(|path| selection.picks.get(path) == Some(&Pick::Keep));
+        if is_kept {
+            selection.picks.extend(together.into_iter().map(|path| (path, Pick::Keep)));
+        }
         let files = permit.map(|permit| FileMove {
-            selection: selection.clone(),
+            selection,
             ends_background_work: false,
             ..FileMove::new(permit, &folder, target, format!("Before undoing an edit to {path}"))
         });
-        Ok(Intent { thread, subject: String::new(), files, details: (path, moved_to) })
+        Ok(Intent { thread, subject: String::new(), files, details: Undoing { path, moved_to, is_kept } })
     }
 
     /// Gives the file a store of its own, and the folder that it was in.
@@ -131,6 +147,7 @@ impl Back {
                     target: Target::Backup { backup, name: path.clone() },
                     path,
                     moved_to: None,
+                    together: Vec::new(),
                 }
             }))
         };
@@ -138,13 +155,14 @@ impl Back {
             let mut replay = Replay::default();
             replay.add(authorship.reversal(step)?);
             replay.retain(|change| authorship.fate(step, &change.path.to_string()) != Fate::Kept);
-            let chosen = next_to_go(&replay, moves);
+            let files: Vec<_> = replay.changes().iter().filter(|change| change.is_of_file()).cloned().collect();
+            let chosen = if moves { moves::next_to_go(&files) } else { files.iter().take(1).cloned().collect() };
             let Some(change) = chosen.first() else { continue };
             if let Some(newer) = backup_since(step.ended)? {
                 return Ok(Some(newer));
             }
             // The folders that it is in, or in place of, come and go with it. One that is left with files stays.
-            let is_last = replay.changes().iter().filter(|other| other.is_of_file()).count() == chosen.len();
+            let is_last = files.len() == chosen.len();
             let goes_along = |other: &Change| {
                 is_last || chosen.iter().any(|change| is_inside(change, other) || is_inside(other, change))
             };
@@ -156,25 +174,15 @@ impl Back {
             let target = Target::Reverse { replay, steps: [step.id].into() };
             return Ok(Some(Edit {
                 path: change.path.to_string(),
-                moved_to: chosen.get(1).map(|other| other.path.to_string()),
+                moved_to: chosen
+                    .iter()
+                    .find(|other| moves::supplies(other, change))
+                    .map(|other| other.path.to_string()),
+                together: chosen.iter().map(|change| change.path.to_string()).collect(),
                 folder: thread.folder.clone(),
                 target,
             }));
         }
         backup_since(i64::MIN)
     }
-}
-
-/// The change to one file, and with `moves` then the change to the name that it was moved to.
-fn next_to_go(reversal: &Replay, moves: bool) -> Vec<Change> {
-    let files = || reversal.changes().iter().filter(|change| change.is_of_file());
-    // One that is where a file is now, or holds the like, has to wait for that to go.
-    let has_room = |change: &Change| !files().any(|other| is_inside(change, other) || is_inside(other, change));
-    let returning = files().filter(|change| moves && !change.from.is_file()).find(|change| has_room(change));
-    let moved = returning.and_then(|returning| files().find(|other| other.from.same_content(returning.to)));
-    returning.or(files().next()).into_iter().chain(moved).cloned().collect()
-}
-
-fn is_inside(inner: &Change, outer: &Change) -> bool {
-    inner.path.strip_prefix(&outer.path[..]).is_some_and(|rest| rest.starts_with(b"/"))
 }

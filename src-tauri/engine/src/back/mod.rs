@@ -7,6 +7,7 @@ mod edits;
 mod facts;
 mod fork;
 mod memory;
+mod moves;
 mod note;
 mod plan;
 mod promise;

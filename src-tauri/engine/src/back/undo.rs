@@ -1,6 +1,6 @@
 //! Undo rewind: the files return to how they stood just before it. The conversation and the slate stay.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use respool_checkpoints::{Change, CheckpointId, Restore, Returning};
 
@@ -39,7 +39,7 @@ impl Back {
                 Ok(db::rewinds::mark_undone(tx, &intent.thread.id, &intent.details)?)
             })?;
         }
-        let edited_since = self.edited_since(Some(&planned.intent.details).zip(planned.restore()))?;
+        let edited_since = self.edited_since(std::slice::from_ref(&planned.intent.details), planned.restore())?;
         Ok(UndoPlan { edited_since, files: planned.plan })
     }
 
@@ -70,17 +70,17 @@ impl Back {
         Ok(Target::Checkpoint { checkpoint, tick, returning })
     }
 
-    pub(super) fn edited_since(&self, undoing: Option<(&Undoable, &Restore)>) -> Result<Vec<String>> {
-        let Some((rewind, restore)) = undoing else { return Ok(Vec::new()) };
-        let store = self.folders.store(&rewind.folder)?;
-        // Any change but the rewind's own, reversed, takes an edit away. If its own are unknown, any might.
-        let reversals = rewind.after.and_then(|after| store.changes(after, rewind.before).ok());
-        let reversals: HashSet<Change> = reversals.into_iter().flatten().collect();
-        let edited = restore
-            .changes
-            .iter()
-            .map(|(change, _)| change)
-            .filter(|change| change.is_of_file() && !reversals.contains(change));
+    /// `rewinds` are those that `restore` reverses, oldest first.
+    pub(super) fn edited_since(&self, rewinds: &[Undoable], restore: Option<&Restore>) -> Result<Vec<String>> {
+        // Any file that is not as they left it has an edit, which goes. If what they left is unknown, any might.
+        let mut left = HashMap::new();
+        for rewind in rewinds {
+            let store = self.folders.store(&rewind.folder)?;
+            let changes = rewind.after.and_then(|after| store.changes(rewind.before, after).ok());
+            left.extend(changes.into_iter().flatten().map(|change| (change.path, change.to)));
+        }
+        let changes = restore.iter().flat_map(|restore| &restore.changes).map(|(change, _)| change);
+        let edited = changes.filter(|change| change.is_of_file() && left.get(&change.path) != Some(&change.from));
         Ok(edited.map(|change| change.path.to_string()).collect())
     }
 }

@@ -21,24 +21,17 @@ pub fn add(db: &Connection, turn: &TurnId, words: &str) -> Sql<()> {
     db.run("UPDATE turns SET searchable = 1 WHERE id = ?", [turn]).map(drop)
 }
 
-/// The turns that have all of the words, newest first, and no more than `of_each` of one thread.
-pub fn find(
-    db: &Connection,
-    words: &[String],
-    thread: Option<&ThreadId>,
-    of_each: u32,
-    limit: u32,
-) -> Sql<Vec<(ThreadId, TurnId)>> {
+/// The turns that have all of the words, cut ones too, newest first.
+pub fn find(db: &Connection, words: &[String], thread: Option<&ThreadId>, limit: u32) -> Sql<Vec<(ThreadId, TurnId)>> {
     let (long, short): (Vec<_>, Vec<_>) = words.iter().partition(|word| word.chars().count() >= TRIGRAM_CHARS);
     // Quoted, so that no word is taken for an operator.
     let phrases: Vec<_> = long.iter().map(|word| format!("\"{}\"", word.replace('"', "\"\""))).collect();
     let has_long = if long.is_empty() { "?1 = ''" } else { "search MATCH ?1" };
     let sql = format!(
-        "SELECT thread_id, turn_id FROM (
-             SELECT thread_id, turn_id, rowid AS age, row_number() OVER (PARTITION BY thread_id ORDER BY rowid DESC) AS place
-             FROM search WHERE {has_long} AND NOT EXISTS (SELECT 1 FROM json_each(?2) WHERE NOT instr(words, value))
-                 AND thread_id = coalesce(?3, thread_id))
-         WHERE place <= ?4 ORDER BY age DESC LIMIT ?5"
+        "SELECT thread_id, turn_id FROM search
+         WHERE {has_long} AND NOT EXISTS (SELECT 1 FROM json_each(?2) WHERE NOT instr(words, value))
+             AND thread_id = coalesce(?3, thread_id)
+         ORDER BY search.rowid DESC LIMIT ?4"
     );
-    db.all(&sql, (phrases.join(" "), Json(short), thread, of_each, limit), |row| row.try_into())
+    db.all(&sql, (phrases.join(" "), Json(short), thread, limit), |row| row.try_into())
 }

@@ -88,7 +88,7 @@ pub struct ThreadRow {
     can_bring_back: bool,
     has_cut_turns: bool,
     pinned: bool,
-    archived: bool,
+    pub archived: bool,
     unread: bool,
     used_at: i64,
 }

@@ -52,7 +52,10 @@ pub fn set_waits(db: &Connection, id: &ThreadId, waits: bool) -> Sql<()> {
 
 /// From here on nothing in the thread's queue starts, but what is put ahead later.
 pub fn hold(db: &Connection, id: &ThreadId) -> Sql<()> {
-    db.run("UPDATE queued_prompts SET ahead = 0 WHERE thread_id = ? AND ahead", [id])?;
+    // Those that were ahead keep their place.
+    let sql = "UPDATE queued_prompts SET ahead = 0, position = position - (SELECT max(position) - min(position) + 1 FROM queued_prompts)
+               WHERE thread_id = ? AND ahead";
+    db.run(sql, [id])?;
     db.run("UPDATE threads SET held = 1, waits = 0 WHERE id = ? AND (waits OR NOT held)", [id]).map(drop)
 }
 

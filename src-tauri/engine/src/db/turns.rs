@@ -80,6 +80,11 @@ pub fn get_even_if_cut(db: &Connection, thread: &ThreadRow, id: &TurnId) -> Resu
     turn.ok_or_else(|| unknown(id))
 }
 
+/// The ids of the thread's turns that are not cut.
+pub fn shown(db: &Connection, thread: &ThreadRow) -> Sql<Vec<TurnId>> {
+    db.all(&format!("{BRANCH} SELECT id FROM branch"), (&thread.tip, -1), |row| row.get(0))
+}
+
 pub fn unknown(id: &TurnId) -> ApiError {
     let message = format!(
         "this thread has no turn with the id {id}; a rewind may have cut it, so pick one that the thread shows"

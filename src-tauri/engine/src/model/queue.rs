@@ -70,6 +70,6 @@ pub struct QueuePauseParams {
 #[ts(optional_fields)]
 pub struct QueueResumeParams {
     pub thread_id: ThreadId,
-    /// Also resumes the threads under it that report to it.
+    /// Also resumes the threads under it that report to it and are not archived.
     pub tree: Option<bool>,
 }

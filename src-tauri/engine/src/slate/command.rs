@@ -143,12 +143,19 @@ impl Slates {
         let is_pressed =
             |block: &Block| matches!(block, Block::Button { id, action: now, .. } if id == button && now == action);
         let changed = self.change(thread.clone(), |slate| {
-            // A rewind or the agent may have taken the button away meanwhile.
-            let Some(place) = slate.iter().position(is_pressed) else { return Ok(()) };
+            // A rewind or the agent may have taken the button away meanwhile, and left its output.
+            let place = slate.iter().position(is_pressed);
             let (text, problem) = (text.to_owned(), problem.map(String::from));
             match blocks::position(slate, &id).map(|found| &mut slate[found]) {
-                Ok(Block::Output { text: shown, problem: told, .. }) => (*shown, *told) = (text, problem),
-                _ => slate.insert(place + 1, Block::Output { id: id.clone(), label: None, text, problem }),
+                Ok(Block::Output { text: shown, problem: told, .. })
+                    if place.is_some() || told.as_deref() == Some(UNFINISHED) =>
+                {
+                    (*shown, *told) = (text, problem)
+                }
+                _ if let Some(place) = place => {
+                    slate.insert(place + 1, Block::Output { id: id.clone(), label: None, text, problem })
+                }
+                _ => {}
             }
             Ok(())
         });

@@ -1,17 +1,18 @@
 //! Full-text search of all threads.
 
+use std::collections::HashSet;
+use std::collections::hash_map::{Entry, HashMap};
+
 use nucleo_matcher::chars::{normalize, to_lower_case};
 use respool_agents::Item;
 use rusqlite::Connection;
 
-use crate::db::{self, Db, Tx};
+use crate::db::{self, Db, ThreadRow, Tx};
 use crate::model::*;
 
 const MOST_MATCHES: usize = 50;
 /// Looked at to find that many that are not cut.
-const MOST_CANDIDATES: u32 = 1000;
-/// The same for each thread, beyond its share.
-const SPARE_CANDIDATES: u32 = 50;
+const MOST_CANDIDATES: u32 = 10_000;
 const MAX_QUERY_CHARS: usize = 500;
 const TURNS_A_TRANSACTION: u32 = 20;
 const SNIPPET_CHARS: usize = 160;
@@ -53,28 +54,31 @@ fn find(
     thread: Option<&ThreadId>,
     per_thread: Option<u32>,
 ) -> Result<SearchResults> {
-    let of_each = per_thread.map_or(MOST_CANDIDATES, |most| most.saturating_add(SPARE_CANDIDATES));
-    let candidates = db::search::find(db, words, thread, of_each, MOST_CANDIDATES)?;
+    let candidates = db::search::find(db, words, thread, MOST_CANDIDATES)?;
     let mut results = SearchResults { matches: Vec::new(), has_more: candidates.len() == MOST_CANDIDATES as usize };
-    for (thread, turn_id) in candidates {
-        let listed: Vec<_> = results.matches.iter().filter(|other| other.thread.id == thread).collect();
-        // Nothing more is to be learnt from it, and telling whether a turn is cut takes a walk.
-        if listed
-            .first()
-            .map_or(results.has_more && results.matches.len() == MOST_MATCHES, |first| first.more_in_thread)
-        {
-            continue;
-        }
-        let (thread, has_its_share) = (db::threads::get(db, &thread)?, per_thread == Some(listed.len() as u32));
-        let turn = match db::turns::get(db, &thread, &turn_id) {
-            Err(cut) if cut.data.code == ErrorCode::NotFound => continue,
-            turn => turn?,
+    let mut threads: HashMap<ThreadId, (ThreadRow, HashSet<TurnId>)> = HashMap::new();
+    for (id, turn_id) in candidates {
+        let is_full = results.matches.len() == MOST_MATCHES;
+        let (thread, shown) = match threads.entry(id) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(_) if is_full && results.has_more => continue,
+            Entry::Vacant(new) => {
+                let thread = db::threads::get(db, new.key())?;
+                let shown = db::turns::shown(db, &thread)?.into_iter().collect();
+                new.insert((thread, shown))
+            }
         };
-        if has_its_share || results.matches.len() == MOST_MATCHES {
-            results.has_more |= !has_its_share;
-            results.matches.iter_mut().for_each(|other| other.more_in_thread |= other.thread.id == thread.id);
+        if !shown.contains(&turn_id) {
             continue;
         }
+        let listed: Vec<_> = results.matches.iter_mut().filter(|other| other.thread.id == thread.id).collect();
+        let has_its_share = per_thread == Some(listed.len() as u32);
+        if has_its_share || is_full {
+            results.has_more |= !has_its_share;
+            listed.into_iter().for_each(|other| other.more_in_thread = true);
+            continue;
+        }
+        let turn = db::turns::get_even_if_cut(db, thread, &turn_id)?;
         results.matches.push(SearchMatch {
             snippet: snippet(&text_of(db, &turn_id)?, words),
             thread: thread.named(),

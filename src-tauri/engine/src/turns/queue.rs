@@ -12,15 +12,15 @@ use crate::model::*;
 impl Turns {
     /// Lets a running turn end, and starts no other until a send or a resume, so that a rewind can go first.
     pub fn hold_queue(&self, ThreadParams { thread_id }: ThreadParams) -> Result<Empty> {
-        match self.running.lock().get_mut(&thread_id) {
-            Some(turn) => turn.hold = Some(Vec::new()),
-            None => self.db.write(|tx| {
-                // Only a wait for a slot ends by it. A client may hold again at every change, so nothing else is told.
-                tx.changed((db::threads::get(tx, &thread_id)?.status == ThreadStatus::Queued).then_some(&thread_id));
-                Ok(db::tree::hold(tx, &thread_id)?)
-            })?,
-        }
-        Ok(Empty {})
+        let mut running = self.running.lock();
+        running.entry(thread_id.clone()).and_modify(|turn| turn.hold = Some(Vec::new()));
+        self.db.write(|tx| {
+            // A client may hold again at every change, so it is told only if that stops something.
+            let stops_something = db::queue::next(tx, &db::threads::get(tx, &thread_id)?)?.is_some();
+            tx.changed(stops_something.then_some(&thread_id));
+            db::tree::hold(tx, &thread_id)?;
+            Ok(Empty {})
+        })
     }
 
     pub fn resume_queue(self: &Arc<Self>, QueueResumeParams { thread_id, tree }: QueueResumeParams) -> Result<Empty> {
@@ -30,9 +30,12 @@ impl Turns {
         } else {
             Vec::new()
         };
-        for id in
-            [&thread_id].into_iter().chain(below.iter().filter(|below| below.held_prompts() > 0).map(|below| &below.id))
-        {
+        let is_held = |thread: &&ThreadRow| {
+            !thread.archived
+                && (thread.held_prompts() > 0 || running.get(&thread.id).is_some_and(|turn| turn.hold.is_some()))
+        };
+        let held: Vec<_> = below.iter().filter(is_held).map(|thread| &thread.id).collect();
+        for id in [&thread_id].into_iter().chain(held) {
             self.advance_queue(&mut running, id, |tx, _| {
                 // The user may be editing a prompt of a thread below.
                 if *id == thread_id {

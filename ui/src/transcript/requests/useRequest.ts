@@ -15,10 +15,14 @@ const UNREAD_MS = 600;
 /** How many requests have left the screen. Each time, another may have moved to where the pointer is. */
 const useDepartures = create(() => 0);
 
+export function keyOfRequest(threadId: ThreadId, requestId: RequestId | null): string {
+  return `${threadId} request ${requestId}`;
+}
+
 /** A request that waits: what the user has entered so far, and the way to answer it. */
 export function useRequest<Entered>(threadId: ThreadId, requestId: RequestId | null, nothing: Entered) {
   const computer = computerOf(threadId);
-  const [entered, enter, forget] = useKept(`${threadId} request ${requestId}`, nothing);
+  const [entered, enter, forget] = useKept(keyOfRequest(threadId, requestId), nothing);
   const { run, error, clearError } = useAction();
   useReconnect(computer, clearError);
 

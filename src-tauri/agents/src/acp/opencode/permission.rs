@@ -98,7 +98,7 @@ impl Turn<OpenCode> {
         if let Some(answer) = self.verdict(&permission, edit.as_ref(), is_guarded).await {
             return self.reply_to_permission(&permission, Some(&answer));
         }
-        let item = self.approval(&permission, edit).with_warning(is_guarded.then(|| BY_RULE.into()));
+        let item = self.approval(&permission, edit, is_guarded).with_warning(is_guarded.then(|| BY_RULE.into()));
         self.ask(id.clone(), item, ReplyTo::Permission(permission));
         concerned.into_iter().for_each(|call| self.reporter.concerns(&ItemId(id.clone()), call));
     }
@@ -142,14 +142,20 @@ impl Turn<OpenCode> {
         let heeds_rules = self.options.access == Access::Edit && permission.session == self.place.session;
         let settings = heeds_rules.then_some(&self.server().settings);
         let grants = self.state.grants.0.lock();
+        let of_project = if self.heeds_project(is_guarded) { &self.state.project_grants[..] } else { &[] };
         let is_granted = |subject: &String| {
-            grants.iter().chain(&self.state.project_grants).any(|rule| rule.covers(kind, subject))
+            grants.iter().chain(of_project).any(|rule| rule.covers(kind, subject))
                 || settings.is_some_and(|settings| settings.allows(kind, subject))
         };
         (is_allowed || (!patterns.is_empty() && patterns.iter().all(is_granted))).then_some(Answer::Allow)
     }
 
-    fn approval(&self, permission: &Permission, edit: Option<Edit>) -> Item {
+    /// What was allowed in another thread outranks neither plan mode nor a rule of the user's that asks.
+    fn heeds_project(&self, is_guarded: bool) -> bool {
+        !is_guarded && self.options.access != Access::Plan
+    }
+
+    fn approval(&self, permission: &Permission, edit: Option<Edit>, is_guarded: bool) -> Item {
         let Permission { kind, patterns, always, metadata, .. } = permission;
         let (folder, subjects) = (&self.connection.folder, patterns.join("\n"));
         let call = self.calls.get(string(&permission.tool["callID"]));
@@ -173,7 +179,7 @@ impl Turn<OpenCode> {
             (_, true) => format!("Every use of {kind}"),
             _ => always.join(", "),
         };
-        let for_project = (!always.is_empty()).then(|| permission.covers());
+        let for_project = (!always.is_empty() && self.heeds_project(is_guarded)).then(|| permission.covers());
         let always =
             (!always.is_empty()).then(|| format!("{covered}, in this thread until {} quits", crate::own_name()));
         let title =
