@@ -4,7 +4,11 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
-use crate::{AgentError, Anchor, Control, Event, ItemId, Outcome, Position, Programs, ToolServer, TurnInput};
+use crate::process::Family;
+use crate::{
+    AgentError, Anchor, Control, Event, ItemId, Leftover, Outcome, Position, Printed, Programs, Survey, ToolServer,
+    TurnInput,
+};
 
 /// One thread's agent. Making one is free: it starts processes when a turn needs them, and stops them when idle.
 #[async_trait]
@@ -52,6 +56,25 @@ pub trait Agent: Send + Sync {
     /// [`END_LIMIT`](crate::END_LIMIT), and fails if something still runs then.
     async fn end_background_work(&self) -> Result<(), AgentError>;
 
+    /// The part of the background work that can think and edit: each of its subagents, in a line.
+    fn subagents(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The rest of the background work, and what a running turn has started. This blocks.
+    fn leftovers(&self, survey: &Survey) -> Vec<Leftover>;
+
+    /// This blocks.
+    fn printed_by(&self, leftover: &Leftover) -> Option<Printed>;
+
+    /// Returns once they are gone. The rest of the background work goes on.
+    async fn end_leftovers(&self, leftovers: Vec<Leftover>) -> Result<(), AgentError>;
+
+    /// As [`Self::end_background_work`], but for those of `leftovers` that can do without the agent's program.
+    async fn end_program(&self, _leftovers: Vec<Leftover>) -> Result<(), AgentError> {
+        Ok(())
+    }
+
     /// Ends the agent's processes, because its thread is deleted or Respool quits.
     ///
     /// It takes no longer than [`END_LIMIT`](crate::END_LIMIT), and does not wait for a turn or a cut, which end too.
@@ -65,12 +88,20 @@ pub struct Setup {
     pub thread_key: String,
     pub folder: PathBuf,
     pub programs: Programs,
+    /// For its program, and so for its commands.
+    pub variables: Vec<(String, String)>,
     /// To be given to the agent's program at every start.
     pub tools: Option<ToolServer>,
     /// Called when [`Agent::wanted_turn`] begins to return a reason. It does not block.
     pub wake: Arc<dyn Fn() + Send + Sync>,
     /// As [`Event::Progress`], for a subagent that outlasts its turn, in which it made some. It does not block.
     pub late_progress: Arc<dyn Fn(ItemId, String) + Send + Sync>,
+}
+
+impl Setup {
+    pub(crate) fn family(&self) -> Family {
+        Family::new(&self.thread_key).with_variables(&self.variables)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -45,8 +45,9 @@ pub use kind::{AgentKind, Facts};
 pub use limits::{END_LIMIT, STOP_LIMIT};
 pub use own_name::{own_name, set_own_name};
 pub use position::{Anchor, Position};
-pub use process::threads_with_processes;
+pub use process::{Leftover, Printed, Survey, threads_with_processes};
 pub use programs::Programs;
+pub use shell::find_shell;
 pub use text::clip;
 pub use tool_server::ToolServer;
 pub use turn::{

@@ -76,14 +76,17 @@ pub fn run(folder: Option<PathBuf>) -> Outcome {
             computers::commands::add_computer,
             computers::commands::answer_ssh,
             computers::commands::connect_computer,
+            computers::commands::forward_port,
             computers::commands::install_host,
             computers::commands::remove_computer,
             computers::commands::ssh_aliases,
             computers::commands::update_host,
+            programs::installed_programs,
             programs::open_in_editor,
             programs::open_link,
             programs::open_logs,
             programs::open_terminal,
+            programs::start_editor,
         ]);
     show(app.build(context)?, &data)
 }

@@ -41,6 +41,32 @@ pub async fn open_in_editor(computer: String, folder: PathBuf, path: PathBuf) ->
         .await
 }
 
+/// Starts the editor that the user has chosen. No shell reads `arguments`, the first of which is the program.
+#[tauri::command]
+pub async fn start_editor(arguments: Vec<String>) -> Opened {
+    let program = arguments.first().cloned().unwrap_or_default();
+    let open = move || {
+        let program = find(&arguments.first().cloned().unwrap_or_default()).map_err(io::Error::other)?;
+        let rest: Vec<_> = arguments[1..].iter().map(OsStr::new).collect();
+        start(program, &rest, &std::env::home_dir().unwrap_or_default())
+    };
+    off_the_runtime(&program, "install it, or choose another editor in Settings", open).await
+}
+
+/// Those of `names` that are on the user's PATH.
+#[tauri::command]
+pub async fn installed_programs(mut names: Vec<String>) -> Vec<String> {
+    let look = move || {
+        names.retain(|name| find(name).is_ok());
+        names
+    };
+    tokio::task::spawn_blocking(look).await.unwrap_or_default()
+}
+
+fn find(program: &str) -> which::Result<PathBuf> {
+    which::which_in(program, user_environment().variable("PATH"), std::env::home_dir().unwrap_or_default())
+}
+
 #[tauri::command]
 pub async fn open_terminal(computer: String, folder: PathBuf) -> Opened {
     check_is_here(&computer)?;
@@ -67,6 +93,7 @@ async fn off_the_runtime(what: &str, way_out: &str, open: impl FnOnce() -> io::R
 
 fn start(program: impl AsRef<OsStr>, arguments: &[&OsStr], folder: &Path) -> io::Result<()> {
     let mut command = Command::new(program);
+    command.envs(&user_environment().added);
     command.args(arguments).current_dir(folder).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     // So that Ctrl+C in Respool's own terminal leaves it open.
     #[cfg(unix)]

@@ -45,7 +45,7 @@ pub use limits::{Cancel, Limits};
 pub use lines::{Counted, Hunk, Lines, hunks, is_binary};
 pub use objects::LARGE_BYTES;
 pub use prune::Pruning;
-pub use replay::{Pick, Replay, Replayed};
+pub use replay::{Pick, Replay, Replayed, merged};
 pub use restore::{Restore, Returning};
 pub use store::{Files, Store};
 pub use sys::{check_folder, free_bytes};

@@ -169,12 +169,17 @@ fn merge(draft: &mut Draft, path: &[u8], [base, ours, theirs]: [ObjectId; 3]) ->
     }
     let text = |id| Result::Ok(draft.content(id, path)?.filter(|content| !is_binary(content)));
     let (Some(base), Some(ours), Some(theirs)) = (text(base)?, text(ours)?, text(theirs)?) else { return Ok(None) };
-    let inputs = [&base, &ours, &theirs].map(|content| {
+    Ok(merged([&base, &ours, &theirs]).map(|content| draft.add_content(content)))
+}
+
+/// Of a base and two later versions. `None` if they collide, or are no text.
+pub fn merged(versions: [&[u8]; 3]) -> Option<Vec<u8>> {
+    let inputs = versions.map(|content| {
         let mut input = MergeFileInput::new();
         input.content(content);
         input
     });
     let merged =
         git2::merge_file(&inputs[0], &inputs[1], &inputs[2], None).ok().filter(|merged| merged.is_automergeable());
-    Ok(merged.map(|merged| draft.add_content(merged.content().to_vec())))
+    merged.map(|merged| merged.content().to_vec())
 }

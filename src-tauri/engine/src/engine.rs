@@ -22,11 +22,15 @@ use crate::history::TimeMachine;
 use crate::housekeeping::{Housekeeping, Schedule};
 use crate::ledger::Clock;
 use crate::model::{Cancel, Event, Events, NamedThread, Notification, OpenError, Result};
+use crate::processes::{Processes, Watch};
+use crate::projects::Projects;
 use crate::settings::{AgentSettings, Preferences};
 use crate::slate::Slates;
+use crate::terminals::Terminals;
 use crate::threads::Threads;
 use crate::tools::{self, Tools};
 use crate::turns::{Agents, JobKind, Jobs, Turns};
+use crate::viewer::Viewer;
 use crate::worktrees::Worktrees;
 
 /// From the start of quitting: when the calls that are still under way are cancelled, when they and the turns are no
@@ -50,6 +54,8 @@ pub struct Activity {
     pub has_calls: bool,
     /// Those with a turn, a job or background work.
     pub threads: Vec<NamedThread>,
+    /// How many terminals have a program.
+    pub terminals: usize,
 }
 
 /// The floors below the features.
@@ -102,10 +108,14 @@ impl Engine {
             _ => due.hear(event),
         });
 
+        let (processes, terminals) = (handlers.processes.clone(), handlers.terminals.clone());
+        let watch = Watch { processes, terminals, events: owners.events.clone(), quitting: owners.quitting.clone() };
+        watch.start().map_err(OpenError::Thread)?;
         let background = (owners.clone(), order.clone(), handlers.housekeeping.clone(), schedule.clone());
+        let projects = handlers.projects.clone();
         let start = move || {
             let (owners, order, housekeeping, schedule) = background;
-            if let Err(error) = owners.folders.settle_all().and(owners.turns.recover()) {
+            if let Err(error) = owners.folders.settle_all().and(owners.turns.recover()).and(projects.recover()) {
                 tracing::error!("could not recover from the last run: {error}");
             }
             order.open();
@@ -130,7 +140,13 @@ impl Engine {
     pub fn activity(&self) -> Result<Activity> {
         // In this order, since a call can start a turn.
         let has_calls = self.api.order.is_writing();
-        Ok(Activity { has_calls, threads: self.api.handlers.threads.busy()? })
+        let Handlers { threads, terminals, .. } = &*self.api.handlers;
+        Ok(Activity { has_calls, threads: threads.busy()?, terminals: terminals.count_live() })
+    }
+
+    /// Whether a thread's agent started this process. Call it from outside the async runtime.
+    pub fn is_an_agents(&self, process: i32) -> Result<bool> {
+        self.api.handlers.processes.is_an_agents(process)
     }
 
     /// Stops all work, saves it, and ends the agents, within five seconds. Call it from outside the async runtime.
@@ -140,6 +156,7 @@ impl Engine {
         self.api.order.close();
         turns.stop_all();
         jobs.stop(|_, kind| *kind != JobKind::Commit);
+        self.api.handlers.terminals.hang_up_all();
         self.api.order.wait(began + QUIT_CANCELS);
         quitting.cancel();
         self.api.order.wait(began + QUIT_STOPS_WAITING);
@@ -197,7 +214,11 @@ impl Owners {
         }
         let Self { events, db, clock, folders, agents, jobs, turns, .. } = self;
         let worktrees = Arc::new(with!(Worktrees { db, clock, folders }));
-        let threads = Arc::new(with!(Threads { db, clock, folders, agents, jobs, worktrees, turns }));
+        let runtime = &agents.runtime;
+        let terminals = Arc::new(with!(Terminals { db, folders, events, runtime; open: Default::default() }));
+        let projects = Arc::new(with!(Projects { db, folders, jobs, turns, terminals }));
+        let threads =
+            Arc::new(with!(Threads { db, clock, folders, agents, jobs, worktrees, turns, projects, terminals }));
         let time_machine = Arc::new(with!(TimeMachine { db, folders }));
         let back = Arc::new(with!(Back { db, clock, folders, agents, jobs, threads }));
         let slates = Arc::new(with!(Slates { db, folders, agents, jobs, turns, events }));
@@ -207,7 +228,11 @@ impl Owners {
             commits: with!(Commits { db, folders, jobs, events }),
             housekeeping: Arc::new(Housekeeping::new(db.clone(), folders.clone(), events.clone())),
             preferences: with!(Preferences { db, folders, turns }),
+            processes: Arc::new(with!(Processes { db, agents })),
+            viewer: with!(Viewer { db, folders }),
             turns: turns.clone(),
+            projects,
+            terminals,
             back,
             slates,
             threads,

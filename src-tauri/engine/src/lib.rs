@@ -15,13 +15,17 @@ mod history;
 mod housekeeping;
 mod ledger;
 mod model;
+mod processes;
+mod projects;
 mod settings;
 mod slate;
+mod terminals;
 #[cfg(test)]
 mod tests;
 mod threads;
 mod tools;
 mod turns;
+mod viewer;
 mod worktrees;
 
 pub use db::{data_directory, try_lock};

@@ -80,6 +80,21 @@ export function openInEditor(computer: ComputerId, folder: string, path: string)
   return invoke("open_in_editor", { computer, folder, path });
 }
 
+/** Starts a program on this computer, with no shell. The first word is the program. */
+export function startEditor(words: string[]): Promise<void> {
+  return invoke("start_editor", { arguments: words });
+}
+
+/** Those of `names` that are on this computer's PATH. */
+export function installedPrograms(names: string[]): Promise<string[]> {
+  return invoke("installed_programs", { names });
+}
+
+/** Gives the port on this computer's loopback that leads to that computer's. For this computer it is the same. */
+export function forwardPort(computer: ComputerId, port: number): Promise<number> {
+  return invoke("forward_port", { computer, port });
+}
+
 export function openTerminal(computer: ComputerId, folder: string): Promise<void> {
   return invoke("open_terminal", { computer, folder });
 }

@@ -20,14 +20,32 @@ export type Calls = {
   "thread/locate": { params: LocateParams; result: Thread };
   "thread/search": { params: SearchParams; result: SearchResults };
   "thread/export": { params: ThreadParams; result: Export };
-  "thread/previewDelete": { params: ThreadParams; result: DeletePlan };
+  "thread/previewDelete": { params: PreviewDeleteParams; result: DeletePlan };
   "thread/delete": { params: ThreadDeleteParams; result: Empty };
   "worktree/inspect": { params: ThreadParams; result: WorktreeState };
-  "worktree/previewBringIn": { params: BringInParams; result: FilePlan };
-  "worktree/bringIn": { params: BringInParams; result: FilePlan };
+  "worktree/previewBringIn": { params: BringInParams; result: BringInPlan };
+  "worktree/bringIn": { params: BringInParams; result: BringInPlan };
+  "worktree/bases": { params: FolderParams; result: WorktreeBases };
+  "worktree/renameBranch": { params: BranchRenameParams; result: Empty };
+  "worktree/setUp": { params: SetUpParams; result: TerminalOpened };
+  "worktree/skipSetup": { params: ThreadParams; result: Empty };
+  "project/read": { params: ThreadParams; result: Project };
+  "project/write": { params: ProjectWriteParams; result: Empty };
+  "project/run": { params: ProjectRunParams; result: TerminalOpened };
+  "terminal/open": { params: TerminalOpenParams; result: TerminalOpened };
+  "terminal/list": { params: OfThreadOrAll; result: TerminalList };
+  "terminal/read": { params: TerminalReadParams; result: TerminalOutput };
+  "terminal/write": { params: TerminalWriteParams; result: Empty };
+  "terminal/resize": { params: TerminalResizeParams; result: Empty };
+  "terminal/close": { params: TerminalParams; result: Empty };
+  "process/list": { params: OfThreadOrAll; result: ProcessList };
+  "process/read": { params: ProcessParams; result: ProcessOutput };
+  "process/stop": { params: ProcessParams; result: Empty };
+  "file/read": { params: FileReadParams; result: FileContent };
+  "file/resolve": { params: FileResolveParams; result: ResolvedFiles };
   "thread/fork": { params: ForkParams; result: Thread };
   "thread/summarize": { params: SummarizeParams; result: Summarized };
-  "thread/clear": { params: ThreadParams; result: Empty };
+  "thread/clear": { params: ClearParams; result: Empty };
   "turn/start": { params: TurnStartParams; result: TurnStarted };
   "prompt/find": { params: PromptParams; result: FoundPrompt };
   "turn/stop": { params: TurnStopParams; result: Empty };
@@ -165,6 +183,8 @@ message: string, data: ErrorData, };
 
 export type ApprovalState = "pending" | "allowed" | "allowedAlways" | "denied" | "withdrawn";
 
+export type BaseBranch = { name: string, remote: boolean, };
+
 /**
  * Each block has an `id` of your choosing, unique in the slate. All text is shown as text: there is no HTML.
  */
@@ -172,7 +192,13 @@ export type Block = { "type": "markdown", id: string, text: string, } | { "type"
 
 export type BlockParams = { threadId: ThreadId, id: string, };
 
-export type BringBackParams = { threadId: ThreadId, previewId?: string,
+export type BranchRenameParams = { threadId: ThreadId, name: string, };
+
+export type BringBackParams = { threadId: ThreadId,
+/**
+ * These two are as for a rewind.
+ */
+keepProcesses?: boolean, endProcesses?: Array<string>, previewId?: string,
 /**
  * Reverses the newest rewind that cut turns, along with the rewinds of files alone that came after it.
  */
@@ -211,6 +237,10 @@ conflicts: Array<string>, warnings: Array<Warning>,
  */
 ends: Array<string>,
 /**
+ * With `keepProcesses`: the thread's processes, whether they end or not.
+ */
+processes?: Array<PlannedProcess>,
+/**
  * For `diff/file`: from the folder as it will be to the folder as it is, which shows what is taken back.
  */
 span: Span | null, };
@@ -218,7 +248,44 @@ span: Span | null, };
 /**
  * Brings a worktree thread's changes into the folder that the worktree was made from.
  */
-export type BringInParams = { threadId: ThreadId, paths?: Array<string>, picks?: { [key in string]: Pick }, previewId?: string, };
+export type BringInParams = { threadId: ThreadId,
+/**
+ * These two are as for a rewind.
+ */
+keepProcesses?: boolean, endProcesses?: Array<string>, paths?: Array<string>, picks?: { [key in string]: Pick }, previewId?: string, };
+
+/**
+ * What bringing a worktree's changes in will do, or did. `skipped` has all that it leaves out.
+ */
+export type BringInPlan = {
+/**
+ * The folder that gets them.
+ */
+destination: string, previewId: string, files: Array<FileChange>,
+/**
+ * Folders that are made, removed, or get their mode back.
+ */
+folders: Array<string>,
+/**
+ * Paths that stay as they are because a checkpoint could not hold them.
+ */
+skipped: Array<SkippedPath>,
+/**
+ * Files that collide with other edits and have no pick. They are not in `files`.
+ */
+conflicts: Array<string>, warnings: Array<Warning>,
+/**
+ * The thread's background work that is ended first.
+ */
+ends: Array<string>,
+/**
+ * With `keepProcesses`: the thread's processes, whether they end or not.
+ */
+processes?: Array<PlannedProcess>,
+/**
+ * For `diff/file`: from the folder as it will be to the folder as it is, which shows what is taken back.
+ */
+span: Span | null, };
 
 export type ButtonAction = { "type": "message", text: string, } | { "type": "compose", text: string, } | { "type": "command", command: string,
 /**
@@ -289,6 +356,12 @@ export type Choice = { label: string, description: string, };
  */
 export type Choices = { "type": "whatGoesBack", filesUnavailable: string | null, } | { "type": "filesOnly", reason: string, retold: boolean, };
 
+export type ClearParams = { threadId: ThreadId,
+/**
+ * As for a rewind.
+ */
+keepProcesses?: boolean, };
+
 export type CommitParams = { threadId: ThreadId,
 /**
  * From `changes/read`. Each is committed as it is in the folder, and whatever else is staged stays so.
@@ -348,7 +421,16 @@ export type DiffListParams = { folder: string, from: string,
  */
 to?: string, };
 
+/**
+ * The same command can run other code, as `npm ci` runs that of the files that it finds.
+ */
+export type Doubt = "agent" | "remoteBase";
+
 export type EditUndoParams = { threadId: ThreadId,
+/**
+ * Other threads' processes do not stand in the way. None is ever ended.
+ */
+keepProcesses?: boolean,
 /**
  * For the file that a `conflict` named. `keep` passes over that edit, so that the next undo takes the one before.
  */
@@ -369,7 +451,7 @@ export type EnvironmentParams = {
  */
 refresh?: boolean, };
 
-export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "unsavedWork" | "needsConfirming" | "diskFull" | "stopped" | "hostBusy" | "unreachable" | "linkLost" | "internal";
+export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "unsavedWork" | "terminalFailed" | "notForAgents" | "needsConfirming" | "diskFull" | "stopped" | "hostBusy" | "unreachable" | "linkLost" | "internal";
 
 export type ErrorData = { code: ErrorCode,
 /**
@@ -406,6 +488,16 @@ counted: boolean,
  * Whether an edit that no turn made, such as the user's own, goes back with it.
  */
 outsideTurns: boolean, };
+
+export type FileContent = {
+/**
+ * Changes when the file does.
+ */
+version: string,
+/**
+ * Null if it is still the `known` version. A symlink is followed, so this is never a link.
+ */
+content: Side | null, };
 
 export type FileDiff = { old: Side, new: Side,
 /**
@@ -444,9 +536,29 @@ conflicts: Array<string>, warnings: Array<Warning>,
  */
 ends: Array<string>,
 /**
+ * With `keepProcesses`: the thread's processes, whether they end or not.
+ */
+processes?: Array<PlannedProcess>,
+/**
  * For `diff/file`: from the folder as it will be to the folder as it is, which shows what is taken back.
  */
 span: Span | null, };
+
+export type FileReadParams = { threadId: ThreadId,
+/**
+ * From the thread's folder, or absolute.
+ */
+path: string,
+/**
+ * The `version` that the caller has.
+ */
+known?: string, };
+
+export type FileResolveParams = { threadId: ThreadId,
+/**
+ * As they stand in some text. At most 200.
+ */
+paths: Array<string>, };
 
 export type FileSearchParams = { threadId: ThreadId,
 /**
@@ -480,6 +592,8 @@ export type FolderListParams = {
  */
 path?: string, };
 
+export type FolderParams = { folder: string, };
+
 export type ForkParams = { threadId: ThreadId,
 /**
  * The last turn that the fork gets. It can be a cut one.
@@ -492,7 +606,11 @@ worktree?: boolean,
 /**
  * Another agent is told the turns as text.
  */
-agent?: AgentKind, };
+agent?: AgentKind,
+/**
+ * These two are as for `thread/create`.
+ */
+setup?: boolean, ask?: boolean, };
 
 export type Format = "text" | "diff" | "plan";
 
@@ -682,7 +800,13 @@ export type NewImage = {
  */
 data: string, };
 
-export type Notification = { "method": "thread/changed", "params": { threadId: ThreadId, } } | { "method": "turn/updated", "params": { threadId: ThreadId, turnId: TurnId, items: Array<TurnItem>, } } | { "method": "thread/outlookChanged", "params": { threadId: ThreadId, outlook: Outlook, } } | { "method": "turn/ended", "params": { threadId: ThreadId, turnId: TurnId, status: TurnStatus, } } | { "method": "request/opened", "params": { threadId: ThreadId, requestId: RequestId, } } | { "method": "slate/changed", "params": { threadId: ThreadId, } } | { "method": "checkpoint/progress", "params": { folder: string, done: number, total: number | null, } } | { "method": "checkpoint/ended", "params": { folder: string, problem: string | null, } } | { "method": "folder/changed", "params": { folder: string, } } | { "method": "agent/limitsChanged", "params": Record<symbol, never> } | { "method": "storage/changed", "params": Record<symbol, never> };
+export type Notification = { "method": "thread/changed", "params": { threadId: ThreadId, } } | { "method": "turn/updated", "params": { threadId: ThreadId, turnId: TurnId, items: Array<TurnItem>, } } | { "method": "thread/outlookChanged", "params": { threadId: ThreadId, outlook: Outlook, } } | { "method": "turn/ended", "params": { threadId: ThreadId, turnId: TurnId, status: TurnStatus, } } | { "method": "request/opened", "params": { threadId: ThreadId, requestId: RequestId, } } | { "method": "slate/changed", "params": { threadId: ThreadId, } } | { "method": "checkpoint/progress", "params": { folder: string, done: number, total: number | null, } } | { "method": "checkpoint/ended", "params": { folder: string, problem: string | null, } } | { "method": "folder/changed", "params": { folder: string, } } | { "method": "process/changed", "params": { threadId: ThreadId, } } | { "method": "terminal/changed", "params": { folder: string, } } | { "method": "terminal/output", "params": { terminalId: TerminalId, from: number, next: number, data: string | null, } } | { "method": "agent/limitsChanged", "params": Record<symbol, never> } | { "method": "storage/changed", "params": Record<symbol, never> };
+
+export type OfThreadOrAll = {
+/**
+ * Absent: those of all threads.
+ */
+threadId?: ThreadId, };
 
 /**
  * What a restore does about the other threads that have worked in the folder since.
@@ -715,6 +839,27 @@ title: string,
  * Milliseconds since 1970.
  */
 usedAt: number, };
+
+/**
+ * A setup that has not succeeded yet. The thread's prompts wait for it.
+ */
+export type PendingSetup = { state: SetupState,
+/**
+ * Null if `respool.toml` could not be read.
+ */
+command: string | null,
+/**
+ * Set if an earlier approval of the command does not count here, with the reason.
+ */
+asksEachTime: Doubt | null,
+/**
+ * Where it runs, or ran.
+ */
+terminalId: TerminalId | null,
+/**
+ * Why it failed.
+ */
+problem: string | null, };
 
 /**
  * What to do about a file where the change collides with other edits.
@@ -759,14 +904,110 @@ conflicts: Array<string>, warnings: Array<Warning>,
  */
 ends: Array<string>,
 /**
+ * With `keepProcesses`: the thread's processes, whether they end or not.
+ */
+processes?: Array<PlannedProcess>,
+/**
  * For `diff/file`: from the folder as it will be to the folder as it is, which shows what is taken back.
  */
 span: Span | null, };
 
 /**
+ * What a way back does to one of the thread's processes.
+ */
+export type PlannedProcess = {
+/**
+ * Whether one of the turns that leave began it.
+ */
+leaves: boolean,
+/**
+ * Whether it ends even if it is not among `endProcesses`, since the agent's program does.
+ */
+mustEnd: boolean,
+/**
+ * For one that must end: what starts it again in a terminal, if that is known.
+ */
+restart: string | null, id: string, threadId: ThreadId,
+/**
+ * One line.
+ */
+command: string,
+/**
+ * The TCP ports that it listens on.
+ */
+ports: Array<number>, };
+
+/**
  * What came of pressing a button.
  */
 export type Pressed = { "type": "sent", turnId: TurnId, } | { "type": "compose", text: string, } | { "type": "needsApproval", command: string, } | { "type": "running" };
+
+export type PreviewDeleteParams = { threadId: ThreadId, removeWorktree?: boolean, };
+
+/**
+ * A process with all that runs under it.
+ */
+export type Process = { id: string, threadId: ThreadId,
+/**
+ * One line.
+ */
+command: string,
+/**
+ * The TCP ports that it listens on.
+ */
+ports: Array<number>, };
+
+export type ProcessList = { processes: Array<Process>, };
+
+export type ProcessOutput = {
+/**
+ * The last 64 KB. Null if it goes where it cannot be read.
+ */
+text: string | null,
+/**
+ * The same with its colours, if it has any.
+ */
+styled: string | null, };
+
+export type ProcessParams = { threadId: ThreadId, processId: string, };
+
+export type Project = {
+/**
+ * Absolute. Where the file is, or would be made.
+ */
+path: string,
+/**
+ * With plain line ends. Null if there is no file, or it cannot be read.
+ */
+text: string | null,
+/**
+ * A first text, from the project's lockfiles.
+ */
+suggested: string,
+/**
+ * Why the file gives no commands, with its line, and the way out.
+ */
+problem: string | null, setup: ProjectCommand | null,
+/**
+ * In the file's order.
+ */
+run: Array<ProjectCommand>, };
+
+export type ProjectCommand = { name: string, command: string,
+/**
+ * Whether the user has approved this very text in this project.
+ */
+approved: boolean, };
+
+export type ProjectRunParams = { threadId: ThreadId,
+/**
+ * A key under `[run]`.
+ */
+name: string,
+/**
+ * The command word for word, which approves it for good in this project.
+ */
+approve?: string, };
 
 export type ProjectStorage = { folder: string, bytes: number,
 /**
@@ -777,6 +1018,12 @@ turns: number,
  * Named checkpoints, and the states saved before a restore, which no limit removes.
  */
 savedStates: number, };
+
+export type ProjectWriteParams = { threadId: ThreadId, text: string,
+/**
+ * The `text` that was read. The call is refused if the file is another by now. Absent: there was no file.
+ */
+was?: string, };
 
 export type PromptParams = { threadId: ThreadId, promptId: string, };
 
@@ -842,10 +1089,20 @@ answers?: Array<Array<string>>, };
 
 export type RequestId = string;
 
+export type ResolvedFiles = {
+/**
+ * For each, the file that it names: from the thread's folder, or absolute if it is outside. Null if there is none.
+ */
+paths: Array<string | null>, };
+
 /**
  * Takes the files alone to another state.
  */
 export type RestoreParams = { threadId: ThreadId,
+/**
+ * These two are as for a rewind.
+ */
+keepProcesses?: boolean, endProcesses?: Array<string>,
 /**
  * A step, a named checkpoint or a saved state. Absent: the latest reply, which discards the changes since.
  */
@@ -884,6 +1141,14 @@ picks?: { [key in string]: Pick },
  * Also takes back what the later turns wrote to the plan's `memory` files.
  */
 takeBackMemory?: boolean,
+/**
+ * Mere processes, such as a server, stand in the way of nothing and go on running.
+ */
+keepProcesses?: boolean,
+/**
+ * The ids of those that end all the same. It implies `keepProcesses`.
+ */
+endProcesses?: Array<string>,
 /**
  * If given, the call is refused unless the scope and the affected paths are still those of that preview.
  */
@@ -953,6 +1218,12 @@ sessions: Array<PastSession>, };
 
 export type SessionListParams = { agent: AgentKind, folder: string, };
 
+export type SetUpParams = { threadId: ThreadId,
+/**
+ * The command word for word. That approves it for good in this project, unless the setup `asksEachTime`.
+ */
+approve?: string, };
+
 /**
  * A megabyte is 1,000,000 bytes.
  */
@@ -982,7 +1253,7 @@ subThreadDepth: number,
  */
 subThreadsAtOnce: number,
 /**
- * Patterns for the ignored files that are copied into a new worktree, matched with the name or the whole path.
+ * Patterns for the ignored files and folders that are copied into a new worktree, matched with the name or the whole path.
  */
 worktreeCopies: Array<string>, };
 
@@ -992,6 +1263,8 @@ export type SettingsView = { settings: Settings, defaults: Settings, };
  * An absent setting stays as it is.
  */
 export type SettingsWriteParams = { turnsKept?: number, daysKept?: number, maxFileMb?: number, maxTotalMb?: number, subThreadDepth?: number, subThreadsAtOnce?: number, worktreeCopies?: Array<string>, };
+
+export type SetupState = "asks" | "running" | "failed";
 
 /**
  * What agents, Shell, the slate's commands and git get from the user's login shell.
@@ -1100,13 +1373,112 @@ projects: Array<ProjectStorage>,
  */
 warning: string | null, };
 
-export type SummarizeParams = { threadId: ThreadId, turnId: TurnId, part: Part, instructions?: string, };
+export type SummarizeParams = { threadId: ThreadId, turnId: TurnId, part: Part, instructions?: string,
+/**
+ * As for a rewind.
+ */
+keepProcesses?: boolean, };
 
 export type Summarized = {
 /**
  * For `fromHere`: the chosen prompt, for the composer.
  */
 prompt: string | null, };
+
+export type Terminal = { id: TerminalId, folder: string,
+/**
+ * The shell's name, the start of the command, or the name that `respool.toml` gives it.
+ */
+title: string, kind: TerminalKind,
+/**
+ * What it was opened to run.
+ */
+command: string | null,
+/**
+ * What runs in the foreground. Null at a shell's prompt, and once it has ended.
+ */
+running: string | null,
+/**
+ * The TCP ports that something in it listens on.
+ */
+ports: Array<number>, columns: number, rows: number,
+/**
+ * An ended terminal stays, with its output, until it is closed.
+ */
+exit: TerminalExit | null, };
+
+export type TerminalExit = {
+/**
+ * Null if a signal ended it.
+ */
+code: number | null,
+/**
+ * In words, such as "Interrupt".
+ */
+signal: string | null, };
+
+export type TerminalId = string;
+
+export type TerminalKind = "shell" | "command" | "run" | "setup";
+
+export type TerminalList = {
+/**
+ * Oldest first.
+ */
+terminals: Array<Terminal>, };
+
+export type TerminalOpenParams = { threadId: ThreadId,
+/**
+ * For the user's shell. The terminal ends when it does. Absent: the shell itself.
+ */
+command?: string,
+/**
+ * A program and its arguments, in place of `command`. No shell reads them.
+ */
+arguments?: Array<string>,
+/**
+ * Absent: 80.
+ */
+columns?: number,
+/**
+ * Absent: 24.
+ */
+rows?: number, };
+
+export type TerminalOpened = { terminalId: TerminalId, };
+
+/**
+ * Places count the bytes that the terminal has ever printed.
+ */
+export type TerminalOutput = {
+/**
+ * In base64.
+ */
+data: string,
+/**
+ * Later than was asked for if the bytes between are no longer kept.
+ */
+from: number, next: number,
+/**
+ * How far the terminal has got.
+ */
+end: number, exit: TerminalExit | null, };
+
+export type TerminalParams = { terminalId: TerminalId, };
+
+export type TerminalReadParams = { terminalId: TerminalId,
+/**
+ * The `next` of an earlier read, which then gives at most 256 KB. Absent: all that is kept.
+ */
+from?: number, };
+
+export type TerminalResizeParams = { terminalId: TerminalId, columns: number, rows: number, };
+
+export type TerminalWriteParams = { terminalId: TerminalId,
+/**
+ * In base64.
+ */
+data: string, };
 
 export type Thread = { access: Access,
 /**
@@ -1148,7 +1520,11 @@ folder: string, agent: AgentKind, parentId: ThreadId | null, tie: Tie,
 /**
  * Set if Respool made the folder as a git worktree.
  */
-worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
+worktree: Worktree | null,
+/**
+ * Set until its worktree's setup has succeeded, or is skipped.
+ */
+setup?: PendingSetup, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
 /**
  * Whether turns are among what can be brought back, and not only files or a slate.
  */
@@ -1197,9 +1573,29 @@ title?: string, parentId?: ThreadId, access?: Access,
  */
 model?: string, effort?: string,
 /**
- * Runs the thread in a new git worktree of the folder, made from HEAD, on a branch of its own.
+ * Runs the thread in a new git worktree of the folder, on a branch of its own. The rest is for that.
  */
-worktree?: boolean, };
+worktree?: boolean,
+/**
+ * The local or remote branch to start from. Absent: HEAD.
+ */
+base?: string,
+/**
+ * Starts from HEAD with the folder's uncommitted changes, in place of a `base`.
+ */
+uncommitted?: boolean,
+/**
+ * The new branch's name. Absent: it is named after the title.
+ */
+branch?: string,
+/**
+ * Runs the `setup` of `respool.toml` before the first turn. Without `ask`, this approves the command.
+ */
+setup?: boolean,
+/**
+ * A setup that the user has not approved yet waits for `worktree/setUp`.
+ */
+ask?: boolean, };
 
 export type ThreadDeleteParams = { threadId: ThreadId,
 /**
@@ -1262,7 +1658,11 @@ folder: string, agent: AgentKind, parentId: ThreadId | null, tie: Tie,
 /**
  * Set if Respool made the folder as a git worktree.
  */
-worktree: Worktree | null, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
+worktree: Worktree | null,
+/**
+ * Set until its worktree's setup has succeeded, or is skipped.
+ */
+setup?: PendingSetup, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
 /**
  * Whether turns are among what can be brought back, and not only files or a slate.
  */
@@ -1443,7 +1843,11 @@ export type UnavailableMode = { access: Access,
  */
 reason: string, };
 
-export type UndoParams = { threadId: ThreadId, previewId?: string, };
+export type UndoParams = { threadId: ThreadId,
+/**
+ * These two are as for a rewind.
+ */
+keepProcesses?: boolean, endProcesses?: Array<string>, previewId?: string, };
 
 /**
  * What Undo rewind will do, or did.
@@ -1469,6 +1873,10 @@ conflicts: Array<string>, warnings: Array<Warning>,
  * The thread's background work that is ended first.
  */
 ends: Array<string>,
+/**
+ * With `keepProcesses`: the thread's processes, whether they end or not.
+ */
+processes?: Array<PlannedProcess>,
 /**
  * For `diff/file`: from the folder as it will be to the folder as it is, which shows what is taken back.
  */
@@ -1517,7 +1925,7 @@ costUsd: number | null,
  */
 models: Array<string>, };
 
-export type WaitsFor = "resume" | "edit";
+export type WaitsFor = "resume" | "edit" | "setup";
 
 export type Warning = { code: ErrorCode, message: string, threads: Array<NamedThread>,
 /**
@@ -1533,7 +1941,48 @@ root: string, branch: string,
 /**
  * The folder that it was made from.
  */
-origin: string, };
+origin: string,
+/**
+ * Whether that is a worktree too, and not the project's main folder.
+ */
+nested?: boolean,
+/**
+ * The local or remote branch that it started from.
+ */
+base?: string,
+/**
+ * The commit that it started at.
+ */
+commit?: string,
+/**
+ * The first of its ten ports, which its programs get as `RESPOOL_PORT`.
+ */
+port?: number,
+/**
+ * Git's own name for it, which no move or rename changes. Absent: the end of its branch's name.
+ */
+name?: string,
+/**
+ * What went wrong while it was made, each with the way out. It can be used all the same.
+ */
+notes?: Array<string>, };
+
+/**
+ * What a new worktree of a folder can start from.
+ */
+export type WorktreeBases = {
+/**
+ * Why the folder can have none, and the way out.
+ */
+problem: string | null,
+/**
+ * Null with a detached HEAD.
+ */
+current: string | null, hasUncommitted: boolean,
+/**
+ * The 500 with the newest commits, in that order. Remote ones are as last fetched.
+ */
+branches: Array<BaseBranch>, };
 
 export type WorktreeState = { worktree: Worktree,
 /**
@@ -1548,6 +1997,10 @@ savedIn: string,
  * What removing it would lose: changed, untracked and ignored paths, and commits that are on no branch.
  */
 unsaved: Array<string>,
+/**
+ * The uncommitted changes that the folder it was made from has too.
+ */
+broughtIn: Array<string>,
 /**
  * The other threads in it or in a worktree made from it, which keep it from being removed.
  */

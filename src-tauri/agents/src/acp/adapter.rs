@@ -8,7 +8,6 @@ use async_trait::async_trait;
 use super::Dialect;
 use super::thread::Thread;
 use crate::adapter::{Adapter, Probe};
-use crate::process::Family;
 use crate::resident::Resident;
 use crate::{Agent, AgentError, Catalog, Facts, Health, Imported, PastSession, Setup};
 
@@ -27,7 +26,7 @@ impl<D: Dialect> Adapter for AcpAdapter<D> {
     }
 
     fn create(&self, setup: Setup) -> Arc<dyn Agent> {
-        let family = Family::new(&setup.thread_key);
+        let family = setup.family();
         Arc::new(Resident::new(Thread::<D>(Default::default()), setup, family))
     }
 

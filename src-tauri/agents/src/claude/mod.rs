@@ -33,7 +33,6 @@ use self::session::Session;
 use self::transcript::Transcript;
 use self::turn::Turn;
 use crate::adapter::{Adapter, Probe};
-use crate::process::Family;
 use crate::resident::{Driver, Idle, Resident, Shared};
 use crate::stop::Controls;
 use crate::{
@@ -65,7 +64,7 @@ impl Adapter for ClaudeAdapter {
     }
 
     fn create(&self, setup: Setup) -> Arc<dyn Agent> {
-        let family = Family::new(&setup.thread_key);
+        let family = setup.family();
         Arc::new(Resident::new(Claude::default(), setup, family))
     }
 
@@ -99,6 +98,9 @@ struct Claude {
 #[async_trait]
 impl Driver for Claude {
     type Session = Session;
+
+    /// Its shells print to files, and on Windows a job object holds them.
+    const COMMANDS_SURVIVE_KILL: bool = cfg!(unix);
 
     async fn run_turn(
         &self,
@@ -140,6 +142,11 @@ impl Driver for Claude {
         let (outcome, session) = if is_stopped { turn.stop().await } else { turn.run(&input, &mut controls).await };
         session.into_iter().for_each(|session| idle.put(session));
         outcome
+    }
+
+    async fn stop_job(&self, session: &mut Session, id: &str) {
+        // If it does not, the process is ended all the same.
+        let _ = session.cli.call(serde_json::json!({"subtype": "stop_task", "task_id": id})).await;
     }
 
     fn cutting(&self, _position: Option<&Position>, _anchor: Option<&Anchor>) -> Cutting {

@@ -173,8 +173,12 @@ impl Session {
                     self.memory = init.memory_paths["auto"].as_str().map(PathBuf::from);
                 }
                 Line::System(System::BackgroundTasksChanged { tasks }) => {
-                    let job =
-                        |task: &Task| Job { id: task.task_id.clone(), description: text::one_line(&task.description) };
+                    let job = |task: &Task| Job {
+                        id: task.task_id.clone(),
+                        description: text::one_line(&task.description),
+                        is_command: task.task_type == "local_bash",
+                        script: None,
+                    };
                     self.shared.status.lock().jobs = tasks.iter().filter(|task| !task.ambient).map(job).collect();
                 }
                 _ => {}

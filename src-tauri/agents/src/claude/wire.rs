@@ -118,6 +118,8 @@ pub struct Task {
     pub task_id: String,
     #[serde(default)]
     pub description: String,
+    #[serde(default)]
+    pub task_type: String,
     /// Set on a watcher or a chore of the program's own, which is no work of the thread's.
     #[serde(default)]
     pub ambient: bool,

@@ -36,7 +36,6 @@ use self::session::Session;
 use self::transcript::Transcript;
 use self::turn::{AfterTurn, Turn};
 use crate::adapter::{Adapter, Probe};
-use crate::process::Family;
 use crate::report::Reporter;
 use crate::resident::{Driver, Idle, Resident, Running, Shared};
 use crate::stop::Controls;
@@ -72,7 +71,7 @@ impl Adapter for CodexAdapter {
     }
 
     fn create(&self, setup: Setup) -> Arc<dyn Agent> {
-        let family = Family::new(&setup.thread_key).with_head_start(TIME_TO_TIDY);
+        let family = setup.family().with_head_start(TIME_TO_TIDY);
         Arc::new(Resident::new(Codex::default(), setup, family))
     }
 

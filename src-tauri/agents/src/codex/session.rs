@@ -124,12 +124,17 @@ impl Session {
                 listed => listed?,
             };
             for terminal in listed {
-                let command = text::one_line(&calls::command(string(&terminal["command"])));
+                let command = calls::command(string(&terminal["command"]));
                 terminals.insert(string(&terminal["itemId"]).to_owned(), command);
             }
         }
-        self.shared.status.lock().jobs =
-            terminals.into_iter().map(|(id, description)| Job { id, description }).collect();
+        let job = |(id, script): (_, String)| Job {
+            id,
+            description: text::one_line(&script),
+            is_command: true,
+            script: Some(script),
+        };
+        self.shared.status.lock().jobs = terminals.into_iter().map(job).collect();
         Ok(self.shared.job_ids())
     }
 

@@ -8,9 +8,10 @@ mod lines;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod native;
+mod survey;
 mod table;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
@@ -24,19 +25,24 @@ use tokio::process::{Child, Command};
 pub use ending::Cleanup;
 pub use lines::{Exit, Lines};
 pub use native::Group;
-pub use table::Moment;
-use table::Process;
+use survey::OUTPUT_BYTES;
+pub use survey::{Leftover, Printed, Survey};
+pub use table::{Moment, Process};
 
 use crate::text;
 
 /// An environment variable that holds the thread's key and, after a slash, a name for the group.
 const MARKER: &str = "RESPOOL_PROCESS";
+
 /// All the processes that one thread's agent started, and those that they started.
 #[derive(Clone)]
 pub struct Family {
     thread_key: Arc<str>,
     groups: Arc<Mutex<Vec<Arc<Group>>>>,
     head_start: Duration,
+    variables: Arc<[(String, String)]>,
+    /// The end of what each group has printed since its turn, by its marker.
+    outputs: Arc<Mutex<HashMap<String, VecDeque<u8>>>>,
 }
 
 /// A part of a [`Family`].
@@ -55,6 +61,10 @@ pub enum Scope {
     SessionsSince(Moment),
     /// [`Self::AttachedTo`] less [`Self::DetachedSince`]: a program without the jobs that it keeps as its children.
     Program(Arc<Group>, Moment),
+    /// These, and what is under them.
+    Trees(Vec<Process>),
+    /// [`Self::All`] less [`Self::Trees`].
+    AllBut(Vec<Process>),
 }
 
 /// A new group on its way to a caller that may have stopped waiting.
@@ -75,7 +85,21 @@ impl Drop for Unclaimed {
 
 impl Family {
     pub fn new(thread_key: &str) -> Self {
-        Self { thread_key: thread_key.into(), groups: Arc::default(), head_start: Duration::ZERO }
+        let (groups, head_start, variables, outputs) = Default::default();
+        Self { thread_key: thread_key.into(), groups, head_start, variables, outputs }
+    }
+
+    /// Every program that it starts gets these.
+    pub fn with_variables(self, variables: &[(String, String)]) -> Self {
+        Self { variables: variables.into(), ..self }
+    }
+
+    /// For [`Self::printed_by`].
+    pub fn keep_output(&self, group: &Group, bytes: &[u8]) {
+        let mut outputs = self.outputs.lock();
+        let kept = outputs.entry(group.marker.clone()).or_default();
+        kept.extend(bytes);
+        kept.drain(..kept.len().saturating_sub(OUTPUT_BYTES));
     }
 
     /// Should Respool die, its programs get this long to notice and tidy up before they are sent TERM.
@@ -97,7 +121,7 @@ impl Family {
 
     fn spawn_blocking(&self, mut command: Command) -> io::Result<(Child, Arc<Group>)> {
         let marker = format!("{}/{}", self.thread_key, uuid::Uuid::new_v4().simple());
-        command.env(MARKER, &marker);
+        command.envs(self.variables.iter().cloned()).env(MARKER, &marker);
         let (child, group) = Group::spawn(command, marker, self.head_start)?;
         self.groups.lock().push(group.clone());
         Ok((child, group))
@@ -134,6 +158,7 @@ impl Family {
                 |process: &Process| process.group == group.id() || process.marker.as_ref() == Some(&group.marker);
             if !table.iter().any(is_member) {
                 group.dismiss_keeper();
+                self.outputs.lock().remove(&group.marker);
                 self.groups.lock().retain(|other| !Arc::ptr_eq(other, group));
             }
         }
@@ -148,6 +173,12 @@ impl Family {
             members.retain(|member| !jobs.iter().any(|job| job.id == member.id));
             return members;
         }
+        if let Scope::AllBut(spared) = scope {
+            let spared = self.select(&Scope::Trees(spared.clone()), groups, table, &[]);
+            let mut members = self.select(&Scope::All, groups, table, known);
+            members.retain(|member| !spared.iter().any(|other| other.id == member.id));
+            return members;
+        }
         let detached = match scope {
             Scope::DetachedSince(_) => self.detached(groups, table),
             Scope::SessionsSince(_) => {
@@ -160,14 +191,15 @@ impl Family {
             let marked = match scope {
                 Scope::All => process.thread_key() == Some(&self.thread_key),
                 Scope::Offspring(group) => process.marker.as_ref() == Some(&group.marker),
-                Scope::Attached | Scope::AttachedTo(_) | Scope::Program(..) => false,
+                Scope::Attached | Scope::AttachedTo(_) | Scope::Program(..) | Scope::AllBut(_) => false,
+                Scope::Trees(roots) => roots.iter().any(|root| root.is(process)),
                 Scope::DetachedSince(moment) | Scope::SessionsSince(moment) => {
                     process.started >= *moment && detached.contains(&process.id) && !detached.contains(&process.parent)
                 }
             };
             marked
                 || scope.groups(groups).iter().any(|group| group.id() == process.group)
-                || known.iter().any(|other| (other.id, other.started) == (process.id, process.started))
+                || known.iter().any(|other| other.is(process))
         };
         let mut ids: HashSet<i32> = table.iter().filter(is_root).map(|process| process.id).collect();
         let mut count = 0;
@@ -195,11 +227,16 @@ impl Scope {
         self.groups(&[]).iter().any(|own| Arc::ptr_eq(own, group))
     }
 
+    /// Gives its groups no chance to tidy up, and so none to end what they started.
+    pub fn kill_groups(&self) {
+        self.groups(&[]).iter().for_each(|group| group.kill());
+    }
+
     fn groups<'a>(&'a self, all: &'a [Arc<Group>]) -> &'a [Arc<Group>] {
         match self {
             Self::All | Self::Attached => all,
             Self::Offspring(group) | Self::AttachedTo(group) | Self::Program(group, _) => std::slice::from_ref(group),
-            Self::DetachedSince(_) | Self::SessionsSince(_) => &[],
+            Self::DetachedSince(_) | Self::SessionsSince(_) | Self::Trees(_) | Self::AllBut(_) => &[],
         }
     }
 }
@@ -218,8 +255,10 @@ fn describe(members: &[Process]) -> Vec<String> {
     let mut jobs = Vec::new();
     while let Some(process) = pending.pop() {
         let arguments = process.arguments();
-        let Some(program) = arguments.first() else { continue };
-        if !(program.trim_end_matches(".exe").ends_with("sh") && arguments.iter().any(|argument| argument == "-c")) {
+        if arguments.is_empty() {
+            continue;
+        }
+        if !is_shell_script(&arguments) {
             jobs.push(command_line(&arguments));
         } else if members.iter().any(|member| member.parent == process.id) {
             pending.extend(members.iter().rev().filter(|member| member.parent == process.id));
@@ -232,6 +271,11 @@ fn describe(members: &[Process]) -> Vec<String> {
         jobs.push(format!("a shell (process {})", process.id));
     }
     jobs
+}
+
+fn is_shell_script(arguments: &[String]) -> bool {
+    arguments.first().is_some_and(|program| program.trim_end_matches(".exe").ends_with("sh"))
+        && arguments.iter().any(|argument| argument == "-c" || argument == "-lc")
 }
 
 fn command_line(arguments: &[String]) -> String {

@@ -19,6 +19,10 @@ pub struct Process {
 pub struct Moment(pub(super) u64);
 
 impl Process {
+    pub fn is(&self, other: &Self) -> bool {
+        (self.id, self.started) == (other.id, other.started)
+    }
+
     pub fn thread_key(&self) -> Option<&str> {
         Some(self.marker.as_ref()?.rsplit_once('/')?.0)
     }
@@ -26,6 +30,15 @@ impl Process {
 
 #[cfg(not(target_os = "linux"))]
 impl Process {
+    pub fn output_name(&self) -> Option<String> {
+        None
+    }
+
+    /// Only Linux lets one process open another's files.
+    pub fn output_file(&self) -> Option<std::fs::File> {
+        None
+    }
+
     /// The program and its arguments. Empty if the process has ended.
     pub fn arguments(&self) -> Vec<String> {
         use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};

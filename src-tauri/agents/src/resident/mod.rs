@@ -3,8 +3,10 @@
 //! [`Resident`] keeps the program, ends it and holds it to the limits. A [`Driver`] speaks its protocol.
 
 mod idle;
+mod leftovers;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
@@ -15,14 +17,21 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 pub use self::idle::{Idle, Running};
 use crate::adapter::Probe;
 use crate::environment::{self, Environment};
-use crate::process::{Family, Moment, Scope};
+use crate::process::{Family, Leftover, Moment, Printed, Process, Scope, Survey};
 use crate::stop::{self, Controls, StopSignal};
 use crate::{Agent, AgentError, Anchor, Control, Cutting, Event, Facts, Outcome, Position, Setup, TurnInput};
+
+/// How long a program that is about to be killed has to write the end of its conversation to disk.
+const LAST_WRITES: Duration = Duration::from_millis(250);
+const JOB_STOP_PATIENCE: Duration = Duration::from_secs(1);
 
 /// The parts of an [`Agent`] that depend on the protocol. Each future may be dropped at any wait.
 #[async_trait]
 pub trait Driver: Send + Sync + 'static {
     type Session: Running;
+
+    /// Whether the commands that the program keeps running go on if it is killed. Asked to end, it ends them too.
+    const COMMANDS_SURVIVE_KILL: bool = false;
 
     /// Takes the program from `idle` or starts one, and puts it back if it can serve another turn.
     async fn run_turn(
@@ -35,6 +44,9 @@ pub trait Driver: Send + Sync + 'static {
     ) -> Outcome;
 
     async fn hear_hook(&self, _shared: &Shared, _arguments: Value) {}
+
+    /// For a program that would take the end of a job as a reason for a turn, unless it ended the job itself.
+    async fn stop_job(&self, _session: &mut Self::Session, _id: &str) {}
 
     fn cutting(&self, position: Option<&Position>, anchor: Option<&Anchor>) -> Cutting;
 
@@ -52,6 +64,8 @@ pub struct Resident<D: Driver> {
     idle: Idle<D::Session>,
     /// Tells a turn or a cut that is under way to give up, so that it starts no program after the agent is closed.
     closing: Notify,
+    /// The commands of programs that were killed. They end when the agent is closed, as they would have.
+    orphans: Mutex<Vec<Process>>,
 }
 
 /// What the agent and its running program share.
@@ -78,6 +92,10 @@ pub struct Job {
     pub id: String,
     /// One line.
     pub description: String,
+    /// False for a subagent.
+    pub is_command: bool,
+    /// The command word for word, if the program tells it.
+    pub script: Option<String>,
 }
 
 impl Shared {
@@ -111,7 +129,7 @@ impl Shared {
 impl<D: Driver> Resident<D> {
     pub fn new(driver: D, setup: Setup, family: Family) -> Self {
         let shared = Arc::new(Shared { setup, family, status: Mutex::default() });
-        Self { driver, shared, idle: Idle::default(), closing: Notify::new() }
+        Self { driver, shared, idle: Idle::default(), closing: Notify::new(), orphans: Mutex::default() }
     }
 
     /// Ends the program along with the rest of `scopes`, since one after the other would take twice the limit.
@@ -211,9 +229,59 @@ impl<D: Driver> Agent for Resident<D> {
         self.end(vec![Scope::All]).await
     }
 
+    fn subagents(&self) -> Vec<String> {
+        self.shared.status.lock().jobs.iter().filter(|job| !job.is_command).map(|job| job.description.clone()).collect()
+    }
+
+    fn leftovers(&self, survey: &Survey) -> Vec<Leftover> {
+        self.shared.leftovers(survey, !D::COMMANDS_SURVIVE_KILL)
+    }
+
+    fn printed_by(&self, leftover: &Leftover) -> Option<Printed> {
+        self.shared.family.printed_by(leftover)
+    }
+
+    async fn end_leftovers(&self, leftovers: Vec<Leftover>) -> Result<(), AgentError> {
+        let jobs: Vec<_> = leftovers.iter().filter_map(|leftover| leftover.job.clone()).collect();
+        if !jobs.is_empty()
+            && let Some(mut session) = self.idle.take().await
+        {
+            for job in &jobs {
+                let _ = tokio::time::timeout(JOB_STOP_PATIENCE, self.driver.stop_job(&mut session, job)).await;
+            }
+            self.idle.put(session);
+        }
+        self.shared
+            .family
+            .end(Scope::Trees(leftovers.into_iter().flat_map(|leftover| leftover.tree).collect()))
+            .await?;
+        jobs.iter().for_each(|job| self.shared.forget_job(job));
+        Ok(())
+    }
+
+    async fn end_program(&self, mut leftovers: Vec<Leftover>) -> Result<(), AgentError> {
+        leftovers.retain(|leftover| !leftover.needs_program);
+        let spared: Vec<_> = leftovers.into_iter().flat_map(|leftover| leftover.tree).collect();
+        let Status { program, jobs, .. } = self.shared.status.lock().clone();
+        let has_commands = D::COMMANDS_SURVIVE_KILL && !spared.is_empty() && jobs.iter().any(|job| job.is_command);
+        let Some(program) = program.filter(|_| has_commands) else {
+            return self.end(vec![Scope::AllBut(spared)]).await;
+        };
+        tokio::time::sleep(LAST_WRITES).await;
+        // Released first, so that its end is not taken for a crash, which would end all that came of it.
+        let released = self.idle.release();
+        program.kill_groups();
+        self.orphans.lock().extend(spared.iter().cloned());
+        let ended = self.end(vec![Scope::AllBut(spared)]).await;
+        released.finish().await;
+        ended
+    }
+
     async fn close(&self) {
         self.closing.notify_waiters();
         let program = self.shared.status.lock().program.clone();
-        self.end_or_log(self.shared.family.attached_with(program)).await;
+        let mut scopes = self.shared.family.attached_with(program);
+        scopes.push(Scope::Trees(std::mem::take(&mut self.orphans.lock())));
+        self.end_or_log(scopes).await;
     }
 }

@@ -13,10 +13,11 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
+pub use self::native::find_shell;
 use self::output::Output;
 use self::script::Script;
 use crate::adapter::{Adapter, Probe};
-use crate::process::{self, Family, Group, Scope};
+use crate::process::{self, Family, Group, Leftover, Printed, Scope, Survey};
 use crate::stop::{self, Controls, StopSignal};
 use crate::{
     Access, Agent, AgentError, AgentKind, Anchor, Catalog, Control, Cutting, Event, Facts, Health, Outcome, Position,
@@ -44,7 +45,7 @@ impl Adapter for ShellAdapter {
     }
 
     fn create(&self, setup: Setup) -> Arc<dyn Agent> {
-        Arc::new(Shell { folder: setup.folder, family: Family::new(&setup.thread_key), foreground: Mutex::default() })
+        Arc::new(Shell { family: setup.family(), folder: setup.folder, foreground: Mutex::default() })
     }
 
     async fn health(&self, _: &Probe) -> Result<Health, AgentError> {
@@ -88,13 +89,14 @@ impl Shell {
                 Some(Err(error)) => Outcome::Failed(format!("lost track of the script: {error}")),
                 None => self
                     .family
-                    .end_turn(vec![Scope::Offspring(group)])
+                    .end_turn(vec![Scope::Offspring(group.clone())])
                     .await
                     .map_or_else(Outcome::from, |()| Outcome::Stopped),
             }
         };
         let outcome = pipe.copy_until(&mut output, end).await;
-        pipe.finish(output).await;
+        let family = self.family.clone();
+        pipe.finish(output, move |late| family.keep_output(&group, late)).await;
         outcome
     }
 }
@@ -133,6 +135,18 @@ impl Agent for Shell {
 
     async fn end_background_work(&self) -> Result<(), AgentError> {
         self.family.end(Scope::All).await
+    }
+
+    fn leftovers(&self, survey: &Survey) -> Vec<Leftover> {
+        self.family.leftovers(survey, None)
+    }
+
+    fn printed_by(&self, leftover: &Leftover) -> Option<Printed> {
+        self.family.printed_by(leftover)
+    }
+
+    async fn end_leftovers(&self, leftovers: Vec<Leftover>) -> Result<(), AgentError> {
+        self.family.end(Scope::Trees(leftovers.into_iter().flat_map(|leftover| leftover.tree).collect())).await
     }
 
     async fn close(&self) {

@@ -75,12 +75,17 @@ impl Pipe {
         }
     }
 
-    /// Copies what the ended script wrote. What its jobs write later is thrown away, so that they never block.
-    pub async fn finish(mut self, mut output: Output) {
+    /// Copies what the ended script wrote. What its jobs write later goes to `late`, so that they never block.
+    pub async fn finish(mut self, mut output: Output, late: impl Fn(&[u8]) + Send + 'static) {
         if tokio::time::timeout(LINGER, self.copy(&mut output)).await.is_err() {
             // On a busy machine the time can pass with the script's last words still in the pipe.
             output.push(&native::read_waiting(&mut self.reader).await);
-            tokio::spawn(async move { while let Ok(1..) = self.reader.read(&mut self.buffer).await {} });
+            late(&[]);
+            tokio::spawn(async move {
+                while let Ok(count @ 1..) = self.reader.read(&mut self.buffer).await {
+                    late(&self.buffer[..count]);
+                }
+            });
         }
         output.finish();
     }

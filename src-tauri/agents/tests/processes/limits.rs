@@ -95,6 +95,7 @@ impl Thread {
         fs::write(folder.path().join("hang-at"), hang_at).unwrap();
         programs.set_command(kind, Some("stand-in.sh".into()));
         let agent = kind.create(Setup {
+            variables: Vec::new(),
             thread_key: folder.path().display().to_string(),
             folder: folder.path().into(),
             programs: programs.clone(),

@@ -26,6 +26,7 @@ struct Turn {
 fn agent_in(folder: &Path) -> Arc<dyn Agent> {
     let thread_key = folder.display().to_string();
     AgentKind::Shell.create(Setup {
+        variables: Vec::new(),
         thread_key,
         folder: folder.into(),
         programs: Programs::default(),

@@ -43,6 +43,12 @@ pub async fn update_host(computers: All<'_>, computer: String) -> Result<(), Cal
     updated.await
 }
 
+/// Returns the port on this computer that leads to it.
+#[tauri::command]
+pub async fn forward_port(computers: All<'_>, computer: String, port: u16) -> Result<u16, CallError> {
+    if computer == link::LOCAL { Ok(port) } else { computers.get(&computer)?.forward(port).await }
+}
+
 #[tauri::command]
 pub async fn ssh_aliases() -> Vec<String> {
     let read = || std::env::home_dir().map(|home| link::aliases(&home)).unwrap_or_default();

@@ -13,10 +13,14 @@ use crate::changes::Commits;
 use crate::history::TimeMachine;
 use crate::housekeeping::Housekeeping;
 use crate::model::*;
+use crate::processes::Processes;
+use crate::projects::Projects;
 use crate::settings::{AgentSettings, Preferences};
 use crate::slate::{Slates, check_params_size};
+use crate::terminals::Terminals;
 use crate::threads::Threads;
 use crate::turns::Turns;
+use crate::viewer::Viewer;
 use crate::worktrees::Worktrees;
 
 /// Whoever answers calls.
@@ -26,10 +30,14 @@ pub struct Handlers {
     pub commits: Commits,
     pub housekeeping: Arc<Housekeeping>,
     pub preferences: Preferences,
+    pub processes: Arc<Processes>,
+    pub projects: Arc<Projects>,
     pub slates: Arc<Slates>,
+    pub terminals: Arc<Terminals>,
     pub threads: Arc<Threads>,
     pub time_machine: Arc<TimeMachine>,
     pub turns: Arc<Turns>,
+    pub viewer: Viewer,
     pub worktrees: Arc<Worktrees>,
 }
 
@@ -44,6 +52,7 @@ pub struct Api {
 struct Address {
     thread_id: Option<String>,
     request_id: Option<String>,
+    terminal_id: Option<String>,
     worktree: Option<bool>,
 }
 
@@ -74,10 +83,12 @@ impl Api {
             ApiError::new(ErrorCode::UnknownMethod, message)
         };
         let running = find(method).ok_or_else(unknown).map(|(effect, handler)| {
-            let Address { thread_id, request_id, worktree } = serde_json::from_str(params.get()).unwrap_or_default();
+            let Address { thread_id, request_id, terminal_id, worktree } =
+                serde_json::from_str(params.get()).unwrap_or_default();
             let checks_out = effect == Effect::MayCheckOut && worktree == Some(true);
             // An answer waits for no other call, since a turn waits for it.
-            let line = thread_id.or(request_id).unwrap_or(if checks_out { "checkouts" } else { "" }.into());
+            let line =
+                thread_id.or(request_id).or(terminal_id).unwrap_or(if checks_out { "checkouts" } else { "" }.into());
             let handlers = self.handlers.clone();
             self.order.run(line, effect, move |cancel| handler(&handlers, &params, cancel))
         });

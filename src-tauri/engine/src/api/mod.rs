@@ -35,14 +35,32 @@ macro_rules! calls {
             Writes "thread/locate" threads.locate(LocateParams, cancel) -> Thread;
             Reads "thread/search" threads.search(SearchParams) -> SearchResults;
             Reads "thread/export" threads.export(ThreadParams) -> Export;
-            Reads "thread/previewDelete" threads.preview_delete(ThreadParams) -> DeletePlan;
+            Reads "thread/previewDelete" threads.preview_delete(PreviewDeleteParams) -> DeletePlan;
             Writes "thread/delete" threads.delete(ThreadDeleteParams, cancel) -> Empty;
             Reads "worktree/inspect" worktrees.inspect(ThreadParams, cancel) -> WorktreeState;
-            Reads "worktree/previewBringIn" back.preview_bring_in(BringInParams, cancel) -> FilePlan;
-            Writes "worktree/bringIn" back.bring_in(BringInParams, cancel) -> FilePlan;
+            Reads "worktree/previewBringIn" back.preview_bring_in(BringInParams, cancel) -> BringInPlan;
+            Writes "worktree/bringIn" back.bring_in(BringInParams, cancel) -> BringInPlan;
+            Reads "worktree/bases" worktrees.bases(FolderParams, cancel) -> WorktreeBases;
+            Writes "worktree/renameBranch" worktrees.rename_branch(BranchRenameParams, cancel) -> Empty;
+            Writes "worktree/setUp" projects.set_up(SetUpParams) -> TerminalOpened;
+            Writes "worktree/skipSetup" projects.skip_setup(ThreadParams) -> Empty;
+            Reads "project/read" projects.read(ThreadParams) -> Project;
+            Writes "project/write" back.write_project(ProjectWriteParams, cancel) -> Empty;
+            Writes "project/run" projects.run(ProjectRunParams) -> TerminalOpened;
+            Adds "terminal/open" terminals.open(TerminalOpenParams) -> TerminalOpened;
+            Reads "terminal/list" terminals.list(OfThreadOrAll) -> TerminalList;
+            Reads "terminal/read" terminals.read(TerminalReadParams) -> TerminalOutput;
+            Writes "terminal/write" terminals.write(TerminalWriteParams) -> Empty;
+            Writes "terminal/resize" terminals.resize(TerminalResizeParams) -> Empty;
+            Writes "terminal/close" terminals.close(TerminalParams) -> Empty;
+            Reads "process/list" processes.list(OfThreadOrAll) -> ProcessList;
+            Reads "process/read" processes.read(ProcessParams) -> ProcessOutput;
+            Writes "process/stop" processes.stop(ProcessParams) -> Empty;
+            Reads "file/read" viewer.read(FileReadParams) -> FileContent;
+            Reads "file/resolve" viewer.resolve(FileResolveParams) -> ResolvedFiles;
             Writes "thread/fork" back.fork(ForkParams, cancel) -> Thread;
             Adds "thread/summarize" back.summarize(SummarizeParams) -> Summarized;
-            Writes "thread/clear" back.clear(ThreadParams) -> Empty;
+            Writes "thread/clear" back.clear(ClearParams) -> Empty;
             Writes "turn/start" turns.start(TurnStartParams) -> TurnStarted;
             Reads "prompt/find" turns.find_prompt(PromptParams) -> FoundPrompt;
             Stops "turn/stop" turns.stop(TurnStopParams) -> Empty;
@@ -92,6 +110,11 @@ macro_rules! calls {
     };
 }
 use calls;
+
+/// Whether a call reads or types into the user's terminals, or approves a command in the user's name.
+pub fn is_the_users_alone(method: &str) -> bool {
+    method.starts_with("terminal/") || ["project/write", "project/run", "worktree/setUp"].contains(&method)
+}
 
 /// The name of every call.
 pub const CALLS: &[&str] = {

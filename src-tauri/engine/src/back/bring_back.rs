@@ -1,5 +1,6 @@
 //! Bring back turns: reverses the whole of the newest rewind, summary or clearing.
 
+use super::background::{Background, Sparing};
 use super::plan::{Operation, decide};
 use super::restorer::Intent;
 use super::rewind::move_conversation;
@@ -33,16 +34,22 @@ impl Back {
             (planned.intent.thread.clone(), &planned.intent.details);
         let (rewind, as_fork, changes_slate) = (rewind.clone(), *moved_on, *changes_slate);
         let changes_conversation = rewind.old_tip != rewind.new_tip && !as_fork;
-        if changes_conversation && self.agents.of(&thread).cutting(thread.position.as_ref(), None).ends_background_work
-        {
+        let spares = planned.intent.background.sparing.spares();
+        if changes_conversation && !spares && self.agents.ends_with_conversation(&thread) {
             planned.plan.ends = self.agents.background_work(&thread);
         }
         let mut thread_id = (!as_fork).then(|| thread.id.clone());
         match (mode, rewind.old_tip.as_ref().filter(|_| as_fork)) {
             (Mode::Preview, _) => {}
             (Mode::Apply, Some(last)) => {
-                let fork =
-                    ForkParams { thread_id: thread.id.clone(), turn_id: last.clone(), worktree: None, agent: None };
+                let fork = ForkParams {
+                    thread_id: thread.id.clone(),
+                    turn_id: last.clone(),
+                    worktree: None,
+                    agent: None,
+                    setup: None,
+                    ask: None,
+                };
                 let fork = self.fork_with(fork, cancel, |tx, fork| {
                     // The slate may have been written to between the last turn and the rewind.
                     db::forks::give_slate(tx, fork, rewind.old_slate)?;
@@ -73,7 +80,7 @@ impl Back {
                     Ok(db::rewinds::insert(tx, &thread, Cause::Restore, 0, None, self.clock.tick())?)
                 })?;
                 if changes_conversation {
-                    self.agents.leave_conversation(&thread);
+                    self.agents.leave_conversation(&thread, spares);
                 }
             }
         }
@@ -121,10 +128,19 @@ impl Back {
         })?;
         let operation =
             Operation::BringBack { with_files: found.as_ref().is_some_and(|found| !found.files.is_empty()) };
-        let facts = self.facts(&thread, Asker::User, &thread.folder, None)?;
+        let sparing = Sparing::of(params.keep_processes, params.end_processes.as_ref());
+        let facts = self.facts(&thread, Asker::User, &thread.folder, None, &sparing)?;
         let (details, permit) = decide(operation, &facts, found.ok_or(Refusal::NothingToBringBack))?;
         let undoing = |(permit, files)| self.undoing(permit, &thread, files, "Before Bring back turns");
         let files = permit.zip(details.files.first()).map(undoing).transpose()?;
-        Ok(Intent { subject: format!("return {} {}", details.rewind.id, details.moved_on), thread, files, details })
+        let background = match details.moved_on {
+            // The turns open as a fork, and this thread stays as it is.
+            true => Background::from(if sparing.spares() { Sparing::ALL } else { sparing }),
+            false => {
+                Background { leaves_conversation: details.rewind.old_tip != details.rewind.new_tip, ..sparing.into() }
+            }
+        };
+        let subject = format!("return {} {}", details.rewind.id, details.moved_on);
+        Ok(Intent { subject, thread, files, background, details })
     }
 }

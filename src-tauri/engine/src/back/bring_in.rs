@@ -1,14 +1,17 @@
 //! Brings a worktree's changes into the folder that it was made from, as edits to files. Git is not involved.
 
-use respool_checkpoints::{Checkpoint, Error, Limits, Replay, Scan, Skipped, Store};
+use std::collections::HashMap;
+
+use respool_checkpoints::{Checkpoint, CheckpointId, Error, Limits, Replay, Scan, Skipped, Store};
 
 use super::authorship::{Authorship, Fate};
+use super::background::Sparing;
 use super::plan::{Operation, decide};
 use super::restorer::{FileMove, Intent};
 use super::selection::Selection;
 use super::target::Target;
 use super::{Asker, Back, Mode};
-use crate::ledger::entries::{self, Entry};
+use crate::ledger::entries::{self, Author, Entry};
 use crate::model::*;
 use crate::{db, ledger, worktrees};
 
@@ -22,17 +25,21 @@ struct Source {
 }
 
 impl Back {
-    pub fn preview_bring_in(&self, params: BringInParams, cancel: &Cancel) -> Result<FilePlan> {
+    pub fn preview_bring_in(&self, params: BringInParams, cancel: &Cancel) -> Result<BringInPlan> {
         self.bring_in_or_preview(&params, Mode::Preview, cancel)
     }
 
-    pub fn bring_in(&self, params: BringInParams, cancel: &Cancel) -> Result<FilePlan> {
+    pub fn bring_in(&self, params: BringInParams, cancel: &Cancel) -> Result<BringInPlan> {
         self.bring_in_or_preview(&params, Mode::Apply, cancel)
     }
 
-    fn bring_in_or_preview(&self, params: &BringInParams, mode: Mode, cancel: &Cancel) -> Result<FilePlan> {
+    fn bring_in_or_preview(&self, params: &BringInParams, mode: Mode, cancel: &Cancel) -> Result<BringInPlan> {
+        let thread = self.db.thread(&params.thread_id)?;
+        // Before any lock is taken, since it runs git. Its failure comes after the refusals, which say more.
+        let (destination, left_out) = (worktrees::of(&thread)?.origin, worktrees::left_out(&thread, cancel));
         let mut planned =
             self.plan(mode, params.preview_id.as_deref(), cancel, || self.intend_bring_in(params, mode, cancel))?;
+        let left_out = left_out?;
         if mode == Mode::Apply {
             self.carry_out(&mut planned, |tx, Intent { thread, details, .. }, entry| {
                 ledger::add_base(tx, &thread.folder, details.next_base.id(), self.clock.tick())?;
@@ -42,7 +49,11 @@ impl Back {
             self.folders.keep_previews(planned.intent.details.held.iter().cloned());
         }
         planned.plan.skipped.extend(planned.intent.details.skipped.iter().map(SkippedPath::from));
-        Ok(planned.plan)
+        let named = &planned.plan.skipped;
+        let more: Vec<_> =
+            left_out.into_iter().filter(|one| named.iter().all(|other| other.path != one.path)).collect();
+        planned.plan.skipped.extend(more);
+        Ok(BringInPlan { files: planned.plan, destination })
     }
 
     fn intend_bring_in(&self, params: &BringInParams, mode: Mode, cancel: &Cancel) -> Result<Intent<Source>> {
@@ -57,18 +68,21 @@ impl Back {
         }
         let bases = self.db.read(|db| entries::bases(db, &thread.folder))?;
         let first = bases.first().and_then(|first| first.after.map(|made| (made, first.ended)));
-        let facts = self.facts(&thread, Asker::User, &origin, None)?;
+        let sparing = Sparing::of(params.keep_processes, params.end_processes.as_ref());
+        let facts = self.facts(&thread, Asker::User, &origin, None, &sparing)?;
         let ((made, since), permit) = decide(Operation::BringIn, &facts, first.ok_or(Refusal::NoWorktreeBase))?;
         if self.db.read(|db| db::folders::get(db, &origin))?.is_none() {
             self.db.write(|tx| Ok(db::folders::add(tx, &origin)?))?;
         }
-        let (destination, authorship) = (self.folders.store(&origin)?, Authorship::since(self, &origin, since)?);
+        let inherited = self.db.read(|db| entries::inherited_parts(db, &thread.folder, since))?;
+        let earliest = inherited.last().map_or(since, |oldest| oldest.ended - 1);
+        let (destination, authorship) = (self.folders.store(&origin)?, Authorship::since(self, &origin, earliest)?);
         let lock = self.folders.lock_to_capture(&thread.folder, cancel)?;
         let (replay, details) = self.folders.with_store(&lock, mode.purpose(), |store, limits| {
             let (now, mut replay) = (store.capture(Scan::Everywhere, limits, &|_| {})?, Replay::default());
-            let base = bases[1..]
-                .iter()
-                .try_fold(store.hold(made), |base, later| advance(store, limits, &authorship, base, later))?;
+            let shared = without_what_left(store, limits, &authorship, made, &inherited)?;
+            let base =
+                bases[1..].iter().try_fold(shared, |base, later| advance(store, limits, &authorship, base, later))?;
             replay.add(store.changes(base.id(), now.id())?);
             // What is left out now is still to be brought in the next time.
             selection.narrow(&mut replay);
@@ -84,8 +98,28 @@ impl Back {
             ends_background_work: false,
             ..FileMove::new(permit, &origin, Target::Merge(replay), label)
         });
-        Ok(Intent { subject: format!("bring in {}", thread.id), thread, files, details })
+        Ok(Intent { subject: format!("bring in {}", thread.id), thread, files, background: sparing.into(), details })
     }
+}
+
+/// A fork's first files, less what its turns did and the origin has taken back, before the fork was made or since.
+fn without_what_left(
+    store: &Store,
+    limits: &Limits,
+    origin: &Authorship,
+    made: CheckpointId,
+    inherited: &[Entry],
+) -> Result<Checkpoint, Error> {
+    let (mut replay, authors) = (Replay::default(), [Author::Step, Author::Nobody]);
+    let originals: HashMap<_, _> = origin.by(&authors, None).map(|entry| ((entry.ended, entry.after), entry)).collect();
+    for part in inherited {
+        let Some((after, before)) = part.after.zip(part.before) else { continue };
+        // A rewind of a thread's own changes names them by the ids that they have in the origin.
+        let original = originals.get(&(part.ended, part.after)).copied().unwrap_or(part);
+        let changes = store.changes(after, before)?.into_iter();
+        replay.add(changes.filter(|change| origin.fate(original, &change.path.to_string()) == Fate::Gone));
+    }
+    Ok(store.replay(made, &replay, limits)?.checkpoint)
 }
 
 /// Takes `base` on to a later one, but for the paths where the origin has since gone back to before that.

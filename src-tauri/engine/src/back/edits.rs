@@ -7,6 +7,7 @@ use std::path::Path;
 use respool_checkpoints::{Change, Replay};
 
 use super::authorship::{Authorship, Fate};
+use super::background::{Background, Sparing};
 use super::moves::{self, is_inside};
 use super::plan::{Operation, decide};
 use super::restorer::{FileMove, Intent};
@@ -101,7 +102,7 @@ impl Back {
         let has_rewind = self.db.read(|db| db::rewinds::undoable(db, &thread.id, None))?.is_some();
         let edit =
             self.newest_edit(&thread, along, params.moves == Some(true))?.ok_or(Refusal::NoEditToUndo { has_rewind });
-        let facts = self.facts(&thread, asker, &thread.folder, None)?;
+        let facts = self.facts(&thread, asker, &thread.folder, None, &Sparing::of(params.keep_processes, None))?;
         let (Edit { path, moved_to, together, folder, target }, permit) = decide(Operation::UndoEdit, &facts, edit)?;
         if let Target::Backup { backup, .. } = &target {
             self.make_way_for(&thread, backup, &path)?;
@@ -116,7 +117,13 @@ impl Back {
             ends_background_work: false,
             ..FileMove::new(permit, &folder, target, format!("Before undoing an edit to {path}"))
         });
-        Ok(Intent { thread, subject: String::new(), files, details: Undoing { path, moved_to, is_kept } })
+        Ok(Intent {
+            thread,
+            subject: String::new(),
+            files,
+            background: Background::default(),
+            details: Undoing { path, moved_to, is_kept },
+        })
     }
 
     /// Gives the file a store of its own, and the folder that it was in.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Back;
+use super::background::Sparing;
 use super::plan::Facts;
 use crate::db::{self, ThreadRow};
 use crate::ledger;
@@ -20,7 +21,14 @@ pub enum Asker {
 impl Back {
     /// `folder` is where files would move, and `since` the tick that they would go back to, if other threads' work
     /// since then would go with them.
-    pub(super) fn facts(&self, thread: &ThreadRow, asker: Asker, folder: &str, since: Option<i64>) -> Result<Facts> {
+    pub(super) fn facts(
+        &self,
+        thread: &ThreadRow,
+        asker: Asker,
+        folder: &str,
+        since: Option<i64>,
+        sparing: &Sparing,
+    ) -> Result<Facts> {
         let (below, neighbours, others_since) = self.db.read(|db| -> Result<_> {
             Ok((
                 db::tree::descendants(db, &thread.id, false)?,
@@ -30,7 +38,11 @@ impl Back {
         })?;
         let has_background_work = self.agents.background_work_check();
         let is_busy = |other: &&ThreadRow| {
-            other.is_working() || !self.jobs.commands(&other.id).is_empty() || has_background_work(other)
+            other.is_working()
+                || match sparing {
+                    Sparing::None => !self.jobs.commands(&other.id).is_empty() || has_background_work(other),
+                    Sparing::AllBut(_) => !self.agents.subagents(&other.id).is_empty(),
+                }
         };
         let is_committing =
             |any: &&ThreadRow| are_shared(&any.folder, folder) && self.jobs.is_running(&any.id, JobKind::Commit);

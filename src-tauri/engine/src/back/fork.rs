@@ -3,6 +3,7 @@
 use respool_agents::{Access, Options};
 use respool_checkpoints::{Checkpoint, CheckpointId};
 
+use super::background::Sparing;
 use super::plan::{Operation, Permit, decide};
 use super::restorer::FileMove;
 use super::target::Target;
@@ -30,7 +31,7 @@ impl Back {
             None if with_files => Err(Refusal::NoFiles(turn.checkpoint_problem, "fork it in the same folder")),
             files => Ok(files.filter(|_| with_files)),
         };
-        let facts = self.facts(&original, Asker::User, &original.folder, None)?;
+        let facts = self.facts(&original, Asker::User, &original.folder, None, &Sparing::ALL)?;
         let (files, permit) = decide(Operation::Fork { with_files }, &facts, files)?;
         self.folders.check(&original.folder)?;
         let agent = params.agent.unwrap_or(original.agent);
@@ -49,7 +50,12 @@ impl Back {
             } else {
                 Options { access, before_plan, attended: original.options.attended, ..Options::default() }
             },
-            worktree: with_files,
+            worktree: with_files.then(|| NewWorktree {
+                // At today's HEAD, the commits made since that turn would show as deletions.
+                base: turn.end.head.clone().map_or(Base::Head, Base::Then),
+                branch: None,
+                setup: SetupWish::of(params.setup, params.ask),
+            }),
             ..NewThread::new(original.folder.clone(), agent)
         };
         self.threads.create_with(

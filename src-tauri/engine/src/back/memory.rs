@@ -6,6 +6,7 @@ use std::path::Path;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
+use super::background::{Background, Sparing};
 use super::plan::{Operation, decide};
 use super::restorer::{FileMove, Intent};
 use super::target::Target;
@@ -59,8 +60,11 @@ impl Back {
     fn take_back(&self, thread: &ThreadId, Written { file, backups, reversal }: &Written) -> Result<()> {
         let mut planned = self.plan(Mode::Apply, None, &Cancel::new(), || {
             let thread = self.db.thread(thread)?;
-            let ((), permit) =
-                decide(Operation::UndoEdit, &self.facts(&thread, Asker::User, &file.path, None)?, Ok(()))?;
+            let ((), permit) = decide(
+                Operation::UndoEdit,
+                &self.facts(&thread, Asker::User, &file.path, None, &Sparing::None)?,
+                Ok(()),
+            )?;
             self.make_way_for(&thread, reversal, &file.path)?;
             let target = Target::Backup { backup: reversal.clone(), name: file.path.clone() };
             let label = format!("Before taking back what was written to {}", file.path);
@@ -68,7 +72,7 @@ impl Back {
                 ends_background_work: false,
                 ..FileMove::new(permit, &file.path, target, label)
             });
-            Ok(Intent { thread, subject: String::new(), files, details: () })
+            Ok(Intent { thread, subject: String::new(), files, background: Background::default(), details: () })
         })?;
         self.carry_out(&mut planned, |tx, _, _| {
             Ok(backups.iter().try_for_each(|&id| db::backups::mark_undone(tx, id))?)

@@ -1,6 +1,7 @@
 //! Every way back. Each gathers its facts, has `plan` decide, and hands what it allows to `restorer`.
 
 mod authorship;
+mod background;
 mod bring_back;
 mod bring_in;
 mod edits;
@@ -10,6 +11,7 @@ mod memory;
 mod moves;
 mod note;
 mod plan;
+mod project_file;
 mod promise;
 mod restorer;
 mod rewind;

@@ -75,6 +75,7 @@ pub fn bring_back(
     as_fork: bool,
     plan: Option<&FilePlan>,
 ) -> String {
+    let with_slate = if changes_slate { ", with the slate" } else { "" };
     let conversation = match (rewind.cause, rewind.turns) {
         _ if as_fork => {
             return "The thread has moved on, so the turns open as a fork. The files stay as they are.".into();
@@ -83,8 +84,8 @@ pub fn bring_back(
         (Cause::Clear, _) => "The previous conversation returns.".into(),
         (_, 0) if changes_slate => "The slate returns.".into(),
         (_, 0) => "No turn had left, so the conversation stays as it is.".into(),
-        (_, 1) => "1 turn returns, with the slate.".into(),
-        (_, turns) => format!("{turns} turns return, with the slate."),
+        (_, 1) => format!("1 turn returns{with_slate}."),
+        (_, turns) => format!("{turns} turns return{with_slate}."),
     };
     let files = match plan.map(changes) {
         Some(Some(changes)) => format!("The files return to how they stood before the rewind: {changes}."),

@@ -19,6 +19,8 @@ pub enum Operation {
     },
     UndoEdit,
     BringIn,
+    /// The user's own edit of one file, which is as free as one in their editor.
+    Save,
     /// Into a new worktree, or with no file moving.
     Fork {
         with_files: bool,
@@ -51,6 +53,9 @@ pub fn decide<T>(
     facts: &Facts,
     point: Result<T, Refusal>,
 ) -> Result<(T, Option<Permit>), Refusal> {
+    if operation == Operation::Save {
+        return Ok((point?, Some(Permit(()))));
+    }
     if facts.working {
         return Err(Refusal::ThreadWorking(facts.thread.clone()));
     }

@@ -4,6 +4,7 @@
 use respool_checkpoints::{Error, Restore, Scan};
 
 use super::Back;
+use super::background::{Background, Ends};
 use super::plan::Permit;
 use super::promise::{Mode, seal};
 use super::selection::Selection;
@@ -21,6 +22,7 @@ pub struct Intent<T> {
     pub subject: String,
     /// `None` if the files stay.
     pub files: Option<FileMove>,
+    pub background: Background,
     pub details: T,
 }
 
@@ -31,7 +33,7 @@ pub struct FileMove {
     pub selection: Selection,
     /// Names the state that is saved first.
     pub label: String,
-    /// Whether the thread's background work is ended, so that nothing writes over the files.
+    /// Whether the thread's background work could write over the files, and so is ended unless it is spared.
     pub ends_background_work: bool,
     pub warnings: Vec<Warning>,
 }
@@ -56,6 +58,7 @@ pub struct Planned<'a, T> {
     pub intent: Intent<T>,
     pub plan: FilePlan,
     prepared: Option<Prepared>,
+    ends: Option<Ends>,
     lock: Option<FolderLock<'a>>,
 }
 
@@ -88,16 +91,20 @@ impl Back {
             }
         }
         let Some((files, lock)) = intent.files.as_ref().zip(lock) else {
-            let plan = seal(FilePlan::default(), None, &intent.subject, promised, mode)?;
-            return Ok(Planned { plan, intent, prepared: None, lock: None });
+            let mut plan = seal(FilePlan::default(), None, &intent.subject, promised, mode)?;
+            let ends = self.foresee(&intent.thread, &intent.background, false, &mut plan)?;
+            return Ok(Planned { plan, intent, prepared: None, ends, lock: None });
         };
         let prepared = self.prepare(&lock, files, mode)?;
-        let ends = if files.ends_background_work { self.agents.background_work(&intent.thread) } else { Vec::new() };
-        let plan = FilePlan { ends, ..self.describe(files, &prepared, &intent.subject, promised, mode)? };
+        let mut plan = self.describe(files, &prepared, &intent.subject, promised, mode)?;
+        let ends = self.foresee(&intent.thread, &intent.background, files.ends_background_work, &mut plan)?;
+        if ends.is_none() && files.ends_background_work {
+            plan.ends = self.agents.background_work(&intent.thread);
+        }
         if mode == Mode::Preview {
             self.folders.keep_previews([prepared.restore.present.clone(), prepared.restore.target.clone()]);
         }
-        Ok(Planned { intent, plan, prepared: Some(prepared), lock: (mode == Mode::Apply).then_some(lock) })
+        Ok(Planned { intent, plan, prepared: Some(prepared), ends, lock: (mode == Mode::Apply).then_some(lock) })
     }
 
     /// Moves the files and runs `commit`, both or neither, across a crash too. `commit` is given the restore's ledger
@@ -107,12 +114,13 @@ impl Back {
         planned: &mut Planned<T>,
         commit: impl Fn(&Tx, &Intent<T>, Option<EntryId>) -> Result<()>,
     ) -> Result<()> {
-        let Planned { intent, plan, prepared, lock } = planned;
+        let Planned { intent, plan, prepared, ends, lock } = planned;
+        ends.take().map(|ends| self.end(&intent.thread, ends)).transpose()?;
         let commit = |tx: &Tx, entry| commit_unless_overtaken(tx, &intent.thread, || commit(tx, intent, entry));
         let (Some(files), Some(prepared), Some(lock)) = (&intent.files, prepared, lock.take()) else {
             return self.db.write(|tx| commit(tx, None));
         };
-        if files.ends_background_work {
+        if files.ends_background_work && !intent.background.sparing.spares() {
             self.jobs.stop_commands(&intent.thread.id);
             self.agents.end_background_work(&intent.thread).map_err(|error| Refusal::RestoreBlocked(error.0))?;
         }
@@ -121,6 +129,7 @@ impl Back {
             *prepared = self.prepare(&lock, files, Mode::Apply)?;
             *plan = FilePlan {
                 ends: plan.ends.clone(),
+                processes: plan.processes.clone(),
                 ..self.describe(files, prepared, &intent.subject, None, Mode::Apply)?
             };
         }

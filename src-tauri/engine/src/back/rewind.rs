@@ -3,6 +3,7 @@
 use respool_agents::{Anchor, Cutting, Position};
 use respool_checkpoints::CheckpointId;
 
+use super::background::{Background, Sparing};
 use super::facts::{Asker, head_moved};
 use super::memory::Written;
 use super::note::{self, SlateChange};
@@ -23,7 +24,7 @@ pub struct Point {
     pub checkpoint: Option<CheckpointId>,
     pub checkpoint_problem: Option<String>,
     pub cutting: Cutting,
-    /// What this thread's turns left running.
+    /// What this thread's turns left running, unless the rewind spares processes.
     pub background_work: Vec<String>,
     pub slate: SlateChange,
     /// The prompt that the rewind goes to just before, if the user wrote it.
@@ -75,7 +76,7 @@ impl Back {
             Ok(db::rewinds::insert(tx, thread, Cause::Rewind, turns, entry, self.clock.tick())?)
         })?;
         if cut.is_some() {
-            self.agents.leave_conversation(&planned.intent.thread);
+            self.agents.leave_conversation(&planned.intent.thread, planned.intent.background.sparing.spares());
         }
         let Rewind { facts, point, scope, .. } = &planned.intent.details;
         if request.take_back_memory == Some(true) {
@@ -85,7 +86,7 @@ impl Back {
     }
 
     /// Starts a new conversation in the thread. The files and the slate stay.
-    pub fn clear(&self, params: ThreadParams) -> Result<Empty> {
+    pub fn clear(&self, params: ClearParams) -> Result<Empty> {
         let thread = self.db.write(|tx| {
             let thread = idle_thread(tx, &params.thread_id)?;
             if thread.tip.is_some() {
@@ -95,7 +96,7 @@ impl Back {
             tx.changed([&thread.id]);
             Ok(thread)
         })?;
-        self.agents.leave_conversation(&thread);
+        self.agents.leave_conversation(&thread, params.keep_processes == Some(true));
         Ok(Empty {})
     }
 
@@ -120,7 +121,8 @@ impl Back {
             Ok((thread, turn, moment, tip, anchor, slate))
         })?;
         let turns_after = thread.turn_count - turn.number + u32::from(before);
-        let facts = self.facts(&thread, Asker::User, &thread.folder, moment.tick)?;
+        let sparing = Sparing::of(request.keep_processes, request.end_processes.as_ref());
+        let facts = self.facts(&thread, Asker::User, &thread.folder, moment.tick, &sparing)?;
         let point = Point {
             others_changed_nothing: self
                 .changed_by(&facts.others_since, &thread.folder, moment.tick.unwrap_or(i64::MAX))?
@@ -129,7 +131,7 @@ impl Back {
             checkpoint: moment.checkpoint,
             checkpoint_problem: turn.checkpoint_problem,
             cutting: self.agents.of(&thread).cutting(thread.position.as_ref(), anchor.as_ref()),
-            background_work: self.agents.background_work(&thread),
+            background_work: if sparing.spares() { Vec::new() } else { self.agents.background_work(&thread) },
             slate,
             prompt: turn.typed.filter(|_| before),
             memory: self.memory_written(&thread, turns_after)?,
@@ -147,7 +149,12 @@ impl Back {
         if request.take_back_memory == Some(true) {
             subject.extend(point.memory.iter().map(|written| format!(" {:?}", written.file)));
         }
-        Ok(Intent { thread, subject, files, details: Rewind { facts, point, scope, moment, tip, anchor } })
+        let cuts = scope != Scope::Files;
+        let leaving =
+            (cuts && sparing.spares()).then(|| self.db.read(|db| db::turns::start_of_last(db, &thread, turns_after)));
+        let background =
+            Background { sparing, leaves_conversation: cuts, leaving_since: leaving.transpose()?.flatten() };
+        Ok(Intent { thread, subject, files, background, details: Rewind { facts, point, scope, moment, tip, anchor } })
     }
 }
 
@@ -184,7 +191,7 @@ pub fn decide(facts: &Facts, point: &Point, request: &RewindParams) -> Result<(S
 
 /// The whole plan, given what it does to the files.
 pub fn describe(facts: &Facts, point: &Point, request: &RewindParams, scope: Scope, mut files: FilePlan) -> Plan {
-    if scope != Scope::Conversation || point.cutting.ends_background_work {
+    if files.processes.is_none() && (scope != Scope::Conversation || point.cutting.ends_background_work) {
         files.ends.clone_from(&point.background_work);
     }
     if !facts.others_since.is_empty() && request.own_changes_only != Some(true) {

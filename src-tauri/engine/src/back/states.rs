@@ -4,6 +4,7 @@ use std::path::Path;
 
 use respool_checkpoints::{CheckpointId, Found, Returning};
 
+use super::background::Sparing;
 use super::facts::head_moved;
 use super::plan::{Operation, decide};
 use super::restorer::{FileMove, Intent};
@@ -61,7 +62,8 @@ impl Back {
         let thread = self.db.thread(&params.thread_id)?;
         let state = self.find_state(&thread, params.state_id.as_ref())?;
         let since = state.as_ref().ok().map(|state| state.tick);
-        let mut facts = self.facts(&thread, asker, &thread.folder, since)?;
+        let sparing = Sparing::of(params.keep_processes, params.end_processes.as_ref());
+        let mut facts = self.facts(&thread, asker, &thread.folder, since, &sparing)?;
         let (mut spared, mut way_out) = (Vec::new(), "discard the rest, and leave the files that it changed");
         if let Some((others, tick)) = params.others.zip(since) {
             for (other, paths) in self.changed_by(&std::mem::take(&mut facts.others_since), &thread.folder, tick)? {
@@ -84,7 +86,8 @@ impl Back {
             })?;
         if asker == Asker::Agent {
             // Ending them would end the agent too.
-            let running = self.agents.background_work(&thread);
+            let running =
+                if sparing.spares() { self.agents.subagents(&thread.id) } else { self.agents.background_work(&thread) };
             if !running.is_empty() {
                 let why = format!("{} could write over them; end that first", running.join(", "));
                 return Err(Refusal::RestoreBlocked(why).into());
@@ -116,7 +119,13 @@ impl Back {
             ends_background_work: asker == Asker::User && *folder == thread.folder,
             ..FileMove::new(permit, folder, target, &state.label)
         });
-        Ok(Intent { subject: format!("restore {}", state.checkpoint), thread, files, details: () })
+        Ok(Intent {
+            subject: format!("restore {}", state.checkpoint),
+            thread,
+            files,
+            background: sparing.into(),
+            details: (),
+        })
     }
 
     fn target_of(&self, &State { checkpoint, tick, ref entry, .. }: &State) -> Result<Target> {

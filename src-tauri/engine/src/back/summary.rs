@@ -17,7 +17,7 @@ const ASK: &str = "It will replace those turns in your context, so keep all that
 impl Back {
     /// Answers once the summary is written. `turn/stop` gives it up.
     pub fn summarize(&self, params: SummarizeParams) -> Result<Summarized> {
-        let SummarizeParams { thread_id, turn_id, part, instructions } = params;
+        let SummarizeParams { thread_id, turn_id, part, instructions, keep_processes } = params;
         let thread = self.db.read(|db| idle_thread(db, &thread_id))?;
         let turn = |turn| self.db.read(|db| db::turns::get(db, &thread, turn));
         let chosen = turn(&turn_id)?;
@@ -70,7 +70,7 @@ impl Back {
                 Ok(db::rewinds::insert(tx, &thread, Cause::Summary, covered.turns, None, self.clock.tick())?)
             })
         })?;
-        self.agents.leave_conversation(&thread);
+        self.agents.leave_conversation(&thread, keep_processes == Some(true));
         Ok(Summarized { prompt: chosen.typed.filter(|_| part == Part::FromHere) })
     }
 

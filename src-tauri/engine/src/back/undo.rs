@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use respool_checkpoints::{Change, CheckpointId, Restore, Returning};
 
+use super::background::Sparing;
 use super::plan::{Operation, Permit, decide};
 use super::restorer::{FileMove, Intent};
 use super::target::Target;
@@ -28,11 +29,18 @@ impl Back {
             let thread = self.db.thread(&params.thread_id)?;
             let rewind = self.db.read(|db| db::rewinds::undoable(db, &thread.id, None))?;
             let folder = rewind.as_ref().map_or(&thread.folder, |rewind| &rewind.folder);
-            let facts = self.facts(&thread, Asker::User, folder, None)?;
+            let sparing = Sparing::of(params.keep_processes, params.end_processes.as_ref());
+            let facts = self.facts(&thread, Asker::User, folder, None, &sparing)?;
             let (rewind, permit) = decide(Operation::UndoRewind, &facts, rewind.ok_or(Refusal::NothingToUndo))?;
             let files =
                 permit.map(|permit| self.undoing(permit, &thread, &rewind, "Before Undo rewind")).transpose()?;
-            Ok(Intent { thread, subject: format!("undo {}", rewind.id), files, details: rewind })
+            Ok(Intent {
+                thread,
+                subject: format!("undo {}", rewind.id),
+                files,
+                background: sparing.into(),
+                details: rewind,
+            })
         })?;
         if mode == Mode::Apply {
             self.carry_out(&mut planned, |tx, intent, _| {

@@ -1,8 +1,8 @@
 //! What the user has allowed for good in a project.
 
-use respool_agents::ProjectGrant;
+use respool_agents::{AgentKind, ProjectGrant};
 use rusqlite::Connection;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::columns::{Json, Word, word};
 use super::{Queries, Sql, ThreadRow};
@@ -15,11 +15,25 @@ const PROJECT: &str = "(WITH RECURSIVE made (path, depth) AS (
     SELECT path FROM made ORDER BY depth DESC LIMIT 1)";
 
 pub fn add(db: &Connection, thread: &ThreadRow, grant: &ProjectGrant) -> Sql<()> {
+    insert(db, &thread.folder, thread.agent, grant)
+}
+
+/// The commands of a `respool.toml` are kept as Shell's grants, so that they are listed and removed with the rest.
+pub fn approve_command(db: &Connection, folder: &str, command: &str) -> Sql<()> {
+    let grant = ProjectGrant { covers: format!("`{command}` from respool.toml"), rule: json!({"command": command}) };
+    insert(db, folder, AgentKind::Shell, &grant)
+}
+
+pub fn is_command_approved(db: &Connection, folder: &str, command: &str) -> Sql<bool> {
+    let sql = format!("SELECT 1 FROM grants WHERE folder = {PROJECT} AND agent = ?2 AND rule ->> 'command' = ?3");
+    db.exists(&sql, (folder, Word(AgentKind::Shell), command))
+}
+
+fn insert(db: &Connection, folder: &str, agent: AgentKind, grant: &ProjectGrant) -> Sql<()> {
     let sql = format!(
         "INSERT OR IGNORE INTO grants (folder, agent, id, covers, rule, at) VALUES ({PROJECT}, ?2, ?3, ?4, ?5, ?6)"
     );
-    db.run(&sql, (&thread.folder, Word(thread.agent), GrantId::random(), &grant.covers, Json(&grant.rule), now()))
-        .map(drop)
+    db.run(&sql, (folder, Word(agent), GrantId::random(), &grant.covers, Json(&grant.rule), now())).map(drop)
 }
 
 pub fn rules_for(db: &Connection, thread: &ThreadRow) -> Sql<Vec<Value>> {

@@ -40,6 +40,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0003_usage_and_limits.sql"),
     include_str!("../../migrations/0004_prompt_ids_and_first_paths.sql"),
     include_str!("../../migrations/0005_holds_grants_and_totals.sql"),
+    include_str!("../../migrations/0006_setups_and_ports.sql"),
 ];
 
 /// Space that is held back, and given up when the disk is full, so that turns can still be saved.

@@ -51,13 +51,14 @@ impl NewPrompt {
 /// In the order that they will run.
 pub fn of(db: &Connection, thread: &ThreadRow) -> Sql<Vec<QueuedPrompt>> {
     let is_held = thread.held || rests(db, thread)?;
-    db.all(&format!("{SELECT} AND {IS_SHOWN} {IN_ORDER}"), [&thread.id], |row| read(db, row, is_held))
+    db.all(&format!("{SELECT} AND {IS_SHOWN} {IN_ORDER}"), [&thread.id], |row| read(db, row, thread, is_held))
 }
 
 /// The first, unless it waits for the user.
 pub fn next(db: &Connection, thread: &ThreadRow) -> Sql<Option<QueuedPrompt>> {
-    let first =
-        db.first(&format!("{SELECT} AND {IS_SHOWN} {IN_ORDER}"), [&thread.id], |row| read(db, row, thread.held))?;
+    let first = db.first(&format!("{SELECT} AND {IS_SHOWN} {IN_ORDER}"), [&thread.id], |row| {
+        read(db, row, thread, thread.held)
+    })?;
     Ok(first.filter(|first| first.waits_for.is_none()))
 }
 
@@ -72,7 +73,9 @@ pub fn has_any_behind(db: &Connection, thread: &ThreadId) -> Sql<bool> {
 }
 
 pub fn get(db: &Connection, thread: &ThreadRow, turn: &TurnId) -> Sql<Option<QueuedPrompt>> {
-    db.first(&format!("{SELECT} AND {IS_SHOWN} AND turn_id = ?2"), (&thread.id, turn), |row| read(db, row, thread.held))
+    db.first(&format!("{SELECT} AND {IS_SHOWN} AND turn_id = ?2"), (&thread.id, turn), |row| {
+        read(db, row, thread, thread.held)
+    })
 }
 
 pub fn put_ahead(db: &Connection, turn: &TurnId) -> Sql<()> {
@@ -121,7 +124,7 @@ pub fn remove(db: &Connection, prompt: &QueuedPrompt) -> Sql<()> {
     db.run("DELETE FROM queued_prompts WHERE turn_id = ? AND text = ?", (&prompt.turn_id, &prompt.text)).map(drop)
 }
 
-fn read(db: &Connection, row: &Row, is_held: bool) -> Sql<QueuedPrompt> {
+fn read(db: &Connection, row: &Row, thread: &ThreadRow, is_held: bool) -> Sql<QueuedPrompt> {
     let (turn_id, text): (_, String) = (row.get("turn_id")?, row.get("text")?);
     Ok(QueuedPrompt {
         images: images::ids(db, &turn_id)?,
@@ -133,7 +136,7 @@ fn read(db: &Connection, row: &Row, is_held: bool) -> Sql<QueuedPrompt> {
         waits_for: match (row.get("paused")?, row.get("ahead")?) {
             (true, _) => Some(WaitsFor::Edit),
             (_, false) if is_held => Some(WaitsFor::Resume),
-            _ => None,
+            _ => thread.setup.as_ref().map(|_| WaitsFor::Setup),
         },
     })
 }

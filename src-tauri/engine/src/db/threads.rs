@@ -7,8 +7,8 @@ use super::columns::{Json, Word, json, word};
 use super::queue::IS_SHOWN;
 use super::{Queries, SlateId, Sql};
 use crate::model::{
-    ApiError, ErrorCode, Lines, NamedThread, Result, ThreadId, ThreadMarkParams, ThreadStatus, ThreadSummary, Tie,
-    TurnId, TurnStatus, Worktree, are_shared, now,
+    ApiError, ErrorCode, Lines, NamedThread, NewWorktree, PendingSetup, Result, ThreadId, ThreadMarkParams,
+    ThreadStatus, ThreadSummary, Tie, TurnId, TurnStatus, Worktree, are_shared, now,
 };
 
 const UNTITLED: &str = "New thread";
@@ -39,8 +39,8 @@ pub struct NewThread {
     pub parent_id: Option<ThreadId>,
     /// The parent's turn whose agent starts it.
     pub starting_turn: Option<TurnId>,
-    /// Whether it runs in a new worktree of `folder`.
-    pub worktree: bool,
+    /// Set if it runs in a new worktree of `folder`.
+    pub worktree: Option<NewWorktree>,
 }
 
 impl NewThread {
@@ -52,7 +52,7 @@ impl NewThread {
             options: Options::default(),
             parent_id: None,
             starting_turn: None,
-            worktree: false,
+            worktree: None,
         }
     }
 }
@@ -69,6 +69,7 @@ pub struct ThreadRow {
     pub starting_turn: Option<TurnId>,
     pub tie: Tie,
     pub worktree: Option<Worktree>,
+    pub setup: Option<PendingSetup>,
     /// Whether its queue waits for the user.
     pub held: bool,
     pub tip: Option<TurnId>,
@@ -103,7 +104,7 @@ impl ThreadRow {
     }
 
     pub fn held_prompts(&self) -> u32 {
-        if self.held || !self.is_working() { self.behind } else { 0 }
+        if self.held || !(self.is_working() || self.setup.is_some()) { self.behind } else { 0 }
     }
 
     pub fn named(&self) -> NamedThread {
@@ -126,6 +127,7 @@ impl ThreadRow {
             parent_id: self.parent_id,
             tie: self.tie,
             worktree: self.worktree,
+            setup: self.setup,
             status: self.status,
             can_undo_rewind: self.can_undo_rewind,
             can_bring_back: self.can_bring_back,
@@ -162,6 +164,7 @@ impl ThreadRow {
             starting_turn: row.get("starting_turn_id")?,
             tie: word(row, "tie")?,
             worktree: json(row, "worktree")?,
+            setup: json(row, "setup")?,
             held: row.get("held")?,
             tip: row.get("tip_id")?,
             turn_count: row.get::<_, Option<u32>>("number")?.unwrap_or(0),
@@ -251,6 +254,14 @@ pub fn set_options(db: &Connection, id: &ThreadId, options: &Options) -> Sql<()>
     let Options { access, model, effort, attended, before_plan } = options;
     let sql = "UPDATE threads SET access = ?, model = ?, effort = ?, attended = ?, access_before_plan = ? WHERE id = ?";
     db.run(sql, (Word(access), model, effort, attended, before_plan.map(Word), id)).map(drop)
+}
+
+pub fn set_setup(db: &Connection, id: &ThreadId, setup: Option<&PendingSetup>) -> Sql<()> {
+    db.run("UPDATE threads SET setup = ? WHERE id = ?", (setup.map(Json), id)).map(drop)
+}
+
+pub fn being_set_up(db: &Connection) -> Sql<Vec<ThreadRow>> {
+    db.all(&format!("{} AND setup ->> 'state' = 'running'", *SELECT), (), ThreadRow::read)
 }
 
 pub fn set_attended(db: &Connection, id: &ThreadId, attended: bool) -> Sql<()> {

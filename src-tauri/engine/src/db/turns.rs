@@ -53,6 +53,12 @@ pub fn get(db: &Connection, thread: &ThreadRow, id: &TurnId) -> Result<TurnRow> 
     if is_shown { Ok(turn) } else { Err(unknown(id)) }
 }
 
+/// When the first of the thread's last `turns` began.
+pub fn start_of_last(db: &Connection, thread: &ThreadRow, turns: u32) -> Sql<Option<i64>> {
+    let sql = format!("{BRANCH} SELECT min(started_at) FROM branch JOIN turns USING (id)");
+    db.query_row(&sql, (&thread.tip, turns), |row| row.get(0))
+}
+
 pub fn get_even_if_cut(db: &Connection, thread: &ThreadRow, id: &TurnId) -> Result<TurnRow> {
     let sql = "SELECT turns.*, before, after, began, ended, head_before, head_after
                FROM turns LEFT JOIN ledger ON turn_id = turns.id WHERE turns.id = ? AND turns.thread_id = ?";

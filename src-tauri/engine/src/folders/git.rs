@@ -41,6 +41,10 @@ impl<'a> Git<'a> {
         GitCommand { command, cancel: self.cancel }
     }
 
+    pub fn is_cancelled(self) -> bool {
+        self.cancel.is_cancelled()
+    }
+
     /// The commit that a name stands for, if there is one.
     pub fn commit_of(self, name: &str) -> Result<Option<String>> {
         self.run(["rev-parse", "--quiet", "--verify", name]).answer()

@@ -28,7 +28,7 @@ impl Schedule {
         match event {
             Event::CheckpointsChanged => self.run_within(LULL, LONGEST_WAIT),
             Event::SpaceWanted => self.run_within(Duration::ZERO, Duration::ZERO),
-            Event::Notification(_) | Event::AgentWantsTurn(_) | Event::LateProgress(..) => {}
+            Event::Notification(_) | Event::AgentWantsTurn(_) | Event::LateProgress(..) | Event::ProcessesStirred => {}
         }
     }
 

@@ -111,6 +111,22 @@ pub fn kept_states(db: &Connection, folder: &str) -> Sql<Vec<KeptState>> {
     })
 }
 
+/// Oldest first.
+pub fn named(db: &Connection, folder: &str) -> Sql<Vec<Entry>> {
+    db.all(
+        "SELECT * FROM ledger WHERE author = 'named' AND after IS NOT NULL AND folder = ? ORDER BY id",
+        [folder],
+        read,
+    )
+}
+
+/// The steps and other edits that a forked worktree had in its files when it was made at `tick`. Newest first.
+pub fn inherited_parts(db: &Connection, folder: &str, tick: i64) -> Sql<Vec<Entry>> {
+    let sql =
+        "SELECT * FROM ledger WHERE folder = ? AND step_of IS NOT NULL AND ended < ? ORDER BY ended DESC, id DESC";
+    db.all(sql, (folder, tick), read)
+}
+
 /// A worktree as it was made, and as far as it had got each time that its changes were brought in. Oldest first.
 pub fn bases(db: &Connection, folder: &str) -> Sql<Vec<Entry>> {
     db.all(

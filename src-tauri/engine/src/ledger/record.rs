@@ -228,3 +228,10 @@ fn set_seen(db: &Connection, folder: &str, seen: Option<CheckpointId>, tick: i64
     let sql = "UPDATE folders SET seen = ?1, seen_tick = ?2 WHERE path = ?3 AND seen_tick <= ?2";
     db.run(sql, (seen.map(Hex), tick, folder)).map(drop)
 }
+
+/// A named checkpoint of a worktree that is removed. It was never a state of `folder`, so it says nothing of that.
+pub fn add_named_elsewhere(db: &Connection, folder: &str, name: &str, state: CheckpointId, tick: i64) -> Sql<()> {
+    let sql =
+        "INSERT INTO ledger (folder, author, label, began, ended, after, at) VALUES (?1, 'named', ?2, ?3, ?3, ?4, ?5)";
+    db.run(sql, (folder, name, tick, Hex(state), now())).map(drop)
+}

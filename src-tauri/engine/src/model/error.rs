@@ -55,6 +55,10 @@ pub enum ErrorCode {
     AgentUnavailable,
     GitFailed,
     UnsavedWork,
+    /// A terminal could not start, or takes no more input.
+    TerminalFailed,
+    /// The call is the user's alone, and an agent's process made it.
+    NotForAgents,
     /// The call may not be what the user means. The message says why, and `confirmed` goes on.
     NeedsConfirming,
     DiskFull,

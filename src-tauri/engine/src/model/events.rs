@@ -15,6 +15,8 @@ pub enum Event {
     AgentWantsTurn(ThreadId),
     /// A line on a built-in subagent whose call is in a turn that has ended.
     LateProgress(ThreadId, ItemId, String),
+    /// Something happened that may have started or ended a process.
+    ProcessesStirred,
     /// Checkpoints were taken or given up in the ordinary course of work.
     CheckpointsChanged,
     /// The user did something that should free space, or changed the limits.

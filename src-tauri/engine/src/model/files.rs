@@ -4,7 +4,7 @@ use respool_checkpoints::{CheckpointId, Lines, Skipped};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::ThreadId;
+use super::{Side, ThreadId};
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -21,6 +21,39 @@ pub struct FileSearchParams {
 pub struct FileMatches {
     /// Relative to the thread's folder, best first. At most 50, and none that git ignores.
     pub paths: Vec<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct FileReadParams {
+    pub thread_id: ThreadId,
+    /// From the thread's folder, or absolute.
+    pub path: String,
+    /// The `version` that the caller has.
+    pub known: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct FileContent {
+    /// Changes when the file does.
+    pub version: String,
+    /// Null if it is still the `known` version. A symlink is followed, so this is never a link.
+    pub content: Option<Side>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct FileResolveParams {
+    pub thread_id: ThreadId,
+    /// As they stand in some text. At most 200.
+    pub paths: Vec<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ResolvedFiles {
+    /// For each, the file that it names: from the thread's folder, or absolute if it is outside. Null if there is none.
+    pub paths: Vec<Option<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]

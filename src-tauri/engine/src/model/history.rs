@@ -174,6 +174,9 @@ pub struct ForkParams {
     pub worktree: Option<bool>,
     /// Another agent is told the turns as text.
     pub agent: Option<AgentKind>,
+    /// These two are as for `thread/create`.
+    pub setup: Option<bool>,
+    pub ask: Option<bool>,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -184,6 +187,8 @@ pub struct SummarizeParams {
     pub turn_id: TurnId,
     pub part: Part,
     pub instructions: Option<String>,
+    /// As for a rewind.
+    pub keep_processes: Option<bool>,
 }
 
 #[derive(Debug, Serialize, TS)]

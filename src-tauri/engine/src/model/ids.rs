@@ -31,10 +31,17 @@ macro_rules! ids {
     )*};
 }
 
-ids!(ThreadId, TurnId, RequestId, ImageId, StateId, GrantId);
+ids!(ThreadId, TurnId, RequestId, ImageId, StateId, GrantId, TerminalId);
 
 /// A row of the ledger.
 pub type EntryId = i64;
+
+impl ThreadId {
+    /// The thread that an agent's processes are marked with.
+    pub(crate) fn of_key(key: &str) -> Self {
+        Self(key.into())
+    }
+}
 
 impl StateId {
     pub(crate) fn of(ledger_entry: EntryId) -> Self {
@@ -52,7 +59,7 @@ macro_rules! random {
     )*};
 }
 
-random!(ThreadId, TurnId, RequestId, ImageId, GrantId);
+random!(ThreadId, TurnId, RequestId, ImageId, GrantId, TerminalId);
 
 /// A thread that a refusal or a warning names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

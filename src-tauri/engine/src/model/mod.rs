@@ -11,14 +11,18 @@ pub mod images;
 mod notification;
 mod params;
 mod paths;
+mod process;
+mod project;
 mod queue;
 pub mod refusal;
 mod rewind;
 mod search;
 mod settings;
 mod slate;
+mod terminal;
 mod thread;
 mod turn;
+mod worktree;
 
 use std::time::SystemTime;
 
@@ -32,14 +36,18 @@ pub use ids::*;
 pub use notification::*;
 pub use params::*;
 pub use paths::*;
+pub use process::*;
+pub use project::*;
 pub use queue::*;
 pub use refusal::Refusal;
 pub use rewind::*;
 pub use search::*;
 pub use settings::*;
 pub use slate::*;
+pub use terminal::*;
 pub use thread::*;
 pub use turn::*;
+pub use worktree::*;
 
 /// Tells work that takes long to give up, because the user stopped it or Respool quits.
 pub type Cancel = tokio_util::sync::CancellationToken;

@@ -4,7 +4,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Outlook, TurnItem, TurnStatus};
-use super::{RequestId, ThreadId, TurnId};
+use super::{RequestId, TerminalId, ThreadId, TurnId};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(tag = "method", content = "params", rename_all_fields = "camelCase")]
@@ -34,6 +34,15 @@ pub enum Notification {
     /// Something in the folder has changed, at most once a second. A hint: not every folder or change can be watched.
     #[serde(rename = "folder/changed")]
     FolderChanged { folder: String },
+    /// `process/list` may answer differently.
+    #[serde(rename = "process/changed")]
+    ProcessChanged { thread_id: ThreadId },
+    /// `terminal/list` may answer differently for the threads in this folder.
+    #[serde(rename = "terminal/changed")]
+    TerminalChanged { folder: String },
+    /// The terminal has printed the bytes from `from` up to `next`. If they are many, `data` is null: read them.
+    #[serde(rename = "terminal/output")]
+    TerminalOutput { terminal_id: TerminalId, from: u64, next: u64, data: Option<String> },
     /// `agent/limits` may answer differently.
     #[serde(rename = "agent/limitsChanged")]
     LimitsChanged {},

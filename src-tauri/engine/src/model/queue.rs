@@ -27,6 +27,8 @@ pub enum WaitsFor {
     Resume,
     /// It is open for editing.
     Edit,
+    /// The thread's worktree is not set up yet.
+    Setup,
 }
 
 /// What a new prompt does while the queue is held.

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{ChangeKind, ErrorCode, FileChange, NamedThread, SkippedPath, Span, StateId, ThreadId, TurnId};
+use super::{
+    ChangeKind, ErrorCode, FileChange, NamedThread, PlannedProcess, SkippedPath, Span, StateId, ThreadId, TurnId,
+};
 
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -25,6 +27,10 @@ pub struct RewindParams {
     pub picks: Option<BTreeMap<String, Pick>>,
     /// Also takes back what the later turns wrote to the plan's `memory` files.
     pub take_back_memory: Option<bool>,
+    /// Mere processes, such as a server, stand in the way of nothing and go on running.
+    pub keep_processes: Option<bool>,
+    /// The ids of those that end all the same. It implies `keepProcesses`.
+    pub end_processes: Option<Vec<String>>,
     /// If given, the call is refused unless the scope and the affected paths are still those of that preview.
     pub preview_id: Option<String>,
 }
@@ -62,6 +68,10 @@ pub struct FilePlan {
     pub warnings: Vec<Warning>,
     /// The thread's background work that is ended first.
     pub ends: Vec<String>,
+    /// With `keepProcesses`: the thread's processes, whether they end or not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub processes: Option<Vec<PlannedProcess>>,
     /// For `diff/file`: from the folder as it will be to the folder as it is, which shows what is taken back.
     pub span: Option<Span>,
 }
@@ -132,6 +142,9 @@ impl Warning {
 #[ts(optional_fields)]
 pub struct UndoParams {
     pub thread_id: ThreadId,
+    /// These two are as for a rewind.
+    pub keep_processes: Option<bool>,
+    pub end_processes: Option<Vec<String>>,
     pub preview_id: Option<String>,
 }
 
@@ -140,6 +153,9 @@ pub struct UndoParams {
 #[ts(optional_fields)]
 pub struct BringBackParams {
     pub thread_id: ThreadId,
+    /// These two are as for a rewind.
+    pub keep_processes: Option<bool>,
+    pub end_processes: Option<Vec<String>>,
     pub preview_id: Option<String>,
     /// Reverses the newest rewind that cut turns, along with the rewinds of files alone that came after it.
     pub until_turns: Option<bool>,
@@ -176,6 +192,9 @@ pub struct BringBackPlan {
 #[ts(optional_fields)]
 pub struct RestoreParams {
     pub thread_id: ThreadId,
+    /// These two are as for a rewind.
+    pub keep_processes: Option<bool>,
+    pub end_processes: Option<Vec<String>>,
     /// A step, a named checkpoint or a saved state. Absent: the latest reply, which discards the changes since.
     pub state_id: Option<StateId>,
     /// With a `stateId`: goes on although another thread has worked in the folder since.
@@ -197,12 +216,24 @@ pub enum Others {
     Keep,
 }
 
+/// What bringing a worktree's changes in will do, or did. `skipped` has all that it leaves out.
+#[derive(Debug, Serialize, TS)]
+pub struct BringInPlan {
+    #[serde(flatten)]
+    pub files: FilePlan,
+    /// The folder that gets them.
+    pub destination: String,
+}
+
 /// Brings a worktree thread's changes into the folder that the worktree was made from.
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct BringInParams {
     pub thread_id: ThreadId,
+    /// These two are as for a rewind.
+    pub keep_processes: Option<bool>,
+    pub end_processes: Option<Vec<String>>,
     pub paths: Option<Vec<String>>,
     pub picks: Option<BTreeMap<String, Pick>>,
     pub preview_id: Option<String>,
@@ -213,6 +244,8 @@ pub struct BringInParams {
 #[ts(optional_fields)]
 pub struct EditUndoParams {
     pub thread_id: ThreadId,
+    /// Other threads' processes do not stand in the way. None is ever ended.
+    pub keep_processes: Option<bool>,
     /// For the file that a `conflict` named. `keep` passes over that edit, so that the next undo takes the one before.
     pub picks: Option<BTreeMap<String, Pick>>,
     /// Takes a move back as one edit, and returns a step's deleted files before it removes its new ones.

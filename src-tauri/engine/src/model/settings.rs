@@ -25,7 +25,7 @@ pub struct Settings {
     pub sub_thread_depth: u32,
     /// How many sub-threads that agents started work at once. More wait.
     pub sub_threads_at_once: u32,
-    /// Patterns for the ignored files that are copied into a new worktree, matched with the name or the whole path.
+    /// Patterns for the ignored files and folders that are copied into a new worktree, matched with the name or the whole path.
     pub worktree_copies: Vec<String>,
 }
 

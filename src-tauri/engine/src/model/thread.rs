@@ -4,7 +4,7 @@ use respool_agents::{Access, AgentKind, ContextUse, Todo, Usage};
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
-use super::{ApiError, Cut, NamedThread, QueuedPrompt, Result, ThreadId, Turn, TurnId};
+use super::{ApiError, Cut, PendingSetup, QueuedPrompt, Result, ThreadId, Turn, TurnId, Worktree};
 
 const MAX_TITLE_CHARS: usize = 500;
 /// For a title that is taken from a prompt.
@@ -88,6 +88,10 @@ pub struct ThreadSummary {
     pub tie: Tie,
     /// Set if Respool made the folder as a git worktree.
     pub worktree: Option<Worktree>,
+    /// Set until its worktree's setup has succeeded, or is skipped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub setup: Option<PendingSetup>,
     pub status: ThreadStatus,
     pub working: bool,
     pub can_undo_rewind: bool,
@@ -135,29 +139,6 @@ pub enum Tie {
     Loose,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-pub struct Worktree {
-    /// The top of the worktree. The thread's folder is this, or in it.
-    pub root: String,
-    pub branch: String,
-    /// The folder that it was made from.
-    pub origin: String,
-}
-
-#[derive(Debug, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct WorktreeState {
-    pub worktree: Worktree,
-    /// It was deleted or moved, so what it holds is not known.
-    pub is_missing: bool,
-    /// The folder whose Time Machine gets the files that are given up: the first origin that is no such worktree.
-    pub saved_in: String,
-    /// What removing it would lose: changed, untracked and ignored paths, and commits that are on no branch.
-    pub unsaved: Vec<String>,
-    /// The other threads in it or in a worktree made from it, which keep it from being removed.
-    pub others: Vec<NamedThread>,
-}
-
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]
@@ -167,6 +148,23 @@ pub struct ThreadDeleteParams {
     pub remove_worktree: Option<bool>,
     /// Those of `worktree/inspect`'s `unsaved` that the user gives up. Any other refuses the call.
     pub discard: Option<Vec<String>>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct PreviewDeleteParams {
+    pub thread_id: ThreadId,
+    pub remove_worktree: Option<bool>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ClearParams {
+    pub thread_id: ThreadId,
+    /// As for a rewind.
+    pub keep_processes: Option<bool>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -226,8 +224,18 @@ pub struct ThreadCreateParams {
     /// An id from `agent/catalog`.
     pub model: Option<String>,
     pub effort: Option<String>,
-    /// Runs the thread in a new git worktree of the folder, made from HEAD, on a branch of its own.
+    /// Runs the thread in a new git worktree of the folder, on a branch of its own. The rest is for that.
     pub worktree: Option<bool>,
+    /// The local or remote branch to start from. Absent: HEAD.
+    pub base: Option<String>,
+    /// Starts from HEAD with the folder's uncommitted changes, in place of a `base`.
+    pub uncommitted: Option<bool>,
+    /// The new branch's name. Absent: it is named after the title.
+    pub branch: Option<String>,
+    /// Runs the `setup` of `respool.toml` before the first turn. Without `ask`, this approves the command.
+    pub setup: Option<bool>,
+    /// A setup that the user has not approved yet waits for `worktree/setUp`.
+    pub ask: Option<bool>,
 }
 
 #[derive(Debug, Deserialize, TS)]

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
 
-use crate::model::{ApiError, Block, ButtonAction, ErrorCode, Result, Scalar};
+use crate::model::{ApiError, Block, ButtonAction, ErrorCode, Result, Scalar, hides_text};
 
 const MAX_BLOCKS: usize = 300;
 const MAX_KIB: usize = 256;
@@ -68,15 +68,6 @@ impl Block {
         };
         Some(fault.into())
     }
-}
-
-/// Whether a command with this in it could read as another, so that approving it would mean nothing.
-pub fn hides_text(character: char) -> bool {
-    (character.is_control() && !matches!(character, '\n' | '\t'))
-        // Those that Unicode lets draw nothing, but for the joiners and selectors that some scripts and emoji need.
-        || matches!(character, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}')
-        || matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{3164}')
-        || matches!(character, '\u{feff}' | '\u{ffa0}' | '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e00ff}')
 }
 
 pub fn check(blocks: &[Block]) -> Result<()> {

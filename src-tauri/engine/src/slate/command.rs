@@ -70,6 +70,7 @@ impl Slates {
                 tracing::error!("the result of a slate's command is lost: {error}");
             }
             drop(job);
+            slates.events.send(Event::ProcessesStirred);
             slates.events.send(Notification::SlateChanged { thread_id: thread.id });
         });
         Ok(())
@@ -91,7 +92,7 @@ impl Slates {
             tokio::time::sleep(Duration::from_secs(seconds.into())).await;
             at_the_limit.cancel();
         });
-        let shell = AgentKind::Shell.create(self.agents.setup(&thread.id, &thread.folder));
+        let shell = AgentKind::Shell.create(self.agents.setup_for(thread));
         let input =
             TurnInput { prompt: Some(Prompt { text: command.clone(), images: Vec::new() }), ..TurnInput::default() };
         let (printing, mut printed) = watch::channel(String::new());

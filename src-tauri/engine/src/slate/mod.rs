@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-pub use self::blocks::{check_params_size, hides_text};
+pub use self::blocks::check_params_size;
 use crate::db::queue::NewPrompt;
 use crate::db::{self, Db};
 use crate::folders::Folders;

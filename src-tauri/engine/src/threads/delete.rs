@@ -4,13 +4,33 @@ use rusqlite::Connection;
 
 use super::Threads;
 use crate::db::{self, ThreadRow};
-use crate::ledger::retention;
+use crate::ledger::{entries, retention};
 use crate::model::*;
 use crate::turns::idle_thread;
+use crate::worktrees;
 
 impl Threads {
-    pub fn preview_delete(&self, ThreadParams { thread_id }: ThreadParams) -> Result<DeletePlan> {
-        self.db.read(|db| describe(db, &db::threads::get(db, &thread_id)?))
+    pub fn preview_delete(&self, params: PreviewDeleteParams) -> Result<DeletePlan> {
+        let thread = self.db.thread(&params.thread_id)?;
+        let removal = (params.remove_worktree == Some(true)).then(|| worktrees::of(&thread)).transpose()?;
+        let mut note = self.db.read(|db| describe(db, &thread))?;
+        let terminals =
+            self.terminals.only_of(&thread)?.iter().filter(|terminal| terminal.pty.exit().is_none()).count();
+        note.extend(count(terminals, "open terminal").map(|terminals| format!(" It closes {terminals}.")));
+        note += &match removal {
+            None => " The folder is not touched, and its named checkpoints and saved states stay.".into(),
+            Some(worktree) => {
+                let (named, saved_in) =
+                    (self.db.read(|db| entries::named(db, &thread.folder))?, self.worktrees.saved_in(&worktree)?);
+                match count(named.len(), "named checkpoint") {
+                    None => " The worktree's Time Machine goes with it.".into(),
+                    Some(named) => {
+                        format!(" The worktree's Time Machine goes with it, and that of {saved_in} gets its {named}.")
+                    }
+                }
+            }
+        };
+        Ok(DeletePlan { note })
     }
 
     /// The folder is not touched unless its removal is asked for, and the thread's saved states stay for their time.
@@ -19,6 +39,7 @@ impl Threads {
         let removal = (params.remove_worktree == Some(true)).then(|| params.discard.as_deref().unwrap_or_default());
         removal.map(|discard| self.worktrees.check_removable(&thread, discard, cancel)).transpose()?;
         self.jobs.stop(|other, _| *other == thread.id);
+        self.terminals.close_these(&self.terminals.only_of(&thread)?);
         if let Some(discard) = removal {
             // It is checked again there, once nothing of the thread's can write.
             self.agents.end_background_work(&thread)?;
@@ -38,12 +59,15 @@ impl Threads {
     }
 }
 
-fn describe(db: &Connection, thread: &ThreadRow) -> Result<DeletePlan> {
-    let count = |number: usize, thing: &str| match number {
+fn count(number: usize, thing: &str) -> Option<String> {
+    match number {
         0 => None,
         1 => Some(format!("1 {thing}")),
         _ => Some(format!("{number} {thing}s")),
-    };
+    }
+}
+
+fn describe(db: &Connection, thread: &ThreadRow) -> Result<String> {
     let (shown, ever) = (thread.turn_count as usize, db::threads::turns_ever(db, &thread.id)? as usize);
     let going = [
         count(shown, "turn"),
@@ -60,6 +84,5 @@ fn describe(db: &Connection, thread: &ThreadRow) -> Result<DeletePlan> {
     if let Some(below) = count(db::tree::descendants(db, &thread.id, false)?.len(), "thread") {
         note += &format!(" The {below} under it will stay.");
     }
-    note += " The folder is not touched, and its named checkpoints and saved states stay.";
-    Ok(DeletePlan { note })
+    Ok(note)
 }

@@ -18,8 +18,10 @@ use crate::db::{self, Db, NewThread, Tx};
 use crate::folders::Folders;
 use crate::ledger::{self, Clock};
 use crate::model::*;
+use crate::projects::Projects;
+use crate::terminals::Terminals;
 use crate::turns::{Agents, Jobs, Turns};
-use crate::worktrees::Worktrees;
+use crate::worktrees::{self, Worktrees};
 
 const PAGE_TURNS: u32 = 200;
 const MAX_OPTION_CHARS: usize = 200;
@@ -32,11 +34,14 @@ pub struct Threads {
     pub jobs: Arc<Jobs>,
     pub worktrees: Arc<Worktrees>,
     pub turns: Arc<Turns>,
+    pub projects: Arc<Projects>,
+    pub terminals: Arc<Terminals>,
 }
 
 impl Threads {
     pub fn create(&self, params: ThreadCreateParams, cancel: &Cancel) -> Result<Thread> {
-        let ThreadCreateParams { folder, agent, title, parent_id, access, model, effort, worktree } = params;
+        let worktree = worktree_in(&params)?;
+        let ThreadCreateParams { folder, agent, title, parent_id, access, model, effort, .. } = params;
         let thread = NewThread {
             title: title.as_deref().map(check_title).transpose()?.map(String::from),
             options: check_options(
@@ -44,7 +49,7 @@ impl Threads {
                 Options { access: access.unwrap_or_default(), model, effort, ..Options::default() },
             )?,
             parent_id,
-            worktree: worktree == Some(true),
+            worktree,
             ..NewThread::new(folder, agent)
         };
         self.create_empty(thread, cancel)
@@ -64,15 +69,20 @@ impl Threads {
     ) -> Result<Thread> {
         thread.folder = self.folders.resolve(&thread.folder)?;
         self.agents.wait(cancel, thread.agent.locate(&self.agents.programs))?;
-        let mut worktree = None;
-        if thread.worktree {
-            let (folder, made) = self.worktrees.add(&thread.folder, thread.title.as_deref(), cancel)?;
-            (thread.folder, worktree) = (folder, Some(made));
+        let (mut worktree, mut wish) = (None, SetupWish::Skip);
+        if let Some(wanted) = &thread.worktree {
+            let made = self.worktrees.add(&thread.folder, thread.title.as_deref(), wanted, cancel)?;
+            (thread.folder, worktree, wish) = (made.folder, Some(made.worktree), made.setup);
         }
         let (id, folder) = (ThreadId::random(), &thread.folder);
         let head = respool_checkpoints::head(folder.as_ref());
         let saved = self.db.write_unsynced(|tx| Ok(db::folders::add(tx, folder)?)).and_then(|()| {
             let prepared = prepare(&id, folder)?;
+            let setup = worktree
+                .as_ref()
+                .map(|made| self.projects.setup_for(folder, &made.origin, wish))
+                .transpose()?
+                .flatten();
             // Without it the worktree still works, and only its changes cannot be brought in.
             let base =
                 worktree.as_ref().and_then(|_| self.folders.snapshot(folder, Scan::Everywhere, cancel).checkpoint.ok());
@@ -81,16 +91,18 @@ impl Threads {
             }
             self.db.write(|tx| {
                 thread.parent_id.as_ref().map(|parent| db::threads::get(tx, parent)).transpose()?;
-                worktree.iter().try_for_each(|made| db::folders::set_worktree(tx, folder, Some(made)))?;
+                worktree.iter().try_for_each(|made| worktrees::register(tx, folder, made))?;
                 base.iter().try_for_each(|base| ledger::add_base(tx, folder, base.id(), self.clock.tick()))?;
                 db::threads::insert(tx, &id, &thread)?;
                 db::threads::set_branch(tx, &id, head.as_deref())?;
+                db::threads::set_setup(tx, &id, setup.as_ref())?;
                 tx.changed([&id]);
                 fill(tx, &id, &prepared)
             })
         });
-        saved.inspect_err(|_| worktree.iter().for_each(crate::worktrees::discard_unused))?;
+        saved.inspect_err(|_| worktree.iter().for_each(worktrees::discard_unused))?;
         self.folders.warm_up(folder);
+        self.projects.begin_setup(&id)?;
         self.read_whole(id)
     }
 
@@ -193,6 +205,21 @@ impl Threads {
             Ok(Empty {})
         })
     }
+}
+
+fn worktree_in(params: &ThreadCreateParams) -> Result<Option<NewWorktree>> {
+    let base = match (&params.base, params.uncommitted == Some(true)) {
+        (Some(_), true) => return Err(ApiError::invalid("give `base` or `uncommitted`, not both")),
+        (Some(branch), false) => Base::Branch(branch.clone()),
+        (None, true) => Base::Uncommitted,
+        (None, false) => Base::Head,
+    };
+    let is_wanted = params.worktree == Some(true);
+    if !is_wanted && (base != Base::Head || params.branch.is_some()) {
+        return Err(ApiError::invalid("`base`, `uncommitted` and `branch` are for a new worktree; set `worktree`"));
+    }
+    let setup = SetupWish::of(params.setup, params.ask);
+    Ok(is_wanted.then(|| NewWorktree { base, branch: params.branch.clone(), setup }))
 }
 
 pub fn check_access(agent: AgentKind, access: Access) -> Result<Access> {

@@ -44,6 +44,9 @@ impl Tool for Create {
 pub struct Restore {
     /// As given to checkpoint_create. Of several alike, the newest is taken.
     name: String,
+    /// True lets it go on while a server or a watcher runs in the folder, and leaves those running.
+    #[serde(default, rename = "keepProcesses")]
+    keep_processes: bool,
 }
 
 impl Tool for Restore {
@@ -63,6 +66,8 @@ impl Tool for Restore {
         })?;
         let state_id = Some(state.id.clone());
         let mut params = RestoreParams {
+            keep_processes: Some(self.keep_processes),
+            end_processes: None,
             others: None,
             thread_id,
             state_id,
@@ -87,7 +92,11 @@ impl Tool for Restore {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct UndoLastEdit {}
+pub struct UndoLastEdit {
+    /// True lets it go on while another thread's server or watcher runs in the folder.
+    #[serde(default, rename = "keepProcesses")]
+    keep_processes: bool,
+}
 
 impl Tool for UndoLastEdit {
     const NAME: &str = "undo_last_edit";
@@ -103,7 +112,7 @@ impl Tool for UndoLastEdit {
             call.ask_user(approval("Let the agent undo its own edits in this thread?".into(), detail.into()))?;
             tools.db.write(|tx| Ok(db::threads::allow_undo(tx, &thread_id)?))?;
         }
-        let params = EditUndoParams { thread_id, picks: None, moves: None };
+        let params = EditUndoParams { thread_id, keep_processes: Some(self.keep_processes), picks: None, moves: None };
         let UndoneEdit { path, action, .. } = tools.back.undo_last_edit(&params, Asker::Agent, &call.cancel)?;
         Ok(format!("{path} is {}.", action.map_or("unchanged", ChangeKind::reversal_in_words)))
     }

@@ -9,7 +9,6 @@ use super::{Call, Tool};
 use crate::db::queue::NewPrompt;
 use crate::db::{self, NewThread, ThreadRow};
 use crate::model::*;
-use crate::slate::hides_text;
 use crate::turns::check_not_empty;
 
 const REPORTED: &str = "Its reply will reach you as a new prompt after this turn ends, so do not wait or poll for it.";
@@ -67,7 +66,11 @@ impl Tool for Start {
             options: Options { access, attended: parent.options.attended, ..own },
             parent_id: Some(parent.id.clone()),
             starting_turn: parent.tip.clone(),
-            worktree: self.worktree,
+            worktree: self.worktree.then(|| NewWorktree {
+                // With nobody there to ask, the sub-thread would never start.
+                setup: if parent.options.attended { SetupWish::Ask(Doubt::Agent) } else { SetupWish::Skip },
+                ..NewWorktree::default()
+            }),
         };
         deliver(call, &tools.threads.create_empty(child, &call.cancel)?.summary.id, self.prompt)
     }
@@ -118,7 +121,7 @@ impl Tool for List {
 
     fn run(self, call: &Call) -> Result<String> {
         let describe = |thread: ThreadRow| {
-            let is_held = thread.status == ThreadStatus::Idle && thread.held_prompts() > 0;
+            let is_held = thread.status == ThreadStatus::Idle && (thread.held_prompts() > 0 || thread.setup.is_some());
             let ThreadRow { id, title, parent_id, agent, folder, status, .. } = thread;
             let status = if is_held { json!("held") } else { json!(status) };
             json!({"id": id, "title": title, "parentId": parent_id, "agent": agent, "folder": folder, "status": status})
@@ -172,6 +175,7 @@ fn deliver(call: &Call, to: &ThreadId, text: String) -> Result<String> {
     let state = match thread.status {
         ThreadStatus::Failed if thread.held => "has failed, so the prompt waits until the user resumes it",
         _ if thread.held => "was stopped by the user, so the prompt waits until they resume it",
+        _ if thread.setup.is_some() => "starts once the user has had its worktree set up",
         ThreadStatus::Queued => "starts when a slot is free",
         _ => "has the prompt",
     };

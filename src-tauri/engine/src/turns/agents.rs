@@ -8,13 +8,14 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 use respool_agents::{
-    Agent, AgentError, AgentKind, Anchor, Control, Item, Outcome, Position, Programs, Setup, ToolServer, TurnInput,
+    Agent, AgentError, AgentKind, Anchor, Control, Item, Leftover, Outcome, Position, Programs, Setup, Survey,
+    ToolServer, TurnInput,
 };
 use tokio::runtime::Handle;
 use tokio::sync::mpsc::unbounded_channel;
 
 use crate::db::ThreadRow;
-use crate::model::{ApiError, Cancel, Event, Events, Result, ThreadId};
+use crate::model::{ApiError, Cancel, Event, Events, Result, ThreadId, variables_in};
 
 type ToolServers = Box<dyn Fn(&ThreadId) -> io::Result<ToolServer> + Send + Sync>;
 
@@ -42,7 +43,7 @@ impl Agents {
             let server = self.tool_servers.get().filter(|_| thread.agent != AgentKind::Shell);
             let tools = server.map(|server| server(&thread.id)).transpose();
             let tools = tools.inspect_err(|error| tracing::error!("this agent goes without Respool's tools: {error}"));
-            thread.agent.create(Setup { tools: tools.ok().flatten(), ..self.setup(&thread.id, &thread.folder) })
+            thread.agent.create(Setup { tools: tools.ok().flatten(), ..self.setup_for(thread) })
         };
         self.live.lock().entry(thread.id.clone()).or_insert_with(create).clone()
     }
@@ -50,6 +51,10 @@ impl Agents {
     /// `None` if the thread has needed no agent since Respool started.
     pub fn live(&self, thread: &ThreadId) -> Option<Arc<dyn Agent>> {
         self.live.lock().get(thread).cloned()
+    }
+
+    pub fn setup_for(&self, thread: &ThreadRow) -> Setup {
+        Setup { variables: variables_in(thread.worktree.as_ref()), ..self.setup(&thread.id, &thread.folder) }
     }
 
     pub fn setup(&self, thread: &ThreadId, folder: &str) -> Setup {
@@ -61,6 +66,7 @@ impl Agents {
             folder: folder.into(),
             programs: self.programs.clone(),
             tools: None,
+            variables: Vec::new(),
             wake: Arc::new(move || events.send(Event::AgentWantsTurn(id.clone()))),
         }
     }
@@ -103,7 +109,31 @@ impl Agents {
     }
 
     pub fn end_background_work(&self, thread: &ThreadRow) -> Result<(), AgentError> {
-        self.runtime.block_on(self.of(thread).end_background_work())
+        self.ending(self.of(thread).end_background_work())
+    }
+
+    pub fn subagents(&self, thread: &ThreadId) -> Vec<String> {
+        self.live(thread).map(|agent| agent.subagents()).unwrap_or_default()
+    }
+
+    pub fn leftovers(&self, thread: &ThreadRow) -> Result<Vec<Leftover>> {
+        Ok(self.of(thread).leftovers(&survey()?))
+    }
+
+    pub fn end_leftovers(&self, thread: &ThreadRow, leftovers: Vec<Leftover>) -> Result<(), AgentError> {
+        self.ending(self.of(thread).end_leftovers(leftovers))
+    }
+
+    /// Ends the subagents with it, and spares the processes that can do without it.
+    pub fn end_program(&self, thread: &ThreadRow) -> Result<(), AgentError> {
+        let leftovers = self.leftovers(thread).map_err(|error| AgentError(error.message))?;
+        self.ending(self.of(thread).end_program(leftovers))
+    }
+
+    fn ending<T>(&self, work: impl Future<Output = T>) -> T {
+        let ended = self.runtime.block_on(work);
+        self.events.send(Event::ProcessesStirred);
+        ended
     }
 
     /// Tells whether a thread has any. One look at the process table spares asking hundreds of idle threads.
@@ -115,8 +145,19 @@ impl Agents {
         }
     }
 
-    pub fn leave_conversation(&self, thread: &ThreadRow) {
-        self.runtime.block_on(self.of(thread).leave_conversation());
+    /// Whether the agent's program holds one conversation only, and so ends with it.
+    pub fn ends_with_conversation(&self, thread: &ThreadRow) -> bool {
+        self.of(thread).cutting(thread.position.as_ref(), None).ends_background_work
+    }
+
+    pub fn leave_conversation(&self, thread: &ThreadRow, keeps_processes: bool) {
+        if !keeps_processes {
+            self.ending(self.of(thread).leave_conversation());
+        } else if self.ends_with_conversation(thread)
+            && let Err(error) = self.end_program(thread)
+        {
+            tracing::warn!("an agent's program was left running: {error}");
+        }
     }
 
     /// The thread's next use of an agent makes a new one.
@@ -135,4 +176,8 @@ impl Agents {
             }
         });
     }
+}
+
+pub fn survey() -> Result<Survey> {
+    Survey::take().map_err(|error| AgentError(format!("could not list the processes ({error}); try again")).into())
 }

@@ -14,6 +14,8 @@ pub enum JobKind {
     Command(String),
     Summary,
     Commit,
+    /// That of its worktree.
+    Setup,
     /// A call of the thread's agent to one of Respool's tools. Several can run at once.
     Tool(uuid::Uuid),
 }

@@ -28,7 +28,7 @@ use rusqlite::Connection;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
 
-pub use self::agents::Agents;
+pub use self::agents::{Agents, survey};
 pub use self::backups::{read_whole, resolve_links};
 pub use self::briefing::brief;
 pub use self::jobs::{JobKind, Jobs};

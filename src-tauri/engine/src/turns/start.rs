@@ -57,6 +57,11 @@ impl Turns {
         Ok(())
     }
 
+    /// Lets the prompts run that have waited for the worktree's setup.
+    pub fn end_setup(self: &Arc<Self>, thread: &ThreadId) -> Result<()> {
+        self.advance_queue(&mut self.running.lock(), thread, |tx, _| Ok(db::threads::set_setup(tx, thread, None)?))
+    }
+
     /// Gives the thread's agent a turn of its own, if it wants one and the thread is free.
     pub fn offer_turn(self: &Arc<Self>, thread: &ThreadId) -> Result<()> {
         let mut running = self.running.lock();

@@ -1,24 +1,26 @@
 //! Git worktrees that give a thread a folder of its own.
 
+mod add;
+mod branches;
+mod compare;
+mod copies;
+mod left_out;
 mod moved;
 mod rescue;
+mod submodules;
 mod unsaved;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::{fs, io};
 
-use glob::Pattern;
-use respool_checkpoints::os::{self, as_path};
-
+pub use self::add::register;
+pub use self::left_out::left_out;
 pub use self::moved::{is_moved_worktree, repair};
 use crate::db::{self, Db, ThreadRow};
 use crate::folders::{Folders, Git};
 use crate::ledger::Clock;
 use crate::model::*;
-
-const NAME_CHARS: usize = 30;
 
 pub struct Worktrees {
     pub db: Arc<Db>,
@@ -27,43 +29,6 @@ pub struct Worktrees {
 }
 
 impl Worktrees {
-    /// Makes a worktree of the repository around `origin`, at its HEAD and on a new branch. Returns the folder in it
-    /// that stands for `origin`.
-    pub fn add(&self, origin: &str, title: Option<&str>, cancel: &Cancel) -> Result<(String, Worktree)> {
-        let git = Git::new(origin, cancel);
-        let top = PathBuf::from(git.run(["rev-parse", "--show-toplevel"]).text("a worktree needs a git repository")?);
-        if git.commit_of("HEAD")?.is_none() {
-            return Err(ApiError::new(ErrorCode::GitFailed, "a worktree needs a commit to start from; make one first"));
-        }
-        let place =
-            self.folders.place_for_new(Some(&top)).join("worktrees").join(top.file_name().unwrap_or("root".as_ref()));
-        let unwritten = |error: io::Error| {
-            ApiError::folder_unavailable(format!("could not write in {} ({error}); make it writable", place.display()))
-        };
-        let place = fs::create_dir_all(&place).and_then(|()| dunce::canonicalize(&place)).map_err(unwritten)?;
-        // A name that is taken would have a failure here remove another thread's worktree or branch.
-        let (root, branch) = loop {
-            let name = format!("{}-{:04x}", slug(title.unwrap_or_default()), fastrand::u16(..));
-            let (root, branch) = (place.join(&name), format!("respool/{name}"));
-            if root.symlink_metadata().is_err() && git.commit_of(&format!("refs/heads/{branch}"))?.is_none() {
-                break (root, branch);
-            }
-        };
-        let worktree = Worktree { root: folder_text(&root)?, branch, origin: origin.into() };
-        let inside = root.join(Path::new(origin).strip_prefix(&top).unwrap_or("".as_ref()));
-        let filled = git
-            .run(["worktree", "add", "--quiet", "-b", &worktree.branch, &worktree.root, "HEAD"])
-            .bytes("git could not make the worktree")
-            .and_then(|_| fs::create_dir_all(&inside).map_err(unwritten))
-            .and_then(|()| self.copy_ignored(git.at(&top), &root))
-            .and_then(|()| self.folders.resolve(&inside.to_string_lossy()))
-            .and_then(|folder| {
-                let linked = || ApiError::folder_unavailable("a hook has made the worktree's folder a link to another place; open the whole repository instead");
-                Path::new(&folder).starts_with(&root).then_some(folder).ok_or_else(linked)
-            });
-        filled.inspect_err(|_| discard_unused(&worktree)).map(|folder| (folder, worktree))
-    }
-
     pub fn inspect(&self, params: ThreadParams, cancel: &Cancel) -> Result<WorktreeState> {
         self.state(&self.db.thread(&params.thread_id)?, cancel)
     }
@@ -89,7 +54,18 @@ impl Worktrees {
     pub fn remove(&self, thread: &ThreadRow, discard: &[String], cancel: &Cancel) -> Result<()> {
         let state = self.check_removable(thread, discard, cancel)?;
         self.rescue(thread, &state, cancel)?;
+        self.rescue_named(thread, &state.saved_in, cancel)?;
         remove(&state.worktree, &[], &["--force"], cancel)
+    }
+
+    /// A worktree's own Time Machine goes with its thread, so this is the first origin that is no worktree.
+    pub fn saved_in(&self, worktree: &Worktree) -> Result<String> {
+        let (mut origins, mut saved_in): (HashMap<_, _>, _) =
+            (self.db.read(db::folders::worktrees)?.into_iter().collect(), worktree.origin.clone());
+        while let Some(Worktree { origin, .. }) = origins.remove(&saved_in) {
+            saved_in = origin;
+        }
+        Ok(saved_in)
     }
 
     fn state(&self, thread: &ThreadRow, cancel: &Cancel) -> Result<WorktreeState> {
@@ -104,42 +80,15 @@ impl Worktrees {
         if Path::new(&worktree.root).is_symlink() || self.folders.is_unmounted(&thread.folder) {
             self.folders.check(&thread.folder)?;
         }
-        let unsaved = if is_missing { Vec::new() } else { unsaved::list(&worktree, cancel)? };
-        // A worktree's own Time Machine goes with its thread.
-        let (mut origins, mut saved_in): (HashMap<_, _>, _) =
-            (self.db.read(db::folders::worktrees)?.into_iter().collect(), worktree.origin.clone());
-        while let Some(Worktree { origin, .. }) = origins.remove(&saved_in) {
-            saved_in = origin;
-        }
+        let (unsaved, brought_in) = if is_missing { Default::default() } else { unsaved::list(&worktree, cancel)? };
         Ok(WorktreeState {
+            saved_in: self.saved_in(&worktree)?,
             worktree,
             is_missing,
-            saved_in,
             unsaved,
+            brought_in,
             others: others.iter().map(ThreadRow::named).collect(),
         })
-    }
-
-    /// What a checkout hook has put there stays, be it a file or a link to the original.
-    fn copy_ignored(&self, from: Git, to: &Path) -> Result<()> {
-        let patterns = self.db.settings()?.worktree_copies;
-        let patterns: Vec<_> = patterns.iter().filter_map(|pattern| Pattern::new(pattern).ok()).collect();
-        // With `--directory`, a folder that is ignored as a whole is not entered.
-        let ignored = from.run(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
-        for path in records(&ignored.bytes("git could not list the ignored files")?).map(as_path) {
-            let (name, original) = (Path::new(path.file_name().unwrap_or_default()), from.folder.join(path));
-            if patterns.iter().any(|pattern| pattern.matches_path(name) || pattern.matches_path(path))
-                && original.is_file()
-            {
-                os::copy_new(&original, to, path).map_err(|error| {
-                    ApiError::folder_unavailable(format!(
-                        "could not copy {} to the worktree ({error}); fix that, or leave it out in Settings",
-                        path.display()
-                    ))
-                })?;
-            }
-        }
-        Ok(())
     }
 }
 
@@ -159,7 +108,7 @@ pub fn discard_unused(worktree: &Worktree) {
 /// The branch goes too if all its commits are merged. Only that can be stopped, since the rest would leave half a
 /// worktree.
 fn remove(
-    Worktree { root, branch, origin }: &Worktree,
+    Worktree { root, branch, origin, .. }: &Worktree,
     settings: &[&str],
     force: &[&str],
     cancel: &Cancel,
@@ -177,12 +126,4 @@ fn remove(
 
 fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
-}
-
-/// Fit for a branch and for a folder.
-fn slug(title: &str) -> String {
-    let start: String = title.to_lowercase().chars().take(NAME_CHARS).collect();
-    let words: Vec<_> =
-        start.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "thread".into() } else { words.join("-") }
 }

@@ -6,9 +6,9 @@ use std::{fs, io};
 use crate::folders::Git;
 use crate::model::{ApiError, Cancel, Result, Worktree};
 
-/// Whether `root` is the worktree that Respool made for this branch. Git keeps the name that it was made under.
-pub fn is_moved_worktree(root: &str, branch: &str) -> bool {
-    git_directory(Path::new(root)).is_ok_and(|directory| directory.file_name() == Path::new(branch).file_name())
+/// Whether `root` is the worktree that Respool made under this name, which git keeps.
+pub fn is_moved_worktree(root: &str, name: &str) -> bool {
+    git_directory(Path::new(root)).is_ok_and(|directory| directory.file_name() == Some(name.as_ref()))
 }
 
 pub fn repair(Worktree { root, origin, .. }: &Worktree, cancel: &Cancel) -> Result<()> {

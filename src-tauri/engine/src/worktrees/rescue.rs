@@ -20,14 +20,15 @@ impl Worktrees {
     pub(super) fn rescue(
         &self,
         thread: &ThreadRow,
-        WorktreeState { worktree, unsaved, saved_in, .. }: &WorktreeState,
+        WorktreeState { worktree, unsaved, brought_in, saved_in, .. }: &WorktreeState,
         cancel: &Cancel,
     ) -> Result<()> {
         let root = Path::new(&worktree.root);
         let unsaved = unsaved.iter().map(|path| root.join(path));
         let unsaved: Vec<_> =
             unsaved.filter_map(|path| Some(path.strip_prefix(&thread.folder).ok()?.to_owned())).collect();
-        if unsaved.is_empty() {
+        // What was brought in may have been merged with other edits, so these very bytes can be nowhere else.
+        if unsaved.is_empty() && brought_in.is_empty() {
             return Ok(());
         }
         let files = unsaved.iter().filter_map(|given_up| files_in(Path::new(&thread.folder), given_up));
@@ -50,6 +51,30 @@ impl Worktrees {
             Ok(held.iter().try_for_each(|state| {
                 ledger::add_saved(tx, saved_in, &label, state.id(), &ignored, self.clock.tick())
             })?)
+        })
+    }
+
+    /// Its named checkpoints would be out of reach once the folder has gone.
+    pub(super) fn rescue_named(&self, thread: &ThreadRow, saved_in: &str, cancel: &Cancel) -> Result<()> {
+        let named = self.db.read(|db| ledger::entries::named(db, &thread.folder))?;
+        if named.is_empty() {
+            return Ok(());
+        }
+        self.db.write(|tx| Ok(db::folders::add(tx, saved_in)?))?;
+        let (own, limits) = (self.folders.store(&thread.folder)?, self.folders.limits(Purpose::Restore, cancel)?);
+        let states: Vec<_> = named.iter().filter_map(|entry| entry.after).collect();
+        let _held = self.folders.store(saved_in)?.adopt(&own, &states, &limits).map_err(|why| {
+            let message =
+                format!("the worktree's named checkpoints could not be saved first ({why}); keep the worktree");
+            ApiError::new(ErrorCode::UnsavedWork, message)
+        })?;
+        self.db.write(|tx| {
+            for (entry, &state) in named.iter().zip(&states) {
+                let name = format!("{} (from the worktree of “{}”)", entry.label, thread.title);
+                ledger::add_named_elsewhere(tx, saved_in, &name, state, self.clock.tick())?;
+                ledger::retention::release_entry(tx, entry.id)?;
+            }
+            Ok(())
         })
     }
 }

@@ -1,11 +1,13 @@
 //! What removing a worktree would lose.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bstr::ByteSlice;
 use respool_checkpoints::os::as_path;
 
+use super::branches::top_of;
+use super::compare::Comparison;
 use super::records;
 use crate::folders::Git;
 use crate::model::{Cancel, Result, Worktree};
@@ -13,13 +15,9 @@ use crate::model::{Cancel, Result, Worktree};
 const FAILED: &str = "git could not look over the worktree";
 
 /// What exists only in the worktree: changes, untracked and ignored files, and commits that no branch has.
-pub fn list(Worktree { root, origin, .. }: &Worktree, cancel: &Cancel) -> Result<Vec<String>> {
-    let (git, root) = (Git::new(root, cancel), Path::new(root));
-    let top = git.at(origin).run(["rev-parse", "--show-toplevel"]).text(FAILED).map(PathBuf::from);
-    let is_copy = |path: &Path| {
-        let read = |folder: &Path| folder.join(path).is_file().then(|| fs::read(folder.join(path)).ok()).flatten();
-        top.as_deref().ok().and_then(read).is_some_and(|original| Some(original) == read(root))
-    };
+/// Then the changes that its origin has too.
+pub fn list(worktree: &Worktree, cancel: &Cancel) -> Result<(Vec<String>, Vec<String>)> {
+    let (git, origin) = (Git::new(&worktree.root, cancel), Comparison::new(worktree, cancel));
     let status = [
         "status",
         "--porcelain",
@@ -32,19 +30,22 @@ pub fn list(Worktree { root, origin, .. }: &Worktree, cancel: &Cancel) -> Result
     let status = git.run(status).bytes(FAILED)?;
     let entries =
         records(&status).filter_map(|record| record.split_at_checked(3)).map(|(state, path)| (state, as_path(path)));
-    let mut unsaved: Vec<_> = entries
-        .filter(|(state, path)| !(*state == b"!! " && is_copy(path)))
-        .map(|(_, path)| path.display().to_string())
-        .collect();
-    unsaved.extend(hidden(git, Path::new(""))?);
+    let (mut unsaved, mut brought_in) = (Vec::new(), Vec::new());
+    for (state, path) in entries.filter(|(state, path)| !(*state == b"!! " && origin.is_copy(path))) {
+        // A file that is staged and then changed again has a version that only the index holds.
+        let has_one_version = state == b"?? " || state[..2].contains(&b' ');
+        let list = if has_one_version && origin.has_changes(path, "HEAD") { &mut brought_in } else { &mut unsaved };
+        list.push(path.display().to_string());
+    }
+    unsaved.extend(hidden(git, top_of(git.at(&worktree.origin)).ok().as_deref(), Path::new(""))?);
     let loose = git.run(["rev-list", "--abbrev-commit", "HEAD", "--not", "--branches", "--tags", "--remotes"]);
     unsaved.extend(loose.text(FAILED)?.lines().map(|commit| format!("the commit {commit}, which is on no branch")));
-    Ok(unsaved)
+    Ok((unsaved, brought_in))
 }
 
 /// What `git status` passes over in the repository at `inside`: files marked assume-unchanged or skip-worktree, the
 /// files in a submodule that is not set up, and a submodule's own commits, which go with the worktree.
-fn hidden(git: Git, inside: &Path) -> Result<Vec<String>> {
+fn hidden(git: Git, origin: Option<&Path>, inside: &Path) -> Result<Vec<String>> {
     let (repository, mut found) = (git.folder.join(inside), Vec::new());
     let index = git.at(&repository).run(["ls-files", "-z", "-v", "--stage"]).bytes(FAILED)?;
     for (staged, name) in records(&index).filter_map(|record| record.split_once_str("\t")) {
@@ -58,11 +59,16 @@ fn hidden(git: Git, inside: &Path) -> Result<Vec<String>> {
                 found.push(path.display().to_string());
             }
         } else if absolute.join(".git").exists() {
-            let own =
-                git.at(&absolute).run(["rev-list", "--abbrev-commit", "HEAD", "--branches", "--not", "--remotes"]);
+            // It was cloned from the origin's, whose commits stay.
+            let theirs = origin.map(|origin| origin.join(&path)).filter(|theirs| theirs.join(".git").exists());
+            let kept =
+                theirs.map(|theirs| git.at(&theirs).run(["rev-parse", "HEAD", "--branches"]).answer()).transpose()?;
+            let kept = kept.flatten().unwrap_or_default();
+            let own = ["rev-list", "--abbrev-commit", "--ignore-missing", "HEAD", "--branches", "--not", "--remotes"];
+            let own = git.at(&absolute).run(own.into_iter().chain(kept.lines()));
             let describe = |commit| format!("the commit {commit} in {}, which is not pushed", path.display());
             found.extend(own.text(FAILED)?.lines().map(describe));
-            found.extend(hidden(git, &path)?);
+            found.extend(hidden(git, origin, &path)?);
         } else if fs::read_dir(&absolute).is_ok_and(|mut names| names.next().is_some()) {
             found.push(format!("{}/", path.display()));
         }

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use respool_engine::Activity;
-use respool_engine::api::{ApiError, CALLS, Empty, ErrorCode, decode};
+use respool_engine::api::{ApiError, CALLS, Empty, ErrorCode, decode, is_the_users_alone};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::Host;
 use super::clients::Client;
+use super::tunnels::TUNNEL_CALLS;
 
 pub const HOST_CALLS: [&str; 3] = ["host/hello", "host/status", "host/stop"];
 /// Most calls are over in a moment, and one follows the end of every turn.
@@ -61,6 +62,21 @@ impl Host {
         Ok(door)
     }
 
+    /// An agent's command runs as the user, and so can attach.
+    pub(super) async fn check_asker(&self, client: &Client, method: &str) -> Result<(), ApiError> {
+        let Some(process) = client.process.filter(|_| is_the_users_alone(method)) else { return Ok(()) };
+        let engine = self.engine.clone();
+        let find_out =
+            async || tokio::task::spawn_blocking(move || engine.is_an_agents(process)).await.map_err(ApiError::bug)?;
+        if *client.is_an_agents.get_or_try_init(find_out).await? {
+            let message = format!(
+                "{method} is the user's alone, and a thread's turn started this program; run the command yourself"
+            );
+            return Err(ApiError::new(ErrorCode::NotForAgents, message));
+        }
+        Ok(())
+    }
+
     async fn hello(&self, client: &Client, params: HelloParams) -> Result<Value, ApiError> {
         let _door = self.admit(client).await?;
         if params.deltas {
@@ -79,17 +95,18 @@ impl Host {
         if let Some(socket) = params.ssh_agent {
             self.ssh_agents.offer(socket).await;
         }
-        let calls = [CALLS, &HOST_CALLS].concat();
+        let calls = [CALLS, &HOST_CALLS, &TUNNEL_CALLS].concat();
         Ok(json!({"version": crate::VERSION, "hostId": self.host_id, "runId": self.run_id, "calls": calls}))
     }
 
     async fn status(&self, client: &Client, _: Empty) -> Result<Value, ApiError> {
-        let Activity { has_calls, threads } = self.activity().await?;
+        let Activity { has_calls, threads, terminals } = self.activity().await?;
         Ok(json!({
             "version": crate::VERSION,
             "processId": std::process::id(),
             "clients": self.clients.count_besides(Some(client)),
             "threads": threads,
+            "terminals": terminals,
             "isChanging": has_calls,
         }))
     }
@@ -112,7 +129,7 @@ impl Host {
 
     pub(super) async fn check_idle(&self) -> Result<(), ApiError> {
         let began = Instant::now();
-        let Activity { has_calls, threads } = loop {
+        let Activity { has_calls, threads, terminals } = loop {
             let activity = self.activity().await?;
             if !activity.has_calls || !activity.threads.is_empty() || began.elapsed() > CALL_PATIENCE {
                 break activity;
@@ -120,6 +137,8 @@ impl Host {
             tokio::time::sleep(super::POLL).await;
         };
         let message = match threads.as_slice() {
+            [] if terminals == 1 => "a terminal is open in the host; close it".into(),
+            [] if terminals > 1 => format!("{terminals} terminals are open in the host; close them"),
             [] if !has_calls => return Ok(()),
             [] => "the host is in the middle of a change, such as a rewind; try again in a moment".into(),
             [thread] => {

@@ -7,9 +7,11 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use serde::Serialize;
+use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 
 use super::outbox::Outbox;
+use super::tunnels::Tunnels;
 use crate::rpc;
 
 pub struct Client {
@@ -19,6 +21,10 @@ pub struct Client {
     is_window: AtomicBool,
     id: Mutex<Option<String>>,
     pub replaced: CancellationToken,
+    pub process: Option<i32>,
+    /// Whether a thread's agent started that process. Found out at the first call that it matters to.
+    pub is_an_agents: OnceCell<bool>,
+    pub tunnels: Tunnels,
 }
 
 impl Client {
@@ -43,9 +49,9 @@ impl Default for Clients {
 }
 
 impl Clients {
-    pub fn add(&self, outbox: Outbox) -> Arc<Client> {
-        let (counts, is_window, id, replaced) = Default::default();
-        let client = Arc::new(Client { outbox, counts, is_window, id, replaced });
+    pub fn add(&self, outbox: Outbox, process: Option<i32>) -> Arc<Client> {
+        let (counts, is_window, id, replaced, is_an_agents, tunnels) = Default::default();
+        let client = Arc::new(Client { outbox, counts, is_window, id, replaced, process, is_an_agents, tunnels });
         self.attached.lock().push(client.clone());
         client
     }

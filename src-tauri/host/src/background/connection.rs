@@ -13,6 +13,7 @@ use super::Host;
 use super::calls::HOST_CALLS;
 use super::clients::Client;
 use super::outbox::Outbox;
+use super::tunnels::TUNNEL_CALLS;
 use crate::rpc::{self, Request};
 use crate::socket::{Reader, Stream};
 
@@ -25,9 +26,9 @@ const QUICK_CALL: Duration = Duration::from_millis(250);
 
 impl Host {
     /// A call that has been read runs to its end, whatever becomes of the client.
-    pub(super) async fn serve(self: Arc<Self>, Stream { reader, writer }: Stream) {
+    pub(super) async fn serve(self: Arc<Self>, Stream { reader, writer, peer }: Stream) {
         let (outbox, sender) = Outbox::new();
-        let client = self.clients.add(outbox);
+        let client = self.clients.add(outbox, peer);
         tokio::select! {
             biased;
             () = client.replaced.cancelled() => {}
@@ -35,6 +36,7 @@ impl Host {
             _ = self.read_calls(&client, reader) => {}
         }
         self.clients.remove(&client);
+        client.tunnels.close_all();
     }
 
     async fn read_calls(&self, client: &Arc<Client>, mut reader: Reader) -> io::Result<()> {
@@ -53,6 +55,7 @@ impl Host {
             }
             while running.try_join_next().is_some() {}
         }
+        client.tunnels.close_all();
         running.join_all().await;
         client.outbox.answer(rpc::notification(json!({"method": rpc::DETACHED, "params": {}})));
         client.outbox.is_written().await;
@@ -76,6 +79,15 @@ impl Host {
         };
         if HOST_CALLS.contains(&method) {
             return answer(self.answer(client, method, &params).await);
+        }
+        if TUNNEL_CALLS.contains(&method) {
+            // A read waits for as long as the server is silent, so it takes none of the places.
+            let (client, method) = (client.clone(), method.to_owned());
+            running.spawn(async move { answer(client.tunnels.answer(&method, &params).await) });
+            return;
+        }
+        if let Err(refusal) = self.check_asker(client, method).await {
+            return answer(Err(refusal));
         }
         let mut call = match self.admit(client).await {
             Ok(_door) => Box::pin(self.engine.call(method, params)),

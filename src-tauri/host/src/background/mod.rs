@@ -7,6 +7,7 @@ mod desktop;
 mod outbox;
 #[cfg(unix)]
 mod ssh_agent;
+mod tunnels;
 
 use std::fs::File;
 use std::io::{self, Write};

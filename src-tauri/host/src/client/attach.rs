@@ -20,7 +20,7 @@ const INPUT_BUFFER_BYTES: usize = 64 << 10;
 pub fn attach() -> Outcome {
     let (programs, data) = (Programs::of_this_process()?, respool_engine::data_directory()?);
     run_briefly(async {
-        let Stream { reader, mut writer } = reach(&programs, &data).await?;
+        let Stream { reader, mut writer, .. } = reach(&programs, &data).await?;
         tokio::select! {
             Err(error) = pass_calls(&mut writer) => Err(format!("could not read the input ({error})").into()),
             passed = pass_answers(reader) => match passed {

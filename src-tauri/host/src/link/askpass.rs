@@ -46,7 +46,7 @@ impl Askpass {
     }
 }
 
-async fn relay_one(Stream { mut reader, mut writer }: Stream, status: &Status) -> io::Result<Option<GivenUp>> {
+async fn relay_one(Stream { mut reader, mut writer, .. }: Stream, status: &Status) -> io::Result<Option<GivenUp>> {
     let mut line = String::new();
     reader.read_line(&mut line).await?;
     let (hint, text): (String, String) = serde_json::from_str(&line)?;

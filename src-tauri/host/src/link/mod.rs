@@ -3,6 +3,7 @@
 mod aliases;
 mod askpass;
 mod failure;
+mod forward;
 mod keeper;
 mod ssh;
 mod state;
@@ -22,6 +23,7 @@ use tokio::task::AbortHandle;
 
 pub use self::aliases::aliases;
 pub use self::askpass::{answer_ssh, is_askpass};
+use self::forward::Forwards;
 use self::keeper::Keeper;
 pub use self::state::*;
 use self::status::Status;
@@ -93,6 +95,7 @@ pub enum Route {
 pub struct Linked {
     status: Arc<Status>,
     keeper: AbortHandle,
+    forwards: Forwards,
 }
 
 impl Linked {
@@ -105,7 +108,7 @@ impl Linked {
         let client_id = uuid::Uuid::new_v4().to_string();
         let keeper =
             tokio::spawn(Keeper { setup, route, client_id, status: status.clone(), hear: Box::new(hear) }.run());
-        Self { status, keeper: keeper.abort_handle() }
+        Self { status, keeper: keeper.abort_handle(), forwards: Forwards::default() }
     }
 
     pub fn watch(&self) -> watch::Receiver<Computer> {
@@ -121,6 +124,14 @@ impl Linked {
             ApiError::new(ErrorCode::Unreachable, message)
         });
         async move { sent?.await }
+    }
+
+    /// Returns a port on this computer's loopback that leads to `port` on that one's, for as long as the link is kept.
+    pub async fn forward(&self, port: u16) -> Result<u16, CallError> {
+        // So that a server which has gone is told of here, and not by a blank page.
+        let tried = self.call("tunnel/open", json!({"port": port})).await?;
+        self.call("tunnel/close", tried).await?;
+        Ok(self.forwards.add(&self.status, port).await.map_err(ApiError::bug)?)
     }
 
     /// Tries now, if the link is down.

@@ -20,12 +20,14 @@ pub type Writer = Box<dyn AsyncWrite + Send + Unpin>;
 pub struct Stream {
     pub reader: Reader,
     pub writer: Writer,
+    /// The process at the other end, where the system tells.
+    pub peer: Option<i32>,
 }
 
 impl Stream {
     pub fn new(
         (reader, writer): (impl AsyncRead + Send + Unpin + 'static, impl AsyncWrite + Send + Unpin + 'static),
     ) -> Self {
-        Self { reader: BufReader::with_capacity(BUFFER_BYTES, Box::new(reader)), writer: Box::new(writer) }
+        Self { reader: BufReader::with_capacity(BUFFER_BYTES, Box::new(reader)), writer: Box::new(writer), peer: None }
     }
 }

@@ -92,8 +92,9 @@ pub async fn connect(path: PathBuf) -> io::Result<Stream> {
 }
 
 fn of_this_user(stream: UnixStream) -> io::Result<Stream> {
-    if stream.peer_cred()?.uid() != rustix::process::geteuid().as_raw() {
+    let peer = stream.peer_cred()?;
+    if peer.uid() != rustix::process::geteuid().as_raw() {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "another user is at the other end of the socket"));
     }
-    Ok(Stream::new(stream.into_split()))
+    Ok(Stream { peer: peer.pid(), ..Stream::new(stream.into_split()) })
 }

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use procfs::process::{Stat, StatFlags};
 use rustix::fs::{MemfdFlags, memfd_create};
@@ -15,9 +15,17 @@ use crate::process::table::{Moment, Process};
 
 impl Moment {
     pub fn now() -> Self {
-        let uptime = Duration::try_from(clock_gettime(ClockId::Boottime)).unwrap_or_default();
-        Self((uptime.as_secs_f64() * procfs::ticks_per_second() as f64) as u64)
+        Self((uptime().as_secs_f64() * procfs::ticks_per_second() as f64) as u64)
     }
+
+    pub fn milliseconds_since_1970(self) -> i64 {
+        let boot = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().saturating_sub(uptime());
+        (boot.as_millis() as u64 + self.0 * 1000 / procfs::ticks_per_second()).cast_signed()
+    }
+}
+
+fn uptime() -> Duration {
+    Duration::try_from(clock_gettime(ClockId::Boottime)).unwrap_or_default()
 }
 
 /// Every live process but Respool itself.
@@ -76,6 +84,17 @@ impl Process {
         let Some(process) = self.open() else { return Vec::new() };
         let arguments = process.cmdline().ok().filter(|arguments| !arguments.is_empty());
         arguments.unwrap_or_else(|| process.stat().map(|stat| stat.comm).into_iter().collect())
+    }
+
+    /// What it prints to, if that is a plain file. Reading from anything else would take the output away.
+    pub fn output_file(&self) -> Option<File> {
+        let path = format!("/proc/{}/fd/1", self.id);
+        std::fs::metadata(&path).ok().filter(|found| found.is_file()).and_then(|_| File::open(path).ok())
+    }
+
+    /// That of the file that it prints to, without its extension.
+    pub fn output_name(&self) -> Option<String> {
+        Some(std::fs::read_link(format!("/proc/{}/fd/1", self.id)).ok()?.file_stem()?.to_str()?.to_owned())
     }
 
     fn open(&self) -> Option<procfs::process::Process> {

@@ -18,6 +18,10 @@ impl Moment {
     pub fn now() -> Self {
         Self(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64)
     }
+
+    pub fn milliseconds_since_1970(self) -> i64 {
+        (self.0 / 1000).cast_signed()
+    }
 }
 
 /// Every live process of the user's but Respool itself.

@@ -17,12 +17,17 @@ pub use self::group::Group;
 use super::table::{Moment, Process};
 
 const STILL_ACTIVE: u32 = 259;
+const MILLISECONDS_FROM_1601_TO_1970: i64 = 11_644_473_600_000;
 /// What Windows adds to a job to serve its hidden console.
 const CONSOLE_HOST: &str = "conhost.exe";
 
 impl Moment {
     pub fn now() -> Self {
         Self(winsafe::GetSystemTimeAsFileTime().into())
+    }
+
+    pub fn milliseconds_since_1970(self) -> i64 {
+        (self.0 / 10_000).cast_signed() - MILLISECONDS_FROM_1601_TO_1970
     }
 }
 

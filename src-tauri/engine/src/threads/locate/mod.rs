@@ -43,13 +43,15 @@ impl Relocation {
     }
 
     /// A worktree as it is afterwards. `None` if its thread is pointed at a folder that is not that worktree.
-    fn worktree(&self, folder: &str, Worktree { root, branch, origin }: Worktree) -> Option<Worktree> {
-        let moved_root = || self.new_place(&root).filter(|moved| worktrees::is_moved_worktree(moved, &branch));
+    fn worktree(&self, folder: &str, worktree: Worktree) -> Option<Worktree> {
+        let Worktree { root, origin, .. } = worktree.clone();
+        let moved_root =
+            || self.new_place(&root).filter(|moved| worktrees::is_moved_worktree(moved, worktree.git_name()));
         let root = if self.moves(folder) { moved_root()? } else { root };
         // An origin that no thread has worked in is not among the folders.
         let has_left =
             self.moves(&origin) || !dunce::canonicalize(&origin).is_ok_and(|real| real == Path::new(&origin));
-        Some(Worktree { origin: self.new_place(&origin).filter(|_| has_left).unwrap_or(origin), root, branch })
+        Some(Worktree { origin: self.new_place(&origin).filter(|_| has_left).unwrap_or(origin), root, ..worktree })
     }
 }
 

@@ -1,0 +1,1 @@
+//! What turns have left running, in the thread and in the ways back.

@@ -1,0 +1,1 @@
+//! A project's commands, and making and setting up a worktree.

@@ -1,0 +1,1 @@
+//! The file viewer, and the links that lead to it.
