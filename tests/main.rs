@@ -8,6 +8,7 @@ mod codex;
 mod conformance;
 mod host;
 mod portable;
+mod running;
 mod serve;
 mod window;
 

@@ -11,6 +11,7 @@ mod cutting;
 mod environment;
 mod forks;
 mod moving;
+mod servers;
 mod smoke;
 mod steps;
 mod tools;

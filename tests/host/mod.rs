@@ -10,6 +10,7 @@ mod lifetime;
 mod links;
 mod logins;
 mod prompts;
+mod terminals;
 
 use std::fs;
 

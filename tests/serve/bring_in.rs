@@ -100,3 +100,59 @@ fn neither_it_nor_its_undoing_moves_files_under_a_working_thread() {
     release(&mut lab, &main, &mains_turn);
     refused(&mut lab, "rewind/undo", of(&thread), "nothingToUndo");
 }
+
+#[test]
+fn a_fork_brings_in_what_its_turns_did_once_the_folder_has_gone_back_before_them() {
+    for (forks_first, own_only) in [(false, false), (true, false), (false, true)] {
+        let mut lab = repository();
+        let (thread, first) = two_turns(&mut lab, "echo 2 | tee lib.txt a");
+        let second = id_of(&lab.turns(&thread)[1]);
+        let early = forks_first.then(|| fork(&mut lab, &thread, &second, true).0);
+        lab.call("rewind/apply", with(at(&thread, &first, "both"), json!({"ownChangesOnly": own_only})));
+        let fork = early.unwrap_or_else(|| fork(&mut lab, &thread, &second, true).0);
+        as_previewed(&mut lab, BRING_IN, of(&fork));
+        assert_eq!((lab.sh("cat lib.txt a"), waiting(&mut lab, &fork)), ("2\n2".into(), json!([])));
+    }
+}
+
+#[test]
+fn it_names_its_destination_and_all_that_it_leaves_out() {
+    let mut lab = repository();
+    lab.sh("mkdir app; echo 1 >app/c; echo '.env*' >.gitignore; git add .; git commit -qm app; echo 1 | tee app/.env{,.same}");
+    let app = lab.folder.join("app");
+    let thread = lab.thread_with(json!({"folder": app, "worktree": true}));
+    lab.turn(&thread, "echo 2 | tee c .env ../a; git commit -qam two; rm ../b; touch ../new");
+    let plan = as_previewed(&mut lab, BRING_IN, of(&thread));
+    assert_eq!(
+        (&plan["destination"], each(&plan["skipped"], "path")),
+        (&json!(app), json!(["../a", "../b", "../new", ".env"]))
+    );
+
+    let read = lab.read(&thread);
+    let nested = lab.thread_with(json!({"folder": read["folder"], "worktree": true}));
+    assert_eq!((read["worktree"].get("nested"), &lab.read(&nested)["worktree"]["nested"]), (None, &json!(true)));
+    assert_eq!(lab.call("worktree/previewBringIn", of(&nested))["destination"], read["folder"]);
+}
+
+#[test]
+fn what_was_brought_in_is_not_the_worktrees_alone_and_its_named_checkpoints_outlast_it() {
+    let (mut lab, thread) = beside();
+    lab.turn(&thread, "echo named >a");
+    lab.call("checkpoint/create", json!({"threadId": thread, "name": "Half way"}));
+    lab.turn(&thread, "sed -i s/2/worktree/ f; rm b; echo 2 | tee a new");
+    lab.sh("sed -i s/8/user/ f");
+    lab.call("worktree/bringIn", of(&thread));
+    lab.turn(&thread, "echo 3 >a");
+    let state = lab.call("worktree/inspect", of(&thread));
+    assert_eq!((&state["unsaved"], &state["broughtIn"]), (&json!(["a"]), &json!(["b", "f", "new"])));
+
+    let removal = json!({"threadId": thread, "removeWorktree": true});
+    assert_says(&lab.call("thread/previewDelete", removal.clone())["note"], &["goes with it", "1 named checkpoint"]);
+    lab.call("thread/delete", with(removal, json!({"discard": ["a"]})));
+    lab.quit();
+    let main = lab.thread();
+    let named = states(&mut lab, &main).into_iter().find(|state| state["named"] == true).unwrap();
+    assert_says(&named["label"], &["Half way"]);
+    lab.call("restore/apply", json!({"threadId": main, "stateId": named["id"]}));
+    assert_eq!(lab.text("a").unwrap(), "named");
+}

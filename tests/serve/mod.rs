@@ -22,6 +22,8 @@ mod limits;
 mod model;
 mod own_changes;
 mod pins;
+mod processes;
+mod projects;
 mod protocol;
 mod refusal_order;
 mod refusals;
@@ -32,17 +34,22 @@ mod selection;
 mod shared_folders;
 mod slate;
 mod stopping;
+mod terminals;
 mod thread_list;
 mod turns;
 mod undo;
 mod undo_edit;
+mod viewer;
 mod ways_to_lose;
+mod worktree_making;
 mod worktrees;
 
 use std::fs;
 
 use respool_test_support::{Lab, Refusal, wait_until};
 use serde_json::{Value, json};
+
+use crate::running::*;
 
 /// The calls that preview and apply each way back.
 const REWIND: [&str; 2] = ["rewind/preview", "rewind/apply"];

@@ -79,7 +79,8 @@ fn edits_that_git_status_hides_and_each_new_file_count_as_unsaved() {
 fn work_in_a_submodule_counts_as_unsaved_and_a_bring_in_names_what_it_leaves() {
     let mut lab = repository();
     lab.sh(
-        "git clone -q . ../lib; git submodule add -q ../lib lib; git submodule add -q ../lib bare; git commit -qm libs",
+        "git clone -q . ../lib; git submodule add -q ../lib lib; git submodule add -q ../lib bare; git commit -qm libs
+         git submodule deinit -q bare",
     );
     lab.call("settings/write", json!({"maxFileMb": 1}));
     let project = lab.folder.clone();

@@ -15,6 +15,8 @@ const TAG: &str = "system-reminder";
 #[derive(Clone, Default)]
 pub struct Briefing {
     pub moved: MovedFiles,
+    /// The thread's processes that have outlasted a rewind, each in a line.
+    pub running: Vec<String>,
     /// Set if the turns so far ran in another folder than this one, which the thread has now.
     pub new_folder: Option<String>,
     /// Whether that is a worktree. If not, the project has moved.
@@ -62,8 +64,21 @@ impl Briefing {
                  may lead nowhere, or to another copy of the project, which you must leave alone.\n"
             )
         });
-        let notes: Vec<_> = self.summaries.iter().map(summary).chain(new_folder).chain(self.moved_files()).collect();
+        let notes: Vec<_> = self
+            .summaries
+            .iter()
+            .map(summary)
+            .chain(new_folder)
+            .chain(self.moved_files())
+            .chain(self.still_running())
+            .collect();
         (!notes.is_empty()).then(|| tagged(&notes.join("\n")))
+    }
+
+    /// A program that goes on from a copy tells the model that the tasks in it have stopped.
+    fn still_running(&self) -> Option<String> {
+        let start = "These processes of yours still run, whatever else is said of them, so do not start them again:";
+        (!self.running.is_empty()).then(|| format!("{start}\n{}", quoted(&self.running.join("\n"))))
     }
 
     fn moved_files(&self) -> Option<String> {

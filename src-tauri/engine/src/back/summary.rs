@@ -101,7 +101,7 @@ impl Back {
             grants: Vec::new(),
             briefing: Briefing {
                 moved: Default::default(),
-                ..brief(&self.db, &self.folders, thread, Some(last), None)?
+                ..brief(&self.db, &self.folders, &self.agents, thread, Some(last), None)?
             },
         };
         let (outcome, items) = self.agents.run_alone(&*writer, input, cancel, |_| {});

@@ -1,13 +1,11 @@
 use rusqlite::{Connection, Row};
 
 use super::columns::{Json, Word, word};
+use super::threads::IS_SHOWN;
 use super::{Queries, Sql, ThreadRow, images, messages, threads};
 use crate::model::images::StoredImage;
 use crate::model::{IfHeld, Message, QueuedPrompt, Starter, ThreadId, TurnId, WaitsFor};
 
-/// The reports of a child that is cut off are passed over, and not dropped, since its turn can be brought back.
-pub(super) const IS_SHOWN: &str =
-    "NOT (started_by = 'report' AND (SELECT tie FROM threads WHERE id = sender_id) = 'cut')";
 const SELECT: &str = "SELECT * FROM queued_prompts WHERE thread_id = ?1";
 const IN_ORDER: &str = "ORDER BY ahead DESC, position";
 

@@ -4,7 +4,6 @@ use respool_agents::{AgentKind, Options, Position};
 use rusqlite::{Connection, Row};
 
 use super::columns::{Json, Word, json, word};
-use super::queue::IS_SHOWN;
 use super::{Queries, SlateId, Sql};
 use crate::model::{
     ApiError, ErrorCode, Lines, NamedThread, NewWorktree, PendingSetup, Result, ThreadId, ThreadMarkParams,
@@ -12,6 +11,11 @@ use crate::model::{
 };
 
 const UNTITLED: &str = "New thread";
+
+/// Which queued prompts count.
+/// The reports of a child that is cut off are passed over, and not dropped, since its turn can be brought back.
+pub(super) const IS_SHOWN: &str =
+    "NOT (started_by = 'report' AND (SELECT tie FROM threads WHERE id = sender_id) = 'cut')";
 
 /// What Bring back turns can reverse, given the thread as `threads`. A rewind of files alone leaves it nothing once
 /// the thread has moved on.

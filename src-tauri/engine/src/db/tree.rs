@@ -2,7 +2,7 @@
 
 use rusqlite::Connection;
 
-use super::queue::IS_SHOWN;
+use super::threads::IS_SHOWN;
 use super::threads::SELECT;
 use super::{BRANCH, Queries, Sql, ThreadRow};
 use crate::model::{ThreadId, TurnId};

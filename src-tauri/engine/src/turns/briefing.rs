@@ -1,12 +1,13 @@
-//! What an agent is told along with a prompt: the files that moved behind its back, the summaries that it has yet to
-//! hear, and if need be the turns so far.
+//! What an agent is told along with a prompt: the files that moved behind its back, the processes that a rewind left
+//! running, the summaries that it has yet to hear, and if need be the turns so far.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use respool_agents::{AgentError, AgentKind, Briefing, Exchange, Item, MovedFiles, Record};
+use respool_agents::{AgentError, AgentKind, Briefing, Exchange, Item, Leftover, MovedFiles, Record};
 use respool_checkpoints::CheckpointId;
 
+use super::Agents;
 use crate::db::{self, Db, ThreadRow};
 use crate::folders::Folders;
 use crate::ledger::entries::{self, Author, Entry};
@@ -18,6 +19,7 @@ const MOST_NAMED: usize = 100;
 pub fn brief(
     db: &Arc<Db>,
     folders: &Folders,
+    agents: &Agents,
     thread: &ThreadRow,
     last: Option<&TurnId>,
     now: Option<CheckpointId>,
@@ -42,7 +44,18 @@ pub fn brief(
     let is_new_worktree =
         thread.worktree.is_some() && heard.as_ref().is_none_or(|heard| heard.author == Author::Inherited);
     let has_moved = located > heard.as_ref().map_or(0, |heard| heard.ended);
+    let has_gone_back = heard.as_ref().map(|heard| db.read(|db| db::rewinds::any_since(db, &thread.id, heard.ended)));
+    // Without them the turn can run all the same.
+    let running = if has_gone_back.transpose()? == Some(true) {
+        agents.leftovers(thread).unwrap_or_default()
+    } else {
+        Vec::new()
+    };
     Ok(Briefing {
+        running: running
+            .into_iter()
+            .map(|Leftover { command, ports, .. }| format!("{command} (ports {ports:?})"))
+            .collect(),
         moved: heard.map(|heard| moved_since(db, folders, thread, &heard, now)).transpose()?.unwrap_or_default(),
         new_folder: (is_new_worktree || has_moved).then(|| thread.folder.clone()),
         is_worktree: thread.worktree.is_some(),

@@ -124,7 +124,7 @@ impl Turns {
         RunningTurn { thread, id, prompt }: &RunningTurn,
         before: Option<CheckpointId>,
     ) -> Result<TurnInput> {
-        let briefing = briefing::brief(&self.db, &self.folders, thread, thread.tip.as_ref(), before)?;
+        let briefing = briefing::brief(&self.db, &self.folders, &self.agents, thread, thread.tip.as_ref(), before)?;
         self.db.read(|db| -> Result<_> {
             let images = db::images::of(db, id)?;
             Ok(TurnInput {

@@ -71,9 +71,13 @@ impl<'a> Comparison<'a> {
             let base = self.git.run(["cat-file", "--filters", &format!("{base}:{}", path.to_str()?)]).bytes("").ok()?;
             Some(respool_checkpoints::merged([&base, &theirs, &ours])? == theirs)
         };
-        // A folder here is a submodule, or a repository of its own.
-        !self.git.folder.join(path).symlink_metadata().is_ok_and(|found| found.is_dir())
-            && (self.is_copy(path) || is_merged() == Some(true))
+        let (ours, is_folder) = (self.git.folder.join(path), |path: &Path| path.is_dir() && !path.is_symlink());
+        if is_folder(&ours) {
+            // Unless it is a repository, the file has given way to it, and what is in it is listed apart.
+            return !ours.join(".git").exists()
+                && self.origin.as_ref().is_some_and(|origin| is_folder(&origin.join(path)));
+        }
+        self.is_copy(path) || is_merged() == Some(true)
     }
 
     fn are_alike(&self, (ours, own): (&Path, &Metadata), (theirs, other): (&Path, &Metadata)) -> bool {
