@@ -93,7 +93,7 @@ impl Back {
             planned.intent.files.as_ref().map(|_| &planned.plan),
         );
         Ok(BringBackPlan {
-            undo: UndoPlan { files: planned.plan, edited_since },
+            undo: UndoPlan { files: planned.plan, edited_since, cause: rewind.cause },
             turns: rewind.turns,
             changes_slate,
             as_fork,

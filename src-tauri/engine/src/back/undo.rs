@@ -48,7 +48,7 @@ impl Back {
             })?;
         }
         let edited_since = self.edited_since(std::slice::from_ref(&planned.intent.details), planned.restore())?;
-        Ok(UndoPlan { edited_since, files: planned.plan })
+        Ok(UndoPlan { edited_since, cause: planned.intent.details.cause, files: planned.plan })
     }
 
     pub(super) fn undoing(

@@ -19,6 +19,7 @@ pub struct Undoable {
     pub after: Option<CheckpointId>,
     /// The restore's.
     pub tick: i64,
+    pub cause: Cause,
 }
 
 /// What a rewind, a summary or a clearing left behind.
@@ -62,7 +63,7 @@ pub fn any_since(db: &Connection, thread: &ThreadId, tick: i64) -> Sql<bool> {
 
 /// The newest, or the one with this id.
 pub fn undoable(db: &Connection, thread: &ThreadId, id: Option<i64>) -> Sql<Option<Undoable>> {
-    let sql = "SELECT rewinds.id, folder, before, after, ended FROM rewinds JOIN ledger ON ledger.id = rewinds.restore_id
+    let sql = "SELECT rewinds.id, cause, folder, before, after, ended FROM rewinds JOIN ledger ON ledger.id = rewinds.restore_id
                WHERE rewinds.thread_id = ? AND files = 'back' AND rewinds.id = coalesce(?, rewinds.id) ORDER BY rewinds.id DESC";
     db.first(sql, (thread, id), |row| {
         Ok(Undoable {
@@ -71,6 +72,7 @@ pub fn undoable(db: &Connection, thread: &ThreadId, id: Option<i64>) -> Sql<Opti
             before: row.get("before").map(|Hex(id)| id)?,
             after: checkpoint(row, "after")?,
             tick: row.get("ended")?,
+            cause: word(row, "cause")?,
         })
     })
 }

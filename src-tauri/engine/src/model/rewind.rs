@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    ChangeKind, ErrorCode, FileChange, NamedThread, PlannedProcess, SkippedPath, Span, StateId, ThreadId, TurnId,
+    Cause, ChangeKind, ErrorCode, FileChange, NamedThread, PlannedProcess, SkippedPath, Span, StateId, ThreadId, TurnId,
 };
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -169,6 +169,8 @@ pub struct UndoPlan {
     pub files: FilePlan,
     /// Files edited since the rewind, whose edits the undo takes away. Ask first if there are any.
     pub edited_since: Vec<String>,
+    /// What is being undone.
+    pub cause: Cause,
 }
 
 /// What Bring back turns will do, or did.
