@@ -50,3 +50,21 @@ fn a_worktree_gets_the_files_that_settings_name_and_goes_only_with_leave_to_lose
     window.confirm("Restore");
     assert!(lab.folder.join("draft.txt").exists() && lab.folder.join("late.txt").exists());
 }
+
+#[test]
+fn the_delete_dialog_knows_what_was_applied_and_what_removing_the_worktree_takes() {
+    let mut lab = lab();
+    lab.sh("git init -q; git commit -q --allow-empty -m one");
+    let thread = lab.thread_with(json!({"title": "Aside", "worktree": true}));
+    lab.turn(&thread, "echo new > new.txt");
+    lab.call("worktree/bringIn", json!({"threadId": thread}));
+    let window = Window::open(&mut lab);
+
+    window.choose_from_menu("Aside", "Delete");
+    window.expect_text("[role=dialog]", "It holds nothing unsaved. Its changes to 1 file are in the main folder too.");
+    window.expect_text("[role=dialog]", "The folder is not touched");
+    window.click("checkbox", "Also remove its worktree");
+    window.expect_text("[role=dialog]", "The worktree's Time Machine goes with it.");
+    window.confirm("Delete");
+    assert_eq!(lab.text("new.txt").unwrap(), "new");
+}

@@ -63,7 +63,8 @@ function BringBackDialog({ threadId, untilTurns, onClose }: DialogProps & { thre
     <PlanDialog
       title={(plan ? plan.turns > 0 : untilTurns) ? WITH_TURNS : WITHOUT_TURNS}
       label={plan?.asFork ? "Open as a fork" : "Bring back"}
-      planning={planning}
+      // A fork leaves this thread's processes alone, whatever is ticked.
+      planning={plan?.asFork ? { ...planning, plan: { ...plan, processes: undefined } } : planning}
       direction={RETURNING}
       note={plan?.note}
       concerns={concernsOfUndo(plan)}

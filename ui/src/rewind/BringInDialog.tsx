@@ -1,13 +1,12 @@
 import { useState } from "react";
 import type { FilePlan, ThreadSummary } from "../api/generated";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
-import { INCOMING } from "./directions";
+import { bringInLabel, destinationOf } from "./destination";
+import { incoming } from "./directions";
 import { PlanDialog } from "./PlanDialog";
 import { countMoved } from "./plan";
 import { offerUndo } from "./undo";
 import { usePlan } from "./usePlan";
-
-export const BRING_IN = "Apply to the main folder";
 
 /** Offers to make a worktree thread's changes in the folder that the worktree was made from. */
 export function showBringIn(thread: ThreadSummary) {
@@ -16,6 +15,7 @@ export function showBringIn(thread: ThreadSummary) {
 
 function BringInDialog({ thread, onClose }: DialogProps & { thread: ThreadSummary }) {
   const [open, setOpen] = useState(false);
+  const destination = destinationOf(thread);
   const planning = usePlan(
     "worktree/previewBringIn",
     { threadId: thread.id },
@@ -23,26 +23,27 @@ function BringInDialog({ thread, onClose }: DialogProps & { thread: ThreadSummar
       done: "applied",
       onApplied(applied) {
         onClose();
-        offerUndo(thread.id, applied, "changed in the main folder");
+        offerUndo(thread.id, applied, "apply", `changed in ${destination}`);
       },
     },
   );
   return (
     <PlanDialog
-      title={BRING_IN}
-      subtitle={thread.worktree?.origin}
+      title={bringInLabel(thread)}
+      subtitle={planning.latest?.destination ?? thread.worktree?.origin}
       label="Apply"
       planning={planning}
-      direction={INCOMING}
-      note={planning.plan && describe(planning.plan)}
+      direction={incoming(destination)}
+      note={planning.plan && describe(planning.plan, destination)}
+      onlyFiles
       more={{ open, setOpen }}
       onClose={onClose}
     />
   );
 }
 
-function describe(plan: FilePlan): string {
+function describe(plan: FilePlan, destination: string): string {
   return countMoved(plan) || plan.conflicts.length > 0
-    ? "The worktree's changes are merged line by line with the edits in the main folder. Nothing is committed, and this can be undone."
-    : "No file in the main folder changes.";
+    ? `This worktree's changes are merged line by line with the edits in ${destination}. Nothing is committed, and this can be undone.`
+    : `No file in ${destination} changes.`;
 }

@@ -52,7 +52,10 @@ export function Collisions({
   return (
     <>
       <PathList rows={selection.collisions.map(row)} />
-      <p className={styles.limits}>“{direction.picks.take}” replaces the whole file, and with it the other edits.</p>
+      <p className={styles.limits}>
+        “{direction.picks.take}” replaces the whole file, and with it the other edits.
+        {direction.keeping && ` “${direction.picks.keep}” ${direction.keeping}`}
+      </p>
     </>
   );
 }

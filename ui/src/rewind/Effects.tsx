@@ -4,9 +4,12 @@ import { Button } from "../parts/components/Button";
 import { PathList, SkippedList } from "../parts/components/PathList";
 import { Counts, countChanges } from "../parts/diff/Counts";
 import { count } from "../parts/lib/format";
+import { BackgroundWork } from "./BackgroundWork";
 import { Collisions } from "./Collisions";
 import { type Direction, linesOf, showPlanDiff } from "./directions";
 import styles from "./Effects.module.css";
+import { Group } from "./Group";
+import { foldersToName } from "./plan";
 import { offered, withTicks } from "./selection";
 import type { Planning } from "./usePlan";
 
@@ -22,7 +25,10 @@ interface Props {
 
 /** Everything that a plan touches, with what needs an answer, and then what would be missed most, at the top. */
 export function Effects({ plan, planning, direction, ticks, children }: Props) {
-  const { folders, skipped, ends, editedSince = [], span } = plan;
+  const { skipped, editedSince = [], span } = plan;
+  const folders = foldersToName(plan);
+  // To an undo, what the move itself wrote is no edit, though no turn made it.
+  const edited = plan.editedSince && new Set(editedSince);
   const selection = offered(plan, planning.selection);
   const { files, unticked } = selection;
   const planned = new Set(plan.files.map(({ path }) => path));
@@ -42,7 +48,11 @@ export function Effects({ plan, planning, direction, ticks, children }: Props) {
     ),
     onOpen:
       span && planned.has(file.path) ? () => showPlanDiff(planning.computer, direction, span, file.path) : undefined,
-    detail: unticked.has(file.path) ? "stays as it is" : <Change file={file} direction={direction} />,
+    detail: unticked.has(file.path) ? (
+      "stays as it is"
+    ) : (
+      <Change file={file} direction={direction} isEdited={file.outsideTurns && edited?.has(file.path) !== false} />
+    ),
   });
   const title = (
     <>
@@ -69,19 +79,20 @@ export function Effects({ plan, planning, direction, ticks, children }: Props) {
       <Group title="These collide with other edits. Choose for each" size={selection.collisions.length}>
         <Collisions selection={selection} planning={planning} direction={direction} />
       </Group>
-      <Group title="Background work that ends" size={ends.length}>
-        {plain(ends)}
-      </Group>
-      <Group title="Edited since the rewind" size={editedSince.length}>
+      <BackgroundWork plan={plan} stops={planning.stops} onStop={planning.setStop} />
+      <Group title="Edited since" size={editedSince.length}>
         {plain(editedSince)}
       </Group>
       <Group title={title} size={files.length} action={tickAll}>
         <PathList rows={files.map(row)} />
       </Group>
-      <Group title={count(folders.length, "folder")} size={folders.length}>
+      <Group
+        title={`${count(folders.length, "folder")} made, removed or given other permissions`}
+        size={folders.length}
+      >
         {plain(folders)}
       </Group>
-      <Group title="Not in a checkpoint, so left as is" size={skipped.length}>
+      <Group title={direction.leftOut ?? "Not in a checkpoint, so left as is"} size={skipped.length}>
         <SkippedList skipped={skipped} />
       </Group>
       {children}
@@ -89,33 +100,10 @@ export function Effects({ plan, planning, direction, ticks, children }: Props) {
   );
 }
 
-export function Group({
-  title,
-  size,
-  action,
-  children,
-}: {
-  title: ReactNode;
-  size: number;
-  action?: ReactNode;
-  children: ReactNode;
-}) {
-  if (size === 0) return null;
-  return (
-    <section>
-      <header>
-        <h3>{title}</h3>
-        {action}
-      </header>
-      {children}
-    </section>
-  );
-}
-
-function Change({ file, direction }: { file: FileChange; direction: Direction }) {
+function Change({ file, direction, isEdited }: { file: FileChange; direction: Direction; isEdited: boolean }) {
   return (
     <span className={styles.change}>
-      {file.outsideTurns && (
+      {isEdited && (
         <span className={styles.outside} title="An edit that no turn made, such as your own, goes back too">
           edited, not by a turn
         </span>

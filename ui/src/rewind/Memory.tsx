@@ -1,8 +1,8 @@
 import type { MemoryFile } from "../api/generated";
 import { Check } from "../parts/components/Check";
 import { count, folderName } from "../parts/lib/format";
-import { Group } from "./Effects";
 import styles from "./Effects.module.css";
+import { Group } from "./Group";
 
 interface Props {
   files: MemoryFile[];

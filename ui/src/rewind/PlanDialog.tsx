@@ -4,11 +4,13 @@ import { Button } from "../parts/components/Button";
 import { Waiting } from "../parts/components/Spinner";
 import { Dialog } from "../parts/overlays/Dialog";
 import type { DialogProps } from "../parts/overlays/dialogs";
+import { endingIds } from "./background";
 import { BACK, type Direction } from "./directions";
 import { Effects } from "./Effects";
 import styles from "./Effects.module.css";
 import { describeFailure } from "./lostMove";
 import { Obstacle, type ObstacleProps } from "./Obstacle";
+import { countMoved } from "./plan";
 
 interface Props extends DialogProps, ObstacleProps {
   title: string;
@@ -20,8 +22,10 @@ interface Props extends DialogProps, ObstacleProps {
   note?: string;
   /** The one disclosure, which also shows the files' ticks. */
   more?: { open: boolean; setOpen: (open: boolean) => void };
-  /** Makes room for collisions to be chosen. */
-  tall?: boolean;
+  /** For a question whose answers change the plan, and so would move the buttons. Otherwise it is as tall as it needs. */
+  steady?: boolean | "tall";
+  /** Whether there is no point in confirming unless a file moves, a collision is settled or a process stops. */
+  onlyFiles?: boolean;
   /** Further groups for the list of effects. */
   effects?: ReactNode;
   /** What the dialog asks. */
@@ -32,6 +36,9 @@ interface Props extends DialogProps, ObstacleProps {
 export function PlanDialog(props: Props) {
   const { title, subtitle, label, planning, direction = BACK, note, more, onClose } = props;
   const { plan, refusal, notice, selection, done, lost } = planning;
+  const isEmpty = Boolean(props.onlyFiles && plan && !countMoved(plan) && plan.conflicts.length === 0);
+  const isPointless = isEmpty && !selection?.picks.size && endingIds(plan, planning.stops).length === 0;
+  const hasNoChoices = props.onlyFiles && !selection && (!plan || isEmpty);
   const notices = {
     notDone: `${describeFailure("notDone", done)} Here is the plan as it stands now.`,
     stale: `Things changed after this was worked out, so nothing was ${done}. Here is the plan as it stands now.`,
@@ -42,12 +49,13 @@ export function PlanDialog(props: Props) {
       title={title}
       subtitle={subtitle}
       size="large"
-      steady={more?.open || props.tall ? "tall" : true}
+      steady={props.steady}
       locked={planning.applying}
-      closeLabel={lost ? "Close" : undefined}
-      confirm={{ label, run: planning.confirm, busy: planning.busy, disabled: !planning.canConfirm }}
+      closeLabel={lost || (isPointless && !selection) ? "Close" : undefined}
+      confirm={{ label, run: planning.confirm, busy: planning.busy, disabled: !planning.canConfirm || isPointless }}
       aside={
-        more && (
+        more &&
+        !hasNoChoices && (
           <Button
             look="quiet"
             icon={more.open ? ChevronUp : ChevronDown}

@@ -21,6 +21,7 @@ test("a state is restored past another thread's work only once that plan has bee
     threadId: "thread",
     stateId: "state",
     despiteSharedFolder: true,
+    keepProcesses: true,
     previewId: "first",
   });
 });
@@ -29,11 +30,11 @@ test("Discard offers to leave another thread's files, and only once", async () =
   render(<Dialogs />);
   act(() => showRestore(aThread()));
   const first = await engine.take("restore/preview");
-  expect(first.params).toEqual({ threadId: "thread", others: "ifChanged" });
+  expect(first.params).toEqual({ threadId: "thread", others: "ifChanged", keepProcesses: true });
   await first.refuse("sharedFolder", "“Docs” changed a.txt");
   await press("Discard the rest");
   const second = await engine.take("restore/preview");
-  expect(second.params).toEqual({ threadId: "thread", others: "keep" });
+  expect(second.params).toEqual({ threadId: "thread", others: "keep", keepProcesses: true });
   await second.refuse("sharedFolder", "what “Docs” changed is not known");
   expect(screen.getByRole("alert").textContent).toBe("What “Docs” changed is not known.Try again");
   await press("Cancel");

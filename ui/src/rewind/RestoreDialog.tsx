@@ -67,7 +67,7 @@ function RestoreDialog({ onClose, ...subject }: DialogProps & Subject) {
       done: state ? "restored" : "discarded",
       onApplied(applied) {
         onClose();
-        offerUndo(thread.id, applied, "went back");
+        offerUndo(thread.id, applied, state ? "restore" : "discard", "went back");
       },
     },
   );
@@ -81,6 +81,10 @@ function RestoreDialog({ onClose, ...subject }: DialogProps & Subject) {
       </Button>
     );
   const { goes, direction } = wordsFor(subject, Boolean(past && !state));
+  const nothing =
+    past && !state && !planning.selection
+      ? "Nothing else has changed, so there is nothing to discard."
+      : "No file changes.";
 
   return (
     <PlanDialog
@@ -89,7 +93,8 @@ function RestoreDialog({ onClose, ...subject }: DialogProps & Subject) {
       label={state ? "Restore" : "Discard"}
       planning={planning}
       direction={direction}
-      note={planning.plan && (countMoved(planning.plan) ? goes : "No file changes.")}
+      note={planning.plan && (countMoved(planning.plan) ? goes : nothing)}
+      onlyFiles
       more={{ open, setOpen }}
       wayOut={wayOut}
       onClose={onClose}

@@ -6,7 +6,7 @@ import { engine } from "../testing/engine";
 import { aFile, aPlan, aThread, aTurn } from "../testing/fixtures";
 import { RewindDialog } from "./RewindDialog";
 
-const target = { threadId: "thread", turnId: "turn-1" };
+const target = { threadId: "thread", turnId: "turn-1", keepProcesses: true };
 const withFiles = aPlan({ previewId: "second", scope: "both", files: [aFile("a.txt")], note: "The files go back." });
 const shared = { code: "sharedFolder", message: "“Docs” worked here since", threads: [] };
 const OWN = "Only this thread's changes";

@@ -6,11 +6,12 @@ import { Button } from "../parts/components/Button";
 import { count } from "../parts/lib/format";
 import { useElapsed } from "../parts/lib/useElapsed";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
+import { keepingProcesses } from "../parts/processes/store";
 import { attempt } from "../parts/refusals/attempt";
 import { readTurn } from "../parts/threads/readTurn";
 import { announceRewind } from "./announce";
-import { Group } from "./Effects";
 import styles from "./Effects.module.css";
+import { Group } from "./Group";
 import { MemoryChoice, MemoryFiles } from "./Memory";
 import { PlanDialog } from "./PlanDialog";
 import { hasUnexpectedScope } from "./plan";
@@ -68,7 +69,10 @@ export function RewindDialog({ thread, turn, purpose, onClose }: Props) {
   const { plan, latest, refusal } = planning;
   // That refusal comes with no plan. One that leaves the files tells what to ask, and what the other threads did.
   const isRefusedAsShared = refusal?.data.code === "sharedFolder";
-  const withoutFiles = useCall("rewind/preview", isRefusedAsShared ? { ...target, scope: "conversation" } : null);
+  const withoutFiles = useCall(
+    "rewind/preview",
+    isRefusedAsShared ? { ...target, scope: "conversation", ...keepingProcesses(thread.id) } : null,
+  );
   const [choices, setChoices] = useState(latest?.choices);
   const known = plan ?? withoutFiles.result ?? latest;
   if (known && known.choices !== choices) setChoices(known.choices);
@@ -116,7 +120,7 @@ export function RewindDialog({ thread, turn, purpose, onClose }: Props) {
       planning={planning}
       note={[plan?.note, prompt].filter(Boolean).join(" ")}
       more={{ open, setOpen }}
-      tall={choice.ownChangesOnly}
+      steady={open || choice.ownChangesOnly ? "tall" : true}
       concerns={concerns}
       wayOut={wayOut}
       remark={(code) => (code === "sharedFolder" ? changedNothing(shared) : undefined)}

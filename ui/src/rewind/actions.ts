@@ -1,6 +1,6 @@
 import { type Action, onThread } from "../parts/actions/registry";
 import { showBringBackFor } from "./BringBackDialog";
-import { BRING_IN, showBringIn } from "./BringInDialog";
+import { showBringIn } from "./BringInDialog";
 import { showRestore } from "./RestoreDialog";
 import { undoRewind } from "./undo";
 
@@ -35,7 +35,7 @@ export const REWIND_ACTIONS: Action[] = [
   {
     id: "worktree.bringIn",
     needs: "worktree/bringIn",
-    title: BRING_IN,
+    title: "Apply the worktree's changes",
     group: "Folder",
     key: "Alt+I",
     offer: onThread(showBringIn, (thread) => thread.worktree !== null),

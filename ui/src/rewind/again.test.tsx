@@ -26,7 +26,12 @@ async function goBack(how: typeof editPrompt, label: string, changes: Partial<Pl
   const plan = aPlan({ prompt: turn.prompt, ...changes });
   act(() => how(aThread(), turn));
   await engine.answer("thread/read", aThread({ turns: [turn] }));
-  expect(await engine.answer("rewind/preview", plan)).toEqual({ threadId: "thread", turnId: turn.id, before: true });
+  expect(await engine.answer("rewind/preview", plan)).toEqual({
+    threadId: "thread",
+    turnId: turn.id,
+    before: true,
+    keepProcesses: true,
+  });
   const said = screen.getByRole("dialog").textContent;
   await press(label);
   await engine.answer("rewind/apply", plan);
@@ -63,7 +68,7 @@ test.each([
   expect(await goBack(editPrompt, "Rewind")).toContain("The prompt returns to the composer.");
   expect(draftOf("thread")).toBe("Draw it");
   await press("Bring back turns");
-  expect(await bringBack({ turns: 1 })).toEqual({ threadId: "thread", untilTurns: true });
+  expect(await bringBack({ turns: 1 })).toEqual({ threadId: "thread", untilTurns: true, keepProcesses: true });
   await engine.answer("history/read", { turns: [{ id: turn.id, cut }], states: [] });
   expect(draftOf("thread")).toBe(draft);
 });
@@ -71,7 +76,7 @@ test.each([
 test("a rewind that took only files and the slate offers Bring back, of that rewind alone", async () => {
   await goBack(editPrompt, "Rewind", { turnsCut: 0, changesSlate: true, prompt: null });
   await press("Bring back");
-  expect(await bringBack({ changesSlate: true })).toEqual({ threadId: "thread" });
+  expect(await bringBack({ changesSlate: true })).toEqual({ threadId: "thread", keepProcesses: true });
 });
 
 test.each([

@@ -9,6 +9,10 @@ export interface Direction {
   reversed: boolean;
   actions: Record<ChangeKind, string>;
   picks: Record<Pick, string>;
+  /** What follows from keeping a file that collides, if more than that it stays. */
+  keeping?: string;
+  /** The heading of what is left out. Absent: that no checkpoint holds it. */
+  leftOut?: string;
   /** What the user might expect to move, and does not. */
   limits?: string;
 }
@@ -31,13 +35,18 @@ export const BACK_ONE_FILE: Direction = { ...BACK, limits: undefined };
 
 export const RETURNING: Direction = { ...BACK, heading: "Changes to the folder", reversed: true, limits: undefined };
 
-export const INCOMING: Direction = {
-  heading: "Changes to the main folder",
-  reversed: true,
-  actions: { restore: "change", remove: "remove", bringBack: "add" },
-  picks: { keep: "Keep as it is", take: "Use the worktree's" },
-  limits: "Ignored files stay behind, and commits arrive as plain edits.",
-};
+/** `destination` is such as "the main folder". */
+export function incoming(destination: string): Direction {
+  return {
+    heading: `Changes to ${destination}`,
+    reversed: true,
+    actions: { restore: "change", remove: "remove", bringBack: "add" },
+    picks: { keep: "Keep as it is", take: "Use the worktree's" },
+    keeping: "settles it: a later Apply does not offer this change again.",
+    leftOut: "Stays behind in this worktree",
+    limits: "Ignored files stay behind, and commits arrive as plain edits.",
+  };
+}
 
 export function linesOf({ reversed }: Direction, { added, removed }: FileChange): { added: number; removed: number } {
   return reversed ? { added: removed, removed: added } : { added, removed };

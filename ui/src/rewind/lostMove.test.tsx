@@ -29,7 +29,7 @@ test("a rewind whose answer was lost is found to have gone through, and offers i
   const onClose = await loseRewind();
   await engine.answer("thread/read", aThread({ cuts: [{ cause: "rewind", lastTurnId: "turn-3" }] }));
   expect(onClose).toHaveBeenCalled();
-  expect(button("Undo rewind").parentElement.textContent).toContain("Rewound to turn 1");
+  expect(button("Undo rewind").closest("[role=status]").textContent).toContain("Rewound to turn 1");
   expect(engine.untaken()).not.toContain("rewind/apply");
 });
 

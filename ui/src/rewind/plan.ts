@@ -1,5 +1,7 @@
 import type { ErrorCode, FilePlan, Plan, Scope, UndoPlan } from "../api/generated";
 import { count } from "../parts/lib/format";
+import { endingIds, type Stops } from "./background";
+import { pathsUpTo } from "./selection";
 
 /** A warning of the engine's, or one of the page's own. */
 export interface Concern {
@@ -8,11 +10,13 @@ export interface Concern {
 }
 
 /** Whether `plan` asks or warns of something that `seen` did not. */
-export function hasNewConcerns(plan: FilePlan, seen: FilePlan | undefined): boolean {
+export function hasNewConcerns(plan: FilePlan, seen: FilePlan | undefined, stops: Stops): boolean {
+  const seenEnding = endingIds(seen, stops);
   return (
     plan.conflicts.length > 0 ||
     plan.warnings.some(({ message }) => !seen?.warnings.some((shown) => shown.message === message)) ||
-    plan.ends.some((work) => !seen?.ends.includes(work))
+    plan.ends.some((work) => !seen?.ends.includes(work)) ||
+    endingIds(plan, stops).some((id) => !seenEnding.includes(id))
   );
 }
 
@@ -29,8 +33,17 @@ export function countMoved({ files, folders }: FilePlan): string | undefined {
   return folders.length > 0 ? count(folders.length, "folder") : undefined;
 }
 
-export function concernsOfUndo(plan: UndoPlan | undefined): Concern[] | undefined {
+/** Without those that only come or go with a listed file. */
+export function foldersToName({ files, folders }: FilePlan): string[] {
+  const implied = new Set(
+    files.flatMap(({ path, action }) => (action === "restore" ? [] : pathsUpTo(path).slice(0, -1))),
+  );
+  return folders.filter((folder) => !implied.has(folder));
+}
+
+/** `move` is what is undone, such as "the rewind". */
+export function concernsOfUndo(plan: UndoPlan | undefined, move = "the rewind"): Concern[] | undefined {
   if (!plan?.editedSince.length) return plan?.warnings;
-  const message = `This takes away the edits made to ${count(plan.editedSince.length, "file")} since the rewind.`;
+  const message = `This takes away the edits made to ${count(plan.editedSince.length, "file")} since ${move}.`;
   return [{ message }, ...plan.warnings];
 }

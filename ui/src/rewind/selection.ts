@@ -33,14 +33,17 @@ export function withPick(selection: Selection, path: string, pick: Pick): Select
   return { ...selection, picks: new Map(selection.picks).set(path, pick) };
 }
 
+/** "a/b" gives "a" and "a/b". */
+export function pathsUpTo(path: string): string[] {
+  return path.split("/").map((_, depth, names) => names.slice(0, depth + 1).join("/"));
+}
+
 export function toParams({ files, folders, collisions, unticked, picks }: Selection): {
   paths?: string[];
   picks?: Record<string, Pick>;
 } {
   // A path stands for all that is under it, so none is named that has an unticked file there.
-  const staying = new Set(
-    [...unticked].flatMap((path) => path.split("/").map((_, depth, names) => names.slice(0, depth + 1).join("/"))),
-  );
+  const staying = new Set([...unticked].flatMap(pathsUpTo));
   const paths = [...files.map(({ path }) => path), ...folders, ...collisions].filter(
     (path) => path !== "." && !staying.has(path),
   );

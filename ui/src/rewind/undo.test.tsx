@@ -47,3 +47,14 @@ test("it asks before ending background work", async () => {
   expect(screen.getByRole("dialog").textContent).toContain("npm run dev");
   expect(engine.untaken()).toEqual([]);
 });
+
+test.each([
+  [undefined, "the restore"],
+  ["discard", "Discard"],
+] as const)("what was no rewind is not called one, with the toast of %s", async (offered, name) => {
+  const { container } = render(<Toaster />);
+  act(() => void undoRewind("thread", offered));
+  await engine.answer("rewind/previewUndo", { ...plan, cause: "restore" });
+  expect(await engine.answer("rewind/undo", plan)).toMatchObject({ keepProcesses: true });
+  expect(container.textContent).toBe(`The files are as they were before ${name}.`);
+});

@@ -3,37 +3,38 @@ import { connectionOf, findComputer } from "../api/computers";
 import { isLinkLost, toApiError } from "../api/errors";
 import type { FilePlan, ThreadId, UndoPlan } from "../api/generated";
 import { computerOf } from "../api/threadIds";
-import { isLoneFile } from "../parts/checkpoints/loneFile";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { hideToast, showToast } from "../parts/overlays/toast";
+import { keepingProcesses } from "../parts/processes/store";
 import { attempt } from "../parts/refusals/attempt";
 import { offerBringBack } from "./BringBackDialog";
 import { RETURNING } from "./directions";
 import { describeFailure, findOutcome, LOOKING } from "./lostMove";
 import { PlanDialog } from "./PlanDialog";
 import { concernsOfUndo, countMoved } from "./plan";
+import { describeUndo, describeUndone, type Move, moveOf, nameOfMove } from "./undoWords";
 import { usePlan } from "./usePlan";
 
 // Rewinds stack, so a second request during the first would undo the rewind before it too.
 const underWay = new Set<ThreadId>();
 
-/** Undoes the thread's newest rewind. It asks first only if that would take edits away or end background work. */
-export function undoRewind(threadId: ThreadId) {
-  return undoNewest(threadId, () => announceUndoneRewind(threadId));
-}
-
-function undoNewest(threadId: ThreadId, announce: () => unknown) {
-  return attempt("Could not undo the rewind", async () => {
+/**
+ * Undoes the thread's newest move of files. It asks first only if that would take edits away or end background work.
+ * `offered` is the move whose toast was pressed.
+ */
+export function undoRewind(threadId: ThreadId, offered?: Move) {
+  return attempt("Could not undo that", async () => {
     if (underWay.has(threadId)) return;
     underWay.add(threadId);
-    showToast({ text: "Undoing the rewind…", busy: true });
+    showToast({ text: "Undoing…", busy: true });
     try {
-      const plan = await call("rewind/previewUndo", { threadId });
+      const plan = await call("rewind/previewUndo", { threadId, ...keepingProcesses(threadId) });
+      const move = moveOf(threadId, plan, offered);
       if (plan.editedSince.length + plan.ends.length === 0) {
-        return await undo(threadId, plan, announce);
+        return await undo(threadId, plan, move);
       }
       hideToast();
-      showDialog((close) => <UndoDialog threadId={threadId} announce={announce} onClose={close} />);
+      showDialog((close) => <UndoDialog threadId={threadId} move={move} onClose={close} />);
     } catch (thrown) {
       hideToast();
       throw thrown;
@@ -43,37 +44,40 @@ function undoNewest(threadId: ThreadId, announce: () => unknown) {
   });
 }
 
-async function undo(threadId: ThreadId, plan: UndoPlan, announce: () => unknown) {
+async function undo(threadId: ThreadId, plan: UndoPlan, move: Move) {
   const connection = connectionOf(findComputer(computerOf(threadId)));
   try {
-    await call("rewind/undo", { threadId, previewId: plan.previewId });
+    await call("rewind/undo", { threadId, previewId: plan.previewId, ...keepingProcesses(threadId) });
   } catch (thrown) {
     if (!isLinkLost(toApiError(thrown))) throw thrown;
     showToast({ text: LOOKING, busy: true });
     const outcome = await findOutcome({ threadId, plan, connection });
     if (outcome !== "done") return showToast({ text: describeFailure(outcome, "undone"), plain: true });
   }
-  await announce();
+  await announceUndone(threadId, move);
 }
 
 /** Tells what a move of files alone did: "3 files went back". */
-export function offerUndo(threadId: ThreadId, plan: FilePlan, did: string) {
+export function offerUndo(threadId: ThreadId, plan: FilePlan, move: Move, did: string) {
   const files = countMoved(plan);
-  const run = () => undoNewest(threadId, () => showToast({ text: "The files are as they were before." }));
+  const run = () => undoRewind(threadId, move);
   if (files) showToast({ text: `${files} ${did}.`, action: { label: "Undo", run } });
   else showToast({ text: "No file changed." });
 }
 
 /** An undo leaves the slate where the rewind put it, so the way to that is offered too. */
-async function announceUndoneRewind(threadId: ThreadId) {
-  const text = "The files are as they were before the rewind.";
+async function announceUndone(threadId: ThreadId, move: Move) {
+  const text = describeUndone(threadId, move);
+  if (move !== "rewind") return showToast({ text });
   // A refusal only means that there is nothing to offer.
-  const rest = await call("rewind/previewBringBack", { threadId }).catch(() => undefined);
+  const rest = await call("rewind/previewBringBack", { threadId, ...keepingProcesses(threadId) }).catch(
+    () => undefined,
+  );
   if (!rest?.changesSlate || rest.asFork) return showToast({ text });
   showToast({ text: `${text} The slate is still rewound.`, action: offerBringBack(threadId, rest.turns > 0) });
 }
 
-function UndoDialog({ threadId, announce, onClose }: DialogProps & { threadId: ThreadId; announce: () => unknown }) {
+function UndoDialog({ threadId, move, onClose }: DialogProps & { threadId: ThreadId; move: Move }) {
   const planning = usePlan(
     "rewind/previewUndo",
     { threadId },
@@ -81,23 +85,20 @@ function UndoDialog({ threadId, announce, onClose }: DialogProps & { threadId: T
       done: "undone",
       onApplied() {
         onClose();
-        announce();
+        announceUndone(threadId, move);
       },
     },
   );
-  const span = planning.plan?.span;
-  const note =
-    span && isLoneFile({ computer: planning.computer, folder: span.folder })
-      ? `Only ${span.folder} returns to how it stood just before it was restored.`
-      : "The whole folder returns to how it stood just before the rewind. The conversation and the slate stay as they are.";
+  const { plan } = planning;
   return (
     <PlanDialog
-      title="Undo the rewind?"
-      label="Undo rewind"
+      title={`Undo ${nameOfMove(move)}?`}
+      subtitle={move === "apply" ? plan?.span?.folder : undefined}
+      label={move === "rewind" ? "Undo rewind" : "Undo"}
       planning={planning}
       direction={RETURNING}
-      note={note}
-      concerns={concernsOfUndo(planning.plan)}
+      note={plan && describeUndo(threadId, move, plan)}
+      concerns={concernsOfUndo(plan, nameOfMove(move))}
       onClose={onClose}
     />
   );

@@ -1,13 +1,17 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import type { ComputerId } from "../api/backend";
 import { call, type Params, type Result } from "../api/calls";
-import { connectionOf, findComputer } from "../api/computers";
+import { connectionOf, findComputer, useConnection } from "../api/computers";
 import { isLinkLost, toApiError } from "../api/errors";
 import type { ApiError, Cut, FilePlan, Span } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { useCall } from "../api/useCall";
+import { useNotification } from "../api/useNotification";
 import { showToast } from "../parts/overlays/toast";
+import { offerRestarts } from "../parts/processes/restarts";
+import { keepingProcesses } from "../parts/processes/store";
 import { useThreads } from "../parts/threads/store";
+import { endingIds, type Stops } from "./background";
 import { describeFailure, findOutcome } from "./lostMove";
 import { hasNewConcerns } from "./plan";
 import { type Selection, toParams } from "./selection";
@@ -52,6 +56,7 @@ export interface Planning<P extends FilePlan = FilePlan> {
   /** The last plan for any choice: its question holds for all of them. */
   latest?: P;
   selection?: Selection;
+  stops: Stops;
   refusal?: ApiError;
   notice?: Notice;
   canConfirm: boolean;
@@ -60,6 +65,7 @@ export interface Planning<P extends FilePlan = FilePlan> {
   lost: boolean;
   retry: () => void;
   select: (selection: Selection) => void;
+  setStop: (processId: string, stop: boolean) => void;
   /** What taking the whole of a colliding file would do to it. */
   spanIfTaken: (path: string) => Promise<Span | null>;
   confirm: () => void;
@@ -75,6 +81,9 @@ export function usePlan<M extends Preview>(
   const computer = computerOf(threadId);
   const [phase, setPhase] = useState<Phase<Result<M>>>({ type: "choosing" });
   const [selection, setSelection] = useState<Selection>();
+  const [stops, setStops] = useState<Stops>(new Map());
+  // Whether the host can spare processes is known only while it is connected.
+  useConnection(computer);
   const [question, setQuestion] = useState(JSON.stringify(choice));
   const sent = phase.type === "applying" || phase.type === "lost";
   // Ticks, picks and an early press belong to the choice that they were made for.
@@ -86,7 +95,11 @@ export function usePlan<M extends Preview>(
   const asked = JSON.parse(question);
   const chosen = selection && toParams(selection);
   // With every file ticked again, the paths are still only those that were asked about.
-  const params: Params<M> = { ...asked, ...(chosen && { ...chosen, paths: chosen.paths ?? asked.paths }) };
+  const params: Params<M> = {
+    ...asked,
+    ...keepingProcesses(threadId),
+    ...(chosen && { ...chosen, paths: chosen.paths ?? asked.paths }),
+  };
   const preview = useCall(method, params);
   // The plan that was sent stays on screen until its outcome is known.
   const [sentPlan, setSentPlan] = useState<Result<M>>();
@@ -98,12 +111,18 @@ export function usePlan<M extends Preview>(
 
   async function apply(plan: Result<M>) {
     const { previewId } = plan;
+    const ending = endingIds(plan, stops);
+    const finish = (applied: Result<M>) => {
+      offerRestarts(threadId, applied.processes);
+      onApplied(applied);
+    };
     const move = { threadId, plan, cuts: cutsBefore?.(plan), connection: connectionOf(findComputer(computer)) };
     setSentPlan(plan);
     setPhase({ type: "applying" });
     try {
+      const endProcesses = ending.length > 0 ? ending : undefined;
       // A move takes and gives what its preview does.
-      onApplied(await call(APPLY[method] as string as M, { ...params, previewId }));
+      finish(await call(APPLY[method] as string as M, { ...params, previewId, endProcesses }));
     } catch (thrown) {
       const refusal = toApiError(thrown);
       // A plan is applied only with no collision open, so one is news too.
@@ -112,7 +131,7 @@ export function usePlan<M extends Preview>(
       else {
         setPhase({ type: "lost" });
         const outcome = await findOutcome(move);
-        if (outcome === "done") return onApplied(plan);
+        if (outcome === "done") return finish(plan);
         // The dialog may have been closed by now.
         showToast({ text: describeFailure(outcome, done), plain: true });
         if (outcome === "notDone") refresh("notDone");
@@ -125,7 +144,7 @@ export function usePlan<M extends Preview>(
     if (phase.type !== "confirmed") return;
     const plan = preview.result;
     if (!plan) setPhase({ type: "choosing" });
-    else if (hasNewConcerns(plan, phase.seen) || isUnexpected?.(plan, phase.seen))
+    else if (hasNewConcerns(plan, phase.seen, stops) || isUnexpected?.(plan, phase.seen))
       setPhase({ type: "choosing", notice: "unseen" });
     else apply(plan);
   });
@@ -141,6 +160,9 @@ export function usePlan<M extends Preview>(
     () => useThreads.subscribe((now, before) => working(now, computer) !== working(before, computer) && workChanged()),
     [computer],
   );
+  useNotification(
+    ({ method, params }) => method === "process/changed" && params.threadId === threadId && workChanged(),
+  );
 
   const notice = phase.type === "choosing" ? phase.notice : undefined;
   // A refresh leaves the plan on screen, unless it is known to be stale.
@@ -155,6 +177,7 @@ export function usePlan<M extends Preview>(
     plan: lost ? sentPlan : (exact ?? (selection && preview.latest)),
     latest: preview.latest,
     selection,
+    stops,
     refusal: (phase.type === "choosing" && phase.refusal) || (lost ? undefined : preview.error),
     notice,
     canConfirm,
@@ -165,6 +188,11 @@ export function usePlan<M extends Preview>(
     select(selected) {
       if (sent) return;
       setSelection(selected);
+      setPhase({ type: "choosing" });
+    },
+    setStop(processId, stop) {
+      if (sent) return;
+      setStops(new Map(stops).set(processId, stop));
       setPhase({ type: "choosing" });
     },
     spanIfTaken: async (path) => (await call(method, { ...params, paths: [path], picks: { [path]: "take" } })).span,

@@ -1,27 +1,37 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import { call } from "../api/calls";
+import { hasCall, useComputer } from "../api/computers";
 import { isLinkLost } from "../api/errors";
 import type { ThreadSummary, WorktreeState } from "../api/generated";
+import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
 import { useCall } from "../api/useCall";
 import { Callout } from "../parts/components/Callout";
 import { Check } from "../parts/components/Check";
 import { PathList } from "../parts/components/PathList";
 import { Waiting } from "../parts/components/Spinner";
-import { folderName } from "../parts/lib/format";
+import { count, folderName } from "../parts/lib/format";
 import { useElapsed } from "../parts/lib/useElapsed";
 import { Dialog } from "../parts/overlays/Dialog";
 import type { DialogProps } from "../parts/overlays/dialogs";
 import { showToast } from "../parts/overlays/toast";
+import { useProcesses } from "../parts/processes/store";
 import { Refusal } from "../parts/refusals/Refusal";
 import { announceDeletion } from "../parts/threads/store";
+import { destinationOf } from "../rewind/destination";
 
 export function DeleteDialog({ thread, onClose }: DialogProps & { thread: ThreadSummary }) {
   const threadId = thread.id;
   const { run, busy, error } = useAction();
-  const preview = useCall("thread/previewDelete", { threadId });
   const inspection = useCall("worktree/inspect", thread.worktree && { threadId });
   const [removeWorktree, setRemoveWorktree] = useState(false);
+  // An older host would refuse the parameter. It is known by a call that came with it.
+  const foreseesRemoval = hasCall(useComputer(computerOf(threadId)), "process/list");
+  const preview = useCall("thread/previewDelete", {
+    threadId,
+    removeWorktree: (foreseesRemoval && removeWorktree) || undefined,
+  });
+  const processes = useProcesses(threadId);
   // The list that the user agreed to lose. A later reading is another list, and needs its own tick.
   const [givenUp, setGivenUp] = useState<string[]>();
   const unsaved = (removeWorktree && inspection.latest?.unsaved) || [];
@@ -66,8 +76,14 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
       }}
       onClose={onClose}
     >
-      {preview.result && <p>{preview.result.note}</p>}
-      {preview.loading && <Waiting>Counting what goes with it…</Waiting>}
+      {preview.latest && !preview.error && <p>{preview.latest.note}</p>}
+      {processes.length > 0 && (
+        <>
+          <p>What its turns left running stops:</p>
+          <PathList rows={processes.map(({ command }) => ({ path: command }))} />
+        </>
+      )}
+      {preview.loading && !preview.latest && <Waiting>Counting what goes with it…</Waiting>}
       {preview.error && <Refusal error={preview.error} onRetry={preview.reload} />}
       {inspection.loading && !inspection.latest && <Waiting>Looking over its worktree…</Waiting>}
       {inspection.error && <Refusal error={inspection.error} onRetry={inspection.reload} />}
@@ -75,7 +91,7 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
         <Check
           type="checkbox"
           label="Also remove its worktree"
-          description={describe(inspection.latest)}
+          description={describe(thread, inspection.latest)}
           disabled={inspection.latest.others.length > 0 && !removeWorktree}
           checked={removeWorktree}
           onChange={({ target }) => setRemoveWorktree(target.checked)}
@@ -112,11 +128,18 @@ function WhatIsSaved({ folder, state: { worktree, savedIn } }: { folder: string;
   );
 }
 
-function describe({ worktree, isMissing, unsaved, others }: WorktreeState): string {
+function describe(thread: ThreadSummary, state: WorktreeState): string {
+  // An older host does not tell what was brought in.
+  const { worktree, isMissing, unsaved, broughtIn = [], others } = state;
   if (others.length > 0) return `It has to stay for ${others.map(({ title }) => `“${title}”`).join(", ")}.`;
   if (isMissing) {
     return `It is not at ${worktree.root}. If you moved it, locate it first: otherwise git forgets it, with what is staged there.`;
   }
-  const state = unsaved.length > 0 ? "It holds unsaved work." : "It holds nothing unsaved.";
-  return `Then the folder does go: ${worktree.root}, and the branch ${worktree.branch} if that is merged. ${state}`;
+  return [
+    `Then its folder goes: ${worktree.root}, and the branch ${worktree.branch} if that is merged.`,
+    unsaved.length > 0 ? "It holds unsaved work." : "It holds nothing unsaved.",
+    broughtIn.length > 0 && `Its changes to ${count(broughtIn.length, "file")} are in ${destinationOf(thread)} too.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

@@ -4,6 +4,7 @@ import { showHelp } from "../help/HelpDialog";
 import { showPalette } from "../palette/Palette";
 import { useKeyLabel } from "../parts/actions/bindings";
 import { IconButton } from "../parts/components/Button";
+import { ToastDock } from "../parts/overlays/toast";
 import { Pane } from "../parts/panes/Pane";
 import { selectedThread } from "../parts/threads/store";
 import { showSettings } from "../settings/SettingsDialog";
@@ -64,6 +65,7 @@ function Contents() {
         Search
       </button>
       <ThreadList />
+      <ToastDock />
       <AwayComputers />
       <div className={styles.foot}>
         <button type="button" className={styles.row} onClick={() => showSettings()}>

@@ -1,7 +1,7 @@
 import type { ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { AGENTS } from "../parts/agents/kinds";
-import { ComputerMark, PlaceMarks } from "./marks";
+import { ComputerMark, PlaceMarks, RunningMark } from "./marks";
 import styles from "./Sidebar.module.css";
 
 const SHORT_NUMBER = new Intl.NumberFormat("en", { notation: "compact" });
@@ -24,6 +24,7 @@ export function ThreadFacts({ thread, connected }: { thread: ThreadSummary; conn
         )}
       </span>{" "}
       <PlaceMarks thread={thread} />
+      <RunningMark threadId={thread.id} />
       <ComputerMark computer={computerOf(thread.id)} connected={connected} />
       {added + removed > 0 && (
         <span className={styles.lines} title="Lines that its turns added and removed">

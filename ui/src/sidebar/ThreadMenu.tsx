@@ -3,8 +3,11 @@ import {
   Archive,
   ArchiveRestore,
   CircleDot,
+  CircleStop,
   CornerDownRight,
   FileDown,
+  GitBranch,
+  Globe,
   ListRestart,
   type LucideIcon,
   Pencil,
@@ -22,7 +25,10 @@ import { startSubThread } from "../new-thread/NewThreadDialog";
 import { Needs } from "../parts/computers/Needs";
 import styles from "../parts/overlays/Menu.module.css";
 import { menuLayer } from "../parts/overlays/menuLayer";
+import { openPort } from "../parts/ports/open";
+import { stopProcesses, useProcesses } from "../parts/processes/store";
 import { useSelection } from "../parts/threads/store";
+import { showRenameBranch } from "../project/RenameBranchDialog";
 import { bringBackLabel, showBringBackFor } from "../rewind/BringBackDialog";
 import { undoRewind } from "../rewind/undo";
 import {
@@ -34,6 +40,9 @@ import {
   togglePinned,
   toggleUnread,
 } from "./actions";
+
+/** The thread itself shows them all. */
+const MOST_PORTS = 3;
 
 export function ThreadMenu({ thread, children }: { thread: ThreadSummary; children: ReactNode }) {
   return (
@@ -51,8 +60,10 @@ export function ThreadMenu({ thread, children }: { thread: ThreadSummary; childr
 function Items({ thread }: { thread: ThreadSummary }) {
   const inView = useSelection().threadId === thread.id;
   const computer = computerOf(thread.id);
+  const processes = useProcesses(thread.id);
+  const ports = [...new Set(processes.flatMap(({ ports }) => ports))].slice(0, MOST_PORTS);
   const item = (Icon: LucideIcon, label: string, run: (thread: ThreadSummary) => unknown, enabled = true) => (
-    <Menu.Item className={styles.item} disabled={!enabled} onSelect={() => run(thread)}>
+    <Menu.Item key={label} className={styles.item} disabled={!enabled} onSelect={() => run(thread)}>
       <Icon />
       {label}
     </Menu.Item>
@@ -67,6 +78,13 @@ function Items({ thread }: { thread: ThreadSummary }) {
         {item(ListRestart, bringBackLabel(thread), showBringBackFor, thread.canBringBack)}
       </Needs>
       {separator}
+      {processes.length > 0 && (
+        <>
+          {ports.map((port) => item(Globe, `Open port ${port}`, () => openPort(computer, port)))}
+          {item(CircleStop, "Stop what it left running", ({ id }) => stopProcesses(id, processes))}
+          {separator}
+        </>
+      )}
       {item(CornerDownRight, "New sub-thread", startSubThread)}
       {computer === LOCAL && item(SquareTerminal, "Open in terminal", openInTerminal)}
       <Needs computer={computer} call="thread/export">
@@ -74,6 +92,9 @@ function Items({ thread }: { thread: ThreadSummary }) {
       </Needs>
       {separator}
       {item(Pencil, "Rename", rename)}
+      <Needs computer={computer} call="worktree/renameBranch">
+        {thread.worktree && item(GitBranch, "Rename branch", showRenameBranch)}
+      </Needs>
       {item(thread.pinned ? PinOff : Pin, thread.pinned ? "Unpin" : "Pin", togglePinned, !thread.archived)}
       {item(CircleDot, thread.unread ? "Mark as read" : "Mark as unread", toggleUnread, thread.unread || !inView)}
       {item(thread.archived ? ArchiveRestore : Archive, thread.archived ? "Restore" : "Archive", toggleArchived)}

@@ -2,7 +2,7 @@ import { Hand } from "lucide-react";
 import { useKeyLabel } from "../parts/actions/bindings";
 import { count } from "../parts/lib/format";
 import { selectThread, useThreads } from "../parts/threads/store";
-import { countWaiting, isWaiting, nextThread } from "../parts/threads/waiting";
+import { countWaiting, needsUser, nextThread } from "../parts/threads/waiting";
 import styles from "./Sidebar.module.css";
 
 /** How many threads wait for the user. Each press goes to the next of them. */
@@ -17,7 +17,7 @@ export function WaitingCount() {
       className={styles.waiting}
       aria-label={label}
       title={key ? `${label} (${key})` : label}
-      onClick={() => selectThread(nextThread(isWaiting)?.id)}
+      onClick={() => selectThread(nextThread(needsUser)?.id)}
     >
       <Hand />
       {waiting}

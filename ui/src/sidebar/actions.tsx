@@ -14,7 +14,7 @@ import { attempt } from "../parts/refusals/attempt";
 import { projectOf } from "../parts/threads/place";
 import { isCurrent, refreshThreads, selectedThread, selectThread, summaryOf, useThreads } from "../parts/threads/store";
 import { childrenIn, descendantsOf, workingUnder } from "../parts/threads/tree";
-import { isWaiting, nextThread } from "../parts/threads/waiting";
+import { needsUser, nextThread } from "../parts/threads/waiting";
 import { stopTree } from "../queue/stop";
 import { DeleteDialog } from "./DeleteDialog";
 import { listedThreads } from "./folds";
@@ -140,7 +140,7 @@ function step(from: ThreadSummary, by: 1 | -1) {
 
 function offerNextInNeed(inView: ThreadSummary | undefined) {
   const next =
-    nextThread((thread) => isWaiting(thread) && thread !== inView) ??
+    nextThread((thread) => needsUser(thread) && thread !== inView) ??
     nextThread((thread) => thread.unread && !thread.archived && thread !== inView);
   return next && (() => selectThread(next.id));
 }

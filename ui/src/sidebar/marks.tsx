@@ -1,4 +1,5 @@
 import {
+  Activity,
   CircleAlert,
   CirclePause,
   Folders,
@@ -8,12 +9,14 @@ import {
   Scissors,
   Server,
   ServerOff,
+  Wrench,
 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ComputerId } from "../api/backend";
 import { LOCAL, nameOf } from "../api/computers";
-import type { ThreadSummary } from "../api/generated";
+import type { ThreadId, ThreadSummary } from "../api/generated";
 import { Spinner } from "../parts/components/Spinner";
+import { useProcesses } from "../parts/processes/store";
 import type { State } from "./outline";
 import styles from "./Sidebar.module.css";
 
@@ -22,6 +25,7 @@ const STATES: Record<State, { label: string; icon: ReactNode } | null> = {
   unread: { label: "Unread", icon: <span className={styles.dot} /> },
   held: { label: "Has held prompts, which run once you resume", icon: <CirclePause /> },
   working: { label: "Working", icon: <Spinner /> },
+  settingUp: { label: "Setting its worktree up", icon: <Wrench /> },
   queued: { label: "Waiting for a slot", icon: <Hourglass /> },
   waiting: { label: "Waiting for you", icon: <Hand /> },
   failed: { label: "Its latest turn failed", icon: <CircleAlert /> },
@@ -62,6 +66,20 @@ export function PlaceMarks({ thread: { tie, worktree, sharesFolder } }: { thread
   );
 }
 
+/** What its turns left running, with the first port. The row's menu has the links, and Stop. */
+export function RunningMark({ threadId }: { threadId: ThreadId }) {
+  const processes = useProcesses(threadId);
+  if (processes.length === 0) return null;
+  const named = processes.map(({ command, ports }) => [command, ...ports.map((port) => `:${port}`)].join(" "));
+  const port = processes.flatMap(({ ports }) => ports)[0];
+  return (
+    <Mark kind="running" label={`Left running: ${named.join(", ")}`}>
+      <Activity />
+      <span className={styles.port}>{port}</span>
+    </Mark>
+  );
+}
+
 /** Nothing for this computer while it is connected. */
 export function ComputerMark({ computer, connected }: { computer: ComputerId; connected: boolean }) {
   if (computer === LOCAL && connected) return null;
@@ -75,7 +93,15 @@ export function ComputerMark({ computer, connected }: { computer: ComputerId; co
   );
 }
 
-function Mark({ kind, label, children }: { kind: State | "place" | "away"; label: string; children: ReactNode }) {
+function Mark({
+  kind,
+  label,
+  children,
+}: {
+  kind: State | "place" | "away" | "running";
+  label: string;
+  children: ReactNode;
+}) {
   return (
     <span className={styles.mark} data-kind={kind} role="img" aria-label={label} title={label}>
       {children}

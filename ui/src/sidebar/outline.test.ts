@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import type { Thread } from "../api/generated";
 import { placeKey } from "../parts/threads/place";
+import { atRest } from "../parts/threads/summaries";
+import { countWaiting } from "../parts/threads/waiting";
 import { aThread } from "../testing/fixtures";
-import { ARCHIVE, type Folds, outline } from "./outline";
+import { ARCHIVE, type Folds, outline, stateOf } from "./outline";
 
 const thread = (id: string, folder: string, parentId: string | null = null, more: Partial<Thread> = {}) =>
   aThread({ id, folder, parentId, ...more });
@@ -64,4 +66,14 @@ test("a pin takes a thread's tree along, and only what is archived itself is in 
   ];
   expect(drawn(threads)).toBe("pinned: c -d app: g e archive:");
   expect(drawn(threads, { [ARCHIVE]: false })).toBe("pinned: c -d app: g e archive: a -b f");
+});
+
+test.each([
+  ["running", "settingUp", 0],
+  ["asks", "waiting", 1],
+  ["failed", "waiting", 1],
+] as const)("a setup whose state is %s shows as %s, but not once the link is down", (state, shown, waiting) => {
+  const thread = aThread({ setup: { state } });
+  expect([stateOf(thread), countWaiting({ threads: [thread] })]).toEqual([shown, waiting]);
+  expect(stateOf(atRest(thread))).toBe("idle");
 });

@@ -5,10 +5,11 @@ import type { ThreadId, ThreadStatus, ThreadSummary } from "../api/generated";
 import { folderName } from "../parts/lib/format";
 import { type Place, placeKey, projectOf } from "../parts/threads/place";
 import { childrenIn } from "../parts/threads/tree";
+import { needsUser } from "../parts/threads/waiting";
 
 /** Most pressing first. A failure can stay for weeks, so it must not hide what goes on now. */
-const STATES = ["waiting", "working", "queued", "failed", "held", "unread", "idle"] as const;
-export type State = ThreadStatus | "held" | "unread";
+const STATES = ["waiting", "working", "settingUp", "queued", "failed", "held", "unread", "idle"] as const;
+export type State = ThreadStatus | "settingUp" | "held" | "unread";
 
 export const ARCHIVE = "archive";
 /** By the key of a line. Only the archive is folded, until the user says otherwise. */
@@ -79,7 +80,10 @@ export function outline(threads: ThreadSummary[], folds: Folds): Line[] {
   return lines.flat();
 }
 
-export function stateOf({ status, heldPrompts, unread }: ThreadSummary): State {
+export function stateOf(thread: ThreadSummary): State {
+  const { status, setup, heldPrompts, unread } = thread;
+  if (needsUser(thread)) return "waiting";
+  if (setup?.state === "running") return "settingUp";
   if (status !== "idle") return status;
   return heldPrompts > 0 ? "held" : unread ? "unread" : "idle";
 }

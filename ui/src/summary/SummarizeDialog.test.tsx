@@ -5,14 +5,16 @@ import { keptAt } from "../parts/drafts/kept";
 import { useCutPrompts } from "../parts/drafts/returnPrompt";
 import { Dialogs } from "../parts/overlays/dialogs";
 import { engine } from "../testing/engine";
-import { aThread, aTurn } from "../testing/fixtures";
+import { aPlan, aThread, aTurn } from "../testing/fixtures";
 import { showSummarize } from "./SummarizeDialog";
 
 test("the instructions outlast a failure, and the prompt returns with its images", async () => {
   const turn = aTurn(2, { images: ["picture"] });
   async function summarize(keys: string) {
     act(() => showSummarize(aThread(), { ...turn, preview: "Draw it" }, "fromHere"));
+    await engine.answer("rewind/preview", aPlan());
     await user.keyboard(`${keys}{Enter}`);
+    await engine.answer("rewind/preview", aPlan());
     await engine.answer("thread/read", aThread({ turns: [turn] }));
     return engine.take("thread/summarize");
   }

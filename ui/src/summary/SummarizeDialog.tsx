@@ -1,4 +1,4 @@
-import { useRef } from "react";
+import { useEffect, useRef, useState } from "react";
 import { call } from "../api/calls";
 import type { HistoryTurn, Part, ThreadSummary } from "../api/generated";
 import { useAction } from "../api/useAction";
@@ -8,10 +8,14 @@ import { useKept } from "../parts/drafts/kept";
 import { returnPrompt } from "../parts/drafts/returnPrompt";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
+import { offerRestarts } from "../parts/processes/restarts";
+import { keepingProcesses } from "../parts/processes/store";
 import { attempt } from "../parts/refusals/attempt";
 import { Refusal } from "../parts/refusals/Refusal";
 import { readTurn } from "../parts/threads/readTurn";
+import type { Background } from "../rewind/background";
 import { announceReversible } from "./clear";
+import { Ending, foreseeLeaving } from "./leaving";
 
 const TITLES: Record<Part, string> = { fromHere: "Summarize from here", upToHere: "Summarize up to here" };
 
@@ -30,13 +34,25 @@ function SummarizeDialog({ thread, turn, part, onClose }: Props) {
   const [instructions, setInstructions, forgetInstructions] = useKept(`${threadId} summary`, "");
   const { run, busy, error } = useAction();
   const cancelled = useRef(false);
+  const [work, setWork] = useState<Background>();
+  const [isUnseen, setUnseen] = useState(false);
+  useEffect(() => {
+    // Confirming looks again, and tells of a failure.
+    foreseeLeaving(threadId, turn.id).then(setWork, console.warn);
+  }, [threadId, turn.id]);
 
   async function summarize() {
     const params = { threadId, turnId: turn.id, part, instructions: instructions.trim() || undefined };
+    const ending = await foreseeLeaving(threadId, turn.id);
+    const isNews = Boolean(ending?.ends.some((one) => !work?.ends.includes(one)));
+    setWork(ending);
+    setUnseen(isNews);
+    if (isNews) return;
     // Read first, so that nothing is left to fail once the summary is made.
     const images = (part === "fromHere" && (await readTurn(threadId, turn.id))?.images) || [];
     if (cancelled.current) return;
-    const { prompt } = await call("thread/summarize", params);
+    const { prompt } = await call("thread/summarize", { ...params, ...keepingProcesses(threadId) });
+    offerRestarts(threadId, ending?.processes);
     if (typeof prompt === "string") returnPrompt(threadId, { turnId: turn.id, text: prompt, images });
     forgetInstructions();
     onClose();
@@ -72,6 +88,10 @@ function SummarizeDialog({ thread, turn, part, onClose }: Props) {
         value={instructions}
         onChange={(event) => setInstructions(event.target.value)}
       />
+      {work && <Ending work={work} />}
+      {isUnseen && (
+        <p role="alert">Nothing was summarized yet, since that ends this work. Check it, then press Summarize.</p>
+      )}
       {busy && <Waiting>The agent is writing the summary…</Waiting>}
       {error && <Refusal error={error} />}
     </Dialog>

@@ -1,6 +1,7 @@
 import { call } from "../api/calls";
 import type { ThreadId, UndoneEdit } from "../api/generated";
 import { hideToast, showToast } from "../parts/overlays/toast";
+import { keepingProcesses } from "../parts/processes/store";
 import { summaryOf } from "../parts/threads/store";
 import { showRestore } from "../rewind/RestoreDialog";
 
@@ -9,7 +10,7 @@ type Undo = NonNullable<UndoneEdit["undo"]>;
 /** Takes Undo last edit back, and says `done`. If more than that would happen, the restore dialog shows it first. */
 export async function redoEdit(threadId: ThreadId, { stateId, paths }: Undo, done: string) {
   hideToast();
-  const params = { threadId, stateId, paths: paths ?? undefined };
+  const params = { threadId, stateId, paths: paths ?? undefined, ...keepingProcesses(threadId) };
   const [history, plan] = await Promise.all([
     call("history/read", { threadId }),
     // The dialog shows a refusal, with its way out.

@@ -5,10 +5,10 @@ import type { ChangeKind, Pick, ThreadId, UndoneEdit } from "../api/generated";
 import { useAction } from "../api/useAction";
 import { Callout } from "../parts/components/Callout";
 import { Radios } from "../parts/components/Fields";
-import { sentence } from "../parts/lib/sentence";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { showToast } from "../parts/overlays/toast";
+import { keepingProcesses } from "../parts/processes/store";
 import { attempt } from "../parts/refusals/attempt";
 import { Refusal } from "../parts/refusals/Refusal";
 import { redoEdit } from "./redoEdit";
@@ -24,14 +24,14 @@ export async function undoLastEdit(threadId: ThreadId) {
   try {
     await undo(threadId);
   } catch (thrown) {
-    const { data, message } = toApiError(thrown);
+    const { data } = toApiError(thrown);
     if (data.code !== "conflict") throw thrown;
-    showDialog((close) => <ConflictDialog threadId={threadId} paths={data.paths} message={message} onClose={close} />);
+    showDialog((close) => <ConflictDialog threadId={threadId} paths={data.paths} onClose={close} />);
   }
 }
 
 async function undo(threadId: ThreadId, picks?: Record<string, Pick>) {
-  const undone = await call("edit/undo", { threadId, picks, moves: true });
+  const undone = await call("edit/undo", { threadId, picks, moves: true, ...keepingProcesses(threadId) });
   const { path, movedFrom, undo } = undone;
   const again = movedFrom ? `${path} is ${movedFrom} again.` : `The edit to ${path} is back.`;
   showToast({
@@ -50,10 +50,9 @@ function describe({ path, action, movedFrom }: UndoneEdit): string {
 interface Props extends DialogProps {
   threadId: ThreadId;
   paths: string[];
-  message: string;
 }
 
-function ConflictDialog({ threadId, paths, message, onClose }: Props) {
+function ConflictDialog({ threadId, paths, onClose }: Props) {
   const [pick, setPick] = useState<Pick>("keep");
   const { run, busy, error } = useAction();
   const confirm = () => run(() => undo(threadId, Object.fromEntries(paths.map((path) => [path, pick]))).then(onClose));
@@ -65,7 +64,14 @@ function ConflictDialog({ threadId, paths, message, onClose }: Props) {
       confirm={{ label: pick === "keep" ? "Keep the file" : "Undo the edit", run: confirm, busy }}
       onClose={onClose}
     >
-      {error ? <Refusal error={error} /> : <Callout tone="warning">{sentence(message)}</Callout>}
+      {error ? (
+        <Refusal error={error} />
+      ) : (
+        <Callout tone="warning">
+          The last edit to <code>{paths.join(", ")}</code> cannot be undone by itself, because later edits collide with
+          it.
+        </Callout>
+      )}
       <Radios
         label="What happens to the file"
         value={pick}

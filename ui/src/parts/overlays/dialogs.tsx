@@ -1,14 +1,12 @@
 import { createContext, type ReactNode, useEffect } from "react";
-import { create } from "zustand";
 import { Boundary } from "../components/Boundary";
+import { useDialogs } from "./stack";
 import { showToast } from "./toast";
 
 export interface DialogProps {
   onClose: () => void;
 }
 
-// A stack, because a refusal can arrive while another dialog is open.
-const useDialogs = create<{ stack: { key: number; content: ReactNode }[] }>(() => ({ stack: [] }));
 /** The dialogs that close along with the one above them. */
 const handedOver = new Set<number | undefined>();
 let shown = 0;

@@ -4,6 +4,7 @@ import { call } from "../../api/calls";
 import { isLinkError, isLinkLost } from "../../api/errors";
 import { useLinkSince, useWentWithHost } from "../../api/failures";
 import type { ApiError, ErrorCode, NamedThread } from "../../api/generated";
+import { computerOf } from "../../api/threadIds";
 import { useAction } from "../../api/useAction";
 import { Button } from "../components/Button";
 import { Callout } from "../components/Callout";
@@ -31,6 +32,7 @@ export function Refusal({ error, onRetry, onStopped, wayOut, remark }: Props) {
   const stopping = useAction();
   const [mended, setMended] = useState<ApiError>();
   const inTheWay = MENDED_BY_STOPPING.includes(error.data.code) ? error.data.threads : [];
+  const haveStopped = useHaveStopped(error, inTheWay, mended === error);
 
   // What may have happened must not be done again by a second press.
   const lost = isLinkLost(error);
@@ -59,6 +61,19 @@ export function Refusal({ error, onRetry, onStopped, wayOut, remark }: Props) {
     onStopped?.();
   }
 
+  const again = onRetry && (
+    <Button small onClick={onRetry}>
+      Try again
+    </Button>
+  );
+  if (haveStopped) {
+    return (
+      <Callout tone="info" urgent actions={again}>
+        {inTheWay.length === 1 ? `“${inTheWay[0]?.title}” has` : "Those threads have"} stopped, so you can try again.
+      </Callout>
+    );
+  }
+
   const actions = (inTheWay.length > 0 || onRetry || wayOut) && (
     <>
       {wayOut}
@@ -73,11 +88,7 @@ export function Refusal({ error, onRetry, onStopped, wayOut, remark }: Props) {
           {mended === error ? "Stopped" : stopLabel(inTheWay.length)}
         </Button>
       )}
-      {onRetry && (
-        <Button small onClick={onRetry}>
-          Try again
-        </Button>
-      )}
+      {again}
     </>
   );
   const stopped = error.data.code === "stopped";
@@ -90,6 +101,17 @@ export function Refusal({ error, onRetry, onStopped, wayOut, remark }: Props) {
       {stopping.error && <p>{sentence(stopping.error.message)}</p>}
     </Callout>
   );
+}
+
+/** A thread at rest can be in the way too, by its subagents. So only one that was seen working, or was stopped, counts. */
+function useHaveStopped(error: ApiError, inTheWay: NamedThread[], wereStopped: boolean): boolean {
+  const working = useThreads(
+    ({ threads }) => inTheWay.filter((named) => threads?.some(({ id, working }) => working && id === named.id)).length,
+  );
+  const isKnown = useThreads(({ current }) => inTheWay.every(({ id }) => current.includes(computerOf(id))));
+  const [seenWorking, setSeenWorking] = useState<ApiError>();
+  if (working > 0 && working === inTheWay.length && seenWorking !== error) setSeenWorking(error);
+  return isKnown && working === 0 && (wereStopped || seenWorking === error);
 }
 
 function wordsFor(error: ApiError, isBack: boolean): string {

@@ -19,7 +19,8 @@ export function drawable(rows: ThreadSummary[]): ThreadSummary[] {
 
 /** How a thread is shown while it is not known what it is doing. */
 export function atRest(thread: ThreadSummary): ThreadSummary {
-  return thread.working || thread.status !== "failed" ? { ...thread, working: false, status: "idle" } : thread;
+  if (!thread.working && thread.status === "failed" && !thread.setup) return thread;
+  return { ...thread, working: false, status: "idle", setup: undefined };
 }
 
 /** An older host, and a list that an older window remembered, lack some fields. */

@@ -8,8 +8,14 @@ export function isWaiting({ status }: ThreadSummary): boolean {
   return status === "waiting";
 }
 
+/** Also for a setup that asks or has failed, which holds the thread's prompts up. */
+export function needsUser(thread: ThreadSummary): boolean {
+  const { setup, archived } = thread;
+  return isWaiting(thread) || (!archived && (setup?.state === "asks" || setup?.state === "failed"));
+}
+
 export function countWaiting({ threads = [] }: { threads?: ThreadSummary[] }): number {
-  return threads.filter(isWaiting).length;
+  return threads.filter(needsUser).length;
 }
 
 /** Keeps the count in the window's title, which shows while the window does not. */
