@@ -61,7 +61,7 @@ export function CommitForm({ threadId, paths, all, onTick, onCommitted }: Props)
         <Button small look="link" onClick={() => onTick(allTicked ? [] : all)}>
           {allTicked ? "Untick all" : "Tick all"}
         </Button>
-        <p className="one-line">Click a line's number to comment on it</p>
+        <p>Click a line's number to comment on it</p>
         {busy && <StopCall threadId={threadId} small />}
         <Button small look="primary" busy={busy} disabled={!ready} onClick={() => run(commit)}>
           {paths.length > 0 ? `Commit ${count(paths.length, "file")}` : "Commit"}

@@ -1,13 +1,12 @@
 import { ArrowLeft, Search } from "lucide-react";
-import { createElement, Fragment, type KeyboardEvent, useEffect, useEffectEvent, useId, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useEffectEvent, useId, useRef, useState } from "react";
 import { IconButton } from "../parts/components/Button";
-import { Key } from "../parts/components/Key";
-import { formatRecentTime } from "../parts/lib/format";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { useThreads } from "../parts/threads/store";
 import type { Entry, Scope } from "./entries";
 import { groupsFor } from "./groups";
+import { applies, Option } from "./Option";
 import styles from "./Palette.module.css";
 import { useSearch } from "./useSearch";
 
@@ -136,53 +135,4 @@ function Palette({ onClose }: DialogProps) {
       )}
     </Dialog>
   );
-}
-
-interface OptionProps {
-  id: string;
-  entry: Entry;
-  active: boolean;
-  onChoose: (entry: Entry) => void;
-}
-
-function Option({ id, entry, active, onChoose }: OptionProps) {
-  const { label, detail, at, chord, snippet, scope } = entry;
-  const parts = snippet?.map(({ text, hit }) => (hit ? createElement("mark", null, text) : text));
-  return (
-    // biome-ignore lint/a11y/useKeyWithClickEvents: the field handles the keys
-    <div
-      id={id}
-      ref={active ? reveal : undefined}
-      className={styles.option}
-      role="option"
-      tabIndex={-1}
-      aria-selected={active}
-      aria-disabled={!applies(entry)}
-      data-narrows={scope !== undefined}
-      // An entry that narrows the list puts another under the second half of a double click.
-      onClick={({ detail }) => detail > 1 || onChoose(entry)}
-    >
-      <div>
-        <span className="one-line" dir="auto">
-          {label}
-        </span>{" "}
-        <span className={`${styles.detail} one-line`}>{detail}</span>
-        {Number.isFinite(at) && <span className={styles.date}> {formatRecentTime(Number(at))}</span>}
-        {chord && <Key chord={chord} />}
-      </div>
-      {parts && (
-        <p className={styles.snippet} dir="auto">
-          {createElement(Fragment, null, ...parts)}
-        </p>
-      )}
-    </div>
-  );
-}
-
-function applies({ run, scope }: Entry): boolean {
-  return Boolean(run ?? scope);
-}
-
-function reveal(option: HTMLElement | null) {
-  option?.scrollIntoView({ block: "nearest" });
 }

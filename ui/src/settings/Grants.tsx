@@ -6,13 +6,15 @@ import { useCall } from "../api/useCall";
 import { AGENTS } from "../parts/agents/kinds";
 import { Button } from "../parts/components/Button";
 import { Waiting } from "../parts/components/Spinner";
+import { WithCode } from "../parts/components/WithCode";
 import { capitalize, folderName, formatRecentTime } from "../parts/lib/format";
+import { spellOutInvisible } from "../parts/lib/invisible";
 import { Refusal } from "../parts/refusals/Refusal";
 import styles from "./Settings.module.css";
 
 type Grant = Result<"grant/list">["grants"][number];
 
-/** What agents may always do, by project. */
+/** What agents may always do, by project. Shell asks for nothing, so its grants are the commands of `respool.toml`. */
 export function Grants({ computer }: { computer: ComputerId }) {
   const { result, error, reload } = useCall("grant/list", { computer });
   const removal = useAction();
@@ -33,7 +35,10 @@ export function Grants({ computer }: { computer: ComputerId }) {
     <div ref={list} className={styles.grants} tabIndex={-1}>
       {removal.error && <Refusal error={removal.error} />}
       {folders.length === 0 && (
-        <p>Nothing yet. To add something, choose “Always allow in this project” when an agent asks.</p>
+        <p>
+          Nothing yet. To add something, choose “Always allow in this project” when an agent asks, or approve a command
+          from respool.toml.
+        </p>
       )}
       {folders.map((folder) => (
         <section key={folder} aria-label={folder}>
@@ -45,9 +50,12 @@ export function Grants({ computer }: { computer: ComputerId }) {
               .map((grant) => (
                 <li key={grant.id} data-removed={removed.includes(grant.id)}>
                   <div>
-                    <p>{capitalize(grant.covers)}</p>
+                    <p>
+                      <Covers grant={grant} />
+                    </p>
                     <small>
-                      {AGENTS[grant.agent].name} · {formatRecentTime(grant.at)}
+                      {grant.agent === "shell" ? "Project command" : AGENTS[grant.agent].name} ·{" "}
+                      {formatRecentTime(grant.at)}
                     </small>
                   </div>
                   <small role="status">{removed.includes(grant.id) && "Removed"}</small>
@@ -66,5 +74,18 @@ export function Grants({ computer }: { computer: ComputerId }) {
         </section>
       ))}
     </div>
+  );
+}
+
+/** A project's command is shown word for word, with any backticks of its own. */
+function Covers({ grant: { agent, covers } }: { grant: Grant }) {
+  const [start, end] = [covers.indexOf("`"), covers.lastIndexOf("`")];
+  if (agent !== "shell" || start === end) return <WithCode text={capitalize(covers)} />;
+  return (
+    <>
+      {covers.slice(0, start)}
+      <code>{spellOutInvisible(covers.slice(start + 1, end))}</code>
+      {covers.slice(end + 1)}
+    </>
   );
 }

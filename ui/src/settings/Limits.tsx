@@ -46,8 +46,8 @@ export function Limits({ names, view, typed, onType }: Props & { names: Limit[] 
 export function WorktreeCopies({ view, typed, onType }: Props) {
   return (
     <Field
-      label="Ignored files to copy into a new worktree"
-      help={`Patterns for a name or a whole path, with commas between them. Default: ${view.defaults.worktreeCopies.join(", ")}`}
+      label="Ignored files and folders to copy into a new worktree"
+      help={`Patterns for a name or a whole path, with commas between them. A folder, such as node_modules, is copied whole. Default: ${view.defaults.worktreeCopies.join(", ")}`}
       value={typed.worktreeCopies ?? view.settings.worktreeCopies.join(", ")}
       onChange={(event) => onType({ ...typed, worktreeCopies: event.target.value })}
     />

@@ -20,12 +20,13 @@ import { withComputer } from "../parts/threads/place";
 import { selectedThread } from "../parts/threads/store";
 import { AgentSettings } from "./AgentSettings";
 import { DiskUse } from "./DiskUse";
+import { EditorSettings } from "./EditorSettings";
 import { Grants } from "./Grants";
 import { LIMITS, Limits, WorktreeCopies } from "./Limits";
 import { editsIn, firstInvalid, type Limit, removesCheckpoints, type Typed, VALID_LIMIT } from "./limitEdits";
 import styles from "./Settings.module.css";
 
-type Section = "agents" | "grants" | "checkpoints" | "threads" | "computers";
+type Section = "agents" | "grants" | "checkpoints" | "threads" | "editor" | "computers";
 
 const THREAD_LIMITS: Limit[] = ["subThreadDepth", "subThreadsAtOnce"];
 
@@ -98,6 +99,7 @@ function SettingsDialog({ initialSection, initialComputer, onClose }: Props) {
           <Tabs.Trigger value="grants">Always allow</Tabs.Trigger>
           <Tabs.Trigger value="checkpoints">Checkpoints</Tabs.Trigger>
           <Tabs.Trigger value="threads">Threads</Tabs.Trigger>
+          <Tabs.Trigger value="editor">Editor</Tabs.Trigger>
           <Tabs.Trigger value="computers">Computers</Tabs.Trigger>
         </Tabs.List>
         <Tabs.Content className={styles.section} value="agents" tabIndex={-1}>
@@ -108,8 +110,8 @@ function SettingsDialog({ initialSection, initialComputer, onClose }: Props) {
         <Tabs.Content className={styles.section} value="grants" tabIndex={-1}>
           {whose}
           <p>
-            What an agent may do without asking, in a project and its worktrees. A removal counts from each thread’s
-            next turn.
+            What an agent may do without asking, and the commands from respool.toml that you approved, in a project and
+            its worktrees. For an agent, a removal counts from each thread’s next turn.
           </p>
           <Needs computer={computer} call="grant/list">
             {connected && <Grants key={computer} computer={computer} />}
@@ -126,6 +128,10 @@ function SettingsDialog({ initialSection, initialComputer, onClose }: Props) {
           <p>The limits are for the sub-threads that agents start. Those that you start do not count.</p>
           {form && <Limits names={THREAD_LIMITS} {...form} />}
           {form && <WorktreeCopies {...form} />}
+        </Tabs.Content>
+        <Tabs.Content className={styles.section} value="editor" tabIndex={-1}>
+          <p>What “Open in my editor” starts. A choice counts at once.</p>
+          <EditorSettings />
         </Tabs.Content>
         <Tabs.Content className={styles.section} value="computers" tabIndex={-1}>
           <p>Each computer runs its own threads, with its own agents, checkpoints and settings.</p>

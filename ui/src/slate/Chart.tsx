@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode } from "react";
+import { type CSSProperties, Fragment, type ReactNode } from "react";
 import type { Series } from "../api/generated";
 import { Fold } from "../parts/components/Fold";
 import styles from "./Chart.module.css";
@@ -118,20 +118,22 @@ function Sideways({ block: { categories, series }, name, y }: PlotProps) {
   });
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls.
-    <div className={styles.sideways} role="img" aria-label={name} tabIndex={0}>
-      {categories.map((category, index) => (
-        <Fragment key={index}>
-          <span className={styles.name} style={{ gridRow: `span ${Math.max(series.length, 1)}` }} dir="auto">
-            {category}
-          </span>
-          {series.map(({ values }, place) => (
-            <Fragment key={place}>
-              <span className={styles.series} data-colour={place % COLOURS} style={span(values[index] ?? 0)} />
-              <span className={styles.value}>{formatScalar(values[index])}</span>
-            </Fragment>
-          ))}
-        </Fragment>
-      ))}
+    <div className={styles.scroller} role="img" aria-label={name} tabIndex={0}>
+      <div className={styles.sideways} style={{ "--series": Math.max(series.length, 1) } as CSSProperties}>
+        {categories.map((category, index) => (
+          <Fragment key={index}>
+            <span className={styles.name} dir="auto">
+              {category}
+            </span>
+            {series.map(({ values }, place) => (
+              <Fragment key={place}>
+                <span className={styles.series} data-colour={place % COLOURS} style={span(values[index] ?? 0)} />
+                <span className={styles.value}>{formatScalar(values[index])}</span>
+              </Fragment>
+            ))}
+          </Fragment>
+        ))}
+      </div>
     </div>
   );
 }

@@ -32,6 +32,7 @@ const OVERSCAN = 600;
 const PREVIEW_LENGTH = 200;
 /** What shows more of itself, which is then read from its top. */
 const UNFOLDERS = "summary, [aria-expanded=false]";
+const FIND_WORDS = { field: "Find in the conversation", up: "Older match", down: "Newer match" };
 
 const TURN_ACTIONS: Record<TurnAction, (thread: Thread, turn: Turn) => void> = {
   rewind: (thread, turn) => showDialog((close) => <RewindDialog thread={thread} turn={turn} onClose={close} />),
@@ -113,7 +114,7 @@ export function Transcript({ thread, jumps, paging }: Props) {
 
   return (
     <div className={styles.frame}>
-      {find.asked > 0 && <FindBar find={find} />}
+      {find.asked > 0 && <FindBar find={find} words={FIND_WORDS} forward="up" />}
       <div className={styles.view}>
         <section
           ref={scrolling.scroller}

@@ -58,6 +58,14 @@ test("finished calls and the thinking between them are one line, which opens", a
   await screen.findByText("3 passed");
 });
 
+test("a call whose approval was never answered did not run, which is no problem", () => {
+  const items = itemsOf(tool("Bash", "make", { state: "interrupted" }), approval("withdrawn"));
+  items[1].callIndex = 0;
+  const page = show(aTurn(1, { items, status: "running", endedAt: null }));
+  expect(folds(page)).toEqual(["1 command not run"]);
+  expect(page.querySelector("summary b")).toBeNull();
+});
+
 test("the line tells of failures and denials, an answer is a mark on its call, and a running call stays out", async () => {
   const items = itemsOf(
     tool("Edit", "a", { state: "failed" }),

@@ -6,6 +6,7 @@ import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
 import { useReconnect } from "../api/useNotification";
 import { showToast } from "../parts/overlays/toast";
+import { uncoverTurns } from "../parts/panes/cover";
 import type { Paging } from "../parts/threads/useThread";
 import { keepPlace, type Place, placeIn, useReveal } from "./places";
 import { useFollow } from "./useFollow";
@@ -48,6 +49,7 @@ export function useScrolling({ id, turns, hasOlderTurns }: Thread, jumps: number
   useLayoutEffect(() => {
     if (!asked) return;
     useReveal.setState({}, true);
+    uncoverTurns();
     setTarget({ turnId: asked, offset: 0, asked: true });
   }, [asked]);
 

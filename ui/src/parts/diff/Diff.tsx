@@ -1,9 +1,12 @@
 import { memo } from "react";
 import { Virtualizer } from "virtua";
+import { FileLink } from "../files/FileLink";
+import { isPlausible } from "../files/mentions";
+import { useFiles } from "../files/useFiles";
 import { Counts } from "./Counts";
 import styles from "./Diff.module.css";
 import { Line } from "./Line";
-import type { DiffLine } from "./lines";
+import { type DiffLine, isChange, lineInFile } from "./lines";
 import { type ParsedFile, parseDiff } from "./parse";
 import { usePaint } from "./usePaint";
 
@@ -17,13 +20,20 @@ export const Diff = memo(({ text }: { text: string }) =>
 
 function File({ file: { path, change, lines } }: { file: ParsedFile }) {
   const paint = usePaint(lines, path);
+  const [file] = useFiles(isPlausible(path) ? [path] : []);
   const total = (kind: DiffLine["kind"]) => lines.filter((line) => line.kind === kind).length;
   const row = (line: DiffLine, index: number) => <Line key={index} line={line} index={index} paint={paint} />;
   return (
     <figure className={styles.file} dir="ltr">
       {path && (
         <figcaption>
-          <code className={styles.path}>{path}</code>
+          <code className={styles.path}>
+            {file ? (
+              <FileLink place={{ path: file, line: lineInFile(lines, lines.findIndex(isChange)) }}>{path}</FileLink>
+            ) : (
+              path
+            )}
+          </code>
           {change && <span>{change === "new" ? "New file" : "Deleted"}</span>}
           <Counts changes={{ added: total("added"), removed: total("removed") }} />
         </figcaption>

@@ -1,13 +1,13 @@
 import { SquareArrowOutUpRight } from "lucide-react";
 import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
-import { type ComputerId, openInEditor } from "../../api/backend";
-import { LOCAL, useConnection } from "../../api/computers";
+import type { ComputerId } from "../../api/backend";
+import { useConnection } from "../../api/computers";
 import { isLinkError, toApiError } from "../../api/errors";
 import type { ApiError, FileChange, FileDiff } from "../../api/generated";
 import { IconButton } from "../components/Button";
 import { Waiting } from "../components/Spinner";
+import { OPEN_IN_EDITOR, openInMyEditor } from "../files/openInMyEditor";
 import { useElapsed } from "../lib/useElapsed";
-import { attempt } from "../refusals/attempt";
 import { Refusal } from "../refusals/Refusal";
 import styles from "./DiffView.module.css";
 import { FileList, type Ticks } from "./FileList";
@@ -38,6 +38,7 @@ export function DiffView({ files, load, computer, folder, firstPath, takesFocus,
   );
   const file = files[selected];
   const pane = useRef<HTMLElement>(null);
+  const cursorLine = useRef<() => number | undefined>(null);
   const { diff, error } = useFileDiff(computer, file?.path, load);
   const facts = useMemo(() => diff && factsOf(diff), [diff]);
   const lines = useMemo(() => diff && toLines(diff), [diff]);
@@ -71,11 +72,11 @@ export function DiffView({ files, load, computer, folder, firstPath, takesFocus,
               {file.path}
             </code>
             <span>{facts?.join(" · ")}</span>
-            {computer === LOCAL && file.action !== "bringBack" && (
+            {file.action !== "bringBack" && (
               <IconButton
                 icon={SquareArrowOutUpRight}
-                label="Open in the editor"
-                onClick={() => attempt("Could not open the file", () => openInEditor(computer, folder, file.path))}
+                label={OPEN_IN_EDITOR}
+                onClick={() => openInMyEditor({ computer, folder }, file.path, cursorLine.current?.())}
               />
             )}
           </header>
@@ -87,6 +88,7 @@ export function DiffView({ files, load, computer, folder, firstPath, takesFocus,
               key={file.path}
               path={file.path}
               lines={lines}
+              cursorLine={cursorLine}
               onComment={onComment && ((chosen) => onComment(file.path, chosen))}
             />
           )}

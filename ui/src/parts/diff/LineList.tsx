@@ -1,10 +1,20 @@
 import { UnfoldVertical } from "lucide-react";
-import { type KeyboardEvent, type MouseEvent, useId, useLayoutEffect, useMemo, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type Ref,
+  useId,
+  useImperativeHandle,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { count } from "../lib/format";
 import styles from "./DiffView.module.css";
 import { Line, LONG_LINE } from "./Line";
-import { type DiffLine, isChange, toRows } from "./lines";
+import { type DiffLine, isChange, lineInFile, toRows } from "./lines";
 import { usePaint } from "./usePaint";
 
 /** In pixels, for a line that does not wrap. */
@@ -13,11 +23,13 @@ const ROW_HEIGHT = 20;
 interface Props {
   path: string;
   lines: DiffLine[];
+  /** Gives the number in the new file of the line at the cursor. */
+  cursorLine: Ref<() => number | undefined>;
   onComment?: (lines: DiffLine[]) => void;
 }
 
 /** One file's lines, of which only those in view are drawn. A cursor walks them. */
-export function LineList({ path, lines, onComment }: Props) {
+export function LineList({ path, lines, cursorLine, onComment }: Props) {
   const id = useId();
   const box = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
@@ -35,6 +47,7 @@ export function LineList({ path, lines, onComment }: Props) {
   });
   const cursor = Math.min(selection.cursor, rows.length - 1);
   const anchor = Math.min(selection.anchor, rows.length - 1);
+  useImperativeHandle(cursorLine, () => () => lineInFile(lines, rows[cursor]?.start ?? 0));
 
   // The pane around holds the focus while a file loads.
   useLayoutEffect(() => {

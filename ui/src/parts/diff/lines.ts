@@ -81,3 +81,9 @@ function endingOf(line: string): Ending {
   if (line.endsWith("\r\n")) return "CRLF";
   return line.endsWith("\n") ? "LF" : "no newline";
 }
+
+/** The number that the line at `index` has in the new file. For a removed one, that of the nearest that is there. */
+export function lineInFile(lines: DiffLine[], index: number): number | undefined {
+  const isThere = ({ kind, number }: DiffLine) => kind !== "removed" && number !== undefined;
+  return (lines.find((line, place) => place >= index && isThere(line)) ?? lines.findLast(isThere))?.number;
+}

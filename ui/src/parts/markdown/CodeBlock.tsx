@@ -1,5 +1,6 @@
 import { lazy, memo, Suspense } from "react";
 import { CopyButton } from "../CopyButton";
+import { WithFiles } from "../files/WithFiles";
 import styles from "./CodeBlock.module.css";
 import { MAX_HIGHLIGHTED, SYNTAX } from "./syntax";
 
@@ -15,7 +16,7 @@ export const CodeBlock = memo(({ code, language }: { code: string; language?: st
             <Highlighted code={code} language={language} />
           </Suspense>
         ) : (
-          code
+          <WithFiles text={code} />
         )}
       </code>
     </pre>

@@ -1,29 +1,30 @@
-import type { ReactNode } from "react";
-import { openInEditor, openLink } from "../../api/backend";
-import { LOCAL } from "../../api/computers";
+import { type ReactNode, use } from "react";
 import { computerOf } from "../../api/threadIds";
-import { attempt } from "../refusals/attempt";
-import { useSelectedThread } from "../threads/store";
+import { FileLink } from "../files/FileLink";
+import { fromAddress } from "../files/mentions";
+import { useFiles } from "../files/useFiles";
+import { openAddress } from "../ports/open";
+import { useSelection } from "../threads/store";
+import { placeAt, SourceFile, webAddress } from "./addresses";
 import styles from "./Markdown.module.css";
 
 /**
- * Opens an address in the browser, or a path in the editor. It has no `href`, so nothing can take the window itself
- * there. Words that hide an address are followed by its host.
+ * Opens an address in the browser, or a file that exists in the viewer. It has no `href`, so nothing can take the
+ * window itself there. Words that hide an address are followed by its host.
  */
-export function Link({ address, children }: { address?: string; children: ReactNode }) {
-  const thread = useSelectedThread();
-  // A path in another computer's thread is not a file that the editor here could open.
-  const folder = thread && computerOf(thread.id) === LOCAL ? thread.folder : undefined;
-  if (!address || address.startsWith("#")) return children;
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url && !folder) return children;
+export function Link({ address = "", children }: { address?: string; children: ReactNode }): ReactNode {
+  const sourceFile = use(SourceFile);
+  const place = placeAt(address, sourceFile);
+  const [path] = useFiles(place ? [place.path] : []);
+  if (path) return <FileLink place={{ ...place, path }}>{children}</FileLink>;
+  const url = webAddress(address);
+  const isToHeading = sourceFile !== undefined && address.startsWith("#");
+  if (!url && !isToHeading) return children;
 
-  const open = () =>
-    url || !folder
-      ? attempt("Could not open the link", () => openLink(address))
-      : attempt("Could not open the file", () =>
-          openInEditor(LOCAL, folder, decodeURIComponent(address.replace(/(#L.*|(:\d+)+)$/, ""))),
-        );
+  function open(link: Element) {
+    if (isToHeading) return showHeading(link, fromAddress(address.slice(1)));
+    openAddress(computerOf(useSelection.getState().threadId ?? ""), address);
+  }
   const bare = typeof children === "string" && [children, `mailto:${children}`, `http://${children}`].includes(address);
   return (
     <>
@@ -33,8 +34,8 @@ export function Link({ address, children }: { address?: string; children: ReactN
         tabIndex={0}
         className={styles.link}
         title={address}
-        onClick={open}
-        onKeyDown={({ key }) => key === "Enter" && open()}
+        onClick={({ currentTarget }) => open(currentTarget)}
+        onKeyDown={({ key, currentTarget }) => key === "Enter" && open(currentTarget)}
       >
         {children}
       </span>
@@ -46,4 +47,10 @@ export function Link({ address, children }: { address?: string; children: ReactN
       )}
     </>
   );
+}
+
+function showHeading(link: Element, anchor: string) {
+  const lettersOf = (words: string) => words.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const headings = link.closest(`.${styles.markdown}`)?.querySelectorAll("h1, h2, h3, h4, h5, h6") ?? [];
+  [...headings].find(({ textContent }) => lettersOf(textContent) === lettersOf(anchor))?.scrollIntoView();
 }

@@ -5,11 +5,13 @@ import { useIsConnected } from "../../api/computers";
 import type { ToolState } from "../../api/generated";
 import { Fold } from "../../parts/components/Fold";
 import { Spinner } from "../../parts/components/Spinner";
+import { WithFiles } from "../../parts/files/WithFiles";
 import { Detail } from "../Detail";
 import { partOf, useFoundInItems } from "../found";
 import { lastFrames } from "../output/lines";
 import { AnswerMark, AnswerNotes, Subject } from "../requests/Answered";
 import type { ApprovalItem } from "../steps/rows";
+import { neverRan } from "../steps/tally";
 import { callWords, type Tool } from "../steps/words";
 import styles from "./calls.module.css";
 
@@ -40,6 +42,8 @@ export function ToolCall({ computer, index, tool, approvals, startsOpen }: Props
     <>
       {tool.state === "running" && !connected ? (
         <CircleDashed role="img" aria-label="Last seen running" />
+      ) : neverRan(tool, approvals) ? (
+        <CircleDashed role="img" aria-label="Not run" />
       ) : (
         MARKS[answer?.state === "denied" && tool.state === "done" ? "failed" : tool.state]
       )}
@@ -47,7 +51,7 @@ export function ToolCall({ computer, index, tool, approvals, startsOpen }: Props
         {name}
       </span>
       <code className="one-line" data-part={partOf(index, "summary")}>
-        {summary}
+        <WithFiles text={summary} mayBeName reach="pointer" />
       </code>
       {answer && <AnswerMark approval={answer} />}
     </>

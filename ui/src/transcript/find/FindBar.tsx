@@ -5,9 +5,30 @@ import { Input } from "../../parts/components/Fields";
 import { Spinner } from "../../parts/components/Spinner";
 import { formatNumber } from "../../parts/lib/format";
 import styles from "./FindBar.module.css";
-import type { Find } from "./useFind";
 
-export function FindBar({ find }: { find: Find }) {
+interface Find {
+  /** The field takes the focus whenever this changes. */
+  asked: number;
+  query: string;
+  pattern?: RegExp;
+  place: number;
+  total: number;
+  isCapped: boolean;
+  isReading?: boolean;
+  error?: unknown;
+  type: (typed: string) => void;
+  step: (by: 1 | -1) => void;
+  close: () => void;
+}
+
+interface Props {
+  find: Find;
+  words: { field: string; up: string; down: string };
+  /** Where a step of 1 goes, as Enter does. */
+  forward: "up" | "down";
+}
+
+export function FindBar({ find, words, forward }: Props) {
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => {
     if (find.asked === 0) return;
@@ -21,15 +42,16 @@ export function FindBar({ find }: { find: Find }) {
     find.close();
   }
 
+  const go = (way: Props["forward"]) => find.step(way === forward ? 1 : -1);
   const hasNone = find.total === 0;
   return (
     // biome-ignore lint/a11y/useSemanticElements: WebKit has <search> only from Safari 17
-    <div className={styles.bar} role="search" aria-label="Find" onKeyDown={closeOnEscape}>
+    <div className={styles.bar} role="search" aria-label={words.field} onKeyDown={closeOnEscape}>
       {find.isReading ? <Spinner /> : <Search />}
       <Input
         ref={field}
-        aria-label="Find in the conversation"
-        placeholder="Find in the conversation"
+        aria-label={words.field}
+        placeholder={words.field}
         dir="auto"
         spellCheck={false}
         value={find.query}
@@ -37,8 +59,8 @@ export function FindBar({ find }: { find: Find }) {
         onKeyDown={({ key, shiftKey }) => key === "Enter" && find.step(shiftKey ? -1 : 1)}
       />
       <output>{describeCount(find)}</output>
-      <IconButton icon={ChevronUp} label="Older match" repeats disabled={hasNone} onClick={() => find.step(1)} />
-      <IconButton icon={ChevronDown} label="Newer match" repeats disabled={hasNone} onClick={() => find.step(-1)} />
+      <IconButton icon={ChevronUp} label={words.up} repeats disabled={hasNone} onClick={() => go("up")} />
+      <IconButton icon={ChevronDown} label={words.down} repeats disabled={hasNone} onClick={() => go("down")} />
       <IconButton icon={X} label="Close the search" onClick={find.close} />
     </div>
   );

@@ -3,14 +3,13 @@ import { toApiError } from "../../api/errors";
 import type { ApiError, Thread } from "../../api/generated";
 import { useHandler } from "../../parts/actions/registry";
 import { focusComposer } from "../../parts/lib/focus";
+import { uncoverTurns } from "../../parts/panes/cover";
 import type { Paging } from "../../parts/threads/useThread";
 import type { Match } from "../found";
 import { MOST_MATCHES, patternOf, search } from "./search";
 
 /** How many older turns are read at a time. */
 const PAGE_TURNS = 200;
-
-export type Find = ReturnType<typeof useFind>;
 
 /** A search of the whole conversation, of which it reads the older turns as it needs them. */
 export function useFind({ turns, hasOlderTurns }: Thread, { loadBackTo }: Paging) {
@@ -19,7 +18,11 @@ export function useFind({ turns, hasOlderTurns }: Thread, { loadBackTo }: Paging
   const [query, setQuery] = useState("");
   const [chosen, setChosen] = useState<Match>();
   const [error, setError] = useState<ApiError>();
-  useHandler("conversation.find", () => setAsked(asked + 1), turns.length > 0);
+  function open() {
+    uncoverTurns();
+    setAsked(asked + 1);
+  }
+  useHandler("conversation.find", open, turns.length > 0);
 
   const isOpen = asked > 0;
   const pattern = useMemo(() => (isOpen ? patternOf(query) : undefined), [isOpen, query]);

@@ -1,5 +1,6 @@
 import Anser from "anser";
 import { memo } from "react";
+import { WithFiles } from "../../parts/files/WithFiles";
 import styles from "./output.module.css";
 
 /** More stretches of colour than this would stall the window, so such a text is drawn plain. */
@@ -7,26 +8,37 @@ const MOST_STRETCHES = 3000;
 /** Each with the hue, in degrees, at which it ends. */
 const HUES = { red: 20, yellow: 75, green: 160, cyan: 200, blue: 265, magenta: 335 };
 
-/** Text with a terminal's colour codes. */
+/** Text with a terminal's colour codes, and with links to the files that it names. */
 export const Coloured = memo(({ text }: { text: string }) => {
-  if (!text.includes("\x1b")) return text;
-  const stretches = Anser.ansiToJson(text, { remove_empty: true });
-  if (stretches.length > MOST_STRETCHES) return stretches.map(({ content }) => content).join("");
-  return stretches.map(({ content, fg, bg, decorations }, index) =>
-    fg || bg || decorations.length > 0 ? (
-      <span
-        key={index}
-        className={styles.coloured}
-        data-colour={nearestColour(fg)}
-        data-ground={nearestColour(bg)}
-        data-looks={decorations.join(" ")}
-      >
-        {content}
-      </span>
-    ) : (
-      content
-    ),
-  );
+  if (!text.includes("\x1b")) return <WithFiles text={text} />;
+  let plain = "";
+  const stretches = Anser.ansiToJson(text, { remove_empty: true }).map((stretch) => {
+    const start = plain.length;
+    plain += stretch.content;
+    return { ...stretch, start, end: plain.length };
+  });
+  if (stretches.length > MOST_STRETCHES) return <WithFiles text={plain} />;
+
+  // A compiler gives a file's name and its line different colours, so a link can cover several stretches.
+  const draw = (from: number, to: number) =>
+    stretches
+      .filter(({ start, end }) => start < to && end > from)
+      .map(({ start, end, fg, bg, decorations }) => {
+        const words = plain.slice(Math.max(start, from), Math.min(end, to));
+        if (!fg && !bg && decorations.length === 0) return words;
+        return (
+          <span
+            key={start}
+            className={styles.coloured}
+            data-colour={nearestColour(fg)}
+            data-ground={nearestColour(bg)}
+            data-looks={decorations.join(" ")}
+          >
+            {words}
+          </span>
+        );
+      });
+  return <WithFiles text={plain} draw={draw} />;
 });
 
 /** A program chose its colours for a background that it could not see, so each becomes one of the theme's. */
