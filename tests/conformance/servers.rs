@@ -63,6 +63,18 @@ fn stopping_one_server_spares_the_other_and_wakes_no_agent(mut rig: Rig) {
 }
 
 #[test]
+fn a_command_is_started_again_where_it_ran() {
+    let mut rig = crate::rig(Cli::Codex);
+    rig.sh("mkdir 'the web'");
+    let (thread, inside) = (rig.agent_thread("full"), rig.folder.join("the web"));
+    let start = call("exec_command", json!({"cmd": "sleep 300", "workdir": inside, "yield_time_ms": 300}));
+    let one = rig.turn(&thread, &format!("one\n{start}"));
+    let plan =
+        rig.call("rewind/preview", json!({"threadId": thread, "turnId": one, "before": true, "keepProcesses": true}));
+    assert_eq!(plan["processes"][0]["restart"], format!("cd '{}' && sleep 300", inside.display()));
+}
+
+#[test]
 fn a_sub_threads_worktree_asks_before_each_setup() {
     let mut rig = crate::rig(Cli::Claude);
     rig.sh("git init -q; echo \"setup = 'touch deps'\" >respool.toml; git add .; git commit -qm project");

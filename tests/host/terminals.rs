@@ -27,6 +27,11 @@ fn a_turn_cannot_type_into_a_terminal_and_the_user_can_from_another() {
     let script = format!("echo '{write}' | {:?} attach", lab.host_binary());
     lab.turn(&thread, &script);
     assert_says(&lab.turns(&thread)[0]["reply"], &["notForAgents"]);
+    let params = json!({"folder": lab.folder, "agent": "shell", "worktree": true, "setup": true});
+    let create = json!({"jsonrpc": "2.0", "id": 1, "method": "thread/create", "params": params});
+    let approving = script.replace(&write.to_string(), &create.to_string());
+    lab.turn(&thread, &approving);
+    assert_says(&lab.turns(&thread)[1]["reply"], &["notForAgents"]);
     open_terminal(&mut lab, &thread, Some(&script));
     assert_eq!(await_output(&mut lab, &terminal, "got hi").matches("hi").count(), 2);
 }

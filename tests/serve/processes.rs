@@ -88,3 +88,25 @@ fn one_that_detached_itself_is_found_again_after_a_restart_with_its_log() {
     lab.call("process/stop", one);
     assert_eq!(processes(&mut lab, &thread).len(), 0);
 }
+
+#[test]
+fn a_log_that_a_kept_server_writes_to_stays_and_is_named() {
+    let mut lab = repository();
+    lab.sh("echo good >page");
+    let start = format!("{} >log & echo bad >page", add_server(&lab));
+    let (thread, first) = two_turns(&mut lab, &start);
+    let [server] = servers(&mut lab, &thread);
+    let (rewind, ticked) = (at(&thread, &first, "files"), json!({"endProcesses": [server["id"]]}));
+    assert_eq!(
+        each(&lab.call("rewind/preview", with(rewind.clone(), ticked.clone()))["files"], "path"),
+        json!(["log", "page"])
+    );
+    let plan = as_previewed(&mut lab, REWIND, keeping(rewind.clone()));
+    assert_eq!(each(&plan["files"], "path"), json!(["page"]));
+    assert_says(&plan["skipped"], &["log", "server.cjs` still writes to it"]);
+    assert_says(fetch(&server["ports"][0]).unwrap(), &["good"]);
+    wait_until("the log to go on", || lab.text("log").unwrap().contains("asked for /"));
+
+    as_previewed(&mut lab, REWIND, with(rewind, ticked));
+    assert_eq!(lab.text("log"), None);
+}

@@ -67,6 +67,7 @@ fn a_file_is_read_as_people_save_it_or_its_line_is_named() {
         (b"\nsetpu = 'a'", "line 2: unknown field `setpu`"),
         (b"[run]\ndev = ['a']", "line 2"),
         (b"[run]\n\ndev = ''", "line 3: the command is empty"),
+        ("setup = “a”".as_bytes(), "curly quotes"),
         (b"setup = 'caf\xe9'", "line 1: this is not UTF-8"),
         (b"setup = \"a\\u202eb\"", "hides or reorders"),
         (&[b'#'; 100_001], "over 100 KB"),
@@ -143,6 +144,9 @@ fn asked_for_a_setup_is_approved_once_but_each_time_for_a_remote_base() {
     assert_eq!(lab.refusal("worktree/setUp", of(&remote)).code, "needsConfirming");
     lab.call("worktree/skipSetup", of(&remote));
     assert_eq!(reply(&mut lab, &remote, &turn), "a\nb\nrespool.toml");
+    assert_eq!(lab.refusal("worktree/setUp", of(&remote)).code, "needsConfirming");
+    let fork = lab.call("thread/fork", json!({"threadId": remote, "turnId": turn, "worktree": true, "setup": true}));
+    assert_eq!([&fork["setup"]["state"], &fork["setup"]["asksEachTime"]], ["asks", "remoteBase"]);
 }
 
 #[test]

@@ -128,3 +128,21 @@ fn bad_input_is_refused_with_its_cause() {
     let terminal = open_terminal(&mut lab, &thread, None);
     assert_says(lab.refusal("terminal/write", json!({"terminalId": terminal, "data": "%"})).message, &["base64"]);
 }
+
+#[test]
+fn one_that_is_closed_with_input_unread_leaves_nothing_open_and_the_rest_follow_a_moved_folder() {
+    let mut lab = repository();
+    let (thread, second) = (lab.thread(), lab.thread());
+    let deaf = open_terminal(&mut lab, &thread, Some("stty raw -echo; echo rea''dy; sleep 300"));
+    await_output(&mut lab, &deaf, "ready");
+    type_in(&mut lab, &deaf, &"x".repeat(500_000));
+    lab.call("terminal/close", json!({"terminalId": deaf}));
+    let open_files = format!("/proc/{}/fd", lab.serve().process_id());
+    let is_terminal = |file: fs::DirEntry| fs::read_link(file.path()).is_ok_and(|path| path.ends_with("ptmx"));
+    wait_until("it to be let go", || !fs::read_dir(&open_files).unwrap().flatten().any(is_terminal));
+
+    let (terminal, moved) = (shell(&mut lab, &thread), lab.root.join("moved"));
+    fs::rename(&lab.folder, &moved).unwrap();
+    lab.call("thread/locate", json!({"threadId": thread, "folder": moved, "confirmed": true}));
+    assert_eq!(each(&json!(terminals(&mut lab, &second)), "id"), json!([terminal]));
+}

@@ -129,3 +129,49 @@ fn a_fork_starts_at_the_commit_of_its_turn() {
     let (_, folder) = fork(&mut lab, &thread, &first, true);
     assert_eq!(inside(&lab, &folder, "git log --format=%s; git status -s"), "start");
 }
+
+#[test]
+fn all_that_only_its_submodules_hold_keeps_it_from_being_removed() {
+    let mut lab = repository();
+    lab.sh("echo '*.env' >.gitignore; git add .; git commit -qm ignore; git clone -q . ../lib; git submodule add -q ../lib lib; git commit -qm lib");
+    for (script, words) in [
+        ("echo secret >my.env", "lib/my.env"),
+        ("echo 2 >a; git stash -q", "the stash"),
+        ("git commit -q --allow-empty -m own; git tag own; git checkout -q HEAD^", "which is not pushed"),
+        (
+            "git commit -q --allow-empty -m own; cd ..; git commit -qam bump; git submodule deinit -q -f lib",
+            "which is not pushed",
+        ),
+    ] {
+        let (thread, folder) = make(&mut lab, json!({}));
+        inside(&lab, &folder.join("lib"), script);
+        assert_says(
+            refused(&mut lab, "thread/delete", json!({"threadId": thread, "removeWorktree": true}), "unsavedWork"),
+            &[words],
+        );
+    }
+    lab.sh("git submodule update -q --init");
+    let (thread, folder) = make(&mut lab, json!({}));
+    inside(&lab, &folder, "echo 2 | tee lib/a lib/my.env");
+    assert_eq!(each(&lab.call("worktree/bringIn", of(&thread))["skipped"], "path"), json!(["lib/my.env"]));
+    let state = lab.call("worktree/inspect", of(&thread));
+    assert_eq!((&state["unsaved"], &state["broughtIn"]), (&json!(["lib/my.env"]), &json!(["lib/a"])));
+}
+
+#[test]
+fn what_it_cannot_take_of_the_uncommitted_state_or_bring_in_of_its_base_is_told() {
+    let mut lab = repository();
+    lab.sh("git worktree add -q side; git -C side commit -q --allow-empty -m side; echo mine >made");
+    add_hook(&lab, "post-checkout", "echo hook >made");
+    let (thread, folder) = make(&mut lab, json!({"uncommitted": true}));
+    assert_says(
+        &lab.read(&thread)["worktree"]["notes"],
+        &["side/ was not copied", "made is as a checkout hook made it"],
+    );
+    assert!(!folder.join("side").exists());
+    let (thread, _) = make(&mut lab, json!({"base": "side"}));
+    assert_says(
+        &lab.call("worktree/previewBringIn", of(&thread))["warnings"],
+        &["started from side, with 1 commit that"],
+    );
+}

@@ -219,13 +219,17 @@ threadId: ThreadId | null, note: string,
 /**
  * Files edited since the rewind, whose edits the undo takes away. Ask first if there are any.
  */
-editedSince: Array<string>, previewId: string, files: Array<FileChange>,
+editedSince: Array<string>,
+/**
+ * What is being undone.
+ */
+cause: Cause, previewId: string, files: Array<FileChange>,
 /**
  * Folders that are made, removed, or get their mode back.
  */
 folders: Array<string>,
 /**
- * Paths that stay as they are because a checkpoint could not hold them.
+ * Paths that stay as they are because a checkpoint could not hold them, or a process that goes on writes to them.
  */
 skipped: Array<SkippedPath>,
 /**
@@ -267,7 +271,7 @@ destination: string, previewId: string, files: Array<FileChange>,
  */
 folders: Array<string>,
 /**
- * Paths that stay as they are because a checkpoint could not hold them.
+ * Paths that stay as they are because a checkpoint could not hold them, or a process that goes on writes to them.
  */
 skipped: Array<SkippedPath>,
 /**
@@ -524,7 +528,7 @@ export type FilePlan = { previewId: string, files: Array<FileChange>,
  */
 folders: Array<string>,
 /**
- * Paths that stay as they are because a checkpoint could not hold them.
+ * Paths that stay as they are because a checkpoint could not hold them, or a process that goes on writes to them.
  */
 skipped: Array<SkippedPath>,
 /**
@@ -892,7 +896,7 @@ memory: Array<MemoryFile>, previewId: string, files: Array<FileChange>,
  */
 folders: Array<string>,
 /**
- * Paths that stay as they are because a checkpoint could not hold them.
+ * Paths that stay as they are because a checkpoint could not hold them, or a process that goes on writes to them.
  */
 skipped: Array<SkippedPath>,
 /**
@@ -1061,7 +1065,11 @@ message: Message | null,
 /**
  * Null if it runs by itself once those before it have.
  */
-waitsFor: WaitsFor | null, };
+waitsFor: WaitsFor | null,
+/**
+ * Whether the hold keeps it, whatever else it waits for.
+ */
+held: boolean, };
 
 export type Redo = { stateId: StateId,
 /**
@@ -1856,13 +1864,17 @@ export type UndoPlan = {
 /**
  * Files edited since the rewind, whose edits the undo takes away. Ask first if there are any.
  */
-editedSince: Array<string>, previewId: string, files: Array<FileChange>,
+editedSince: Array<string>,
+/**
+ * What is being undone.
+ */
+cause: Cause, previewId: string, files: Array<FileChange>,
 /**
  * Folders that are made, removed, or get their mode back.
  */
 folders: Array<string>,
 /**
- * Paths that stay as they are because a checkpoint could not hold them.
+ * Paths that stay as they are because a checkpoint could not hold them, or a process that goes on writes to them.
  */
 skipped: Array<SkippedPath>,
 /**
@@ -1954,6 +1966,10 @@ base?: string,
  * The commit that it started at.
  */
 commit?: string,
+/**
+ * Why its setup is asked for each time. A worktree that is made from it has that too.
+ */
+doubt?: Doubt,
 /**
  * The first of its ten ports, which its programs get as `RESPOOL_PORT`.
  */

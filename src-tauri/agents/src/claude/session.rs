@@ -178,6 +178,7 @@ impl Session {
                         description: text::one_line(&task.description),
                         is_command: task.task_type == "local_bash",
                         script: None,
+                        folder: None,
                     };
                     self.shared.status.lock().jobs = tasks.iter().filter(|task| !task.ambient).map(job).collect();
                 }

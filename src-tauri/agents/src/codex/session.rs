@@ -125,14 +125,18 @@ impl Session {
             };
             for terminal in listed {
                 let command = calls::command(string(&terminal["command"]));
-                terminals.insert(string(&terminal["itemId"]).to_owned(), command);
+                terminals.insert(
+                    string(&terminal["itemId"]).to_owned(),
+                    (command, terminal["cwd"].as_str().map(String::from)),
+                );
             }
         }
-        let job = |(id, script): (_, String)| Job {
+        let job = |(id, (script, folder)): (_, (String, _))| Job {
             id,
             description: text::one_line(&script),
             is_command: true,
             script: Some(script),
+            folder,
         };
         self.shared.status.lock().jobs = terminals.into_iter().map(job).collect();
         Ok(self.shared.job_ids())

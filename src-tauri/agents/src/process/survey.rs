@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::iter;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use listeners::{Protocol, SocketState};
@@ -75,6 +76,17 @@ impl Survey {
     /// The command line of a process.
     pub fn command_of(&self, process: i32) -> Option<String> {
         self.table.iter().find(|other| other.id == process).map(|process| command_line(&process.arguments()))
+    }
+
+    /// The files under `folder` that some process has open for writing, with its command line. Only Linux tells.
+    pub fn written_in(&self, folder: &Path, except: &[Leftover]) -> HashMap<PathBuf, String> {
+        let is_excepted =
+            |process: &Process| except.iter().flat_map(|leftover| &leftover.tree).any(|other| other.is(process));
+        let files = |process: &Process| {
+            let files = process.writes_in(folder).into_iter();
+            files.map(|file| (file, command_line(&process.arguments()))).collect::<Vec<_>>()
+        };
+        self.table.iter().filter(|process| !is_excepted(process)).flat_map(files).collect()
     }
 
     fn ports_of(&self, processes: &[Process]) -> Vec<u16> {

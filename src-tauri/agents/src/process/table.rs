@@ -30,6 +30,10 @@ impl Process {
 
 #[cfg(not(target_os = "linux"))]
 impl Process {
+    pub fn writes_in(&self, _folder: &std::path::Path) -> Vec<std::path::PathBuf> {
+        Vec::new()
+    }
+
     pub fn output_name(&self) -> Option<String> {
         None
     }

@@ -18,10 +18,12 @@ impl Shared {
         let is_the_only_pair = commands.len() == 1 && jobs.len() == 1;
         for command in &mut commands {
             let Some(place) = jobs.iter().position(|job| is_the_only_pair || job.runs_as(command)) else { continue };
-            let Job { id, description, script, .. } = jobs.remove(place);
+            let Job { id, description, script, folder, .. } = jobs.remove(place);
             command.job = Some(id);
             if let Some(script) = script {
-                (command.command, command.script) = (description, script);
+                let elsewhere = folder.filter(|folder| self.setup.folder != *folder);
+                let enter = elsewhere.and_then(|folder| Some(format!("cd {} && ", shlex::try_quote(&folder).ok()?)));
+                (command.command, command.script) = (description, enter.unwrap_or_default() + &script);
             }
         }
         if commands.is_empty() && cfg!(windows) {

@@ -96,6 +96,8 @@ pub struct Job {
     pub is_command: bool,
     /// The command word for word, if the program tells it.
     pub script: Option<String>,
+    /// Where it runs, if the program tells that.
+    pub folder: Option<String>,
 }
 
 impl Shared {

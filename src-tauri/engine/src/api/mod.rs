@@ -7,6 +7,9 @@ mod order;
 #[cfg(test)]
 mod typescript;
 
+use serde_json::Value;
+use serde_json::value::RawValue;
+
 pub(crate) use self::dispatch::{Api, Handlers};
 pub(crate) use self::order::{Effect, Order};
 pub use crate::model::{ApiError, Empty, ErrorCode, NamedThread, Notification, ThreadId, TurnStatus, decode};
@@ -112,8 +115,14 @@ macro_rules! calls {
 use calls;
 
 /// Whether a call reads or types into the user's terminals, or approves a command in the user's name.
-pub fn is_the_users_alone(method: &str) -> bool {
-    method.starts_with("terminal/") || ["project/write", "project/run", "worktree/setUp"].contains(&method)
+pub fn is_the_users_alone(method: &str, params: &RawValue) -> bool {
+    let approves_setup = || {
+        let params: Value = serde_json::from_str(params.get()).unwrap_or_default();
+        params["setup"] == true && params["ask"] != true
+    };
+    method.starts_with("terminal/")
+        || ["project/write", "project/run", "worktree/setUp"].contains(&method)
+        || (["thread/create", "thread/fork"].contains(&method) && approves_setup())
 }
 
 /// The name of every call.

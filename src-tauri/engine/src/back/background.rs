@@ -1,11 +1,16 @@
 //! What a way back does to the work that a thread's turns have left running.
 
-use respool_agents::Leftover;
+use std::path::Path;
+
+use respool_agents::{Leftover, Survey};
+use respool_checkpoints::Restore;
+use respool_checkpoints::os::as_path;
 
 use super::Back;
 use crate::db::ThreadRow;
-use crate::model::{FilePlan, PlannedProcess, Process, Refusal, Result};
+use crate::model::{FilePlan, PlannedProcess, Process, Refusal, Result, SkippedPath};
 use crate::processes::has_begun_since;
+use crate::turns::survey;
 
 /// Which mere processes go on. Subagents can edit, so they never do.
 #[derive(Clone, Debug, Default)]
@@ -48,23 +53,58 @@ impl From<Sparing> for Background {
     }
 }
 
-/// What is to be ended by a call that spares processes.
+/// What a call that spares processes does to the thread's background work.
 pub struct Ends {
-    ticked: Vec<Leftover>,
-    program: bool,
+    survey: Survey,
+    processes: Vec<PlannedProcess>,
+    ending: Vec<Leftover>,
+    /// Whether the agent's program ends, and with it these subagents.
+    program: Option<Vec<String>>,
+}
+
+impl Ends {
+    pub fn describe(&self, plan: &mut FilePlan) {
+        plan.processes = Some(self.processes.clone());
+        plan.ends = self
+            .program
+            .iter()
+            .flatten()
+            .chain(self.ending.iter().map(|leftover| &leftover.command))
+            .cloned()
+            .collect();
+    }
+
+    /// Those of the files that a process which goes on has open for writing, such as its log. Were one replaced, all that
+    /// is written from then on would be lost.
+    pub fn files_in_use(&self, folder: &str, restore: &Restore) -> Vec<SkippedPath> {
+        let moving: Vec<_> =
+            restore.changes.iter().map(|(change, _)| change).filter(|change| change.from.is_file()).collect();
+        let written = if moving.is_empty() {
+            Default::default()
+        } else {
+            self.survey.written_in(Path::new(folder), &self.ending)
+        };
+        let in_use = moving
+            .iter()
+            .filter_map(|change| Some((change, written.get(&Path::new(folder).join(as_path(&change.path)))?)));
+        let skipped = |path: String, command| SkippedPath {
+            path,
+            reason: format!("`{command}` still writes to it; stop that to have it go back"),
+        };
+        in_use.map(|(change, command)| skipped(change.path.to_string(), command)).collect()
+    }
 }
 
 impl Back {
-    /// Says in `plan` what ends. `None` if the call spares nothing. `overwrites` is whether the thread's own files move.
+    /// `None` if the call spares nothing. `overwrites` is whether the thread's own files move.
     pub(super) fn foresee(
         &self,
         thread: &ThreadRow,
         background: &Background,
         overwrites: bool,
-        plan: &mut FilePlan,
     ) -> Result<Option<Ends>> {
         let Sparing::AllBut(ids) = &background.sparing else { return Ok(None) };
-        let (subagents, leftovers) = (self.agents.subagents(&thread.id), self.agents.leftovers(thread)?);
+        let (subagents, survey) = (self.agents.subagents(&thread.id), survey()?);
         let program = (overwrites && !subagents.is_empty())
             || (background.leaves_conversation && self.agents.ends_with_conversation(thread));
         let must_end = |leftover: &Leftover| program && leftover.needs_program;
@@ -74,19 +114,15 @@ impl Back {
             must_end: must_end(leftover),
             restart: Some(leftover.script.clone()).filter(|script| must_end(leftover) && !script.is_empty()),
         };
-        plan.processes = Some(leftovers.iter().map(planned).collect());
-        let ending = leftovers.iter().filter(|leftover| must_end(leftover) || ids.contains(&leftover.id));
-        plan.ends =
-            subagents.into_iter().filter(|_| program).chain(ending.map(|leftover| leftover.command.clone())).collect();
-        Ok(Some(Ends {
-            ticked: leftovers.into_iter().filter(|leftover| ids.contains(&leftover.id)).collect(),
-            program,
-        }))
+        let mut ending = self.agents.of(thread).leftovers(&survey);
+        let processes = ending.iter().map(planned).collect();
+        ending.retain(|leftover| must_end(leftover) || ids.contains(&leftover.id));
+        Ok(Some(Ends { survey, processes, ending, program: program.then_some(subagents) }))
     }
 
-    pub(super) fn end(&self, thread: &ThreadRow, Ends { ticked, program }: Ends) -> Result<()> {
-        let ended = if ticked.is_empty() { Ok(()) } else { self.agents.end_leftovers(thread, ticked) };
-        let ended = ended.and_then(|()| if program { self.agents.end_program(thread) } else { Ok(()) });
+    pub(super) fn end(&self, thread: &ThreadRow, Ends { ending, program, .. }: Ends) -> Result<()> {
+        let ended = if ending.is_empty() { Ok(()) } else { self.agents.end_leftovers(thread, ending) };
+        let ended = ended.and_then(|()| if program.is_some() { self.agents.end_program(thread) } else { Ok(()) });
         Ok(ended.map_err(|error| Refusal::RestoreBlocked(error.0))?)
     }
 }

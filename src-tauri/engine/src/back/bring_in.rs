@@ -36,7 +36,8 @@ impl Back {
     fn bring_in_or_preview(&self, params: &BringInParams, mode: Mode, cancel: &Cancel) -> Result<BringInPlan> {
         let thread = self.db.thread(&params.thread_id)?;
         // Before any lock is taken, since it runs git. Its failure comes after the refusals, which say more.
-        let (destination, left_out) = (worktrees::of(&thread)?.origin, worktrees::left_out(&thread, cancel));
+        let (worktree, left_out) = (worktrees::of(&thread)?, worktrees::left_out(&thread, cancel));
+        let of_base = worktrees::left_of_base(&worktree, cancel)?;
         let mut planned =
             self.plan(mode, params.preview_id.as_deref(), cancel, || self.intend_bring_in(params, mode, cancel))?;
         let left_out = left_out?;
@@ -53,7 +54,8 @@ impl Back {
         let more: Vec<_> =
             left_out.into_iter().filter(|one| named.iter().all(|other| other.path != one.path)).collect();
         planned.plan.skipped.extend(more);
-        Ok(BringInPlan { files: planned.plan, destination })
+        planned.plan.warnings.extend(of_base);
+        Ok(BringInPlan { files: planned.plan, destination: worktree.origin })
     }
 
     fn intend_bring_in(&self, params: &BringInParams, mode: Mode, cancel: &Cancel) -> Result<Intent<Source>> {

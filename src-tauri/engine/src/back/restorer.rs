@@ -36,11 +36,13 @@ pub struct FileMove {
     /// Whether the thread's background work could write over the files, and so is ended unless it is spared.
     pub ends_background_work: bool,
     pub warnings: Vec<Warning>,
+    /// The files that stay because a process that is spared writes to them. Planning finds them.
+    pub in_use: Vec<SkippedPath>,
 }
 
 impl FileMove {
     pub fn new(permit: Permit, folder: &str, target: Target, label: impl Into<String>) -> Self {
-        let (selection, warnings) = Default::default();
+        let (selection, warnings, in_use) = Default::default();
         Self {
             permit,
             folder: folder.into(),
@@ -49,6 +51,7 @@ impl FileMove {
             label: label.into(),
             ends_background_work: true,
             warnings,
+            in_use,
         }
     }
 }
@@ -90,14 +93,21 @@ impl Back {
                 intent = intend()?;
             }
         }
-        let Some((files, lock)) = intent.files.as_ref().zip(lock) else {
+        let overwrites = intent.files.as_ref().is_some_and(|files| files.ends_background_work);
+        let ends = self.foresee(&intent.thread, &intent.background, overwrites)?;
+        let Some((files, lock)) = intent.files.as_mut().zip(lock) else {
             let mut plan = seal(FilePlan::default(), None, &intent.subject, promised, mode)?;
-            let ends = self.foresee(&intent.thread, &intent.background, false, &mut plan)?;
+            ends.iter().for_each(|ends| ends.describe(&mut plan));
             return Ok(Planned { plan, intent, prepared: None, ends, lock: None });
         };
-        let prepared = self.prepare(&lock, files, mode)?;
+        let mut prepared = self.prepare(&lock, files, mode)?;
+        files.in_use = ends.iter().flat_map(|ends| ends.files_in_use(&files.folder, &prepared.restore)).collect();
+        if !files.in_use.is_empty() {
+            files.selection.picks.extend(files.in_use.iter().map(|file| (file.path.clone(), Pick::Keep)));
+            prepared = self.prepare(&lock, files, mode)?;
+        }
         let mut plan = self.describe(files, &prepared, &intent.subject, promised, mode)?;
-        let ends = self.foresee(&intent.thread, &intent.background, files.ends_background_work, &mut plan)?;
+        ends.iter().for_each(|ends| ends.describe(&mut plan));
         if ends.is_none() && files.ends_background_work {
             plan.ends = self.agents.background_work(&intent.thread);
         }
@@ -211,7 +221,13 @@ impl Back {
         let plan = FilePlan {
             files,
             folders,
-            skipped: restore.skipped.iter().chain(unnamed).map(SkippedPath::from).collect(),
+            skipped: restore
+                .skipped
+                .iter()
+                .chain(unnamed)
+                .map(SkippedPath::from)
+                .chain(moving.in_use.iter().cloned())
+                .collect(),
             conflicts: collisions.clone(),
             warnings: moving.warnings.clone(),
             span: Some(Span::new(&moving.folder, restore.target.id(), restore.present.id())),

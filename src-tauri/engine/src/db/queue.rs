@@ -131,6 +131,7 @@ fn read(db: &Connection, row: &Row, thread: &ThreadRow, is_held: bool) -> Sql<Qu
         text,
         started_by: word(row, "started_by")?,
         sender: threads::named(db, row.get("sender_id")?)?,
+        held: is_held && !row.get::<_, bool>("ahead")?,
         waits_for: match (row.get("paused")?, row.get("ahead")?) {
             (true, _) => Some(WaitsFor::Edit),
             (_, false) if is_held => Some(WaitsFor::Resume),

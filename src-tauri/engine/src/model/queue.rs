@@ -18,6 +18,8 @@ pub struct QueuedPrompt {
     pub message: Option<Message>,
     /// Null if it runs by itself once those before it have.
     pub waits_for: Option<WaitsFor>,
+    /// Whether the hold keeps it, whatever else it waits for.
+    pub held: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]

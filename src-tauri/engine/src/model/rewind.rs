@@ -61,7 +61,7 @@ pub struct FilePlan {
     pub files: Vec<FileChange>,
     /// Folders that are made, removed, or get their mode back.
     pub folders: Vec<String>,
-    /// Paths that stay as they are because a checkpoint could not hold them.
+    /// Paths that stay as they are because a checkpoint could not hold them, or a process that goes on writes to them.
     pub skipped: Vec<SkippedPath>,
     /// Files that collide with other edits and have no pick. They are not in `files`.
     pub conflicts: Vec<String>,

@@ -27,6 +27,9 @@ pub struct Worktree {
     /// The commit that it started at.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
+    /// Why its setup is asked for each time. A worktree that is made from it has that too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Doubt>,
     /// The first of its ten ports, which its programs get as `RESPOOL_PORT`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub port: Option<u16>,

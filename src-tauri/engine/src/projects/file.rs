@@ -98,7 +98,20 @@ pub fn parse(text: &str) -> Result<Commands, String> {
     };
     let Written { setup, run } = toml::from_str(text).map_err(|error| {
         let why = error.message().trim().replace('\n', ", ");
-        at(error.span().map_or(0, |span| span.start), &format!("{why}; correct that line"))
+        let place = error.span().map_or(0, |span| span.start);
+        let line = text.lines().nth(text.bytes().take(place).filter(|&byte| byte == b'\n').count()).unwrap_or_default();
+        let is_typeset = line.contains(['\u{a0}', '“', '”', '‘', '’']);
+        at(
+            place,
+            &format!(
+                "{why}; {}",
+                if is_typeset {
+                    "retype its curly quotes and no-break spaces as plain ones"
+                } else {
+                    "correct that line"
+                }
+            ),
+        )
     })?;
     let checked = |command: Spanned<String>| match command.get_ref() {
         text if text.trim().is_empty() => {

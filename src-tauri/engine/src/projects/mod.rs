@@ -36,12 +36,16 @@ impl Projects {
         let described = |(name, command): (String, String)| {
             Ok(ProjectCommand { approved: self.is_approved(&thread.folder, &command)?, name, command })
         };
+        let asks_each_time = thread.worktree.as_ref().is_some_and(|worktree| worktree.doubt.is_some());
         Ok(Project {
             path: file.path.to_string_lossy().into_owned(),
             text,
             suggested,
             problem,
-            setup: setup.map(|command| described((SETUP.into(), command))).transpose()?,
+            setup: setup
+                .map(|command| described((SETUP.into(), command)))
+                .transpose()?
+                .map(|setup| ProjectCommand { approved: setup.approved && !asks_each_time, ..setup }),
             run: run.into_iter().map(described).collect::<Result<_>>()?,
         })
     }

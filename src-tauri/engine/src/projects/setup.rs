@@ -58,7 +58,7 @@ impl Projects {
                 format!("{} names no `setup` command; add one, or go on without", file::NAME),
             )
         })?;
-        let for_good = thread.setup.as_ref().is_none_or(|setup| setup.asks_each_time.is_none());
+        let for_good = thread.worktree.as_ref().is_none_or(|worktree| worktree.doubt.is_none());
         self.check_approved(&thread, command, approve.as_deref(), for_good)?;
         Ok(TerminalOpened { terminal_id: self.start_setup(&thread, &file, command)? })
     }

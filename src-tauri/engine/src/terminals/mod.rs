@@ -1,5 +1,6 @@
 //! The user's terminals. What runs in one is the user's own doing: it is no turn, and stands in the way of nothing.
 
+mod ends;
 mod launch;
 mod pty;
 mod scrollback;
@@ -41,6 +42,7 @@ pub struct Session {
     /// What does not change.
     shown: Terminal,
     opened_by: ThreadId,
+    folder: Mutex<String>,
     size: Mutex<PtySize>,
     output: Arc<Mutex<Scrollback>>,
     pub pty: Arc<Pty>,
@@ -102,7 +104,14 @@ impl Terminals {
                     format!("could not start {} ({why}); check that it is installed", shown.title),
                 )
             })?;
-        let session = Arc::new(Session { shown, opened_by: thread.id.clone(), size: Mutex::new(size), output, pty });
+        let session = Arc::new(Session {
+            shown,
+            opened_by: thread.id.clone(),
+            folder: Mutex::new(thread.folder.clone()),
+            size: Mutex::new(size),
+            output,
+            pty,
+        });
         open.push(session.clone());
         announce(&self.events, thread.folder.clone());
         Ok(session)
@@ -167,7 +176,17 @@ impl Terminals {
         sessions.iter().map(|session| session.describe(survey)).collect()
     }
 
-    /// Those of its folder, and its own from before that folder moved.
+    /// For when folders have been found at a new place.
+    pub fn follow_threads(&self) {
+        let sessions = self.open.lock().clone();
+        for (session, thread) in
+            sessions.iter().filter_map(|session| Some((session, self.db.thread(&session.opened_by).ok()?)))
+        {
+            session.folder.lock().clone_from(&thread.folder);
+            announce(&self.events, thread.folder);
+        }
+    }
+
     pub fn of(&self, thread: &ThreadRow) -> Vec<Arc<Session>> {
         self.open.lock().iter().filter(|session| session.is_of(thread)).cloned().collect()
     }
@@ -198,7 +217,7 @@ impl Terminals {
         let closed: Vec<_> = self.open.lock().extract_if(.., |session| which(session)).collect();
         thread::scope(|scope| {
             for session in &closed {
-                announce(&self.events, session.shown.folder.clone());
+                announce(&self.events, session.folder.lock().clone());
                 scope.spawn(|| session.pty.end());
             }
         });
@@ -230,7 +249,7 @@ impl Session {
     }
 
     fn is_of(&self, thread: &ThreadRow) -> bool {
-        self.shown.folder == thread.folder || self.opened_by == thread.id
+        *self.folder.lock() == thread.folder
     }
 
     fn describe(&self, survey: &Survey) -> Terminal {
@@ -243,6 +262,7 @@ impl Session {
             columns: size.cols,
             rows: size.rows,
             exit,
+            folder: self.folder.lock().clone(),
             ..self.shown.clone()
         }
     }

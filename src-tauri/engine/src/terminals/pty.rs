@@ -9,6 +9,7 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 use portable_pty::{ChildKiller, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
+use super::ends::{self, Ends};
 use crate::model::TerminalExit;
 
 const MOST_UNREAD_INPUT_BYTES: usize = 4_000_000;
@@ -33,7 +34,6 @@ enum State {
 
 struct Control {
     master: Box<dyn MasterPty + Send>,
-    /// Dropping it types a line's end, which would run what is half typed. So it is kept until the program has gone.
     input: mpsc::Sender<Vec<u8>>,
     killer: Box<dyn ChildKiller + Send + Sync>,
 }
@@ -52,8 +52,7 @@ impl Pty {
         exited: impl FnOnce() + Send + 'static,
     ) -> io::Result<Arc<Self>> {
         let pair = native_pty_system().openpty(size).map_err(io::Error::other)?;
-        let mut reader = pair.master.try_clone_reader().map_err(io::Error::other)?;
-        let mut writer = pair.master.take_writer().map_err(io::Error::other)?;
+        let Ends { mut reader, mut writer, hold } = ends::of(&*pair.master)?;
         let mut child = pair.slave.spawn_command(command).map_err(io::Error::other)?;
         let ((input, typed), (reading, has_read_all)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel::<()>());
         let pty = Arc::new(Self {
@@ -85,7 +84,7 @@ impl Pty {
             let status = child.wait().ok();
             let control = std::mem::replace(&mut *this.state.lock(), State::Ending);
             let _ = has_read_all.recv_timeout(LINGER);
-            drop(control);
+            drop((control, hold));
             let signal = status.as_ref().and_then(|status| status.signal()).map(String::from);
             let code = status.filter(|_| signal.is_none()).map(|status| status.exit_code());
             *this.state.lock() = State::Ended(TerminalExit { code, signal });

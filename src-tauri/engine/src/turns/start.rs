@@ -68,7 +68,7 @@ impl Turns {
         let is_free = !running.contains_key(thread) && !self.quitting.load(Ordering::SeqCst);
         let agent = self.agents.live(thread).filter(|_| is_free);
         let Some(text) = agent.and_then(|agent| agent.wanted_turn()) else { return Ok(()) };
-        let (images, sender, message, waits_for) = Default::default();
+        let (images, sender, message, waits_for, held) = Default::default();
         let reason = QueuedPrompt {
             turn_id: TurnId::random(),
             text,
@@ -77,6 +77,7 @@ impl Turns {
             sender,
             message,
             waits_for,
+            held,
         };
         let begun = self.db.write(|tx| self.begin(tx, db::threads::get(tx, thread)?, &reason))?;
         self.launch(&mut running, [begun]);

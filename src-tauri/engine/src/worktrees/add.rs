@@ -51,12 +51,19 @@ impl Worktrees {
             }
         };
         let root = place.join(&name);
+        let others = self.db.read(db::folders::worktrees)?;
+        let inherited = others
+            .iter()
+            .find(|(_, other)| Path::new(origin).starts_with(&other.root))
+            .and_then(|(_, other)| other.doubt);
+        let wished = if let SetupWish::Ask(doubt) = wanted.setup { Some(doubt) } else { None };
         let mut worktree = Worktree {
             root: folder_text(&root)?,
             branch,
             origin: origin.into(),
             base,
             commit: Some(commit),
+            doubt: is_remote.then_some(Doubt::RemoteBase).or(wished).or(inherited),
             name: Some(name),
             notes: note.into_iter().collect(),
             ..Worktree::default()
@@ -70,8 +77,7 @@ impl Worktrees {
             Path::new(&folder).starts_with(&root).then_some(folder).ok_or_else(|| ApiError::folder_unavailable(linked))
         });
         let folder = filled.inspect_err(|_| discard_unused(&worktree))?;
-        let setup =
-            if is_remote && wanted.setup != SetupWish::Skip { SetupWish::Ask(Doubt::RemoteBase) } else { wanted.setup };
+        let setup = worktree.doubt.filter(|_| wanted.setup != SetupWish::Skip).map_or(wanted.setup, SetupWish::Ask);
         Ok(Made { folder, worktree, setup })
     }
 
@@ -92,7 +98,7 @@ impl Worktrees {
         }
         submodules::check_out(git, &root, Path::new(""), &mut worktree.notes)?;
         if wanted.base == Base::Uncommitted {
-            copies::uncommitted(git, &root)?;
+            copies::uncommitted(git, &root, &mut worktree.notes)?;
         }
         copies::ignored(git, &root, &self.db.settings()?.worktree_copies, &mut worktree.notes)
     }

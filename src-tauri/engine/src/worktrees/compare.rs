@@ -31,6 +31,10 @@ impl<'a> Comparison<'a> {
 
     /// Of a folder, the origin's may hold more.
     pub fn is_copy(&self, path: &Path) -> bool {
+        self.compare(path, false)
+    }
+
+    fn compare(&self, path: &Path, is_one_of_many: bool) -> bool {
         let Some(origin) = &self.origin else { return false };
         let (ours, theirs) = (self.git.folder.join(path), origin.join(path));
         match (ours.symlink_metadata(), theirs.symlink_metadata()) {
@@ -45,7 +49,7 @@ impl<'a> Comparison<'a> {
             }
             (Ok(own), Ok(_)) if own.is_dir() => {
                 let is_copy = |entry: std::io::Result<fs::DirEntry>| {
-                    entry.is_ok_and(|entry| self.is_copy(&path.join(entry.file_name())))
+                    entry.is_ok_and(|entry| self.compare(&path.join(entry.file_name()), true))
                 };
                 theirs.is_dir()
                     && !is_link_to(&theirs, self.git.folder)
@@ -53,7 +57,7 @@ impl<'a> Comparison<'a> {
             }
             (Ok(own), Ok(_)) => {
                 let other = theirs.metadata().ok().filter(|_| !is_link_to(&theirs, self.git.folder));
-                other.is_some_and(|other| self.are_alike((&ours, &own), (&theirs, &other)))
+                other.is_some_and(|other| self.are_alike((&ours, &own), (&theirs, &other), is_one_of_many))
             }
             _ => false,
         }
@@ -68,19 +72,36 @@ impl<'a> Comparison<'a> {
             };
             let ((ours, own_mode), (theirs, their_mode)) = (read(self.git.folder)?, read(self.origin.as_ref()?)?);
             (self.merges.replace(self.merges.get() + 1) < MOST_MERGES && own_mode == their_mode).then_some(())?;
-            let base = self.git.run(["cat-file", "--filters", &format!("{base}:{}", path.to_str()?)]).bytes("").ok()?;
+            // From its own folder, since that may be a submodule's.
+            let (above, name) = (self.git.folder.join(path.parent()?), path.file_name()?.to_str()?);
+            let base =
+                self.git.at(&above).run(["cat-file", "--filters", &format!("{base}:./{name}")]).bytes("").ok()?;
             Some(respool_checkpoints::merged([&base, &theirs, &ours])? == theirs)
         };
         let (ours, is_folder) = (self.git.folder.join(path), |path: &Path| path.is_dir() && !path.is_symlink());
         if is_folder(&ours) {
-            // Unless it is a repository, the file has given way to it, and what is in it is listed apart.
-            return !ours.join(".git").exists()
-                && self.origin.as_ref().is_some_and(|origin| is_folder(&origin.join(path)));
+            let Some(theirs) = self.origin.as_ref().map(|origin| origin.join(path)) else { return false };
+            // A submodule's files, and those of a folder that a file has given way to, are listed apart.
+            let head = |module: &Path| self.git.at(module).commit_of("HEAD").ok().flatten();
+            return match ours.join(".git").symlink_metadata() {
+                Ok(found) => {
+                    found.is_file()
+                        && !path.to_string_lossy().ends_with('/')
+                        && theirs.join(".git").exists()
+                        && head(&ours) == head(&theirs)
+                }
+                Err(_) => is_folder(&theirs),
+            };
         }
         self.is_copy(path) || is_merged() == Some(true)
     }
 
-    fn are_alike(&self, (ours, own): (&Path, &Metadata), (theirs, other): (&Path, &Metadata)) -> bool {
+    fn are_alike(
+        &self,
+        (ours, own): (&Path, &Metadata),
+        (theirs, other): (&Path, &Metadata),
+        goes_by_time: bool,
+    ) -> bool {
         // A copy keeps its original's time, which is then before its own making. That spares reading all dependencies.
         let is_untouched_copy = matches!(
             (own.created(), own.modified(), other.modified()),
@@ -91,7 +112,7 @@ impl<'a> Comparison<'a> {
                 && fs::read(ours).is_ok_and(|bytes| fs::read(theirs).is_ok_and(|other| bytes == other))
         };
         (own.is_file() && other.is_file() && own.len() == other.len() && is_executable(own) == is_executable(other))
-            && (is_untouched_copy || has_same_bytes())
+            && ((goes_by_time && is_untouched_copy) || has_same_bytes())
     }
 
     fn may_read(&self, bytes: u64) -> bool {

@@ -29,7 +29,7 @@ pub fn ignored(git: Git, root: &Path, patterns: &[String], notes: &mut Vec<Strin
 }
 
 /// Gives a fresh checkout of HEAD the origin's uncommitted changes, its submodules' too. None of them is staged.
-pub fn uncommitted(git: Git, root: &Path) -> Result<()> {
+pub fn uncommitted(git: Git, root: &Path, notes: &mut Vec<String>) -> Result<()> {
     let status =
         git.run(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"]);
     let status = status.bytes("git could not list the uncommitted changes")?;
@@ -47,7 +47,18 @@ pub fn uncommitted(git: Git, root: &Path) -> Result<()> {
                     .run(["checkout", "--quiet", "--detach", &commit])
                     .bytes("git could not follow a submodule")?;
             }
-            uncommitted(git.at(&theirs), &ours)?;
+            uncommitted(git.at(&theirs), &ours, notes)?;
+        } else if theirs.join(".git").is_file() && !theirs.is_symlink() {
+            notes.push(format!(
+                "{} was not copied, since it is a worktree, or a submodule that is not committed yet.",
+                path.display()
+            ));
+        } else if ours.is_file() && theirs.is_file() {
+            let is_same = fs::read(&ours).is_ok_and(|made| fs::read(&theirs).is_ok_and(|own| own == made));
+            notes.extend(
+                (!is_same)
+                    .then(|| format!("{} is as a checkout hook made it, and not as you have it.", path.display())),
+            );
         } else if theirs.symlink_metadata().is_ok_and(|found| !found.is_dir() || theirs.join(".git").exists())
             && is_direct(&theirs)
         {
@@ -105,7 +116,8 @@ impl Copier<'_> {
         Ok(true)
     }
 
-    /// `fs::copy` shares the blocks where the disk can: on Btrfs, XFS, APFS and ReFS. Pipes and sockets are left out.
+    /// `fs::copy` shares the blocks where the disk can: on Btrfs, XFS, APFS and ReFS. Pipes and sockets are left out,
+    /// and so is a `.git` file, through which git in the copy would change the original's repository.
     fn copy_tree(&self, from: &Path, to: &Path, found: &fs::Metadata) -> io::Result<()> {
         if self.git.is_cancelled() {
             return Err(io::ErrorKind::Interrupted.into());
@@ -118,7 +130,7 @@ impl Copier<'_> {
                 to,
                 from,
             )?;
-        } else if found.is_file() {
+        } else if found.is_file() && !from.ends_with(".git") {
             fs::copy(from, to)?;
             // Build tools go by the time. Without it they only have more to do.
             let _ = found

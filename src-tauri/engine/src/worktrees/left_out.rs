@@ -6,10 +6,10 @@ use std::path::Path;
 use respool_checkpoints::os::as_path;
 
 use super::compare::Comparison;
-use super::{of, records};
+use super::{of, records, submodules};
 use crate::db::ThreadRow;
 use crate::folders::Git;
-use crate::model::{Cancel, Result, SkippedPath};
+use crate::model::{Cancel, ErrorCode, Result, SkippedPath, Warning, Worktree};
 
 const FAILED: &str = "git could not look over the worktree";
 const OUTSIDE: &str = "it is outside the thread's folder; commit it, and merge the branch with git";
@@ -27,12 +27,8 @@ pub fn left_out(thread: &ThreadRow, cancel: &Cancel) -> Result<Vec<SkippedPath>>
             .map_or_else(|_| format!("{up}{}", path.display()), |path| path.display().to_string());
         SkippedPath { path, reason: reason.into() }
     };
-    let status = git
-        .run(["status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all"])
-        .bytes(FAILED)?;
-    let in_state =
-        |state: &'static [u8]| records(&status).filter_map(move |record| record.strip_prefix(state)).map(as_path);
-    let (mut left, untracked) = (Vec::new(), in_state(b"?? ").collect::<Vec<_>>());
+    let (status, mut left) = (submodules::status(git)?, Vec::new());
+    let in_state = |wanted: [u8; 2]| status.iter().filter(move |(state, _)| *state == wanted).map(|(_, path)| &**path);
     if !inside.as_os_str().is_empty() {
         let start = match &worktree.commit {
             Some(commit) => commit.clone(),
@@ -40,11 +36,27 @@ pub fn left_out(thread: &ThreadRow, cancel: &Cancel) -> Result<Vec<SkippedPath>>
         };
         let changed =
             git.run(["diff", "--name-only", "-z", "--no-renames", "--no-relative", &start, "--"]).bytes(FAILED)?;
-        let outside = records(&changed).map(as_path).chain(untracked).filter(|path| !path.starts_with(inside));
+        let outside = records(&changed)
+            .map(as_path)
+            .chain(in_state(*b"??").collect::<Vec<_>>())
+            .filter(|path| !path.starts_with(inside));
         left.extend(outside.filter(|path| !origin.has_changes(path, &start)).map(|path| skipped(path, OUTSIDE)));
     }
-    left.extend(in_state(b"!! ").filter(|path| !origin.is_copy(path)).map(|path| skipped(path, IGNORED)));
+    left.extend(in_state(*b"!!").filter(|path| !origin.is_copy(path)).map(|path| skipped(path, IGNORED)));
     Ok(left)
+}
+
+/// Only what was done in the worktree comes in, and not what its base had.
+pub fn left_of_base(Worktree { origin, base, commit, .. }: &Worktree, cancel: &Cancel) -> Result<Option<Warning>> {
+    let Some(commit) = commit else { return Ok(None) };
+    let count = Git::new(origin, cancel).run(["rev-list", "--count", commit, "--not", "HEAD", "--"]).answer()?;
+    Ok(count.filter(|count| count != "0").map(|count| {
+        let (start, plural) = (base.as_deref().unwrap_or("another commit"), if count == "1" { "" } else { "s" });
+        let message = format!(
+            "the worktree started from {start}, with {count} commit{plural} that the destination lacks; only what was changed since comes in, so merge the branch with git to have all"
+        );
+        Warning::new(ErrorCode::HeadMoved, message)
+    }))
 }
 
 /// For a worktree that has no record of its first commit.

@@ -15,7 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use self::add::register;
-pub use self::left_out::left_out;
+pub use self::left_out::{left_of_base, left_out};
 pub use self::moved::{is_moved_worktree, repair};
 use crate::db::{self, Db, ThreadRow};
 use crate::folders::{Folders, Git};

@@ -1,4 +1,4 @@
-//! Checks out a new worktree's submodules.
+//! Checks out a new worktree's submodules, and looks into them.
 
 use std::path::{Path, PathBuf};
 
@@ -69,7 +69,23 @@ fn literally(words: &[&str], path: &Path) -> Vec<PathBuf> {
     words.chain([path.into()]).collect()
 }
 
-pub fn paths(git: Git) -> Result<Vec<PathBuf>> {
+/// Each changed, untracked or ignored path with its two letters, in the submodules too. A submodule itself is listed if
+/// it is at another commit.
+pub fn status(git: Git) -> Result<Vec<([u8; 2], PathBuf)>> {
+    let status =
+        ["status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "-uall", "--ignore-submodules=dirty"];
+    let status = git.run(status).bytes("git could not look over the worktree")?;
+    let entries = records(&status).filter_map(|record| record.split_at_checked(3));
+    let mut all: Vec<_> = entries.map(|(state, path)| ([state[0], state[1]], as_path(path).to_owned())).collect();
+    for module in paths(git)?.iter().filter(|module| git.folder.join(module).join(".git").exists()) {
+        all.extend(
+            self::status(git.at(&git.folder.join(module)))?.into_iter().map(|(state, path)| (state, module.join(path))),
+        );
+    }
+    Ok(all)
+}
+
+fn paths(git: Git) -> Result<Vec<PathBuf>> {
     let index = git.run(["ls-files", "-z", "--stage"]).bytes("git could not list the submodules")?;
     let links = records(&index).filter(|record| record.starts_with(b"160000 "));
     Ok(links.filter_map(|record| record.split_once_str("\t")).map(|(_, path)| as_path(path).into()).collect())

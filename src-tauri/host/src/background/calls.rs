@@ -63,14 +63,14 @@ impl Host {
     }
 
     /// An agent's command runs as the user, and so can attach.
-    pub(super) async fn check_asker(&self, client: &Client, method: &str) -> Result<(), ApiError> {
-        let Some(process) = client.process.filter(|_| is_the_users_alone(method)) else { return Ok(()) };
+    pub(super) async fn check_asker(&self, client: &Client, method: &str, params: &RawValue) -> Result<(), ApiError> {
+        let Some(process) = client.process.filter(|_| is_the_users_alone(method, params)) else { return Ok(()) };
         let engine = self.engine.clone();
         let find_out =
             async || tokio::task::spawn_blocking(move || engine.is_an_agents(process)).await.map_err(ApiError::bug)?;
         if *client.is_an_agents.get_or_try_init(find_out).await? {
             let message = format!(
-                "{method} is the user's alone, and a thread's turn started this program; run the command yourself"
+                "that use of {method} is the user's alone, and a thread's turn started this program; run the command yourself"
             );
             return Err(ApiError::new(ErrorCode::NotForAgents, message));
         }

@@ -86,7 +86,7 @@ impl Host {
             running.spawn(async move { answer(client.tunnels.answer(&method, &params).await) });
             return;
         }
-        if let Err(refusal) = self.check_asker(client, method).await {
+        if let Err(refusal) = self.check_asker(client, method, &params).await {
             return answer(Err(refusal));
         }
         let mut call = match self.admit(client).await {

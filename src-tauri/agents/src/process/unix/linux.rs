@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use procfs::process::{Stat, StatFlags};
+use procfs::process::{FDPermissions, FDTarget, Stat, StatFlags};
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::io::Errno;
 use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open, pidfd_send_signal};
@@ -95,6 +96,16 @@ impl Process {
     /// That of the file that it prints to, without its extension.
     pub fn output_name(&self) -> Option<String> {
         Some(std::fs::read_link(format!("/proc/{}/fd/1", self.id)).ok()?.file_stem()?.to_str()?.to_owned())
+    }
+
+    /// The files under `folder` that it has open for writing.
+    pub fn writes_in(&self, folder: &Path) -> Vec<PathBuf> {
+        let open = self.open().and_then(|process| process.fd().ok()).into_iter().flatten().flatten();
+        let written = open.filter(|file| file.mode().contains(FDPermissions::WRITE));
+        written
+            .filter_map(|file| if let FDTarget::Path(path) = file.target { Some(path) } else { None })
+            .filter(|path| path.starts_with(folder))
+            .collect()
     }
 
     fn open(&self) -> Option<procfs::process::Process> {

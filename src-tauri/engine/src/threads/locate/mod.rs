@@ -79,6 +79,7 @@ impl Threads {
         }
         // An agent is tied to the folder that it was made for.
         threads.iter().for_each(|thread| self.agents.close(&thread.id));
+        self.terminals.follow_threads();
         let all = self.db.read(db::threads::all)?;
         for worktree in
             all.iter().filter(|thread| involves(thread, &relocation.to)).filter_map(|thread| thread.worktree.as_ref())
