@@ -39,6 +39,7 @@ prepare() {
   if [[ $1 == test ]]; then
     packages+=(dbus-x11 desktop-file-utils exfat-fuse exfatprogs fonts-dejavu-core git-lfs iproute2 mount rpm util-linux)
     packages+=(dbus fish openssh-client openssh-server webkit2gtk-driver xclip xdotool xvfb zsh)
+    packages+=(htop vim)
   fi
   need_packages "${packages[@]}"
   need_rust

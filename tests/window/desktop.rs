@@ -1,5 +1,6 @@
 //! A private X display, and the programs that run on it.
 
+use std::fs;
 use std::io::{BufRead, BufReader};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -91,14 +92,25 @@ impl Desktop {
 
     /// Puts a PNG on the clipboard, for as long as the returned program runs.
     pub fn copy_image(&self, scratch: &Scratch, png: &Path) -> Program {
+        self.copy(scratch, "image/png", png)
+    }
+
+    pub fn copy(&self, scratch: &Scratch, kind: &str, file: &Path) -> Program {
         let xclip = |arguments: &[&str]| {
             let mut command = self.command(scratch, "xclip");
             command.args(["-selection", "clipboard", "-target"]).args(arguments).stderr(Stdio::null());
             command
         };
-        let owner = Program::start(&mut xclip(&["image/png", "-quiet", png.to_str().unwrap()]));
-        wait_until("xclip to hold the image", || xclip(&["image/png", "-out"]).output().unwrap().status.success());
+        let owner = Program::start(&mut xclip(&[kind, "-quiet", file.to_str().unwrap()]));
+        let content = fs::read(file).unwrap();
+        wait_until("xclip to hold the file", || xclip(&[kind, "-out"]).output().unwrap().stdout == content);
         owner
+    }
+
+    /// Empty if nothing has been copied.
+    pub fn clipboard(&self, scratch: &Scratch) -> String {
+        let output = self.command(scratch, "xclip").args(["-selection", "clipboard", "-out"]).output().unwrap();
+        String::from_utf8_lossy(&output.stdout).into_owned()
     }
 
     /// Types `folder` into the native folder picker, and waits for the picker to close.

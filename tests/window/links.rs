@@ -21,12 +21,12 @@ fn before_the_answer(server: &Server, act: impl Fn(), has_happened: impl Fn() ->
     server.relay.set_round_trip(Duration::ZERO);
 }
 
-fn cut(server: &Server, window: &Window) {
+pub fn cut(server: &Server, window: &Window) {
     server.relay.cut();
     wait_until("the threads to be marked", || window.page.select(AWAY).is_ok_and(|marks| !marks.is_empty()));
 }
 
-fn mend(server: &Server, window: &Window) {
+pub fn mend(server: &Server, window: &Window) {
     server.relay.mend();
     window.expect_none(AWAY);
 }

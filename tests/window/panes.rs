@@ -98,3 +98,45 @@ fn no_pane_covers_a_waiting_approval() {
     window.click("button", "Allow once");
     window.expect_text("[data-pane=changes] [data-kind=added]", "6");
 }
+
+#[test]
+fn what_shows_a_turn_uncovers_the_turns_in_a_narrow_window() {
+    let mut lab = lab();
+    lab.sh("git init -q");
+    let thread = lab.thread();
+    lab.turn(&thread, "echo needle > a.txt");
+    let window = Window::open(&mut lab);
+    window.resize(&lab, 720, 600);
+    window.expect_turns(1);
+
+    window.click("button", "Changes");
+    window.type_prompt(&format!("{CONTROL}f"));
+    window.expect_state("textbox", "Find in the conversation", ":focus");
+    window.expect_none("[data-pane=changes]");
+    window.click("button", "Close the search");
+
+    window.click("button", "Changes");
+    window.type_prompt(&format!("{CONTROL}p"));
+    window.expect_text("[role=option]", "a.txt");
+    window.press(&ENTER.to_string());
+    window.expect_text("[aria-label=File]", "needle");
+    window.type_prompt(&format!("{ALT}h"));
+    window.expect_text("[role=dialog] :focus", "needle");
+    window.press("v");
+    window.expect_text("[data-revealed=true]", "needle");
+    window.expect_none("[data-pane=changes]");
+}
+
+#[test]
+fn scrollbars_are_part_of_the_page_and_so_stay_behind_dialogs() {
+    let mut lab = lab();
+    let thread = lab.thread();
+    for _ in 0..4 {
+        lab.turn(&thread, "seq 20");
+    }
+    let window = Window::open(&mut lab);
+    // An overlay scrollbar, which GTK draws over everything, takes no room.
+    let room = "const { offsetWidth, clientWidth } = document.querySelector('[aria-label=Conversation]');
+        return offsetWidth - clientWidth";
+    window.expect_script(room, json!(10));
+}

@@ -29,7 +29,7 @@ fn start_bus(lab: &mut Lab) -> ([Program; 2], PathBuf) {
 }
 
 /// Puts a program first on the PATH that only notes its folder and arguments in the returned file.
-fn stand_in(lab: &mut Lab, name: &str) -> PathBuf {
+pub fn stand_in(lab: &mut Lab, name: &str) -> PathBuf {
     let (bin, note) = (lab.root.join("stand-ins"), lab.root.join(name));
     fs::create_dir_all(&bin).unwrap();
     fs::write(bin.join(name), format!("#!/bin/sh\necho \"$PWD $*\" > '{}'\n", note.display())).unwrap();
@@ -40,7 +40,7 @@ fn stand_in(lab: &mut Lab, name: &str) -> PathBuf {
 }
 
 #[track_caller]
-fn expect_in(file: &Path, part: &str) -> String {
+pub fn expect_in(file: &Path, part: &str) -> String {
     wait_for(&format!("“{part}” in {}", file.display()), || {
         fs::read_to_string(file).ok().filter(|text| text.contains(part))
     })

@@ -1,33 +1,35 @@
-import { FileDiff, GitMerge, PanelRight } from "lucide-react";
-import { useRef, useState } from "react";
-import { LOCAL, nameOf, useIsConnected } from "../api/computers";
+import { useState } from "react";
+import { nameOf, useIsConnected } from "../api/computers";
 import type { ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { ChangesPane } from "../changes/ChangesPane";
-import { toggleChanges, useChangesPane } from "../changes/store";
+import { useChangesPane } from "../changes/store";
 import { CheckpointNotice } from "../checkpoints/CheckpointNotice";
 import { Composer } from "../composer/Composer";
 import { LinkNotice } from "../computers/LinkNotice";
 import { FolderNotice } from "../folder/FolderNotice";
 import { useFolderWatch } from "../folder/useFolderWatch";
 import { AgentPlan } from "../outlook/AgentPlan";
-import { Button } from "../parts/components/Button";
-import { Needs } from "../parts/computers/Needs";
+import { dropFile, useViewer } from "../parts/files/store";
+import { useUncover } from "../parts/panes/cover";
 import { Pane } from "../parts/panes/Pane";
 import { Refusal } from "../parts/refusals/Refusal";
-import { placeOfThread, withComputer } from "../parts/threads/place";
+import { placeOfThread } from "../parts/threads/place";
 import { useSelection } from "../parts/threads/store";
 import { useThread } from "../parts/threads/useThread";
 import { isWaiting } from "../parts/threads/waiting";
+import { RunningProcesses } from "../processes/RunningProcesses";
+import { SetupNotice } from "../project/SetupNotice";
 import { Queue } from "../queue/Queue";
 import { SubThreads } from "../queue/SubThreads";
-import { BRING_IN, showBringIn } from "../rewind/BringInDialog";
 import { EnvironmentNotice } from "../settings/Environment";
 import { SlatePanel } from "../slate/SlatePanel";
 import { useSlate } from "../slate/useSlate";
-import { TimeMachineButton } from "../time-machine/TimeMachineButton";
+import { Drawer } from "../terminal/Drawer";
 import { Transcript } from "../transcript/Transcript";
+import { ViewerPane } from "../viewer/ViewerPane";
 import { SampleHint } from "../welcome/SampleHint";
+import { ThreadHeader } from "./ThreadHeader";
 import styles from "./ThreadView.module.css";
 
 /** The header and the composer need only the summary, so they are there before the turns have been read. */
@@ -36,62 +38,35 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
   useFolderWatch(thread, refresh);
   const computer = computerOf(summary.id);
   const connected = useIsConnected(computer);
-  const folder = withComputer(summary.folder, computer);
   const slate = useSlate(summary.id);
   const changes = useChangesPane();
+  const viewing = useViewer(summary.id);
   const { visit } = useSelection();
   const [sent, setSent] = useState(0);
-  const split = useRef<HTMLDivElement>(null);
+
+  function uncover() {
+    const split = document.querySelector("[data-changes]");
+    if (!split || getComputedStyle(split).flexDirection !== "column") return;
+    useChangesPane.setState({ open: false });
+    dropFile(summary.id);
+  }
+  useUncover(uncover);
 
   function showReply() {
     setSent(sent + 1);
-    // In a narrow window the pane covers the turns.
-    if (split.current && getComputedStyle(split.current).flexDirection === "column") toggleChanges();
+    uncover();
   }
 
   return (
     <>
-      <header className={styles.header}>
-        <div>
-          <h1 className="one-line" dir="auto">
-            {summary.title}
-          </h1>
-          <p className="one-line" title={folder}>
-            {computer !== LOCAL && <b>{nameOf(computer)}: </b>}
-            {summary.folder}
-          </p>
-        </div>
-        {summary.worktree && (
-          <Needs computer={computer} call="worktree/bringIn">
-            <Button look="quiet" small icon={GitMerge} title={BRING_IN} onClick={() => showBringIn(summary)}>
-              {BRING_IN}
-            </Button>
-          </Needs>
-        )}
-        <Needs computer={computer} call="history/read">
-          <TimeMachineButton thread={summary} />
-        </Needs>
-        <Needs computer={computer} call="changes/read">
-          <Button
-            look="quiet"
-            small
-            icon={FileDiff}
-            title="Changes"
-            aria-pressed={changes.open}
-            onClick={toggleChanges}
-          >
-            Changes
-          </Button>
-        </Needs>
-        {slate.exists && (
-          <Button look="quiet" small icon={PanelRight} title="Slate" aria-pressed={slate.open} onClick={slate.toggle}>
-            Slate
-          </Button>
-        )}
-      </header>
+      <ThreadHeader thread={summary} slate={slate} />
       <div className={styles.panes}>
         <div className={styles.work}>
-          <div ref={split} className={styles.split} data-changes={changes.open} data-waiting={isWaiting(summary)}>
+          <div
+            className={styles.split}
+            data-changes={changes.open || viewing !== null}
+            data-waiting={isWaiting(summary)}
+          >
             <div className={styles.conversation}>
               {thread && <Transcript thread={thread} jumps={visit + sent} paging={paging} />}
               {!thread && !connected && (
@@ -111,13 +86,16 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
                   <EnvironmentNotice computer={computer} />
                   {thread && <SampleHint thread={thread} />}
                   {thread && <AgentPlan todos={thread.outlook.todos} />}
+                  <SetupNotice thread={summary} hasTurns={!thread || thread.turns.length > 0} />
+                  <RunningProcesses thread={summary} />
                   <SubThreads thread={summary} />
                   {thread && <Queue thread={thread} />}
                 </div>
                 <Composer summary={summary} thread={thread} onSend={showReply} />
               </div>
             </div>
-            {changes.open && <ChangesPane thread={summary} away={Boolean(thread?.folderAway)} />}
+            <ViewerPane thread={summary} />
+            {changes.open && !viewing && <ChangesPane thread={summary} away={Boolean(thread?.folderAway)} />}
           </div>
         </div>
         {slate.open && (
@@ -126,6 +104,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
           </Pane>
         )}
       </div>
+      <Drawer thread={summary} />
     </>
   );
 }

@@ -6,12 +6,16 @@ import { showKeys } from "../keys/KeysDialog";
 import { startOnNewComputer } from "../new-thread/NewThreadDialog";
 import { showPalette } from "../palette/Palette";
 import { type Action, always } from "../parts/actions/registry";
+import { PROCESS_ACTIONS } from "../processes/actions";
+import { PROJECT_ACTIONS } from "../project/actions";
 import { REWIND_ACTIONS } from "../rewind/actions";
 import { showSettings } from "../settings/SettingsDialog";
 import { THREAD_ACTIONS } from "../sidebar/actions";
 import { toggleSidebar } from "../sidebar/store";
+import { TERMINAL_ACTIONS } from "../terminal/actions";
 import { TIME_MACHINE_ACTIONS } from "../time-machine/actions";
 import { TRANSCRIPT_ACTIONS } from "../transcript/actions";
+import { VIEWER_ACTIONS } from "../viewer/actions";
 import { ZOOM_ACTIONS } from "./zoom";
 
 /** Every action of the window. A feature keeps its own in an `actions.ts`, and adds them here. */
@@ -21,6 +25,10 @@ export const ACTIONS: Action[] = [
   ...COMPOSER_ACTIONS,
   ...TRANSCRIPT_ACTIONS,
   ...CHANGES_ACTIONS,
+  ...VIEWER_ACTIONS,
+  ...PROJECT_ACTIONS,
+  ...PROCESS_ACTIONS,
+  ...TERMINAL_ACTIONS,
   ...THREAD_ACTIONS,
   {
     id: "window.sidebar",

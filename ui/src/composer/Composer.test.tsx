@@ -399,3 +399,61 @@ describe("a choice during a turn", () => {
     expect(screen.queryByRole("note")).toBeNull();
   });
 });
+
+test("the error of a command goes with its text", async () => {
+  const { field } = open();
+  await user.type(field, "/access bogus{Enter}");
+  expect((await screen.findByRole("alert")).textContent).toContain("“bogus” is not among the choices");
+  await user.clear(field);
+  expect(screen.queryByRole("alert")).toBeNull();
+});
+
+test("Stop leaves the focus in the composer", async () => {
+  const { field } = open({ working: true });
+  await user.click(screen.getByRole("button", { name: "Stop" }));
+  await engine.take("turn/stop");
+  expect(document.activeElement).toBe(field);
+});
+
+test.each([
+  [false, "Queue"],
+  [true, "Send"],
+])("with a prompt being edited, and held: %s, the button says %s", (held, label) => {
+  const prompt = { turnId: "a", text: "", images: [], startedBy: "user", sender: null, message: null };
+  open({ queue: [{ ...prompt, waitsFor: "edit", held }] });
+  expect(names("button")).toContain(label);
+});
+
+describe("!command", () => {
+  test("says so before Enter, is no turn, leaves the images, and can be recalled", async () => {
+    const { field, threadId } = open();
+    paste(field);
+    await screen.findByRole("img");
+    await user.type(field, "!npm test");
+    screen.getByText(/Runs in a terminal, and is no turn. The images stay here/);
+    await user.keyboard("{Enter}");
+    expect(await engine.answer("terminal/open", { terminalId: "one" })).toEqual({ threadId, command: "npm test" });
+    expect([field.value, alts(), engine.untaken().includes("turn/start")]).toEqual(["", ["shot.png"], false]);
+    await user.keyboard("{ArrowUp}");
+    expect(field.value).toBe("!npm test");
+  });
+
+  test("comes back if it is refused", async () => {
+    const { field } = open();
+    await user.type(field, "!ls{Enter}");
+    await (await engine.take("terminal/open")).refuse("terminalFailed", "no shell");
+    expect([field.value, screen.getByRole("alert").textContent]).toEqual(["!ls", "No shell."]);
+  });
+
+  test.each([
+    ["claude", "![shot](a.png)"],
+    ["claude", " !important is ignored"],
+    ["claude", "!== is wrong here"],
+    ["shell", "! test -e a"],
+  ] as const)("for %s, “%s” is a prompt", async (agent, text) => {
+    const { field } = open({ agent });
+    fireEvent.change(field, { target: { value: text } });
+    await user.type(field, "{Enter}");
+    expect((await engine.take("turn/start")).params.text).toBe(text);
+  });
+});

@@ -1,4 +1,4 @@
-import { ArrowUp, CircleStop } from "lucide-react";
+import { ArrowUp, CircleStop, SquareTerminal } from "lucide-react";
 import { useState } from "react";
 import { call } from "../api/calls";
 import { hasCall, useComputer, useIsConnected } from "../api/computers";
@@ -30,11 +30,13 @@ import box from "../parts/prompt/prompt.module.css";
 import { Refusals } from "../parts/prompt/Refusals";
 import { useAttaching } from "../parts/prompt/useAttaching";
 import { Refusal } from "../parts/refusals/Refusal";
+import { isBlocked } from "../queue/groups";
 import { steer } from "../queue/steering";
 import { stopThread } from "../queue/stop";
 import { WaitingRewind } from "../time-machine/rewindCommand";
 import { showTimeMachine } from "../time-machine/TimeMachine";
 import { UsageLine } from "../usage/UsageLine";
+import { bangCommand, runInTerminal } from "./bang";
 import styles from "./Composer.module.css";
 import { ownCommands } from "./commands";
 import { Outbox } from "./Outbox";
@@ -59,6 +61,14 @@ export function Composer({ summary, thread, onSend }: Props) {
   const catalog = useCatalog(summary, thread);
   const { text, images } = useDraft(threadId);
   const [error, setError] = useState<ApiError>();
+  /** The command that `error` is about, as it came back to the draft. */
+  const [refused, setRefused] = useState<string>();
+  if (refused !== undefined && !text.includes(refused)) {
+    setRefused(undefined);
+    setError(undefined);
+  }
+  /** What ran in a terminal since the last prompt, newest first, for Up to recall. */
+  const [ran, setRan] = useState<string[]>([]);
   const [openPicker, setOpenPicker] = useState<OptionName>();
   const report = (thrown: unknown) => setError(toApiError(thrown));
   useReconnect(computer, () => setError((shown) => (shown && isLinkLost(shown) ? shown : unlessLinkError(shown))));
@@ -86,16 +96,27 @@ export function Composer({ summary, thread, onSend }: Props) {
 
   async function send(prompt: string, steered: boolean) {
     if (!prompt.trim() && images.length === 0) return;
-    const command = findCommand(prompt, commands);
+    const command = findCommand(prompt, commands) ?? terminalCommand(prompt);
     if (unsettled && !command) return setOpenPicker(unsettled.name);
     setError(undefined);
+    setRefused(undefined);
     attaching.forgetRefusals();
     focusComposer();
     if (command) return runCommand(prompt, command);
     onSend();
+    setRan([]);
     const turnId = await sendDraft(threadId, prompt, images).catch(report);
     // If this is refused the prompt is still queued, so it does not return to the draft.
     if (turnId && steered && canSteer && thread) await steer(thread, turnId).catch(report);
+  }
+
+  function terminalCommand(typed: string) {
+    const command = bangCommand(typed, runsScripts);
+    if (command === undefined) return undefined;
+    return () => {
+      setRan([typed, ...ran.filter((earlier) => earlier !== typed)]);
+      return runInTerminal(threadId, host, command);
+    };
   }
 
   async function runCommand(typed: string, command: () => unknown) {
@@ -104,12 +125,23 @@ export function Composer({ summary, thread, onSend }: Props) {
       await command();
     } catch (thrown) {
       // One that may have happened is not left where Enter would repeat it.
-      if (!isLinkLost(toApiError(thrown))) returnToDraft(threadId, typed);
+      if (!isLinkLost(toApiError(thrown))) {
+        returnToDraft(threadId, typed);
+        setRefused(typed);
+      }
       report(thrown);
+      if (document.activeElement?.closest("[data-pane=terminals]")) focusComposer();
     }
   }
 
-  const stop = () => stopThread(threadId);
+  function stop() {
+    // The button goes with the turn.
+    focusComposer();
+    stopThread(threadId);
+  }
+
+  const bang = bangCommand(text, runsScripts);
+  const waits = working || (thread && isBlocked(thread));
   const clearOrGoBack = () => (text || images.length > 0 ? clearDraft(threadId) : showTimeMachine(summary));
 
   return (
@@ -138,14 +170,21 @@ export function Composer({ summary, thread, onSend }: Props) {
           threadId={threadId}
           label="Prompt"
           placeholder={placeholder}
-          runsScripts={runsScripts}
-          sent={thread && (() => sentPrompts(thread))}
+          runsScripts={runsScripts || bang !== undefined}
+          sent={thread && (() => [...ran.map((text) => ({ text, images: [] })), ...sentPrompts(thread)])}
           onDoubleEscape={clearOrGoBack}
           ownCommands={commands}
           catalog={catalog}
           onPaste={attaching.paste}
           onSend={send}
         />
+        {bang !== undefined && (
+          <p className={styles.bang} role="status">
+            {bang ? "Runs in a terminal" : "Opens a terminal"}, and is no turn.{" "}
+            {images.length > 0 && "The images stay here. "}
+            To send it to {name}, put a space before the “!”.
+          </p>
+        )}
         <div className={box.bar}>
           <p className={`${styles.agent} one-line`}>{name}</p>
           <OptionPickers
@@ -166,11 +205,11 @@ export function Composer({ summary, thread, onSend }: Props) {
             <Button
               small
               look="primary"
-              icon={ArrowUp}
+              icon={bang === undefined ? ArrowUp : SquareTerminal}
               disabled={!text.trim() && images.length === 0}
               onClick={() => send(text, false)}
             >
-              {working ? "Queue" : "Send"}
+              {bang !== undefined ? "Run" : waits ? "Queue" : "Send"}
             </Button>
           </div>
         </div>
@@ -179,7 +218,8 @@ export function Composer({ summary, thread, onSend }: Props) {
           {!text && canRecall && <p className={`${styles.keys} one-line`}>↑ recalls what you cleared</p>}
           {text && (
             <p className={`${styles.keys} one-line`}>
-              {canSteer && `${COMMAND_KEY}+Enter steers it into this turn · `}Shift+Enter for a new line
+              {canSteer && bang === undefined && `${COMMAND_KEY}+Enter steers it into this turn · `}Shift+Enter for a
+              new line
             </p>
           )}
         </div>

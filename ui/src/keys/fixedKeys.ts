@@ -1,4 +1,5 @@
 import type { Chord } from "../parts/lib/chord";
+import { COPY, PASTE } from "../terminal/keys";
 
 /** The keys that belong to one place in the window, and cannot be changed. */
 export const FIXED_KEYS: { place: string; keys: [Chord, string][] }[] = [
@@ -12,6 +13,16 @@ export const FIXED_KEYS: { place: string; keys: [Chord, string][] }[] = [
       ["ArrowUp", "Recall a cleared draft, then earlier prompts"],
       ["/", "Commands"],
       ["@", "Files"],
+      ["!", "Run the rest in a terminal"],
+    ],
+  },
+  {
+    place: "In a terminal",
+    keys: [
+      [COPY, "Copy the selection"],
+      [PASTE, "Paste"],
+      ["Shift+PageUp", "Scroll up"],
+      ["Shift+PageDown", "Scroll down"],
     ],
   },
   {
@@ -37,7 +48,7 @@ export const FIXED_KEYS: { place: string; keys: [Chord, string][] }[] = [
     keys: [
       ["ArrowLeft", "Move the edge left"],
       ["ArrowRight", "Move the edge right"],
-      ["Enter", "Return to the usual width"],
+      ["Enter", "Return to the usual size"],
     ],
   },
   {

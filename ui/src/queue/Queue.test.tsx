@@ -13,6 +13,7 @@ import { engine } from "../testing/engine";
 import { anAgent, aThread, aTurn } from "../testing/fixtures";
 import { setEdit } from "./edits";
 import { Queue } from "./Queue";
+import { resume } from "./resume";
 import { SubThreads } from "./SubThreads";
 
 function queued(turnId: string, changes: Partial<QueuedPrompt> = {}): QueuedPrompt {
@@ -24,6 +25,7 @@ function queued(turnId: string, changes: Partial<QueuedPrompt> = {}): QueuedProm
     sender: null,
     message: null,
     waitsFor: null,
+    held: false,
     ...changes,
   };
 }
@@ -44,7 +46,7 @@ test("a prompt waits while it is edited, the edit outlasts its view, and Save se
   cleanup();
 
   const { rerender } = render(<Queue thread={paused} />);
-  expect(headings()).toEqual(["1 prompt waiting until you save or cancel your edit"]);
+  expect(headings()).toEqual(["1 prompt cannot run until you save or cancel your edit"]);
   await user.type(screen.getByLabelText("Queued prompt"), "{Enter}");
   const saving = await engine.take("queue/edit");
   expect(saving.params).toEqual({ ...target, text: "later on" });
@@ -89,7 +91,43 @@ test("held prompts are told from those that run next, and can be resumed during 
   await press("Resume");
   expect(await engine.answer("queue/resume", {})).toEqual({ threadId: "thread", tree: true });
   act(() => setEdit("thread", "one", { text: "new", original: "later" }));
-  expect(screen.getByRole("button", { name: "Resume" }).disabled).toBe(true);
+  expect(headings()).toEqual([
+    "1 prompt queued to run next",
+    "2 prompts cannot run until you save or cancel your edit",
+  ]);
+  expect(screen.queryByRole("button", { name: "Resume" })).toBeNull();
+});
+
+test.each([null, "resume"] as const)(
+  "prompts that wait for %s share one heading with the one being edited",
+  async (waitsFor) => {
+    const before = waitsFor ? [queued("before", { waitsFor })] : [];
+    const queue = [...before, queued("queued", { waitsFor: "edit" }), queued("behind", { waitsFor })];
+    setEdit("thread", "queued", { text: "new", original: "later" });
+    render(<Queue thread={aThread({ queue })} />);
+    expect(headings()).toEqual([`${queue.length} prompts cannot run until you save or cancel your edit`]);
+    render(<Toaster />);
+    await act(() => resume("thread"));
+    screen.getByText("Save or cancel your edit first, then resume.");
+  },
+);
+
+test("one Escape does not cancel a changed prompt, and a cancelled edit can be had back", async () => {
+  setEdit("thread", "queued", { text: "later", original: "later" });
+  render(<Queue thread={paused} />);
+  render(<Toaster />);
+  await user.type(screen.getByLabelText("Queued prompt"), " on{Escape}");
+  screen.getByText("Esc again cancels your edit. Enter saves it.");
+  expect(engine.untaken()).toEqual([]);
+  await user.keyboard("{Escape}");
+  expect(await engine.answer("queue/pause", {})).toEqual({ ...target, paused: false });
+  await press("Put it in the composer");
+  expect(draftOf("thread")).toBe("later on");
+});
+
+test("prompts say that they wait for the setup", () => {
+  render(<Queue thread={aThread({ queue: [queued("queued", { waitsFor: "setup" })] })} />);
+  expect(headings()).toEqual(["1 prompt waiting until the worktree is set up"]);
 });
 
 test("a double click removes one prompt, which can be had back with its image", async () => {

@@ -13,6 +13,7 @@ import { StoredImages } from "../parts/images/StoredImages";
 import { count } from "../parts/lib/format";
 import { attempt } from "../parts/refusals/attempt";
 import { type Edit, setEdit, useEdits } from "./edits";
+import { type Group, groupsOf } from "./groups";
 import { describeMessage } from "./message";
 import { PromptEditor } from "./PromptEditor";
 import styles from "./Queue.module.css";
@@ -23,20 +24,14 @@ import { steer, useIsSteering } from "./steering";
 /** A report can be a megabyte long. */
 const SHOWN_CHARS = 1000;
 
-/** Neighbours in the queue that wait for the same thing. */
-interface Group {
-  waitsFor: QueuedPrompt["waitsFor"];
-  prompts: [QueuedPrompt, ...QueuedPrompt[]];
-}
-
 export function Queue({ thread }: { thread: Thread }) {
   const edits = useEdits(thread);
-  const groups = groupsOf(thread);
-  const isHeld = groups.some(({ waitsFor }) => waitsFor === "resume");
+  const editing = thread.queue.some(({ turnId }) => edits[turnId]);
+  const groups = groupsOf(thread, editing);
+  const isHeld = groups.some(({ waitsFor }) => waitsFor === "resume" || (editing && waitsFor === "edit"));
   const heldUnder = useHeldUnder(thread.id);
   useHandler("queue.resume", () => resume(thread.id), isHeld || heldUnder.length > 0);
   if (groups.length === 0) return null;
-  const editing = thread.queue.some(({ turnId }) => edits[turnId]);
 
   // One list, so that an editor keeps its focus and its caret when its prompt moves to another group.
   return (
@@ -55,18 +50,6 @@ export function Queue({ thread }: { thread: Thread }) {
       </ol>
     </section>
   );
-}
-
-function groupsOf({ queue, working }: Thread): Group[] {
-  const groups: Group[] = [];
-  for (const prompt of queue) {
-    // An older host does not say, and holds all or none.
-    const { waitsFor = working ? null : "resume" } = prompt;
-    const last = groups.at(-1);
-    if (last && last.waitsFor === waitsFor) last.prompts.push(prompt);
-    else groups.push({ waitsFor, prompts: [prompt] });
-  }
-  return groups;
 }
 
 function Heading({
@@ -88,22 +71,19 @@ function Heading({
     case "resume":
       return (
         <header>
-          {what} held until you resume{!rewindWaits && ". What you send now runs first"}
-          <Button
-            small
-            icon={Play}
-            disabled={editing}
-            title={editing ? "Save or cancel your edit first" : undefined}
-            onClick={() => resume(thread.id)}
-          >
+          {what} held until you resume{!rewindWaits && !thread.setup && ". What you send now runs first"}
+          <Button small icon={Play} onClick={() => resume(thread.id)}>
             Resume
           </Button>
         </header>
       );
+    case "setup":
+      return <header>{what} waiting until the worktree is set up</header>;
     case "edit":
       return (
         <header>
-          {what} waiting {editing ? "until you save or cancel your edit" : "for an edit that was not finished"}
+          {what}{" "}
+          {editing ? "cannot run until you save or cancel your edit" : "waiting for an edit that was not finished"}
           {!editing && (
             <Button small icon={Play} onClick={() => unpause(thread.id, prompts[0].turnId)}>
               Go on without it

@@ -3,7 +3,7 @@ import { toApiError } from "../api/errors";
 import { mayHaveHappened } from "../api/failures";
 import type { QueuedPrompt, ThreadId } from "../api/generated";
 import { computerOf } from "../api/threadIds";
-import { setAside, takeCleared } from "../parts/drafts/cleared";
+import { type Cleared, setAside, takeCleared } from "../parts/drafts/cleared";
 import { returnToDraft } from "../parts/drafts/store";
 import { attachStored, sourceOf } from "../parts/images/attachment";
 import { focusComposer } from "../parts/lib/focus";
@@ -23,10 +23,15 @@ export async function removeQueued(threadId: ThreadId, { turnId, text, images, s
     if (!mayHaveHappened(toApiError(thrown))) takeCleared(threadId, removed);
     throw thrown;
   }
+  offerBack(threadId, removed, "Removed from the queue.");
+}
+
+/** Says what became of something that was set aside, with a way to have it back. */
+export function offerBack(threadId: ThreadId, aside: Cleared, text: string) {
   function putBack() {
     hideToast();
-    if (takeCleared(threadId, removed)) returnToDraft(threadId, text, removed.images);
+    if (takeCleared(threadId, aside)) returnToDraft(threadId, aside.text, aside.images);
     focusComposer();
   }
-  showToast({ text: "Removed from the queue.", action: { label: "Put it in the composer", run: putBack } });
+  showToast({ text, action: { label: "Put it in the composer", run: putBack } });
 }

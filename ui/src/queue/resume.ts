@@ -18,7 +18,10 @@ export function resume(threadId: ThreadId) {
     const tree = [threadId, ...heldUnder(threadId, useThreads.getState().threads).map(({ id }) => id)];
     if (!tree.some(isEditing)) return void (await call("queue/resume", { threadId, tree: true }));
     await Promise.all(tree.filter((id) => !isEditing(id)).map((id) => call("queue/resume", { threadId: id })));
-    showToast({ text: "A thread whose queued prompt you are editing was not resumed.", plain: true });
+    const text = isEditing(threadId)
+      ? "Save or cancel your edit first, then resume."
+      : "A sub-thread whose queued prompt you are editing was not resumed.";
+    showToast({ text, plain: true });
   });
 }
 

@@ -8,7 +8,7 @@ import { computerOf } from "../../api/threadIds";
 import type { Chord } from "../lib/chord";
 import { useSelection, useThreads } from "../threads/store";
 
-export const GROUPS = ["Going back", "Conversation", "Threads", "Folder", "Window"] as const;
+export const GROUPS = ["Going back", "Conversation", "Threads", "Folder", "Terminal", "Window"] as const;
 
 export interface Action {
   /** The user's own keys are stored under it, so it never changes. */

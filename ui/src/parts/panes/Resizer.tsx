@@ -3,34 +3,56 @@ import styles from "./Pane.module.css";
 
 const STEP = 24;
 /** Past every limit, so that the pane's own style decides. */
-const [NARROWEST, WIDEST] = [1, 100_000];
+const [SMALLEST, LARGEST] = [1, 100_000];
+
+export type Edge = "left" | "right" | "top";
+
+const ACROSS = {
+  extent: "offsetWidth",
+  room: "innerWidth",
+  axis: "clientX",
+  back: "ArrowLeft",
+  on: "ArrowRight",
+} as const;
+const DOWN = {
+  extent: "offsetHeight",
+  room: "innerHeight",
+  axis: "clientY",
+  back: "ArrowUp",
+  on: "ArrowDown",
+} as const;
+
+export function sizeVariable(edge: Edge | undefined): string {
+  return edge === "top" ? "--height" : "--width";
+}
 
 interface Props {
   pane: RefObject<HTMLElement | null>;
   label: string;
-  edge: "left" | "right";
-  /** Without a width, the pane is to have its usual one. */
-  onResize: (width: number | undefined) => void;
+  edge: Edge;
+  /** Without a size, the pane is to have its usual one. */
+  onResize: (size: number | undefined) => void;
 }
 
 /** A pane's edge, to drag or to move with the arrow keys. */
 export function Resizer({ pane, label, edge, onResize }: Props) {
-  const [width, setWidth] = useState(0);
-  const grip = useRef<{ x: number; width: number }>(undefined);
-  const rightwards = edge === "right" ? 1 : -1;
-  const measure = () => pane.current?.offsetWidth ?? 0;
+  const { extent, room, axis, back, on } = edge === "top" ? DOWN : ACROSS;
+  const [size, setSize] = useState(0);
+  const grip = useRef<{ at: number; size: number }>(undefined);
+  const growth = edge === "right" ? 1 : -1;
+  const measure = () => pane.current?.[extent] ?? 0;
 
   useEffect(() => {
-    const observer = new ResizeObserver(() => setWidth(pane.current?.offsetWidth ?? 0));
+    const observer = new ResizeObserver(() => setSize(pane.current?.[extent] ?? 0));
     if (pane.current) observer.observe(pane.current);
     return () => observer.disconnect();
-  }, [pane]);
+  }, [pane, extent]);
 
-  /** Returns the width that the pane's limits allowed. Not through React, since a drag does this at every frame. */
-  function tryWidth(wanted: number): number {
-    pane.current?.style.setProperty("--width", `${Math.max(wanted, NARROWEST)}px`);
+  /** Returns the size that the pane's limits allowed. Not through React, since a drag does this at every frame. */
+  function trySize(wanted: number): number {
+    pane.current?.style.setProperty(sizeVariable(edge), `${Math.max(wanted, SMALLEST)}px`);
     const allowed = measure();
-    pane.current?.style.setProperty("--width", `${allowed}px`);
+    pane.current?.style.setProperty(sizeVariable(edge), `${allowed}px`);
     return allowed;
   }
 
@@ -39,11 +61,11 @@ export function Resizer({ pane, label, edge, onResize }: Props) {
     // Or the drag would select text.
     event.preventDefault();
     event.currentTarget.setPointerCapture(event.pointerId);
-    grip.current = { x: event.clientX, width: measure() };
+    grip.current = { at: event[axis], size: measure() };
   }
 
-  function drag({ clientX }: PointerEvent) {
-    if (grip.current) tryWidth(grip.current.width + (clientX - grip.current.x) * rightwards);
+  function drag(event: PointerEvent) {
+    if (grip.current) trySize(grip.current.size + (event[axis] - grip.current.at) * growth);
   }
 
   function release() {
@@ -52,13 +74,11 @@ export function Resizer({ pane, label, edge, onResize }: Props) {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const step = STEP * rightwards;
-    const wanted = { ArrowRight: measure() + step, ArrowLeft: measure() - step, Home: NARROWEST, End: WIDEST }[
-      event.key
-    ];
+    const step = STEP * growth;
+    const wanted = { [on]: measure() + step, [back]: measure() - step, Home: SMALLEST, End: LARGEST }[event.key];
     if (event.altKey || event.ctrlKey || event.metaKey || (!wanted && event.key !== "Enter")) return;
     event.preventDefault();
-    onResize(wanted && tryWidth(wanted));
+    onResize(wanted && trySize(wanted));
   }
 
   return (
@@ -69,9 +89,9 @@ export function Resizer({ pane, label, edge, onResize }: Props) {
       role="separator"
       tabIndex={0}
       aria-label={label}
-      aria-orientation="vertical"
-      aria-valuenow={Math.round((100 * width) / window.innerWidth)}
-      aria-valuetext={`${width} pixels`}
+      aria-orientation={edge === "top" ? "horizontal" : "vertical"}
+      aria-valuenow={Math.round((100 * size) / window[room])}
+      aria-valuetext={`${size} pixels`}
       onPointerDown={take}
       onPointerMove={drag}
       onPointerUp={release}
