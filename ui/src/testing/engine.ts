@@ -34,6 +34,9 @@ export const updateHost = vi.fn(async () => {});
 export const answerSsh = vi.fn(async () => {});
 export const sshAliases = vi.fn(async () => ["build-box"]);
 
+export const openLink = vi.fn(async (_url: string) => {});
+export const forwardPort = vi.fn(async (_computer: string, port: number) => port);
+
 export const pickFolder = vi.fn<() => Promise<string | null>>();
 
 const dragListeners = new Set<(drag: FileDrag) => void>();

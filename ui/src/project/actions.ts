@@ -1,0 +1,25 @@
+import { type Action, onThread } from "../parts/actions/registry";
+import { runSetup } from "./commands";
+import { showProjectEditor } from "./ProjectEditor";
+import { showRenameBranch } from "./RenameBranchDialog";
+
+export const PROJECT_ACTIONS: Action[] = (
+  [
+    { id: "project.run", needs: "project/run", title: "Run a command of the project", key: "Alt+R" },
+    { id: "project.setUp", needs: "worktree/setUp", title: "Run setup", key: "Alt+Shift+S", offer: onThread(runSetup) },
+    {
+      id: "project.edit",
+      needs: "project/write",
+      title: "Edit respool.toml",
+      key: "Alt+Shift+R",
+      offer: onThread(showProjectEditor),
+    },
+    {
+      id: "project.renameBranch",
+      needs: "worktree/renameBranch",
+      title: "Rename branch",
+      key: "Shift+F2",
+      offer: onThread(showRenameBranch, ({ worktree }) => Boolean(worktree)),
+    },
+  ] satisfies Omit<Action, "group">[]
+).map((action) => ({ ...action, group: "Folder" }));
