@@ -6,7 +6,7 @@ use respool_test_support::{Cli, wait_for, wait_until};
 use serde_json::json;
 
 use super::links::kill_and_reopen;
-use crate::window::{ENTER, ESCAPE, Window};
+use crate::window::{CONTROL, ENTER, ESCAPE, RELEASE_MODIFIERS, Window};
 use crate::{lab, rig};
 
 const PROMPT: &str = "First prompt";
@@ -82,4 +82,25 @@ fn a_refused_folder_keeps_the_script_and_a_recent_project_runs_it() {
     window.confirm("Create and send");
     window.expect_text("h1", "touch made");
     wait_until("the script to run", || lab.text("made").is_some());
+}
+
+#[test]
+fn with_no_project_a_folder_is_typed_and_its_worktree_is_remembered_under_any_spelling() {
+    let mut lab = lab();
+    lab.sh("git init -q ~/app; git -C ~/app commit -qm one --allow-empty");
+    let window = Window::open(&mut lab);
+
+    window.find("button", "Open a folder").type_keys(&format!("{CONTROL}n{RELEASE_MODIFIERS}")).unwrap();
+    window.expect_state("textbox", "Folder", ":focus");
+    window.press(&format!("~/app/{ENTER}"));
+    window.pick("Agent", "Shell");
+    window.click("checkbox", "Worktree");
+    window.confirm("Create thread");
+
+    window.click("button", "New thread");
+    assert_eq!(window.find("textbox", "Folder").value().unwrap(), lab.home.join("app").to_str().unwrap());
+    window.expect_state("checkbox", "Worktree", ":checked");
+    window.fill("textbox", "Folder", &format!("~/app{ENTER}"));
+    window.confirm("Create thread");
+    assert_eq!(lab.sh("git -C ~/app worktree list | wc -l"), "3");
 }

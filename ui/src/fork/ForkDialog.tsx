@@ -6,13 +6,16 @@ import { useAction } from "../api/useAction";
 import { AGENTS } from "../parts/agents/kinds";
 import { useAgents } from "../parts/agents/store";
 import { Radios } from "../parts/components/Fields";
+import { sentence } from "../parts/lib/sentence";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { showToast } from "../parts/overlays/toast";
 import { Refusal } from "../parts/refusals/Refusal";
 import { StopCall } from "../parts/refusals/StopCall";
 import { findTurn } from "../parts/threads/findTurn";
+import { placeOfThread } from "../parts/threads/place";
 import { selectNewThread } from "../parts/threads/store";
+import { useBases, withSetup } from "../project/newWorktree";
 
 type ForkPoint = Pick<HistoryTurn, "id" | "number" | "after" | "preview">;
 
@@ -27,7 +30,9 @@ export function showFork(thread: ThreadSummary, turn: ForkPoint) {
 }
 
 function ForkDialog({ thread, turn, onClose }: DialogProps & { thread: ThreadSummary; turn: ForkPoint }) {
-  const [place, setPlace] = useState<"folder" | "worktree">("folder");
+  const [picked, setPlace] = useState<"folder" | "worktree">("folder");
+  const problem = useBases(placeOfThread(thread))?.problem;
+  const place = problem ? "folder" : picked;
   const [agent, setAgent] = useState(thread.agent);
   const { agents = [] } = useAgents(computerOf(thread.id));
   const { run, busy, error } = useAction();
@@ -40,6 +45,7 @@ function ForkDialog({ thread, turn, onClose }: DialogProps & { thread: ThreadSum
       turnId: turn.id,
       worktree: place === "worktree",
       agent,
+      ...(place === "worktree" && withSetup(computerOf(thread.id))),
     });
     await selectNewThread(made.id);
     onClose();
@@ -68,7 +74,11 @@ function ForkDialog({ thread, turn, onClose }: DialogProps & { thread: ThreadSum
             value: "worktree",
             label: "New git worktree",
             description: "A folder and a branch of its own, with the files as they were at this reply.",
-            unavailable: turn.after ? undefined : "This reply kept no checkpoint of the files.",
+            unavailable: problem
+              ? sentence(problem)
+              : turn.after
+                ? undefined
+                : "This reply kept no checkpoint of the files.",
           },
         ]}
       />

@@ -1,17 +1,17 @@
 import { act, render, screen, waitFor } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import type { AgentInfo, Catalog } from "../api/generated";
+import type { AgentInfo, Catalog, WorktreeBases } from "../api/generated";
 import { agentsOf } from "../parts/agents/store";
 import { discardDraft } from "../parts/drafts/orphans";
 import { draftOf } from "../parts/drafts/store";
 import { Dialogs } from "../parts/overlays/dialogs";
 import { useThreads } from "../parts/threads/store";
-import { engine } from "../testing/engine";
+import { engine, pickFolder } from "../testing/engine";
 import { anAgent, aThread, connected } from "../testing/fixtures";
 import { useChoices } from "./choices";
 import { DRAFT_ID } from "./create";
-import { resumeNewThread } from "./NewThreadDialog";
+import { resumeNewThread, startNewThread } from "./NewThreadDialog";
 
 const press = (name: string | RegExp) => user.click(screen.getByRole("button", { name }));
 const field = () => screen.getByLabelText<HTMLTextAreaElement>("First prompt");
@@ -24,9 +24,21 @@ const catalog: Catalog = {
   unavailableModes: [],
 };
 
-async function open(agents: AgentInfo[] = [anAgent(), shell], folder = "/project") {
+const bases: WorktreeBases = {
+  problem: null,
+  current: "main",
+  hasUncommitted: true,
+  branches: ["main", "release", "origin/release"].map((name) => ({ name, remote: name.includes("/") })),
+};
+const spell = (path: string, computer?: string) =>
+  engine.answer("folder/list", { path, parent: "/", folders: [], hasMore: false }, computer);
+const tick = () => user.click(screen.getByRole("checkbox", { name: "Worktree" }));
+
+async function open(agents: AgentInfo[] = [anAgent(), shell], folder = "/project", found = bases) {
   await act(() => resumeNewThread({ computer: "local", folder }));
   await engine.answer("agent/list", { agents });
+  await spell(folder);
+  await engine.answer("worktree/bases", found);
 }
 
 async function pick(picker: string, choice: string) {
@@ -47,7 +59,7 @@ test("Enter, also twice, makes one thread and sends it the prompt, and the picke
   await engine.answer("agent/catalog", catalog);
   await pick("Access", "Ask first");
   await pick("Model", "Big");
-  await user.click(screen.getByRole("checkbox", { name: "Worktree" }));
+  await tick();
   await user.type(field(), "/effort high{Enter}Can you please fix it?{Enter}{Enter}And then");
   const made = aThread({ id: "made" });
   expect(await engine.answer("thread/create", made)).toEqual({
@@ -57,6 +69,8 @@ test("Enter, also twice, makes one thread and sends it the prompt, and the picke
     model: "big",
     effort: "high",
     worktree: true,
+    setup: true,
+    ask: true,
     title: "Fix it",
   });
   const sent = await engine.answer("turn/start", { turnId: "turn" });
@@ -74,6 +88,8 @@ test("the draft outlasts a refusal and Escape with its folder, and a refused pro
   await open();
   await user.clear(screen.getByLabelText("Folder"));
   await user.keyboard("~/app{Enter}go{Enter}");
+  for (const _ of ["once settled", "for the early Enter"])
+    await (await engine.take("folder/list")).refuse("folderUnavailable", "no");
   const creating = await engine.take("thread/create");
   expect(creating.params.folder).toBe("~/app");
   await creating.refuse("folderUnavailable", "there is no such folder");
@@ -158,6 +174,87 @@ test("another computer has its own agents, and a picker that lists its folders",
   expect(await list("/me/site", [])).toEqual({ path: "/me/site/" });
   await user.keyboard("{Enter}");
   await list("/me/site", []);
+  await spell("/me/site", "ssh:box");
   await press("Create thread");
-  expect((await engine.take("thread/create", "ssh:box")).params).toMatchObject({ folder: "/me/site", agent: "shell" });
+  const creating = await engine.take("thread/create", "ssh:box");
+  expect(creating.params).toMatchObject({ folder: "/me/site", agent: "shell" });
+  await creating.refuse("invalidParams", "no");
+});
+
+test.each([
+  ["origin/rel{Enter}", { base: "origin/release" }, "origin/release, as last fetched"],
+  ["uncom{Enter}", { uncommitted: true }, "with a copy of your uncommitted changes"],
+  ["unlisted", { base: "unlisted" }, "A checkout of unlisted"],
+  ["rel{Escape}", {}, "A checkout of main"],
+])("a worktree's base is searched with %s, and its branch is named", async (keys, start, words) => {
+  await open([shell]);
+  await tick();
+  await user.click(screen.getByRole("combobox", { name: "Start from" }));
+  expect(screen.getAllByRole("option")).toHaveLength(4);
+  await user.keyboard(`{Control>}a{/Control}${keys}`);
+  await user.type(screen.getByLabelText("New branch"), "fix/it{Enter}");
+  expect(screen.getByRole("dialog").textContent).toContain(words);
+  await press("Create thread");
+  const creating = await engine.take("thread/create");
+  expect(creating.params).toEqual({
+    folder: "/project",
+    agent: "shell",
+    worktree: true,
+    branch: "fix/it",
+    setup: true,
+    ask: true,
+    ...start,
+  });
+  await creating.refuse("invalidParams", "no");
+  expect(screen.getByLabelText("New branch").value).toBe("fix/it");
+});
+
+test("Worktree is remembered for the project however it is spelt, also by an Enter ahead of the host", async () => {
+  await act(() => resumeNewThread({ computer: "local", folder: "~/app/" }));
+  await engine.answer("agent/list", { agents: [shell] });
+  await spell("/me/app");
+  await tick();
+  await user.keyboard("{Escape}");
+  engine.reset();
+
+  await act(() => resumeNewThread({ computer: "local", folder: "~/app" }));
+  await engine.answer("agent/list", { agents: [shell] });
+  await press("Create thread");
+  for (const _ of ["once opened", "for the early Enter"]) await spell("/me/app");
+  const creating = await engine.take("thread/create");
+  expect([creating.params.worktree, screen.getByRole("checkbox").checked]).toEqual([true, true]);
+  await creating.refuse("invalidParams", "no");
+});
+
+test("a folder that can have no worktree is offered none, and says so where one was usual", async () => {
+  useChoices.setState({ worktrees: { '["local","/project"]': true } });
+  await open([shell], "/project", { ...bases, problem: "a worktree needs a git repository" });
+  expect(screen.queryByRole("checkbox")).toBeNull();
+  screen.getByText("The thread will work in the folder itself. A worktree needs a git repository.");
+  await press("Create thread");
+  const creating = await engine.take("thread/create");
+  expect(creating.params.worktree).toBe(false);
+  await creating.refuse("invalidParams", "no");
+});
+
+test("an older host gets a worktree with none of the new parameters", async () => {
+  await engine.list(connected("local", 2, ["agent/list", "thread/create"]));
+  useChoices.setState({ branch: "kept" });
+  await act(() => resumeNewThread({ computer: "local", folder: "/project" }));
+  await engine.answer("agent/list", { agents: [shell] });
+  await tick();
+  await press("Create thread");
+  const creating = await engine.take("thread/create");
+  expect(creating.params).toEqual({ folder: "/project", agent: "shell", worktree: true });
+  await creating.refuse("invalidParams", "no");
+});
+
+test("with no project New thread asks for a folder in the composer, and Open a folder opens one picker", async () => {
+  useThreads.setState({ threads: [] });
+  pickFolder.mockResolvedValue(null);
+  await act(() => resumeNewThread());
+  await waitFor(() => expect(document.activeElement).toBe(screen.getByLabelText("Folder")));
+  expect(pickFolder).not.toHaveBeenCalled();
+  await Promise.all([startNewThread(), startNewThread()]);
+  expect(pickFolder).toHaveBeenCalledOnce();
 });

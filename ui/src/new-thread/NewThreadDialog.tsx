@@ -33,27 +33,45 @@ import { attempt } from "../parts/refusals/attempt";
 import { Refusal } from "../parts/refusals/Refusal";
 import { type Place, placeOfThread } from "../parts/threads/place";
 import { AgentPicker } from "./AgentPicker";
-import { chooseSettings, settingsFor, useChoices, useWorktree } from "./choices";
+import { describeBase } from "./bases";
+import { chooseSettings, settingsFor, useChoices } from "./choices";
 import { createThread, DRAFT_ID, hasPrompt } from "./create";
 import styles from "./NewThread.module.css";
 import { PlacePickers, projectsOn } from "./PlacePickers";
 import { SessionDialog } from "./SessionDialog";
 import { usePlace } from "./usePlace";
+import { useWorktree } from "./useWorktree";
+import { WorktreeFields } from "./WorktreeFields";
 
 type Suggested = { computer: ComputerId; folder?: string };
+
+/** The native picker does not keep keys from the window, so each press would open another. */
+let isPicking = false;
+
+async function pickOnce(): Promise<string | null> {
+  if (isPicking) return null;
+  isPicking = true;
+  try {
+    return await chooseFolder(LOCAL);
+  } finally {
+    isPicking = false;
+  }
+}
 
 /** Without a folder to suggest it begins with the picker, unless there is a computer to choose first. */
 export function startNewThread(suggested?: Suggested) {
   return attempt("Could not open the folder", async () => {
     const computer = suggested?.computer ?? LOCAL;
     const mustChoose = !suggested && useComputers.getState().computers.length > 1;
-    const folder = mustChoose ? "" : (suggested?.folder ?? (await chooseFolder(computer)));
+    const folder = mustChoose
+      ? ""
+      : (suggested?.folder ?? (await (computer === LOCAL ? pickOnce() : chooseFolder(computer))));
     if (folder !== null) showDialog((close) => <NewThreadDialog initial={{ computer, folder }} onClose={close} />);
   });
 }
 
-/** As `startNewThread`, but a prompt that was begun opens with the folder that it was meant for. */
-export function resumeNewThread(suggested?: Suggested) {
+/** Opens the composer, never the picker. A prompt that was begun opens with the folder that it was meant for. */
+export function resumeNewThread(suggested: Place = { computer: LOCAL, folder: projectsOn(LOCAL)[0] ?? "" }) {
   const { place } = useChoices.getState();
   return startNewThread(hasPrompt() && place && findComputer(place.computer) ? place : suggested);
 }
@@ -95,7 +113,9 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
   const list = useAgents(computer);
   const choices = useChoices();
   const [preferred, setPreferred] = useState(parent?.agent ?? choices.agent);
-  const [worktree, setWorktree] = useWorktree(place);
+  const worktree = useWorktree(place, settledFolder);
+  const noWorktree = worktree.bases?.problem;
+  const inWorktree = worktree.wanted && !noWorktree;
   const [openPicker, setOpenPicker] = useState<OptionName>();
   const [refresh, setRefresh] = useState<true>();
   const { text, images } = useDraft(DRAFT_ID);
@@ -142,8 +162,8 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
     const unsettled = hasPrompt() && options.find(({ problem }) => problem);
     if (unsettled) return setOpenPicker(unsettled.name);
     const { access, model, effort } = settings ?? {};
-    const picked = { agent: chosen.agent, access, model: model ?? undefined, effort: effort ?? undefined, worktree };
-    await createThread({ computer, folder, parentId: parent?.id, ...picked });
+    const picked = { agent: chosen.agent, access, model: model ?? undefined, effort: effort ?? undefined };
+    await createThread({ computer, folder, parentId: parent?.id, ...picked, ...(await worktree.params()) });
     onClose();
   }
 
@@ -198,8 +218,8 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
           <Button
             look="quiet"
             icon={Import}
-            disabled={!folder || !connected || worktree}
-            title={worktree ? "A conversation is imported into its own folder, not a worktree" : undefined}
+            disabled={!folder || !connected || inWorktree}
+            title={inWorktree ? "A conversation is imported into its own folder, not a worktree" : undefined}
             onClick={() => importConversation(configurable)}
           >
             Import a conversation
@@ -240,16 +260,36 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
             {connected && !list.agents && !list.error && <Waiting>Looking for agents…</Waiting>}
             <OptionPickers options={options} catalog={catalog} open={openPicker} setOpen={setOpenPicker} />
             <div className={box.actions}>
-              <label className={styles.worktree}>
-                <input type="checkbox" checked={worktree} onChange={({ target }) => setWorktree(target.checked)} />
-                Worktree
-              </label>
+              {!noWorktree && (
+                <label className={styles.worktree}>
+                  <input
+                    type="checkbox"
+                    checked={inWorktree}
+                    onChange={({ target }) => worktree.choose(target.checked)}
+                  />
+                  Worktree
+                </label>
+              )}
               {takesImages && <AttachButton input={attaching.input} onPick={attaching.pick} />}
             </div>
           </div>
         </div>
-        {worktree && (
-          <p className={styles.note}>A checkout of HEAD on a branch of its own, without your uncommitted changes.</p>
+        {inWorktree && worktree.bases && (
+          <WorktreeFields
+            bases={worktree.bases}
+            base={worktree.base}
+            branch={worktree.branch}
+            onBase={worktree.setBase}
+            onBranch={worktree.setBranch}
+            onEnter={focusPrompt}
+          />
+        )}
+        {worktree.wanted && (
+          <p className={styles.note}>
+            {noWorktree
+              ? `The thread will work in the folder itself. ${sentence(noWorktree)}`
+              : describeBase(worktree.base, worktree.bases)}
+          </p>
         )}
         {!connected && <LinkNotice computer={computer} />}
         {list.error && <Refusal error={list.error} onRetry={() => refreshAgents(computer)} />}

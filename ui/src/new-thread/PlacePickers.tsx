@@ -51,6 +51,7 @@ export function PlacePickers({ place: { computer, folder }, onComputer, onType, 
       <div className={styles.folder}>
         <FolderOpen />
         <input
+          ref={focusIfEmpty}
           aria-label="Folder"
           placeholder="A folder, such as ~/project"
           required
@@ -86,6 +87,11 @@ export function PlacePickers({ place: { computer, folder }, onComputer, onType, 
       </Needs>
     </div>
   );
+}
+
+/** A moment later, since the prompt takes the focus as it appears. */
+function focusIfEmpty(field: HTMLInputElement | null) {
+  if (field?.value === "") setTimeout(() => field.focus());
 }
 
 /** The folders that the computer has threads in, the last used first. */

@@ -1,12 +1,12 @@
 // What New thread's pickers remember, and what they come to with the agents that a computer has.
 
-import { useState } from "react";
 import type { ComputerId } from "../api/backend";
 import type { Access, AgentInfo, AgentKind, Catalog } from "../api/generated";
 import { ACCESS, whyUnavailable } from "../parts/agents/kinds";
 import { remembered } from "../parts/lib/remembered";
 import type { Settings } from "../parts/prompt/options";
-import { type Place, placeKey } from "../parts/threads/place";
+import type { Place } from "../parts/threads/place";
+import type { Base } from "./bases";
 
 interface Choices {
   agent?: AgentKind;
@@ -15,6 +15,9 @@ interface Choices {
   models?: Record<string, Pick<Settings, "model" | "effort"> | undefined>;
   /** By project, since not every folder can have one. */
   worktrees?: Record<string, true | undefined>;
+  /** What the draft's worktree starts from, by project, and the name of its branch. */
+  bases?: Record<string, Base | undefined>;
+  branch?: string;
   /** Where the draft was last meant to go. */
   place?: Place;
 }
@@ -38,17 +41,6 @@ export function chooseSettings(computer: ComputerId, agent: AgentKind, now: Sett
   const { model, effort } = { ...now, ...changes };
   if (changes.access) useChoices.setState({ access: changes.access });
   else useChoices.setState(({ models }) => ({ models: { ...models, [modelKey(computer, agent)]: { model, effort } } }));
-}
-
-/** As it was last chosen for the project, until it is chosen here: then it also holds while the folder is changed. */
-export function useWorktree(place: Place): [boolean, (wanted: boolean) => void] {
-  const usual = useChoices(({ worktrees }) => Boolean(worktrees?.[placeKey(place)]));
-  const [wanted, setWanted] = useState<boolean>();
-  function choose(next: boolean) {
-    setWanted(next);
-    useChoices.setState(({ worktrees }) => ({ worktrees: { ...worktrees, [placeKey(place)]: next || undefined } }));
-  }
-  return [wanted ?? usual, choose];
 }
 
 function modelKey(computer: ComputerId, agent: AgentKind): string {

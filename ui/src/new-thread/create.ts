@@ -6,6 +6,7 @@ import { titleFor } from "../parts/drafts/title";
 import { sentence } from "../parts/lib/sentence";
 import { showToast } from "../parts/overlays/toast";
 import { selectNewThread } from "../parts/threads/store";
+import { useChoices } from "./choices";
 
 /** New thread's draft is kept with those of the threads, under an id that none of them has. */
 export const DRAFT_ID = "new-thread";
@@ -18,6 +19,7 @@ export function hasPrompt(): boolean {
 export async function createThread(params: Params<"thread/create">) {
   const [text, images, sends] = [draftOf(DRAFT_ID), imagesOf(DRAFT_ID), hasPrompt()];
   const { id } = await call("thread/create", { ...params, title: titleFor(text, params.agent) });
+  useChoices.setState({ bases: undefined, branch: undefined });
   if (sends) sendDraft(id, text, images).catch(tellUnsent);
   removeImages(DRAFT_ID, images);
   await selectNewThread(id);
