@@ -4,6 +4,10 @@ use serde_json::json;
 use crate::rig;
 use crate::window::{ENTER, Window};
 
+const IS_IN_VIEW: &str = "const [view, request] = ['[aria-label=Conversation]', '[data-request]']
+        .map((css) => document.querySelector(css).getBoundingClientRect());
+    return request.top >= view.top && request.bottom <= view.bottom";
+
 #[test]
 fn an_approval_shows_the_diff_or_the_command_and_obeys_the_answer() {
     let mut rig = rig(Cli::Claude);
@@ -62,12 +66,9 @@ fn a_double_click_allows_one_command_and_a_long_one_says_so_within_a_small_windo
     window.expect_state("button", "Allow once", ":not([aria-disabled=true])");
     window.find("button", "Allow once").double_click().unwrap();
     window.find("button", "Show all 62 lines");
-    let is_in_view = "const [view, request] = ['[aria-label=Conversation]', '[data-request]']
-            .map((css) => document.querySelector(css).getBoundingClientRect());
-        return request.top >= view.top && request.bottom <= view.bottom";
     for width in [900, 720] {
         window.resize(&rig, width, 600);
-        window.expect_script(is_in_view, json!(true));
+        window.expect_script(IS_IN_VIEW, json!(true));
     }
     window.click("button", "Show all 62 lines");
     window.expect_script(
@@ -78,4 +79,26 @@ fn a_double_click_allows_one_command_and_a_long_one_says_so_within_a_small_windo
     window.click("button", "Deny");
     window.expect_turns(1);
     assert_eq!(rig.sh("ls"), "first");
+}
+
+#[test]
+fn a_long_command_and_its_answers_stay_in_view_above_a_queue_with_its_grants_folded() {
+    let mut rig = rig(Cli::Claude);
+    rig.agent_thread("ask");
+    let window = Window::open(&mut rig);
+    window.resize(&rig, 720, 600);
+
+    let command = r"printf '\033[31mred\033[0m \033[1;33myel\033[0m \033[30mblack\033[37m white\033[0m\n10%%\r100%% needle\n'; touch c";
+    window.send(&format!("long\nRUN {command}"));
+    window.find("button", "Allow once");
+    for prompt in ["one", "two", "three"] {
+        window.send(prompt);
+    }
+    window.expect_text("main", "3 prompts queued");
+    window.expect_script(IS_IN_VIEW, json!(true));
+    window.click("button", "Always allow…");
+    window.expect_text("[data-request]", "until you remove it in Settings");
+    window.click("button", "Always allow in this project");
+    window.expect_turns(4);
+    assert!(rig.folder.join("c").exists());
 }

@@ -1,5 +1,5 @@
 import { Hand } from "lucide-react";
-import { useId, useMemo } from "react";
+import { type CSSProperties, useEffect, useId, useMemo, useState } from "react";
 import type { RequestId, ThreadId } from "../../api/generated";
 import { Button } from "../../parts/components/Button";
 import { Callout } from "../../parts/components/Callout";
@@ -14,6 +14,7 @@ import { Subject } from "./Answered";
 import { Clamp } from "./Clamp";
 import styles from "./requests.module.css";
 import { useRequest } from "./useRequest";
+import { useRoom } from "./useRoom";
 
 interface Props {
   threadId: ThreadId;
@@ -25,6 +26,13 @@ interface Props {
 export function Approval({ threadId, approval, requestId, part }: Props) {
   const { detail, format, always, forProject, warning } = approval;
   const { entered: message, enter, answer, isUnread, error, cardProps } = useRequest(threadId, requestId, "");
+  // What is asked and the two plain answers come first. A grant is never shown without all that it covers.
+  const { room, isTight } = useRoom(cardProps.ref);
+  const [unfolded, setUnfolded] = useState(false);
+  useEffect(() => {
+    if (unfolded) cardProps.ref.current?.scrollIntoView({ block: "end" });
+  }, [unfolded, cardProps.ref]);
+  const showsGrants = !isTight || unfolded;
   const title = requestTitle(approval.title);
   const subject = <Subject approval={approval} part={part} />;
   const isPlan = format === "plan";
@@ -35,7 +43,13 @@ export function Approval({ threadId, approval, requestId, part }: Props) {
 
   // The buttons never take the focus: an Enter meant for the composer must not approve anything.
   return (
-    <section className={styles.request} aria-label={title} {...cardProps}>
+    <section
+      className={styles.request}
+      aria-label={title}
+      data-tight={isTight}
+      style={{ "--room": room && `${room}px` } as CSSProperties}
+      {...cardProps}
+    >
       <h2 className={styles.title}>
         <Hand />
         {title}
@@ -56,6 +70,11 @@ export function Approval({ threadId, approval, requestId, part }: Props) {
         <Button type="submit" aria-disabled={isUnread}>
           Deny
         </Button>
+        {always && isTight && (
+          <Button look="quiet" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+            Always allow…
+          </Button>
+        )}
         <Input
           aria-label="What to do instead"
           placeholder={isPlan ? "Deny, and say what to change…" : "Deny, and say what to do instead…"}
@@ -64,7 +83,7 @@ export function Approval({ threadId, approval, requestId, part }: Props) {
           onChange={(event) => enter(event.target.value)}
         />
       </form>
-      {always && (
+      {always && showsGrants && (
         <Grant
           where="thread"
           covers={always}
@@ -72,7 +91,7 @@ export function Approval({ threadId, approval, requestId, part }: Props) {
           onGrant={() => answer({ allow: true, always: true })}
         />
       )}
-      {always && forProject && (
+      {always && showsGrants && forProject && (
         <Grant
           where="project"
           covers={`Allows ${forProject}, until you remove it in Settings`}
