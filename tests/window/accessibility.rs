@@ -65,6 +65,18 @@ fn an_approval_held_prompts_grants_and_a_shared_folder_have_no_violation() {
     tour(make_neighbours, &[approval, grants, shared_folder]);
 }
 
+#[test]
+fn the_viewer_the_terminals_what_runs_and_a_projects_commands_have_no_violation() {
+    let make_project = |rig: &mut Rig| {
+        fs::write(rig.folder.join("respool.toml"), "setup = 'echo fetching; false'\n[run]\ndev = 'true'").unwrap();
+        rig.sh(r#"echo "const a = ['b', 1]; // c" > a.ts; echo '# Guide to [it](a.ts)' > guide.md"#);
+        rig.sh("git init -q && git add . && git commit -qm first");
+        rig.thread_with(json!({"title": "Aside", "worktree": true, "setup": true, "ask": true}));
+        rig.thread_with(json!({"title": "Notes"}));
+    };
+    tour(make_project, &[viewer, running, setup_and_terminals]);
+}
+
 /// Visits the screens once in each theme, from the same start.
 fn tour<T>(prepare: fn(&mut Rig) -> T, screens: &[fn(&mut Audit)]) {
     let mut violations = Vec::new();
@@ -156,7 +168,7 @@ fn another_computer(audit: &mut Audit) {
     window.click("button", "Yes");
     audit.check(DIALOG, "Parent folder");
     window.click("button", "Choose this folder");
-    audit.dialog("Worktree");
+    audit.dialog("Create thread");
 }
 
 fn conversation(audit: &mut Audit) {
@@ -357,4 +369,44 @@ fn shared_folder(audit: &mut Audit) {
     audit.check(DIALOG, "also worked in this folder");
     window.click("button", "Only this thread's changes");
     audit.dialog("a.txt");
+}
+
+fn viewer(audit: &mut Audit) {
+    let window = audit.window;
+    window.open_thread("Notes");
+    window.send("echo a.ts:1");
+    window.click("link", "a.ts:1");
+    window.expect_text("[aria-current] .hljs-keyword", "const");
+    window.click("button", "Find in the file");
+    window.fill("textbox", "Find in the file", "a");
+    audit.check("[role=search]", "1 of");
+    audit.key(CONTROL, 'p');
+    audit.dialog("guide.md");
+    window.open_file("guide");
+    audit.check("section[aria-label=File]", "Guide to");
+    window.click("button", "Close the file");
+}
+
+fn running(audit: &mut Audit) {
+    let window = audit.window;
+    window.send("(echo started; exec sleep 600) > ~/log 2>&1 &");
+    window.click_first("section[aria-label='Left running'] [aria-label^=Output]");
+    audit.check("section[aria-label='Left running']", "started");
+}
+
+fn setup_and_terminals(audit: &mut Audit) {
+    let window = audit.window;
+    window.open_thread("Aside");
+    audit.check("main", "Set up this worktree?");
+    window.click("button", "Run");
+    window.expect_text("main", "The worktree is not set up");
+    window.click("button", "Find in the terminal");
+    audit.check(".xterm-rows", "fetching");
+    window.click("button", "Edit respool.toml");
+    window.find("textbox", "respool.toml");
+    audit.dialog("respool.toml");
+    window.click("button", "Run a command");
+    audit.check("[role=menu]", "dev");
+    window.click("menuitem", "dev");
+    audit.dialog("Run this command?");
 }

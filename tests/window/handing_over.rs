@@ -47,8 +47,10 @@ fn links_open_in_the_browser_and_files_in_the_editor() {
     window.click("link", "the docs");
     expect_opened("https://example.invalid/docs");
     window.click("link", "the notes");
+    window.click("button", "Open in my editor");
     expect_opened("/my notes.txt");
+    window.click("button", "Close the file");
     window.open_changes_of(1);
-    window.click("button", "Open in the editor");
+    window.click("button", "Open in my editor");
     expect_opened("/project/a.sh");
 }

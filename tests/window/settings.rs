@@ -55,7 +55,11 @@ fn a_path_that_is_not_the_agent_is_refused_and_stays_in_its_field() {
     window.click("button", "Settings");
     window.click_first("section[aria-label='Claude Code'] button");
     let folder = rig.folder.to_str().unwrap();
-    for (path, cause) in [("/no/such/claude", "/no/such/claude"), (folder, folder), ("/bin/true", "not Claude Code")] {
+    for (path, cause) in [
+        ("/no/such/claude", "/no/such/claude"),
+        (folder, folder),
+        ("/bin/true", "/bin/true does not work as Claude Code"),
+    ] {
         window.fill("textbox", "Path", path);
         window.click("button", "Save");
         window.expect_text("[role=dialog] [role=alert]", cause);
