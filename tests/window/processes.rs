@@ -23,7 +23,7 @@ fn shown_port(window: &Window) -> Value {
 /// Returns the server's command and its port.
 fn start_server(window: &Window, lab: &Lab, turn: usize) -> (String, Value) {
     let command = add_server(lab);
-    window.send(&format!("{command} >{}/log 2>&1 &", lab.root.display()));
+    window.send(&format!("{command} >log 2>&1 &"));
     window.expect_turns(turn);
     (command, shown_port(window))
 }
@@ -50,10 +50,12 @@ fn a_server_shows_its_port_and_output_and_ends_with_a_rewind_only_if_ticked() {
     window.expect_turns(3);
     window.preview_files();
     window.expect_state("checkbox", &stop, ":checked");
+    window.expect_text(DIALOG, "2 files");
     window.click("checkbox", &stop);
     window.expect_text(DIALOG, "keeps running");
+    window.expect_text(DIALOG, "Left as it is");
     window.confirm("Rewind");
-    assert!(serves(&port, "good"));
+    assert!(serves(&port, "good") && lab.text("log").is_some());
     window.click("button", "Undo rewind");
     window.expect_text("body", "as they were before the rewind");
     assert!(serves(&port, "bad"));

@@ -13,7 +13,7 @@ fn a_worktree_gets_the_files_that_settings_name_and_goes_only_with_leave_to_lose
     let window = Window::open(&mut lab);
     window.click("button", "Settings");
     window.click("tab", "Threads");
-    window.fill("textbox", "Ignored files to copy into a new worktree", ".env*, *.local");
+    window.fill("textbox", "Ignored files and folders to copy into a new worktree", ".env*, *.local");
     window.confirm("Save");
 
     window.click("button", "New thread");

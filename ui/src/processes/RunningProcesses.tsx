@@ -81,7 +81,7 @@ function Row({ process, isGone, isOpen, setOpen }: RowProps) {
             aria-expanded={isOpen}
             onClick={() => setOpen(!isOpen)}
           >
-            {isOpen ? "Hide output" : "Output"}
+            Output
           </Button>
           {!isGone && (
             <Button

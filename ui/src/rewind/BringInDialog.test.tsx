@@ -33,7 +33,7 @@ test("it names the real destination and what stays behind, but no folder that on
   });
   await engine.answer("worktree/previewBringIn", plan);
   expect(text()).toMatch(/^Apply to “outer”.*2 folders made, removed or given other permissionsbinempty/);
-  expect(text()).toContain("Stays behind in this worktree.envgit ignores it");
+  expect(text()).toContain("Left out.envgit ignores it");
   expect(text()).not.toContain("main folder");
   await user.click(apply());
   await engine.answer("worktree/bringIn", plan);

@@ -92,7 +92,7 @@ export function Effects({ plan, planning, direction, ticks, children }: Props) {
       >
         {plain(folders)}
       </Group>
-      <Group title={direction.leftOut ?? "Not in a checkpoint, so left as is"} size={skipped.length}>
+      <Group title={direction.leftOut ?? "Left as it is"} size={skipped.length}>
         <SkippedList skipped={skipped} />
       </Group>
       {children}

@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import type { PlannedProcess } from "../api/generated";
 import { useRestarts } from "../parts/processes/restarts";
 import { engine } from "../testing/engine";
-import { aPlan, aThread, aTurn, connected } from "../testing/fixtures";
+import { aFile, aPlan, aThread, aTurn, connected } from "../testing/fixtures";
 import { RewindDialog } from "./RewindDialog";
 
 function aProcess(command: string, changes: Partial<PlannedProcess> = {}): PlannedProcess {
@@ -21,17 +21,34 @@ test("what the leaving turns began is ticked at first, and just what is ticked e
   const processes = [aProcess("old"), aProcess("new", { leaves: true }), aProcess("newer", { leaves: true })];
   await engine.answer("rewind/preview", aPlan({ processes }));
   expect(["old", "new", "newer"].map((command) => tick(command).checked)).toEqual([false, true, true]);
+  const previewed = async (previewId: string) =>
+    (await engine.answer("rewind/preview", aPlan({ processes, previewId }))).endProcesses;
+  expect(await previewed("second")).toEqual(["id of new", "id of newer"]);
   await user.click(tick("old"));
   await user.click(tick("new"));
   await rewind();
-  const { params } = await engine.take("rewind/apply");
-  expect(params).toMatchObject({ keepProcesses: true, endProcesses: ["id of old", "id of newer"] });
+  await previewed("superseded");
+  const endProcesses = ["id of old", "id of newer"];
+  expect(await previewed("last")).toEqual(endProcesses);
+  expect((await engine.take("rewind/apply")).params).toMatchObject({ endProcesses, previewId: "last" });
+});
+
+test("a press that comes before the plan for a tick moves no file that was shown to stay", async () => {
+  open();
+  const processes = [aProcess("serve")];
+  await engine.answer("rewind/preview", aPlan({ processes, skipped: [{ path: "log", reason: "serve writes it" }] }));
+  await user.click(tick("serve"));
+  await rewind();
+  await engine.answer("rewind/preview", aPlan({ processes, ends: ["serve"], files: [aFile("log")] }));
+  expect(screen.getByRole("alert").textContent).toContain("more to this than you had seen");
+  expect(engine.untaken()).toEqual([]);
 });
 
 test("one that must end is named once, cannot be unticked, and is offered again only afterwards", async () => {
   open();
   const processes = [aProcess("serve", { mustEnd: true, restart: "npm start" })];
   const plan = aPlan({ processes, ends: ["Explore the tests", "serve"] });
+  await engine.answer("rewind/preview", plan);
   await engine.answer("rewind/preview", plan);
   expect([tick("serve").checked, tick("serve").disabled]).toEqual([true, true]);
   expect(["serve", "Explore the tests"].map((text) => screen.getAllByText(text).length)).toEqual([1, 1]);
@@ -46,7 +63,9 @@ test("a press that comes before the plan ends no process that was not shown tick
   await engine.answer("rewind/preview", aPlan({ processes: [aProcess("serve")] }));
   await user.click(screen.getByRole("radio", { name: "Conversation and files" }));
   await rewind();
-  await engine.answer("rewind/preview", aPlan({ scope: "both", processes: [aProcess("serve", { leaves: true })] }));
+  const plan = aPlan({ scope: "both", processes: [aProcess("serve", { leaves: true })] });
+  await engine.answer("rewind/preview", plan);
+  await engine.answer("rewind/preview", plan);
   expect(screen.getByRole("alert").textContent).toContain("more to this than you had seen");
   expect(engine.untaken()).toEqual([]);
 });

@@ -17,9 +17,5 @@ export function endingIds(plan: Background | undefined, stops: Stops): string[] 
 
 /** What ends besides the listed processes: subagents, and on an older host all background work. */
 export function otherEnds({ ends, processes = [] }: Background): string[] {
-  const rest = [...ends];
-  for (const { command } of processes.filter(({ mustEnd }) => mustEnd)) {
-    if (rest.includes(command)) rest.splice(rest.lastIndexOf(command), 1);
-  }
-  return rest;
+  return ends.filter((work) => !processes.some(({ command }) => command === work));
 }

@@ -11,7 +11,7 @@ export interface Direction {
   picks: Record<Pick, string>;
   /** What follows from keeping a file that collides, if more than that it stays. */
   keeping?: string;
-  /** The heading of what is left out. Absent: that no checkpoint holds it. */
+  /** The heading of what the plan skips, if not the usual one. */
   leftOut?: string;
   /** What the user might expect to move, and does not. */
   limits?: string;
@@ -43,7 +43,7 @@ export function incoming(destination: string): Direction {
     actions: { restore: "change", remove: "remove", bringBack: "add" },
     picks: { keep: "Keep as it is", take: "Use the worktree's" },
     keeping: "settles it: a later Apply does not offer this change again.",
-    leftOut: "Stays behind in this worktree",
+    leftOut: "Left out",
     limits: "Ignored files stay behind, and commits arrive as plain edits.",
   };
 }

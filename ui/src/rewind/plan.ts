@@ -1,6 +1,6 @@
 import type { ErrorCode, FilePlan, Plan, Scope, UndoPlan } from "../api/generated";
 import { count } from "../parts/lib/format";
-import { endingIds, type Stops } from "./background";
+import { endingIds, otherEnds, type Stops } from "./background";
 import { pathsUpTo } from "./selection";
 
 /** A warning of the engine's, or one of the page's own. */
@@ -11,11 +11,13 @@ export interface Concern {
 
 /** Whether `plan` asks or warns of something that `seen` did not. */
 export function hasNewConcerns(plan: FilePlan, seen: FilePlan | undefined, stops: Stops): boolean {
+  const seenStaying = new Set(seen?.skipped.map(({ path }) => path));
   const seenEnding = endingIds(seen, stops);
   return (
     plan.conflicts.length > 0 ||
     plan.warnings.some(({ message }) => !seen?.warnings.some((shown) => shown.message === message)) ||
-    plan.ends.some((work) => !seen?.ends.includes(work)) ||
+    otherEnds(plan).some((work) => !seen?.ends.includes(work)) ||
+    plan.files.some(({ path }) => seenStaying.has(path)) ||
     endingIds(plan, stops).some((id) => !seenEnding.includes(id))
   );
 }

@@ -19,6 +19,7 @@ export function offered(plan: FilePlan, selection?: Selection): Selection {
   if (!selection) return { files: planned, folders: plan.folders, collisions, unticked, picks };
   // In the order first shown, so that no row moves under the pointer.
   const files = new Map([...selection.files, ...planned].map((file) => [file.path, file]));
+  for (const { path } of plan.skipped) files.delete(path);
   const folders = [...new Set([...selection.folders, ...plan.folders])];
   return { files: [...files.values()], folders, collisions, unticked, picks };
 }

@@ -82,6 +82,7 @@ export function usePlan<M extends Preview>(
   const [phase, setPhase] = useState<Phase<Result<M>>>({ type: "choosing" });
   const [selection, setSelection] = useState<Selection>();
   const [stops, setStops] = useState<Stops>(new Map());
+  const [ending, setEnding] = useState<string[]>([]);
   // Whether the host can spare processes is known only while it is connected.
   useConnection(computer);
   const [question, setQuestion] = useState(JSON.stringify(choice));
@@ -98,9 +99,16 @@ export function usePlan<M extends Preview>(
   const params: Params<M> = {
     ...asked,
     ...keepingProcesses(threadId),
+    ...(ending.length > 0 && { endProcesses: ending }),
     ...(chosen && { ...chosen, paths: chosen.paths ?? asked.paths }),
   };
   const preview = useCall(method, params);
+  // A file that a process writes to stays while that runs, so the plan is asked for again with the ticks that it gave.
+  const ticked = endingIds(preview.latest, stops);
+  if (ticked.join() !== ending.join() && !sent) setEnding(ticked);
+  const [answered, setAnswered] = useState<string>();
+  if (preview.result && answered !== question) setAnswered(question);
+  const awaitsTicks = answered === question && !preview.result && !preview.error;
   // The plan that was sent stays on screen until its outcome is known.
   const [sentPlan, setSentPlan] = useState<Result<M>>();
 
@@ -111,7 +119,6 @@ export function usePlan<M extends Preview>(
 
   async function apply(plan: Result<M>) {
     const { previewId } = plan;
-    const ending = endingIds(plan, stops);
     const finish = (applied: Result<M>) => {
       offerRestarts(threadId, applied.processes);
       onApplied(applied);
@@ -120,9 +127,8 @@ export function usePlan<M extends Preview>(
     setSentPlan(plan);
     setPhase({ type: "applying" });
     try {
-      const endProcesses = ending.length > 0 ? ending : undefined;
       // A move takes and gives what its preview does.
-      finish(await call(APPLY[method] as string as M, { ...params, previewId, endProcesses }));
+      finish(await call(APPLY[method] as string as M, { ...params, previewId }));
     } catch (thrown) {
       const refusal = toApiError(thrown);
       // A plan is applied only with no collision open, so one is news too.
@@ -167,14 +173,14 @@ export function usePlan<M extends Preview>(
   const notice = phase.type === "choosing" ? phase.notice : undefined;
   // A refresh leaves the plan on screen, unless it is known to be stale.
   const exact = preview.loading && notice === "stale" ? undefined : preview.result;
-  const canPressEarly = !preview.error && notice !== "stale" && Boolean(isUnexpected ?? selection);
+  const canPressEarly = !preview.error && notice !== "stale" && (awaitsTicks || Boolean(isUnexpected ?? selection));
   const lost = phase.type === "lost";
   const canConfirm = !lost && (exact ? exact.conflicts.length === 0 : canPressEarly);
 
   return {
     computer,
     done,
-    plan: lost ? sentPlan : (exact ?? (selection && preview.latest)),
+    plan: lost ? sentPlan : (exact ?? (selection || awaitsTicks ? preview.latest : undefined)),
     latest: preview.latest,
     selection,
     stops,

@@ -121,7 +121,7 @@ function WhatIsSaved({ folder, state: { worktree, savedIn } }: { folder: string;
   return (
     <p>
       The files are saved for 30 days in the Time Machine of <bdi title={savedIn}>“{folderName(savedIn)}”</bdi>.{" "}
-      <b>Lost for good:</b> any commit listed here, the history of a repository inside it,{" "}
+      <b>Lost for good:</b> any commit or stash listed here, the history of a repository inside it,{" "}
       {folder !== worktree.root && "anything outside this thread's folder, "}
       files that are unreadable or over the size limit, and an ignored folder of over 200 files.
     </p>
