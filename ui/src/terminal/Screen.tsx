@@ -50,7 +50,14 @@ export function Screen({ threadId, terminal: { exit }, session, tools }: Props) 
     focusAtEnd(document.activeElement);
     document.activeElement.scrollTop = document.activeElement.scrollHeight;
   }
-  const paste = () => attempt("Could not paste", async () => session.paste(await navigator.clipboard.readText()));
+
+  function paste() {
+    session.xterm.focus();
+    // WebKitGTK's `readText` finds nothing in what some X programs have copied.
+    if (document.execCommand("paste")) return;
+    attempt("Could not paste", async () => session.paste(await navigator.clipboard.readText()));
+  }
+
   const find = () => setFinds(finds + 1);
   useHandler("terminal.find", find);
   useHandler("terminal.send", send, hasSelection);
@@ -98,7 +105,7 @@ export function Screen({ threadId, terminal: { exit }, session, tools }: Props) 
         <Menu.Portal container={menuLayer}>
           <Menu.Content className={menu.menu} aria-label="Terminal" collisionPadding={8} onCloseAutoFocus={afterMenu}>
             {item(Copy, "Copy", () => session.copy(), hasSelection)}
-            {item(ClipboardPaste, "Paste", paste, !exit)}
+            {item(ClipboardPaste, "Paste", later(paste), !exit)}
             {item(TextSelect, "Select all", () => session.xterm.selectAll())}
             <Menu.Separator className={menu.separator} />
             {item(MessageSquareQuote, SEND, later(send), hasSelection)}
