@@ -134,7 +134,7 @@ fn rewind_typed_during_a_turn_waits_for_its_end_and_goes_before_the_queue() {
     window.send("/rewind 3");
     window.expect_text("main", "opens when this turn ends");
     window.send("touch queued");
-    window.expect_text("main", "1 prompt queued");
+    window.expect_text("main", "1 prompt held");
     window.expect_none(DIALOG);
 
     lab.sh("touch ../go");
