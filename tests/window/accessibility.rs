@@ -407,6 +407,6 @@ fn setup_and_terminals(audit: &mut Audit) {
     audit.dialog("respool.toml");
     window.click("button", "Run a command");
     audit.check("[role=menu]", "dev");
-    window.click("menuitem", "dev");
+    window.click("menuitem", "dev true");
     audit.dialog("Run this command?");
 }

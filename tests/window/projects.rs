@@ -30,7 +30,7 @@ fn commands_that_are_written_here_run_at_once_and_changed_ones_ask() {
     window.find("textbox", FILE).type_keys(&format!("{END}\"{CONTROL}{ENTER}{RELEASE_MODIFIERS}")).unwrap();
     window.expect_none("[role=dialog]");
     window.press(&format!("{ALT}r{RELEASE_MODIFIERS}"));
-    window.click("menuitem", "mark");
+    window.click("menuitem", "mark touch mine");
     wait_until("the command to run", || lab.text("mine").is_some());
 
     window.resize(&lab, 1440, 900);

@@ -122,6 +122,8 @@ fn show(app: App, data: &Path) -> Outcome {
         .title(TITLE)
         .inner_size(1180.0, 780.0)
         .min_inner_size(720.0, 480.0)
+        // For Paste in a terminal's menu.
+        .enable_clipboard_access()
         // Drafts are kept there, so it is as private as the rest.
         .data_directory(data.join("window"))
         .on_navigation(is_own_page)

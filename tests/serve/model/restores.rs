@@ -53,6 +53,20 @@ impl World {
         expected
     }
 
+    /// As no restore would make it: whatever the ignore rules then say.
+    pub fn without(&self, edits: &[Edit]) -> Self {
+        if edits.is_empty() {
+            return self.clone();
+        }
+        let saved_anyway = PATHS
+            .into_iter()
+            .filter(|path| {
+                !self.skips(path) && (self.get(path).is_some() || edits.iter().any(|edit| edit.path == *path))
+            })
+            .collect();
+        Self { saved_anyway, ..self.clone() }.reverse(edits, || true).after
+    }
+
     /// Reverses edits, given oldest first. `takes` chooses the pick for a file that collides.
     pub fn reverse(&self, edits: &[Edit], mut takes: impl FnMut() -> bool) -> Expected {
         let (mut expected, mut kept) = (self.unchanged(), Vec::new());

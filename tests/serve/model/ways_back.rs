@@ -242,12 +242,24 @@ impl Run {
         let fork = self.lab.call("thread/fork", params);
         self.check_fork(&id_of(&fork), place + 1, &turn.end.slate);
         if in_worktree {
-            self.bring_in(&id_of(&fork), fork["folder"].as_str().unwrap().as_ref(), turn.end.world.checkpointed());
+            let is_inherited =
+                |edit: &Edit| self.threads[thread].turns[..=place].iter().any(|turn| turn.end.time == edit.time);
+            let is_in_effect =
+                |edit: &Edit| self.world.edits.iter().any(|now| (now.time, now.path) == (edit.time, edit.path));
+            let mut gone = turn.end.world.edits.clone();
+            gone.retain(|edit| is_inherited(edit) && !is_in_effect(edit));
+            self.bring_in(
+                &id_of(&fork),
+                fork["folder"].as_str().unwrap().as_ref(),
+                turn.end.world.checkpointed(),
+                &gone,
+            );
         }
         self.lab.call("thread/delete", of(&id_of(&fork)));
     }
 
-    fn bring_in(&mut self, fork: &str, folder: &std::path::Path, mut base: World) {
+    /// `gone` are the edits of the fork's turns that the project has taken back, which come in as well.
+    fn bring_in(&mut self, fork: &str, folder: &std::path::Path, mut base: World, gone: &[Edit]) {
         assert_holds(folder, &base);
         base.look_for_folder(folder);
         let mut worktree = base.clone();
@@ -258,6 +270,7 @@ impl Run {
         if self.is_refused(&BRING_IN, &of(fork), &[(self.working.is_some(), "folderBusy")]) {
             return;
         }
+        base = base.without(gone);
         // To make a change is to reverse its opposite.
         let opposite =
             |path| Edit { thread: 2, time: 0, path, from: worktree.get(path), to: base.get(path), kept: false };

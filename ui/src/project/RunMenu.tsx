@@ -141,10 +141,9 @@ function CommandItem({
   run: () => void;
 }) {
   return (
-    <Menu.Item className={menu.item} aria-label={name} title={command} onSelect={run}>
+    <Menu.Item className={menu.item} aria-label={`${name} ${command}`} title={command} onSelect={run}>
       {mark}
-      <bdi className="one-line">{name}</bdi>
-      <code className="one-line">{command}</code>
+      <bdi className="one-line">{name}</bdi> <code className="one-line">{command}</code>
     </Menu.Item>
   );
 }

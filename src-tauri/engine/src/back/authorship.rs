@@ -45,6 +45,12 @@ impl<'a> Authorship<'a> {
         Ok(Self { folders: &back.folders, folder, entries, restores, moved_by_others })
     }
 
+    /// As it stood at `tick`, for the fates of that time.
+    pub fn until(mut self, tick: i64) -> Self {
+        self.restores.retain(|restore| restore.ended <= tick);
+        self
+    }
+
     /// The folder's own, newest first.
     pub fn by(&self, authors: &'a [Author], threads: Option<&'a [ThreadId]>) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(move |entry| {

@@ -79,10 +79,11 @@ impl Back {
         let inherited = self.db.read(|db| entries::inherited_parts(db, &thread.folder, since))?;
         let earliest = inherited.last().map_or(since, |oldest| oldest.ended - 1);
         let (destination, authorship) = (self.folders.store(&origin)?, Authorship::since(self, &origin, earliest)?);
+        let at_first = Authorship::since(self, &thread.folder, earliest)?.until(since);
         let lock = self.folders.lock_to_capture(&thread.folder, cancel)?;
         let (replay, details) = self.folders.with_store(&lock, mode.purpose(), |store, limits| {
             let (now, mut replay) = (store.capture(Scan::Everywhere, limits, &|_| {})?, Replay::default());
-            let shared = without_what_left(store, limits, &authorship, made, &inherited)?;
+            let shared = without_what_left(store, limits, [&authorship, &at_first], made, &inherited)?;
             let base =
                 bases[1..].iter().try_fold(shared, |base, later| advance(store, limits, &authorship, base, later))?;
             replay.add(store.changes(base.id(), now.id())?);
@@ -108,7 +109,7 @@ impl Back {
 fn without_what_left(
     store: &Store,
     limits: &Limits,
-    origin: &Authorship,
+    [origin, fork]: [&Authorship; 2],
     made: CheckpointId,
     inherited: &[Entry],
 ) -> Result<Checkpoint, Error> {
@@ -119,8 +120,12 @@ fn without_what_left(
         // A rewind of a thread's own changes names them by the ids that they have in the origin.
         let original = originals.get(&(part.ended, part.after)).copied().unwrap_or(part);
         let changes = store.changes(after, before)?.into_iter();
-        replay.add(changes.filter(|change| origin.fate(original, &change.path.to_string()) == Fate::Gone));
+        let has_left = |path: &str| origin.fate(original, path) == Fate::Gone && fork.fate(part, path) != Fate::Gone;
+        replay.add(changes.filter(|change| has_left(&change.path.to_string())));
     }
+    // Where other edits lie on top, the whole file goes back, so that its changes are offered and not passed over.
+    replay.picks =
+        replay.changes().iter().map(|change| (change.path.clone(), respool_checkpoints::Pick::Take)).collect();
     Ok(store.replay(made, &replay, limits)?.checkpoint)
 }
 
