@@ -38,7 +38,7 @@ prepare() {
   local packages=(build-essential ca-certificates curl git libdbus-1-dev libwebkit2gtk-4.1-dev pkg-config)
   if [[ $1 == test ]]; then
     packages+=(dbus-x11 desktop-file-utils exfat-fuse exfatprogs fonts-dejavu-core git-lfs iproute2 mount rpm util-linux)
-    packages+=(dbus fish openssh-client openssh-server webkit2gtk-driver xclip xdotool xvfb zsh)
+    packages+=(dbus fish gh openssh-client openssh-server webkit2gtk-driver xclip xdotool xvfb zsh)
     packages+=(htop vim)
   fi
   need_packages "${packages[@]}"

@@ -45,6 +45,9 @@ fn main() -> ExitCode {
     if host::link::is_askpass() {
         return host::exit_code(PROGRAM, host::link::answer_ssh());
     }
+    if respool_engine::is_gits_askpass() {
+        return host::exit_code(PROGRAM, respool_engine::ask_for_git().map_err(Into::into));
+    }
     let arguments = Arguments::parse();
     host::logging::start(arguments.command.is_none());
     let outcome = match arguments.command {

@@ -8,6 +8,7 @@ mod authorship;
 mod bad_endings;
 mod composing;
 mod cutting;
+mod drafts;
 mod environment;
 mod forks;
 mod moving;

@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn listed(lab: &mut Lab, thread: &str) -> Vec<String> {
+pub fn listed(lab: &mut Lab, thread: &str) -> Vec<String> {
     let changes = lab.call("changes/read", of(thread));
     let row = |file: &Value| {
         let text = |field: &str| file[field].as_str().unwrap().to_owned();
@@ -15,7 +15,7 @@ fn diff(lab: &mut Lab, thread: &str, path: &str) -> Value {
     lab.call("changes/file", json!({"threadId": thread, "path": path}))
 }
 
-fn commit(thread: &str, paths: &[&str]) -> Value {
+pub fn commit(thread: &str, paths: &[&str]) -> Value {
     json!({"threadId": thread, "paths": paths, "message": "#1 `mend` it\n\nwith a body"})
 }
 
@@ -110,4 +110,110 @@ fn an_edit_outside_any_turn_is_announced() {
     lab.turn(&thread, "true");
     lab.sh("echo 2 >a");
     assert_eq!(lab.notification("folder/changed", |_| true)["folder"], folder);
+}
+
+#[test]
+fn what_only_the_index_has_is_told_apart_and_unstaging_it_loses_nothing() {
+    let mut lab = repository();
+    lab.sh("seq 48 >long; git add .; git commit -qm long");
+    let (thread, first) = two_turns(&mut lab, "git mv long moved");
+    lab.rewind(&thread, &first, "both");
+    lab.sh("echo staged >a; git add a; echo 1 >a; echo 2 >b");
+    assert_eq!(listed(&mut lab, &thread), ["b restore +1 -1"]);
+    let staged = json!([{"path": "a", "action": "restore", "renamedFrom": null}, {"path": "moved", "action": "remove", "renamedFrom": "long"}]);
+    assert_eq!(lab.call("changes/read", of(&thread))["stagedOnly"], staged);
+    assert_says(
+        refused(&mut lab, "changes/commit", commit(&thread, &["a"]), "gitFailed"),
+        &["no changes added to commit"],
+    );
+    assert_eq!(lab.call("changes/commit", commit(&thread, &["b"]))["files"], 1);
+
+    lab.call("changes/unstage", json!({"threadId": thread, "paths": ["a", "moved", "long"]}));
+    assert_eq!(lab.sh("git status --short"), "");
+    let saved = states(&mut lab, &thread).pop().unwrap();
+    lab.call("restore/apply", json!({"threadId": thread, "stateId": saved["id"], "paths": ["a"]}));
+    assert_eq!(lab.text("a").unwrap(), "staged");
+}
+
+#[test]
+fn a_file_that_a_hook_adds_is_counted_and_leaves_a_clean_status() {
+    let mut lab = repository();
+    add_hook(&lab, "pre-commit", "date +%N >lock; git add lock");
+    let thread = lab.thread();
+    for text in ["2", "3"] {
+        lab.sh(&format!("echo {text} >a"));
+        assert_eq!(lab.call("changes/commit", commit(&thread, &["a"]))["files"], 2);
+        assert_eq!(lab.sh("git status --short; git ls-files lock"), "lock");
+    }
+}
+
+#[test]
+fn a_merge_or_a_cherry_pick_is_concluded_once_it_is_resolved_and_all_ticked() {
+    for (operation, parents) in [("merge", 2), ("cherry-pick", 1)] {
+        let mut lab = repository();
+        lab.sh(&format!(
+            "git switch -qc other; echo theirs | tee a c; git add .; git commit -qm theirs; git switch -q main
+             echo ours >a; git commit -qam ours; git {operation} other >/dev/null 2>&1 || true; echo mine >b"
+        ));
+        let thread = lab.thread();
+        let changes = lab.call("changes/read", of(&thread));
+        assert_eq!(
+            (each(&changes["files"], "conflict"), each(&changes["files"], "staged")),
+            (json!(["marked", null, null]), json!([false, false, true]))
+        );
+        assert!(
+            ["Merge branch 'other'", "theirs"].contains(&changes["concludes"]["message"].as_str().unwrap()),
+            "{changes}"
+        );
+        assert_says(
+            refused(&mut lab, "changes/commit", commit(&thread, &["a", "c"]), "gitFailed"),
+            &["markers are still in a"],
+        );
+        lab.sh("echo ours >a");
+        assert_eq!(lab.call("changes/read", of(&thread))["files"][0]["conflict"], "unmarked");
+        assert_says(refused(&mut lab, "changes/commit", commit(&thread, &["a"]), "gitFailed"), &[operation, "needs c"]);
+
+        lab.call("changes/commit", commit(&thread, &["a", "c"]));
+        assert_eq!(lab.sh("git log -1 --format=%p").split(' ').count(), parents);
+        assert_eq!(
+            (lab.sh("git status --short"), &lab.call("git/status", of(&thread))["operation"]),
+            ("M b".into(), &Value::Null)
+        );
+    }
+}
+
+#[test]
+fn a_commit_inside_a_submodule_is_listed_and_edits_inside_it_are_named() {
+    let mut lab = repository();
+    lab.sh("git clone -q . ../lib; git submodule add -q ../lib lib; git commit -qm lib; echo 2 >lib/a");
+    let thread = lab.thread();
+    let changes = lab.call("changes/read", of(&thread));
+    assert_eq!((&changes["files"], each(&changes["leftOut"], "path")), (&json!([]), json!(["lib"])));
+    lab.sh("git -C lib commit -qam own");
+    assert_eq!(listed(&mut lab, &thread), ["lib restore +1 -1"]);
+    assert_says(
+        &diff(&mut lab, &thread, "lib")["new"]["text"],
+        &["Subproject commit", &lab.sh("git -C lib rev-parse HEAD")],
+    );
+    lab.call("changes/commit", commit(&thread, &["lib"]));
+    assert_eq!(lab.sh("git status --short"), "");
+}
+
+#[test]
+fn the_branch_is_compared_with_where_it_left_its_base_and_a_thread_knows_its_own_files() {
+    let mut lab = repository();
+    let thread = lab.thread_with(json!({"worktree": true}));
+    lab.sh("echo later >c; git add c; git commit -qm later");
+    lab.turn(&thread, "echo 2 | tee a b new; git add .; git commit -qm work; echo 1 >b; echo 3 >>a; touch fresh");
+    let of_branch = json!({"threadId": thread, "against": "base"});
+    assert_eq!(each(&lab.call("changes/read", of_branch.clone())["files"], "path"), json!(["a", "fresh", "new"]));
+    let a = lab.call("changes/file", with(of_branch, json!({"path": "a"})));
+    assert_eq!([&a["old"]["text"], &a["new"]["text"]], ["1\n", "2\n3\n"]);
+
+    let (main, first) = two_turns(&mut lab, "echo 2 >a");
+    lab.sh("echo mine >b");
+    let own = lab.call("changes/own", of(&main));
+    assert_eq!((&own["paths"], &own["since"]), (&json!(["a"]), &lab.turns(&main)[0]["before"]));
+    lab.rewind(&main, &first, "both");
+    assert_eq!(lab.call("changes/own", of(&main))["paths"], json!([]));
 }

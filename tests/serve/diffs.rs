@@ -50,7 +50,8 @@ fn text_is_counted_and_shown_with_its_line_ends_and_byte_order_mark() {
         "old": text("a\r\nb\r\nc\r\n"), "new": text("a\r\nB\r\nB\r\nc\r\n"), "oldMode": "644", "newMode": "644",
         "hunks": [hunk([1, 2], [1, 3])],
     });
-    assert_eq!(diff(&mut lab, &plan, "crlf"), crlf);
+    let shown = diff(&mut lab, &plan, "crlf");
+    assert_eq!(shown, with(crlf, json!({"version": shown["version"]})));
     assert_eq!(diff(&mut lab, &plan, "bom")["old"], text("\u{feff}a\nb\n"));
     assert_eq!(diff(&mut lab, &plan, "latin")["new"], text("caf\u{fffd}\nc\n"));
     assert_eq!(

@@ -35,11 +35,11 @@ fn it_starts_from_the_branch_that_is_chosen_under_a_name_that_can_change() {
     let (thread, folder) = make(&mut lab, json!({"base": "origin/main", "title": "Fix it"}));
     assert_says(inside(&lab, &folder, "git log -1 --format=%s; git status -sb"), &["theirs\n## respool-fix-it-"]);
     for (name, words) in [("main", "already"), ("a b", "does not take"), ("-D", "does not take")] {
-        assert_says(lab.refusal("worktree/renameBranch", json!({"threadId": thread, "name": name})).message, &[words]);
+        assert_says(lab.refusal("git/renameBranch", json!({"threadId": thread, "name": name})).message, &[words]);
         let params = creation(&lab, json!({"branch": name}));
         assert_says(lab.refusal("thread/create", params).message, &[words]);
     }
-    lab.call("worktree/renameBranch", json!({"threadId": thread, "name": "fix/it"}));
+    lab.call("git/renameBranch", json!({"threadId": thread, "name": "fix/it"}));
     let read = lab.read(&thread);
     assert_eq!(
         [&read["branch"], &read["worktree"]["branch"], &read["worktree"]["base"]],

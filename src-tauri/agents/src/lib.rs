@@ -48,6 +48,7 @@ pub use position::{Anchor, Position};
 pub use process::{Leftover, Printed, Survey, threads_with_processes};
 pub use programs::Programs;
 pub use shell::find_shell;
+pub use terminal::plain;
 pub use text::clip;
 pub use tool_server::ToolServer;
 pub use turn::{

@@ -11,6 +11,7 @@ use crate::objects::Blob;
 use crate::store::Store;
 
 /// One side of a changed file.
+#[derive(Clone)]
 pub enum Content {
     Whole(Vec<u8>),
     TooLarge { bytes: u64 },

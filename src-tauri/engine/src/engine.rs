@@ -1,7 +1,8 @@
 //! Wires the owners together, starts them, and shuts them down.
 //!
 //! Locks are taken in this order: a folder's (an origin's before its worktree's), the pause of pruning, the running
-//! turns, a store's, and last the database's writer. None is held while a hook, git or an agent's turn is waited for.
+//! turns, a store's, and last the database's writer. None is held while a hook, git or an agent's turn is waited for,
+//! except a folder's while git moves its files, which Stop can end.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -24,7 +25,9 @@ use crate::ledger::Clock;
 use crate::model::{Cancel, Event, Events, NamedThread, Notification, OpenError, Result};
 use crate::processes::{Processes, Watch};
 use crate::projects::Projects;
+use crate::repository::GitSteps;
 use crate::settings::{AgentSettings, Preferences};
+use crate::ship::Ship;
 use crate::slate::Slates;
 use crate::terminals::Terminals;
 use crate::threads::Threads;
@@ -223,15 +226,18 @@ impl Owners {
         let back = Arc::new(with!(Back { db, clock, folders, agents, jobs, threads }));
         let slates = Arc::new(with!(Slates { db, folders, agents, jobs, turns, events }));
         let tools = Arc::new(with!(Tools { db, agents, jobs, turns, threads, slates, time_machine, back }));
+        let steps = Arc::new(with!(GitSteps { db, folders, jobs, events, runtime; running: Default::default() }));
         let handlers = Handlers {
             agents: with!(AgentSettings { db, folders, agents; catalogs: Default::default() }),
-            commits: with!(Commits { db, folders, jobs, events }),
+            commits: with!(Commits { db, clock, folders, steps, events }),
+            ship: with!(Ship { db, clock, folders, agents, jobs, steps }),
             housekeeping: Arc::new(Housekeeping::new(db.clone(), folders.clone(), events.clone())),
             preferences: with!(Preferences { db, folders, turns }),
             processes: Arc::new(with!(Processes { db, agents })),
             viewer: with!(Viewer { db, folders }),
             turns: turns.clone(),
             projects,
+            steps,
             terminals,
             back,
             slates,

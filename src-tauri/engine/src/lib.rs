@@ -17,7 +17,9 @@ mod ledger;
 mod model;
 mod processes;
 mod projects;
+mod repository;
 mod settings;
+mod ship;
 mod slate;
 mod terminals;
 #[cfg(test)]
@@ -30,6 +32,7 @@ mod worktrees;
 
 pub use db::{data_directory, try_lock};
 pub use engine::{Activity, Engine};
-pub use model::{OpenError, folder_text};
+pub use model::{OpenError, QuestionKind, folder_text};
+pub use repository::{ask_for_git, is_gits_askpass};
 pub use respool_agents::{environment, set_own_name};
 pub use tools::bridge as bridge_tools;

@@ -37,6 +37,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if respool_engine::is_gits_askpass() {
+        return host::exit_code("respool-host", respool_engine::ask_for_git().map_err(Into::into));
+    }
     let arguments = Arguments::parse();
     host::logging::start(arguments.run_host);
     let outcome = match arguments.command {

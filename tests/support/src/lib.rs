@@ -1,5 +1,6 @@
 //! What the tests share: a scratch home with a project folder, a client of the API, a scripted model, and an `sshd`.
 
+mod github;
 mod lab;
 mod model;
 #[cfg(target_os = "linux")]
@@ -12,6 +13,7 @@ mod system;
 
 use std::time::{Duration, Instant};
 
+pub use github::GitHub;
 pub use lab::Lab;
 pub use model::Model;
 #[cfg(target_os = "linux")]

@@ -26,7 +26,6 @@ export type Calls = {
   "worktree/previewBringIn": { params: BringInParams; result: BringInPlan };
   "worktree/bringIn": { params: BringInParams; result: BringInPlan };
   "worktree/bases": { params: FolderParams; result: WorktreeBases };
-  "worktree/renameBranch": { params: BranchRenameParams; result: Empty };
   "worktree/setUp": { params: SetUpParams; result: TerminalOpened };
   "worktree/skipSetup": { params: ThreadParams; result: Empty };
   "project/read": { params: ThreadParams; result: Project };
@@ -71,9 +70,26 @@ export type Calls = {
   "history/steps": { params: TurnParams; result: Steps };
   "diff/list": { params: DiffListParams; result: DiffList };
   "diff/file": { params: DiffFileParams; result: FileDiff };
-  "changes/read": { params: ThreadParams; result: Changes };
+  "changes/read": { params: ChangesParams; result: Changes };
   "changes/file": { params: ChangedFileParams; result: FileDiff };
   "changes/commit": { params: CommitParams; result: Committed };
+  "changes/unstage": { params: UnstageParams; result: Empty };
+  "changes/discard": { params: DiscardParams; result: Discarded };
+  "changes/own": { params: ThreadParams; result: OwnFiles };
+  "git/status": { params: ThreadParams; result: GitStatus };
+  "git/branch": { params: BranchParams; result: Empty };
+  "git/switch": { params: BranchParams; result: Empty };
+  "git/renameBranch": { params: BranchParams; result: Empty };
+  "git/fetch": { params: GitParams; result: Empty };
+  "git/push": { params: GitParams; result: Pushed };
+  "git/update": { params: UpdateParams; result: Updated };
+  "git/abort": { params: ThreadParams; result: Empty };
+  "git/draft": { params: DraftParams; result: Draft };
+  "git/answer": { params: GitAnswerParams; result: Empty };
+  "git/cancel": { params: ThreadParams; result: Empty };
+  "pullRequest/read": { params: ThreadParams; result: PullRequestState };
+  "pullRequest/create": { params: PullRequestParams; result: OpenedPullRequest };
+  "pullRequest/feedback": { params: FeedbackParams; result: Feedback };
   "checkpoint/create": { params: CheckpointCreateParams; result: KeptState };
   "checkpoint/delete": { params: StateParams; result: Empty };
   "checkpoint/tag": { params: CheckpointTagParams; result: Empty };
@@ -97,6 +113,11 @@ export type Calls = {
  * How much an agent may do without asking, least first.
  */
 export type Access = "plan" | "ask" | "edit" | "reviewed" | "full";
+
+/**
+ * What the folder is compared with.
+ */
+export type Against = "head" | "base";
 
 export type AgentConfigureParams = {
 /**
@@ -192,7 +213,7 @@ export type Block = { "type": "markdown", id: string, text: string, } | { "type"
 
 export type BlockParams = { threadId: ThreadId, id: string, };
 
-export type BranchRenameParams = { threadId: ThreadId, name: string, };
+export type BranchParams = { threadId: ThreadId, name: string, };
 
 export type BringBackParams = { threadId: ThreadId,
 /**
@@ -333,7 +354,33 @@ export type ChangeCount = { files: number, added: number, removed: number, };
  */
 export type ChangeKind = "restore" | "remove" | "bringBack";
 
-export type ChangedFileParams = { threadId: ThreadId, path: string, };
+export type ChangedFile = {
+/**
+ * Whether the index has a change of it. A commit that concludes something needs all of those.
+ */
+staged: boolean, submodule: boolean, conflict: Conflict | null,
+/**
+ * Relative to the thread's folder.
+ */
+path: string, action: ChangeKind,
+/**
+ * Lines that the changes being taken back added.
+ */
+added: number,
+/**
+ * Lines that the changes being taken back removed.
+ */
+removed: number,
+/**
+ * False for a binary or very large file, whose lines are not counted.
+ */
+counted: boolean,
+/**
+ * Whether an edit that no turn made, such as the user's own, goes back with it.
+ */
+outsideTurns: boolean, };
+
+export type ChangedFileParams = { threadId: ThreadId, path: string, against?: Against, };
 
 export type Changes = {
 /**
@@ -341,11 +388,29 @@ export type Changes = {
  */
 branch: string | null,
 /**
- * As a plan to go back to HEAD would list them, staged or not.
+ * As a plan to go back to HEAD would list them, staged or not. A file in conflict is listed even if it is as in HEAD.
  */
-files: Array<FileChange>, };
+files: Array<ChangedFile>,
+/**
+ * Changes that only the index has: the files in the folder are as in HEAD.
+ */
+stagedOnly: Array<StagedChange>,
+/**
+ * What git tells of and no commit here can take, such as edits inside a submodule.
+ */
+leftOut: Array<SkippedPath>,
+/**
+ * Set while a commit would conclude a merge, a cherry-pick or a revert.
+ */
+concludes: Conclusion | null, };
+
+export type ChangesParams = { threadId: ThreadId, against?: Against, };
 
 export type ChartKind = "line" | "bar";
+
+export type Check = { name: string, state: CheckState, url: string | null, };
+
+export type CheckState = "pending" | "passed" | "failed" | "skipped";
 
 export type ChecklistItem = { text: string, checked?: boolean, };
 
@@ -370,13 +435,36 @@ export type CommitParams = { threadId: ThreadId,
 /**
  * From `changes/read`. Each is committed as it is in the folder, and whatever else is staged stays so.
  */
-paths: Array<string>, message: string, };
+paths: Array<string>, message: string,
+/**
+ * A user is there to give a passphrase.
+ */
+attended?: boolean, };
 
 export type Committed = {
 /**
  * Its short id.
  */
-commit: string, };
+commit: string,
+/**
+ * How many it changes, those that a hook added too.
+ */
+files: number, };
+
+export type Conclusion = {
+/**
+ * The one that git has prepared.
+ */
+message: string,
+/**
+ * How many staged files outside the thread's folder go in too.
+ */
+filesOutside: number, };
+
+/**
+ * A file that git has as unmerged. Committing it as it is in the folder resolves that.
+ */
+export type Conflict = "marked" | "unmarked" | "deleted";
 
 /**
  * How full the model's context is, in tokens.
@@ -425,10 +513,42 @@ export type DiffListParams = { folder: string, from: string,
  */
 to?: string, };
 
+export type DiscardParams = { threadId: ThreadId, path: string,
+/**
+ * The diff that shows it. Absent: that of `changes/file`, with this `against`.
+ */
+span?: Span, against?: Against,
+/**
+ * Some of that diff's hunks. Absent: the whole file.
+ */
+hunks?: Array<Hunk>,
+/**
+ * That of the diff. The call is refused if the file is another by now.
+ */
+version?: string, };
+
+export type Discarded = {
+/**
+ * What to give `restore/apply` to have the file as it was. Null if the change was gone already.
+ */
+undo: Redo | null, };
+
 /**
  * The same command can run other code, as `npm ci` runs that of the files that it finds.
  */
 export type Doubt = "agent" | "remoteBase";
+
+export type Draft = {
+/**
+ * One line.
+ */
+title: string, body: string, };
+
+export type DraftParams = { threadId: ThreadId,
+/**
+ * The files of a commit, for its message. Absent: a pull request for the branch.
+ */
+paths?: Array<string>, };
 
 export type EditUndoParams = { threadId: ThreadId,
 /**
@@ -455,7 +575,7 @@ export type EnvironmentParams = {
  */
 refresh?: boolean, };
 
-export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "unsavedWork" | "terminalFailed" | "notForAgents" | "needsConfirming" | "diskFull" | "stopped" | "hostBusy" | "unreachable" | "linkLost" | "internal";
+export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "pushRejected" | "unsavedWork" | "terminalFailed" | "notForAgents" | "needsConfirming" | "diskFull" | "stopped" | "hostBusy" | "unreachable" | "linkLost" | "internal";
 
 export type ErrorData = { code: ErrorCode,
 /**
@@ -468,6 +588,16 @@ threads: Array<NamedThread>,
 paths: Array<string>, };
 
 export type Export = { markdown: string, };
+
+export type Feedback = {
+/**
+ * For the user to read and send. Null if no check has failed, or there is no comment.
+ */
+prompt: string | null, };
+
+export type FeedbackKind = "checks" | "comments";
+
+export type FeedbackParams = { threadId: ThreadId, about: FeedbackKind, };
 
 export type Figure = { label: string, value: Scalar, note?: string, };
 
@@ -511,7 +641,11 @@ oldMode: string | null, newMode: string | null,
 /**
  * The runs of lines that differ, in order, where each side is text or absent. A line ends after its `\n`.
  */
-hunks: Array<Hunk>, };
+hunks: Array<Hunk>,
+/**
+ * Stands for both sides.
+ */
+version: string, };
 
 export type FileMatches = {
 /**
@@ -623,6 +757,68 @@ export type FoundPrompt = {
  * Null if no prompt with that id has arrived.
  */
 turnId: TurnId | null, };
+
+export type GitAnswerParams = { threadId: ThreadId, questionId: string, answer: string, };
+
+export type GitOperation = "merge" | "rebase" | "cherryPick" | "revert";
+
+export type GitParams = { threadId: ThreadId,
+/**
+ * A user is there to give a passphrase. Otherwise whatever needs one fails.
+ */
+attended?: boolean, };
+
+/**
+ * What git or ssh asks, in its own words.
+ */
+export type GitQuestion = { id: string, kind: QuestionKind, text: string, };
+
+/**
+ * All of it is as last fetched.
+ */
+export type GitStatus = {
+/**
+ * Null on a detached HEAD.
+ */
+branch: string | null,
+/**
+ * Such as "origin/main".
+ */
+upstream: string | null,
+/**
+ * Commits against the upstream. With none, 0.
+ */
+ahead: number, behind: number, operation: GitOperation | null,
+/**
+ * How many files are unmerged.
+ */
+conflicts: number,
+/**
+ * The remote that a push goes to.
+ */
+remote: string | null,
+/**
+ * How many commits a push would send.
+ */
+unpushed: number,
+/**
+ * Whether it is the remote's default branch, or with no remote `main` or `master`.
+ */
+isDefaultBranch: boolean,
+/**
+ * What `git/update` merges and a pull request is against, such as "origin/main".
+ */
+base: string | null, aheadOfBase: number, behindBase: number, next: NextStep | null,
+/**
+ * What git is doing for this thread just now.
+ */
+step: GitStep | null, };
+
+export type GitStep = { kind: StepKind,
+/**
+ * The last line that git or a hook has printed, or what the step waits for.
+ */
+progress: string | null, question: GitQuestion | null, };
 
 /**
  * What the user has allowed an agent for good in a project and its worktrees.
@@ -804,13 +1000,21 @@ export type NewImage = {
  */
 data: string, };
 
-export type Notification = { "method": "thread/changed", "params": { threadId: ThreadId, } } | { "method": "turn/updated", "params": { threadId: ThreadId, turnId: TurnId, items: Array<TurnItem>, } } | { "method": "thread/outlookChanged", "params": { threadId: ThreadId, outlook: Outlook, } } | { "method": "turn/ended", "params": { threadId: ThreadId, turnId: TurnId, status: TurnStatus, } } | { "method": "request/opened", "params": { threadId: ThreadId, requestId: RequestId, } } | { "method": "slate/changed", "params": { threadId: ThreadId, } } | { "method": "checkpoint/progress", "params": { folder: string, done: number, total: number | null, } } | { "method": "checkpoint/ended", "params": { folder: string, problem: string | null, } } | { "method": "folder/changed", "params": { folder: string, } } | { "method": "process/changed", "params": { threadId: ThreadId, } } | { "method": "terminal/changed", "params": { folder: string, } } | { "method": "terminal/output", "params": { terminalId: TerminalId, from: number, next: number, data: string | null, } } | { "method": "agent/limitsChanged", "params": Record<symbol, never> } | { "method": "storage/changed", "params": Record<symbol, never> };
+export type NextStep = "commit" | "push" | "pullRequest";
+
+export type Notification = { "method": "thread/changed", "params": { threadId: ThreadId, } } | { "method": "turn/updated", "params": { threadId: ThreadId, turnId: TurnId, items: Array<TurnItem>, } } | { "method": "thread/outlookChanged", "params": { threadId: ThreadId, outlook: Outlook, } } | { "method": "turn/ended", "params": { threadId: ThreadId, turnId: TurnId, status: TurnStatus, } } | { "method": "request/opened", "params": { threadId: ThreadId, requestId: RequestId, } } | { "method": "slate/changed", "params": { threadId: ThreadId, } } | { "method": "checkpoint/progress", "params": { folder: string, done: number, total: number | null, } } | { "method": "checkpoint/ended", "params": { folder: string, problem: string | null, } } | { "method": "folder/changed", "params": { folder: string, } } | { "method": "git/step", "params": { threadId: ThreadId, step: GitStep | null, } } | { "method": "process/changed", "params": { threadId: ThreadId, } } | { "method": "terminal/changed", "params": { folder: string, } } | { "method": "terminal/output", "params": { terminalId: TerminalId, from: number, next: number, data: string | null, } } | { "method": "agent/limitsChanged", "params": Record<symbol, never> } | { "method": "storage/changed", "params": Record<symbol, never> };
 
 export type OfThreadOrAll = {
 /**
  * Absent: those of all threads.
  */
 threadId?: ThreadId, };
+
+export type OpenedPullRequest = {
+/**
+ * That of the pull request, or of the forge's page for a new one, filled in.
+ */
+url: string, created: boolean, };
 
 /**
  * What a restore does about the other threads that have worked in the folder since.
@@ -825,6 +1029,23 @@ export type Outlook = {
  * The plan that the agent keeps for itself.
  */
 todos: Array<Todo>, context: ContextUse | null, };
+
+/**
+ * What a thread's turns have changed.
+ */
+export type OwnFiles = {
+/**
+ * Those whose changes have not been taken back. Null if that is not known, since a turn has no checkpoint.
+ */
+paths: Array<string> | null,
+/**
+ * For `diff/list`: the checkpoint from before its first turn that has one.
+ */
+since: string | null,
+/**
+ * That turn's number.
+ */
+turn: number | null, };
 
 /**
  * Which turns a summary stands for.
@@ -1031,6 +1252,44 @@ was?: string, };
 
 export type PromptParams = { threadId: ThreadId, promptId: string, };
 
+export type PullRequest = { number: number, title: string, url: string, state: PullRequestPhase, review: ReviewDecision | null, checks: Array<Check>, };
+
+export type PullRequestParams = { threadId: ThreadId, title: string, body?: string, draft?: boolean,
+/**
+ * Makes none, and gives the forge's page for a new one, as without `gh`.
+ */
+page?: boolean, };
+
+export type PullRequestPhase = "draft" | "open" | "merged" | "closed";
+
+export type PullRequestState = {
+/**
+ * Whether `gh` answers for this repository. If not, a new one is made on the forge's own page.
+ */
+hasGh: boolean,
+/**
+ * Why an installed `gh` does not, in its words.
+ */
+problem: string | null,
+/**
+ * The branch's newest.
+ */
+pullRequest: PullRequest | null,
+/**
+ * To start a new one from: the subject of the branch's only commit, or else the thread's title.
+ */
+title: string,
+/**
+ * That commit's body, or the subjects of the commits.
+ */
+body: string, };
+
+export type Pushed = {
+/**
+ * Such as "origin/fix".
+ */
+to: string, commits: number, };
+
 export type Question = { text: string, choices: Array<Choice>,
 /**
  * Whether several choices can be picked.
@@ -1040,6 +1299,8 @@ multiple: boolean,
  * Whether the user can type an answer instead.
  */
 takesText: boolean, };
+
+export type QuestionKind = "secret" | "text" | "yesOrNo" | "notice";
 
 export type QueueEditParams = { threadId: ThreadId, turnId: TurnId, text: string, };
 
@@ -1123,6 +1384,8 @@ despiteSharedFolder?: boolean,
  * Absent: any turn of another thread since then stands in the way.
  */
 others?: Others, paths?: Array<string>, picks?: { [key in string]: Pick }, previewId?: string, };
+
+export type ReviewDecision = "approved" | "changesRequested" | "required";
 
 export type RewindParams = { threadId: ThreadId, turnId: TurnId,
 /**
@@ -1354,6 +1617,12 @@ export type SnippetPart = { text: string, hit: boolean, };
  */
 export type Span = { folder: string, from: string, to: string, };
 
+export type StagedChange = { path: string, action: ChangeKind,
+/**
+ * For a staged rename. That path is then not listed by itself, and is to be unstaged along with this one.
+ */
+renamedFrom: string | null, };
+
 export type Starter = "user" | "agent" | "parent" | "report" | "slate" | "summary";
 
 export type StateId = string;
@@ -1364,6 +1633,8 @@ export type StateParams = { threadId: ThreadId, stateId: StateId, };
  * What one tool call did to the folder.
  */
 export type Step = { id: StateId, label: string, span: Span, changes: ChangeCount, };
+
+export type StepKind = "commit" | "branch" | "switch" | "fetch" | "push" | "update" | "abort" | "pullRequest";
 
 export type Steps = {
 /**
@@ -1911,6 +2182,28 @@ movedFrom?: string,
  * With `moves`, if a file moved: what to give `restore/apply` to have the edit again.
  */
 undo?: Redo, };
+
+export type UnstageParams = { threadId: ThreadId, paths: Array<string>, };
+
+export type UpdateParams = { threadId: ThreadId,
+/**
+ * Merges the branch's own counterpart on the remote, in place of its base.
+ */
+fromUpstream?: boolean, attended?: boolean, };
+
+export type Updated = {
+/**
+ * From the thread's folder. With any, the merge is under way.
+ */
+conflicts: Array<string>,
+/**
+ * Such as "origin/main".
+ */
+from: string,
+/**
+ * How many commits came in.
+ */
+commits: number, };
 
 /**
  * Tokens and money, over every request to a model, those of built-in subagents too.

@@ -12,7 +12,7 @@ export function showRenameBranch({ id: threadId, title, branch, worktree }: Thre
       help="The worktree’s folder keeps its name, and so does a branch that you have pushed."
       initial={branch ?? worktree?.branch}
       confirmLabel="Rename"
-      submit={(name) => call("worktree/renameBranch", { threadId, name })}
+      submit={(name) => call("git/renameBranch", { threadId, name })}
       onClose={close}
     />
   ));

@@ -16,7 +16,7 @@ export const PROJECT_ACTIONS: Action[] = (
     },
     {
       id: "project.renameBranch",
-      needs: "worktree/renameBranch",
+      needs: "git/renameBranch",
       title: "Rename branch",
       key: "Shift+F2",
       offer: onThread(showRenameBranch, ({ worktree }) => Boolean(worktree)),

@@ -92,7 +92,7 @@ function Items({ thread }: { thread: ThreadSummary }) {
       </Needs>
       {separator}
       {item(Pencil, "Rename", rename)}
-      <Needs computer={computer} call="worktree/renameBranch">
+      <Needs computer={computer} call="git/renameBranch">
         {thread.worktree && item(GitBranch, "Rename branch", showRenameBranch)}
       </Needs>
       {item(thread.pinned ? PinOff : Pin, thread.pinned ? "Unpin" : "Pin", togglePinned, !thread.archived)}

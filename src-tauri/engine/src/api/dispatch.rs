@@ -15,7 +15,9 @@ use crate::housekeeping::Housekeeping;
 use crate::model::*;
 use crate::processes::Processes;
 use crate::projects::Projects;
+use crate::repository::GitSteps;
 use crate::settings::{AgentSettings, Preferences};
+use crate::ship::Ship;
 use crate::slate::{Slates, check_params_size};
 use crate::terminals::Terminals;
 use crate::threads::Threads;
@@ -32,7 +34,9 @@ pub struct Handlers {
     pub preferences: Preferences,
     pub processes: Arc<Processes>,
     pub projects: Arc<Projects>,
+    pub ship: Ship,
     pub slates: Arc<Slates>,
+    pub steps: Arc<GitSteps>,
     pub terminals: Arc<Terminals>,
     pub threads: Arc<Threads>,
     pub time_machine: Arc<TimeMachine>,

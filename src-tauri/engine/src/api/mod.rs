@@ -44,7 +44,6 @@ macro_rules! calls {
             Reads "worktree/previewBringIn" back.preview_bring_in(BringInParams, cancel) -> BringInPlan;
             Writes "worktree/bringIn" back.bring_in(BringInParams, cancel) -> BringInPlan;
             Reads "worktree/bases" worktrees.bases(FolderParams, cancel) -> WorktreeBases;
-            Writes "worktree/renameBranch" worktrees.rename_branch(BranchRenameParams, cancel) -> Empty;
             Writes "worktree/setUp" projects.set_up(SetUpParams) -> TerminalOpened;
             Writes "worktree/skipSetup" projects.skip_setup(ThreadParams) -> Empty;
             Reads "project/read" projects.read(ThreadParams) -> Project;
@@ -89,9 +88,26 @@ macro_rules! calls {
             Reads "history/steps" time_machine.steps(TurnParams) -> Steps;
             Reads "diff/list" time_machine.list_diff(DiffListParams, cancel) -> DiffList;
             Reads "diff/file" time_machine.read_diff(DiffFileParams) -> FileDiff;
-            Reads "changes/read" commits.read_changes(ThreadParams, cancel) -> Changes;
+            Reads "changes/read" commits.read_changes(ChangesParams, cancel) -> Changes;
             Reads "changes/file" commits.read_file(ChangedFileParams, cancel) -> FileDiff;
             Adds "changes/commit" commits.commit(CommitParams) -> Committed;
+            Writes "changes/unstage" commits.unstage(UnstageParams, cancel) -> Empty;
+            Writes "changes/discard" back.discard(DiscardParams, cancel) -> Discarded;
+            Reads "changes/own" back.own_files(ThreadParams) -> OwnFiles;
+            Reads "git/status" ship.status(ThreadParams, cancel) -> GitStatus;
+            Adds "git/branch" ship.new_branch(BranchParams) -> Empty;
+            Adds "git/switch" ship.switch(BranchParams) -> Empty;
+            Writes "git/renameBranch" ship.rename_branch(BranchParams, cancel) -> Empty;
+            Adds "git/fetch" ship.fetch(GitParams) -> Empty;
+            Adds "git/push" ship.push(GitParams) -> Pushed;
+            Adds "git/update" ship.update(UpdateParams) -> Updated;
+            Adds "git/abort" ship.abort(ThreadParams) -> Empty;
+            Adds "git/draft" back.draft(DraftParams) -> Draft;
+            Reads "git/answer" steps.answer(GitAnswerParams) -> Empty;
+            Reads "git/cancel" steps.cancel(ThreadParams) -> Empty;
+            Reads "pullRequest/read" ship.read_pull_request(ThreadParams, cancel) -> PullRequestState;
+            Adds "pullRequest/create" ship.create_pull_request(PullRequestParams) -> OpenedPullRequest;
+            Reads "pullRequest/feedback" ship.feedback(FeedbackParams, cancel) -> Feedback;
             Writes "checkpoint/create" time_machine.name_checkpoint(CheckpointCreateParams, cancel) -> KeptState;
             Writes "checkpoint/delete" time_machine.delete_checkpoint(StateParams) -> Empty;
             Writes "checkpoint/tag" time_machine.tag_checkpoint(CheckpointTagParams, cancel) -> Empty;
@@ -121,7 +137,7 @@ pub fn is_the_users_alone(method: &str, params: &RawValue) -> bool {
         params["setup"] == true && params["ask"] != true
     };
     method.starts_with("terminal/")
-        || ["project/write", "project/run", "worktree/setUp"].contains(&method)
+        || ["project/write", "project/run", "worktree/setUp", "git/answer"].contains(&method)
         || (["thread/create", "thread/fork"].contains(&method) && approves_setup())
 }
 

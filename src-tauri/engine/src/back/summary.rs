@@ -1,13 +1,13 @@
 //! Summarize from here and up to here. A copy of the conversation writes the summary, and a turn of its own holds it.
 
-use respool_agents::{Access, Anchor, Briefing, Item, Options, Outcome, Prompt, Setup, TurnInput, clip};
+use respool_agents::clip;
 
 use super::Back;
 use super::restorer::commit_unless_overtaken;
-use crate::db::{self, ThreadRow};
+use crate::db;
 use crate::ledger;
 use crate::model::*;
-use crate::turns::{JobKind, brief, idle_thread};
+use crate::turns::{JobKind, idle_thread};
 
 const QUOTED_BYTES: usize = 600;
 const ASK: &str = "It will replace those turns in your context, so keep all that is needed to go on: what the user asked \
@@ -50,7 +50,7 @@ impl Back {
             .jobs
             .begin(&thread.id, JobKind::Summary)
             .ok_or_else(|| failed("another is being written; let it end"))?;
-        let summary = self.write_summary(&thread, &covered.last_turn_id, end, request, &job.cancel)?;
+        let summary = self.ask_a_copy(&thread, Some(&covered.last_turn_id), end, request, &job.cancel, failed)?;
         let kept = kept.filter(|_| part == Part::FromHere);
         let position = self.agents.cut(&*self.agents.of(&thread), kept.as_ref(), &job.cancel)?;
         let title = if first == number {
@@ -72,46 +72,6 @@ impl Back {
         })?;
         self.agents.leave_conversation(&thread, keep_processes == Some(true));
         Ok(Summarized { prompt: chosen.typed.filter(|_| part == Part::FromHere) })
-    }
-
-    /// `anchor` is that of `last`, the newest turn that the writer is to know.
-    fn write_summary(
-        &self,
-        thread: &ThreadRow,
-        last: &TurnId,
-        anchor: Option<Anchor>,
-        request: String,
-        cancel: &Cancel,
-    ) -> Result<String> {
-        // An agent that cannot be made to ask before it edits works in an empty folder.
-        let can_ask = thread.agent.facts().access_modes.contains(&Access::Ask);
-        let empty = tempfile::tempdir().map_err(|error| failed(&error.to_string()))?;
-        let setup = self.agents.setup(&ThreadId::random(), &thread.folder);
-        let writer = thread.agent.create(if can_ask { setup } else { Setup { folder: empty.path().into(), ..setup } });
-        let position = self
-            .agents
-            .cut(&*writer, anchor.as_ref(), cancel)
-            .map_err(|error| if cancel.is_cancelled() { failed("it was stopped") } else { error });
-        let input = TurnInput {
-            prompt: Some(Prompt { text: request, images: Vec::new() }),
-            options: Options { access: if can_ask { Access::Ask } else { Access::Edit }, ..thread.options.clone() },
-            position: position.inspect_err(|_| self.agents.runtime.block_on(writer.close()))?,
-            anchor,
-            todos: Vec::new(),
-            grants: Vec::new(),
-            briefing: Briefing {
-                moved: Default::default(),
-                ..brief(&self.db, &self.folders, &self.agents, thread, Some(last), None)?
-            },
-        };
-        let (outcome, items) = self.agents.run_alone(&*writer, input, cancel, |_| {});
-        let reply =
-            items.into_iter().rev().find_map(|item| if let Item::Reply { text } = item { Some(text) } else { None });
-        match outcome {
-            Outcome::Completed => reply.ok_or_else(|| failed("the agent gave no reply; try again")),
-            Outcome::Stopped => Err(failed("it was stopped")),
-            Outcome::Failed(why) | Outcome::Limited(why) => Err(failed(&why)),
-        }
     }
 }
 

@@ -1,10 +1,12 @@
 //! Works out, from the present files, exactly what a way back would leave in the folder.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use bstr::BString;
 use respool_checkpoints::{
-    Checkpoint, CheckpointId, Error, Found, Limits, Replay, Restore, Returning, Skipped, State, Store,
+    Checkpoint, CheckpointId, Edit, Error, Found, Limits, Replay, Restore, Returning, Skipped, State, Store,
 };
 
 use super::selection::{Selection, covers};
@@ -15,6 +17,7 @@ use crate::model::{EntryId, Pick};
 /// For a copy that was taken where files have no mode.
 const DEFAULT_MODE: u32 = 0o644;
 
+#[derive(Clone)]
 pub enum Target {
     /// How the folder stood at that tick. `returning` is what goes back although ignore rules would leave it alone.
     Checkpoint { checkpoint: CheckpointId, tick: i64, returning: Returning },
@@ -22,6 +25,8 @@ pub enum Target {
     Reverse { replay: Replay, steps: BTreeSet<EntryId> },
     /// The present, with changes that were made elsewhere.
     Merge(Replay),
+    /// The present, with a file changed from one version to another. With no `from`, whatever it holds is replaced.
+    Edit { path: BString, from: Option<Edit>, to: Edit },
     /// The copy of a file that no checkpoint holds, for that file's own store. `name` is what the user knows it by.
     Backup { backup: FileBackup, name: String },
 }
@@ -54,6 +59,23 @@ impl Target {
             Self::Merge(replay) => {
                 let (restore, replayed) =
                     replaying(|_| Ok(replay.clone()), &Returning::new(), selection, store, limits)?;
+                Ok(replayed.with(restore, |_, _| None))
+            }
+            Self::Edit { path, from, to } => {
+                let held = RefCell::new(Vec::new());
+                let changes = |present| {
+                    let with = |edit: &Edit| match store.edited(present, &[(path.clone(), edit.clone())], limits)? {
+                        (edited, obstacles) if obstacles.is_empty() => {
+                            held.borrow_mut().push(edited.clone());
+                            Ok(edited.id())
+                        }
+                        (_, obstacles) => Err(Error::Blocked(obstacles)),
+                    };
+                    let mut replay = Replay::default();
+                    replay.add(store.changes(from.as_ref().map_or(Ok(present), with)?, with(to)?)?);
+                    Ok(replay)
+                };
+                let (restore, replayed) = replaying(changes, &Returning::new(), selection, store, limits)?;
                 Ok(replayed.with(restore, |_, _| None))
             }
             Self::Backup { backup, name } => to_backup(backup, name, selection.picks.get(name).copied(), store, limits),

@@ -1,48 +1,63 @@
 //! Commits some files with the user's git, so that their hooks, identity and signing all apply.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use tempfile::TempDir;
+use bstr::BString;
 
-use super::status::Entry;
-use crate::folders::{Git, GitCommand};
-use crate::model::{ApiError, Cancel, ErrorCode, Result};
+use super::entry::Entry;
+use crate::folders::git::unwritten;
+use crate::folders::{Git, GitCommand, records};
+use crate::model::{ApiError, Cancel, Committed, ErrorCode, Result};
 
-const REFUSED: &str = "nothing was committed";
+pub const REFUSED: &str = "nothing was committed";
+const BEHIND: &str = "the commit is made, but git's index is behind it, which `git reset` on its files puts right";
 
-/// Returns the commit's short id. It works on a copy of the index, so that a refused commit leaves what is staged as it
-/// was.
-pub fn commit(git: Git, files: &[Entry], message: &str, scratch: io::Result<TempDir>) -> Result<String> {
-    let scratch = scratch.map_err(unwritten)?;
-    let [index, text, list] = ["index", "message", "paths"].map(|name| scratch.path().join(name));
+pub struct Commit<'a> {
+    pub ticked: Vec<&'a Entry>,
+    /// The other files that git tells of, in the whole repository.
+    pub others: Vec<&'a Entry>,
+    pub message: &'a str,
+    /// Whether all that is staged goes in too, as when it concludes a merge.
+    pub is_whole: bool,
+}
+
+/// It works on a copy of the index, so that a refused commit leaves what is staged as it was. `git` is at the top.
+pub fn commit(git: Git, Commit { ticked, others, message, is_whole }: &Commit, scratch: &Path) -> Result<Committed> {
+    let [index, text, list] = ["index", "message", "paths"].map(|name| scratch.join(name));
     let real_index = git.folder.join(git.run(["rev-parse", "--git-path", "index"]).text(REFUSED)?);
     copy_index(&real_index, &index).and_then(|()| fs::write(&text, message)).map_err(unwritten)?;
-    let (head, (present, removed)) = (git.commit_of("HEAD")?, files.iter().partition::<Vec<_>, _>(|file| file.exists));
+    let paths =
+        |which: fn(&Entry) -> bool| ticked.iter().filter(|file| which(file)).map(|file| &file.path).collect::<Vec<_>>();
+    let (head, present, removed) = (git.commit_of("HEAD")?, paths(|file| file.exists), paths(|file| !file.exists));
     let mut commit = git.run(["commit", "--cleanup=whitespace", "--file"]).with_index(&index);
     commit.command.arg(&text);
-    // `--only` goes by the disk, and so would put back a file that is to be untracked.
-    if removed.iter().any(|file| file.has_something_at_its_path()) {
-        refuse_during_a_merge(git)?;
-        git.run(["read-tree", "--reset", "HEAD"]).with_index(&index).bytes(REFUSED)?;
+    // `--only` goes by the disk, and so would put back a file that is to be untracked. Nor does it take a conflict.
+    let needs_own_index = ticked.iter().any(|file| !file.exists && file.has_something_at_its_path())
+        || ticked.iter().chain(others).any(|file| file.unmerged.is_some());
+    if *is_whole || needs_own_index {
+        if !is_whole {
+            let reset: &[&str] =
+                if head.is_some() { &["read-tree", "--reset", "HEAD"] } else { &["read-tree", "--empty"] };
+            git.run(reset).with_index(&index).bytes(REFUSED)?;
+        }
         // Removals go first, so that a name is free for whatever takes its place.
-        update_index(git, "--force-remove", &removed, &index, &list)?.bytes(REFUSED)?;
-        update_index(git, "--add", &present, &index, &list)?.bytes(REFUSED)?;
+        update_index(git, "--force-remove", &removed, &index, scratch)?.bytes(REFUSED)?;
+        update_index(git, "--add", &present, &index, scratch)?.bytes(REFUSED)?;
         // On top of a newer commit, this index would take that commit back.
         if git.commit_of("HEAD")? != head {
-            return Err(ApiError::new(
-                ErrorCode::GitFailed,
-                format!("{REFUSED}, because another commit came first; commit again"),
-            ));
+            let message = format!("{REFUSED}, because another commit came first; commit again");
+            return Err(ApiError::new(ErrorCode::GitFailed, message));
         }
     } else {
-        let new: Vec<_> = present.iter().copied().filter(|file| !file.tracked).collect();
+        let new = paths(|file| file.exists && !file.tracked);
         if !new.is_empty() {
             with_paths(git.run(["add", "--intent-to-add"]).with_index(&index), &new, &list)?.bytes(REFUSED)?;
         }
         commit.command.arg("--only");
-        commit = with_paths(commit, &Vec::from_iter(files), &list)?;
+        commit = with_paths(commit, &paths(|_| true), &list)?;
     }
     let committed = commit.bytes(REFUSED);
 
@@ -54,49 +69,51 @@ pub fn commit(git: Git, files: &[Entry], message: &str, scratch: io::Result<Temp
     {
         return Err(refusal);
     }
-    let behind = "the commit is made, but git's index is behind it, which `git reset` on its files puts right";
+    let changed = changed_by_head(git)?;
+    let staged: HashSet<_> =
+        others.iter().filter(|file| file.staged.is_some() || file.unmerged.is_some()).map(|file| &file.path).collect();
+    // A hook can have added more. What the user has staged of such a file stays.
+    let (gone, kept): (Vec<_>, Vec<_>) =
+        changed.iter().filter(|(path, _)| *is_whole || !staged.contains(path)).partition(|(_, is_gone)| *is_gone);
+    let names = |files: &[&(BString, bool)]| files.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>();
+    let (gone, kept) = (names(&gone), names(&kept));
     // By their exact names, since a pathspec would also match what is staged in a folder that took a file's place.
-    update_index(git, "--force-remove", &removed, &real_index, &list)?.bytes(behind)?;
+    update_index(git, "--force-remove", &[removed, gone.iter().collect()].concat(), &real_index, scratch)?
+        .bytes(BEHIND)?;
+    let present = [present, kept.iter().collect()].concat();
     if !present.is_empty() {
-        with_paths(git.run(["reset", "--quiet"]).with_index(&real_index), &present, &list)?.bytes(behind)?;
+        with_paths(git.run(["reset", "--quiet"]).with_index(&real_index), &present, &list)?.bytes(BEHIND)?;
     }
-    git.run(["rev-parse", "--short", "HEAD"]).text("could not read the new commit")
+    let commit = git.run(["rev-parse", "--short", "HEAD"]).text("could not read the new commit")?;
+    Ok(Committed { commit, files: changed.len() as u32 })
 }
 
-/// As `git commit --only` does. A whole commit would conclude the merge without its other files.
-fn refuse_during_a_merge(git: Git) -> Result<()> {
-    for (name, operation) in [("MERGE_HEAD", "merge"), ("CHERRY_PICK_HEAD", "cherry-pick")] {
-        if git.commit_of(name)?.is_some() {
-            let why = format!(
-                "{REFUSED}: git cannot do a partial commit during a {operation}; finish or abort that with git"
-            );
-            return Err(ApiError::new(ErrorCode::GitFailed, why));
-        }
-    }
-    Ok(())
+/// What HEAD changes against its first parent, each with whether it is deleted.
+fn changed_by_head(git: Git) -> Result<Vec<(BString, bool)>> {
+    let parent = git.commit_of("HEAD^")?;
+    let commits = [parent.as_deref().unwrap_or("--root"), "HEAD"];
+    let list = ["diff-tree", "-r", "-z", "--no-commit-id", "--no-renames", "--name-status", "--ignore-submodules=none"];
+    let changes = git.run(list.into_iter().chain(commits)).bytes(BEHIND)?;
+    Ok(records(&changes).collect::<Vec<_>>().chunks_exact(2).map(|pair| (pair[1].into(), pair[0] == b"D")).collect())
 }
 
-/// `list` is a file to write the paths to.
-fn update_index<'a>(git: Git<'a>, action: &str, files: &[&Entry], index: &Path, list: &Path) -> Result<GitCommand<'a>> {
-    let paths: Vec<u8> = files.iter().flat_map(|file| [&file.path[..], b"\0"].concat()).collect();
-    let mut update = git.run(["update-index", action, "--replace", "-z", "--stdin"]).with_index(index);
-    update.command.stdin(fs::write(list, paths).and_then(|()| File::open(list)).map_err(unwritten)?);
-    Ok(update)
+fn update_index<'a>(
+    git: Git<'a>,
+    action: &str,
+    paths: &[&BString],
+    index: &Path,
+    scratch: &Path,
+) -> Result<GitCommand<'a>> {
+    let paths: Vec<u8> = paths.iter().flat_map(|path| [&path[..], b"\0"].concat()).collect();
+    git.run(["update-index", action, "--replace", "-z", "--stdin"]).with_index(index).with_input(&paths, scratch)
 }
 
-/// Literal one by one, and not by git's flag, which hooks would inherit.
-fn with_paths<'a>(mut git: GitCommand<'a>, files: &[&Entry], list: &Path) -> Result<GitCommand<'a>> {
-    let pathspecs: Vec<u8> = files.iter().flat_map(|file| [b":(literal)", &file.path[..], b"\0"].concat()).collect();
+/// Literal one by one, and not by git's flag, which hooks would inherit. `list` is a file to write them to.
+pub fn with_paths<'a>(mut git: GitCommand<'a>, paths: &[&BString], list: &Path) -> Result<GitCommand<'a>> {
+    let pathspecs: Vec<u8> = paths.iter().flat_map(|path| [b":(literal)", &path[..], b"\0"].concat()).collect();
     fs::write(list, pathspecs).map_err(unwritten)?;
     git.command.args(["--pathspec-file-nul", "--pathspec-from-file"]).arg(list);
     Ok(git)
-}
-
-fn unwritten(error: io::Error) -> ApiError {
-    ApiError::new(
-        ErrorCode::GitFailed,
-        format!("git could not be given its files ({error}); check that the disk has room"),
-    )
 }
 
 /// With its time, by which git knows the entries that it cannot trust. A new repository has none.

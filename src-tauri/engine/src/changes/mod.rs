@@ -1,105 +1,209 @@
-//! The calls behind the Changes pane: the folder against its repository's HEAD.
+//! The folder against its repository, as git has it, and commits.
 
 mod commit;
+mod entry;
 mod status;
+mod unstage;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use bstr::ByteSlice;
-use respool_checkpoints::{Content, Lines, is_binary};
+use respool_checkpoints::Lines;
 
-use self::status::Entry;
+use self::commit::{Commit, REFUSED};
+pub use self::entry::Entry;
 use crate::db::{Db, ThreadRow};
+use crate::folders::git::unwritten;
 use crate::folders::{Failure, Folders, Git};
+use crate::ledger::Clock;
 use crate::model::*;
-use crate::turns::{JobKind, Jobs};
+use crate::repository::remotes::Remotes;
+use crate::repository::{GitSteps, Repository};
 
 const MOST_FILES: usize = 10_000;
+const MOST_NAMED: usize = 5;
 
 pub struct Commits {
     pub db: Arc<Db>,
+    pub clock: Arc<Clock>,
     pub folders: Arc<Folders>,
-    pub jobs: Arc<Jobs>,
+    pub steps: Arc<GitSteps>,
     pub events: Events,
 }
 
-impl Commits {
-    pub fn read_changes(&self, ThreadParams { thread_id }: ThreadParams, cancel: &Cancel) -> Result<Changes> {
-        let thread = self.thread_with_folder(&thread_id)?;
+/// A thread's folder, and what it is compared with.
+pub struct Listing {
+    pub repository: Repository,
+    /// `None` is HEAD.
+    base: Option<String>,
+}
+
+impl Listing {
+    pub fn place(thread: &ThreadRow, against: Against, cancel: &Cancel) -> Result<Self> {
         let git = Git::new(&thread.folder, cancel);
-        let entries = status::entries(git, ".")?;
+        let repository = Repository::of(git, "git shows no changes here")?;
+        let base = (against == Against::Base).then(|| Remotes::of(git)?.branching_point(thread.worktree.as_ref()));
+        Ok(Self { repository, base: base.transpose()? })
+    }
+
+    /// `path` is as it is listed.
+    pub fn find(&self, path: &str, cancel: &Cancel) -> Result<Entry> {
+        let prefix = &self.repository.prefix;
+        // A name that is not text is listed as another, which git would not find.
+        let within = if path.contains([char::REPLACEMENT_CHARACTER, '\0']) {
+            prefix.clone()
+        } else {
+            [prefix, path.as_bytes()].concat()
+        };
+        let entries = status::read(Git::new(&self.repository.top, cancel), &within, self.base.as_deref())?.entries;
+        let is_it = |entry: &Entry| entry.path.starts_with(prefix) && self.repository.shown(&entry.path) == path;
+        entries
+            .into_iter()
+            .find(is_it)
+            .filter(|entry| entry.exists || entry.old.is_some() || entry.unmerged.is_some())
+            .ok_or_else(|| unchanged(path))
+    }
+}
+
+impl Commits {
+    pub fn read_changes(
+        &self,
+        ChangesParams { thread_id, against }: ChangesParams,
+        cancel: &Cancel,
+    ) -> Result<Changes> {
+        let thread = self.steps.thread_with_folder(&thread_id)?;
+        let Listing { repository, base } = Listing::place(&thread, against.unwrap_or_default(), cancel)?;
+        let (git, concluding) = (Git::new(&repository.top, cancel), repository.concluding());
+        let within = if concluding.is_some() { &[][..] } else { &repository.prefix };
+        let status::Status { entries, left_out } = status::read(git, within, base.as_deref())?;
+        let (entries, outside): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|entry| entry.path.starts_with(&repository.prefix));
         if entries.len() > MOST_FILES {
             let message = format!("over {MOST_FILES} files have changed; ignore some in .gitignore, or use git itself");
             return Err(ApiError::new(ErrorCode::GitFailed, message));
         }
-        let any_in_head = entries.iter().any(|entry| entry.in_head.is_some());
-        let tracked = if any_in_head { status::tracked_lines(git)? } else { HashMap::new() };
+        let counted = status::count(git, &entries, self.folders.scratch().map_err(unwritten)?.path())?;
+        let (differing, same): (Vec<_>, Vec<_>) =
+            entries.iter().partition(|entry| counted.contains_key(&entry.path) || entry.unmerged.is_some());
         let describe = |entry: &Entry| {
-            let (action, lines) = match entry.in_head {
-                None => (ChangeKind::Added, new_lines(entry)),
-                Some(_) => (
-                    if entry.exists { ChangeKind::Modified } else { ChangeKind::Deleted },
-                    tracked.get(&entry.path).copied().unwrap_or(Some(Lines { added: 0, removed: 0 })),
-                ),
+            let action = match (&entry.old, entry.exists) {
+                (_, false) => ChangeKind::Deleted,
+                (None, true) => ChangeKind::Added,
+                (Some(_), true) => ChangeKind::Modified,
             };
-            FileChange::new(entry.path.to_string(), action, lines)
+            let lines = counted.get(&entry.path).copied().unwrap_or(Some(Lines { added: 0, removed: 0 }));
+            ChangedFile {
+                change: FileChange::new(repository.shown(&entry.path), action, lines),
+                staged: entry.staged.is_some(),
+                submodule: entry.is_submodule,
+                conflict: entry.conflict(git),
+            }
         };
+        let files_outside =
+            outside.iter().filter(|entry| entry.staged.is_some() || entry.unmerged.is_some()).count() as u32;
+        let left_out = left_out.iter().filter(|(path, _)| path.starts_with(&repository.prefix));
         Ok(Changes {
-            branch: git.run(["symbolic-ref", "--quiet", "--short", "HEAD"]).answer()?,
-            files: entries.iter().map(describe).collect(),
+            branch: git.branch()?,
+            files: differing.into_iter().map(describe).collect(),
+            staged_only: if base.is_none() { staged_only(&repository, &same) } else { Vec::new() },
+            left_out: left_out
+                .map(|(path, reason)| SkippedPath { path: repository.shown(path), reason: (*reason).into() })
+                .collect(),
+            concludes: concluding
+                .map(|_| repository.prepared_message(git).map(|message| Conclusion { message, files_outside }))
+                .transpose()?,
         })
     }
 
     pub fn read_file(
         &self,
-        ChangedFileParams { thread_id, path }: ChangedFileParams,
+        ChangedFileParams { thread_id, path, against }: ChangedFileParams,
         cancel: &Cancel,
     ) -> Result<FileDiff> {
-        let thread = self.thread_with_folder(&thread_id)?;
-        let git = Git::new(&thread.folder, cancel);
-        // A name that is not text is listed as another, which git would not find.
-        let within = if path.contains(char::REPLACEMENT_CHARACTER) { "." } else { &path };
-        let entry = status::entries(git, within)?.into_iter().find(|entry| entry.path.to_str_lossy() == path);
-        let entry = entry.ok_or_else(|| unchanged(&path))?;
-        Ok(FileDiff::between(entry.committed(git)?, entry.present()?))
+        let listing = Listing::place(&self.steps.thread_with_folder(&thread_id)?, against.unwrap_or_default(), cancel)?;
+        let (entry, git) = (listing.find(&path, cancel)?, Git::new(&listing.repository.top, cancel));
+        Ok(FileDiff::between(entry.before(git, false)?, entry.present(git)?))
     }
 
-    pub fn commit(&self, CommitParams { thread_id, paths, message }: CommitParams) -> Result<Committed> {
-        if paths.is_empty() || message.trim().is_empty() {
-            return Err(ApiError::invalid("a commit needs files and a message; tick some, and write one"));
+    pub fn commit(&self, CommitParams { thread_id, paths, message, attended }: CommitParams) -> Result<Committed> {
+        let incomplete = || ApiError::invalid("a commit needs files and a message; tick some, and write one");
+        if message.trim().is_empty() {
+            return Err(incomplete());
         }
-        let thread = self.thread_with_folder(&thread_id)?;
-        let another = || {
-            ApiError::new(ErrorCode::FolderBusy, "another commit from this thread is under way; let it end, or stop it")
-        };
-        let job = self.jobs.begin(&thread_id, JobKind::Commit).ok_or_else(another)?;
+        let step = self.steps.begin(&thread_id, StepKind::Commit, attended)?;
         // This waits out a restore that is under way. The job refuses later ones, so no lock is held while hooks run.
-        let no_restore = self.folders.lock_to_capture(&thread.folder, &job.cancel);
+        let no_restore = self.folders.lock_to_capture(&step.thread.folder, &step.cancel);
         no_restore.and_then(|lock| self.folders.settle_around(&lock)).map_err(Failure::unavailable)?;
-        let git = Git::new(&thread.folder, &job.cancel);
-        let ticked: HashSet<_> = paths.iter().map(String::as_str).collect();
-        let mut entries = status::entries(git, ".")?;
-        entries.retain(|entry| ticked.contains(&*entry.path.to_str_lossy()));
-        let found: HashSet<_> = entries.iter().map(|entry| entry.path.to_string()).collect();
+        let Listing { repository, .. } = Listing::place(&step.thread, Against::Head, &step.cancel)?;
+        let (git, concluding) = (step.git().at(&repository.top), repository.concluding());
+        // A merge that was resolved as HEAD has it has no file to tick.
+        if paths.is_empty() && concluding.is_none() {
+            return Err(incomplete());
+        }
+        let (entries, wanted) = (status::read(git, &[], None)?.entries, paths.iter().collect::<HashSet<_>>());
+        let is_inside = |entry: &Entry| entry.path.starts_with(&repository.prefix);
+        let (ticked, others): (Vec<_>, Vec<_>) =
+            entries.iter().partition(|entry| is_inside(entry) && wanted.contains(&repository.shown(&entry.path)));
+        let found: HashSet<_> = ticked.iter().map(|entry| repository.shown(&entry.path)).collect();
         if let Some(path) = paths.iter().find(|path| !found.contains(*path)) {
             return Err(unchanged(path));
         }
-        let commit = commit::commit(git, &entries, &message, self.folders.scratch())?;
-        self.events.send(Notification::FolderChanged { folder: thread.folder });
-        Ok(Committed { commit })
-    }
-
-    /// In the bare mount point of a disk that is away, git would find another repository or none.
-    fn thread_with_folder(&self, thread: &ThreadId) -> Result<ThreadRow> {
-        let thread = self.db.thread(thread)?;
-        self.folders.check(&thread.folder).map(|()| thread)
+        let marked = ticked.iter().filter(|entry| entry.conflict(git) == Some(Conflict::Marked));
+        refuse_for(&repository, marked, "git's conflict markers are still in", "resolve that first")?;
+        if let Some(operation) = concluding {
+            let needed =
+                others.iter().filter(|entry| entry.unmerged.is_some() || (entry.staged.is_some() && is_inside(entry)));
+            let why = format!("this commit concludes a {}, so it needs", operation.command());
+            refuse_for(&repository, needed, &why, "tick that too, or if it is not listed, unstage or resolve it")?;
+        }
+        let scratch = self.folders.scratch().map_err(unwritten)?;
+        commit::commit(
+            git,
+            &Commit { ticked, others, message: &message, is_whole: concluding.is_some() },
+            scratch.path(),
+        )
     }
 }
 
-fn new_lines(entry: &Entry) -> Option<Lines> {
-    let Content::Whole(content) = entry.present().ok()??.content else { return None };
-    (!is_binary(&content)).then(|| Lines { added: content.lines().count() as u32, removed: 0 })
+/// Does nothing if there is no such file.
+fn refuse_for<'a>(
+    repository: &Repository,
+    files: impl Iterator<Item = &'a &'a Entry>,
+    why: &str,
+    way_out: &str,
+) -> Result<()> {
+    let paths: Vec<_> = files.map(|entry| repository.shown(&entry.path)).collect();
+    if paths.is_empty() {
+        return Ok(());
+    }
+    let more = if paths.len() > MOST_NAMED { format!(" and {} more", paths.len() - MOST_NAMED) } else { String::new() };
+    let named = paths[..paths.len().min(MOST_NAMED)].join(", ");
+    let mut refusal = ApiError::new(ErrorCode::GitFailed, format!("{REFUSED}: {why} {named}{more}; {way_out}"));
+    refusal.data.paths = paths;
+    Err(refusal)
+}
+
+/// `same` are as in HEAD in the folder.
+fn staged_only(repository: &Repository, same: &[&Entry]) -> Vec<StagedChange> {
+    let mut deleted: Vec<_> = same.iter().filter(|entry| entry.staged == Some(None)).collect();
+    let mut changes = Vec::new();
+    for entry in same {
+        let Some(Some(staged)) = &entry.staged else { continue };
+        let is_its_source =
+            |gone: &&&Entry| entry.old.is_none() && gone.old.as_ref().is_some_and(|old| old.id == staged.id);
+        let renamed_from =
+            deleted.iter().position(is_its_source).map(|place| repository.shown(&deleted.remove(place).path));
+        let action = if entry.old.is_some() { ChangeKind::Modified } else { ChangeKind::Added };
+        changes.push(StagedChange { path: repository.shown(&entry.path), action, renamed_from });
+    }
+    let deletion = |entry: &&Entry| StagedChange {
+        path: repository.shown(&entry.path),
+        action: ChangeKind::Deleted,
+        renamed_from: None,
+    };
+    changes.extend(deleted.into_iter().map(deletion));
+    changes.sort_by(|a, b| a.path.cmp(&b.path));
+    changes
 }
 
 fn unchanged(path: &str) -> ApiError {

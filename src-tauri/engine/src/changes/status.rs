@@ -1,127 +1,164 @@
-//! What the user's git says of a folder. Nothing here writes to the repository, not even to refresh its index.
+//! What the user's git says of a repository. Nothing here writes to it, not even to refresh its index.
 
-use std::collections::{BTreeMap, HashMap};
-use std::fs;
-use std::io;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 
 use bstr::{BString, ByteSlice};
-use respool_checkpoints::{Content, LARGE_BYTES, Lines};
+use respool_checkpoints::os::as_path;
+use respool_checkpoints::{Content, Lines, is_binary};
 
-use crate::folders::Git;
+use super::entry::{Entry, FAILED, SUBMODULE_MODE, Stored};
+use crate::folders::{Git, records};
 use crate::history::Version;
-use crate::model::{ApiError, ErrorCode, Result};
+use crate::model::Result;
 
-const FAILED: &str = "could not read the folder's changes";
-const LINK_MODE: u32 = 0o120_000;
+const DIRTY_SUBMODULE: &str = "this submodule has changes of its own; commit those inside it";
+const INNER_REPOSITORY: &str = "it is a repository of its own; add it with `git submodule add`, or ignore it";
 
-/// A file that differs from HEAD.
-pub struct Entry {
-    /// From the thread's folder.
-    pub path: BString,
-    pub in_head: Option<InHead>,
-    /// Whether the index knows of it, if only as deleted.
-    pub tracked: bool,
-    /// False too for a file that the user has taken out of the index and has git ignore: its change is its removal.
-    pub exists: bool,
-    absolute: PathBuf,
+/// Paths are from the top.
+#[derive(Default)]
+pub struct Status {
+    /// By path. Some may be as in HEAD in the folder, which [`count`] tells.
+    pub entries: Vec<Entry>,
+    /// Each with the reason.
+    pub left_out: Vec<(BString, &'static str)>,
 }
 
-pub struct InHead {
-    mode: u32,
-    blob: String,
-}
-
-/// Those at or under `within`, by path. Submodules and inner repositories are left to their own git.
-pub fn entries(git: Git, within: &str) -> Result<Vec<Entry>> {
-    let prefix = git.run(["rev-parse", "--show-prefix"]).bytes("git shows no changes here")?;
-    let prefix = prefix.strip_suffix(b"\n").unwrap_or(&prefix);
-    let status =
-        ["--literal-pathspecs", "status", "--porcelain=v2", "-z", "-uall", "--no-renames", "--ignore-submodules=all"];
-    let status = git.run(status.into_iter().chain(["--", within])).bytes(FAILED)?;
-    let mut entries = BTreeMap::new();
-    for record in status.split_str("\0") {
-        // For a conflict, HEAD's side is the second of three.
-        let (fields, mode, blob) = match record.first() {
-            Some(b'1') => (9, 3, 6),
-            Some(b'u') => (11, 4, 8),
-            Some(b'?') => (2, 0, 0),
+/// Of what is at or under `within`, or with none of everything. `git` is at the top. With a `base`, the old versions are
+/// that commit's, and what differs between it and HEAD is listed too.
+pub fn read(git: Git, within: &[u8], base: Option<&str>) -> Result<Status> {
+    let narrowed = |arguments: &[&str]| {
+        let mut command = git.run(["--literal-pathspecs"].iter().chain(arguments).chain(&["--"]));
+        command.command.args((!within.is_empty()).then(|| as_path(within)));
+        command.bytes(FAILED)
+    };
+    let status = narrowed(&["status", "--porcelain=v2", "-z", "-uall", "--no-renames"])?;
+    let (mut entries, mut left_out) = (BTreeMap::new(), Vec::new());
+    let blank = |path: &[u8]| Entry {
+        path: path.into(),
+        old: None,
+        staged: None,
+        unmerged: None,
+        tracked: true,
+        exists: false,
+        is_submodule: false,
+        absolute: git.folder.join(as_path(path)),
+    };
+    for record in records(&status) {
+        let count = match record[0] {
+            b'1' => 9,
+            b'u' => 11,
+            b'?' => 2,
             _ => continue,
         };
-        let fields: Vec<_> = record.splitn_str(fields, " ").collect();
-        let Some(path) = fields.last().and_then(|path| path.strip_prefix(prefix)) else { continue };
-        let field = |index: usize| fields.get(index)?.to_str().ok();
-        let mode = field(mode).and_then(|mode| u32::from_str_radix(mode, 8).ok()).filter(|&mode| mode != 0);
-        let absolute = git.folder.join(path.to_path_lossy());
-        let entry = entries.entry(path).or_insert_with(|| Entry {
-            path: path.into(),
-            in_head: mode.zip(field(blob)).map(|(mode, blob)| InHead { mode, blob: blob.into() }),
-            tracked: true,
-            exists: false,
-            absolute,
-        });
+        let fields: Vec<_> = record.splitn_str(count, " ").collect();
+        let Some(&path) = fields.last().filter(|_| fields.len() == count) else { continue };
+        if let Some(inner) = path.strip_suffix(b"/") {
+            left_out.push((inner.into(), INNER_REPOSITORY));
+            continue;
+        }
         // If it is out of the index and not ignored, it has a second record, as untracked.
-        let is_deleted = record.starts_with(b"1 ") && fields.get(1).is_some_and(|states| states.contains(&b'D'));
-        entry.tracked &= record[0] != b'?';
-        entry.exists |= !is_deleted
-            && fs::symlink_metadata(&entry.absolute).is_ok_and(|found| found.is_file() || found.is_symlink());
+        let entry = entries.entry(BString::from(path)).or_insert_with(|| blank(path));
+        match fields[..] {
+            [_, states, inside, old_mode, mode, _, old_id, id, _] => {
+                entry.old = Stored::of(old_mode, old_id);
+                entry.staged = (!states.starts_with(b".")).then(|| Stored::of(mode, id));
+                entry.is_submodule = inside.starts_with(b"S");
+                entry.exists = !states.contains(&b'D') && is_there(entry);
+                left_out.extend(inside.iter().any(|flag| b"MU".contains(flag)).then(|| (path.into(), DIRTY_SUBMODULE)));
+            }
+            // HEAD's side is the second of three.
+            [_, states, inside, _, old_mode, _, _, _, old_id, _, _] => {
+                (entry.old, entry.unmerged) = (Stored::of(old_mode, old_id), Some(states == b"UU" || states == b"AA"));
+                entry.is_submodule = inside.starts_with(b"S");
+                entry.exists = is_there(entry);
+            }
+            _ => (entry.tracked, entry.exists) = (false, is_there(entry)),
+        }
     }
-    Ok(entries.into_values().filter(|entry| entry.exists || entry.in_head.is_some()).collect())
+    if let Some(base) = base {
+        let committed = narrowed(&["diff-tree", "-r", "-z", "--no-renames", "--no-abbrev", base, "HEAD"])?;
+        let mut records = records(&committed);
+        while let (Some(sides), Some(path)) = (records.next(), records.next()) {
+            let [old_mode, mode, old_id, id, _] = sides[1..].split_str(" ").collect::<Vec<_>>()[..] else { continue };
+            let entry = entries.entry(path.into()).or_insert_with(|| {
+                let now = Stored::of(mode, id);
+                let entry =
+                    Entry { is_submodule: now.as_ref().is_some_and(|now| now.mode == SUBMODULE_MODE), ..blank(path) };
+                Entry { exists: now.is_some() && is_there(&entry), ..entry }
+            });
+            entry.old = Stored::of(old_mode, old_id);
+        }
+    }
+    Ok(Status { entries: entries.into_values().collect(), left_out })
 }
 
-/// For the tracked files that differ from HEAD. A binary one has `None`.
-pub fn tracked_lines(git: Git) -> Result<HashMap<BString, Option<Lines>>> {
-    let counts = git.run(["diff-index", "--numstat", "-z", "--relative", "--no-renames", "HEAD", "--"]);
+fn is_there(entry: &Entry) -> bool {
+    entry
+        .absolute
+        .symlink_metadata()
+        .is_ok_and(|found| found.is_file() || found.is_symlink() || (entry.is_submodule && found.is_dir()))
+}
+
+/// Those whose version in the folder differs from their old one, with the lines, or `None` for one that is no text.
+///
+/// Git compares them with an index that has just their old versions, so what is staged plays no part.
+pub fn count(git: Git, entries: &[Entry], scratch: &Path) -> Result<HashMap<BString, Option<Lines>>> {
+    let (mut known, mut counted) = (Vec::new(), HashMap::new());
+    for entry in entries {
+        // One that is ignored and out of the index counts as deleted, but git would compare it all the same.
+        let is_hidden = !entry.exists && entry.has_something_at_its_path();
+        match &entry.old {
+            Some(_) if is_hidden => drop(counted.insert(entry.path.clone(), whole(entry.before(git, false), true))),
+            Some(Stored { mode, id }) => {
+                known.extend([format!("{mode:o} {id}\t").as_bytes(), &entry.path, b"\0"].concat())
+            }
+            None if entry.exists => drop(counted.insert(entry.path.clone(), whole(entry.present(git), false))),
+            None => {}
+        }
+    }
+    for path in without_diff(git, counted.keys(), scratch)? {
+        counted.insert(path, None);
+    }
+    if known.is_empty() {
+        return Ok(counted);
+    }
+    let index = scratch.join("old");
+    let apart = |arguments: &[&str]| {
+        let settings =
+            ["core.splitIndex=false", "core.fsmonitor=false", "core.hooksPath=/dev/null", "diff.autoRefreshIndex=true"];
+        git.run(settings.iter().flat_map(|setting| ["-c", setting]).chain(arguments.iter().copied())).with_index(&index)
+    };
+    apart(&["update-index", "-z", "--index-info"]).with_input(&known, scratch)?.bytes(FAILED)?;
+    let diff =
+        ["diff", "--numstat", "-z", "--no-renames", "--no-relative", "--no-ext-diff", "--ignore-submodules=dirty"];
     let read = |record: &[u8]| {
         let [added, removed, path] = record.splitn_str(3, "\t").collect::<Vec<_>>()[..] else { return None };
         let number = |field: &[u8]| field.to_str().ok()?.parse().ok();
         Some((path.into(), number(added).zip(number(removed)).map(|(added, removed)| Lines { added, removed })))
     };
-    Ok(counts.bytes(FAILED)?.split_str("\0").filter_map(read).collect())
+    counted.extend(records(&apart(&diff).bytes(FAILED)?).filter_map(read));
+    Ok(counted)
 }
 
-impl Entry {
-    pub fn has_something_at_its_path(&self) -> bool {
-        self.absolute.symlink_metadata().is_ok()
-    }
+/// The lines of a file that is new or deleted as a whole.
+fn whole(version: Result<Option<Version>>, is_deleted: bool) -> Option<Lines> {
+    let Content::Whole(content) = version.ok()??.content else { return None };
+    let lines = content.lines().count() as u32;
+    (!is_binary(&content)).then_some(if is_deleted {
+        Lines { added: 0, removed: lines }
+    } else {
+        Lines { added: lines, removed: 0 }
+    })
+}
 
-    /// As a checkout would write it, so that line ends which git converts are no change.
-    pub fn committed(&self, git: Git) -> Result<Option<Version>> {
-        let Some(InHead { mode, blob }) = &self.in_head else { return Ok(None) };
-        let bytes = git.run(["cat-file", "-s", blob]).text(FAILED)?.parse().map_err(ApiError::bug)?;
-        let mode = (*mode != LINK_MODE).then_some(mode & 0o777);
-        if bytes > LARGE_BYTES {
-            return Ok(Some(Version { content: Content::TooLarge { bytes }, mode }));
-        }
-        let mut show = git.run(["cat-file", "--filters"]);
-        // Git LFS would otherwise fetch the file.
-        show.command.arg([b"HEAD:./", &self.path[..]].concat().to_os_str_lossy()).env("GIT_LFS_SKIP_SMUDGE", "1");
-        Ok(Some(Version { content: Content::Whole(show.bytes(FAILED)?), mode }))
+/// Those that the repository's attributes call binary.
+fn without_diff<'a>(git: Git, paths: impl Iterator<Item = &'a BString>, scratch: &Path) -> Result<HashSet<BString>> {
+    let list: Vec<u8> = paths.flat_map(|path| [&path[..], b"\0"].concat()).collect();
+    if list.is_empty() {
+        return Ok(HashSet::new());
     }
-
-    pub fn present(&self) -> Result<Option<Version>> {
-        let read = || {
-            let metadata = fs::symlink_metadata(&self.absolute)?;
-            let content = match metadata.len() {
-                _ if metadata.is_symlink() => {
-                    Content::Whole(fs::read_link(&self.absolute)?.into_os_string().into_encoded_bytes())
-                }
-                bytes if bytes > LARGE_BYTES => Content::TooLarge { bytes },
-                _ => Content::Whole(fs::read(&self.absolute)?),
-            };
-            io::Result::Ok(Version { content, mode: metadata.is_file().then(|| self.mode_for_git(&metadata)) })
-        };
-        self.exists.then(read).transpose().map_err(|error| {
-            ApiError::new(
-                ErrorCode::FolderUnavailable,
-                format!("could not read {} ({error}); check its mode", self.path),
-            )
-        })
-    }
-
-    /// Git knows only whether a file is executable, and on Windows not even that.
-    fn mode_for_git(&self, metadata: &fs::Metadata) -> u32 {
-        let committed = self.in_head.as_ref().is_some_and(|head| head.mode & 0o100 != 0);
-        if respool_checkpoints::os::is_executable(metadata).unwrap_or(committed) { 0o755 } else { 0o644 }
-    }
+    let answers = git.run(["check-attr", "-z", "--stdin", "diff"]).with_input(&list, scratch)?.bytes(FAILED)?;
+    let answers: Vec<_> = answers.split_str("\0").collect();
+    Ok(answers.chunks_exact(3).filter(|answer| answer[2] == b"unset").map(|answer| answer[0].into()).collect())
 }

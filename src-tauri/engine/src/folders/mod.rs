@@ -3,7 +3,7 @@
 mod announce;
 mod capture;
 mod count;
-mod git;
+pub mod git;
 mod lock;
 mod process;
 mod recovery;
@@ -22,7 +22,7 @@ use tokio::runtime::Handle;
 
 pub use self::capture::{Failure, Purpose, Snapshot};
 pub use self::count::unreadable;
-pub use self::git::{Git, GitCommand};
+pub use self::git::{Git, GitCommand, records};
 pub use self::lock::FolderLock;
 use crate::db::{self, Db};
 use crate::ledger::{self, Clock};

@@ -15,8 +15,8 @@ const GRACE: Duration = Duration::from_millis(700);
 /// Which of the two outputs it is from, and the bytes. None is the end of that output.
 type Chunk = (usize, Vec<u8>);
 
-/// `None` if it was cancelled.
-pub fn run(mut command: Command, cancel: &Cancel) -> io::Result<Option<Output>> {
+/// `None` if it was cancelled. `watch` is shown its errors' output as that comes.
+pub fn run(mut command: Command, cancel: &Cancel, mut watch: impl FnMut(&[u8])) -> io::Result<Option<Output>> {
     if cancel.is_cancelled() {
         return Ok(None);
     }
@@ -33,6 +33,9 @@ pub fn run(mut command: Command, cancel: &Cancel) -> io::Result<Option<Output>> 
         match chunks.recv_timeout(POLL) {
             Ok((output, bytes)) => {
                 ended[output] = bytes.is_empty();
+                if output == 1 {
+                    watch(&bytes);
+                }
                 outputs[output].extend(bytes);
             }
             Err(RecvTimeoutError::Timeout) => {}

@@ -1,11 +1,11 @@
 //! What differs between two checkpoints, file by file and line by line.
 
 use bstr::ByteSlice;
-use respool_checkpoints::{CheckpointId, Counted, State};
+use respool_checkpoints::{Change, CheckpointId, Counted, State};
 
 use super::TimeMachine;
 use super::file_diff::Version;
-use crate::folders::{Failure, unreadable};
+use crate::folders::{Failure, Folders, unreadable};
 use crate::model::*;
 
 impl TimeMachine {
@@ -19,24 +19,31 @@ impl TimeMachine {
         Ok(DiffList { span: Span::new(&folder, from, to), files: list_files(&changes).0 })
     }
 
-    pub fn read_diff(
-        &self,
-        DiffFileParams { span: Span { folder, from, to }, path }: DiffFileParams,
-    ) -> Result<FileDiff> {
-        let (store, from, to) = (self.folders.store(&folder)?, parse(&from)?, parse(&to)?);
-        // By the listed name, which for a path that is not text differs from the real one.
-        let change =
-            store.changes(from, to).map_err(unreadable)?.into_iter().find(|change| change.path.to_str_lossy() == path);
-        let change = change.ok_or_else(|| {
-            ApiError::new(ErrorCode::NotFound, format!("{path} is the same in both; pick a listed file"))
-        })?;
-        let read = |state| {
-            let content = store.content(state, &change.path).map_err(unreadable)?;
-            let mode = if let State::File { mode, .. } = state { Some(mode) } else { None };
-            Result::<_>::Ok(content.map(|content| Version { content, mode }))
-        };
-        Ok(FileDiff::between(read(change.from)?, read(change.to)?))
+    pub fn read_diff(&self, DiffFileParams { span, path }: DiffFileParams) -> Result<FileDiff> {
+        let (_, [old, new]) = versions_in(&self.folders, &span, &path)?;
+        Ok(FileDiff::between(old, new))
     }
+}
+
+/// A file's change, with its old and its new version.
+pub fn versions_in(
+    folders: &Folders,
+    Span { folder, from, to }: &Span,
+    path: &str,
+) -> Result<(Change, [Option<Version>; 2])> {
+    let (store, from, to) = (folders.store(folder)?, parse(from)?, parse(to)?);
+    // By the listed name, which for a path that is not text differs from the real one.
+    let change =
+        store.changes(from, to).map_err(unreadable)?.into_iter().find(|change| change.path.to_str_lossy() == path);
+    let change = change
+        .ok_or_else(|| ApiError::new(ErrorCode::NotFound, format!("{path} is the same in both; pick a listed file")))?;
+    let read = |state| {
+        let content = store.content(state, &change.path).map_err(unreadable)?;
+        let mode = if let State::File { mode, .. } = state { Some(mode) } else { None };
+        Result::<_>::Ok(content.map(|content| Version { content, mode }))
+    };
+    let versions = [read(change.from)?, read(change.to)?];
+    Ok((change, versions))
 }
 
 fn parse(id: &str) -> Result<CheckpointId> {

@@ -1,9 +1,11 @@
 //! Two versions of a file, as the diff view takes them.
 
-use respool_checkpoints::{Content, is_binary};
+use respool_checkpoints::{Content, Edit, is_binary};
+use uuid::Uuid;
 
 use crate::model::{FileDiff, Hunk, Side, images};
 
+#[derive(Clone)]
 pub struct Version {
     pub content: Content,
     /// `None` for a symlink, whose content is its target.
@@ -21,7 +23,20 @@ impl FileDiff {
             new_end: new.end,
         });
         let mode = |version: &Option<Version>| Some(format!("{:o}", version.as_ref()?.mode?));
-        Self { hunks: hunks.collect(), old_mode: mode(&old), new_mode: mode(&new), old: side(old), new: side(new) }
+        let stamp = |version: &Option<Version>| match version.as_ref().map(|version| &version.content) {
+            Some(Content::Whole(bytes)) => Uuid::new_v5(&Uuid::NAMESPACE_OID, bytes).simple().to_string(),
+            Some(Content::TooLarge { bytes }) => bytes.to_string(),
+            None => String::new(),
+        };
+        let version = format!("{}-{}", stamp(&old), stamp(&new));
+        Self {
+            version,
+            hunks: hunks.collect(),
+            old_mode: mode(&old),
+            new_mode: mode(&new),
+            old: side(old),
+            new: side(new),
+        }
     }
 }
 
@@ -44,4 +59,16 @@ fn side(version: Option<Version>) -> Side {
             images::shown("", content).map_or(Side::Binary { bytes }, |image| Side::Image { image, bytes })
         }
     }
+}
+
+/// What would make a file this version. `None` if it is too large to have been read.
+pub fn as_edit(version: Option<Version>) -> Option<Edit> {
+    Some(match version {
+        None => Edit::Absent,
+        Some(Version { content: Content::TooLarge { .. }, .. }) => return None,
+        Some(Version { content: Content::Whole(target), mode: None }) => Edit::Link { target },
+        Some(Version { content: Content::Whole(content), mode: Some(mode) }) => {
+            Edit::File { content, executable: Some(mode & 0o100 != 0) }
+        }
+    })
 }

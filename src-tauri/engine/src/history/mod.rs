@@ -7,8 +7,8 @@ mod named;
 
 use std::sync::Arc;
 
-pub use self::diffs::list_files;
-pub use self::file_diff::Version;
+pub use self::diffs::{list_files, versions_in};
+pub use self::file_diff::{Version, as_edit};
 use crate::db::{self, Db};
 use crate::folders::Folders;
 use crate::ledger::entries::{self, Author, Entry};

@@ -1,12 +1,9 @@
 //! Named checkpoints, and saving one into the project as a git tag.
 
-use std::io::{Seek, Write};
-use std::path::Path;
-
 use respool_checkpoints::Scan;
 
 use super::{TimeMachine, unknown_state};
-use crate::folders::{Failure, Git, GitCommand, Snapshot};
+use crate::folders::{Failure, Git, Snapshot};
 use crate::ledger::entries::{self, Author, Entry};
 use crate::model::*;
 use crate::{db, ledger};
@@ -73,12 +70,9 @@ impl TimeMachine {
         let in_store = |arguments: &[&str]| git.at(store.directory()).run([&["--git-dir", "."], arguments].concat());
         let tree = in_store(&["rev-parse", &format!("{}:files", checkpoint.id())]).text(NOT_TAGGED)?;
         let pack = scratch.path().join("files");
-        let name = fed(
-            in_store(&["pack-objects", "--quiet", "--revs", &pack.to_string_lossy()]),
-            &format!("{tree}\n"),
-            scratch.path(),
-        )?
-        .text(NOT_TAGGED)?;
+        let name = in_store(&["pack-objects", "--quiet", "--revs", &pack.to_string_lossy()])
+            .with_input(format!("{tree}\n").as_bytes(), scratch.path())?
+            .text(NOT_TAGGED)?;
         // Run in a subfolder, index-pack would make a `.git` there.
         let top = git.run(["rev-parse", "--show-toplevel"]).text(NOT_TAGGED)?;
         let mut unpack = git.at(&top).run(["index-pack", "--stdin"]);
@@ -107,13 +101,6 @@ impl TimeMachine {
             self.db.read(|db| Result::<_>::Ok(entries::get(db, &db::threads::get(db, thread)?.folder, state)?))?;
         entry.filter(|entry| entry.author == Author::Named && entry.after.is_some()).ok_or_else(|| unknown_state(state))
     }
-}
-
-fn fed<'a>(mut git: GitCommand<'a>, input: &str, scratch: &Path) -> Result<GitCommand<'a>> {
-    let mut file = tempfile::tempfile_in(scratch).map_err(unwritten)?;
-    file.write_all(input.as_bytes()).and_then(|()| file.rewind()).map_err(unwritten)?;
-    git.command.stdin(file);
-    Ok(git)
 }
 
 fn unwritten(error: std::io::Error) -> ApiError {

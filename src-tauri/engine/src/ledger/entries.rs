@@ -6,9 +6,9 @@ use respool_checkpoints::CheckpointId;
 use rusqlite::{Connection, Row};
 use serde::{Deserialize, Serialize};
 
-use crate::db::columns::{checkpoint, json, word};
+use crate::db::columns::{Hex, checkpoint, json, word};
 use crate::db::threads::read_named;
-use crate::db::{Queries, Sql, ThreadRow, threads};
+use crate::db::{BRANCH, Queries, Sql, ThreadRow, threads};
 use crate::model::{EntryId, KeptState, NamedThread, StateId, ThreadId, TurnId};
 
 /// The entries of the folder `?1`, and those of the single files that its threads have moved.
@@ -77,6 +77,15 @@ pub fn since(db: &Connection, folder: &str, tick: i64) -> Sql<Vec<Entry>> {
 pub fn oldest_step(db: &Connection, thread: &ThreadId) -> Sql<Option<i64>> {
     let sql = "SELECT min(began) FROM ledger WHERE thread_id = ? AND author = 'step' AND (before IS NOT NULL OR after IS NOT NULL)";
     db.query_row(sql, [thread], |row| row.get(0))
+}
+
+/// The first of the turns up to `last` whose opening checkpoint is kept: its number, that checkpoint and its tick.
+pub fn first_kept_start(db: &Connection, last: Option<&TurnId>) -> Sql<Option<(u32, CheckpointId, i64)>> {
+    let sql = format!(
+        "{BRANCH} SELECT number, before, began FROM branch JOIN turns USING (id) JOIN ledger ON turn_id = turns.id
+         WHERE before IS NOT NULL ORDER BY number"
+    );
+    db.first(&sql, (last, -1), |row| Ok((row.get(0)?, row.get(1).map(|Hex(id)| id)?, row.get(2)?)))
 }
 
 /// Its steps, and what was changed beside them. Oldest first.

@@ -54,6 +54,8 @@ pub enum ErrorCode {
     FolderUnavailable,
     AgentUnavailable,
     GitFailed,
+    /// The remote has commits that the branch lacks.
+    PushRejected,
     UnsavedWork,
     /// A terminal could not start, or takes no more input.
     TerminalFailed,

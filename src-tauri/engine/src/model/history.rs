@@ -106,6 +106,8 @@ pub struct FileDiff {
     pub new_mode: Option<String>,
     /// The runs of lines that differ, in order, where each side is text or absent. A line ends after its `\n`.
     pub hunks: Vec<Hunk>,
+    /// Stands for both sides.
+    pub version: String,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -132,8 +134,8 @@ pub enum Side {
 }
 
 /// Lines count from 0, and each end is past the last.
-#[derive(Debug, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Hunk {
     pub old_start: u32,
     pub old_end: u32,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Outlook, TurnItem, TurnStatus};
+use super::{GitStep, Outlook, TurnItem, TurnStatus};
 use super::{RequestId, TerminalId, ThreadId, TurnId};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -34,6 +34,9 @@ pub enum Notification {
     /// Something in the folder has changed, at most once a second. A hint: not every folder or change can be watched.
     #[serde(rename = "folder/changed")]
     FolderChanged { folder: String },
+    /// Git has begun a step for the thread, has got further or asks something. Null once the step has ended.
+    #[serde(rename = "git/step")]
+    GitStep { thread_id: ThreadId, step: Option<GitStep> },
     /// `process/list` may answer differently.
     #[serde(rename = "process/changed")]
     ProcessChanged { thread_id: ThreadId },

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Doubt, NamedThread, ThreadId};
+use super::{Doubt, NamedThread};
 
 /// How many ports each worktree has to itself.
 pub const PORTS_EACH: u16 = 10;
@@ -132,11 +132,4 @@ pub struct WorktreeBases {
 pub struct BaseBranch {
     pub name: String,
     pub remote: bool,
-}
-
-#[derive(Debug, Deserialize, TS)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct BranchRenameParams {
-    pub thread_id: ThreadId,
-    pub name: String,
 }

@@ -14,6 +14,10 @@ pub enum JobKind {
     Command(String),
     Summary,
     Commit,
+    /// Any other step of git's, such as a push.
+    Git,
+    /// The text of a commit or a pull request.
+    Draft,
     /// That of its worktree.
     Setup,
     /// A call of the thread's agent to one of Respool's tools. Several can run at once.

@@ -31,7 +31,7 @@ use tokio::sync::oneshot;
 pub use self::agents::{Agents, survey};
 pub use self::backups::{read_whole, resolve_links};
 pub use self::briefing::brief;
-pub use self::jobs::{JobKind, Jobs};
+pub use self::jobs::{Job, JobKind, Jobs};
 use crate::db::queue::NewPrompt;
 use crate::db::{self, Db, ThreadRow};
 use crate::folders::Folders;

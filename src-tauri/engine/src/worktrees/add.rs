@@ -31,7 +31,7 @@ impl Worktrees {
         let git = Git::new(origin, cancel);
         let top = branches::top_of(git)?;
         let Start { commit, base, is_remote, note } = branches::start(git, &wanted.base)?;
-        wanted.branch.iter().try_for_each(|name| branches::check_new(git, name))?;
+        wanted.branch.iter().try_for_each(|name| git.check_new_branch(name))?;
         let place =
             self.folders.place_for_new(Some(&top)).join("worktrees").join(top.file_name().unwrap_or("root".as_ref()));
         let unwritten = |error: io::Error| {

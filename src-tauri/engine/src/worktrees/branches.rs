@@ -1,11 +1,10 @@
-//! What a worktree starts from, and the name of its branch.
+//! What a worktree starts from.
 
 use std::path::PathBuf;
 
 use respool_checkpoints::branch_of;
 
-use super::{Worktrees, of};
-use crate::db;
+use super::Worktrees;
 use crate::folders::Git;
 use crate::model::*;
 
@@ -44,44 +43,10 @@ impl Worktrees {
             branches: listed.text("git could not list the branches")?.lines().filter_map(branch).collect(),
         })
     }
-
-    /// Renames the branch that the worktree is on, which need not be the one that it was made with.
-    pub fn rename_branch(
-        &self,
-        BranchRenameParams { thread_id, name }: BranchRenameParams,
-        cancel: &Cancel,
-    ) -> Result<Empty> {
-        let thread = self.db.thread(&thread_id)?;
-        let (mut worktree, git, name) = (of(&thread)?, Git::new(&thread.folder, cancel), name.trim());
-        self.folders.check(&thread.folder)?;
-        let old = current_branch(git)?
-            .ok_or_else(|| ApiError::invalid("the worktree is on no branch; switch to one first"))?;
-        if old != name {
-            check_new(git, name)?;
-            git.run(["branch", "--move", "--", &old, name]).bytes("git could not rename the branch")?;
-        }
-        if old == worktree.branch || git.commit_of(&format!("refs/heads/{}", worktree.branch))?.is_none() {
-            (worktree.name, worktree.branch) = (Some(worktree.git_name().into()), name.into());
-        }
-        let head = respool_checkpoints::head(thread.folder.as_ref());
-        self.db.write(|tx| {
-            db::folders::set_worktree(tx, &thread.folder, Some(&worktree))?;
-            let others = db::threads::neighbours(tx, &thread.id, &worktree.root)?;
-            for inside in others
-                .iter()
-                .chain([&thread])
-                .filter(|any| std::path::Path::new(&any.folder).starts_with(&worktree.root))
-            {
-                db::threads::set_branch(tx, &inside.id, head.as_deref())?;
-                tx.changed([&inside.id]);
-            }
-            Ok(Empty {})
-        })
-    }
 }
 
 pub fn top_of(git: Git) -> Result<PathBuf> {
-    Ok(git.run(["rev-parse", "--show-toplevel"]).text("a worktree needs a git repository")?.into())
+    git.top("a worktree needs a git repository")
 }
 
 pub fn start(git: Git, base: &Base) -> Result<Start> {
@@ -113,22 +78,5 @@ pub fn start(git: Git, base: &Base) -> Result<Start> {
         }
     }
     let unborn = || ApiError::new(ErrorCode::GitFailed, "a worktree needs a commit to start from; make one first");
-    Ok(Start { note, ..at(git.commit_of("HEAD")?.ok_or_else(unborn)?, current_branch(git)?.as_deref(), false) })
-}
-
-pub fn check_new(git: Git, name: &str) -> Result<()> {
-    let is_fit = !name.starts_with('-') && name != "HEAD" && name != "@" && !name.contains('\0');
-    if !is_fit || git.run(["check-ref-format", &format!("refs/heads/{name}")]).answer()?.is_none() {
-        return Err(ApiError::invalid(format!(
-            "git does not take {name:?} as a branch's name; use letters, digits, dashes and slashes, with no spaces"
-        )));
-    }
-    match git.commit_of(&format!("refs/heads/{name}"))? {
-        Some(_) => Err(ApiError::invalid(format!("there is a branch named {name} already; pick another name"))),
-        None => Ok(()),
-    }
-}
-
-fn current_branch(git: Git) -> Result<Option<String>> {
-    Ok(git.run(["branch", "--show-current"]).answer()?.filter(|name| !name.is_empty()))
+    Ok(Start { note, ..at(git.commit_of("HEAD")?.ok_or_else(unborn)?, git.branch()?.as_deref(), false) })
 }

@@ -18,7 +18,7 @@ pub use self::add::register;
 pub use self::left_out::{left_of_base, left_out};
 pub use self::moved::{is_moved_worktree, repair};
 use crate::db::{self, Db, ThreadRow};
-use crate::folders::{Folders, Git};
+use crate::folders::{Folders, Git, records};
 use crate::ledger::Clock;
 use crate::model::*;
 
@@ -122,8 +122,4 @@ fn remove(
     // Whatever keeps the branch, the worktree has gone.
     let _kept = Git::new(repository, cancel).run([settings, &["branch", "--delete", branch]].concat()).answer();
     Ok(())
-}
-
-fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
 }

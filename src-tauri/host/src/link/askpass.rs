@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use respool_engine::QuestionKind;
 use serde_json::json;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
@@ -50,12 +51,10 @@ async fn relay_one(Stream { mut reader, mut writer, .. }: Stream, status: &Statu
     let mut line = String::new();
     reader.read_line(&mut line).await?;
     let (hint, text): (String, String) = serde_json::from_str(&line)?;
-    let kind = match hint.as_str() {
-        "none" => SshQuestionKind::Notice,
-        "confirm" => SshQuestionKind::YesOrNo,
-        // It gives no hint with an unknown host key.
-        _ if text.contains("(yes/no") || text.contains("'yes', 'no'") => SshQuestionKind::YesOrNo,
-        _ => SshQuestionKind::Secret,
+    let kind = match QuestionKind::of(&hint, &text) {
+        QuestionKind::Notice => SshQuestionKind::Notice,
+        QuestionKind::YesOrNo => SshQuestionKind::YesOrNo,
+        QuestionKind::Secret | QuestionKind::Text => SshQuestionKind::Secret,
     };
     let answer = tokio::select! {
         answer = status.ask(kind, text.trim().replace('\r', "")) => answer,
