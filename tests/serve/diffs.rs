@@ -4,8 +4,11 @@ use respool_test_support::PNG;
 
 use super::*;
 
+/// Without its version, which is opaque.
 fn diff(lab: &mut Lab, plan: &Value, path: &str) -> Value {
-    lab.call("diff/file", json!({"span": plan["span"], "path": path}))
+    let mut diff = lab.call("diff/file", json!({"span": plan["span"], "path": path}));
+    assert!(diff.as_object_mut().unwrap().remove("version").is_some());
+    diff
 }
 
 fn text(text: &str) -> Value {
@@ -50,8 +53,7 @@ fn text_is_counted_and_shown_with_its_line_ends_and_byte_order_mark() {
         "old": text("a\r\nb\r\nc\r\n"), "new": text("a\r\nB\r\nB\r\nc\r\n"), "oldMode": "644", "newMode": "644",
         "hunks": [hunk([1, 2], [1, 3])],
     });
-    let shown = diff(&mut lab, &plan, "crlf");
-    assert_eq!(shown, with(crlf, json!({"version": shown["version"]})));
+    assert_eq!(diff(&mut lab, &plan, "crlf"), crlf);
     assert_eq!(diff(&mut lab, &plan, "bom")["old"], text("\u{feff}a\nb\n"));
     assert_eq!(diff(&mut lab, &plan, "latin")["new"], text("caf\u{fffd}\nc\n"));
     assert_eq!(
