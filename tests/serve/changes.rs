@@ -217,3 +217,55 @@ fn the_branch_is_compared_with_where_it_left_its_base_and_a_thread_knows_its_own
     lab.rewind(&main, &first, "both");
     assert_eq!(lab.call("changes/own", of(&main))["paths"], json!([]));
 }
+
+#[test]
+fn a_commit_in_a_series_keeps_its_author_and_the_series_is_still_told_of() {
+    for (start, operation) in
+        [("git switch -q other; git rebase main", "rebase"), ("git cherry-pick main..other", "cherryPick")]
+    {
+        let mut lab = repository();
+        lab.sh(&format!(
+            "git switch -qc other; for file in a b; do echo theirs >$file; git commit -qam $file --author 'Other <o@example.invalid>'; done
+             git switch -q main; echo ours >a; git commit -qam ours; {start} >/dev/null 2>&1 || true; echo both >a"
+        ));
+        let thread = lab.thread();
+        lab.call("changes/commit", commit(&thread, &["a"]));
+        assert_eq!(
+            (lab.sh("git log -1 --format=%an"), &lab.call("git/status", of(&thread))["operation"]),
+            ("Other".into(), &json!(operation))
+        );
+    }
+}
+
+#[test]
+fn a_stopped_hook_is_interrupted_as_in_a_terminal_and_what_it_loses_is_saved() {
+    for (trap, left) in [("trap 'mv ../b b; exit 1' INT", "mine"), ("", "1")] {
+        let mut lab = repository();
+        lab.sh("echo 2 >a; echo mine >b");
+        add_hook(
+            &lab,
+            "pre-commit",
+            &format!("{trap}\nmv b ../b; echo 1 >b; touch ../begun; while true; do sleep 0.05; done"),
+        );
+        let thread = lab.thread();
+        let call = lab.serve().send("changes/commit", commit(&thread, &["a"]));
+        wait_until("the hook", || lab.text("../begun").is_some());
+        lab.call("git/cancel", of(&thread));
+        let message = lab.serve().answer(call).unwrap_err().message;
+        assert_eq!((lab.text("b").unwrap(), message.contains("Time Machine")), (left.into(), trap.is_empty()));
+        if let Some(saved) = states(&mut lab, &thread).pop() {
+            lab.call("restore/apply", json!({"threadId": thread, "stateId": saved["id"]}));
+        }
+        assert_eq!(lab.text("b").unwrap(), "mine");
+    }
+}
+
+#[test]
+fn line_ends_that_git_converts_make_no_hunk_whichever_the_file_has() {
+    for (attribute, end) in [("eol=crlf", "\\n"), ("text=auto", "\\r\\n")] {
+        let mut lab = repository();
+        lab.sh(&format!("echo '* {attribute}' >.gitattributes; seq 9 >f; git add .; git commit -qm f; printf '%s{end}' 1 two 3 4 5 6 7 eight 9 >f"));
+        let thread = lab.thread();
+        assert_eq!(each(&diff(&mut lab, &thread, "f")["hunks"], "newStart"), json!([1, 7]));
+    }
+}

@@ -24,7 +24,7 @@ const HOOKS: [(&str, &str); 5] = [
     ("pre-commit", "echo made >lock; git add lock"),
     ("pre-commit", "echo refused; exit 1"),
     ("commit-msg", "echo Signed-off >>\"$1\""),
-    ("post-commit", "echo after >.git/after"),
+    ("post-commit", "echo after | tee .git/after version; git add version"),
 ];
 
 /// What `git add -A` would commit, from an index that knows nothing but HEAD, and of the tracked files only those that

@@ -74,3 +74,14 @@ fn what_cannot_be_saved_first_is_not_discarded() {
         refused(&mut lab, "changes/discard", json!({"threadId": thread, "path": path}), "restoreBlocked");
     }
 }
+
+#[test]
+fn a_file_of_git_lfs_goes_back_as_its_content_and_never_as_a_pointer() {
+    let mut lab = repository();
+    lab.sh("git lfs install --local >/dev/null; git lfs track f >/dev/null; echo 1 >f; git add .; git commit -qm f; echo 2 >>f");
+    let file = json!({"threadId": lab.thread(), "path": "f"});
+    let hunks = lab.call("changes/file", file.clone())["hunks"].take();
+    refused(&mut lab, "changes/discard", with(file.clone(), json!({"hunks": hunks})), "invalidParams");
+    lab.call("changes/discard", file);
+    assert_eq!(lab.text("f").unwrap(), "1");
+}

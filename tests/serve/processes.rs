@@ -103,7 +103,7 @@ fn a_log_that_a_kept_server_writes_to_stays_and_is_named() {
     );
     let plan = as_previewed(&mut lab, REWIND, keeping(rewind.clone()));
     assert_eq!(each(&plan["files"], "path"), json!(["page"]));
-    assert_says(&plan["skipped"], &["log", "server.cjs` still writes to it"]);
+    assert_says(&plan["skipped"], &["log", "server.cjs” still writes to it"]);
     assert_says(fetch(&server["ports"][0]).unwrap(), &["good"]);
     wait_until("the log to go on", || lab.text("log").unwrap().contains("asked for /"));
 

@@ -90,6 +90,9 @@ fn saving_starts_from_the_lockfile_loses_nothing_and_approves_only_what_was_writ
     assert_eq!(project["setup"]["command"], "pnpm install --frozen-lockfile");
     assert_eq!(each(&project["run"], "command"), json!(["pnpm run dev", "pnpm run test"]));
 
+    let worktree = lab.thread_with(json!({"worktree": true, "setup": true}));
+    assert_says(&lab.read(&worktree)["worktree"]["notes"], &["respool.toml is not committed"]);
+
     lab.sh("printf '[run]\\r\\ntheirs = \"a\"\\r\\n' >respool.toml");
     let (was, mine) = (json!("[run]\ntheirs = \"a\"\n"), json!("[run]\ntheirs = \"a\"\nmine = \"b\"\n"));
     refused(&mut lab, "project/write", write(&mine, &suggested), "stalePreview");
@@ -167,7 +170,6 @@ fn a_setup_that_fails_is_stopped_or_is_cut_off_keeps_the_prompt_and_can_run_agai
     lab.crash();
     assert_says(&await_setup(&mut lab, &thread, "failed")["problem"], &["closed while"]);
 
-    lab.call("queue/resume", of(&thread));
     let terminal = lab.call("worktree/setUp", again)["terminalId"].take();
     assert_eq!(lab.turns(&thread).len(), 0);
     type_in(&mut lab, &terminal, "0\n");

@@ -80,7 +80,7 @@ fn no_setting_forces_a_push_and_each_failure_names_its_way_out() {
     fails(&mut lab, "git/push", "gitFailed", &["its hook", "tests fail"]);
     lab.sh("git remote set-url origin ../gone.git");
     for method in ["git/push", "git/fetch", "git/update"] {
-        fails(&mut lab, method, "gitFailed", &["could not reach origin", "check the network"]);
+        fails(&mut lab, method, "gitFailed", &["could not reach or sign in to origin", "check the network"]);
     }
     lab.sh("git remote remove origin");
     for method in ["git/push", "git/fetch", "git/update"] {
@@ -182,4 +182,74 @@ fn a_passphrase_is_asked_of_the_user_who_is_there_for_signing_and_for_ssh() {
     assert_says(there.sh("git cat-file commit main"), &["SSH SIGNATURE"]);
     lab.quit();
     assert_eq!(lab.sh("grep -rl sesame ../data || true"), "");
+}
+
+#[test]
+fn an_abort_saves_all_that_it_replaces_or_is_refused() {
+    let (mut lab, top) = with_remote();
+    lab.sh("mkdir app; echo 1 | tee app/x c.env; git add .; git commit -qm app; git push -q; git -C ../theirs pull -q; echo '*.env' >.git/info/exclude");
+    they(&lab, "echo theirs | tee a app/x; rm c.env");
+    lab.sh("echo ours | tee a app/x; git commit -qam ours");
+    let app = lab.folder.join("app");
+    let thread = lab.thread_in(app);
+    assert_eq!(lab.call("git/update", of(&thread))["conflicts"], json!(["../a", "x"]));
+    lab.call("settings/write", json!({"maxFileMb": 1}));
+    lab.sh("echo resolved | tee a app/x c.env; head -c 2000000 /dev/zero >app/large; git add app/large");
+    assert_says(refused(&mut lab, "git/abort", of(&thread), "noCheckpoint"), &["large"]);
+
+    lab.sh("git rm -qf app/large");
+    let files = lab.files();
+    lab.call("git/abort", of(&thread));
+    let saved = states(&mut lab, &top).pop().unwrap();
+    lab.call("restore/apply", json!({"threadId": top, "stateId": saved["id"]}));
+    assert_eq!(lab.files(), files);
+}
+
+#[test]
+fn an_update_that_is_stopped_or_fails_half_way_is_taken_back_or_says_so() {
+    let (mut lab, thread) = with_remote();
+    they(&lab, "echo theirs | tee a z");
+    lab.sh("git commit -q --allow-empty -m mine; echo mine >b; git fetch -q");
+    add_hook(&lab, "pre-merge-commit", "echo checking >&2; sleep 300");
+    let (files, update) = (lab.files(), lab.serve().send("git/update", of(&thread)));
+    await_step(&mut lab, |step| step["progress"] == "checking");
+    lab.call("git/cancel", of(&thread));
+    assert_says(lab.serve().answer(update).unwrap_err().message, &["nothing was changed"]);
+    assert_eq!((lab.files(), lab.sh("git status --short")), (files, "M b".into()));
+
+    lab.sh("echo 'z filter=broken' >.git/info/attributes; git config filter.broken.smudge false; git config filter.broken.required true");
+    assert_says(
+        lab.refusal("git/update", of(&thread)).message,
+        &["some files have changed", "Before updating from origin/main"],
+    );
+}
+
+#[test]
+fn a_file_that_follows_a_renamed_folder_writes_over_no_ignored_one() {
+    let (mut lab, thread) = with_remote();
+    lab.sh("mkdir p; seq 9 >p/x; git add .; git commit -qm p; git push -q; git -C ../theirs pull -q");
+    they(&lab, "echo theirs >p/k.env");
+    lab.sh("git mv p z; git commit -qm z; echo '*.env' >.git/info/exclude; echo secret >z/k.env");
+    assert_says(refused(&mut lab, "git/update", of(&thread), "unsavedWork"), &["z/k.env"]);
+}
+
+#[test]
+fn odd_settings_and_standings_are_kept_to_or_named() {
+    let (mut lab, thread) = with_remote();
+    lab.sh("git config remote.origin.push HEAD:refs/for/main; git commit -q --allow-empty -m mine");
+    assert_says(refused(&mut lab, "git/push", of(&thread), "gitFailed"), &["refs/for/main"]);
+    lab.sh("git config --unset remote.origin.push; git remote set-branches origin main; git switch -qc single");
+    lab.call("git/push", of(&thread));
+    assert_eq!(
+        status(&mut lab, &thread, &["upstream", "unpushed", "next"]),
+        json!(["origin/single", 0, "pullRequest"])
+    );
+    lab.sh("git -C ../far.git branch -qD single");
+    assert_says(
+        lab.refusal("git/update", json!({"threadId": thread, "fromUpstream": true})).message,
+        &["origin has no branch single"],
+    );
+
+    lab.sh("git switch -q --detach; git commit -q --allow-empty -m loose");
+    refused(&mut lab, "git/switch", named(&thread, "main"), "unsavedWork");
 }

@@ -111,7 +111,11 @@ fn a_folders_last_thread_takes_its_terminals_with_it_and_says_so() {
     shell(&mut lab, &first);
     assert!(!lab.call("thread/previewDelete", of(&first))["note"].to_string().contains("terminal"));
     lab.call("thread/delete", of(&first));
-    assert_says(&lab.call("thread/previewDelete", of(&last))["note"], &["closes 1 open terminal"]);
+    open_terminal(&mut lab, &last, Some("sleep 300"));
+    assert_says(
+        &lab.call("thread/previewDelete", of(&last))["note"],
+        &["closes 2 open terminals, which ends “sleep 300”."],
+    );
     lab.call("thread/delete", of(&last));
     assert_eq!(lab.call("terminal/list", json!({}))["terminals"], json!([]));
 }

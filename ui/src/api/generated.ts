@@ -760,7 +760,7 @@ turnId: TurnId | null, };
 
 export type GitAnswerParams = { threadId: ThreadId, questionId: string, answer: string, };
 
-export type GitOperation = "merge" | "rebase" | "cherryPick" | "revert";
+export type GitOperation = "merge" | "rebase" | "cherryPick" | "revert" | "am";
 
 export type GitParams = { threadId: ThreadId,
 /**

@@ -53,6 +53,8 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
 
   async function remove() {
     try {
+      // One that has detached itself would run on, with no thread to show it.
+      await Promise.all(processes.map(({ id }) => call("process/stop", { threadId, processId: id })));
       await call("thread/delete", { threadId, removeWorktree, discard: givenUp });
     } catch (thrown) {
       inspection.reload();

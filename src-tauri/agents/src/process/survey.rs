@@ -78,14 +78,26 @@ impl Survey {
         self.table.iter().find(|other| other.id == process).map(|process| command_line(&process.arguments()))
     }
 
-    /// The files under `folder` that some process has open for writing, with its command line. Only Linux tells.
-    pub fn written_in(&self, folder: &Path, except: &[Leftover]) -> HashMap<PathBuf, String> {
+    /// The files under `folder` that some process has open for writing. Only Linux tells. Each comes with the command
+    /// line that its thread lists it by, and that thread's key, or else with the process's own.
+    pub fn written_in(&self, folder: &Path, except: &[Leftover]) -> HashMap<PathBuf, (String, Option<String>)> {
         let is_excepted =
             |process: &Process| except.iter().flat_map(|leftover| &leftover.tree).any(|other| other.is(process));
-        let files = |process: &Process| {
-            let files = process.writes_in(folder).into_iter();
-            files.map(|file| (file, command_line(&process.arguments()))).collect::<Vec<_>>()
+        let writer = |process: &Process| {
+            // An agent's program is in the thread's own process session, and its commands are not, but for Shell's.
+            let is_alike = |above: &&Process| {
+                above.thread_key().is_some()
+                    && above.marker == process.marker
+                    && above.left_session == process.left_session
+            };
+            let line = iter::successors(Some(process), |below| {
+                self.table.iter().filter(is_alike).find(|above| above.id == below.parent)
+            });
+            let mut line: Vec<_> = line.take(self.table.len()).cloned().collect();
+            line.reverse();
+            (command_line(&named(&line).arguments()), process.thread_key().map(String::from))
         };
+        let files = |process| Process::writes_in(process, folder).into_iter().map(move |file| (file, writer(process)));
         self.table.iter().filter(|process| !is_excepted(process)).flat_map(files).collect()
     }
 

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use respool_agents::{Leftover, Survey};
-use respool_checkpoints::Restore;
 use respool_checkpoints::os::as_path;
+use respool_checkpoints::{Change, Restore};
 
 use super::Back;
-use crate::db::ThreadRow;
-use crate::model::{FilePlan, PlannedProcess, Process, Refusal, Result, SkippedPath};
+use crate::db::{Db, ThreadRow};
+use crate::model::{FilePlan, PlannedProcess, Process, Refusal, Result, SkippedPath, ThreadId};
 use crate::processes::has_begun_since;
 use crate::turns::survey;
 
@@ -76,7 +76,7 @@ impl Ends {
 
     /// Those of the files that a process which goes on has open for writing, such as its log. Were one replaced, all that
     /// is written from then on would be lost.
-    pub fn files_in_use(&self, folder: &str, restore: &Restore) -> Vec<SkippedPath> {
+    pub fn files_in_use(&self, db: &Db, thread: &ThreadId, folder: &str, restore: &Restore) -> Vec<SkippedPath> {
         let moving: Vec<_> =
             restore.changes.iter().map(|(change, _)| change).filter(|change| change.from.is_file()).collect();
         let written = if moving.is_empty() {
@@ -87,11 +87,19 @@ impl Ends {
         let in_use = moving
             .iter()
             .filter_map(|change| Some((change, written.get(&Path::new(folder).join(as_path(&change.path)))?)));
-        let skipped = |path: String, command| SkippedPath {
-            path,
-            reason: format!("`{command}` still writes to it; stop that to have it go back"),
+        let skipped = |(change, (command, key)): (&&Change, &(String, Option<String>))| {
+            let owner = key.as_deref().and_then(|key| db.thread(&ThreadId::of_key(key)).ok());
+            let place = match owner {
+                Some(owner) if owner.id == *thread => String::new(),
+                Some(owner) => format!(", in the thread “{}”,", owner.title),
+                None => ", which no turn started,".into(),
+            };
+            SkippedPath {
+                path: change.path.to_string(),
+                reason: format!("“{command}”{place} still writes to it; stop that to have it go back"),
+            }
         };
-        in_use.map(|(change, command)| skipped(change.path.to_string(), command)).collect()
+        in_use.map(skipped).collect()
     }
 }
 

@@ -11,6 +11,7 @@ use super::{Asker, Back, Mode};
 use crate::changes::Listing;
 use crate::db::ThreadRow;
 use crate::folders::Git;
+use crate::folders::git::unwritten;
 use crate::history::{Version, as_edit, versions_in};
 use crate::model::*;
 
@@ -89,8 +90,14 @@ impl Back {
                     params.path
                 )));
             }
-            let (shown, new) = (entry.before(git, false)?, entry.present(git)?);
+            let [shown, new] = entry.shown(git, self.folders.scratch().map_err(unwritten)?.path())?;
             check(&shown, &new)?;
+            if params.hunks.is_some() && entry.is_shown_as_pointer(git)? {
+                return Err(ApiError::invalid(format!(
+                    "{} is kept by Git LFS, so its diff is not of its lines; discard the whole file",
+                    params.path
+                )));
+            }
             let old = if params.hunks.is_some() { shown } else { entry.before(git, true)? };
             (entry.path[listing.repository.prefix.len()..].into(), old, new)
         };

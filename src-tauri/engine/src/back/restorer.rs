@@ -101,7 +101,10 @@ impl Back {
             return Ok(Planned { plan, intent, prepared: None, ends, lock: None });
         };
         let mut prepared = self.prepare(&lock, files, mode)?;
-        files.in_use = ends.iter().flat_map(|ends| ends.files_in_use(&files.folder, &prepared.restore)).collect();
+        files.in_use = ends
+            .iter()
+            .flat_map(|ends| ends.files_in_use(&self.db, &intent.thread.id, &files.folder, &prepared.restore))
+            .collect();
         if !files.in_use.is_empty() {
             files.selection.picks.extend(files.in_use.iter().map(|file| (file.path.clone(), Pick::Keep)));
             prepared = self.prepare(&lock, files, mode)?;

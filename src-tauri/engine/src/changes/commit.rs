@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use bstr::BString;
+use bstr::{BString, ByteSlice};
 
 use super::entry::Entry;
 use crate::folders::git::unwritten;
@@ -22,10 +22,16 @@ pub struct Commit<'a> {
     pub message: &'a str,
     /// Whether all that is staged goes in too, as when it concludes a merge.
     pub is_whole: bool,
+    /// The commit whose author it keeps.
+    pub in_place_of: Option<&'a str>,
 }
 
 /// It works on a copy of the index, so that a refused commit leaves what is staged as it was. `git` is at the top.
-pub fn commit(git: Git, Commit { ticked, others, message, is_whole }: &Commit, scratch: &Path) -> Result<Committed> {
+pub fn commit(
+    git: Git,
+    Commit { ticked, others, message, is_whole, in_place_of }: &Commit,
+    scratch: &Path,
+) -> Result<Committed> {
     let [index, text, list] = ["index", "message", "paths"].map(|name| scratch.join(name));
     let real_index = git.folder.join(git.run(["rev-parse", "--git-path", "index"]).text(REFUSED)?);
     copy_index(&real_index, &index).and_then(|()| fs::write(&text, message)).map_err(unwritten)?;
@@ -34,6 +40,18 @@ pub fn commit(git: Git, Commit { ticked, others, message, is_whole }: &Commit, s
     let (head, present, removed) = (git.commit_of("HEAD")?, paths(|file| file.exists), paths(|file| !file.exists));
     let mut commit = git.run(["commit", "--cleanup=whitespace", "--file"]).with_index(&index);
     commit.command.arg(&text);
+    if let Some(original) = in_place_of {
+        let author = git.run([
+            "log",
+            "--max-count=1",
+            "--no-show-signature",
+            "--date=raw",
+            "--format=--author=%an <%ae>%n--date=%ad",
+            original,
+            "--",
+        ]);
+        commit.command.args(author.answer()?.iter().flat_map(|author| author.lines()));
+    }
     // `--only` goes by the disk, and so would put back a file that is to be untracked. Nor does it take a conflict.
     let needs_own_index = ticked.iter().any(|file| !file.exists && file.has_something_at_its_path())
         || ticked.iter().chain(others).any(|file| file.unmerged.is_some());
@@ -84,8 +102,31 @@ pub fn commit(git: Git, Commit { ticked, others, message, is_whole }: &Commit, s
     if !present.is_empty() {
         with_paths(git.run(["reset", "--quiet"]).with_index(&real_index), &present, &list)?.bytes(BEHIND)?;
     }
+    let staged_before =
+        others.iter().filter(|file| staged.contains(&file.path) || (file.tracked && file.old.is_none()));
+    let known = staged_before.map(|file| &file.path).chain(changed.iter().map(|(path, _)| path)).collect();
+    let later = staged_by_hook(git, &index, &known)?;
+    if !later.is_empty() {
+        git.run(["update-index", "-z", "--index-info"])
+            .with_index(&real_index)
+            .with_input(&later, scratch)?
+            .bytes(BEHIND)?;
+    }
     let commit = git.run(["rev-parse", "--short", "HEAD"]).text("could not read the new commit")?;
     Ok(Committed { commit, files: changed.len() as u32 })
+}
+
+/// What a post-commit hook has staged in the copy of the index, as `update-index` takes it.
+fn staged_by_hook(git: Git, index: &Path, known: &HashSet<&BString>) -> Result<Vec<u8>> {
+    let staged = git
+        .run(["diff-index", "--cached", "-z", "--no-renames", "--no-abbrev", "HEAD", "--"])
+        .with_index(index)
+        .bytes(BEHIND)?;
+    let entry = |pair: &[&[u8]]| {
+        let [_, mode, _, id, _] = pair[0].split_str(" ").collect::<Vec<_>>()[..] else { return None };
+        (!known.contains(&BString::from(pair[1]))).then(|| [mode, b" ", id, b"\t", pair[1], b"\0"].concat())
+    };
+    Ok(records(&staged).collect::<Vec<_>>().chunks_exact(2).filter_map(entry).flatten().collect())
 }
 
 /// What HEAD changes against its first parent, each with whether it is deleted.

@@ -1,6 +1,6 @@
 //! A path that git tells of, and its two versions.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use bstr::{BString, ByteSlice};
@@ -73,6 +73,34 @@ impl Entry {
 
     pub fn before(&self, git: Git, for_writing: bool) -> Result<Option<Version>> {
         self.old.as_ref().map(|old| old.version(git, &self.path, for_writing)).transpose()
+    }
+
+    /// The old and the new version. The old one has the new one's line ends, if git takes those for the same.
+    pub fn shown(&self, git: Git, scratch: &Path) -> Result<[Option<Version>; 2]> {
+        let (mut old, new) = (self.before(git, false)?, self.present(git)?);
+        if let (
+            Some(Version { content: Content::Whole(before), mode: Some(_) }),
+            Some(Version { content: Content::Whole(now), .. }),
+        ) = (&mut old, &new)
+            && before.contains_str("\r\n") != now.contains_str("\r\n")
+        {
+            let other =
+                if now.contains_str("\r\n") { before.replace("\n", "\r\n") } else { before.replace("\r\n", "\n") };
+            let mut hash = git.run(["hash-object", "--stdin", "--path"]);
+            hash.command.arg(self.path.to_os_str_lossy());
+            if hash.with_input(&other, scratch)?.answer()?.as_ref() == self.old.as_ref().map(|old| &old.id) {
+                *before = other;
+            }
+        }
+        Ok([old, new])
+    }
+
+    /// Whether the old version is shown as Git LFS's pointer, and not as what a checkout would write.
+    pub fn is_shown_as_pointer(&self, git: Git) -> Result<bool> {
+        let content = |version: Option<Version>| {
+            version.and_then(|version| if let Content::Whole(bytes) = version.content { Some(bytes) } else { None })
+        };
+        Ok(content(self.before(git, false)?) != content(self.before(git, true)?))
     }
 
     pub fn present(&self, git: Git) -> Result<Option<Version>> {

@@ -8,20 +8,21 @@ mod unstage;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use respool_checkpoints::Lines;
+use respool_checkpoints::{Checkpoint, Lines, Scan};
 
 use self::commit::{Commit, REFUSED};
 pub use self::entry::Entry;
-use crate::db::{Db, ThreadRow};
+use crate::db::{Db, ThreadRow, Tx};
 use crate::folders::git::unwritten;
 use crate::folders::{Failure, Folders, Git};
-use crate::ledger::Clock;
+use crate::ledger::{self, Clock};
 use crate::model::*;
 use crate::repository::remotes::Remotes;
 use crate::repository::{GitSteps, Repository};
 
 const MOST_FILES: usize = 10_000;
 const MOST_NAMED: usize = 5;
+const BEFORE_HOOKS: &str = "Before a commit's hooks";
 
 pub struct Commits {
     pub db: Arc<Db>,
@@ -122,7 +123,8 @@ impl Commits {
     ) -> Result<FileDiff> {
         let listing = Listing::place(&self.steps.thread_with_folder(&thread_id)?, against.unwrap_or_default(), cancel)?;
         let (entry, git) = (listing.find(&path, cancel)?, Git::new(&listing.repository.top, cancel));
-        Ok(FileDiff::between(entry.before(git, false)?, entry.present(git)?))
+        let [old, new] = entry.shown(git, self.folders.scratch().map_err(unwritten)?.path())?;
+        Ok(FileDiff::between(old, new))
     }
 
     pub fn commit(&self, CommitParams { thread_id, paths, message, attended }: CommitParams) -> Result<Committed> {
@@ -157,11 +159,33 @@ impl Commits {
             refuse_for(&repository, needed, &why, "tick that too, or if it is not listed, unstage or resolve it")?;
         }
         let scratch = self.folders.scratch().map_err(unwritten)?;
-        commit::commit(
-            git,
-            &Commit { ticked, others, message: &message, is_whole: concluding.is_some() },
-            scratch.path(),
-        )
+        let in_place_of = (concluding == Some(GitOperation::Rebase)).then_some("REBASE_HEAD");
+        let commit = Commit { ticked, others, message: &message, is_whole: concluding.is_some(), in_place_of };
+        // Many hooks put the other edits aside while they run. Without a checkpoint the commit goes on, as with git.
+        let before = self.folders.snapshot(&step.thread.folder, Scan::WhereChanged, &step.cancel).checkpoint.ok();
+        commit::commit(git, &commit, scratch.path())
+            .map_err(|refusal| self.keep_if_changed(&step.thread, before, refusal))
+    }
+
+    /// Saves the folder as it was `before` a commit that has failed, if a hook has left it otherwise.
+    fn keep_if_changed(&self, thread: &ThreadRow, before: Option<Checkpoint>, mut refusal: ApiError) -> ApiError {
+        let Some(before) = before else { return refusal };
+        let now = self.folders.snapshot(&thread.folder, Scan::Everywhere, &Cancel::new()).checkpoint;
+        let save = |tx: &Tx| {
+            tx.changed([&thread.id]);
+            Ok(ledger::add_saved(tx, &thread.folder, BEFORE_HOOKS, before.id(), &[], self.clock.tick())?)
+        };
+        if now.is_ok_and(|now| now.id() != before.id()) && self.db.write(save).is_ok() {
+            let cause = if refusal.data.code == ErrorCode::Stopped {
+                "it was stopped, and nothing was committed"
+            } else {
+                &refusal.message
+            };
+            refusal.message = format!(
+                "{cause}\nFiles have changed meanwhile. The Time Machine has them as they were, under “{BEFORE_HOOKS}”"
+            );
+        }
+        refusal
     }
 }
 

@@ -13,6 +13,7 @@ use crate::history::Version;
 use crate::model::Result;
 
 const DIRTY_SUBMODULE: &str = "this submodule has changes of its own; commit those inside it";
+const NOT_CHECKED_OUT: &str = "the branch changes it, but it is outside the sparse checkout";
 const INNER_REPOSITORY: &str = "it is a repository of its own; add it with `git submodule add`, or ignore it";
 
 /// Paths are from the top.
@@ -81,12 +82,17 @@ pub fn read(git: Git, within: &[u8], base: Option<&str>) -> Result<Status> {
         let mut records = records(&committed);
         while let (Some(sides), Some(path)) = (records.next(), records.next()) {
             let [old_mode, mode, old_id, id, _] = sides[1..].split_str(" ").collect::<Vec<_>>()[..] else { continue };
-            let entry = entries.entry(path.into()).or_insert_with(|| {
-                let now = Stored::of(mode, id);
-                let entry =
-                    Entry { is_submodule: now.as_ref().is_some_and(|now| now.mode == SUBMODULE_MODE), ..blank(path) };
-                Entry { exists: now.is_some() && is_there(&entry), ..entry }
-            });
+            let now = Stored::of(mode, id);
+            let unchanged = Entry {
+                is_submodule: now.as_ref().is_some_and(|now| now.mode == SUBMODULE_MODE),
+                exists: now.is_some(),
+                ..blank(path)
+            };
+            if unchanged.exists && !entries.contains_key(path.as_bstr()) && !is_there(&unchanged) {
+                left_out.push((path.into(), NOT_CHECKED_OUT));
+                continue;
+            }
+            let entry = entries.entry(path.into()).or_insert(unchanged);
             entry.old = Stored::of(old_mode, old_id);
         }
     }

@@ -11,6 +11,7 @@ use super::{process, variables};
 use crate::model::{ApiError, Cancel, ErrorCode, Result};
 
 const MOST_SAID_BYTES: usize = 16_000;
+pub const NO_REASON: &str = "git gave no reason, as when a hook fails in silence";
 
 /// Git in one folder. It runs hooks and filters, which can take any time, so no lock is held while it runs, unless it
 /// moves the folder's files.
@@ -157,7 +158,8 @@ pub fn refusal(failed: &str, Output { stdout, stderr, .. }: &Output) -> ApiError
     let parts =
         [stderr, stdout].into_iter().filter(|said| !said.contains(&0)).map(|said| plain(said).trim().to_owned());
     let said = parts.filter(|said| !said.is_empty()).collect::<Vec<_>>().join("\n");
-    ApiError::new(ErrorCode::GitFailed, format!("{failed}: {}", clip(&said, MOST_SAID_BYTES)))
+    let said = if said.is_empty() { NO_REASON.into() } else { clip(&said, MOST_SAID_BYTES) };
+    ApiError::new(ErrorCode::GitFailed, format!("{failed}: {said}"))
 }
 
 pub fn unwritten(error: std::io::Error) -> ApiError {

@@ -12,6 +12,16 @@ const POLL: Duration = Duration::from_millis(20);
 /// How long a program has to tidy up, as git removes its lock files, before it is killed.
 const GRACE: Duration = Duration::from_millis(700);
 
+/// The same after an interrupt, for a hook that has put the user's edits aside.
+const INTERRUPT_GRACE: Duration = Duration::from_millis(1500);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Interrupt,
+    Ask,
+    Kill,
+}
+
 /// Which of the two outputs it is from, and the bytes. None is the end of that output.
 type Chunk = (usize, Vec<u8>);
 
@@ -56,12 +66,16 @@ pub fn run(mut command: Command, cancel: &Cancel, mut watch: impl FnMut(&[u8])) 
     if exited.is_some() {
         return Ok(None);
     }
-    signal_all(&child, false);
-    let deadline = Instant::now() + GRACE;
-    while chunks.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok() && Instant::now() < deadline {
+    // As Ctrl+C first, since that is what hooks are written to tidy up after.
+    for (signal, patience) in [(Ending::Interrupt, INTERRUPT_GRACE), (Ending::Ask, GRACE)] {
+        signal_all(&child, signal);
+        let deadline = Instant::now() + patience;
+        while chunks.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok()
+            && Instant::now() < deadline
+        {}
     }
     // Before it is waited for, so that its id cannot have passed to another process.
-    signal_all(&child, true);
+    signal_all(&child, Ending::Kill);
     child.wait().map(|_| None)
 }
 
@@ -84,15 +98,21 @@ fn forward(output: usize, mut pipe: impl Read + Send + 'static, chunks: Sender<C
 }
 
 #[cfg(unix)]
-fn signal_all(child: &Child, kill: bool) {
+fn signal_all(child: &Child, ending: Ending) {
     use rustix::process::{Pid, Signal, kill_process_group};
+    let signal = match ending {
+        Ending::Interrupt => Signal::INT,
+        Ending::Ask => Signal::TERM,
+        Ending::Kill => Signal::KILL,
+    };
     // It fails only if they have all gone already.
-    let _ = kill_process_group(Pid::from_child(child), if kill { Signal::KILL } else { Signal::TERM });
+    let _ = kill_process_group(Pid::from_child(child), signal);
 }
 
 #[cfg(windows)]
-fn signal_all(child: &Child, kill: bool) {
+fn signal_all(child: &Child, ending: Ending) {
     let mut taskkill = respool_checkpoints::os::command("taskkill");
     // It fails only if they have all gone already.
-    let _ = taskkill.args(["/T", "/PID", &child.id().to_string()]).args(kill.then_some("/F")).output();
+    let _ =
+        taskkill.args(["/T", "/PID", &child.id().to_string()]).args((ending == Ending::Kill).then_some("/F")).output();
 }

@@ -41,6 +41,8 @@ pub enum GitOperation {
     Rebase,
     CherryPick,
     Revert,
+    /// `git am`, which applies patches.
+    Am,
 }
 
 impl GitOperation {
@@ -50,6 +52,7 @@ impl GitOperation {
             Self::Rebase => "rebase",
             Self::CherryPick => "cherry-pick",
             Self::Revert => "revert",
+            Self::Am => "am",
         }
     }
 }

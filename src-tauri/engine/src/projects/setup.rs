@@ -33,6 +33,15 @@ impl Projects {
         })
     }
 
+    /// For a worktree whose base lacks the file that its origin has.
+    pub fn note_on_missing_file(&self, folder: &str, origin: &str) -> Option<String> {
+        let note = format!(
+            "{} is not committed in this worktree's base, so it has no setup and no Run buttons. Commit the file first, or start from your uncommitted changes.",
+            file::NAME
+        );
+        (!ProjectFile::of(folder).path.exists() && ProjectFile::of(origin).path.exists()).then_some(note)
+    }
+
     /// For a thread that has just been made. A failure is told in the thread, which exists either way.
     pub fn begin_setup(self: &Arc<Self>, id: &ThreadId) -> Result<()> {
         let thread = self.db.thread(id)?;
@@ -60,11 +69,13 @@ impl Projects {
         })?;
         let for_good = thread.worktree.as_ref().is_none_or(|worktree| worktree.doubt.is_none());
         self.check_approved(&thread, command, approve.as_deref(), for_good)?;
+        self.lift_hold(&thread)?;
         Ok(TerminalOpened { terminal_id: self.start_setup(&thread, &file, command)? })
     }
 
     /// The prompts go on without it. One that runs goes on too, in its terminal.
     pub fn skip_setup(&self, ThreadParams { thread_id }: ThreadParams) -> Result<Empty> {
+        self.lift_hold(&self.db.thread(&thread_id)?)?;
         self.turns.end_setup(&thread_id).map(|()| Empty {})
     }
 
@@ -72,6 +83,14 @@ impl Projects {
     pub fn recover(&self) -> Result<()> {
         let problem = format!("{} closed while the setup was running", respool_agents::own_name());
         self.db.read(db::threads::being_set_up)?.iter().try_for_each(|thread| self.fail_setup(&thread.id, &problem))
+    }
+
+    /// Stop or a restart holds the prompts that wait for a setup. Whoever runs or skips it then wants them to go on.
+    fn lift_hold(&self, thread: &ThreadRow) -> Result<()> {
+        if thread.setup.is_none() || !thread.held {
+            return Ok(());
+        }
+        self.db.write(|tx| Ok(db::tree::lift_hold(tx, &thread.id).map(|()| tx.changed([&thread.id]))?))
     }
 
     fn start_setup(self: &Arc<Self>, thread: &ThreadRow, file: &ProjectFile, command: &str) -> Result<TerminalId> {

@@ -35,19 +35,29 @@ impl Repository {
     pub fn operation(&self) -> Option<GitOperation> {
         let signs = [
             ("rebase-merge", GitOperation::Rebase),
+            ("rebase-apply/applying", GitOperation::Am),
             ("rebase-apply", GitOperation::Rebase),
             ("MERGE_HEAD", GitOperation::Merge),
             ("CHERRY_PICK_HEAD", GitOperation::CherryPick),
             ("REVERT_HEAD", GitOperation::Revert),
         ];
-        signs.into_iter().find(|(name, _)| self.directory.join(name).exists()).map(|(_, operation)| operation)
+        // Between two commits of a series.
+        let in_a_series = || {
+            let left = fs::read(self.directory.join("sequencer/todo")).ok()?;
+            Some(if left.starts_with(b"revert") { GitOperation::Revert } else { GitOperation::CherryPick })
+        };
+        signs.into_iter().find(|(name, _)| self.has(name)).map(|(_, operation)| operation).or_else(in_a_series)
     }
 
     /// What a commit would conclude. It must then take all that is staged. In a rebase, that is the commit in conflict.
     pub fn concluding(&self) -> Option<GitOperation> {
-        let is_stopped_at_a_commit =
-            || ["MERGE_MSG", "MERGE_HEAD"].iter().any(|name| self.directory.join(name).exists());
-        self.operation().filter(|operation| *operation != GitOperation::Rebase || is_stopped_at_a_commit())
+        let is_at_a_commit =
+            ["MERGE_MSG", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"].iter().any(|name| self.has(name));
+        self.operation().filter(|operation| is_at_a_commit && *operation != GitOperation::Am)
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.directory.join(name).exists()
     }
 
     /// Without its comments.

@@ -27,10 +27,19 @@ impl Ship {
         refuse_during_an_operation(&repository)?;
         let exists =
             |reference: &str| git.run(["show-ref", "--verify", reference]).answer().map(|found| found.is_some());
-        let far = Remotes::of(git)?.named(&name);
+        let remotes = Remotes::of(git)?;
+        let far = remotes.named(&name);
         let (local, start) = match far {
             _ if exists(&format!("refs/heads/{name}"))? => (name, None),
-            Some(far) if exists(&format!("refs/heads/{}", far.branch))? => (far.branch, None),
+            Some(far) if exists(&format!("refs/heads/{}", far.branch))? => match remotes.upstream(&far.branch)? {
+                Some(other) if other != far => {
+                    return Err(ApiError::invalid(format!(
+                        "your own {} follows {other}, and not {far}; switch to that by its name",
+                        far.branch
+                    )));
+                }
+                _ => (far.branch, None),
+            },
             Some(far) if exists(&far.tracking())? => (far.branch.clone(), Some(far.tracking())),
             _ => {
                 return Err(ApiError::new(
@@ -39,14 +48,29 @@ impl Ship {
                 ));
             }
         };
+        let was_on = git.branch()?;
+        if was_on.as_ref() == Some(&local) {
+            return Ok(Empty {});
+        }
+        let loose = git.run(["rev-list", "--max-count=1", "HEAD", "--not", "--branches", "--tags", "--remotes"]);
+        if was_on.is_none() && loose.answer()?.is_some_and(|commits| !commits.is_empty()) {
+            return Err(ApiError::new(
+                ErrorCode::UnsavedWork,
+                "HEAD has commits that are on no branch, which a switch would leave behind; make a new branch first",
+            ));
+        }
         let mut switch = git.run(["switch", "--quiet", "--no-overwrite-ignore"]);
         match &start {
             Some(start) => switch.command.args(["--track", "--create", &local, "--", start]),
             None => switch.command.args(["--no-guess", "--", &local]),
         };
-        let switched = self.move_files(&step, &repository, &format!("Before switching to {local}"), || {
-            switch.bytes("git did not switch")
-        });
+        let switched = self.move_files(
+            &step,
+            &repository,
+            &format!("Before switching to {local}"),
+            || Ok(Vec::new()),
+            || switch.bytes("git did not switch"),
+        );
         self.arrived(&repository, &local, switched)
     }
 

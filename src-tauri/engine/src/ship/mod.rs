@@ -3,6 +3,7 @@
 mod branches;
 mod feedback;
 mod forge;
+mod merging;
 mod moving;
 mod pull_requests;
 mod sync;
@@ -34,7 +35,13 @@ impl Ship {
         let git = Git::new(&thread.folder, cancel);
         let (repository, remotes, branch) = (Repository::of(git, NO_REPOSITORY)?, Remotes::of(git)?, git.branch()?);
         let upstream = git.run(["rev-parse", "--abbrev-ref", "@{upstream}"]).answer()?;
-        let (ahead, behind) = if upstream.is_some() { apart(git, "@{upstream}")? } else { (0, 0) };
+        // In a clone of one branch, git does not tell the upstream of another.
+        let (upstream, reference) =
+            match branch.as_deref().map(|branch| remotes.upstream(branch)).transpose()?.flatten() {
+                Some(far) if upstream.is_none() && far.is_known(git)? => (Some(far.to_string()), far.tracking()),
+                _ => (upstream, "@{upstream}".into()),
+            };
+        let (ahead, behind) = if upstream.is_some() { apart(git, &reference)? } else { (0, 0) };
         let destination = branch.as_deref().map(|branch| remotes.destination(branch)).transpose()?.flatten();
         let unpushed = destination.as_ref().map_or(Ok(0), |to| unpushed(git, to))?;
         let is_published = destination.as_ref().map_or(Ok(false), |to| to.is_known(git))?;

@@ -252,7 +252,7 @@ impl Session {
         *self.folder.lock() == thread.folder
     }
 
-    fn describe(&self, survey: &Survey) -> Terminal {
+    pub fn describe(&self, survey: &Survey) -> Terminal {
         let (exit, size) = (self.pty.exit(), *self.size.lock());
         let process = self.pty.process.filter(|_| exit.is_none());
         let job = || survey.command_of(self.pty.foreground().filter(|&leader| Some(leader) != process)?);

@@ -6,7 +6,7 @@ use super::Threads;
 use crate::db::{self, ThreadRow};
 use crate::ledger::{entries, retention};
 use crate::model::*;
-use crate::turns::idle_thread;
+use crate::turns::{idle_thread, survey};
 use crate::worktrees;
 
 impl Threads {
@@ -14,9 +14,16 @@ impl Threads {
         let thread = self.db.thread(&params.thread_id)?;
         let removal = (params.remove_worktree == Some(true)).then(|| worktrees::of(&thread)).transpose()?;
         let mut note = self.db.read(|db| describe(db, &thread))?;
-        let terminals =
-            self.terminals.only_of(&thread)?.iter().filter(|terminal| terminal.pty.exit().is_none()).count();
-        note.extend(count(terminals, "open terminal").map(|terminals| format!(" It closes {terminals}.")));
+        let (own, survey) = (self.terminals.only_of(&thread)?, survey()?);
+        let open: Vec<_> =
+            own.iter().map(|terminal| terminal.describe(&survey)).filter(|terminal| terminal.exit.is_none()).collect();
+        let running: Vec<_> = open
+            .iter()
+            .filter_map(|terminal| title_from(terminal.running.as_ref()?))
+            .map(|command| format!("“{command}”"))
+            .collect();
+        let ending = if running.is_empty() { String::new() } else { format!(", which ends {}", running.join(", ")) };
+        note.extend(count(open.len(), "open terminal").map(|terminals| format!(" It closes {terminals}{ending}.")));
         note += &match removal {
             None => " The folder is not touched, and its named checkpoints and saved states stay.".into(),
             Some(worktree) => {

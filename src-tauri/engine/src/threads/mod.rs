@@ -71,7 +71,8 @@ impl Threads {
         self.agents.wait(cancel, thread.agent.locate(&self.agents.programs))?;
         let (mut worktree, mut wish) = (None, SetupWish::Skip);
         if let Some(wanted) = &thread.worktree {
-            let made = self.worktrees.add(&thread.folder, thread.title.as_deref(), wanted, cancel)?;
+            let mut made = self.worktrees.add(&thread.folder, thread.title.as_deref(), wanted, cancel)?;
+            made.worktree.notes.extend(self.projects.note_on_missing_file(&made.folder, &thread.folder));
             (thread.folder, worktree, wish) = (made.folder, Some(made.worktree), made.setup);
         }
         let (id, folder) = (ThreadId::random(), &thread.folder);

@@ -11,6 +11,7 @@ use super::branches::{self, Start};
 use super::{Worktrees, copies, discard_unused, submodules};
 use crate::db;
 use crate::folders::Git;
+use crate::folders::git::NO_REASON;
 use crate::model::*;
 
 const NAME_CHARS: usize = 30;
@@ -88,7 +89,7 @@ impl Worktrees {
         match added.bytes("git could not make the worktree") {
             // Git removes a worktree that it could not check out, and keeps one whose hook fails.
             Err(error) if error.data.code == ErrorCode::GitFailed && root.join(".git").is_file() => {
-                let said = error.message.split_once(": ").map(|(_, said)| said).filter(|said| !said.is_empty());
+                let said = error.message.split_once(": ").map(|(_, said)| said).filter(|said| *said != NO_REASON);
                 let said = said.map(|said| format!(" It said: {said}")).unwrap_or_default();
                 worktree
                     .notes

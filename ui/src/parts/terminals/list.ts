@@ -4,16 +4,19 @@ import { useEffect } from "react";
 import { create } from "zustand";
 import { call } from "../../api/calls";
 import { coalesce } from "../../api/coalesce";
-import { findComputer, hasCall, useConnection } from "../../api/computers";
+import { connectionOf, findComputer, hasCall, useConnection } from "../../api/computers";
 import { toApiError, unlessLinkError } from "../../api/errors";
 import type { ApiError, Terminal, ThreadId, ThreadSummary } from "../../api/generated";
 import { computerOf } from "../../api/threadIds";
 import { useNotification } from "../../api/useNotification";
+import { showToast } from "../overlays/toast";
 
 interface List {
   /** Absent until it has been read. It stays while the link is down. */
   terminals?: Terminal[];
   error?: ApiError;
+  /** That over which it was read. */
+  connection?: number;
 }
 
 const NONE: Terminal[] = [];
@@ -49,12 +52,25 @@ async function read(threadId: ThreadId) {
   if (!hasCall(findComputer(computer), "terminal/list")) return useLists.setState({ [threadId]: { terminals: NONE } });
   try {
     const { terminals } = await call("terminal/list", { computer, threadId });
-    useLists.setState({ [threadId]: { terminals: terminals.filter((terminal) => !wasLeft(terminal)) } });
+    const connection = connectionOf(findComputer(computer));
+    if (useLists.getState()[threadId]?.connection !== connection) tellOfLost(terminalsOf(threadId), terminals);
+    useLists.setState({ [threadId]: { terminals: terminals.filter((terminal) => !wasLeft(terminal)), connection } });
     for (const { id } of terminals.filter(wasLeft))
       call("terminal/close", { computer, terminalId: id }).catch(console.warn);
   } catch (thrown) {
     useLists.setState((lists) => ({ [threadId]: { ...lists[threadId], error: unlessLinkError(toApiError(thrown)) } }));
   }
+}
+
+const told = new Set<Terminal["id"]>();
+
+/** Once, though each thread of their folder had them. */
+function tellOfLost(before: Terminal[], now: Terminal[]) {
+  const lost = before.filter(({ id, exit }) => !exit && !told.has(id) && !now.some((other) => other.id === id));
+  for (const { id } of lost) told.add(id);
+  const names = lost.map(({ running, title }) => running ?? title).join(", ");
+  if (names)
+    showToast({ text: `These terminals ended while the link was down, as they do when the host stops: ${names}.` });
 }
 
 /** A shell that the user left has nothing more to show. */
