@@ -16,6 +16,8 @@ const SHORT: usize = 10;
 const MIDDLING: usize = 250;
 const LONG: usize = 2000;
 const THREADS: usize = 500;
+const FEW_FILES: usize = 10;
+const MANY_FILES: usize = 2000;
 /// A turn that changes a file, and fills half a screen.
 pub const TURN: &str = "echo $RANDOM >file; seq -f 'line %g of the reply' 20";
 
@@ -28,6 +30,17 @@ pub fn measure(rounds: usize) {
         let thread = lab.thread_with(json!({"folder": folder, "title": format!("{turns} turns")}));
         (0..turns).for_each(|_| drop(lab.turn(&thread, TURN)));
     }
+    for files in [FEW_FILES, MANY_FILES] {
+        let folder = lab.root.join(format!("{files} files"));
+        fs::create_dir(&folder).unwrap();
+        // Each file has 25 lines removed and 25 added.
+        lab.sh(&format!(
+            "cd '{}' && git init -q && for n in $(seq {files}); do seq -f 'const n%g = \"old\";' 25 > $n.js; done \
+             && git add . && git commit -qm first && sed -i s/old/new/ *.js",
+            folder.display()
+        ));
+        lab.thread_with(json!({"folder": folder, "title": format!("{files} files")}));
+    }
 
     let window = Window::open(&mut lab);
     window.expect_text("nav", &format!("{SHORT} turns"));
@@ -39,6 +52,14 @@ pub fn measure(rounds: usize) {
         let (short, long) = (read(SHORT, SHORT), read(LONG, LONG + round));
         for (what, (long, short)) in ["open", "scroll", "type in"].iter().zip(long.into_iter().zip(short)) {
             samples.add(&format!("{what} {LONG} turns / {SHORT}"), long, short);
+        }
+        let review = |files: usize| {
+            time(&format!("open('{files} files', 0)"));
+            [time("openChanges()"), time("scrollChanges()")]
+        };
+        let (few, many) = (review(FEW_FILES), review(MANY_FILES));
+        for (what, (many, few)) in ["open", "scroll"].iter().zip(many.into_iter().zip(few)) {
+            samples.add(&format!("{what} the changes of {MANY_FILES} files / {FEW_FILES}"), many, few);
         }
         let turn = |title: usize| {
             open(SHORT, SHORT);

@@ -3,6 +3,7 @@
 const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 const scroller = () => document.querySelector("[aria-label=Conversation]");
 const composer = () => document.querySelector("textarea[aria-label=Prompt]");
+const changes = () => document.querySelector("[aria-label='Changed lines']");
 const latest = (number) => document.querySelector(`article[aria-label="Turn ${number}"]`);
 
 async function timed(work) {
@@ -65,6 +66,26 @@ window.bench = {
     });
     composer().select();
     document.execCommand("delete");
+    return took;
+  },
+
+  /** Until the first file's lines show. */
+  openChanges: () =>
+    timed(async () => {
+      document.querySelector("button[title=Changes]").click();
+      await until(() => changes()?.querySelector("[data-kind=added]"));
+    }),
+
+  /** Scrolls through some files, until all that are then in view show their lines, and closes the pane. */
+  async scrollChanges() {
+    const took = await timed(async () => {
+      for (let step = 0; step < 40; step++) {
+        changes().scrollBy(0, 100);
+        await frame();
+      }
+      await until(() => !changes().querySelector("[data-type=unread]"));
+    });
+    document.querySelector("button[title=Changes]").click();
     return took;
   },
 

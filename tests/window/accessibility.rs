@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use crate::window::{ALT, CONTROL, DELETE, END, ENTER, ESCAPE, RIGHT, UP, Window};
 use crate::{lab, rig};
 
-const AXE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/node_modules/axe-core/axe.min.js");
-const RUN_AXE: &str = "window.found = null;
+pub const AXE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/node_modules/axe-core/axe.min.js");
+pub const RUN_AXE: &str = "window.found = null;
     const describe = (rule) => rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 200)}\\n${node.failureSummary}`);
     axe.run({resultTypes: ['violations']}).then(
         ({violations}) => window.found = violations.flatMap(describe),
@@ -228,12 +228,19 @@ fn ways_back(audit: &mut Audit) {
         audit.dialog(words);
     }
     window.open_changes_of(1);
-    audit.dialog("const a = 2");
+    audit.check("section[aria-label=Changes]", "const a = 2");
     window.click("button", "Changes");
+    window.click("button", "Changes");
+    window.find("textbox", "Commit message");
+    window.click("button", "Side by side");
     audit.check("section[aria-label=Changes]", "const a = 2");
     window.click_first("section[aria-label=Changes] [data-kind=added] [data-number]");
     window.find("textbox", "Comment on a.ts, line 1");
     audit.check("section[aria-label=Changes]", "a.ts");
+    window.press("Why two?");
+    window.click("button", "Comment");
+    window.click("checkbox", "Viewed b.txt");
+    audit.check("[data-comment] p", "Why two?");
     window.click("button", "Changes");
 }
 

@@ -27,9 +27,10 @@ fn the_pane_follows_the_folder_and_a_comment_goes_to_the_composer() {
 
     window.click_first("[data-kind=added] [data-number]");
     window.fill("textbox", "Comment on a.txt, line 3", &format!("In English{ENTER}"));
+    window.expect_state("grid", "Changed lines", ":focus");
+    window.click("button", "Add to the prompt");
     // In a Shell thread it is a comment of the script, so that sending it runs none of the quoted lines.
     window.expect_draft("true\n\n# a.txt, line 3:\n# > +drei\n# In English");
-    window.expect_state("listbox", "Lines of a.txt", ":focus");
 }
 
 #[test]
@@ -42,7 +43,7 @@ fn only_the_ticked_files_are_committed_and_a_hooks_refusal_keeps_the_message() {
     window.expect_text(PANE, "3 files, +3 −0");
 
     window.fill("textbox", "Commit message", "Count on");
-    window.expect_state("button", "Commit", ":disabled");
+    window.expect_text(&format!("{PANE} button:disabled"), "Commit");
     window.click("checkbox", "a.txt");
     window.click("checkbox", "c.txt");
     window.click("button", "Commit 2 files");

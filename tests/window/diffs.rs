@@ -1,10 +1,10 @@
 use serde_json::json;
 
 use crate::lab;
-use crate::window::{END, ENTER, HOME, Window};
+use crate::window::{DOWN, END, ENTER, HOME, Window};
 
-const PANE: &str = "[role=dialog] section";
-const CURSOR: &str = "[role=option][aria-selected=true]";
+const PANE: &str = "section[aria-label=Changes]";
+const CURSOR: &str = "[role=row][aria-selected=true]";
 
 #[test]
 fn a_turns_card_opens_its_diff_with_every_kind_of_file() {
@@ -22,13 +22,13 @@ fn a_turns_card_opens_its_diff_with_every_kind_of_file() {
     window.expect_text("[data-kind=added] mark", "cost");
     window.expect_text("[data-kind=added] .hljs-keyword", "let");
     window.expect_text(PANE, "16 unchanged lines");
-    window.expect_state("listbox", "Lines of a.rs", ":focus");
-    window.press(&format!("{HOME}{ENTER}"));
+    window.expect_state("grid", "Changed lines", ":focus");
+    window.press(&format!("{HOME}{DOWN}{ENTER}"));
     window.expect_text(CURSOR, "let value1 =");
 
     for shown in ["Line endings LF → CRLF", "Binary, 2 kB", "128 × 128", "A link to run.sh", "→ 755"] {
         window.press("]");
-        window.expect_text(PANE, shown);
+        window.expect_text(&format!("[role=rowgroup]:has({CURSOR})"), shown);
     }
 }
 
@@ -45,5 +45,5 @@ fn of_fifty_thousand_lines_only_those_in_view_are_drawn() {
     window.press(&END.to_string());
     window.expect_text(CURSOR, "const n25000 = \"new\"");
     window.expect_text(&format!("{CURSOR} mark"), "new");
-    assert!(window.page.select("[role=option]").unwrap().len() < 200);
+    assert!(window.page.select("[role=row]").unwrap().len() < 200);
 }

@@ -2,7 +2,7 @@ import { FileDiff, GitMerge, PanelRight, SquareTerminal } from "lucide-react";
 import { LOCAL, nameOf } from "../api/computers";
 import type { ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
-import { toggleChanges, useChangesPane } from "../changes/store";
+import { showUncommitted, toggleChanges, useChangesPane } from "../changes/store";
 import { useKeyLabel } from "../parts/actions/bindings";
 import { Button } from "../parts/components/Button";
 import { Needs } from "../parts/computers/Needs";
@@ -12,6 +12,7 @@ import { withComputer } from "../parts/threads/place";
 import { RunButtons } from "../project/RunButtons";
 import { showBringIn } from "../rewind/BringInDialog";
 import { bringInLabel } from "../rewind/destination";
+import { ShipControls } from "../ship/ShipControls";
 import type { useSlate } from "../slate/useSlate";
 import { toggleDrawer } from "../terminal/actions";
 import { TimeMachineButton } from "../time-machine/TimeMachineButton";
@@ -36,6 +37,7 @@ export function ThreadHeader({ thread, slate }: { thread: ThreadSummary; slate: 
           {thread.folder}
         </p>
       </div>
+      <ShipControls thread={thread} onCommit={() => showUncommitted(thread.id)} />
       <RunButtons thread={thread} />
       {thread.worktree && (
         <Needs computer={computer} call="worktree/bringIn">

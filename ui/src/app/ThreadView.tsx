@@ -3,7 +3,7 @@ import { nameOf, useIsConnected } from "../api/computers";
 import type { ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { ChangesPane } from "../changes/ChangesPane";
-import { useChangesPane } from "../changes/store";
+import { showUncommitted, useChangesPane } from "../changes/store";
 import { CheckpointNotice } from "../checkpoints/CheckpointNotice";
 import { Composer } from "../composer/Composer";
 import { LinkNotice } from "../computers/LinkNotice";
@@ -23,6 +23,7 @@ import { SetupNotice } from "../project/SetupNotice";
 import { Queue } from "../queue/Queue";
 import { SubThreads } from "../queue/SubThreads";
 import { EnvironmentNotice } from "../settings/Environment";
+import { ShipNotice } from "../ship/ShipNotice";
 import { SlatePanel } from "../slate/SlatePanel";
 import { useSlate } from "../slate/useSlate";
 import { Drawer } from "../terminal/Drawer";
@@ -31,6 +32,9 @@ import { ViewerPane } from "../viewer/ViewerPane";
 import { SampleHint } from "../welcome/SampleHint";
 import { ThreadHeader } from "./ThreadHeader";
 import styles from "./ThreadView.module.css";
+
+/** In pixels, as in the style sheet. */
+const ROOM_FOR_BOTH = 720;
 
 /** The header and the composer need only the summary, so they are there before the turns have been read. */
 export function ThreadView({ summary }: { summary: ThreadSummary }) {
@@ -47,8 +51,12 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
   function uncover() {
     const split = document.querySelector("[data-changes]");
     if (!split || getComputedStyle(split).flexDirection !== "column") return;
-    useChangesPane.setState({ open: false });
-    dropFile(summary.id);
+    // Where there is room for both, a pane that had the whole width only gives that up.
+    if (split.clientWidth >= ROOM_FOR_BOTH) useChangesPane.setState({ wide: false });
+    else {
+      useChangesPane.setState({ open: false });
+      dropFile(summary.id);
+    }
   }
   useUncover(uncover);
 
@@ -65,6 +73,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
           <div
             className={styles.split}
             data-changes={changes.open || viewing !== null}
+            data-wide={changes.open && changes.wide && !viewing && !isWaiting(summary)}
             data-waiting={isWaiting(summary)}
           >
             <div className={styles.conversation}>
@@ -87,6 +96,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
                   {thread && <SampleHint thread={thread} />}
                   {thread && <AgentPlan todos={thread.outlook.todos} />}
                   <SetupNotice thread={summary} hasTurns={!thread || thread.turns.length > 0} />
+                  <ShipNotice thread={summary} onShowChanges={() => showUncommitted(summary.id)} />
                   <RunningProcesses thread={summary} />
                   <SubThreads thread={summary} />
                   {thread && <Queue thread={thread} />}
@@ -95,7 +105,14 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
               </div>
             </div>
             <ViewerPane thread={summary} />
-            {changes.open && !viewing && <ChangesPane thread={summary} away={Boolean(thread?.folderAway)} />}
+            {changes.open && !viewing && (
+              <ChangesPane
+                key={summary.id}
+                thread={summary}
+                turns={thread?.turns ?? []}
+                away={Boolean(thread?.folderAway)}
+              />
+            )}
           </div>
         </div>
         {slate.open && (

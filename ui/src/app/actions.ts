@@ -1,5 +1,6 @@
 import { quit } from "../api/backend";
 import { CHANGES_ACTIONS } from "../changes/actions";
+import { showUncommitted } from "../changes/store";
 import { COMPOSER_ACTIONS } from "../composer/actions";
 import { showHelp } from "../help/HelpDialog";
 import { showKeys } from "../keys/KeysDialog";
@@ -10,6 +11,7 @@ import { PROCESS_ACTIONS } from "../processes/actions";
 import { PROJECT_ACTIONS } from "../project/actions";
 import { REWIND_ACTIONS } from "../rewind/actions";
 import { showSettings } from "../settings/SettingsDialog";
+import { shipActions } from "../ship/actions";
 import { THREAD_ACTIONS } from "../sidebar/actions";
 import { toggleSidebar } from "../sidebar/store";
 import { TERMINAL_ACTIONS } from "../terminal/actions";
@@ -25,6 +27,7 @@ export const ACTIONS: Action[] = [
   ...COMPOSER_ACTIONS,
   ...TRANSCRIPT_ACTIONS,
   ...CHANGES_ACTIONS,
+  ...shipActions(showUncommitted),
   ...VIEWER_ACTIONS,
   ...PROJECT_ACTIONS,
   ...PROCESS_ACTIONS,

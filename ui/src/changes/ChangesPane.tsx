@@ -1,73 +1,75 @@
-import { GitBranch, X } from "lucide-react";
-import { useMemo, useRef, useState } from "react";
-import { flushSync } from "react-dom";
-import { call } from "../api/calls";
-import type { ThreadSummary } from "../api/generated";
-import { computerOf } from "../api/threadIds";
-import { useFolderCall } from "../api/useFolderCall";
+import { Columns2, Maximize2, Minimize2, X } from "lucide-react";
+import { useState } from "react";
+import { hasCall, useComputer } from "../api/computers";
+import type { ThreadSummary, Turn } from "../api/generated";
 import { Button, IconButton } from "../parts/components/Button";
 import { Waiting } from "../parts/components/Spinner";
 import { Counts, countChanges } from "../parts/diff/Counts";
 import { showFiles } from "../parts/diff/DiffDialog";
-import { DiffView } from "../parts/diff/DiffView";
-import type { DiffLine } from "../parts/diff/lines";
 import { useKept } from "../parts/drafts/kept";
-import { focusAtEnd, focusComposer } from "../parts/lib/focus";
+import { focusComposer } from "../parts/lib/focus";
+import { count } from "../parts/lib/format";
 import { Pane } from "../parts/panes/Pane";
 import { Refusal } from "../parts/refusals/Refusal";
+import { placeOfThread } from "../parts/threads/place";
 import { isWaiting } from "../parts/threads/waiting";
+import { CommitForm } from "../ship/CommitForm";
 import styles from "./ChangesPane.module.css";
-import { CommentForm } from "./CommentForm";
-import { CommitForm } from "./CommitForm";
-import { type Excerpt, excerptOf } from "./comment";
-import { toggleChanges } from "./store";
+import { handOverComments, useComments } from "./comments";
+import { GitNotes, ThreadNote } from "./Notes";
+import { Review } from "./Review";
+import { ScopeChoice } from "./ScopeChoice";
+import { nameOfScope, type Scope, scopeKey, toggleChanges, useChangesPane } from "./store";
+import { useTicks } from "./ticks";
+import { useListing } from "./useListing";
 
 interface Props {
   thread: ThreadSummary;
+  turns: Turn[];
   /** Whether its folder was moved, or its disk is not mounted. */
   away: boolean;
 }
 
-/** The folder's diff against HEAD, to comment on and to commit. */
-export function ChangesPane({ thread, away }: Props) {
-  const { id: threadId, folder } = thread;
-  const { result, error, reload } = useFolderCall(folder, "changes/read", away ? null : { threadId });
-  const [tickedPaths, setTicked, untickAll] = useKept<string[]>(`${threadId} ticks`, []);
-  const [excerpt, setExcerpt, forgetExcerpt] = useKept<Excerpt | null>(`${threadId} excerpt`, null);
+const NOTHING: Record<Scope["type"], string> = {
+  uncommitted: "Nothing has changed since the last commit.",
+  branch: "Nothing has changed since this branch left its base.",
+  thread: "No file differs by this thread’s work.",
+  turn: "This turn changed no file.",
+};
+
+/** The changes of one scope, to review, comment on, discard and commit. */
+export function ChangesPane({ thread, turns, away }: Props) {
+  const { id: threadId } = thread;
+  const place = placeOfThread(thread);
+  const isUpToDate = hasCall(useComputer(place.computer), "git/status");
+  const { wide, split } = useChangesPane();
+  const [chosen, choose] = useKept<Scope | null>(scopeKey(threadId), null);
+  const [lacksGit, setLacksGit] = useState(false);
+  const scope: Scope = chosen ?? { type: lacksGit ? "thread" : "uncommitted" };
+  const { listing, changes, own, awaitsOwn, error, reload } = useListing(thread, away ? null : scope, isUpToDate);
+  if (!chosen && !lacksGit && isUpToDate && !thread.branch && error?.data.code === "gitFailed") setLacksGit(true);
+
+  const uncommitted = scope.type === "uncommitted" ? changes : undefined;
+  const { ticks, ticked, hasChoice, tickAll, forgetCommitted } = useTicks(
+    threadId,
+    uncommitted,
+    awaitsOwn ? [] : own?.paths,
+  );
+  // The form outlasts its scope, so that a commit that is under way can still show how it ends.
+  const [toCommit, setToCommit] = useState(uncommitted);
+  if (uncommitted && uncommitted !== toCommit) setToCommit(uncommitted);
+  const comments = useComments(threadId);
   // The pane itself has the focus only until there is a diff to take it.
   const [holdsFocus, setHoldsFocus] = useState(false);
-  const commentField = useRef<HTMLTextAreaElement>(null);
-  const commentOpener = useRef<Element>(null);
-  // A new one with each reading, so that the file in view is read again too.
-  const load = useMemo(
-    () => result && ((path: string) => call("changes/file", { threadId, path })),
-    [threadId, result],
-  );
-  const paths = result?.files.map(({ path }) => path) ?? [];
-  const diff = result &&
-    load &&
-    paths.length > 0 && { files: result.files, load, computer: computerOf(threadId), folder };
-  const ticked = new Set(tickedPaths);
 
-  function tickOnly(chosen: string[]) {
-    if (chosen.length > 0) setTicked(chosen);
-    else untickAll();
-  }
+  const files = listing?.files ?? [];
+  const allTicked = ticked.length === files.length;
+  const lacksStart = scope.type === "thread" && own?.since === null;
+  const showsDiff = listing && files.length + comments.length > 0;
 
-  function tick(path: string, on: boolean) {
-    tickOnly(paths.filter((each) => (each === path ? on : ticked.has(each))));
-  }
-
-  function openComment(path: string, lines: DiffLine[]) {
-    commentOpener.current = document.activeElement;
-    flushSync(() => setExcerpt(excerptOf(path, lines)));
-    focusAtEnd(commentField.current);
-  }
-
-  function closeComment() {
-    flushSync(forgetExcerpt);
-    if (commentOpener.current instanceof HTMLElement) commentOpener.current.focus();
-    if (document.activeElement === document.body) focusComposer();
+  function handOver() {
+    handOverComments(thread);
+    focusComposer();
   }
 
   return (
@@ -83,55 +85,86 @@ export function ChangesPane({ thread, away }: Props) {
       onBlur={() => setHoldsFocus(false)}
     >
       <header>
-        <h2>Changes</h2>
-        {diff && <Counts changes={countChanges(diff.files)} />}
-        {diff && isWaiting(thread) && (
+        <h2 className="unseen">Changes</h2>
+        <ScopeChoice scope={scope} turns={turns} hasAll={isUpToDate} onChoose={choose} />
+        <span className="one-line">{files.length > 0 && <Counts changes={countChanges(files)} />}</span>
+        {listing && files.length > 0 && isWaiting(thread) && (
           <span className={styles.view}>
-            <Button small look="link" onClick={() => showFiles("Changes", diff)}>
+            <Button small look="link" onClick={() => showFiles("Changes", { ...place, files, load: listing.load })}>
               View
             </Button>
           </span>
         )}
-        <span className={styles.branch}>
-          {result?.branch && (
-            <>
-              <GitBranch role="img" aria-label="Branch" />
-              <bdi className="one-line">{result.branch}</bdi>
-            </>
+        <span className={styles.tools}>
+          {hasChoice && (
+            <Button small look="link" repeats onClick={() => tickAll(!allTicked)}>
+              {allTicked ? "Untick all" : "Tick all"}
+            </Button>
           )}
+          <IconButton
+            icon={Columns2}
+            label="Side by side"
+            aria-pressed={split}
+            onClick={() => useChangesPane.setState({ split: !split })}
+          />
+          <span className={styles.widen}>
+            <IconButton
+              icon={wide ? Minimize2 : Maximize2}
+              label="Use the whole width"
+              aria-pressed={wide}
+              onClick={() => useChangesPane.setState({ wide: !wide })}
+            />
+          </span>
         </span>
         <IconButton icon={X} label="Close the changes" onClick={toggleChanges} />
       </header>
-      {!diff && (
-        <div className={styles.notice}>
+      <div className={styles.notes}>
+        {uncommitted && <GitNotes threadId={threadId} changes={uncommitted} reload={reload} />}
+        {scope.type === "thread" && own && <ThreadNote own={own} />}
+      </div>
+      {files.length === 0 && (
+        <div className={styles.notice} data-alone={!showsDiff}>
           {error && <Refusal error={error} onRetry={reload} />}
           {away && <p>The changes cannot be read while the folder is away.</p>}
-          {!away && !result && !error && <Waiting>Asking git…</Waiting>}
-          {result && <p>Nothing has changed since the last commit.</p>}
+          {!away && !listing && !error && !lacksStart && <Waiting>Comparing…</Waiting>}
+          {lacksStart && (
+            <p>{own.paths ? NOTHING.thread : "No checkpoint of this thread is kept, so its changes are not known."}</p>
+          )}
+          {listing && <p>{NOTHING[scope.type]}</p>}
         </div>
       )}
-      {diff && (
+      {showsDiff && (
         <div className={styles.diff}>
-          <DiffView
-            {...diff}
-            firstPath={excerpt?.path}
+          <Review
+            key={nameOfScope(scope)}
+            {...{ thread, scope, listing, comments, split, reload }}
             takesFocus={holdsFocus}
-            ticks={{ has: (path) => ticked.has(path), set: tick }}
-            onComment={openComment}
+            canDiscard={isUpToDate}
+            ticks={uncommitted && ticks}
           />
         </div>
       )}
-      {excerpt && <CommentForm threadId={threadId} excerpt={excerpt} field={commentField} onClose={closeComment} />}
-      {/* Only hidden, so that a commit that is under way can still show how it ends. */}
-      <div hidden={Boolean(excerpt) || !diff}>
-        <CommitForm
-          threadId={threadId}
-          paths={paths.filter((path) => ticked.has(path))}
-          all={paths}
-          onTick={tickOnly}
-          onCommitted={reload}
-        />
-      </div>
+      {comments.length > 0 && (
+        <div className={styles.comments}>
+          <span>{count(comments.length, "comment")}</span>
+          <Button small look="primary" onClick={handOver}>
+            Add to the prompt
+          </Button>
+        </div>
+      )}
+      {toCommit && (
+        <div className={styles.foot} hidden={!uncommitted || (files.length === 0 && !uncommitted.concludes)}>
+          <CommitForm
+            thread={thread}
+            changes={toCommit}
+            ticked={ticked}
+            onCommitted={() => {
+              forgetCommitted();
+              reload();
+            }}
+          />
+        </div>
+      )}
     </Pane>
   );
 }

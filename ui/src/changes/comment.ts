@@ -10,7 +10,7 @@ export interface Excerpt {
 const QUOTED_LINES = 20;
 const QUOTED_CHARACTERS = 300;
 
-/** "src/a.ts, lines 3 to 5". Removed lines count only where there are no others, since their numbers are HEAD's. */
+/** "src/a.ts, lines 3 to 5". Removed lines count only where there are no others, since their numbers are the old file's. */
 function placeOf(path: string, lines: DiffLine[]): string {
   const present = lines.filter(({ kind }) => kind !== "removed");
   const named = present.length > 0 ? present : lines;
@@ -31,4 +31,35 @@ export function excerptOf(path: string, lines: DiffLine[]): Excerpt {
 /** The comment as the agent is to read it: where, the lines themselves, and the words. */
 export function writeComment({ place, quoted }: Excerpt, words: string): string {
   return [`${place}:`, ...quoted, words.trim()].join("\n");
+}
+
+/** The last line of a comment, with enough to find it again once the file has changed. */
+export interface Spot {
+  removed: boolean;
+  number: number;
+  text: string;
+  /** The line above it, in the same file. */
+  above: string;
+}
+
+const clip = (line: DiffLine | undefined) => line?.text.slice(0, QUOTED_CHARACTERS) ?? "";
+
+export function spotAt(lines: DiffLine[], index: number): Spot {
+  const removed = lines[index]?.kind === "removed";
+  let above = index - 1;
+  while (lines[above]?.kind === (removed ? "added" : "removed")) above--;
+  return { removed, number: lines[index]?.number ?? 0, text: clip(lines[index]), above: clip(lines[above]) };
+}
+
+/** The index of the spot's line, if it is still there. A common line, such as `}`, is not taken for another. */
+export function findSpot(lines: DiffLine[], spot: Spot): number | undefined {
+  const alike = lines.flatMap((line, index) =>
+    (line.kind === "removed") === spot.removed && clip(line) === spot.text ? [index] : [],
+  );
+  const distance = (index: number) => Math.abs((lines[index]?.number ?? 0) - spot.number);
+  alike.sort((one, other) => distance(one) - distance(other));
+  return (
+    alike.find((index) => spotAt(lines, index).above === spot.above) ??
+    alike.find((index) => distance(index) === 0 || (alike.length === 1 && /\p{L}/u.test(spot.text)))
+  );
 }

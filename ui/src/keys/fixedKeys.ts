@@ -59,7 +59,17 @@ export const FIXED_KEYS: { place: string; keys: [Chord, string][] }[] = [
       ["]", "Next file"],
       ["[", "Previous file"],
       ["Enter", "Open a fold"],
-      ["C", "Comment on the selected lines, in the Changes pane"],
+    ],
+  },
+  {
+    place: "In the Changes pane",
+    keys: [
+      ["C", "Comment on the selected lines"],
+      ["V", "Mark the file as viewed"],
+      ["ArrowLeft", "Fold the file"],
+      ["ArrowRight", "Unfold the file"],
+      ["O", "Open the line in your editor"],
+      ["Delete", "Discard the change, or on a file’s name the whole file’s"],
     ],
   },
 ];

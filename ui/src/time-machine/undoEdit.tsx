@@ -11,7 +11,7 @@ import { showToast } from "../parts/overlays/toast";
 import { keepingProcesses } from "../parts/processes/store";
 import { attempt } from "../parts/refusals/attempt";
 import { Refusal } from "../parts/refusals/Refusal";
-import { redoEdit } from "./redoEdit";
+import { redoEdit } from "../rewind/redoEdit";
 
 const OUTCOMES: Record<ChangeKind, (path: string) => string> = {
   restore: (path) => `Undid the last edit to ${path}.`,

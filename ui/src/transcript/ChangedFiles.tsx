@@ -1,8 +1,8 @@
 import { FileDiff } from "lucide-react";
 import type { Turn } from "../api/generated";
 import { useCall } from "../api/useCall";
+import { showTurnChanges } from "../changes/store";
 import { Counts, countChanges } from "../parts/diff/Counts";
-import { showDiff } from "../parts/diff/DiffDialog";
 import { folderName } from "../parts/lib/format";
 import { useElapsed } from "../parts/lib/useElapsed";
 import type { Place } from "../parts/threads/place";
@@ -12,10 +12,6 @@ import styles from "./TurnView.module.css";
 const MOST_FILES_NAMED = 50;
 /** A card that only flies past asks for nothing. */
 const SETTLE_MS = 150;
-
-export function showTurnDiff(place: Place, { number, before, after }: Turn) {
-  if (before && after) showDiff(`Changes of turn ${number}`, { ...place, from: before, to: after });
-}
 
 /** What a finished turn did to the folder. It is one line whatever comes in, so the transcript holds still. */
 export function ChangedFiles({ place, turn }: { place: Place; turn: Turn }) {
@@ -33,7 +29,7 @@ export function ChangedFiles({ place, turn }: { place: Place; turn: Turn }) {
       type="button"
       className={styles.changed}
       title={`See the changes of turn ${turn.number}`}
-      onClick={() => showTurnDiff(place, turn)}
+      onClick={() => showTurnChanges(turn)}
     >
       <FileDiff />
       <span className="unseen">See the changes: </span>

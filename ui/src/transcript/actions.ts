@@ -1,8 +1,7 @@
 import type { Thread } from "../api/generated";
+import { showTurnChanges } from "../changes/store";
 import { type Action, useHandler } from "../parts/actions/registry";
 import { showToast } from "../parts/overlays/toast";
-import { placeOfThread } from "../parts/threads/place";
-import { showTurnDiff } from "./ChangedFiles";
 
 export const TRANSCRIPT_ACTIONS: Action[] = [
   {
@@ -21,6 +20,6 @@ export function useTranscriptActions(thread: Thread) {
   const changed = turns.findLast(({ changes, before, after }) => changes?.files && before && after);
   const reply = turns.findLast(({ reply }) => reply)?.reply ?? "";
   const copy = () => navigator.clipboard.writeText(reply).then(() => showToast({ text: "The reply is copied." }));
-  useHandler("turn.changes", () => changed && showTurnDiff(placeOfThread(thread), changed), Boolean(changed));
+  useHandler("turn.changes", () => changed && showTurnChanges(changed), Boolean(changed));
   useHandler("turn.copy", copy, reply !== "");
 }

@@ -5,11 +5,16 @@ const AT_END = 2;
 /** For someone scrolling down, who could never quite catch an end that keeps moving. */
 const NEAR_END = 48;
 
+/** A pane that opens or closes can scroll the view too, which is not the user moving up. */
+function roomOf({ clientWidth, clientHeight }: HTMLElement): string {
+  return `${clientWidth} ${clientHeight}`;
+}
+
 /** Keeps a scroller at its end as the content grows, until the user scrolls up. */
 export function useFollow(initially: boolean) {
   const scroller = useRef<HTMLElement>(null);
   const follows = useRef(initially);
-  const last = useRef({ top: 0, height: 0 });
+  const last = useRef({ top: 0, height: 0, room: "" });
   const [away, setAway] = useState(false);
 
   const jumpToEnd = useCallback(() => {
@@ -18,7 +23,7 @@ export function useFollow(initially: boolean) {
     const view = scroller.current;
     if (!view) return;
     view.scrollTop = view.scrollHeight;
-    last.current = { top: view.scrollTop, height: view.scrollHeight };
+    last.current = { top: view.scrollTop, height: view.scrollHeight, room: roomOf(view) };
   }, []);
 
   /** Leaves what is on screen where it is, as when the user unfolds something to read it. */
@@ -35,10 +40,11 @@ export function useFollow(initially: boolean) {
     // Growth leaves the end behind too, and the list itself moves up when turns prove shorter than it guessed.
     const movedUp =
       moved < 0 &&
+      roomOf(view) === last.current.room &&
       (height === last.current.height || moved < -view.clientHeight - Math.abs(height - last.current.height));
     if (height - top - view.clientHeight <= (moved > 0 ? NEAR_END : AT_END)) follows.current = true;
     else if (movedUp) follows.current = false;
-    last.current = { top, height };
+    last.current = { top, height, room: roomOf(view) };
     setAway(!follows.current);
   }
 

@@ -10,10 +10,10 @@ import { OPEN_IN_EDITOR, openInMyEditor } from "../files/openInMyEditor";
 import { useElapsed } from "../lib/useElapsed";
 import { Refusal } from "../refusals/Refusal";
 import styles from "./DiffView.module.css";
-import { FileList, type Ticks } from "./FileList";
+import { FileList } from "./FileList";
 import { factsOf } from "./facts";
 import { LineList } from "./LineList";
-import { type DiffLine, toLines } from "./lines";
+import { toLines } from "./lines";
 import { Sides } from "./Sides";
 
 interface Props {
@@ -25,12 +25,10 @@ interface Props {
   folder: string;
   firstPath?: string;
   takesFocus?: boolean;
-  ticks?: Ticks;
-  onComment?: (path: string, lines: DiffLine[]) => void;
 }
 
 /** Changed files, and the diff of one of them. */
-export function DiffView({ files, load, computer, folder, firstPath, takesFocus, ticks, onComment }: Props) {
+export function DiffView({ files, load, computer, folder, firstPath, takesFocus }: Props) {
   const [wanted, setWanted] = useState(firstPath);
   const selected = Math.max(
     0,
@@ -58,13 +56,8 @@ export function DiffView({ files, load, computer, folder, firstPath, takesFocus,
   return (
     <div className={styles.frame}>
       <div className={styles.view}>
-        {(files.length > 1 || ticks) && (
-          <FileList
-            files={files}
-            selected={selected}
-            ticks={ticks}
-            onSelect={(index) => setWanted(files[index]?.path)}
-          />
+        {files.length > 1 && (
+          <FileList files={files} selected={selected} onSelect={(index) => setWanted(files[index]?.path)} />
         )}
         <section ref={pane} className={styles.pane} aria-label={file.path} tabIndex={-1} onKeyDown={stepThroughFiles}>
           <header>
@@ -84,13 +77,7 @@ export function DiffView({ files, load, computer, folder, firstPath, takesFocus,
           {!diff && !error && <Loading />}
           {diff && !hasLines && <Sides key={file.path} diff={diff} />}
           {lines && lines.length > 0 && (
-            <LineList
-              key={file.path}
-              path={file.path}
-              lines={lines}
-              cursorLine={cursorLine}
-              onComment={onComment && ((chosen) => onComment(file.path, chosen))}
-            />
+            <LineList key={file.path} path={file.path} lines={lines} cursorLine={cursorLine} />
           )}
         </section>
       </div>

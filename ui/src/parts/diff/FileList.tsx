@@ -1,6 +1,6 @@
-import { type KeyboardEvent, useLayoutEffect, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
-import type { ChangeKind, FileChange } from "../../api/generated";
+import type { ChangedFile, ChangeKind, FileChange } from "../../api/generated";
 import { Counts } from "./Counts";
 import styles from "./FileList.module.css";
 
@@ -9,18 +9,22 @@ const KINDS: Record<ChangeKind, string> = { restore: "Modified", remove: "Added"
 
 export interface Ticks {
   has: (path: string) => boolean;
+  /** Whether the commit cannot do without it. */
+  isFixed: (path: string) => boolean;
   set: (path: string, ticked: boolean) => void;
 }
 
 interface Props {
-  files: FileChange[];
+  files: (FileChange & Partial<ChangedFile>)[];
   selected: number;
   ticks?: Ticks;
+  /** A mark for the end of a row. */
+  after?: (path: string) => ReactNode;
   onSelect: (index: number) => void;
 }
 
 /** Any number of changed files. It is one stop for Tab, and the arrows move in it. */
-export function FileList({ files, selected, ticks, onSelect }: Props) {
+export function FileList({ files, selected, ticks, after, onSelect }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
   // The kind of control that the focus goes to in the next row.
@@ -45,7 +49,9 @@ export function FileList({ files, selected, ticks, onSelect }: Props) {
   return (
     <div ref={box} className={styles.files}>
       <Virtualizer ref={list} as="ul" item="li" data={files} itemSize={28} keepMounted={[selected]}>
-        {({ path, action, added, removed }, index) => {
+        {({ path, action, added, removed, conflict, submodule }, index) => {
+          const kind = conflict ? "Conflict" : submodule ? "Submodule" : KINDS[action];
+          const isFixed = ticks?.isFixed(path);
           const slash = path.lastIndexOf("/");
           const roving = { tabIndex: index === selected ? 0 : -1, onKeyDown };
           return (
@@ -55,7 +61,9 @@ export function FileList({ files, selected, ticks, onSelect }: Props) {
                   type="checkbox"
                   aria-label={path}
                   checked={ticks.has(path)}
-                  onChange={(event) => ticks.set(path, event.target.checked)}
+                  aria-disabled={isFixed}
+                  title={isFixed ? "Git needs it in this commit" : undefined}
+                  onChange={(event) => isFixed || ticks.set(path, event.target.checked)}
                   {...roving}
                 />
               )}
@@ -66,13 +74,14 @@ export function FileList({ files, selected, ticks, onSelect }: Props) {
                 onClick={() => onSelect(index)}
                 {...roving}
               >
-                <b data-action={action} role="img" aria-label={KINDS[action]}>
-                  {KINDS[action][0]}
+                <b data-kind-of-change={kind} role="img" aria-label={kind} title={kind}>
+                  {kind[0]}
                 </b>
                 <span className="one-line">
                   <bdi>{path.slice(slash + 1)}</bdi>{" "}
                   <bdi className={styles.folder}>{path.slice(0, Math.max(slash, 0))}</bdi>
                 </span>
+                {after?.(path)}
                 <Counts changes={{ added, removed }} />
               </button>
             </div>

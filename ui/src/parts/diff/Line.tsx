@@ -14,18 +14,20 @@ const SIGNS: Record<DiffLine["kind"], string> = { added: "+", removed: "−", ke
 interface Props {
   line: DiffLine;
   index: number;
+  /** In place of the line's own, for the old side of a split view. */
+  number?: number;
   paint: Paint;
   /** Leaves out what comes after `LONG_LINE`. */
   clipped?: boolean;
 }
 
 /** One row of any diff. */
-export const Line = memo(({ line, index, paint, clipped }: Props) => {
+export const Line = memo(({ line, index, number = line.number, paint, clipped }: Props) => {
   const left = clipped ? line.text.length - LONG_LINE : 0;
   const pieces = left > 0 ? [{ text: line.text.slice(0, LONG_LINE), marked: false }] : paint(index);
   return (
     <div className={styles.line} data-kind={line.kind}>
-      <span data-number>{line.number}</span>
+      <span data-number>{number}</span>
       <span>{SIGNS[line.kind]}</span>
       <code className={SYNTAX}>
         {pieces.map(({ text, className, marked }, place) => {

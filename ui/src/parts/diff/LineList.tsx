@@ -25,11 +25,10 @@ interface Props {
   lines: DiffLine[];
   /** Gives the number in the new file of the line at the cursor. */
   cursorLine: Ref<() => number | undefined>;
-  onComment?: (lines: DiffLine[]) => void;
 }
 
 /** One file's lines, of which only those in view are drawn. A cursor walks them. */
-export function LineList({ path, lines, cursorLine, onComment }: Props) {
+export function LineList({ path, lines, cursorLine }: Props) {
   const id = useId();
   const box = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
@@ -70,19 +69,12 @@ export function LineList({ path, lines, cursorLine, onComment }: Props) {
     if (rows[row]) moveTo(row, false, "center");
   }
 
-  /** Shows what the row hides. False if that is nothing. */
-  function open(row: number): boolean {
+  /** Shows what the row hides. */
+  function open(row: number) {
     const { start = 0, folded } = rows[row] ?? {};
     if (folded) setUnfolded(new Set(unfolded).add(start));
     else if ((lines[start]?.text.length ?? 0) > LONG_LINE && !unclipped.has(start))
       setUnclipped(new Set(unclipped).add(start));
-    else return false;
-    return true;
-  }
-
-  function comment(from: number, to: number) {
-    const [first, last] = [rows[Math.min(from, to)], rows[Math.max(from, to)]];
-    if (first && last) onComment?.(lines.slice(first.start, last.start + (last.folded ?? 1)));
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -97,8 +89,7 @@ export function LineList({ path, lines, cursorLine, onComment }: Props) {
       Home: by(-rows.length),
       n: () => moveToChange(1),
       p: () => moveToChange(-1),
-      c: () => comment(anchor, cursor),
-      Enter: () => open(cursor) || comment(anchor, cursor),
+      Enter: () => open(cursor),
     };
     const act = keys[event.key];
     if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -112,8 +103,7 @@ export function LineList({ path, lines, cursorLine, onComment }: Props) {
     const row = Number(option.dataset.row);
     const from = shiftKey ? anchor : row;
     setSelection({ anchor: from, cursor: row });
-    if (target.closest("[data-number]")) comment(from, row);
-    else if (rows[row]?.folded || target.closest("small")) open(row);
+    if (rows[row]?.folded || target.closest("small")) open(row);
   }
 
   return (
@@ -124,7 +114,6 @@ export function LineList({ path, lines, cursorLine, onComment }: Props) {
       aria-label={`Lines of ${path}`}
       aria-multiselectable
       aria-activedescendant={`${id}-${cursor}`}
-      data-takes-comments={Boolean(onComment)}
       tabIndex={0}
       dir="ltr"
       onKeyDown={onKeyDown}

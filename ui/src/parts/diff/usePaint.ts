@@ -10,11 +10,16 @@ export interface Piece extends Token {
 /** Gives the line at an index in pieces that each have one look. */
 export type Paint = (index: number) => Piece[];
 
+let loaded: Highlighter | undefined;
+
 /** The lines are drawn plain first, and get their colours once the grammars are there. */
 export function usePaint(lines: DiffLine[], path: string): Paint {
-  const [highlighter, setHighlighter] = useState<Highlighter>();
+  const [highlighter, setHighlighter] = useState(loaded);
   useEffect(() => {
-    import("../markdown/grammars").then(({ lowlight }) => setHighlighter(lowlight), console.warn);
+    import("../markdown/grammars").then(({ lowlight }) => {
+      loaded = lowlight;
+      setHighlighter(lowlight);
+    }, console.warn);
   }, []);
   const marks = useMemo(() => markWords(lines), [lines]);
   return useMemo(() => {
