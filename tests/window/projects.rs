@@ -6,7 +6,7 @@ use respool_test_support::wait_until;
 use serde_json::json;
 
 use crate::lab;
-use crate::window::{ALT, CONTROL, END, ENTER, RELEASE_MODIFIERS, Window};
+use crate::window::{ALT, CONTROL, END, ENTER, ESCAPE, RELEASE_MODIFIERS, Window};
 
 /// The text of the terminal in view.
 pub const TERMINAL: &str = ".xterm-rows";
@@ -83,6 +83,8 @@ fn a_remote_base_asks_each_time_and_the_prompt_waits_through_a_stop_until_the_se
 
     window.click("button", "Run a command");
     window.expect_text("[role=menu]", "RESPOOL_PORT=");
+    window.press(&ESCAPE.to_string());
+    window.click("button", "Branch: try/it");
     window.click("menuitem", "Rename branch");
     window.fill("textbox", "Branch", "kept");
     window.confirm("Rename");

@@ -22,12 +22,14 @@ import { followProcesses } from "./parts/processes/store";
 import { followAttention } from "./parts/threads/attention";
 import { followThreads } from "./parts/threads/store";
 import { followWaiting } from "./parts/threads/waiting";
+import { followSteps } from "./ship/steps";
 import { followUnsavedTexts } from "./slate/unsaved";
 
 followThreads();
 followAttention();
 followWaiting();
 followProcesses();
+followSteps();
 listenToFolders(openFolder);
 followCheckpoints();
 followOutbox();

@@ -3,7 +3,6 @@ import {
   ChevronDown,
   CircleStop,
   ExternalLink,
-  GitBranch,
   PackageOpen,
   Pencil,
   Play,
@@ -26,7 +25,6 @@ import { PickerItem } from "../parts/prompt/Picker";
 import { showTerminal } from "../parts/terminals/store";
 import { runCommand, runSetup } from "./commands";
 import { showProjectEditor } from "./ProjectEditor";
-import { showRenameBranch } from "./RenameBranchDialog";
 import styles from "./Run.module.css";
 import type { Run } from "./runs";
 import type { Stopper } from "./useStop";
@@ -84,9 +82,6 @@ export function RunMenu({ thread, reading: { result: project, error }, runs, sto
             label={hasNoFile ? "Add commands to run" : "Edit respool.toml"}
             run={() => showProjectEditor(thread)}
           />
-          {thread.worktree && (
-            <PickerItem icon={GitBranch} label="Rename branch" run={() => showRenameBranch(thread)} />
-          )}
           {port && (
             <Menu.Label className={styles.note}>
               This worktree has ten ports, from <code>RESPOOL_PORT={port}</code>

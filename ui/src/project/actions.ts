@@ -1,7 +1,6 @@
 import { type Action, onThread } from "../parts/actions/registry";
 import { runSetup } from "./commands";
 import { showProjectEditor } from "./ProjectEditor";
-import { showRenameBranch } from "./RenameBranchDialog";
 
 export const PROJECT_ACTIONS: Action[] = (
   [
@@ -13,13 +12,6 @@ export const PROJECT_ACTIONS: Action[] = (
       title: "Edit respool.toml",
       key: "Alt+Shift+R",
       offer: onThread(showProjectEditor),
-    },
-    {
-      id: "project.renameBranch",
-      needs: "git/renameBranch",
-      title: "Rename branch",
-      key: "Shift+F2",
-      offer: onThread(showRenameBranch, ({ worktree }) => Boolean(worktree)),
     },
   ] satisfies Omit<Action, "group">[]
 ).map((action) => ({ ...action, group: "Folder" }));

@@ -28,9 +28,9 @@ import { menuLayer } from "../parts/overlays/menuLayer";
 import { openPort } from "../parts/ports/open";
 import { stopProcesses, useProcesses } from "../parts/processes/store";
 import { useSelection } from "../parts/threads/store";
-import { showRenameBranch } from "../project/RenameBranchDialog";
 import { bringBackLabel, showBringBackFor } from "../rewind/BringBackDialog";
 import { undoRewind } from "../rewind/undo";
+import { showRenameBranch } from "../ship/BranchNameDialog";
 import {
   askToDelete,
   exportThread,
@@ -93,7 +93,7 @@ function Items({ thread }: { thread: ThreadSummary }) {
       {separator}
       {item(Pencil, "Rename", rename)}
       <Needs computer={computer} call="git/renameBranch">
-        {thread.worktree && item(GitBranch, "Rename branch", showRenameBranch)}
+        {(thread.branch || thread.worktree) && item(GitBranch, "Rename branch", showRenameBranch)}
       </Needs>
       {item(thread.pinned ? PinOff : Pin, thread.pinned ? "Unpin" : "Pin", togglePinned, !thread.archived)}
       {item(CircleDot, thread.unread ? "Mark as read" : "Mark as unread", toggleUnread, thread.unread || !inView)}

@@ -1,4 +1,4 @@
-import type { AgentInfo, FileChange, Item, Plan, Thread, Turn, TurnItem } from "../api/generated";
+import type { AgentInfo, FileChange, GitStatus, Item, Plan, Thread, Turn, TurnItem } from "../api/generated";
 
 import type { Computer, Link } from "../api/generated-link";
 import { EFFECTS } from "../api/methods";
@@ -115,4 +115,24 @@ export function down(id: string): Computer {
     problem: { message: "The link dropped.", details: null, command: null },
     retryAt: null,
   });
+}
+
+export function aStatus(changes: Partial<GitStatus> = {}): GitStatus {
+  return {
+    branch: "main",
+    upstream: "origin/main",
+    ahead: 0,
+    behind: 0,
+    operation: null,
+    conflicts: 0,
+    remote: "origin",
+    unpushed: 0,
+    isDefaultBranch: true,
+    base: "origin/main",
+    aheadOfBase: 0,
+    behindBase: 0,
+    next: null,
+    step: null,
+    ...changes,
+  };
 }
