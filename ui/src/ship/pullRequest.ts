@@ -5,9 +5,9 @@ import { create } from "zustand";
 import { openLink } from "../api/backend";
 import { call } from "../api/calls";
 import type { FeedbackKind, GitStatus, PullRequest, ThreadId } from "../api/generated";
+import { handToComposer } from "../parts/drafts/handToComposer";
 import { showToast } from "../parts/overlays/toast";
 import { attempt } from "../parts/refusals/attempt";
-import { handToComposer } from "./handToComposer";
 import { statusOf, useStatus } from "./status";
 
 const READ_EVERY_MS = 60_000;

@@ -9,6 +9,7 @@ import { useHandler } from "../parts/actions/registry";
 import { Button, IconButton } from "../parts/components/Button";
 import { appendParagraph } from "../parts/drafts/store";
 import { focusAtEnd, focusComposer } from "../parts/lib/focus";
+import { fenced } from "../parts/markdown/fenced";
 import menu from "../parts/overlays/Menu.module.css";
 import { menuLayer } from "../parts/overlays/menuLayer";
 import { attempt } from "../parts/refusals/attempt";
@@ -16,7 +17,6 @@ import styles from "./Drawer.module.css";
 import { Find } from "./Find";
 import type { Session } from "./Session";
 import { Status } from "./Status";
-import { fenced } from "./words";
 
 const SEND = "Send to composer";
 

@@ -1,9 +1,9 @@
 import { describe, expect, test, vi } from "vitest";
 import type { TerminalOutput } from "../api/generated";
+import { fenced } from "../parts/markdown/fenced";
 import { isReport, pastable } from "./codes";
 import { Feed } from "./Feed";
 import { Typist } from "./Typist";
-import { fenced } from "./words";
 
 /** Lets every promise that can go on do so. */
 const settle = () => new Promise((resolve) => setTimeout(resolve));

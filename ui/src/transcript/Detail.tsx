@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import type { Format } from "../api/generated";
 import { Diff } from "../parts/diff/Diff";
 import { Markdown } from "../parts/markdown/Markdown";
+import { Coloured } from "../parts/output/Coloured";
 import { useFoundIn } from "./found";
 import styles from "./items.module.css";
-import { Coloured } from "./output/Coloured";
 import { detailText } from "./output/detailText";
 import { Output } from "./output/Output";
 

@@ -28,6 +28,14 @@ export function formatBytes(bytes: number): string {
   return `${Number(value.toFixed(1))} TB`;
 }
 
+/** "42 s", "3 min 5 s", "2 h 10 min". */
+export function formatDuration(milliseconds: number): string {
+  const seconds = Math.max(Math.floor(milliseconds / 1000), 0);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes === 0) return `${seconds} s`;
+  return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
 /** The last `depth` names of a path. */
 export function folderName(path: string, depth = 1): string {
   return path.split(/[/\\]/).filter(Boolean).slice(-depth).join("/") || path;

@@ -1,8 +1,8 @@
 import { useMemo, useState } from "react";
 import { Virtualizer } from "virtua";
 import { Button } from "../../parts/components/Button";
+import { Coloured } from "../../parts/output/Coloured";
 import { useFoundIn } from "../found";
-import { Coloured } from "./Coloured";
 import { lineStarts, splitLines } from "./lines";
 import styles from "./output.module.css";
 

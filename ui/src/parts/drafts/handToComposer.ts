@@ -1,8 +1,8 @@
-import type { ThreadId } from "../api/generated";
-import { appendParagraph, isInDraft } from "../parts/drafts/store";
-import { focusComposer } from "../parts/lib/focus";
-import { isDialogOpen } from "../parts/overlays/dialogs";
-import { useSelection } from "../parts/threads/store";
+import type { ThreadId } from "../../api/generated";
+import { focusComposer } from "../lib/focus";
+import { isDialogOpen } from "../overlays/dialogs";
+import { useSelection } from "../threads/store";
+import { appendParagraph, isInDraft } from "./store";
 
 /** Puts a prompt under the draft, for the user to read and send. */
 export function handToComposer(threadId: ThreadId, prompt: string) {

@@ -1,23 +1,29 @@
 import Anser from "anser";
 import { memo } from "react";
-import { WithFiles } from "../../parts/files/WithFiles";
-import styles from "./output.module.css";
+import { WithFiles } from "../files/WithFiles";
+import styles from "./Coloured.module.css";
 
 /** More stretches of colour than this would stall the window, so such a text is drawn plain. */
 const MOST_STRETCHES = 3000;
 /** Each with the hue, in degrees, at which it ends. */
 const HUES = { red: 20, yellow: 75, green: 160, cyan: 200, blue: 265, magenta: 335 };
 
+interface Props {
+  text: string;
+  /** For a dialog, which would cover the file that a link opens. */
+  withoutLinks?: boolean;
+}
+
 /** Text with a terminal's colour codes, and with links to the files that it names. */
-export const Coloured = memo(({ text }: { text: string }) => {
-  if (!text.includes("\x1b")) return <WithFiles text={text} />;
+export const Coloured = memo(({ text, withoutLinks }: Props) => {
+  if (!text.includes("\x1b")) return withoutLinks ? text : <WithFiles text={text} />;
   let plain = "";
   const stretches = Anser.ansiToJson(text, { remove_empty: true }).map((stretch) => {
     const start = plain.length;
     plain += stretch.content;
     return { ...stretch, start, end: plain.length };
   });
-  if (stretches.length > MOST_STRETCHES) return <WithFiles text={plain} />;
+  if (stretches.length > MOST_STRETCHES) return withoutLinks ? plain : <WithFiles text={plain} />;
 
   // A compiler gives a file's name and its line different colours, so a link can cover several stretches.
   const draw = (from: number, to: number) =>
@@ -38,7 +44,7 @@ export const Coloured = memo(({ text }: { text: string }) => {
           </span>
         );
       });
-  return <WithFiles text={plain} draw={draw} />;
+  return withoutLinks ? draw(0, plain.length) : <WithFiles text={plain} draw={draw} />;
 });
 
 /** A program chose its colours for a background that it could not see, so each becomes one of the theme's. */
