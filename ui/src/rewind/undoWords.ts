@@ -6,13 +6,14 @@ import { isLoneFile } from "../parts/checkpoints/loneFile";
 import { summaryOf } from "../parts/threads/store";
 import { destinationOf } from "./destination";
 
-export type Move = "rewind" | "restore" | "discard" | "apply";
+export type Move = "rewind" | "restore" | "discard" | "apply" | "takeBack";
 
 const NAMES: Record<Move, string> = {
   rewind: "the rewind",
   restore: "the restore",
   discard: "Discard",
   apply: "Apply",
+  takeBack: "Take back",
 };
 
 /** `offered` is the move whose toast was pressed. Without it, a Discard passes for the restore that it is. */

@@ -22,6 +22,7 @@ const APPLY = {
   "rewind/previewUndo": "rewind/undo",
   "rewind/previewBringBack": "rewind/bringBack",
   "restore/preview": "restore/apply",
+  "step/previewTakeBack": "step/takeBack",
   "worktree/previewBringIn": "worktree/bringIn",
 } as const;
 

@@ -1,0 +1,62 @@
+import { useState } from "react";
+import type { FilePlan, Span, StateId, ThreadId } from "../api/generated";
+import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
+import { BACK } from "./directions";
+import { PlanDialog } from "./PlanDialog";
+import { countMoved } from "./plan";
+import { offerUndo } from "./undo";
+import { usePlan } from "./usePlan";
+
+export const TAKE_BACK = "Take back this step";
+
+/** A step, or else whatever changed between two checkpoints. */
+export type TakenBack = { stateId: StateId } | { span: Span };
+
+interface Props extends DialogProps {
+  threadId: ThreadId;
+  what: TakenBack;
+  label: string;
+}
+
+/** Offers to reverse one step in the thread's folder, and to keep all that came after. `label` says which step. */
+export function openTakeBack(threadId: ThreadId, what: TakenBack, label: string) {
+  showDialog((close) => <TakeBackDialog threadId={threadId} what={what} label={label} onClose={close} />);
+}
+
+function TakeBackDialog({ threadId, what, label, onClose }: Props) {
+  const [open, setOpen] = useState(false);
+  const isStep = "stateId" in what;
+  const planning = usePlan(
+    "step/previewTakeBack",
+    { threadId, ...what },
+    {
+      done: "taken back",
+      onApplied(applied) {
+        onClose();
+        offerUndo(threadId, applied, "takeBack", "went back");
+      },
+    },
+  );
+  const changes = isStep ? "this step’s changes" : "these changes";
+  return (
+    <PlanDialog
+      title={isStep ? TAKE_BACK : "Take back these changes"}
+      subtitle={label}
+      label="Take back"
+      planning={planning}
+      direction={BACK}
+      note={planning.plan && describe(planning.plan, changes, planning.selection !== undefined)}
+      onlyFiles
+      more={{ open, setOpen }}
+      onClose={onClose}
+    />
+  );
+}
+
+function describe(plan: FilePlan, changes: string, hasChosen: boolean): string {
+  if (countMoved(plan) || plan.conflicts.length > 0)
+    return `Only ${changes} are reversed. Later edits are merged line by line, and the conversation stays. The folder is saved first, so this can be undone.`;
+  return hasChosen || plan.skipped.length > 0
+    ? "No file changes."
+    : `There is nothing to take back: ${changes} are gone already.`;
+}
