@@ -78,7 +78,7 @@ fn the_viewer_the_terminals_what_runs_and_a_projects_commands_have_no_violation(
 }
 
 /// Visits the screens once in each theme, from the same start.
-fn tour<T>(prepare: fn(&mut Rig) -> T, screens: &[fn(&mut Audit)]) {
+pub fn tour<T>(prepare: fn(&mut Rig) -> T, screens: &[fn(&mut Audit)]) {
     let mut violations = Vec::new();
     for (theme, dark) in THEMES {
         let mut rig = rig(Cli::Claude);
@@ -94,15 +94,15 @@ fn tour<T>(prepare: fn(&mut Rig) -> T, screens: &[fn(&mut Audit)]) {
     assert!(violations.is_empty(), "{} violations, each printed above", violations.len());
 }
 
-struct Audit<'a> {
-    window: &'a Window,
+pub struct Audit<'a> {
+    pub window: &'a Window,
     violations: &'a mut Vec<String>,
 }
 
 impl Audit<'_> {
     /// Checks the screen, once `css` shows these words.
     #[track_caller]
-    fn check(&mut self, css: &str, words: &str) {
+    pub fn check(&mut self, css: &str, words: &str) {
         self.window.expect_text(css, words);
         self.window.page.run(RUN_AXE).unwrap();
         let found = wait_for("axe", || self.window.page.run("return window.found").ok().filter(Value::is_array));
@@ -115,7 +115,7 @@ impl Audit<'_> {
 
     /// Checks the top dialog, and closes it.
     #[track_caller]
-    fn dialog(&mut self, words: &str) {
+    pub fn dialog(&mut self, words: &str) {
         self.check(DIALOG, words);
         let open = || self.window.page.select(DIALOG).unwrap().len();
         let before = open();

@@ -9,7 +9,7 @@ use crate::window::{DELETE, ENTER, Window};
 const PANE: &str = "section[aria-label=Changes]";
 const CURSOR: &str = "[role=row][aria-selected=true]";
 
-fn choose_scope(window: &Window, label: &str) {
+pub fn choose_scope(window: &Window, label: &str) {
     let script = format!(
         "const list = document.querySelector('{PANE} select');
         list.selectedIndex = [...list.options].findIndex((option) => option.text === '{label}');
@@ -25,7 +25,7 @@ fn expect_files(window: &Window, paths: &[&str]) {
 }
 
 /// On a branch: `committed` is in a commit, `a.txt` and `b.txt` are from a turn each, and `mine` is the user's.
-fn branch_with_two_turns() -> Lab {
+pub fn branch_with_two_turns() -> Lab {
     let mut lab = lab();
     lab.sh("git init -qb main && seq 40 > a.txt && git add . && git commit -qm first && git switch -qc work");
     lab.sh("echo c > committed && git add . && git commit -qm second");

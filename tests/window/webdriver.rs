@@ -145,6 +145,10 @@ impl Element<'_> {
         self.click_with(0, 2)
     }
 
+    pub fn hover(&self) -> Answer<()> {
+        self.click_with(0, 0)
+    }
+
     fn click_with(&self, button: u8, times: usize) -> Answer<()> {
         let mut actions = vec![json!({"type": "pointerMove", "origin": {ELEMENT: self.id}, "x": 0, "y": 0})];
         for _ in 0..times {
