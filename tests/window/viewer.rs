@@ -24,7 +24,8 @@ impl Window {
     fn expect_marked(&self, number: u32, words: &str) {
         let script = format!(
             "const row = document.querySelector('{MARKED}'), {{ x, y }} = row.getBoundingClientRect();
-            return row.contains(document.elementFromPoint(x + 20, y + 5)) && [...row.children].map((it) => it.textContent)"
+            return row.contains(document.elementFromPoint(x + 20, y + 5))
+                && [...row.querySelectorAll(':scope > :not([data-author])')].map((it) => it.textContent)"
         );
         self.expect_script(&script, json!([number.to_string(), words]));
     }

@@ -2,6 +2,8 @@ import { Columns2, Maximize2, Minimize2, X } from "lucide-react";
 import { useState } from "react";
 import { hasCall, useComputer } from "../api/computers";
 import type { ThreadSummary, Turn } from "../api/generated";
+import { AuthorsToggle } from "../blame/AuthorsToggle";
+import { useAuthorsShown } from "../blame/store";
 import { Button, IconButton } from "../parts/components/Button";
 import { Waiting } from "../parts/components/Spinner";
 import { Counts, countChanges } from "../parts/diff/Counts";
@@ -41,7 +43,9 @@ const NOTHING: Record<Scope["type"], string> = {
 export function ChangesPane({ thread, turns, away }: Props) {
   const { id: threadId } = thread;
   const place = placeOfThread(thread);
-  const isUpToDate = hasCall(useComputer(place.computer), "git/status");
+  const computer = useComputer(place.computer);
+  const [isUpToDate, hasAuthors] = [hasCall(computer, "git/status"), hasCall(computer, "history/blame")];
+  const showsAuthors = useAuthorsShown(({ review }) => review) && hasAuthors;
   const { wide, split } = useChangesPane();
   const [chosen, choose] = useKept<Scope | null>(scopeKey(threadId), null);
   const [lacksGit, setLacksGit] = useState(false);
@@ -101,6 +105,9 @@ export function ChangesPane({ thread, turns, away }: Props) {
               {allTicked ? "Untick all" : "Tick all"}
             </Button>
           )}
+          {hasAuthors && (
+            <AuthorsToggle shown={showsAuthors} onChange={(review) => useAuthorsShown.setState({ review })} />
+          )}
           <IconButton
             icon={Columns2}
             label="Side by side"
@@ -137,7 +144,7 @@ export function ChangesPane({ thread, turns, away }: Props) {
         <div className={styles.diff}>
           <Review
             key={nameOfScope(scope)}
-            {...{ thread, scope, listing, comments, split, reload }}
+            {...{ thread, scope, listing, comments, split, hasAuthors, showsAuthors, reload }}
             takesFocus={holdsFocus}
             canDiscard={isUpToDate}
             ticks={uncommitted && ticks}

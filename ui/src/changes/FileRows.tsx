@@ -32,13 +32,15 @@ interface Props {
   observe: (element: Element | null) => void;
   isWhole: (row: Row) => boolean;
   drawComment: (row: Row & { type: "comment" }) => ReactNode;
+  /** Absent while the authors are hidden. */
+  drawAuthor?: (row: number) => ReactNode;
   onDiscard?: (hunk: Hunk) => void;
   onRetry: () => void;
 }
 
 /** The rows of one file that are near the view. */
 export function FileRows(props: Props) {
-  const { section, index, id, start, tops, drawn, rowsBefore, selected, observe, onDiscard } = props;
+  const { section, index, id, start, tops, drawn, rowsBefore, selected, observe, drawAuthor, onDiscard } = props;
   const { path, file, read, rows, split } = section;
   const lines = read?.loaded?.lines ?? NO_LINES;
   const paint = usePaint(lines, path);
@@ -48,7 +50,7 @@ export function FileRows(props: Props) {
     return line && <Line line={line} index={at ?? 0} number={number} paint={paint} clipped={!props.isWhole(row)} />;
   }
 
-  function content(row: Row): ReactNode {
+  function content(row: Row, at: number): ReactNode {
     switch (row.type) {
       case "head":
         return props.head;
@@ -74,8 +76,9 @@ export function FileRows(props: Props) {
       case "line": {
         const { left, right, hunk } = row;
         return (
-          <div className={styles.halves} data-split={split}>
+          <div className={styles.halves} data-split={split} data-authors={drawAuthor !== undefined}>
             {split && <div data-side="left">{half(row, left, row.order)}</div>}
+            {drawAuthor?.(at)}
             <div data-side="right">{half(row, right)}</div>
             {hunk && row.startsHunk && onDiscard && (
               <IconButton icon={Undo2} label="Discard this change" tabIndex={-1} onClick={() => onDiscard(hunk)} />
@@ -104,7 +107,7 @@ export function FileRows(props: Props) {
               data-row={at}
               style={at > 0 ? { top: tops[at] } : undefined}
             >
-              <div role="gridcell">{content(row)}</div>
+              <div role="gridcell">{content(row, at)}</div>
             </div>
           )
         );

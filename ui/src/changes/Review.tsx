@@ -1,12 +1,16 @@
 import { Eye } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
 import type { Hunk, ThreadSummary } from "../api/generated";
+import { askAbout, cellOf } from "../blame/card";
+import { useAuthorsShown } from "../blame/store";
+import { useHandler } from "../parts/actions/registry";
 import frame from "../parts/diff/DiffView.module.css";
 import { FileList, type Ticks } from "../parts/diff/FileList";
 import { LONG_LINE } from "../parts/diff/Line";
 import { lineInFile } from "../parts/diff/lines";
 import { openInMyEditor } from "../parts/files/openInMyEditor";
 import { focusAtEnd } from "../parts/lib/focus";
+import { showToast } from "../parts/overlays/toast";
 import { placeOfThread } from "../parts/threads/place";
 import { CommentCard } from "./CommentCard";
 import { excerptOf, spotAt } from "./comment";
@@ -14,6 +18,7 @@ import { beginComment, type Comment, editComment } from "./comments";
 import { discard } from "./discard";
 import { FileHead } from "./FileHead";
 import { FileRows } from "./FileRows";
+import { newLineAt, useGutter } from "./gutter";
 import { isBefore, nextChange, step } from "./moves";
 import styles from "./Rows.module.css";
 import {
@@ -40,6 +45,9 @@ interface Props {
   listing: Listing;
   comments: Comment[];
   split: boolean;
+  /** Whether the host can tell who wrote a line. */
+  hasAuthors: boolean;
+  showsAuthors: boolean;
   takesFocus: boolean;
   canDiscard: boolean;
   ticks?: Ticks;
@@ -47,7 +55,9 @@ interface Props {
 }
 
 /** All the files of one scope as one scrolling diff, beside their list. A cursor walks its rows. */
-export function Review({ thread, scope, listing, comments, split, takesFocus, canDiscard, ticks, reload }: Props) {
+export function Review(props: Props) {
+  const { thread, scope, listing, comments, split, hasAuthors, showsAuthors, takesFocus, canDiscard, ticks, reload } =
+    props;
   const { id: threadId } = thread;
   const { files } = listing;
   const id = useId();
@@ -63,7 +73,9 @@ export function Review({ thread, scope, listing, comments, split, takesFocus, ca
     opened: opened.get(path),
     split,
   }));
-  const { box, layout, size, inView, drawn, near, onScroll, reveal, holdAt, observe } = useViewport(sections);
+  const { box, layout, size, inView, topRow, drawn, near, onScroll, reveal, holdAt, observe } = useViewport(sections);
+  const between = ([from, to]: readonly [Position, Position]) => sections.slice(from[0], to[0] + 1);
+  const drawAuthor = useGutter(thread, listing, showsAuthors ? between(inView) : [], topRow);
 
   const [selection, setSelection] = useState<{ anchor: Mark; cursor: Mark }>(() => {
     const first = markOf(sections, [0, 1]);
@@ -76,7 +88,6 @@ export function Review({ thread, scope, listing, comments, split, takesFocus, ca
   const discarding = useRef(false);
 
   useEffect(() => {
-    const between = ([from, to]: readonly [Position, Position]) => sections.slice(from[0], to[0] + 1);
     const wanted = [...between(inView), ...between(near).filter(({ folded }) => !folded)];
     reader.want(wanted.flatMap(({ file }) => (file && !file.submodule ? [file.path] : [])));
   });
@@ -167,6 +178,21 @@ export function Review({ thread, scope, listing, comments, split, takesFocus, ca
     openInMyEditor(placeOfThread(thread), section.path, lineInFile(section.read?.loaded?.lines ?? [], line));
   }
 
+  /** From a row without an author, such as a removed line, it goes on to the nearest of its file that has one. */
+  function askWhy() {
+    const [index, from] = isCursorInView ? cursor : topRow;
+    const section = sections[index];
+    if (!section) return;
+    const rows = [...section.rows.keys()].filter((row) => newLineAt(section, row) !== undefined);
+    const row = rows.find((each) => each >= from) ?? rows.at(-1) ?? 0;
+    const line = newLineAt(section, row);
+    if (line === undefined) return showToast({ text: "Move to an added or unchanged line to see who wrote it." });
+    useAuthorsShown.setState({ review: true });
+    moveTo([index, row], "nearest");
+    askAbout(cellOf(section.path, line));
+  }
+  useHandler("authors.why", askWhy, hasAuthors);
+
   /** Only what has been shown can be discarded. */
   function discarderOf({ path, read }: Section) {
     const version = read?.loaded?.diff.version;
@@ -186,6 +212,8 @@ export function Review({ thread, scope, listing, comments, split, takesFocus, ca
     const isForControl =
       event.target !== box.current && (event.key === "Enter" || event.target instanceof HTMLTextAreaElement);
     if (!section || !row || isForControl || event.metaKey) return;
+    // An author's card is drawn elsewhere in the page, but its keys come by here.
+    if (!event.currentTarget.contains(event.target as Node)) return;
     // Brackets need AltGr on many layouts.
     if ((event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph")) return;
     const from = isCursorInView ? cursor : inView[0];
@@ -262,6 +290,7 @@ export function Review({ thread, scope, listing, comments, split, takesFocus, ca
         selected={index === cursor[0] ? spanOf(anchor, cursor) : undefined}
         isWhole={({ key }) => whole.has(`${key} ${path}`)}
         onRetry={reload}
+        drawAuthor={showsAuthors ? (row) => drawAuthor(section, [index, row]) : undefined}
         head={
           <FileHead
             section={section}

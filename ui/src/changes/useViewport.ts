@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useReducer, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Heights, layOut } from "./layout";
-import { HEAD_HEIGHT, locate, type Mark, markOf, type Position, type Section } from "./rows";
+import { HEAD_HEIGHT, LINE_HEIGHT, locate, type Mark, markOf, type Position, type Section } from "./rows";
 
 /** In pixels, on either side of the view. */
 const DRAWN_AHEAD = 300;
@@ -91,6 +91,8 @@ export function useViewport(sections: Section[]) {
     layout,
     size,
     inView: around(0),
+    /** The first row that shows under the head of its file, at least by half. */
+    topRow: positionAt(top + HEAD_HEIGHT + LINE_HEIGHT / 2),
     drawn: around(DRAWN_AHEAD),
     near: around(READ_AHEAD),
     onScroll,

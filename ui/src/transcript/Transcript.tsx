@@ -5,6 +5,7 @@ import type { Thread, Turn } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { showFork } from "../fork/ForkDialog";
 import { showHandOver } from "../fork/HandOverDialog";
+import { showTry } from "../fork/TryDialog";
 import { AGENTS } from "../parts/agents/kinds";
 import { Button } from "../parts/components/Button";
 import { Needs } from "../parts/computers/Needs";
@@ -24,6 +25,7 @@ import { useHighlights } from "./find/useHighlights";
 import { isWaiting } from "./steps/rows";
 import styles from "./Transcript.module.css";
 import { type TurnAction, TurnView } from "./TurnView";
+import { useRevealedCall } from "./useRevealedCall";
 import { useScrolling } from "./useScrolling";
 
 /** In pixels: how far past each edge turns are drawn. */
@@ -39,6 +41,7 @@ const TURN_ACTIONS: Record<TurnAction, (thread: Thread, turn: Turn) => void> = {
   edit: editPrompt,
   retry: retryTurn,
   fork: (thread, turn) => showFork(thread, { ...turn, preview: turn.prompt.slice(0, PREVIEW_LENGTH) }),
+  trySeveral: (thread, turn) => showTry(thread, { ...turn, preview: turn.prompt.slice(0, PREVIEW_LENGTH) }),
   handOver: showHandOver,
 };
 
@@ -54,6 +57,7 @@ export function Transcript({ thread, jumps, paging }: Props) {
   const scrolling = useScrolling(thread, jumps, paging);
   const find = useFind(thread, paging);
   useHighlights(scrolling.scroller, find.pattern, find.found, scrolling.holdStill);
+  const call = useRevealedCall(scrolling.scroller, scrolling.revealed, find.found, scrolling.holdStill);
   useTranscriptActions(thread);
   const { turns, folder, working } = thread;
   const computer = computerOf(thread.id);
@@ -66,7 +70,8 @@ export function Transcript({ thread, jumps, paging }: Props) {
   });
   const act = useCallback((action: TurnAction, turn: Turn) => TURN_ACTIONS[action](latest.current, turn), []);
 
-  const foundIndex = find.found ? turns.findIndex(({ id }) => id === find.found?.turnId) : -1;
+  const found = call ?? find.found;
+  const foundIndex = found ? turns.findIndex(({ id }) => id === found.turnId) : -1;
   // The latest turn stays for its requests, and the one with the match so that it can be scrolled to.
   const keepMounted = [...new Set([foundIndex, turns.length - 1])].filter((index) => index >= 0);
   const isAsking = turns.at(-1)?.items.some(isWaiting);
@@ -89,7 +94,7 @@ export function Transcript({ thread, jumps, paging }: Props) {
   function drawRow(turn: Turn, index: number) {
     const isLatest = index === turns.length - 1;
     return (
-      <div key={turn.id} className={styles.row} data-revealed={turn.id === scrolling.revealed}>
+      <div key={turn.id} className={styles.row} data-revealed={turn.id === scrolling.revealed?.turnId}>
         {turn.number === 1 && markersAfter(undefined)}
         <TurnView
           threadId={thread.id}
@@ -99,7 +104,7 @@ export function Transcript({ thread, jumps, paging }: Props) {
           script={agent.runsScripts}
           isLatest={isLatest}
           onAct={working ? undefined : act}
-          found={index === foundIndex ? find.found : undefined}
+          found={index === foundIndex ? found : undefined}
         >
           {isLatest && !working && !thread.folderProblem && turn.after ? (
             <Needs computer={computer} call="restore/apply">

@@ -1,4 +1,4 @@
-import { GitFork, Pencil, RotateCw, ScrollText, Undo2 } from "lucide-react";
+import { GitFork, Pencil, RotateCw, ScrollText, Split, Undo2 } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { ThreadId, Turn } from "../api/generated";
 import { computerOf } from "../api/threadIds";
@@ -19,7 +19,7 @@ import { Unsent } from "./requests/Unsent";
 import { hasCalls, rowsOf } from "./steps/rows";
 import styles from "./TurnView.module.css";
 
-export type TurnAction = "rewind" | "edit" | "retry" | "fork" | "handOver";
+export type TurnAction = "rewind" | "edit" | "retry" | "fork" | "trySeveral" | "handOver";
 
 interface Props {
   threadId: ThreadId;
@@ -115,6 +115,11 @@ export const TurnView = memo((props: Props) => {
                 <Needs computer={computer} call="thread/fork">
                   <Button look="quiet" small icon={GitFork} onClick={() => onAct("fork", turn)}>
                     Fork
+                  </Button>
+                </Needs>
+                <Needs computer={computer} call="attempts/start">
+                  <Button look="quiet" small icon={Split} onClick={() => onAct("trySeveral", turn)}>
+                    Try several ways
                   </Button>
                 </Needs>
               </>

@@ -3,6 +3,7 @@
 
 import { createContext, use } from "react";
 import type { TurnId } from "../api/generated";
+import type { Reveal } from "../parts/threads/revealCall";
 
 export interface Match {
   turnId: TurnId;
@@ -16,8 +17,16 @@ export interface Match {
 export const PROMPT_PART = "prompt";
 export const ERROR_PART = "error";
 
-export function partOf(itemIndex: number, field: "name" | "summary" | "input" | "text" = "text"): string {
+export function partOf(itemIndex: number, field: "name" | "summary" | "input" | "text" | "call" = "text"): string {
   return `${itemIndex}:${field}`;
+}
+
+/** Selects the call that was asked for. */
+export const REVEALED_CALL = "[data-revealed-call=true]";
+
+/** A call that is asked for opens as a match in it would. */
+export function matchOfCall({ turnId, callIndex }: Reveal): Match | undefined {
+  return typeof callIndex === "number" ? { turnId, part: partOf(callIndex, "call"), offset: 0, ordinal: 0 } : undefined;
 }
 
 /** The match that the search is at, within its turn. What hides it has to open. */

@@ -1,9 +1,8 @@
 // Where the user is reading in each thread.
 
-import { create } from "zustand";
 import type { ThreadId, TurnId } from "../api/generated";
 import { remembered } from "../parts/lib/remembered";
-import { selectThread } from "../parts/threads/store";
+import { reveal } from "../parts/threads/revealCall";
 
 export interface Place {
   turnId: TurnId;
@@ -16,13 +15,9 @@ export interface Place {
 /** Nothing for a thread that was left at its end. */
 const usePlaces = remembered<Record<ThreadId, Place | undefined>>("places", {});
 
-/** A turn that has been asked for, until its thread's transcript takes the request. */
-export const useReveal = create<{ threadId?: ThreadId; turnId?: TurnId }>(() => ({}));
-
 /** Opens the thread at this turn. */
 export function revealTurn(threadId: ThreadId, turnId: TurnId) {
-  selectThread(threadId);
-  useReveal.setState({ threadId, turnId });
+  reveal({ threadId, turnId });
 }
 
 export function placeIn(threadId: ThreadId): Place | undefined {

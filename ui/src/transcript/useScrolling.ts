@@ -1,14 +1,17 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import type { VirtualizerHandle } from "virtua";
-import { unlessLinkError } from "../api/errors";
+import { toApiError, unlessLinkError } from "../api/errors";
 import type { Thread } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
 import { useReconnect } from "../api/useNotification";
+import { sentence } from "../parts/lib/sentence";
 import { showToast } from "../parts/overlays/toast";
 import { uncoverTurns } from "../parts/panes/cover";
+import { type Reveal, useReveal } from "../parts/threads/revealCall";
 import type { Paging } from "../parts/threads/useThread";
-import { keepPlace, type Place, placeIn, useReveal } from "./places";
+import { showCutTurn } from "./CutTurnDialog";
+import { keepPlace, type Place, placeIn } from "./places";
 import { useFollow } from "./useFollow";
 
 /** In pixels from the top. Nearer than this, older turns are read. */
@@ -19,8 +22,8 @@ const SETTLE_MS = 200;
 /** Where the transcript is scrolled to: its end, the place where it was left, or a turn that was asked for. */
 export function useScrolling({ id, turns, hasOlderTurns }: Thread, jumps: number, { loadOlder, loadBackTo }: Paging) {
   const list = useRef<VirtualizerHandle>(null);
-  const [target, setTarget] = useState<(Place & { asked?: boolean }) | undefined>(() => placeIn(id));
-  const [revealed, setRevealed] = useState<string>();
+  const [target, setTarget] = useState<(Place & { asked?: Reveal }) | undefined>(() => placeIn(id));
+  const [revealed, setRevealed] = useState<Reveal>();
   const follow = useFollow(!target);
   const paging = useAction();
   useReconnect(computerOf(id), paging.clearError);
@@ -45,31 +48,36 @@ export function useScrolling({ id, turns, hasOlderTurns }: Thread, jumps: number
     jumped.current = jumps;
   });
 
-  const asked = useReveal(({ threadId, turnId }) => (threadId === id ? turnId : undefined));
+  const asked = useReveal(({ asked }) => (asked?.threadId === id ? asked : undefined));
   useLayoutEffect(() => {
     if (!asked) return;
     useReveal.setState({}, true);
     uncoverTurns();
-    setTarget({ turnId: asked, offset: 0, asked: true });
+    setTarget({ turnId: asked.turnId, offset: 0, asked });
   }, [asked]);
 
   const targetIndex = target ? turns.findIndex((turn) => turn.id === target.turnId) : -1;
-  const giveUp = useEffectEvent(() => {
-    if (target?.asked) showToast({ text: "That turn has left the conversation. The Time Machine still has it." });
+  const giveUp = useEffectEvent((problem?: string) => {
+    if (target?.asked?.callIndex !== undefined && !problem) showCutTurn(target.asked);
+    else if (target?.asked)
+      showToast({ text: problem ?? "That turn has left the conversation. The Time Machine still has it." });
     jumpToEnd();
   });
   useLayoutEffect(() => {
     if (!target) return;
     if (targetIndex >= 0) {
       follow.holdStill();
-      list.current?.scrollToIndex(targetIndex, { offset: target.offset });
-      setRevealed(target.asked ? target.turnId : undefined);
+      // A call is scrolled to once it is drawn, and the list would keep pulling back to the top of its turn.
+      if (typeof target.asked?.callIndex !== "number")
+        list.current?.scrollToIndex(targetIndex, { offset: target.offset });
+      setRevealed(target.asked);
       return setTarget(undefined);
     }
     let wanted = true;
-    loadBackTo(target.turnId, target.number)
-      .catch(() => false)
-      .then((found) => wanted && !found && giveUp());
+    loadBackTo(target.turnId, target.number).then(
+      (found) => wanted && !found && giveUp(),
+      (thrown) => wanted && giveUp(sentence(toApiError(thrown).message)),
+    );
     return () => {
       wanted = false;
     };
@@ -103,7 +111,7 @@ export function useScrolling({ id, turns, hasOlderTurns }: Thread, jumps: number
     away: follow.away,
     holdStill: follow.holdStill,
     jumpToEnd,
-    /** The turn that was last asked for. */
+    /** The place that was last asked for. */
     revealed,
     paging: { ...paging, error: unlessLinkError(paging.error), retry: () => paging.run(loadOlder) },
     listProps: {

@@ -1,7 +1,10 @@
 import { Code, Search, SquareArrowOutUpRight, X } from "lucide-react";
 import { type KeyboardEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { nameOf, useIsConnected } from "../api/computers";
 import type { ThreadSummary } from "../api/generated";
+import { AuthorsToggle } from "../blame/AuthorsToggle";
+import { useAuthorsShown } from "../blame/store";
 import { actionWith } from "../parts/actions/bindings";
 import { useHandler } from "../parts/actions/registry";
 import { IconButton } from "../parts/components/Button";
@@ -22,6 +25,7 @@ import { LineView, type LineViewHandle } from "./LineView";
 import { canRender, isMarkdown, Note, Rendered } from "./Rendered";
 import { type Layout, layOut, MOST_LINES } from "./text";
 import { useFind } from "./useFind";
+import { useGutter } from "./useGutter";
 import styles from "./ViewerPane.module.css";
 
 const LOOK_EVERY_MS = 1000;
@@ -75,6 +79,20 @@ function File({ thread, viewing }: { thread: ThreadSummary; viewing: Viewing }) 
   const edit = () => openInMyEditor(place, path, (lineView.current?.reading()?.line ?? 0) + 1);
   useHandler("file.editor", edit, canEdit);
 
+  const { isOffered, gutter } = useGutter(frame, thread, path, showsLines ? content : undefined);
+  const hasAuthors = isOffered && text !== "";
+  useHandler("authors.why", askWhy, hasAuthors);
+
+  function showAuthors(shown: boolean) {
+    useAuthorsShown.setState({ viewer: shown });
+    if (shown) setChosen({ viewing, source: true });
+  }
+
+  function askWhy() {
+    if (!gutter) flushSync(() => showAuthors(true));
+    lineView.current?.askWhy();
+  }
+
   function openFind() {
     setChosen({ viewing, source: true });
     find.open();
@@ -94,7 +112,9 @@ function File({ thread, viewing }: { thread: ThreadSummary; viewing: Viewing }) 
   }
 
   const [folder, name] = splitPath(path);
-  const remark = connected ? showsLines && remarkOn(viewing, layout) : `As last read from ${nameOf(place.computer)}.`;
+  const remark = connected
+    ? showsLines && (remarkOn(viewing, layout) ?? gutter?.authors?.problem)
+    : `As last read from ${nameOf(place.computer)}.`;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys of all that is inside
     <div ref={frame} className={styles.file} tabIndex={-1} onKeyDown={onKeyDown}>
@@ -102,6 +122,7 @@ function File({ thread, viewing }: { thread: ThreadSummary; viewing: Viewing }) 
         <h2 title={absolutePath(place.folder, path)}>
           <bdi className="one-line">{name}</bdi> <bdi className="one-line">{folder.slice(0, -1) || folder}</bdi>
         </h2>
+        {hasAuthors && <AuthorsToggle shown={gutter !== undefined} onChange={showAuthors} />}
         {canRender(path, text) && (
           <IconButton icon={Code} label="Show the source" aria-pressed={showsLines} onClick={toggleSource} />
         )}
@@ -115,7 +136,7 @@ function File({ thread, viewing }: { thread: ThreadSummary; viewing: Viewing }) 
         !error &&
         (connected ? <Loading /> : <Note>It shows once {nameOf(place.computer)} is connected.</Note>)}
       {content && !showsLines && <Rendered path={path} content={content} />}
-      {showsLines && <LineView ref={lineView} viewing={viewing} layout={layout} find={find} />}
+      {showsLines && <LineView ref={lineView} viewing={viewing} layout={layout} find={find} gutter={gutter} />}
       {content && remark && <p className={styles.remark}>{remark}</p>}
     </div>
   );

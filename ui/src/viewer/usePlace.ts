@@ -2,7 +2,10 @@ import { type RefObject, useLayoutEffect, useMemo, useRef } from "react";
 import type { VirtualizerHandle } from "virtua";
 import type { DiffLine } from "../parts/diff/lines";
 import type { Viewing } from "../parts/files/store";
-import { firstWhere, followLine, type Layout } from "./text";
+import { firstWhere, followLine, type Layout, type Row } from "./text";
+
+/** In pixels. */
+const HALF_A_ROW = 10;
 
 interface Place {
   /** The file as it was then. */
@@ -60,10 +63,12 @@ export function usePlace(
       const { line = 0, column = 0 } = rows[index] ?? {};
       places.set(viewing, { lines, line, column, offset: scrolled - (list.current?.getItemOffset(index) ?? 0) });
     },
-    /** The row of the marked line while that is in view, and otherwise the first in view. */
-    reading() {
+    /** The index of the first row that shows at least by half. */
+    topRow: () => rowAt(HALF_A_ROW),
+    /** Of the rows in view: `preferred`, or else that of the marked line, or else the first. */
+    reading(preferred?: Row) {
       const inView = rows.slice(rowAt(0), rowAt(list.current?.viewportSize ?? 0) + 1);
-      return inView.find(({ line }) => line === marked?.first) ?? inView[0];
+      return inView.find((row) => row === preferred) ?? inView.find(({ line }) => line === marked?.first) ?? inView[0];
     },
   };
 }

@@ -1,4 +1,4 @@
-import { type RefObject, useEffect, useState } from "react";
+import { type RefObject, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Layout } from "./text";
 
@@ -8,6 +8,8 @@ import type { Layout } from "./text";
  */
 export function useSelecting(box: RefObject<HTMLElement | null>, { text, rows }: Layout) {
   const [ends, setEnds] = useState<number[]>([]);
+  /** The row that was last clicked or selected from. It outlasts the selection, which a dialog takes away. */
+  const pointedRow = useRef<number>(undefined);
 
   useEffect(() => {
     function rowAround(node: Node | null | undefined): HTMLElement | undefined {
@@ -29,6 +31,7 @@ export function useSelecting(box: RefObject<HTMLElement | null>, { text, rows }:
       const selection = getSelection();
       const nodes = selection?.isCollapsed ? [selection.anchorNode] : [selection?.anchorNode, selection?.focusNode];
       const now = nodes.flatMap((node) => rowAround(node)?.dataset.row ?? []).map(Number);
+      pointedRow.current = now[0] ?? pointedRow.current;
       setEnds((old) => (old.join() === now.join() ? old : now));
     }
 
@@ -61,5 +64,5 @@ export function useSelecting(box: RefObject<HTMLElement | null>, { text, rows }:
     if (first && last) getSelection()?.setBaseAndExtent(first, 0, last, last.childNodes.length);
   }
 
-  return { keptRows: [...new Set(ends)].filter((row) => row < rows.length), selectAll };
+  return { keptRows: [...new Set(ends)].filter((row) => row < rows.length), pointedRow, selectAll };
 }

@@ -57,7 +57,7 @@ export function ToolCall({ computer, index, tool, approvals, startsOpen }: Props
     </>
   );
   return (
-    <div className={styles.call}>
+    <div className={styles.call} data-revealed-call={found?.part === partOf(index, "call")}>
       <Fold summary={line} reveal={found ?? startsOpen}>
         <Detail text={tool.input} format={tool.format} part={partOf(index, "input")} />
         {approvals.map((approval, place) => (

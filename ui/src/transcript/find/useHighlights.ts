@@ -1,4 +1,5 @@
 import { type RefObject, useEffect } from "react";
+import type { TurnId } from "../../api/generated";
 import type { Match } from "../found";
 
 /** How long a match is kept in view, while folds open and the list measures the turns around it. */
@@ -54,23 +55,32 @@ export function useHighlights(
   useEffect(() => {
     const view = scroller.current;
     if (!view || !pattern || !found) return;
-    const until = performance.now() + SETTLE_MS;
-    let framesLeft = 6;
-    let frame = 0;
-    const show = () => {
-      holdStill();
-      const place = locate(view, pattern, found);
-      if (place) bringIntoView(place, view);
-      if (--framesLeft > 0 || performance.now() < until) frame = requestAnimationFrame(show);
-    };
-    show();
-    return () => cancelAnimationFrame(frame);
+    return keepInView(view, holdStill, () => locate(view, pattern, found));
   }, [scroller, pattern, found, holdStill]);
+}
+
+/** Scrolls to a place, and follows it until the list has settled. Returns the function that stops this. */
+export function keepInView(view: Element, holdStill: () => void, find: () => Range | Element | undefined): () => void {
+  const until = performance.now() + SETTLE_MS;
+  let framesLeft = 6;
+  let frame = 0;
+  const show = () => {
+    holdStill();
+    const place = find();
+    if (place) bringIntoView(place, view);
+    if (--framesLeft > 0 || performance.now() < until) frame = requestAnimationFrame(show);
+  };
+  show();
+  return () => cancelAnimationFrame(frame);
+}
+
+export function turnIn(view: Element, turnId: TurnId): HTMLElement | undefined {
+  return [...view.querySelectorAll<HTMLElement>("article")].find(({ dataset }) => dataset.turn === turnId);
 }
 
 /** The match on screen, or failing that the nearest thing that holds it. */
 function locate(view: Element, pattern: RegExp, { turnId, part, offset, ordinal }: Match): Range | Element | undefined {
-  const turn = [...view.querySelectorAll<HTMLElement>("article")].find(({ dataset }) => dataset.turn === turnId);
+  const turn = turnIn(view, turnId);
   // Long output is drawn in stretches, each of which says where it starts.
   const stretch = [...(turn?.querySelectorAll<HTMLElement>(PARTS) ?? [])].findLast(
     ({ dataset }) => dataset.part === part && Number(dataset.from ?? 0) <= offset,
