@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
 
 use super::Host;
 use super::calls::HOST_CALLS;
@@ -23,6 +24,12 @@ const MAX_LINE_MB: u64 = 300;
 const CALLS_AT_ONCE: usize = 16;
 /// A call that takes longer no longer counts, or nothing could get through to stop it.
 const QUICK_CALL: Duration = Duration::from_millis(250);
+/// On a busy computer every call takes longer. So past this many slow ones, a call counts for much longer.
+const SLOW_CALLS_AT_ONCE: usize = 64;
+const SLOW_CALL: Duration = Duration::from_secs(5);
+
+/// A call's place among the quick ones, and the places of the slow ones.
+struct Place(OwnedSemaphorePermit, Arc<Semaphore>);
 
 impl Host {
     /// A call that has been read runs to its end, whatever becomes of the client.
@@ -41,8 +48,9 @@ impl Host {
 
     async fn read_calls(&self, client: &Arc<Client>, mut reader: Reader) -> io::Result<()> {
         let (places, mut running) = (Arc::new(Semaphore::new(CALLS_AT_ONCE)), JoinSet::new());
+        let slow = Arc::new(Semaphore::new(SLOW_CALLS_AT_ONCE));
         loop {
-            let place = places.clone().acquire_owned().await.map_err(io::Error::other)?;
+            let place = Place(places.clone().acquire_owned().await.map_err(io::Error::other)?, slow.clone());
             client.outbox.has_room().await;
             match rpc::read_request(&mut reader, MAX_LINE_MB).await? {
                 None => return Ok(()),
@@ -66,7 +74,7 @@ impl Host {
         &self,
         client: &Arc<Client>,
         running: &mut JoinSet<()>,
-        place: OwnedSemaphorePermit,
+        Place(place, slow): Place,
         id: Option<Value>,
         method: &str,
         params: Box<RawValue>,
@@ -94,11 +102,15 @@ impl Host {
             Err(stopping) => return answer(Err(stopping)),
         };
         running.spawn(async move {
-            let (result, _place) = match tokio::time::timeout(QUICK_CALL, &mut call).await {
-                Ok(result) => (result, Some(place)),
-                Err(_) => {
+            let slow_place = async {
+                sleep(QUICK_CALL).await;
+                timeout(SLOW_CALL, slow.acquire_owned()).await.ok()?.ok()
+            };
+            let (result, _place) = tokio::select! {
+                result = &mut call => (result, Some(place)),
+                slow_place = slow_place => {
                     drop(place);
-                    (call.await, None)
+                    (call.await, slow_place)
                 }
             };
             // An answer can be many megabytes to write out.
