@@ -3,6 +3,7 @@
 //! Each works on its own copy of one repository, in turn, with the same edits. The recipe checkpoints with `add -A`
 //! on a copy of the index, and restores with a checkpoint, `read-tree --reset -u` and `clean`. It syncs nothing.
 
+mod history;
 mod project;
 mod samples;
 
@@ -23,8 +24,12 @@ const AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/acp/peer.mjs");
 
 fn main() {
     // Cargo passes flags of its own.
-    let mut numbers = env::args().skip(1).filter(|argument| !argument.starts_with("--"));
+    let mut numbers = env::args().skip(1).filter(|argument| !argument.starts_with("--")).peekable();
+    let is_history = numbers.next_if_eq("history").is_some();
     let mut number = |default| numbers.next().map_or(default, |text| text.parse().expect("usage: [FILES] [ROUNDS]"));
+    if is_history {
+        return history::run(number(7));
+    }
     let (files, rounds): (usize, usize) = (number(100_000).max(EDITS[1]), number(7));
     println!("{files} files, medians of {rounds} rounds");
 

@@ -2,8 +2,11 @@
 
 #![cfg(target_os = "linux")]
 
+mod attempts;
 mod away;
 mod bad_input;
+mod bisect;
+mod blame;
 mod bring_back;
 mod bring_in;
 mod changes;
@@ -38,6 +41,7 @@ mod shared_folders;
 mod ship;
 mod slate;
 mod stopping;
+mod take_back;
 mod terminals;
 mod thread_list;
 mod turns;
@@ -142,6 +146,11 @@ fn as_previewed(lab: &mut Lab, [preview, apply]: [&str; 2], params: Value) -> Va
 /// The named checkpoints and saved states of the thread's folder, oldest first.
 fn states(lab: &mut Lab, thread: &str) -> Vec<Value> {
     lab.call("history/read", of(thread))["states"].as_array().unwrap().clone()
+}
+
+/// The id of a Shell turn's one step.
+fn step_of(lab: &mut Lab, thread: &str, turn: &str) -> String {
+    id_of(&lab.call("history/steps", json!({"threadId": thread, "turnId": turn}))["steps"][0])
 }
 
 /// The lines of a file in the project, with a space between them.

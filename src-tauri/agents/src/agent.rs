@@ -79,6 +79,11 @@ pub trait Agent: Send + Sync {
     ///
     /// It takes no longer than [`END_LIMIT`](crate::END_LIMIT), and does not wait for a turn or a cut, which end too.
     async fn close(&self);
+
+    /// That of Shell's latest script, if it exited by itself.
+    fn exit_code(&self) -> Option<i32> {
+        None
+    }
 }
 
 /// What an agent needs to know of its thread.

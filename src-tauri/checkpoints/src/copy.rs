@@ -1,9 +1,9 @@
-//! Copies a file into a folder, and replaces nothing there.
+//! Copying files and links, and removing a copy.
 
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use crate::format::NEW_FOLDER_MODE;
 use crate::sys::{self, Dir, Stat, if_present, was_free};
@@ -51,4 +51,51 @@ pub fn copy_new(from: &Path, root: &Path, path: &Path) -> io::Result<bool> {
         let _ = dir.remove_file(&scratch);
     }
     placed
+}
+
+/// Makes a symlink at `place`. Windows has two kinds, and takes that of `original`.
+pub fn link_like(target: &Path, place: &Path, original: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    use std::os::unix::fs::{symlink as symlink_dir, symlink as symlink_file};
+    #[cfg(windows)]
+    use std::os::windows::fs::{symlink_dir, symlink_file};
+    let link = if cfg!(windows) && original.is_dir() { symlink_dir } else { symlink_file };
+    link(target, place)
+}
+
+/// Follows symlinks as far as the path exists, as writing to it would.
+pub fn resolve_links(file: &Path) -> PathBuf {
+    file.ancestors()
+        .find_map(|above| {
+            Some(dunce::canonicalize(above).ok()?.join(file.strip_prefix(above).ok()?).components().collect())
+        })
+        .unwrap_or_else(|| file.into())
+}
+
+/// Lets the owner of a folder change what is in it.
+pub fn open_up(folder: &Path, found: &fs::Metadata) -> io::Result<()> {
+    let mut permissions = found.permissions();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        permissions.set_mode(permissions.mode() | 0o700);
+    }
+    #[cfg(windows)]
+    #[allow(clippy::permissions_set_readonly_false, reason = "only on Unix would that open it to everyone")]
+    permissions.set_readonly(false);
+    if permissions == found.permissions() { Ok(()) } else { fs::set_permissions(folder, permissions) }
+}
+
+/// Removes whatever is at `path`, folders that a program has made read-only too. No symlink is followed.
+pub fn remove_tree(path: &Path) -> io::Result<()> {
+    let Some(found) = if_present(path.symlink_metadata())? else { return Ok(()) };
+    if !found.is_dir() {
+        // On Windows a link to a folder goes as a folder does.
+        return fs::remove_file(path).or_else(|_| fs::remove_dir(path));
+    }
+    fs::remove_dir_all(path).or_else(|_| {
+        open_up(path, &found)?;
+        fs::read_dir(path)?.try_for_each(|entry| remove_tree(&entry?.path()))?;
+        fs::remove_dir(path)
+    })
 }

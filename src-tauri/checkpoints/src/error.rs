@@ -31,6 +31,10 @@ pub enum Error {
     /// A preview did not keep this file's content, and the folder no longer has it.
     #[error("{path} has changed since it was previewed; look again")]
     Changed { path: BString },
+    #[error("could not write {} in the scratch copy ({source}); try again", path.display())]
+    Mirror { path: PathBuf, source: io::Error },
+    #[error("the disk that holds Respool's data has no room for a scratch copy of the folder; free some space")]
+    NoRoomForMirror,
     #[error("it was cancelled, and nothing was changed")]
     Cancelled,
     #[error("this restore was only previewed, so the present files are not saved; prepare it again to apply it")]

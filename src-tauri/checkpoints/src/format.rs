@@ -15,7 +15,7 @@ use crate::tree::{TREE_MODE, parse_record, parse_tree};
 pub const NEW_FOLDER_MODE: u32 = 0o755;
 
 const VERSION: &str = "1";
-const FILES: &[u8] = b"files";
+pub const FILES: &[u8] = b"files";
 const NOTES: &[u8] = b"notes";
 const ABOUT: &[u8] = b"about";
 const HERE: &[u8] = b"here";

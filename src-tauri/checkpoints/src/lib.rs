@@ -19,6 +19,7 @@ mod inspect;
 mod lease;
 mod limits;
 mod lines;
+mod mirror;
 mod objects;
 mod parallel;
 mod path;
@@ -28,6 +29,7 @@ mod replay;
 mod restore;
 mod store;
 mod sys;
+mod trail;
 mod tree;
 mod variables;
 mod walk;
@@ -45,17 +47,19 @@ pub use inspect::Content;
 pub use lease::Checkpoint;
 pub use limits::{Cancel, Limits};
 pub use lines::{Counted, Hunk, Lines, hunks, is_binary};
+pub use mirror::Mirror;
 pub use objects::LARGE_BYTES;
 pub use prune::Pruning;
 pub use replay::{Pick, Replay, Replayed, merged};
 pub use restore::{Restore, Returning};
 pub use store::{Files, Store};
 pub use sys::{check_folder, free_bytes};
+pub use trail::{Rewrite, Splice};
 pub use variables::add_variables;
 
 /// What differs between systems, for callers that touch files or run git themselves.
 pub mod os {
-    pub use crate::copy::copy_new;
+    pub use crate::copy::{copy_new, link_like, remove_tree, resolve_links};
     pub use crate::sys::{
         as_bytes, as_path, command, is_executable, make_private, permissions, set_permissions, sync_dir,
     };

@@ -15,7 +15,9 @@ use serde_json::value::RawValue;
 use tokio::runtime::Handle;
 
 use crate::api::{Api, Effect, Handlers, Order};
+use crate::attempts::Attempts;
 use crate::back::Back;
+use crate::bisect::Bisects;
 use crate::changes::Commits;
 use crate::db::{self, DataDirectory, Db};
 use crate::folders::Folders;
@@ -229,6 +231,8 @@ impl Owners {
         let steps = Arc::new(with!(GitSteps { db, folders, jobs, events, runtime; running: Default::default() }));
         let handlers = Handlers {
             agents: with!(AgentSettings { db, folders, agents; catalogs: Default::default() }),
+            attempts: with!(Attempts { db, folders, agents, jobs, turns, worktrees, threads, time_machine, back }),
+            bisects: with!(Bisects { db, folders, agents, jobs, events; latest: Default::default() }),
             commits: with!(Commits { db, clock, folders, steps, events }),
             ship: with!(Ship { db, clock, folders, agents, jobs, steps }),
             housekeeping: Arc::new(Housekeeping::new(db.clone(), folders.clone(), events.clone())),

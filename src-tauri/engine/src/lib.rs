@@ -6,7 +6,9 @@
 //! Handlers and turns are plain blocking code on threads of their own. Only the agents run on the async runtime.
 
 pub mod api;
+mod attempts;
 mod back;
+mod bisect;
 mod changes;
 mod db;
 mod engine;
@@ -26,6 +28,7 @@ mod terminals;
 mod tests;
 mod threads;
 mod tools;
+mod trials;
 mod turns;
 mod viewer;
 mod worktrees;

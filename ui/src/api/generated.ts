@@ -68,6 +68,18 @@ export type Calls = {
   "edit/undo": { params: EditUndoParams; result: UndoneEdit };
   "history/read": { params: ThreadParams; result: History };
   "history/steps": { params: TurnParams; result: Steps };
+  "history/blame": { params: BlameParams; result: Blame };
+  "step/previewTakeBack": { params: TakeBackParams; result: FilePlan };
+  "step/takeBack": { params: TakeBackParams; result: FilePlan };
+  "history/bisect": { params: TrialParams; result: Bisected };
+  "bisect/read": { params: ThreadParams; result: LatestBisect };
+  "bisect/stop": { params: ThreadParams; result: Empty };
+  "bisect/dismiss": { params: ThreadParams; result: Empty };
+  "attempts/start": { params: AttemptsStartParams; result: ThreadList };
+  "attempts/compare": { params: ThreadParams; result: Comparison };
+  "attempts/diff": { params: AttemptsDiffParams; result: DiffList };
+  "attempts/check": { params: TrialParams; result: Empty };
+  "attempts/stopCheck": { params: ThreadParams; result: Empty };
   "diff/list": { params: DiffListParams; result: DiffList };
   "diff/file": { params: DiffFileParams; result: FileDiff };
   "changes/read": { params: ChangesParams; result: Changes };
@@ -204,7 +216,232 @@ message: string, data: ErrorData, };
 
 export type ApprovalState = "pending" | "allowed" | "allowedAlways" | "denied" | "withdrawn";
 
+export type Attempt = { thread: ThreadSummary,
+/**
+ * How many turns it has had since it began. The next three are of the latest.
+ */
+turns: number, status: TurnStatus | null, reply: string, error: string | null,
+/**
+ * What its finished turns took, waiting for approvals included.
+ */
+milliseconds: number,
+/**
+ * When the turn that runs began, in milliseconds since 1970.
+ */
+runningSince: number | null, usage: Usage | null,
+/**
+ * From the files that it began with to those that it has now, as `diff/list` gives them.
+ */
+span: Span | null, files: Array<FileChange>,
+/**
+ * Why those are not known.
+ */
+problem: string | null,
+/**
+ * Whether `worktree/bringIn` has been applied to it.
+ */
+applied: boolean, check: AttemptCheck | null, };
+
+/**
+ * The latest check command, in one attempt.
+ */
+export type AttemptCheck = { command: string, phase: CheckPhase,
+/**
+ * Set once it has `ended`.
+ */
+trial: Trial | null,
+/**
+ * Why it `failed` to run, and the way out.
+ */
+error: string | null,
+/**
+ * The files that it ran on.
+ */
+checkpoint: string | null,
+/**
+ * Whether the attempt's files are others by now.
+ */
+isStale: boolean, };
+
+/**
+ * A thread's place in a group of attempts.
+ */
+export type AttemptMark = { groupId: string,
+/**
+ * The group's.
+ */
+title: string,
+/**
+ * From 1. It stays when others are deleted.
+ */
+number: number,
+/**
+ * The model that it was begun with. Null left that to the agent.
+ */
+model: string | null, };
+
+export type AttemptsDiffParams = {
+/**
+ * The attempt that the diff leads to.
+ */
+threadId: ThreadId,
+/**
+ * The number of the one that it leads from.
+ */
+from: number, };
+
+export type AttemptsStartParams = {
+/**
+ * New threads, from this folder's files as they are now.
+ */
+folder?: string,
+/**
+ * In place of `folder`: forks of this thread at `turnId`, from that turn's files.
+ */
+threadId?: ThreadId, turnId?: TurnId,
+/**
+ * Two to four.
+ */
+attempts: Array<NewAttempt>,
+/**
+ * These four are as for `turn/start`.
+ */
+text: string, images?: Array<NewImage>, attended?: boolean, title?: string,
+/**
+ * These two are as for `thread/create`.
+ */
+setup?: boolean, ask?: boolean, };
+
+export type AuthorKind = "step" | "turn" | "applied" | "user" | "before" | "unknown";
+
+export type AuthorsTurn = { id: TurnId, number: number,
+/**
+ * The start of the prompt.
+ */
+preview: string,
+/**
+ * Whether it is off its thread's present conversation.
+ */
+cut: boolean, };
+
 export type BaseBranch = { name: string, remote: boolean, };
+
+export type Bisect = { command: string, timeoutSeconds: number, phase: BisectPhase,
+/**
+ * Oldest first, as they were when it began. The last holds the files of that moment.
+ */
+states: Array<BisectState>,
+/**
+ * The place in `states` of the one that is being tried.
+ */
+trying: number | null,
+/**
+ * What that run has printed so far.
+ */
+output: string,
+/**
+ * How many have ended.
+ */
+runs: number,
+/**
+ * The most that are still to end, if none is skipped.
+ */
+runsLeft: number,
+/**
+ * Set once it has `ended`.
+ */
+result: Bisected | null,
+/**
+ * Why it `failed`, and the way out.
+ */
+error: string | null, };
+
+export type BisectOutcome = "found" | "passesNow" | "failedBefore" | "among" | "allSkipped";
+
+export type BisectPhase = "copying" | "running" | "ended" | "stopped" | "failed";
+
+/**
+ * The files after one change.
+ */
+export type BisectState = { kind: BisectStateKind,
+/**
+ * The turn that it lies in. For `start` and `between`, the turn that began with these files.
+ */
+turnId: TurnId | null, turnNumber: number | null,
+/**
+ * The start of that turn's prompt.
+ */
+preview: string,
+/**
+ * A step's id.
+ */
+stateId: StateId | null,
+/**
+ * A step's tool call, in words, and its `index` among the turn's items if that is known.
+ */
+label: string, callIndex: number | null,
+/**
+ * From the state before. Null for `start`.
+ */
+span: Span | null,
+/**
+ * Null while nothing is known of it.
+ */
+verdict: Verdict | null,
+/**
+ * False if the verdict only follows from those of other states.
+ */
+tried: boolean, };
+
+export type BisectStateKind = "start" | "step" | "turn" | "during" | "between" | "since";
+
+export type Bisected = { outcome: BisectOutcome,
+/**
+ * The outcome in words.
+ */
+message: string,
+/**
+ * The turn that holds the first bad step. Null unless it is `found`, and for edits between turns.
+ */
+turnId: TurnId | null,
+/**
+ * The first bad step. Null unless it is `found`, and for edits that no step of this thread made.
+ */
+stateId: StateId | null, runs: number,
+/**
+ * Places in the bisect's `states`: the first bad one, or for `among` all that it may be.
+ */
+suspects: Array<number>,
+/**
+ * The run that shows the outcome.
+ */
+trial: Trial | null, };
+
+export type Blame = {
+/**
+ * One for each line. A line ends after its `\n`.
+ */
+lines: Array<BlamedLine>, authors: Array<LineAuthor>,
+/**
+ * Why no line's author is known, as for a file that git ignores.
+ */
+problem: string | null, };
+
+export type BlameParams = { threadId: ThreadId,
+/**
+ * From the thread's folder, or absolute.
+ */
+path: string,
+/**
+ * One end of a diff's span. Absent: the file as it is now.
+ */
+checkpoint?: string, };
+
+export type BlamedLine = { threadId?: ThreadId, turnId?: TurnId, stateId?: StateId,
+/**
+ * Its place in `authors`.
+ */
+author: number, };
 
 /**
  * Each block has an `id` of your choosing, unique in the slate. All text is shown as text: there is no HTML.
@@ -410,6 +647,8 @@ export type ChartKind = "line" | "bar";
 
 export type Check = { name: string, state: CheckState, url: string | null, };
 
+export type CheckPhase = "waiting" | "running" | "ended" | "stopped" | "failed";
+
 export type CheckState = "pending" | "passed" | "failed" | "skipped";
 
 export type ChecklistItem = { text: string, checked?: boolean, };
@@ -450,6 +689,16 @@ commit: string,
  * How many it changes, those that a hook added too.
  */
 files: number, };
+
+export type Comparison = {
+/**
+ * The one that they were all sent.
+ */
+prompt: string,
+/**
+ * By their numbers.
+ */
+attempts: Array<Attempt>, };
 
 export type Conclusion = {
 /**
@@ -947,10 +1196,46 @@ folder: string, thread: NamedThread | null,
  */
 at: number, };
 
+export type LatestBisect = {
+/**
+ * Null if there has been none since the host started, or it was dismissed.
+ */
+bisect: Bisect | null, };
+
 /**
  * Mildest first.
  */
 export type LimitState = "fine" | "near" | "overage" | "reached";
+
+export type LineAuthor = { kind: AuthorKind, thread: NamedThread | null, agent: AgentKind | null,
+/**
+ * Null also if the thread was deleted, so that there is nothing to open.
+ */
+turn: AuthorsTurn | null, stateId: StateId | null,
+/**
+ * A step's tool call, in words.
+ */
+label: string,
+/**
+ * The `index` of that call among the turn's items, if it is known.
+ */
+callIndex: number | null,
+/**
+ * All that the step changed.
+ */
+span: Span | null,
+/**
+ * Milliseconds since 1970.
+ */
+at: number | null,
+/**
+ * Other work changed this file at the same time, or the call has not ended, so this is the likeliest author.
+ */
+uncertain: boolean,
+/**
+ * Whether `step/takeBack` on the asking thread takes its `stateId`. One of another folder needs its own thread.
+ */
+canTakeBack: boolean, };
 
 export type Lines = { added: number, removed: number, };
 
@@ -994,6 +1279,11 @@ efforts: Array<string>, };
  */
 export type NamedThread = { id: ThreadId, title: string, };
 
+/**
+ * As for `thread/create`.
+ */
+export type NewAttempt = { agent: AgentKind, access?: Access, model?: string, effort?: string, };
+
 export type NewImage = {
 /**
  * A PNG, JPEG, GIF or WebP of at most 10 MB, in base64.
@@ -1002,7 +1292,7 @@ data: string, };
 
 export type NextStep = "commit" | "push" | "pullRequest";
 
-export type Notification = { "method": "thread/changed", "params": { threadId: ThreadId, } } | { "method": "turn/updated", "params": { threadId: ThreadId, turnId: TurnId, items: Array<TurnItem>, } } | { "method": "thread/outlookChanged", "params": { threadId: ThreadId, outlook: Outlook, } } | { "method": "turn/ended", "params": { threadId: ThreadId, turnId: TurnId, status: TurnStatus, } } | { "method": "request/opened", "params": { threadId: ThreadId, requestId: RequestId, } } | { "method": "slate/changed", "params": { threadId: ThreadId, } } | { "method": "checkpoint/progress", "params": { folder: string, done: number, total: number | null, } } | { "method": "checkpoint/ended", "params": { folder: string, problem: string | null, } } | { "method": "folder/changed", "params": { folder: string, } } | { "method": "git/step", "params": { threadId: ThreadId, step: GitStep | null, } } | { "method": "process/changed", "params": { threadId: ThreadId, } } | { "method": "terminal/changed", "params": { folder: string, } } | { "method": "terminal/output", "params": { terminalId: TerminalId, from: number, next: number, data: string | null, } } | { "method": "agent/limitsChanged", "params": Record<symbol, never> } | { "method": "storage/changed", "params": Record<symbol, never> };
+export type Notification = { "method": "thread/changed", "params": { threadId: ThreadId, } } | { "method": "turn/updated", "params": { threadId: ThreadId, turnId: TurnId, items: Array<TurnItem>, } } | { "method": "thread/outlookChanged", "params": { threadId: ThreadId, outlook: Outlook, } } | { "method": "turn/ended", "params": { threadId: ThreadId, turnId: TurnId, status: TurnStatus, } } | { "method": "request/opened", "params": { threadId: ThreadId, requestId: RequestId, } } | { "method": "slate/changed", "params": { threadId: ThreadId, } } | { "method": "checkpoint/progress", "params": { folder: string, done: number, total: number | null, } } | { "method": "checkpoint/ended", "params": { folder: string, problem: string | null, } } | { "method": "folder/changed", "params": { folder: string, } } | { "method": "git/step", "params": { threadId: ThreadId, step: GitStep | null, } } | { "method": "bisect/changed", "params": { threadId: ThreadId, } } | { "method": "process/changed", "params": { threadId: ThreadId, } } | { "method": "terminal/changed", "params": { folder: string, } } | { "method": "terminal/output", "params": { terminalId: TerminalId, from: number, next: number, data: string | null, } } | { "method": "agent/limitsChanged", "params": Record<symbol, never> } | { "method": "storage/changed", "params": Record<symbol, never> };
 
 export type OfThreadOrAll = {
 /**
@@ -1664,6 +1954,23 @@ export type Summarized = {
  */
 prompt: string | null, };
 
+/**
+ * Reverses one step, three-way. What came after it stays.
+ */
+export type TakeBackParams = { threadId: ThreadId,
+/**
+ * A step in the thread's folder, whichever thread made it.
+ */
+stateId?: StateId,
+/**
+ * In place of `stateId`: what changed between two checkpoints, such as the edits that a bisect ends at.
+ */
+span?: Span,
+/**
+ * The rest is as for a rewind.
+ */
+keepProcesses?: boolean, endProcesses?: Array<string>, paths?: Array<string>, picks?: { [key in string]: Pick }, previewId?: string, };
+
 export type Terminal = { id: TerminalId, folder: string,
 /**
  * The shell's name, the start of the command, or the name that `respool.toml` gives it.
@@ -1803,7 +2110,11 @@ worktree: Worktree | null,
 /**
  * Set until its worktree's setup has succeeded, or is skipped.
  */
-setup?: PendingSetup, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
+setup?: PendingSetup,
+/**
+ * Set if it is one of several that try the same prompt.
+ */
+attempt?: AttemptMark, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
 /**
  * Whether turns are among what can be brought back, and not only files or a slate.
  */
@@ -1941,7 +2252,11 @@ worktree: Worktree | null,
 /**
  * Set until its worktree's setup has succeeded, or is skipped.
  */
-setup?: PendingSetup, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
+setup?: PendingSetup,
+/**
+ * Set if it is one of several that try the same prompt.
+ */
+attempt?: AttemptMark, status: ThreadStatus, working: boolean, canUndoRewind: boolean, canBringBack: boolean,
 /**
  * Whether turns are among what can be brought back, and not only files or a slate.
  */
@@ -1984,6 +2299,33 @@ export type Todo = { text: string, state: TodoState, };
 export type TodoState = "pending" | "active" | "done";
 
 export type ToolState = "running" | "done" | "failed" | "interrupted";
+
+/**
+ * One run of a command.
+ */
+export type Trial = { verdict: Verdict,
+/**
+ * Null if a signal or the time limit ended it.
+ */
+exitCode: number | null,
+/**
+ * It was ended at the time limit, which counts as failing.
+ */
+timedOut: boolean,
+/**
+ * Of a long one, the start and the end.
+ */
+output: string, milliseconds: number, };
+
+export type TrialParams = { threadId: ThreadId,
+/**
+ * A shell script, as for Shell.
+ */
+command: string,
+/**
+ * For each run, from 1 to 86,400. Absent: 600.
+ */
+timeoutSeconds?: number, };
 
 export type Turn = { id: TurnId,
 /**
@@ -2229,6 +2571,8 @@ costUsd: number | null,
  * The models that answered, by the agent's own names.
  */
 models: Array<string>, };
+
+export type Verdict = "passes" | "fails" | "skipped";
 
 export type WaitsFor = "resume" | "edit" | "setup";
 

@@ -45,7 +45,12 @@ impl Adapter for ShellAdapter {
     }
 
     fn create(&self, setup: Setup) -> Arc<dyn Agent> {
-        Arc::new(Shell { family: setup.family(), folder: setup.folder, foreground: Mutex::default() })
+        Arc::new(Shell {
+            family: setup.family(),
+            folder: setup.folder,
+            foreground: Mutex::default(),
+            exit_code: Mutex::default(),
+        })
     }
 
     async fn health(&self, _: &Probe) -> Result<Health, AgentError> {
@@ -62,6 +67,7 @@ struct Shell {
     family: Family,
     /// The group of the turn that runs now.
     foreground: Mutex<Option<Arc<Group>>>,
+    exit_code: Mutex<Option<i32>>,
 }
 
 impl Shell {
@@ -83,7 +89,9 @@ impl Shell {
     async fn follow(&self, script: Script, mut output: Output, stop: StopSignal) -> Outcome {
         let Script { mut shell, group, mut pipe } = script;
         let end = async {
-            match stop.unless_raised(shell.wait()).await {
+            let ended = stop.unless_raised(shell.wait()).await;
+            *self.exit_code.lock() = ended.iter().flatten().find_map(std::process::ExitStatus::code);
+            match ended {
                 Some(Ok(status)) if status.success() => Outcome::Completed,
                 Some(Ok(status)) => Outcome::Failed(format!("the script {}", process::describe_exit(status))),
                 Some(Err(error)) => Outcome::Failed(format!("lost track of the script: {error}")),
@@ -124,6 +132,10 @@ impl Agent for Shell {
 
     async fn cut(&self, _anchor: &Anchor) -> Result<Option<Position>, AgentError> {
         Ok(None)
+    }
+
+    fn exit_code(&self) -> Option<i32> {
+        *self.exit_code.lock()
     }
 
     async fn leave_conversation(&self) {}

@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 use crate::id::ObjectId;
 use crate::limits::Cancel;
 
+/// A pack with a smaller index is not kept open, since each step makes one and there can be thousands.
+const SMALL_INDEX_BYTES: usize = 4096;
+
 /// Reads the objects of the store and of its previews, each checked against its id.
 pub struct Reader<'a> {
     /// Whatever reads many objects checks this as it goes.
@@ -70,8 +73,11 @@ impl Reader<'_> {
         };
         let packs = self.packs.get_or_init(|| Pack::list(self.layout).into_iter().flatten().filter_map(open).collect());
         let (found, offset) = packs.iter().find_map(|pack| Some((pack, index::find(&pack.index, id)?)))?;
-        let data = found.data.get_or_init(|| File::open(found.name.data_path(self.layout)).ok());
-        let (kind, content) = pack::decode(data.as_ref()?, offset)?;
+        let open = || File::open(found.name.data_path(self.layout)).ok();
+        let (kind, content) = match found.index.len() {
+            ..SMALL_INDEX_BYTES => pack::decode(&open()?, offset)?,
+            _ => pack::decode(found.data.get_or_init(open).as_ref()?, offset)?,
+        };
         (ObjectId::of(kind, &content) == id).then_some(content)
     }
 

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::calls;
 use super::order::{Effect, Order};
+use crate::attempts::Attempts;
 use crate::back::Back;
+use crate::bisect::Bisects;
 use crate::changes::Commits;
 use crate::history::TimeMachine;
 use crate::housekeeping::Housekeeping;
@@ -28,7 +31,9 @@ use crate::worktrees::Worktrees;
 /// Whoever answers calls.
 pub struct Handlers {
     pub agents: AgentSettings,
+    pub attempts: Attempts,
     pub back: Arc<Back>,
+    pub bisects: Bisects,
     pub commits: Commits,
     pub housekeeping: Arc<Housekeeping>,
     pub preferences: Preferences,
@@ -58,6 +63,7 @@ struct Address {
     request_id: Option<String>,
     terminal_id: Option<String>,
     worktree: Option<bool>,
+    attempts: Option<IgnoredAny>,
 }
 
 type Handler = fn(&Handlers, &RawValue, &Cancel) -> Result<Value>;
@@ -87,9 +93,9 @@ impl Api {
             ApiError::new(ErrorCode::UnknownMethod, message)
         };
         let running = find(method).ok_or_else(unknown).map(|(effect, handler)| {
-            let Address { thread_id, request_id, terminal_id, worktree } =
+            let Address { thread_id, request_id, terminal_id, worktree, attempts } =
                 serde_json::from_str(params.get()).unwrap_or_default();
-            let checks_out = effect == Effect::MayCheckOut && worktree == Some(true);
+            let checks_out = effect == Effect::MayCheckOut && (worktree == Some(true) || attempts.is_some());
             // An answer waits for no other call, since a turn waits for it.
             let line =
                 thread_id.or(request_id).or(terminal_id).unwrap_or(if checks_out { "checkouts" } else { "" }.into());

@@ -86,6 +86,18 @@ macro_rules! calls {
             Writes "edit/undo" back.undo_edit(EditUndoParams, cancel) -> UndoneEdit;
             Reads "history/read" time_machine.read(ThreadParams) -> History;
             Reads "history/steps" time_machine.steps(TurnParams) -> Steps;
+            Reads "history/blame" time_machine.blame(BlameParams, cancel) -> Blame;
+            Reads "step/previewTakeBack" back.preview_take_back(TakeBackParams, cancel) -> FilePlan;
+            Writes "step/takeBack" back.take_step_back(TakeBackParams, cancel) -> FilePlan;
+            Adds "history/bisect" bisects.run(TrialParams) -> Bisected;
+            Reads "bisect/read" bisects.read(ThreadParams) -> LatestBisect;
+            Reads "bisect/stop" bisects.stop(ThreadParams) -> Empty;
+            Reads "bisect/dismiss" bisects.dismiss(ThreadParams) -> Empty;
+            MayCheckOut "attempts/start" attempts.start(AttemptsStartParams, cancel) -> ThreadList;
+            Reads "attempts/compare" attempts.compare(ThreadParams, cancel) -> Comparison;
+            Reads "attempts/diff" attempts.diff(AttemptsDiffParams, cancel) -> DiffList;
+            Adds "attempts/check" attempts.check(TrialParams) -> Empty;
+            Reads "attempts/stopCheck" attempts.stop_check(ThreadParams) -> Empty;
             Reads "diff/list" time_machine.list_diff(DiffListParams, cancel) -> DiffList;
             Reads "diff/file" time_machine.read_diff(DiffFileParams) -> FileDiff;
             Reads "changes/read" commits.read_changes(ChangesParams, cancel) -> Changes;
@@ -138,7 +150,7 @@ pub fn is_the_users_alone(method: &str, params: &RawValue) -> bool {
     };
     method.starts_with("terminal/")
         || ["project/write", "project/run", "worktree/setUp", "git/answer"].contains(&method)
-        || (["thread/create", "thread/fork"].contains(&method) && approves_setup())
+        || (["thread/create", "thread/fork", "attempts/start"].contains(&method) && approves_setup())
 }
 
 /// The name of every call.

@@ -50,7 +50,7 @@ impl Back {
                     setup: None,
                     ask: None,
                 };
-                let fork = self.fork_with(fork, cancel, |tx, fork| {
+                let fork = self.fork_with(fork, cancel, Ok, |tx, fork| {
                     // The slate may have been written to between the last turn and the rewind.
                     db::forks::give_slate(tx, fork, rewind.old_slate)?;
                     tx.changed([&thread.id]);

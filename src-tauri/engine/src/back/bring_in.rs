@@ -20,8 +20,8 @@ struct Source {
     next_base: Checkpoint,
     /// What its checkpoint could not hold, and so cannot come in.
     skipped: Vec<Skipped>,
-    /// The two sides of its changes, which both stores must keep meanwhile.
-    held: Vec<Checkpoint>,
+    /// The two sides of its changes, which the origin's store and its own must keep meanwhile.
+    held: [Vec<Checkpoint>; 2],
 }
 
 impl Back {
@@ -47,7 +47,9 @@ impl Back {
                 Ok(db::rewinds::insert(tx, thread, Cause::Restore, 0, entry, self.clock.tick())?)
             })?;
         } else {
-            self.folders.keep_previews(planned.intent.details.held.iter().cloned());
+            for (folder, held) in [&worktree.origin, &thread.folder].into_iter().zip(&planned.intent.details.held) {
+                self.folders.keep_previews(folder, held.iter().cloned());
+            }
         }
         planned.plan.skipped.extend(planned.intent.details.skipped.iter().map(SkippedPath::from));
         let named = &planned.plan.skipped;
@@ -90,10 +92,9 @@ impl Back {
             // What is left out now is still to be brought in the next time.
             selection.narrow(&mut replay);
             let next_base = store.replay(base.id(), &replay, limits)?.checkpoint;
-            let mut held = destination.adopt(store, &[base.id(), now.id()], limits)?;
+            let adopted = destination.adopt(store, &[base.id(), now.id()], limits)?;
             let skipped = now.skipped.clone();
-            held.extend([base, now]);
-            Ok((replay, Source { next_base, skipped, held }))
+            Ok((replay, Source { next_base, skipped, held: [adopted, vec![base, now]] }))
         })?;
         let label = format!("Before applying the changes of “{}”", thread.title);
         let files = permit.map(|permit| FileMove {

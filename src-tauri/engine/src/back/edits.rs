@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fs;
 use std::path::Path;
 
+use respool_checkpoints::os::resolve_links;
 use respool_checkpoints::{Change, Replay};
 
 use super::authorship::{Authorship, Fate};
@@ -18,7 +19,6 @@ use crate::db::backups::FileBackup;
 use crate::db::{self, ThreadRow};
 use crate::ledger::entries::{self, Author};
 use crate::model::*;
-use crate::turns::resolve_links;
 
 struct Edit {
     /// Relative to the thread's folder, or absolute if it is outside.

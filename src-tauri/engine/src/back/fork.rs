@@ -4,25 +4,26 @@ use respool_agents::{Access, Options};
 use respool_checkpoints::{Checkpoint, CheckpointId};
 
 use super::background::Sparing;
-use super::plan::{Operation, Permit, decide};
+use super::plan::{IN_NEW_WORKTREE, Operation, Permit, decide};
 use super::restorer::FileMove;
 use super::target::Target;
 use super::{Asker, Back};
-use crate::db::{self, NewThread, ThreadRow, Tx};
+use crate::db::{self, NewThread, Tx};
 use crate::folders::{Failure, Git, Purpose};
 use crate::ledger::inherit;
 use crate::model::*;
 
 impl Back {
     pub fn fork(&self, params: ForkParams, cancel: &Cancel) -> Result<Thread> {
-        self.fork_with(params, cancel, |_, _| Ok(()))
+        self.fork_with(params, cancel, Ok, |_, _| Ok(()))
     }
 
-    /// `also` runs in the transaction that makes the fork, and is given its id.
-    pub(super) fn fork_with(
+    /// `adjust` has the last word on the new thread. `also` runs in the transaction that makes it, and is given its id.
+    pub fn fork_with(
         &self,
         params: ForkParams,
         cancel: &Cancel,
+        adjust: impl FnOnce(NewThread) -> Result<NewThread>,
         also: impl Fn(&Tx, &ThreadId) -> Result<()>,
     ) -> Result<Thread> {
         let (original, with_files) = (self.db.thread(&params.thread_id)?, params.worktree == Some(true));
@@ -59,11 +60,13 @@ impl Back {
             ..NewThread::new(original.folder.clone(), agent)
         };
         self.threads.create_with(
-            fork,
+            adjust(fork)?,
             cancel,
             |id, folder| {
-                let give_files =
-                    |(permit, (files, _))| self.give_files(permit, folder, &original, &params.turn_id, files, cancel);
+                let give_files = |(permit, (files, _))| {
+                    let inherited = self.db.read(|db| inherit::checkpoints_up_to(db, &params.turn_id))?;
+                    self.give_files(permit, [&original.folder, folder], &inherited, files, cancel)
+                };
                 let held = permit.zip(files).map(give_files).transpose()?;
                 // By an agent in the fork's own folder, which is where the copy is to run.
                 let copier = agent.create(self.agents.setup(id, folder));
@@ -83,26 +86,34 @@ impl Back {
         )
     }
 
-    /// Gives a new worktree's store the checkpoints up to `last`, and the worktree the `files` of one of them.
-    fn give_files(
+    /// Gives a worktree that has no thread yet the `files` that its origin had.
+    pub fn fill_new_worktree(
         &self,
-        permit: Permit,
-        worktree: &str,
-        original: &ThreadRow,
-        last: &TurnId,
+        folders: [&str; 2],
         files: CheckpointId,
         cancel: &Cancel,
     ) -> Result<Vec<Checkpoint>> {
-        let (source, limits) = (self.folders.store(&original.folder)?, self.folders.limits(Purpose::Restore, cancel)?);
-        let inherited = self.db.read(|db| inherit::checkpoints_up_to(db, last))?;
-        let held = self.folders.store(worktree)?.adopt(&source, &inherited, &limits).map_err(Failure::from)?;
+        self.give_files(IN_NEW_WORKTREE, folders, &[files], files, cancel)
+    }
+
+    /// Gives a new worktree's store the `inherited` checkpoints, and the worktree the `files` of one of them.
+    fn give_files(
+        &self,
+        permit: Permit,
+        [origin, worktree]: [&str; 2],
+        inherited: &[CheckpointId],
+        files: CheckpointId,
+        cancel: &Cancel,
+    ) -> Result<Vec<Checkpoint>> {
+        let (source, limits) = (self.folders.store(origin)?, self.folders.limits(Purpose::Restore, cancel)?);
+        let held = self.folders.store(worktree)?.adopt(&source, inherited, &limits).map_err(Failure::from)?;
         // A checkout hook can leave files that git does not have.
         let status = Git::new(worktree, cancel).run(["status", "--porcelain", "--untracked-files=normal", "."]);
         let has_own_files = !status.bytes("git could not look over the worktree")?.is_empty();
         // As of now, so that all that the inherited turns did counts as still in effect.
         let target = Target::checkpoint(files, self.clock.tick());
         self.fill_worktree(
-            &FileMove::new(permit, worktree, target, "Before the fork got its files"),
+            &FileMove::new(permit, worktree, target, "Before the worktree got its files"),
             has_own_files,
             cancel,
         )?;

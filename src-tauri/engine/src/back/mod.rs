@@ -22,6 +22,7 @@ mod rewind;
 mod selection;
 mod states;
 mod summary;
+mod take_back;
 mod target;
 #[cfg(test)]
 mod tests;

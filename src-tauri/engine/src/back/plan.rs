@@ -42,9 +42,12 @@ pub struct Facts {
     pub committing: Vec<NamedThread>,
 }
 
-/// The rules' leave for files to move. Only [`decide`] makes one, and the restorer moves nothing without one.
+/// The rules' leave for files to move. Only this file makes one, and the restorer moves nothing without one.
 #[derive(Debug)]
 pub struct Permit(());
+
+/// Nobody works in a worktree that has no thread yet.
+pub const IN_NEW_WORKTREE: Permit = Permit(());
 
 /// Applies the rules that need no look at the files, first refusal first. `point` is where the operation leads, or why
 /// it leads nowhere. With no permit, the files stay and the rest goes on.
@@ -74,8 +77,7 @@ pub fn decide<T>(
         Operation::Restore { despite_shared_folder: false } if is_shared => {
             Err(Refusal::SharedSince(facts.others_since.clone()))
         }
-        // Nobody works in a worktree that is yet to be made.
-        Operation::Fork { .. } => Ok((point, Some(Permit(())))),
+        Operation::Fork { .. } => Ok((point, Some(IN_NEW_WORKTREE))),
         _ if !facts.others_busy.is_empty() => Err(Refusal::FolderBusy(facts.others_busy.clone())),
         _ if !facts.committing.is_empty() => Err(Refusal::Committing(facts.committing.clone())),
         _ => Ok((point, Some(Permit(())))),

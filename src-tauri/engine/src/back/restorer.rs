@@ -115,7 +115,8 @@ impl Back {
             plan.ends = self.agents.background_work(&intent.thread);
         }
         if mode == Mode::Preview {
-            self.folders.keep_previews([prepared.restore.present.clone(), prepared.restore.target.clone()]);
+            self.folders
+                .keep_previews(&files.folder, [prepared.restore.present.clone(), prepared.restore.target.clone()]);
         }
         Ok(Planned { intent, plan, prepared: Some(prepared), ends, lock: (mode == Mode::Apply).then_some(lock) })
     }

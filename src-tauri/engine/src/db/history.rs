@@ -4,7 +4,7 @@ use rusqlite::{Connection, Row};
 
 use super::columns::{json, word};
 use super::{BRANCH, Queries, Sql, ThreadRow};
-use crate::model::{HistoryTurn, TurnFiles};
+use crate::model::{AuthorsTurn, HistoryTurn, TurnFiles, TurnId};
 
 /// Cut ones too, in the order that they ran.
 pub fn turns(db: &Connection, thread: &ThreadRow) -> Sql<Vec<HistoryTurn>> {
@@ -25,6 +25,13 @@ pub fn turns(db: &Connection, thread: &ThreadRow) -> Sql<Vec<HistoryTurn>> {
             cut: row.get("cut")?,
             files: read_files(row)?,
         })
+    })
+}
+
+/// `None` if its thread was deleted.
+pub fn authors_turn(db: &Connection, id: &TurnId, cut: bool) -> Sql<Option<AuthorsTurn>> {
+    db.first("SELECT number, substr(prompt, 1, 200) FROM turns WHERE id = ?", [id], |row| {
+        Ok(AuthorsTurn { id: id.clone(), number: row.get(0)?, preview: row.get(1)?, cut })
     })
 }
 

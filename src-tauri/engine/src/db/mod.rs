@@ -1,5 +1,6 @@
 //! SQLite: one writer, readers that do not wait for it, numbered migrations, and a module of queries for each table.
 
+pub mod attempts;
 pub mod backups;
 pub mod columns;
 mod directory;
@@ -41,6 +42,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0004_prompt_ids_and_first_paths.sql"),
     include_str!("../../migrations/0005_holds_grants_and_totals.sql"),
     include_str!("../../migrations/0006_setups_and_ports.sql"),
+    include_str!("../../migrations/0007_calls_of_steps_and_attempts.sql"),
 ];
 
 /// Space that is held back, and given up when the disk is full, so that turns can still be saved.

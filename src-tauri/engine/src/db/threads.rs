@@ -6,8 +6,8 @@ use rusqlite::{Connection, Row};
 use super::columns::{Json, Word, json, word};
 use super::{Queries, SlateId, Sql};
 use crate::model::{
-    ApiError, ErrorCode, Lines, NamedThread, NewWorktree, PendingSetup, Result, ThreadId, ThreadMarkParams,
-    ThreadStatus, ThreadSummary, Tie, TurnId, TurnStatus, Worktree, are_shared, now,
+    ApiError, AttemptMark, ErrorCode, Lines, NamedThread, NewWorktree, PendingSetup, Result, ThreadId,
+    ThreadMarkParams, ThreadStatus, ThreadSummary, Tie, TurnId, TurnStatus, Worktree, are_shared, now,
 };
 
 const UNTITLED: &str = "New thread";
@@ -45,6 +45,7 @@ pub struct NewThread {
     pub starting_turn: Option<TurnId>,
     /// Set if it runs in a new worktree of `folder`.
     pub worktree: Option<NewWorktree>,
+    pub attempt: Option<AttemptMark>,
 }
 
 impl NewThread {
@@ -57,6 +58,7 @@ impl NewThread {
             parent_id: None,
             starting_turn: None,
             worktree: None,
+            attempt: None,
         }
     }
 }
@@ -74,6 +76,7 @@ pub struct ThreadRow {
     pub tie: Tie,
     pub worktree: Option<Worktree>,
     pub setup: Option<PendingSetup>,
+    pub attempt: Option<AttemptMark>,
     /// Whether its queue waits for the user.
     pub held: bool,
     pub tip: Option<TurnId>,
@@ -132,6 +135,7 @@ impl ThreadRow {
             tie: self.tie,
             worktree: self.worktree,
             setup: self.setup,
+            attempt: self.attempt,
             status: self.status,
             can_undo_rewind: self.can_undo_rewind,
             can_bring_back: self.can_bring_back,
@@ -169,6 +173,7 @@ impl ThreadRow {
             tie: word(row, "tie")?,
             worktree: json(row, "worktree")?,
             setup: json(row, "setup")?,
+            attempt: json(row, "attempt")?,
             held: row.get("held")?,
             tip: row.get("tip_id")?,
             turn_count: row.get::<_, Option<u32>>("number")?.unwrap_or(0),
@@ -232,6 +237,11 @@ pub fn named(db: &Connection, id: Option<ThreadId>) -> Sql<Option<NamedThread>> 
     id.map_or(Ok(None), |id| db.first("SELECT id, title FROM threads WHERE id = ?", [id], read_named))
 }
 
+/// Its folder and its agent. Finds a deleted one too.
+pub fn place(db: &Connection, id: &ThreadId) -> Sql<Option<(String, AgentKind)>> {
+    db.first("SELECT folder, agent FROM threads WHERE id = ?", [id], |row| Ok((row.get(0)?, word(row, "agent")?)))
+}
+
 pub fn insert(db: &Connection, id: &ThreadId, thread: &NewThread) -> Sql<()> {
     let NewThread {
         title,
@@ -240,16 +250,31 @@ pub fn insert(db: &Connection, id: &ThreadId, thread: &NewThread) -> Sql<()> {
         options: Options { access, model, effort, attended, before_plan },
         parent_id,
         starting_turn,
+        attempt,
         ..
     } = thread;
     let sql = "
         INSERT INTO threads (id, title, folder, agent, access, model, effort, parent_id, starting_turn_id, attended,
-                             access_before_plan, created_at, used_at)
-        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?12)";
+                             access_before_plan, created_at, used_at, attempt)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?12, ?13)";
     let (agent, access, before_plan) = (Word(agent), Word(access), before_plan.map(Word));
     db.run(
         sql,
-        (id, title, folder, agent, access, model, effort, parent_id, starting_turn, attended, before_plan, now()),
+        (
+            id,
+            title,
+            folder,
+            agent,
+            access,
+            model,
+            effort,
+            parent_id,
+            starting_turn,
+            attended,
+            before_plan,
+            now(),
+            attempt.as_ref().map(Json),
+        ),
     )
     .map(drop)
 }
@@ -336,6 +361,7 @@ pub fn set_slate(db: &Connection, id: &ThreadId, slate: Option<SlateId>) -> Sql<
 pub fn delete(db: &Connection, thread: &ThreadRow) -> Sql<Vec<ThreadId>> {
     let id = &thread.id;
     db.run("UPDATE threads SET deleted = 1, parent_id = NULL, tip_id = NULL, position = NULL, slate_id = NULL WHERE id = ?", [id])?;
+    db.run("UPDATE threads SET attempt = NULL, attempt_check = NULL WHERE id = ?", [id])?;
     db.run("DELETE FROM queued_prompts WHERE thread_id = ?", [id])?;
     db.run("DELETE FROM approved_commands WHERE thread_id = ?", [id])?;
     db.run("DELETE FROM images WHERE thread_id = ?", [id])?;

@@ -95,7 +95,7 @@ impl Folders {
     /// The folder as it is now. Nothing is stored, and it can be read until newer previews push it out.
     pub fn preview(&self, folder: &str, cancel: &Cancel) -> Result<Checkpoint, Failure> {
         let now = self.capture(&self.lock_to_capture(folder, cancel)?, Scan::WhereChanged, Purpose::Preview)?;
-        self.keep_previews([now.clone()]);
+        self.keep_previews(folder, [now.clone()]);
         Ok(now)
     }
 

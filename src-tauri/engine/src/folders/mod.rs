@@ -51,8 +51,8 @@ pub struct Folders {
     /// Captures share a folder's lock, so two of them could otherwise settle one restore at once.
     settling: Mutex<()>,
     pruning: Mutex<()>,
-    /// The newest is at the back.
-    previews: Mutex<VecDeque<Checkpoint>>,
+    /// Each with its folder. The newest is at the back.
+    previews: Mutex<VecDeque<(String, Checkpoint)>>,
     /// How many captures each folder has had since it was last pruned.
     captures: Mutex<HashMap<String, u32>>,
 }
@@ -199,9 +199,13 @@ impl Folders {
     }
 
     /// Keeps checkpoints that no ledger entry names while a dialog shows their diffs.
-    pub fn keep_previews(&self, checkpoints: impl IntoIterator<Item = Checkpoint>) {
+    pub fn keep_previews(&self, folder: &str, checkpoints: impl IntoIterator<Item = Checkpoint>) {
         let mut previews = self.previews.lock();
-        previews.extend(checkpoints);
+        for checkpoint in checkpoints {
+            // Or looking at an unchanged folder again and again would push the others out.
+            previews.retain(|(of, other)| of != folder || other.id() != checkpoint.id());
+            previews.push_back((folder.to_owned(), checkpoint));
+        }
         let excess = previews.len().saturating_sub(MOST_PREVIEWS);
         previews.drain(..excess);
     }

@@ -9,8 +9,9 @@ use crate::{db, ledger};
 impl Folders {
     /// For a start, before anything else uses a folder. One that is away is left for when it is back.
     pub fn settle_all(&self) -> Result<()> {
-        // It is not there if nothing was left behind.
-        let _ = std::fs::remove_dir_all(self.data.join(super::SCRATCH));
+        if let Err(error) = respool_checkpoints::os::remove_tree(&self.data.join(super::SCRATCH)) {
+            tracing::warn!("temporary files of the last run are left behind: {error}");
+        }
         for folder in self.db.read(db::folders::all)? {
             if let Err(failure) = self.settle(&folder) {
                 tracing::error!("{failure}");

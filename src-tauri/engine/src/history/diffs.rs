@@ -10,9 +10,9 @@ use crate::model::*;
 
 impl TimeMachine {
     pub fn list_diff(&self, DiffListParams { folder, from, to }: DiffListParams, cancel: &Cancel) -> Result<DiffList> {
-        let (store, from) = (self.folders.store(&folder)?, parse(&from)?);
+        let (store, from) = (self.folders.store(&folder)?, parse_checkpoint(&from)?);
         let to = match to {
-            Some(to) => parse(&to)?,
+            Some(to) => parse_checkpoint(&to)?,
             None => self.folders.preview(&folder, cancel).map_err(Failure::unavailable)?.id(),
         };
         let changes = store.counted_changes(to, from).map_err(unreadable)?;
@@ -31,7 +31,7 @@ pub fn versions_in(
     Span { folder, from, to }: &Span,
     path: &str,
 ) -> Result<(Change, [Option<Version>; 2])> {
-    let (store, from, to) = (folders.store(folder)?, parse(from)?, parse(to)?);
+    let (store, from, to) = (folders.store(folder)?, parse_checkpoint(from)?, parse_checkpoint(to)?);
     // By the listed name, which for a path that is not text differs from the real one.
     let change =
         store.changes(from, to).map_err(unreadable)?.into_iter().find(|change| change.path.to_str_lossy() == path);
@@ -46,7 +46,7 @@ pub fn versions_in(
     Ok((change, versions))
 }
 
-fn parse(id: &str) -> Result<CheckpointId> {
+pub fn parse_checkpoint(id: &str) -> Result<CheckpointId> {
     id.parse().map_err(|error| ApiError::invalid(format!("{error}; take one from a turn, a state or a span")))
 }
 

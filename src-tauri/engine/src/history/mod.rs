@@ -1,5 +1,6 @@
-//! Looking back: the Time Machine's list, steps, named checkpoints and diffs. No file of the project moves here.
+//! Looking back: the Time Machine's list, steps, named checkpoints, diffs and the authors of lines. No file of the project moves here.
 
+mod blame;
 mod diffs;
 mod file_diff;
 mod file_search;
@@ -7,7 +8,7 @@ mod named;
 
 use std::sync::Arc;
 
-pub use self::diffs::{list_files, versions_in};
+pub use self::diffs::{list_files, parse_checkpoint, versions_in};
 pub use self::file_diff::{Version, as_edit};
 use crate::db::{self, Db};
 use crate::folders::Folders;

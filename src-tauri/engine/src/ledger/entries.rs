@@ -21,6 +21,12 @@ pub struct Entry {
     pub folder: String,
     pub author: Author,
     pub thread: Option<ThreadId>,
+    /// The turn that it is, or is a part of.
+    pub turn: Option<TurnId>,
+    /// The place of a step's call among that turn's items.
+    pub call_index: Option<u32>,
+    /// Milliseconds since 1970.
+    pub at: i64,
     pub began: i64,
     /// The greatest of ticks while it runs.
     pub ended: i64,
@@ -71,6 +77,20 @@ pub fn since(db: &Connection, folder: &str, tick: i64) -> Sql<Vec<Entry>> {
                AND author IN ('turn', 'step', 'user', 'restore', 'nobody', 'inherited')
                ORDER BY ended DESC NULLS FIRST, id DESC";
     db.all(sql, (tick, folder), read)
+}
+
+/// All those in shared folders that can say how a file came to be, in the order that they were entered.
+pub fn around(db: &Connection, folder: &str) -> Sql<Vec<Entry>> {
+    let sql = "SELECT * FROM ledger WHERE folder IN (SELECT path FROM folders WHERE NOT is_file AND shared(path, ?))
+               AND (author IN ('turn', 'inherited', 'restore') OR (author != 'saved' AND after IS NOT NULL))
+               AND (author != 'nobody' OR step_of IS NOT NULL) ORDER BY id";
+    db.all(sql, [folder], read)
+}
+
+/// The turn that a fork's inherited one is the copy of, if it ran in the same folder.
+pub fn original_of(db: &Connection, copy: &Entry) -> Sql<Option<TurnId>> {
+    let sql = "SELECT turn_id FROM ledger WHERE ended = ? AND began = ? AND folder = ? AND author = 'turn'";
+    db.first(sql, (copy.ended, copy.began, &copy.folder), |row| row.get(0))
 }
 
 /// The tick at which the thread's oldest step that is still kept began.
@@ -151,6 +171,9 @@ fn read(row: &Row) -> Sql<Entry> {
         folder: row.get("folder")?,
         author: word(row, "author")?,
         thread: row.get("thread_id")?,
+        turn: row.get::<_, Option<_>>("turn_id")?.or(row.get("step_of")?),
+        call_index: row.get("call_index")?,
+        at: row.get("at")?,
         began: row.get("began")?,
         ended: row.get::<_, Option<i64>>("ended")?.unwrap_or(i64::MAX),
         before: checkpoint(row, "before")?,

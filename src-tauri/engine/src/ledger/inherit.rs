@@ -33,8 +33,9 @@ pub fn changes(
     [origin, worktree]: [&str; 2],
     until: i64,
 ) -> Sql<()> {
-    let sql = "INSERT INTO ledger (folder, author, thread_id, step_of, label, began, ended, before, after, at)
-               SELECT ?2, author, ?3, ?4, label, began, ended, before, after, at FROM ledger WHERE id = ?1";
+    let sql =
+        "INSERT INTO ledger (folder, author, thread_id, step_of, label, call_index, began, ended, before, after, at)
+               SELECT ?2, author, ?3, ?4, label, call_index, began, ended, before, after, at FROM ledger WHERE id = ?1";
     let (mut copied, mut earliest) = (HashMap::new(), until);
     for (original, copy) in copies {
         for part in entries::parts_of(db, original)? {

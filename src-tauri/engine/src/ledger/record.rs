@@ -62,6 +62,7 @@ pub fn reached(db: &Connection, thread: &ThreadRow, turn: &TurnId) -> Sql<Option
 pub struct TurnPart<'a> {
     pub author: Author,
     pub label: &'a str,
+    pub call_index: Option<u32>,
     pub after: CheckpointId,
     pub tick: i64,
 }
@@ -69,11 +70,11 @@ pub struct TurnPart<'a> {
 /// Adds nothing if the folder is as the turn's last part left it.
 pub fn add_part(db: &Connection, thread: &ThreadRow, turn: &TurnId, part: &TurnPart) -> Sql<()> {
     let sql = format!(
-        "INSERT INTO ledger (step_of, thread_id, folder, author, label, began, ended, before, after, at)
-         SELECT ?1, ?2, ?3, ?4, ?5, since, ?7, state, ?6, ?8 FROM ({REACHED}) WHERE state != ?6 AND since < ?7"
+        "INSERT INTO ledger (step_of, thread_id, folder, author, label, began, ended, before, after, at, call_index)
+         SELECT ?1, ?2, ?3, ?4, ?5, since, ?7, state, ?6, ?8, ?9 FROM ({REACHED}) WHERE state != ?6 AND since < ?7"
     );
-    let TurnPart { author, label, after, tick } = *part;
-    db.run(&sql, (turn, &thread.id, &thread.folder, Word(author), label, Hex(after), tick, now())).map(drop)
+    let TurnPart { author, label, call_index, after, tick } = *part;
+    db.run(&sql, (turn, &thread.id, &thread.folder, Word(author), label, Hex(after), tick, now(), call_index)).map(drop)
 }
 
 pub fn set_changes(db: &Connection, turn: &TurnId, changes: ChangeCount, first_paths: &[String]) -> Sql<()> {

@@ -57,7 +57,7 @@ fn end(db: &Connection, thread: &ThreadRow, turn: &TurnId, after: char) {
         db,
         thread,
         turn,
-        &ledger::TurnPart { author: Author::Step, label, after: state(after), tick: end.tick },
+        &ledger::TurnPart { author: Author::Step, label, call_index: None, after: state(after), tick: end.tick },
     )
     .unwrap();
     ledger::end_turn(db, thread, turn, end).unwrap();

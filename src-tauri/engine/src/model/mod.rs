@@ -1,6 +1,9 @@
 //! What every floor speaks of: ids, the types on the wire, refusals and events. Nothing here has state of its own.
 
 mod agent;
+mod attempts;
+mod bisect;
+mod blame;
 mod changes;
 mod error;
 mod events;
@@ -29,6 +32,9 @@ mod worktree;
 use std::time::SystemTime;
 
 pub use agent::*;
+pub use attempts::*;
+pub use bisect::*;
+pub use blame::*;
 pub use changes::*;
 pub use error::*;
 pub use events::*;

@@ -37,6 +37,9 @@ pub enum Notification {
     /// Git has begun a step for the thread, has got further or asks something. Null once the step has ended.
     #[serde(rename = "git/step")]
     GitStep { thread_id: ThreadId, step: Option<GitStep> },
+    /// `bisect/read` may answer differently.
+    #[serde(rename = "bisect/changed")]
+    BisectChanged { thread_id: ThreadId },
     /// `process/list` may answer differently.
     #[serde(rename = "process/changed")]
     ProcessChanged { thread_id: ThreadId },

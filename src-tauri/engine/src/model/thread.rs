@@ -4,7 +4,7 @@ use respool_agents::{Access, AgentKind, ContextUse, Todo, Usage};
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
-use super::{ApiError, Cut, PendingSetup, QueuedPrompt, Result, ThreadId, Turn, TurnId, Worktree};
+use super::{ApiError, AttemptMark, Cut, PendingSetup, QueuedPrompt, Result, ThreadId, Turn, TurnId, Worktree};
 
 const MAX_TITLE_CHARS: usize = 500;
 /// For a title that is taken from a prompt.
@@ -92,6 +92,10 @@ pub struct ThreadSummary {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub setup: Option<PendingSetup>,
+    /// Set if it is one of several that try the same prompt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub attempt: Option<AttemptMark>,
     pub status: ThreadStatus,
     pub working: bool,
     pub can_undo_rewind: bool,

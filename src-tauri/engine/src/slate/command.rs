@@ -3,26 +3,21 @@
 //! Its processes carry the thread's mark, so the rules treat it as that thread's background work.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use respool_agents::{AgentKind, Item, Outcome, Prompt, TurnInput, clip};
+use respool_agents::{AgentKind, Outcome};
 use respool_checkpoints::{Checkpoint, Scan};
-use tokio::sync::watch;
 
 use super::{Slates, blocks};
 use crate::db::ThreadRow;
 use crate::folders::Snapshot;
 use crate::ledger;
 use crate::model::*;
-use crate::turns::JobKind;
+use crate::turns::{JobKind, Ran};
 
 const TIMEOUT_SECONDS: u32 = 120;
 const STOPPED: &str = "the command was stopped";
 /// Stored for as long as a command runs, so that it is there if nothing more gets stored.
 const UNFINISHED: &str = "the command did not get to its end here; press the button to run it again";
-const OUTPUT_BYTES: usize = 16_000;
-/// Between two showings of a running command's output, each of which is a write to the disk.
-const OUTPUT_PAUSE: Duration = Duration::from_millis(200);
 
 impl Slates {
     pub fn stop_command(&self, BlockParams { thread_id, id }: BlockParams) -> Result<Empty> {
@@ -86,31 +81,11 @@ impl Slates {
             .db
             .write(|tx| Ok(ledger::begin_command(tx, thread, before.as_ref().ok().map(Checkpoint::id), tick)?))?;
 
-        let (seconds, runtime, at_the_limit) =
-            (timeout_seconds.unwrap_or(TIMEOUT_SECONDS), &self.agents.runtime, cancel.clone());
-        let timer = runtime.spawn(async move {
-            tokio::time::sleep(Duration::from_secs(seconds.into())).await;
-            at_the_limit.cancel();
-        });
+        let seconds = timeout_seconds.unwrap_or(TIMEOUT_SECONDS);
         let shell = AgentKind::Shell.create(self.agents.setup_for(thread));
-        let input =
-            TurnInput { prompt: Some(Prompt { text: command.clone(), images: Vec::new() }), ..TurnInput::default() };
-        let (printing, mut printed) = watch::channel(String::new());
-        let (outcome, items, timed_out) = std::thread::scope(|scope| {
-            scope.spawn(|| {
-                while runtime.block_on(printed.changed()).is_ok() {
-                    let text = printed.borrow_and_update().clone();
-                    // Whatever keeps it from being shown is met again, and told, at the end.
-                    let _ = self.show_output(&thread.id, button, action, &text, Some(UNFINISHED));
-                    std::thread::sleep(OUTPUT_PAUSE);
-                }
-            });
-            let print = move |items: &[Item]| drop(printing.send_replace(printed_in(items)));
-            let (outcome, items) = self.agents.run_alone(&*shell, input, cancel, print);
-            let timed_out = timer.is_finished();
-            timer.abort();
-            (outcome, items, timed_out)
-        });
+        // Whatever keeps it from being shown is met again, and told, at the end.
+        let show = |text: &str| drop(self.show_output(&thread.id, button, action, text, Some(UNFINISHED)));
+        let Ran { outcome, timed_out, output } = self.agents.run_script(&*shell, command, seconds, cancel, show);
         let mut problems = Vec::from_iter(match outcome {
             Outcome::Completed => None,
             Outcome::Stopped if timed_out => Some(format!("the command was stopped at its limit of {seconds} s")),
@@ -129,7 +104,7 @@ impl Slates {
 
         let problem = (!problems.is_empty()).then(|| problems.join("; "));
         let show = |text: &str| self.show_output(&thread.id, button, action, text, problem.as_deref());
-        show(&printed_in(&items)).or_else(|_| show("[The slate has no room for the output.]"))
+        show(&output).or_else(|_| show("[The slate has no room for the output.]"))
     }
 
     fn show_output(
@@ -168,10 +143,4 @@ impl Slates {
 fn output_of(button: &str, action: &ButtonAction) -> Option<String> {
     let ButtonAction::Command { output, .. } = action else { return None };
     Some(output.clone().unwrap_or_else(|| format!("{button}-output")))
-}
-
-fn printed_in(items: &[Item]) -> String {
-    let text =
-        items.iter().find_map(|item| if let Item::Output { text, .. } = item { Some(text.as_str()) } else { None });
-    clip(text.unwrap_or_default(), OUTPUT_BYTES)
 }

@@ -230,7 +230,7 @@ pub fn check_access(agent: AgentKind, access: Access) -> Result<Access> {
 }
 
 /// Only the agent knows which models there are, so a name is checked for no more than being fit to pass to it.
-fn check_options(agent: AgentKind, options: Options) -> Result<Options> {
+pub fn check_options(agent: AgentKind, options: Options) -> Result<Options> {
     check_access(agent, options.access)?;
     for name in options.model.iter().chain(&options.effort) {
         if agent == AgentKind::Shell {

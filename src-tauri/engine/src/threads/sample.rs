@@ -18,8 +18,11 @@ const FILES: [(&str, &str); 5] = [
 ];
 
 /// A look, an edit worth keeping, and a mistake worth rewinding.
-const PROMPTS: [&str; 3] =
-    ["sh shopping-list.sh", "echo '- lemons' > recipes/lemonade.md && ls recipes", "rm -v recipes/*.md  # oops"];
+const PROMPTS: [&str; 3] = [
+    "sh shopping-list.sh",
+    "echo '- lemons' > recipes/lemonade.md && echo 'New: lemonade.' >> README.md && ls recipes",
+    "rm -v recipes/*.md  # oops",
+];
 
 impl Threads {
     pub fn read_sample(&self, _: Empty) -> Result<Sample> {

@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use respool_checkpoints::os::resolve_links;
 use respool_checkpoints::{CheckpointId, Found, State, os};
 
 use super::writers::Writes;
@@ -83,15 +84,6 @@ pub fn drop_unnamed_memory<'a>(
 pub fn drop_unedited(db: &Db, turn: &TurnId) -> Result<()> {
     let unedited = db.read(|db| db::backups::open(db, turn))?;
     unedited.iter().try_for_each(|backup| db.write_unsynced(|tx| Ok(db::backups::remove(tx, backup.id)?)))
-}
-
-/// Follows symlinks, as an edit tool does, as far as the path exists.
-pub fn resolve_links(file: &Path) -> PathBuf {
-    file.ancestors()
-        .find_map(|above| {
-            Some(dunce::canonicalize(above).ok()?.join(file.strip_prefix(above).ok()?).components().collect())
-        })
-        .unwrap_or_else(|| file.into())
 }
 
 fn is_in_checkpoint(folders: &Folders, thread: &ThreadRow, checkpoint: CheckpointId, file: &Path) -> bool {

@@ -258,10 +258,11 @@ fn save_end(tx: &Tx, progress: &Progress, end: &End) -> Result<Option<ThreadId>>
     };
     db::turns::finish(tx, id, &ending)?;
     // With no tool call, as in Shell, the whole turn is one step.
-    let call = title_from(&progress.writers.last_stretch().call)
-        .or(prompt.as_deref().and_then(title_from))
-        .unwrap_or_else(|| "The turn".into());
-    end.split.iter().try_for_each(|split| split.record(tx, thread, id, &call))?;
+    let last = progress.writers.last_stretch();
+    let call = title_from(&last.call).or(prompt.as_deref().and_then(title_from)).unwrap_or_else(|| "The turn".into());
+    end.split.iter().try_for_each(|split| {
+        split.record(tx, thread, id, (&call, progress.transcript.index_of(last.item.as_ref())))
+    })?;
     let state = FolderState { checkpoint: after.map(Checkpoint::id), head: end.head.as_deref(), tick: end.tick };
     ledger::end_turn(tx, thread, id, state)?;
     db::threads::mark_used(tx, &thread.id)?;

@@ -18,6 +18,9 @@ pub enum JobKind {
     Git,
     /// The text of a commit or a pull request.
     Draft,
+    Bisect,
+    /// The command that attempts are compared by.
+    Check,
     /// That of its worktree.
     Setup,
     /// A call of the thread's agent to one of Respool's tools. Several can run at once.

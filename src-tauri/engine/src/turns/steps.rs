@@ -6,13 +6,16 @@ use respool_checkpoints::{Change, Checkpoint, Replay, Scan, os};
 use rusqlite::Connection;
 
 use super::progress::Progress;
-use super::writers::{Stretch, Writes};
+use super::writers::Writes;
 use super::{Turns, backups};
 use crate::db::ThreadRow;
 use crate::folders::{Failure, Purpose, Snapshot};
 use crate::ledger::entries::Author;
 use crate::ledger::{self, TurnPart};
 use crate::model::{Cancel, Result, TurnId};
+
+/// A tool call in words, and its place among the turn's items.
+type Call<'a> = (&'a str, Option<u32>);
 
 /// Whose the changes since a turn's last checkpoint are.
 pub struct Split {
@@ -23,20 +26,25 @@ pub struct Split {
 }
 
 impl Split {
-    pub fn record(&self, db: &Connection, thread: &ThreadRow, turn: &TurnId, call: &str) -> Result<()> {
+    pub fn record(&self, db: &Connection, thread: &ThreadRow, turn: &TurnId, (label, call_index): Call) -> Result<()> {
         let (now, tick) = (self.now.id(), self.tick);
         if let Some(after) = self.agents.as_ref().map(Checkpoint::id) {
             let tick = if after == now { tick } else { tick - 1 };
-            ledger::add_part(db, thread, turn, &TurnPart { author: Author::Step, label: call, after, tick })?;
+            ledger::add_part(db, thread, turn, &TurnPart { author: Author::Step, label, call_index, after, tick })?;
         }
-        Ok(ledger::add_part(db, thread, turn, &TurnPart { author: Author::Nobody, label: "", after: now, tick })?)
+        Ok(ledger::add_part(
+            db,
+            thread,
+            turn,
+            &TurnPart { author: Author::Nobody, label: "", call_index: None, after: now, tick },
+        )?)
     }
 }
 
 impl Turns {
     /// What a running turn has changed so far becomes a step, for a tool of Respool's that its agent has called.
     pub fn end_step(&self, thread: &ThreadRow, turn: &TurnId, call: &str, cancel: &Cancel) -> Result<(), Failure> {
-        self.checkpoint(thread, turn, &Stretch { call: call.into(), writes: Writes::Anything }, cancel).map(drop)
+        self.checkpoint(thread, turn, (call, None), &Writes::Anything, cancel).map(drop)
     }
 
     /// The agent goes on once this returns, since its pauses are dropped.
@@ -51,8 +59,10 @@ impl Turns {
             work.iter().any(|work| !earlier.contains(work))
         };
         let (stretch, _paused) = progress.writers.end_stretch(in_background);
-        let now =
-            self.checkpoint(thread, turn, &stretch, cancel).inspect_err(|_| progress.writers.take_back(&stretch))?;
+        let call = (&*stretch.call, progress.transcript.index_of(stretch.item.as_ref()));
+        let now = self
+            .checkpoint(thread, turn, call, &stretch.writes, cancel)
+            .inspect_err(|_| progress.writers.take_back(&stretch))?;
         backups::drop_unnamed_memory(&self.db, thread, turn, progress.writers.named_files())?;
         let (mut files, memory) = (progress.writers.named_files(), progress.memory.as_deref());
         Ok(files.try_for_each(|file| backups::take(&self.db, &self.folders, thread, turn, file, now.id(), memory))?)
@@ -62,13 +72,14 @@ impl Turns {
         &self,
         thread: &ThreadRow,
         turn: &TurnId,
-        stretch: &Stretch,
+        call: Call,
+        writes: &Writes,
         cancel: &Cancel,
     ) -> Result<Checkpoint, Failure> {
         let Snapshot { tick, checkpoint } = self.folders.snapshot(&thread.folder, Scan::WhereChanged, cancel);
-        let split = self.split(thread, turn, &stretch.writes, checkpoint?, tick);
-        self.db.write_unsynced(|tx| split.record(tx, thread, turn, &stretch.call))?;
-        backups::note_edits(&self.db, &self.folders, thread, turn, &stretch.writes, Some(split.now.id()), tick)?;
+        let split = self.split(thread, turn, writes, checkpoint?, tick);
+        self.db.write_unsynced(|tx| split.record(tx, thread, turn, call))?;
+        backups::note_edits(&self.db, &self.folders, thread, turn, writes, Some(split.now.id()), tick)?;
         Ok(split.now)
     }
 
@@ -102,9 +113,8 @@ impl Turns {
         let Some(before) = self.db.read(|db| ledger::reached(db, thread, turn))? else { return Ok(now.clone()) };
         // An edit tool writes through a link, or replaces or removes the link itself.
         let places = |file: PathBuf| {
-            let itself =
-                file.parent().zip(file.file_name()).map(|(above, name)| backups::resolve_links(above).join(name));
-            itself.into_iter().chain([backups::resolve_links(&file)])
+            let itself = file.parent().zip(file.file_name()).map(|(above, name)| os::resolve_links(above).join(name));
+            itself.into_iter().chain([os::resolve_links(&file)])
         };
         let folder = Path::new(&thread.folder);
         let named: Vec<PathBuf> = files.iter().map(|file| folder.join(file)).flat_map(places).collect();

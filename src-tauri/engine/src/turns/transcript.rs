@@ -69,6 +69,10 @@ impl Transcript {
             .map(|(id, position)| (id, *position as u32))
     }
 
+    pub fn index_of(&self, id: Option<&ItemId>) -> Option<u32> {
+        self.positions.get(id?).map(|&position| position as u32)
+    }
+
     pub fn has(&self, id: &ItemId) -> bool {
         self.positions.contains_key(id)
     }

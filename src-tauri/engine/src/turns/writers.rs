@@ -31,6 +31,7 @@ impl Writes {
 pub struct Stretch {
     /// The call that its changes are put down to.
     pub call: String,
+    pub item: Option<ItemId>,
     pub writes: Writes,
 }
 
@@ -57,7 +58,7 @@ impl Writers {
         Self {
             agent,
             has_paused: false,
-            stretch: Stretch { call: String::new(), writes },
+            stretch: Stretch { call: String::new(), item: None, writes },
             running,
             named,
             waiting,
@@ -91,7 +92,8 @@ impl Writers {
         match item {
             Item::Tool { name, summary, state, .. } if self.goes_by_items() => {
                 // The report can come after the work, so only a call's end tells its changes from later ones.
-                self.stretch = Stretch { call: format!("{name} {summary}"), writes: Writes::Anything };
+                self.stretch =
+                    Stretch { call: format!("{name} {summary}"), item: Some(id.clone()), writes: Writes::Anything };
                 if *state == ToolState::Running {
                     self.running.insert(Some(id.clone()), Writes::Anything);
                 } else {
@@ -132,9 +134,11 @@ impl Writers {
         if self.running.len() > self.waiting.len() {
             self.running.values().for_each(|running| writes.add(running));
         }
-        let call = self.paused.last().map_or(&self.stretch.call, |pause| &pause.call).clone();
+        let Stretch { call, item, .. } = &self.stretch;
+        let (call, item) = self.paused.last().map_or((call, item), |pause| (&pause.call, &pause.item));
+        let next = Stretch { call: call.clone(), item: item.clone(), writes };
         self.is_due = false;
-        (std::mem::replace(&mut self.stretch, Stretch { call, writes }), std::mem::take(&mut self.paused))
+        (std::mem::replace(&mut self.stretch, next), std::mem::take(&mut self.paused))
     }
 
     /// For a stretch that got no checkpoint, and so runs on into the next.
@@ -149,7 +153,7 @@ impl Writers {
         if self.has_command() {
             writes = Writes::Anything;
         }
-        Stretch { call: self.stretch.call.clone(), writes }
+        Stretch { call: self.stretch.call.clone(), item: self.stretch.item.clone(), writes }
     }
 
     /// For a turn that a crash cut short, of which only the items are known.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use glob::Pattern;
-use respool_checkpoints::os::as_path;
+use respool_checkpoints::os::{as_path, link_like};
 
 use super::records;
 use crate::folders::Git;
@@ -125,7 +125,7 @@ impl Copier<'_> {
         if found.is_symlink() {
             // One that led into the origin would have work in the worktree change that.
             let target = fs::read_link(from)?;
-            link(
+            link_like(
                 &target.strip_prefix(self.git.folder).map_or(target.clone(), |inside| self.root.join(inside)),
                 to,
                 from,
@@ -174,15 +174,4 @@ fn is_direct(file: &Path) -> bool {
 
 fn failed(path: &Path, error: &io::Error, way_out: &str) -> ApiError {
     ApiError::folder_unavailable(format!("could not copy {} to the worktree ({error}); {way_out}", path.display()))
-}
-
-#[cfg(unix)]
-fn link(target: &Path, place: &Path, _original: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(target, place)
-}
-
-#[cfg(windows)]
-fn link(target: &Path, place: &Path, original: &Path) -> io::Result<()> {
-    use std::os::windows::fs::{symlink_dir, symlink_file};
-    if original.is_dir() { symlink_dir(target, place) } else { symlink_file(target, place) }
 }
