@@ -2,6 +2,7 @@ import { FileDiff, GitMerge, PanelRight, SquareTerminal } from "lucide-react";
 import { LOCAL, nameOf } from "../api/computers";
 import type { ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
+import { CompareButton } from "../attempts/CompareButton";
 import { showUncommitted, toggleChanges, useChangesPane } from "../changes/store";
 import { useKeyLabel } from "../parts/actions/bindings";
 import { Button } from "../parts/components/Button";
@@ -39,6 +40,7 @@ export function ThreadHeader({ thread, slate }: { thread: ThreadSummary; slate: 
       </div>
       <ShipControls thread={thread} onCommit={() => showUncommitted(thread.id)} />
       <RunButtons thread={thread} />
+      <CompareButton thread={thread} />
       {thread.worktree && (
         <Needs computer={computer} call="worktree/bringIn">
           <Button look="quiet" small icon={GitMerge} title={bringIn} onClick={() => showBringIn(thread)}>

@@ -17,8 +17,9 @@ import { placeOfThread } from "../parts/threads/place";
 import { selectNewThread } from "../parts/threads/store";
 import { useBases, withSetup } from "../project/newWorktree";
 
-type ForkPoint = Pick<HistoryTurn, "id" | "number" | "after" | "preview">;
+export type ForkPoint = Pick<HistoryTurn, "id" | "number" | "after" | "preview">;
 
+export const NO_CHECKPOINT = "This reply kept no checkpoint of the files.";
 const USAGE = "Usage: /branch forks the thread from its latest reply, and /branch 3 from that of turn 3.";
 
 export async function branchCommand(thread: ThreadSummary, argument: string) {
@@ -74,11 +75,7 @@ function ForkDialog({ thread, turn, onClose }: DialogProps & { thread: ThreadSum
             value: "worktree",
             label: "New git worktree",
             description: "A folder and a branch of its own, with the files as they were at this reply.",
-            unavailable: problem
-              ? sentence(problem)
-              : turn.after
-                ? undefined
-                : "This reply kept no checkpoint of the files.",
+            unavailable: problem ? sentence(problem) : turn.after ? undefined : NO_CHECKPOINT,
           },
         ]}
       />

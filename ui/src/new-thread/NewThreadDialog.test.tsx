@@ -1,4 +1,4 @@
-import { act, render, screen, waitFor } from "@testing-library/react";
+import { act, render, screen, waitFor, within } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import type { AgentInfo, Catalog, WorktreeBases } from "../api/generated";
@@ -247,6 +247,53 @@ test("an older host gets a worktree with none of the new parameters", async () =
   const creating = await engine.take("thread/create");
   expect(creating.params).toEqual({ folder: "/project", agent: "shell", worktree: true });
   await creating.refuse("invalidParams", "no");
+});
+
+test("several ways are started with each row's settings, and a refusal keeps the draft and the rows", async () => {
+  await open([anAgent(), anAgent({ agent: "codex", name: "Codex" }), shell]);
+  await engine.answer("agent/catalog", catalog);
+  await press("Try it several ways");
+  for (const _ of ["Claude Code", "Codex"]) await engine.answer("agent/catalog", catalog);
+  await press("Add an attempt");
+  await user.click(within(screen.getByRole("group", { name: "Attempt 3" })).getByRole("button", { name: /^Model/ }));
+  await user.click(screen.getByRole("menuitemradio", { name: "Big" }));
+  await user.type(field(), "Please fix it{Enter}{Enter}");
+  const starting = await engine.take("attempts/start");
+  expect(starting.params).toEqual({
+    folder: "/project",
+    attempts: [
+      { agent: "claude", access: "edit" },
+      { agent: "codex", access: "edit" },
+      { agent: "codex", access: "edit", model: "big" },
+    ],
+    text: "Please fix it",
+    title: "Fix it",
+    attended: true,
+    setup: true,
+    ask: true,
+  });
+  await starting.refuse("invalidParams", "no");
+  expect([field().value, screen.getAllByRole("group").length, engine.untaken()]).toEqual(["Please fix it", 3, []]);
+});
+
+test("Shell gets no prompt that was meant for a model, neither beside one nor from rows that were remembered", async () => {
+  const script = { agent: "shell", access: "edit", model: null, effort: null } as const;
+  useChoices.setState({ agent: "claude", several: true, ways: { local: [script, script] } });
+  await open();
+  await engine.answer("agent/catalog", catalog);
+  expect(screen.getAllByRole("button", { name: "Agent: Claude Code" })).toHaveLength(2);
+  await user.click(screen.getAllByRole("button", { name: /^Agent/ })[1]);
+  await user.click(screen.getByRole("menuitemradio", { name: /^Shell/ }));
+  await user.type(field(), "remove the old files{Enter}");
+  expect(screen.getByRole("note").textContent).toContain("Choose Shell for all of the attempts, or for none.");
+  expect(engine.untaken()).toEqual([]);
+});
+
+test("a folder that can have no worktree says why it has no attempts", async () => {
+  await open([shell], "/project", { ...bases, problem: "it is no git repository" });
+  await press("Try it several ways");
+  expect(screen.getByRole("status").textContent).toBe("Each attempt needs a worktree. It is no git repository.");
+  screen.getByRole("button", { name: "Create thread" });
 });
 
 test("with no project New thread asks for a folder in the composer, and Open a folder opens one picker", async () => {

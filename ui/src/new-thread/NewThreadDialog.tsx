@@ -1,46 +1,41 @@
 import { Import } from "lucide-react";
 import { useRef, useState } from "react";
 import type { ComputerId } from "../api/backend";
-import { findComputer, LOCAL, useComputers, useIsConnected } from "../api/computers";
+import { findComputer, hasCall, LOCAL, useComputer, useComputers, useIsConnected } from "../api/computers";
 import type { AgentInfo, AgentKind, ThreadId, ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
-import { useCall } from "../api/useCall";
 import { showAddComputer } from "../computers/AddComputerDialog";
-import { LinkNotice } from "../computers/LinkNotice";
 import { AGENTS } from "../parts/agents/kinds";
-import { refreshAgents, useAgents } from "../parts/agents/store";
+import { useAgents } from "../parts/agents/store";
 import { Button } from "../parts/components/Button";
-import { Callout } from "../parts/components/Callout";
 import { Waiting } from "../parts/components/Spinner";
-import { WithCode } from "../parts/components/WithCode";
 import { chooseFolder } from "../parts/computers/FolderPicker";
 import { discardDraft } from "../parts/drafts/orphans";
-import { draftOf, imagesOf, removeImages, returnToDraft, setDraft, useDraft } from "../parts/drafts/store";
-import { Attachments } from "../parts/images/Attachments";
+import { draftOf, imagesOf, returnToDraft, setDraft, useDraft } from "../parts/drafts/store";
 import { sentence } from "../parts/lib/sentence";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
-import { AttachButton } from "../parts/prompt/AttachButton";
-import { findCommand, type OwnCommand, optionCommands, THREAD_COMMANDS, withArgument } from "../parts/prompt/commands";
+import { findCommand, optionCommands } from "../parts/prompt/commands";
 import { OptionPickers } from "../parts/prompt/OptionPickers";
 import { type OptionName, optionsOf } from "../parts/prompt/options";
-import { PromptField } from "../parts/prompt/PromptField";
-import box from "../parts/prompt/prompt.module.css";
-import { Refusals } from "../parts/prompt/Refusals";
-import { useAttaching } from "../parts/prompt/useAttaching";
 import { attempt } from "../parts/refusals/attempt";
-import { Refusal } from "../parts/refusals/Refusal";
 import { type Place, placeOfThread } from "../parts/threads/place";
 import { AgentPicker } from "./AgentPicker";
 import { describeBase } from "./bases";
 import { chooseSettings, settingsFor, useChoices } from "./choices";
 import { createThread, DRAFT_ID, hasPrompt } from "./create";
+import { DraftBox, NOT_YET, obstacleOf } from "./DraftBox";
 import styles from "./NewThread.module.css";
+import { Obstacles } from "./Obstacles";
 import { PlacePickers, projectsOn } from "./PlacePickers";
 import { SessionDialog } from "./SessionDialog";
+import { SeveralToggle } from "./SeveralToggle";
+import { isConfigurable, useCatalog } from "./useCatalog";
 import { usePlace } from "./usePlace";
+import { useWays, whyNoAttempts } from "./useWays";
 import { useWorktree } from "./useWorktree";
+import { WayRows } from "./WayRows";
 import { WorktreeFields } from "./WorktreeFields";
 
 type Suggested = { computer: ComputerId; folder?: string };
@@ -76,6 +71,11 @@ export function resumeNewThread(suggested: Place = { computer: LOCAL, folder: pr
   return startNewThread(hasPrompt() && place && findComputer(place.computer) ? place : suggested);
 }
 
+export function resumeSeveralWays(suggested?: Place) {
+  useChoices.setState({ several: true });
+  return resumeNewThread(suggested);
+}
+
 /** Adds a computer, and goes on to a first thread there. */
 export function startOnNewComputer() {
   showAddComputer((computer) => startNewThread({ computer }));
@@ -93,14 +93,6 @@ export function moveToNewThread(threadId: ThreadId) {
   return startNewThread({ computer, folder: projectsOn(computer)[0] ?? "" });
 }
 
-/** An agent may have a command of the same name, which must not be started by one that was meant for Respool. */
-const NOT_YET: OwnCommand[] = Object.keys(THREAD_COMMANDS).map((name) => ({
-  ...withArgument(name, "", () => {
-    throw new Error(`/${name} works once the thread exists.`);
-  }),
-  hidden: true,
-}));
-
 interface Props extends DialogProps {
   initial: Place;
   parent?: ThreadSummary;
@@ -115,9 +107,10 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
   const [preferred, setPreferred] = useState(parent?.agent ?? choices.agent);
   const worktree = useWorktree(place, settledFolder);
   const noWorktree = worktree.bases?.problem;
-  const inWorktree = worktree.wanted && !noWorktree;
+  const canTrySeveral = hasCall(useComputer(computer), "attempts/start") && !parent;
+  const several = canTrySeveral && Boolean(choices.several);
+  const inWorktree = worktree.wanted && !noWorktree && !several;
   const [openPicker, setOpenPicker] = useState<OptionName>();
-  const [refresh, setRefresh] = useState<true>();
   const { text, images } = useDraft(DRAFT_ID);
   const root = useRef<HTMLDivElement>(null);
   const picking = useAction();
@@ -127,13 +120,10 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
   const agents = list.agents ?? [];
   const chosen = agents.find(({ agent }) => agent === preferred) ?? agents.find(({ problem }) => !problem);
   const runsScripts = Boolean(chosen && AGENTS[chosen.agent].runsScripts);
-  const configurable = chosen && !chosen.problem && !runsScripts ? chosen : undefined;
-  // Not for the folder as it is typed, since asking starts the agent's program.
-  const reading = useCall(
-    "agent/catalog",
-    configurable && settledFolder ? { computer, agent: configurable.agent, folder: settledFolder, refresh } : null,
-  );
-  const catalog = { ...reading, reload: () => (refresh ? reading.reload() : setRefresh(true)) };
+  const configurable = isConfigurable(chosen) && !several ? chosen : undefined;
+  const settledPlace = { computer, folder: settledFolder };
+  const catalog = useCatalog(settledPlace, configurable);
+  const ways = useWays({ place: settledPlace, draftId: DRAFT_ID, agents, lead: several ? chosen?.agent : undefined });
   const settings = configurable && settingsFor(choices, computer, configurable, catalog.result);
   const options = settings
     ? optionsOf(settings, chosen, catalog.result, (changes) =>
@@ -143,16 +133,9 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
   const commands = [...optionCommands(options, setOpenPicker), ...NOT_YET];
 
   const focusPrompt = () => root.current?.querySelector("textarea")?.focus();
-  const takesImages = Boolean(chosen?.takesImages);
-  const attaching = useAttaching({
-    draftId: DRAFT_ID,
-    computer,
-    takesImages,
-    takesDrops: () => true,
-    onDone: focusPrompt,
-  });
-  const obstacle = chosen && obstacleOf(chosen, images.length);
-  const canCreate = chosen && connected && !obstacle;
+  const noAttempts = whyNoAttempts(worktree.bases);
+  const obstacle = several ? (noAttempts ?? ways.obstacle) : chosen && obstacleOf(chosen, images.length);
+  const canCreate = chosen && connected && !obstacle && (!several || ways.canStart);
   const error = creating.error ?? picking.error;
 
   async function create() {
@@ -167,15 +150,17 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
     onClose();
   }
 
+  async function startAttempts() {
+    if (!canCreate) return;
+    await ways.start({ folder }, () => {
+      onClose();
+      useChoices.setState({ several: false });
+    });
+  }
+
   function runCommand(command: () => unknown) {
     command();
     setDraft(DRAFT_ID, "");
-  }
-
-  function submit(prompt: string) {
-    // A command that was picked from the list has not been typed to its end.
-    setDraft(DRAFT_ID, prompt);
-    root.current?.closest("form")?.requestSubmit();
   }
 
   function closeUnlessCompleting() {
@@ -227,8 +212,8 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
         )
       }
       confirm={{
-        label: text.trim() || images.length > 0 ? "Create and send" : "Create thread",
-        run: () => creating.run(create),
+        label: several ? ways.label : text.trim() || images.length > 0 ? "Create and send" : "Create thread",
+        run: () => creating.run(several ? startAttempts : create),
         busy: creating.busy,
         disabled: !canCreate,
       }}
@@ -243,37 +228,36 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
           onBrowse={browse}
           onEnter={focusPrompt}
         />
-        <div className={box.box} data-dragging={attaching.dragging}>
-          <Attachments images={images} onRemove={(image) => removeImages(DRAFT_ID, [image])} />
-          <PromptField
-            draftId={DRAFT_ID}
-            label="First prompt"
-            placeholder={runsScripts ? AGENTS.shell.placeholder : `What should ${chosen?.name ?? "the agent"} do?`}
-            runsScripts={runsScripts}
-            ownCommands={commands}
-            catalog={catalog}
-            onPaste={attaching.paste}
-            onSend={submit}
-          />
-          <div className={`${box.bar} ${styles.bar}`}>
-            {list.agents && <AgentPicker computer={computer} agents={agents} chosen={chosen} onChoose={chooseAgent} />}
-            {connected && !list.agents && !list.error && <Waiting>Looking for agents…</Waiting>}
-            <OptionPickers options={options} catalog={catalog} open={openPicker} setOpen={setOpenPicker} />
-            <div className={box.actions}>
-              {!noWorktree && (
-                <label className={styles.worktree}>
-                  <input
-                    type="checkbox"
-                    checked={inWorktree}
-                    onChange={({ target }) => worktree.choose(target.checked)}
-                  />
-                  Worktree
-                </label>
-              )}
-              {takesImages && <AttachButton input={attaching.input} onPick={attaching.pick} />}
-            </div>
-          </div>
-        </div>
+        <DraftBox
+          draftId={DRAFT_ID}
+          computer={computer}
+          label="First prompt"
+          placeholder={runsScripts ? AGENTS.shell.placeholder : `What should ${chosen?.name ?? "the agent"} do?`}
+          runsScripts={runsScripts}
+          takesImages={Boolean(chosen?.takesImages)}
+          commands={commands}
+          catalog={catalog}
+          {...(several && ways.field)}
+          actions={
+            !noWorktree &&
+            !several && (
+              <label className={styles.worktree}>
+                <input
+                  type="checkbox"
+                  checked={inWorktree}
+                  onChange={({ target }) => worktree.choose(target.checked)}
+                />
+                Worktree
+              </label>
+            )
+          }
+        >
+          {list.agents && !several && (
+            <AgentPicker computer={computer} agents={agents} chosen={chosen} onChoose={chooseAgent} />
+          )}
+          {connected && !list.agents && !list.error && <Waiting>Looking for agents…</Waiting>}
+          <OptionPickers options={options} catalog={catalog} open={openPicker} setOpen={setOpenPicker} />
+        </DraftBox>
         {inWorktree && worktree.bases && (
           <WorktreeFields
             bases={worktree.bases}
@@ -284,37 +268,24 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
             onEnter={focusPrompt}
           />
         )}
-        {worktree.wanted && (
+        {worktree.wanted && !several && (
           <p className={styles.note}>
             {noWorktree
               ? `The thread will work in the folder itself. ${sentence(noWorktree)}`
               : describeBase(worktree.base, worktree.bases)}
           </p>
         )}
-        {!connected && <LinkNotice computer={computer} />}
-        {list.error && <Refusal error={list.error} onRetry={() => refreshAgents(computer)} />}
-        {obstacle && (
-          <Callout tone="warning">
-            <WithCode text={obstacle} />
-          </Callout>
+        {canTrySeveral && <SeveralToggle on={several} unavailable={noAttempts} />}
+        {several && (
+          <WayRows
+            computer={computer}
+            agents={agents}
+            ways={ways}
+            files="the folder’s files as they are now, uncommitted changes too"
+          />
         )}
-        <Refusals refusals={attaching.refusals} />
-        {error && (
-          <div ref={reveal}>
-            <Refusal error={error} />
-          </div>
-        )}
+        <Obstacles computer={computer} obstacle={obstacle} unlisted={list.error} error={error} />
       </div>
     </Dialog>
   );
-}
-
-function obstacleOf({ name, problem, takesImages }: AgentInfo, images: number): string | undefined {
-  if (problem) return `${name} cannot be used. ${sentence(problem)}`;
-  return images > 0 && !takesImages ? `${name} takes no images. Remove them, or choose another agent.` : undefined;
-}
-
-/** In a small window the end of the dialog is out of sight. */
-function reveal(element: HTMLElement | null) {
-  element?.scrollIntoView({ block: "nearest" });
 }

@@ -8,6 +8,11 @@ import type { Settings } from "../parts/prompt/options";
 import type { Place } from "../parts/threads/place";
 import type { Base } from "./bases";
 
+/** One of several attempts at a prompt. */
+export interface Way extends Settings {
+  agent: AgentKind;
+}
+
 interface Choices {
   agent?: AgentKind;
   access?: Access;
@@ -18,6 +23,10 @@ interface Choices {
   /** What the draft's worktree starts from, by project, and the name of its branch. */
   bases?: Record<string, Base | undefined>;
   branch?: string;
+  /** Whether the draft is to be tried several ways. It ends with the start, so that no later prompt costs more unasked. */
+  several?: boolean;
+  /** By computer, the attempts' rows. */
+  ways?: Record<ComputerId, Way[] | undefined>;
   /** Where the draft was last meant to go. */
   place?: Place;
 }
@@ -28,11 +37,20 @@ export const useChoices = remembered<Choices>("new-thread", {});
 const MODES = Object.keys(ACCESS);
 
 export function settingsFor(choices: Choices, computer: ComputerId, info: AgentInfo, catalog?: Catalog): Settings {
-  const wanted = MODES.indexOf(choices.access ?? "edit");
+  return fitSettings(wantedOf(choices, computer, info.agent), info, catalog);
+}
+
+export function wantedOf(choices: Choices, computer: ComputerId, agent: AgentKind): Settings {
+  const { model = null, effort = null } = choices.models?.[modelKey(computer, agent)] ?? {};
+  return { access: choices.access ?? "edit", model, effort };
+}
+
+/** The nearest to what is wanted that the agent offers. */
+export function fitSettings({ model, effort, ...rest }: Settings, info: AgentInfo, catalog?: Catalog): Settings {
+  const wanted = MODES.indexOf(rest.access);
   const open = info.accessModes.filter((mode) => !whyUnavailable(mode, catalog));
   // Failing the wanted mode, the nearest that is more careful. Only an agent that has none gets a freer one.
   const access = open.findLast((mode) => MODES.indexOf(mode) <= wanted) ?? open[0] ?? info.accessModes[0] ?? "edit";
-  const { model = null, effort = null } = choices.models?.[modelKey(computer, info.agent)] ?? {};
   const isGone = model !== null && catalog?.models.length && !catalog.models.some(({ id }) => id === model);
   return isGone ? { access, model: null, effort: null } : { access, model, effort };
 }

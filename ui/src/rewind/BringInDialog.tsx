@@ -9,11 +9,16 @@ import { offerUndo } from "./undo";
 import { usePlan } from "./usePlan";
 
 /** Offers to make a worktree thread's changes in the folder that the worktree was made from. */
-export function showBringIn(thread: ThreadSummary) {
-  showDialog((close) => <BringInDialog thread={thread} onClose={close} />);
+export function showBringIn(thread: ThreadSummary, onApplied?: Props["onApplied"]) {
+  showDialog((close) => <BringInDialog thread={thread} onApplied={onApplied} onClose={close} />);
 }
 
-function BringInDialog({ thread, onClose }: DialogProps & { thread: ThreadSummary }) {
+interface Props extends DialogProps {
+  thread: ThreadSummary;
+  onApplied?: (applied: FilePlan) => void;
+}
+
+function BringInDialog({ thread, onApplied, onClose }: Props) {
   const [open, setOpen] = useState(false);
   const destination = destinationOf(thread);
   const planning = usePlan(
@@ -24,6 +29,7 @@ function BringInDialog({ thread, onClose }: DialogProps & { thread: ThreadSummar
       onApplied(applied) {
         onClose();
         offerUndo(thread.id, applied, "apply", `changed in ${destination}`);
+        onApplied?.(applied);
       },
     },
   );

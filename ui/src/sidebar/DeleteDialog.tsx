@@ -1,5 +1,4 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import { call } from "../api/calls";
 import { hasCall, useComputer } from "../api/computers";
 import { isLinkLost } from "../api/errors";
 import type { ThreadSummary, WorktreeState } from "../api/generated";
@@ -10,13 +9,14 @@ import { Callout } from "../parts/components/Callout";
 import { Check } from "../parts/components/Check";
 import { PathList } from "../parts/components/PathList";
 import { Waiting } from "../parts/components/Spinner";
-import { count, folderName } from "../parts/lib/format";
+import { count } from "../parts/lib/format";
 import { useElapsed } from "../parts/lib/useElapsed";
 import { Dialog } from "../parts/overlays/Dialog";
 import type { DialogProps } from "../parts/overlays/dialogs";
 import { showToast } from "../parts/overlays/toast";
 import { useProcesses } from "../parts/processes/store";
 import { Refusal } from "../parts/refusals/Refusal";
+import { deleteThread, LeftRunning, WhatIsSaved } from "../parts/threads/deleting";
 import { announceDeletion } from "../parts/threads/store";
 import { destinationOf } from "../rewind/destination";
 
@@ -53,14 +53,11 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
 
   async function remove() {
     try {
-      // One that has detached itself would run on, with no thread to show it.
-      await Promise.all(processes.map(({ id }) => call("process/stop", { threadId, processId: id })));
-      await call("thread/delete", { threadId, removeWorktree, discard: givenUp });
+      await deleteThread({ threadId, removeWorktree, discard: givenUp }, processes);
     } catch (thrown) {
       inspection.reload();
       throw thrown;
     }
-    announceDeletion(threadId);
     onClose();
   }
 
@@ -79,12 +76,7 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
       onClose={onClose}
     >
       {preview.latest && !preview.error && <p>{preview.latest.note}</p>}
-      {processes.length > 0 && (
-        <>
-          <p>What its turns left running stops:</p>
-          <PathList rows={processes.map(({ command }) => ({ path: command }))} />
-        </>
-      )}
+      <LeftRunning processes={processes} />
       {preview.loading && !preview.latest && <Waiting>Counting what goes with it…</Waiting>}
       {preview.error && <Refusal error={preview.error} onRetry={preview.reload} />}
       {inspection.loading && !inspection.latest && <Waiting>Looking over its worktree…</Waiting>}
@@ -116,17 +108,6 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
       )}
       {error && <Refusal error={error} />}
     </Dialog>
-  );
-}
-
-function WhatIsSaved({ folder, state: { worktree, savedIn } }: { folder: string; state: WorktreeState }) {
-  return (
-    <p>
-      The files are saved for 30 days in the Time Machine of <bdi title={savedIn}>“{folderName(savedIn)}”</bdi>.{" "}
-      <b>Lost for good:</b> any commit or stash listed here, the history of a repository inside it,{" "}
-      {folder !== worktree.root && "anything outside this thread's folder, "}
-      files that are unreadable or over the size limit, and an ignored folder of over 200 files.
-    </p>
   );
 }
 

@@ -1,5 +1,5 @@
-import { ChevronRight, Plus } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { Plus } from "lucide-react";
+import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { LOCAL, nameOf } from "../api/computers";
@@ -9,10 +9,11 @@ import { IconButton } from "../parts/components/Button";
 import { formatNumber } from "../parts/lib/format";
 import { withComputer } from "../parts/threads/place";
 import { useSelection, useThreads } from "../parts/threads/store";
+import { AttemptsHead } from "./AttemptsHead";
 import { useNow } from "./age";
+import { FoldButton } from "./FoldButton";
 import { setFolded, unfoldTo, useFolds } from "./folds";
-import { StateMark } from "./marks";
-import { type Heading, type Line, outline } from "./outline";
+import { type Line, outline } from "./outline";
 import styles from "./Sidebar.module.css";
 import { ThreadRow } from "./ThreadRow";
 
@@ -114,9 +115,11 @@ interface LineProps {
 function LineView({ line, selected, tabIndex, now }: LineProps) {
   switch (line.type) {
     case "thread": {
-      const { thread, depth, folded, hidden } = line;
-      return <ThreadRow {...{ thread, depth, folded, hidden, selected, tabIndex, now }} />;
+      const { thread, depth, member, folded, hidden } = line;
+      return <ThreadRow {...{ thread, depth, member, folded, hidden, selected, tabIndex, now }} />;
     }
+    case "attempts":
+      return <AttemptsHead line={line} tabIndex={tabIndex} />;
     case "pinned":
       return (
         <div className={styles.heading}>
@@ -152,20 +155,4 @@ function LineView({ line, selected, tabIndex, now }: LineProps) {
         </div>
       );
   }
-}
-
-function FoldButton({ line, tabIndex, children }: { line: Heading; tabIndex: number; children: ReactNode }) {
-  return (
-    <button
-      type="button"
-      className={styles.shelf}
-      aria-expanded={!line.folded}
-      tabIndex={tabIndex}
-      onClick={() => setFolded(line.key, !line.folded)}
-    >
-      <ChevronRight className={styles.chevron} />
-      <span className="one-line">{children}</span>
-      <StateMark state={line.hidden} under />
-    </button>
-  );
 }

@@ -1,20 +1,19 @@
 import { ChevronRight, Ellipsis } from "lucide-react";
-import { type CSSProperties, type MouseEvent, memo, useRef } from "react";
+import { type MouseEvent, memo, useRef } from "react";
 import { useIsConnected } from "../api/computers";
 import { computerOf } from "../api/threadIds";
 import { IconButton } from "../parts/components/Button";
 import { formatTime } from "../parts/lib/format";
+import { nameOfAttempt } from "../parts/threads/attempts";
 import { selectThread } from "../parts/threads/store";
 import { formatAge } from "./age";
 import { setFolded } from "./folds";
+import { indentBy } from "./indent";
 import { StateMark } from "./marks";
 import { stateOf, type ThreadLine } from "./outline";
 import styles from "./Sidebar.module.css";
 import { ThreadFacts } from "./ThreadFacts";
 import { ThreadMenu } from "./ThreadMenu";
-
-/** Deeper threads are indented no further, or their titles would have no room. */
-const MAX_INDENT = 4;
 
 interface Props extends Omit<ThreadLine, "type" | "key"> {
   selected: boolean;
@@ -22,10 +21,14 @@ interface Props extends Omit<ThreadLine, "type" | "key"> {
   now: number;
 }
 
-export const ThreadRow = memo(({ thread, depth, folded, hidden, selected, tabIndex, now }: Props) => {
+export const ThreadRow = memo(({ thread, depth, member, folded, hidden, selected, tabIndex, now }: Props) => {
   const row = useRef<HTMLButtonElement>(null);
   const state = stateOf(thread);
   const connected = useIsConnected(computerOf(thread.id));
+
+  // The group's head has the title, unless this one was renamed.
+  const isRenamed = member && member.title !== `${member.attempt.title} (attempt ${member.attempt.number})`;
+  const title = member ? `${nameOfAttempt(member)}${isRenamed ? ` · ${thread.title}` : ""}` : thread.title;
 
   // WebKit can follow the press that opened the menu with a click. Opening the thread would close the menu again.
   function select({ currentTarget }: MouseEvent<HTMLElement>) {
@@ -38,7 +41,7 @@ export const ThreadRow = memo(({ thread, depth, folded, hidden, selected, tabInd
   }
 
   return (
-    <div className={styles.thread} style={{ "--depth": Math.min(depth, MAX_INDENT) } as CSSProperties}>
+    <div className={styles.thread} style={indentBy(depth)}>
       <ThreadMenu thread={thread}>
         <button
           ref={row}
@@ -50,7 +53,7 @@ export const ThreadRow = memo(({ thread, depth, folded, hidden, selected, tabInd
           onClick={select}
         >
           <span className={`${styles.title} one-line`} data-away={!connected} dir="auto" title={thread.title}>
-            {thread.title}
+            {title}
           </span>
           <span className={styles.state}>
             {hidden !== state && <StateMark state={hidden} under />}
@@ -59,14 +62,14 @@ export const ThreadRow = memo(({ thread, depth, folded, hidden, selected, tabInd
               {formatAge(now - thread.usedAt)}
             </span>
           </span>
-          <ThreadFacts thread={thread} connected={connected} />
+          <ThreadFacts thread={thread} member={member} connected={connected} />
         </button>
       </ThreadMenu>
       {folded !== undefined && (
         <button
           type="button"
           className={styles.fold}
-          aria-label={`Threads under ${thread.title}`}
+          aria-label={`Threads under ${title}`}
           aria-expanded={!folded}
           tabIndex={tabIndex}
           onClick={() => setFolded(thread.id, !folded)}
@@ -77,7 +80,7 @@ export const ThreadRow = memo(({ thread, depth, folded, hidden, selected, tabInd
       <span className={styles.more}>
         <IconButton
           icon={Ellipsis}
-          label={`Menu of ${thread.title}`}
+          label={`Menu of ${title}`}
           aria-haspopup="menu"
           tabIndex={tabIndex}
           onClick={openMenu}

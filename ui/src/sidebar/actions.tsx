@@ -5,7 +5,7 @@ import { call } from "../api/calls";
 import { LOCAL } from "../api/computers";
 import type { ThreadMarkParams, ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
-import { resumeNewThread, startNewThread, startSubThread } from "../new-thread/NewThreadDialog";
+import { resumeNewThread, resumeSeveralWays, startNewThread, startSubThread } from "../new-thread/NewThreadDialog";
 import { runAction } from "../parts/actions/dispatch";
 import { type Action, always, onThread } from "../parts/actions/registry";
 import { showDialog } from "../parts/overlays/dialogs";
@@ -37,6 +37,13 @@ export const THREAD_ACTIONS: Action[] = (
     { id: "thread.new", title: "New thread", key: "Mod+N", offer: always(startThreadBeside) },
     { id: "thread.openFolder", title: "Open a folder", key: "Mod+O", offer: always(() => startNewThread()) },
     { id: "thread.newUnder", title: "New sub-thread", key: "Mod+Shift+N", offer: onThread(startSubThread) },
+    {
+      id: "attempts.new",
+      needs: "attempts/start",
+      title: "Try a new prompt several ways",
+      key: "Alt+Shift+T",
+      offer: always((thread) => resumeSeveralWays(thread && projectOf(thread))),
+    },
     { id: "thread.next", title: "Next thread", key: "Alt+ArrowDown", offer: onThread((from) => step(from, 1)) },
     { id: "thread.previous", title: "Previous thread", key: "Alt+ArrowUp", offer: onThread((from) => step(from, -1)) },
     { id: "thread.nextInNeed", title: "Next waiting or unread thread", key: "Alt+N", offer: offerNextInNeed },

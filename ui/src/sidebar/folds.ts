@@ -15,9 +15,9 @@ export function unfoldTo(threadId: ThreadId) {
   const lines = outline(useThreads.getState().threads ?? [], { [ARCHIVE]: false });
   const place = lines.findIndex(({ key }) => key === threadId);
   let depth = Number.POSITIVE_INFINITY;
-  // Up from its line: the threads that it is under, and then their heading.
+  // Up from its line: the threads and the group that it is under, and then their heading.
   for (const line of lines.slice(0, place + 1).reverse()) {
-    if (line.type !== "thread") return setFolded(line.key, false);
+    if (!("depth" in line)) return setFolded(line.key, false);
     if (line.depth < depth && line.key !== threadId) setFolded(line.key, false);
     depth = Math.min(depth, line.depth);
   }

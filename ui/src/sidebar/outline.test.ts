@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Thread } from "../api/generated";
+import { groupOf } from "../parts/threads/attempts";
 import { placeKey } from "../parts/threads/place";
 import { atRest } from "../parts/threads/summaries";
 import { countWaiting } from "../parts/threads/waiting";
@@ -66,6 +67,19 @@ test("a pin takes a thread's tree along, and only what is archived itself is in 
   ];
   expect(drawn(threads)).toBe("pinned: c -d app: g e archive:");
   expect(drawn(threads, { [ARCHIVE]: false })).toBe("pinned: c -d app: g e archive: a -b f");
+});
+
+const aMark = (number: number) => ({ groupId: "g", title: "Try", number, model: null });
+const attempt = (number: number, more: Partial<Thread> = {}) =>
+  thread(`a${number}`, "/app", null, { attempt: aMark(number), ...more });
+
+test("attempts sit together by their numbers, fold as one, and the last one left is a plain thread", () => {
+  const threads = [attempt(3), thread("x", "/app"), attempt(1, { status: "waiting" }), thread("sub", "/app", "a1")];
+  expect(drawn(threads)).toBe("app: attempts: -a1 --sub -a3 x");
+  const head = outline(threads, { [groupOf(attempt(1)) ?? ""]: true }).slice(1);
+  expect(head).toMatchObject([{ type: "attempts", size: 2, hidden: "waiting" }, { key: "x" }]);
+  expect(drawn(threads.slice(1))).toBe("app: x a1 -sub");
+  expect(drawn([attempt(1, { pinned: true }), attempt(2), attempt(3)])).toBe("pinned: a1 app: attempts: -a2 -a3");
 });
 
 test.each([

@@ -3,6 +3,7 @@
 import { perComputer } from "../api/computers";
 import type { ThreadId, ThreadStatus, ThreadSummary } from "../api/generated";
 import { folderName } from "../parts/lib/format";
+import { type AttemptThread, attemptsIn, groupOf } from "../parts/threads/attempts";
 import { type Place, placeKey, projectOf } from "../parts/threads/place";
 import { childrenIn } from "../parts/threads/tree";
 import { needsUser } from "../parts/threads/waiting";
@@ -20,6 +21,8 @@ export interface ThreadLine {
   key: ThreadId;
   thread: ThreadSummary;
   depth: number;
+  /** Set under the head of its group of attempts. */
+  member?: AttemptThread;
   /** Absent if no thread is under it. */
   folded?: boolean;
   /** The most pressing state among the threads that the fold hides. */
@@ -34,8 +37,15 @@ export interface Heading {
   hidden: State;
 }
 
+export interface AttemptsLine extends Heading {
+  type: "attempts";
+  first: AttemptThread;
+  depth: number;
+}
+
 export type Line =
   | ThreadLine
+  | AttemptsLine
   | { type: "pinned"; key: string }
   /** `name` is as much of the path as tells it from its computer's other projects. */
   | (Heading & { type: "project"; place: Place; name: string })
@@ -54,12 +64,25 @@ export function outline(threads: ThreadSummary[], folds: Folds): Line[] {
     distinctNames(places.flatMap(({ computer, folder }) => (computer === id ? folder : []))),
   );
   const linesOf = (trees: Tree[], depth = 0): Line[] =>
-    trees.flatMap(({ thread, under }) => {
-      const folded = under.length > 0 ? (folds[thread.id] ?? false) : undefined;
-      const hidden = mostPressing(folded ? threadsIn(under) : []);
-      const line: Line = { type: "thread", key: thread.id, thread, depth, folded, hidden };
-      return folded ? [line] : [line, ...linesOf(under, depth + 1)];
+    gather(trees).flatMap((group) => {
+      const threads = group.map(({ thread }) => thread);
+      const key = threads[0] && groupOf(threads[0]);
+      const members = attemptsIn(key, threads);
+      const [first] = members;
+      if (!key || !first || members.length < 2) return group.flatMap((tree) => linesOfTree(tree, depth));
+      const folded = folds[key] ?? false;
+      const hidden = mostPressing(folded ? threadsIn(group) : []);
+      const head: Line = { type: "attempts", key, first, depth, folded, size: members.length, hidden };
+      const linesOfMember = (member: AttemptThread) =>
+        group.flatMap((tree) => (tree.thread === member ? linesOfTree(tree, depth + 1, member) : []));
+      return folded ? [head] : [head, ...members.flatMap(linesOfMember)];
     });
+  function linesOfTree({ thread, under }: Tree, depth: number, member?: AttemptThread): Line[] {
+    const folded = under.length > 0 ? (folds[thread.id] ?? false) : undefined;
+    const hidden = mostPressing(folded ? threadsIn(under) : []);
+    const line: Line = { type: "thread", key: thread.id, thread, depth, member, folded, hidden };
+    return folded ? [line] : [line, ...linesOf(under, depth + 1)];
+  }
 
   const lines: Line[][] = [];
   if (pinned.length > 0) lines.push([{ type: "pinned", key: "pinned" }], linesOf(pinned));
@@ -111,6 +134,16 @@ function plant(threads: ThreadSummary[]) {
   }
   for (const thread of threads) if (!ids.has(thread.parentId)) place(thread);
   return { pinned, projects, archived };
+}
+
+/** The attempts of a group come together where the first of them is. Any other thread is alone. */
+function gather(trees: Tree[]): Tree[][] {
+  const groups = new Map<string, Tree[]>();
+  for (const tree of trees) {
+    const key = groupOf(tree.thread) ?? tree.thread.id;
+    groups.set(key, [...(groups.get(key) ?? []), tree]);
+  }
+  return [...groups.values()];
 }
 
 function threadsIn(trees: Tree[]): ThreadSummary[] {

@@ -7,7 +7,7 @@ import { useCleared } from "./cleared";
 import { forgetKeptOf } from "./kept";
 import { forgetReturned } from "./returned";
 import { forgetCutPrompts } from "./returnPrompt";
-import { draftOf, forgetDraft, imagesOf } from "./store";
+import { attemptsDraftOf, draftOf, forgetDraft, imagesOf } from "./store";
 
 /** The titles of the threads that are gone, or "". Also of those with no draft, since a prompt may yet come back. */
 export const useGone = remembered<Record<ThreadId, string | undefined>>("gone-threads", {});
@@ -26,6 +26,7 @@ export function markGone(threadId: ThreadId) {
 
 export function discardDraft(threadId: ThreadId) {
   forgetDraft(threadId);
+  forgetDraft(attemptsDraftOf(threadId));
   useCleared.setState({ [threadId]: undefined });
   forgetCutPrompts(threadId);
   forgetKeptOf(threadId);

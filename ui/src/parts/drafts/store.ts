@@ -12,6 +12,11 @@ export interface Draft {
   images: Attachment[];
 }
 
+/** The id of a second draft that each thread has: the prompt for several attempts from one of its replies. */
+export function attemptsDraftOf(threadId: ThreadId): string {
+  return `${threadId} attempts`;
+}
+
 export function useDraft(threadId: ThreadId): Draft {
   return { text: useDrafts((drafts) => drafts[threadId] ?? ""), images: useDraftImages((all) => all[threadId]) ?? [] };
 }

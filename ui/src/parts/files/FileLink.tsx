@@ -1,7 +1,8 @@
-import type { ReactNode, SyntheticEvent } from "react";
+import { type ReactNode, type SyntheticEvent, use } from "react";
 import { useSelection } from "../threads/store";
 import styles from "./FileLink.module.css";
 import type { FilePlace } from "./mentions";
+import { FileOwner } from "./owner";
 import { showFile } from "./store";
 
 /** `pointer` is for a link inside another control, which cannot hold a second one. */
@@ -13,10 +14,12 @@ interface Props {
   children: ReactNode;
 }
 
-/** Opens a file of the thread in view in the viewer. */
+/** Opens a file in the viewer of the thread whose text names it. */
 export function FileLink({ place: { path, line, lastLine }, reach = "tab", children }: Props) {
+  const owner = use(FileOwner);
   function open(event: SyntheticEvent) {
     event.preventDefault();
+    owner?.show();
     const { threadId } = useSelection.getState();
     if (threadId) showFile(threadId, path, line, lastLine);
   }

@@ -1,13 +1,13 @@
 import { useCallback, useSyncExternalStore } from "react";
-import { useSelection } from "../threads/store";
+import { useFileOwner } from "./owner";
 import { knownFile, watchFiles } from "./resolver";
 
 /** No path has one. */
 const SEPARATOR = "\0";
 
-/** For each name, its file in the thread in view. Empty while there is none, or that is not known yet. */
+/** For each name, its file in the thread whose text it is. Empty while there is none, or that is not known yet. */
 export function useFiles(names: string[]): string[] {
-  const threadId = useSelection((selection) => selection.threadId);
+  const threadId = useFileOwner();
   const key = names.join(SEPARATOR);
   const subscribe = useCallback(
     (onAnswer: () => void) =>

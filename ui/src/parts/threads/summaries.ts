@@ -39,6 +39,7 @@ function isSummary(row: ThreadSummary | null): boolean {
     agent,
     status,
     row.branch ?? "",
+    ...(row.attempt ? [row.attempt.title, row.attempt.model ?? ""] : []),
     ...(worktree ? [worktree.root, worktree.branch, worktree.origin] : []),
   ];
   return (
