@@ -1,7 +1,9 @@
 import { quit } from "../api/backend";
+import { ATTEMPT_ACTIONS } from "../attempts/actions";
 import { CHANGES_ACTIONS } from "../changes/actions";
 import { showUncommitted } from "../changes/store";
 import { COMPOSER_ACTIONS } from "../composer/actions";
+import { FORK_ACTIONS } from "../fork/actions";
 import { showHelp } from "../help/HelpDialog";
 import { showKeys } from "../keys/KeysDialog";
 import { startOnNewComputer } from "../new-thread/NewThreadDialog";
@@ -33,6 +35,8 @@ export const ACTIONS: Action[] = [
   ...PROCESS_ACTIONS,
   ...TERMINAL_ACTIONS,
   ...THREAD_ACTIONS,
+  ...FORK_ACTIONS,
+  ...ATTEMPT_ACTIONS,
   {
     id: "window.sidebar",
     title: "Show or hide the sidebar",
