@@ -2,6 +2,7 @@ import { useState } from "react";
 import { nameOf, useIsConnected } from "../api/computers";
 import type { ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
+import { BisectNotice } from "../bisect/BisectNotice";
 import { ChangesPane } from "../changes/ChangesPane";
 import { showUncommitted, useChangesPane } from "../changes/store";
 import { CheckpointNotice } from "../checkpoints/CheckpointNotice";
@@ -27,6 +28,7 @@ import { ShipNotice } from "../ship/ShipNotice";
 import { SlatePanel } from "../slate/SlatePanel";
 import { useSlate } from "../slate/useSlate";
 import { Drawer } from "../terminal/Drawer";
+import { showBisect } from "../time-machine/TimeMachine";
 import { Transcript } from "../transcript/Transcript";
 import { ViewerPane } from "../viewer/ViewerPane";
 import { SampleHint } from "../welcome/SampleHint";
@@ -97,6 +99,7 @@ export function ThreadView({ summary }: { summary: ThreadSummary }) {
                   {thread && <AgentPlan todos={thread.outlook.todos} />}
                   <SetupNotice thread={summary} hasTurns={!thread || thread.turns.length > 0} />
                   <ShipNotice thread={summary} onShowChanges={() => showUncommitted(summary.id)} />
+                  {thread && <BisectNotice thread={thread} onShow={() => showBisect(summary)} />}
                   <RunningProcesses thread={summary} />
                   <SubThreads thread={summary} />
                   {thread && <Queue thread={thread} />}

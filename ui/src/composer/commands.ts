@@ -11,6 +11,7 @@ import { showSettings } from "../settings/SettingsDialog";
 import { clearConversation } from "../summary/clear";
 import { nameCheckpoint, showNameCheckpoint } from "../time-machine/named";
 import { rewindCommand } from "../time-machine/rewindCommand";
+import { showBisect } from "../time-machine/TimeMachine";
 import { undoLastEdit } from "../time-machine/undoEdit";
 
 interface Context {
@@ -36,6 +37,9 @@ function allCommands({ thread, options, openPicker }: Context): OwnCommand[] {
   return [
     withArgument("rewind", "Open the Time Machine, or go back to before a turn: /rewind 3", (argument) =>
       rewindCommand(thread, argument),
+    ),
+    withArgument("bisect", "Find the step that broke a command: /bisect npm test", (command) =>
+      showBisect(thread, command),
     ),
     alone("undo", "Reverse the agent’s newest change to a file", () => undoLastEdit(thread.id)),
     withArgument("branch", "Fork this thread, from its latest reply or an earlier one: /branch 3", (argument) =>

@@ -8,6 +8,7 @@ import { offerUndo } from "./undo";
 import { usePlan } from "./usePlan";
 
 export const TAKE_BACK = "Take back this step";
+export const TAKE_BACK_CHANGES = "Take back these changes";
 
 /** A step, or else whatever changed between two checkpoints. */
 export type TakenBack = { stateId: StateId } | { span: Span };
@@ -40,7 +41,7 @@ function TakeBackDialog({ threadId, what, label, onClose }: Props) {
   const changes = isStep ? "this step’s changes" : "these changes";
   return (
     <PlanDialog
-      title={isStep ? TAKE_BACK : "Take back these changes"}
+      title={isStep ? TAKE_BACK : TAKE_BACK_CHANGES}
       subtitle={label}
       label="Take back"
       planning={planning}

@@ -4,7 +4,6 @@ import { useLayoutEffect, useRef, useState } from "react";
 import { createPortal, flushSync } from "react-dom";
 import { useStore } from "zustand";
 import type { Terminal, ThreadId } from "../api/generated";
-import { computerOf } from "../api/threadIds";
 import { useHandler } from "../parts/actions/registry";
 import { Button, IconButton } from "../parts/components/Button";
 import { appendParagraph } from "../parts/drafts/store";
@@ -29,7 +28,8 @@ interface Props {
 }
 
 /** The terminal in view, and what can be done with its text. */
-export function Screen({ threadId, terminal: { exit }, session, tools }: Props) {
+export function Screen({ threadId, terminal, session, tools }: Props) {
+  const { exit } = terminal;
   const frame = useRef<HTMLDivElement>(null);
   const { hasSelection = false, target } = useStore(session.state);
   /** How often it was asked for since it was last closed. */
@@ -118,7 +118,7 @@ export function Screen({ threadId, terminal: { exit }, session, tools }: Props) 
           {target}
         </p>
       )}
-      <Status computer={computerOf(threadId)} exit={exit} session={session} />
+      <Status threadId={threadId} terminal={terminal} session={session} />
     </>
   );
 }

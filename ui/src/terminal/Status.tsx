@@ -1,22 +1,33 @@
 import { useStore } from "zustand";
-import type { ComputerId } from "../api/backend";
 import { nameOf, useIsConnected } from "../api/computers";
 import { isLinkError, isLinkLost } from "../api/errors";
-import type { ApiError, TerminalExit } from "../api/generated";
+import type { ApiError, Terminal, ThreadId } from "../api/generated";
+import { computerOf } from "../api/threadIds";
+import { QUESTION } from "../bisect/words";
 import { Button } from "../parts/components/Button";
+import { Needs } from "../parts/computers/Needs";
 import { sentence } from "../parts/lib/sentence";
+import { useSummary } from "../parts/threads/store";
+import { showBisect } from "../time-machine/TimeMachine";
 import styles from "./Drawer.module.css";
 import type { Session } from "./Session";
 import { describeExit } from "./words";
 
+/** How a shell reports Ctrl+C. */
+const INTERRUPTED = 130;
+
 interface Props {
-  computer: ComputerId;
-  exit: TerminalExit | null;
+  threadId: ThreadId;
+  terminal: Terminal;
   session: Session;
 }
 
 /** Says so if the terminal has ended, or is not in step with its host. */
-export function Status({ computer, exit, session }: Props) {
+export function Status({ threadId, terminal, session }: Props) {
+  const { exit } = terminal;
+  const computer = computerOf(threadId);
+  const thread = useSummary(threadId);
+  const failed = failedCommandOf(terminal);
   const isConnected = useIsConnected(computer);
   const { isSlow, typingError, readError } = useStore(session.state);
 
@@ -32,6 +43,13 @@ export function Status({ computer, exit, session }: Props) {
   return (
     <div className={styles.status} role="status" data-warns={Boolean(warning)}>
       {warning ?? (exit && `${describeExit(exit)}.`)}
+      {thread && failed && !warning && (
+        <Needs computer={computer} call="history/bisect">
+          <Button small look="link" onClick={() => showBisect(thread, failed)}>
+            {QUESTION}
+          </Button>
+        </Needs>
+      )}
       {exit && !warning && <span className={styles.wayOut}>Esc returns to the composer</span>}
       {readError && (
         <Button small look="link" onClick={() => session.feed.catchUp()}>
@@ -40,6 +58,11 @@ export function Status({ computer, exit, session }: Props) {
       )}
     </div>
   );
+}
+
+/** Not one that was stopped, nor a worktree's setup, which runs before any step. */
+function failedCommandOf({ kind, command, exit }: Terminal): string | null {
+  return kind !== "setup" && exit?.code && exit.code !== INTERRUPTED ? command : null;
 }
 
 function describeLoss(error: ApiError): string {

@@ -1,11 +1,12 @@
-import { Bookmark, ChevronRight, FileText, Footprints, LifeBuoy } from "lucide-react";
+import { Bookmark, ChevronRight, FileText, Footprints, LifeBuoy, Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import type { HistoryTurn, KeptState, Starter, ThreadSummary, TurnStatus } from "../api/generated";
+import { type Mark, MarkView } from "../bisect/Mark";
 import { loneFileOf } from "../parts/checkpoints/loneFile";
 import { Counts } from "../parts/diff/Counts";
 import { folderName, formatRecentTime, formatTime } from "../parts/lib/format";
 import styles from "./Row.module.css";
-import { ownerOf, type Row } from "./rows";
+import { nameBisected, ownerOf, type Row } from "./rows";
 
 /** Deeper branches share the last lane, or they would push the text out. */
 const LAST_LANE = 5;
@@ -31,15 +32,18 @@ interface Props {
   active: boolean;
   /** Whether it is the first of two points to compare. */
   marked: boolean;
+  /** Absent unless a bisect is shown. */
+  marks?: ReadonlyMap<string, Mark>;
   open: boolean;
   onSelect: () => void;
   onChoose: () => void;
   onToggle: (turn: HistoryTurn) => void;
 }
 
-export function RowView({ id, row, thread, active, marked, open, onSelect, onChoose, onToggle }: Props) {
+export function RowView({ id, row, thread, active, marked, marks, open, onSelect, onChoose, onToggle }: Props) {
   const isTurn = row.type === "turn";
   const inner = ownerOf(row) !== undefined;
+  const mark = marks?.get(row.key);
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree has the focus and the keys
     <div
@@ -51,9 +55,11 @@ export function RowView({ id, row, thread, active, marked, open, onSelect, onCho
       aria-expanded={isTurn ? open : undefined}
       data-type={row.type}
       data-cut={row.lane > 0}
+      data-verdict={mark?.verdict}
       onClick={onSelect}
       onDoubleClick={onChoose}
     >
+      {marks && <MarkView mark={mark} />}
       <Lanes row={row} inner={inner} />
       <span
         className={styles.toggle}
@@ -63,7 +69,7 @@ export function RowView({ id, row, thread, active, marked, open, onSelect, onCho
       >
         {isTurn && <ChevronRight />}
       </span>
-      <Cells {...cellsOf(row, thread)} marked={marked} />
+      <Cells {...cellsOf(row, thread)} marked={marked} blame={mark?.blame} />
     </div>
   );
 }
@@ -109,6 +115,8 @@ function cellsOf(row: Row, thread: ThreadSummary): Content {
       const { path, added, removed } = row.file;
       return { lead: <FileText />, text: path, changes: <Counts changes={{ added, removed }} /> };
     }
+    case "bisected":
+      return { lead: row.state.span && <Pencil />, text: nameBisected(row.state) };
     case "note":
       return { text: row.text };
     case "state":
@@ -144,7 +152,7 @@ function stateCells(state: KeptState, { id, folder }: ThreadSummary): Content {
   };
 }
 
-function Cells({ lead, text, tags = [], changes, time, marked }: Content & { marked: boolean }) {
+function Cells({ lead, text, tags = [], changes, time, marked, blame }: Content & { marked: boolean; blame?: string }) {
   return (
     <>
       <span className={styles.lead}>{lead}</span>{" "}
@@ -159,6 +167,7 @@ function Cells({ lead, text, tags = [], changes, time, marked }: Content & { mar
             </span>
           ),
       )}
+      {blame && <span className={`${styles.tag} ${styles.blame}`}>{blame}</span>}
       {marked && <span className={`${styles.tag} ${styles.marked}`}>comparing</span>}{" "}
       <span className={styles.changes}>{changes}</span>{" "}
       <span className={styles.time} title={time === undefined ? undefined : formatTime(time)}>

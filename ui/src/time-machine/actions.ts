@@ -1,8 +1,9 @@
+import { QUESTION } from "../bisect/words";
 import { branchCommand } from "../fork/ForkDialog";
 import { type Action, onThread } from "../parts/actions/registry";
 import { clearConversation } from "../summary/clear";
 import { showNameCheckpoint } from "./named";
-import { showTimeMachine } from "./TimeMachine";
+import { showBisect, showTimeMachine } from "./TimeMachine";
 import { undoLastEdit } from "./undoEdit";
 
 export const TIME_MACHINE_ACTIONS: Action[] = [
@@ -13,6 +14,14 @@ export const TIME_MACHINE_ACTIONS: Action[] = [
     group: "Going back",
     key: "Alt+H",
     offer: onThread(showTimeMachine),
+  },
+  {
+    id: "back.bisect",
+    needs: "history/bisect",
+    title: QUESTION,
+    group: "Going back",
+    key: "Alt+K",
+    offer: onThread((thread) => showBisect(thread)),
   },
   {
     id: "back.undoEdit",

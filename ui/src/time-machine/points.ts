@@ -31,6 +31,7 @@ export function pointOf(row: Row, folder: string): Point | undefined {
       return point(`“${row.state.label}”`, row.state.checkpoint, row.state.at);
     case "now":
       return { key: row.key, name: "now", time: Number.MAX_VALUE, place: 0 };
+    case "bisected":
     case "file":
     case "note":
       return undefined;

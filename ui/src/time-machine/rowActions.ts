@@ -1,6 +1,7 @@
 // What can be done from each row of the Time Machine.
 
-import type { HistoryTurn, KeptState, ThreadSummary } from "../api/generated";
+import { findComputer, hasCall } from "../api/computers";
+import type { BisectState, HistoryTurn, KeptState, ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { showFork } from "../fork/ForkDialog";
 import { AGENTS } from "../parts/agents/kinds";
@@ -10,9 +11,10 @@ import { handOver } from "../parts/overlays/dialogs";
 import { placeOfThread } from "../parts/threads/place";
 import { restoreTitle, showRestore } from "../rewind/RestoreDialog";
 import { showRewind } from "../rewind/RewindDialog";
+import { openTakeBack, TAKE_BACK, TAKE_BACK_CHANGES } from "../rewind/takeBack";
 import { showSummarize } from "../summary/SummarizeDialog";
 import { showDeleteCheckpoint, showNameCheckpoint, showTagCheckpoint } from "./named";
-import type { Row } from "./rows";
+import { nameBisected, type Row } from "./rows";
 
 export interface RowAction {
   key: Chord;
@@ -41,7 +43,11 @@ function possibleActions(row: Row, thread: ThreadSummary): Maybe[] {
           label: "Show changes",
           run: () => showDiff(row.step.label, { computer: computerOf(thread.id), ...row.step.span }),
         },
+        canTakeBack(thread) &&
+          closing("B", TAKE_BACK, () => openTakeBack(thread.id, { stateId: row.step.id }, row.step.label)),
       ];
+    case "bisected":
+      return editMoves(thread, row.state);
     case "file":
       return [showChanges(thread, row.turn, row.file.path)];
     case "state":
@@ -63,6 +69,20 @@ function turnMoves(thread: ThreadSummary, { turn, latest }: { turn: HistoryTurn;
     hasModel && closing("S", "Summarize from here", () => showSummarize(thread, turn, "fromHere")),
     hasModel && turn.number > 1 && closing("U", "Summarize up to here", () => showSummarize(thread, turn, "upToHere")),
   ];
+}
+
+function editMoves({ id }: ThreadSummary, state: BisectState): Maybe[] {
+  const { span } = state;
+  if (!span) return [];
+  const name = nameBisected(state);
+  return [
+    { key: "D", label: "Show changes", run: () => showDiff(name, { computer: computerOf(id), ...span }) },
+    closing("B", TAKE_BACK_CHANGES, () => openTakeBack(id, { span }, name)),
+  ];
+}
+
+function canTakeBack({ id }: ThreadSummary): boolean {
+  return hasCall(findComputer(computerOf(id)), "step/takeBack");
 }
 
 function stateMoves(thread: ThreadSummary, state: KeptState): Maybe[] {

@@ -1,6 +1,6 @@
 // Lays a thread's history out as a list of rows that reads as a tree.
 
-import type { FileChange, History, HistoryTurn, KeptState, Step, TurnId } from "../api/generated";
+import type { BisectState, FileChange, History, HistoryTurn, KeptState, Step, TurnId } from "../api/generated";
 
 export type Entry =
   /** `first` is the first turn of the present conversation, or else the first that ever ran. */
@@ -10,6 +10,8 @@ export type Entry =
   | { type: "file"; turn: HistoryTurn; file: FileChange }
   /** Stands in an opened turn that has nothing else to show. */
   | { type: "note"; turn: HistoryTurn; text: string }
+  /** Files that a bisect tries, and that no turn or step left. Edits during a turn lie under it. */
+  | { type: "bisected"; state: BisectState; owner?: HistoryTurn }
   | { type: "state"; state: KeptState }
   | { type: "now" };
 
@@ -88,8 +90,9 @@ export function withContents(rows: Row[], opened: ReadonlyMap<TurnId, Contents>)
   });
 }
 
-/** The turn that a step, file or note is under. */
+/** The turn that a row is under. */
 export function ownerOf(row: Row): HistoryTurn | undefined {
+  if (row.type === "bisected") return row.owner;
   return row.type !== "turn" && "turn" in row ? row.turn : undefined;
 }
 
@@ -109,4 +112,9 @@ export function matching(rows: Row[], filter: string): Row[] {
       ? `${row.turn.number}` === wanted || holds(row.turn.preview)
       : row.type === "state" && holds(row.state.label),
   );
+}
+
+export function nameBisected({ kind }: BisectState): string {
+  if (kind === "start") return "The oldest files that were searched";
+  return kind === "during" ? "Edits that no step made" : "Edits outside this thread’s turns";
 }

@@ -17,7 +17,7 @@ export function useOpenedTurns(thread: ThreadSummary) {
     setOpened((now) => (now.has(turn.id) ? new Map(now).set(turn.id, contents) : now));
   }
 
-  return { opened, toggle };
+  return { opened, toggle, open: (turn: HistoryTurn) => opened.has(turn.id) || toggle(turn) };
 }
 
 async function read({ id: threadId, folder }: ThreadSummary, turn: HistoryTurn): Promise<Contents> {

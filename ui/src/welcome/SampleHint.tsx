@@ -5,6 +5,7 @@ import { startNewThread } from "../new-thread/NewThreadDialog";
 import { Button, IconButton } from "../parts/components/Button";
 import { Callout } from "../parts/components/Callout";
 import { remembered } from "../parts/lib/remembered";
+import { SampleQuestions } from "./SampleQuestions";
 
 /** `undoableAt` is the number of turns that the thread had when a rewind of its files could last be undone. */
 const useTour = remembered<{ threadId?: ThreadId; undoableAt?: number }>("tour", {});
@@ -14,7 +15,8 @@ export function startTour(threadId: ThreadId) {
 }
 
 /** Walks a newcomer through a rewind and its undo, by watching what they do to the sample thread. */
-export function SampleHint({ thread: { id, turns, working, canUndoRewind } }: { thread: Thread }) {
+export function SampleHint({ thread }: { thread: Thread }) {
+  const { id, turns, working, canUndoRewind } = thread;
   const { threadId, undoableAt } = useTour();
   const touring = threadId === id && !working && turns.length > 0;
   useEffect(() => {
@@ -27,6 +29,7 @@ export function SampleHint({ thread: { id, turns, working, canUndoRewind } }: { 
     return (
       <Callout tone="hint" actions={end}>
         The files went back. Changed your mind? Right-click this thread in the sidebar and choose <b>Undo rewind</b>.
+        <SampleQuestions thread={thread} />
       </Callout>
     );
   }
@@ -48,6 +51,7 @@ export function SampleHint({ thread: { id, turns, working, canUndoRewind } }: { 
         }
       >
         That is all there is to it. Now try it on a project of your own.
+        <SampleQuestions thread={thread} />
       </Callout>
     );
   }
@@ -57,6 +61,7 @@ export function SampleHint({ thread: { id, turns, working, canUndoRewind } }: { 
         <>
           These turns really changed the files. To take that back, press the curved arrow under an earlier reply and
           choose <b>Conversation and files</b>.
+          <SampleQuestions thread={thread} />
         </>
       ) : (
         <>

@@ -52,12 +52,20 @@ function DiffDialog({
     <Dialog title={title} size="full" closeLabel="Close" aside={summary} onClose={onClose}>
       {error && <Refusal error={error} onRetry={reload} />}
       {!result && !error && <Waiting>Comparing…</Waiting>}
-      {result && <Files computer={between.computer} list={result} path={path} />}
+      {result && <ListedDiff computer={between.computer} list={result} path={path} takesFocus />}
     </Dialog>
   );
 }
 
-function Files({ computer, list: { span, files }, path }: { computer: ComputerId; list: DiffList; path?: string }) {
+interface ListedProps {
+  computer: ComputerId;
+  list: DiffList;
+  path?: string;
+  takesFocus?: boolean;
+}
+
+/** What `diff/list` gave, in a box that fills the rest of a flex column. */
+export function ListedDiff({ computer, list: { span, files }, path, takesFocus }: ListedProps) {
   const load = useCallback((path: string) => call("diff/file", { computer, span, path }), [computer, span]);
   if (files.length === 0) return <p>No file differs.</p>;
   return (
@@ -68,7 +76,7 @@ function Files({ computer, list: { span, files }, path }: { computer: ComputerId
         computer={computer}
         folder={baseOf({ computer, folder: span.folder })}
         firstPath={path}
-        takesFocus
+        takesFocus={takesFocus}
       />
     </div>
   );

@@ -15,6 +15,7 @@ export interface OwnCommand extends SlashCommand {
 /** The commands that act on a thread's turns or files, and the call that each needs. */
 export const THREAD_COMMANDS: Record<string, Method> = {
   rewind: "rewind/apply",
+  bisect: "history/bisect",
   undo: "edit/undo",
   branch: "thread/fork",
   checkpoint: "checkpoint/create",

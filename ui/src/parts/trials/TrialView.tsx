@@ -1,10 +1,8 @@
-import type { Trial, Verdict } from "../../api/generated";
+import type { Trial } from "../../api/generated";
 import { formatDuration } from "../lib/format";
 import { Tail } from "../output/Tail";
 import styles from "./trials.module.css";
-import { VerdictIcon } from "./VerdictIcon";
-
-const VERDICTS: Record<Verdict, string> = { passes: "Passed", fails: "Failed", skipped: "Skipped" };
+import { VERDICTS, VerdictIcon } from "./VerdictIcon";
 
 /** How one run of a command ended, and what it printed. */
 export function TrialView({ trial }: { trial: Trial }) {
