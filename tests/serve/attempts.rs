@@ -56,6 +56,8 @@ fn attempts_begin_with_the_same_files_and_one_is_kept() {
     refused(&mut lab, "thread/delete", removal.clone(), "unsavedWork");
     lab.call("thread/delete", with(removal, json!({"discard": ["b"]})));
     assert_eq!(each(&compare(&mut lab, &threads[1]), "applied"), json!([true]));
+    lab.undo(&threads[1]);
+    assert_eq!(each(&compare(&mut lab, &threads[1]), "applied"), json!([false]));
 }
 
 #[test]

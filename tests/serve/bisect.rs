@@ -76,6 +76,17 @@ fn edits_between_and_after_the_turns_are_found_too_and_cut_turns_are_not() {
 }
 
 #[test]
+fn a_turn_is_searched_for_as_long_as_the_files_hold_its_changes() {
+    let mut lab = repository();
+    let (thread, turns) = counting_to(&mut lab, 9);
+    lab.rewind(&thread, &turns[0], "files");
+    let again = lab.turn(&thread, "echo 5 >a");
+    lab.call("thread/clear", of(&thread));
+    lab.turn(&thread, "echo 6 >a");
+    assert_eq!(bisect(&mut lab, &thread, "test $(cat a) -lt 4")["turnId"], again);
+}
+
+#[test]
 fn a_search_with_no_first_bad_step_says_why() {
     let mut lab = repository();
     let (thread, turns) = counting_to(&mut lab, 6);
@@ -106,15 +117,16 @@ fn the_copy_has_the_ignored_files_afresh_for_each_run_and_none_leads_into_the_fo
         echo secret >.env; echo code >deps/tool/index; echo far >../shared/far; touch venv/pyvenv.cfg
         ln -s $PWD/pkg deps/absolute; ln -s ../../${PWD##*/}/pkg deps/round; ln -s ../pkg deps/near
         ln -s $PWD/not-yet pkg/dangling; ln -s ../shared outside
-        printf '#!/bin/sh\\ncat %s/pkg/c' $PWD >venv/bin/tool; chmod +x venv/bin/tool");
+        printf '#!/bin/sh\\ncat %s/pkg/c' $PWD >venv/bin/tool; chmod +x venv/bin/tool
+        ln -s .. up; cp -r ../shared $PWD-beside; echo cat $PWD-beside/far >venv/bin/other");
     let thread = lab.thread_in(lab.folder.join("pkg"));
     let turns: Vec<_> = (2..6).map(|number| lab.turn(&thread, &format!("echo {number} >c"))).collect();
     let files = lab.files();
     let command = "set -e; n=$(cat c); cd ..
-        test \"$(cat .env deps/tool/index outside/far a | xargs)\" = 'secret code far 1' || exit 125
+        test \"$(sh venv/bin/other | cat - .env deps/tool/index outside/far a | xargs)\" = 'far secret code far 1' || exit 125
         test \"$(cat deps/{absolute,round,near}/c | sort -u) $(venv/bin/tool)\" = \"$n $n\" || exit 125
         test ! -e left -a -z \"$(find . -type f -links +1)\" || exit 125
-        for file in .env a deps/tool/index deps/{absolute,round}/c pkg/dangling left; do echo spoilt >>$file; done
+        for file in .env a deps/tool/index deps/{absolute,round}/c pkg/dangling up/${PWD##*/}/b left; do echo spoilt >>$file; done
         git rev-parse HEAD; test $n -lt 4";
     let found = bisect(&mut lab, &thread, command);
     assert_eq!(found["turnId"], turns[2], "{found}");
@@ -130,6 +142,36 @@ fn a_build_that_goes_by_times_sees_each_state() {
     lab.sh("cp a built");
     let found = bisect(&mut lab, &thread, "if [ a -nt built ]; then cp a built; fi; test $(cat built) -lt 4");
     assert_eq!(found["turnId"], turns[2]);
+}
+
+#[test]
+fn what_is_built_in_the_folder_meanwhile_does_not_pass_for_current() {
+    let mut lab = repository();
+    lab.sh("echo built >.gitignore");
+    let (thread, turns) = counting_to(&mut lab, 2);
+    lab.turn(&thread, "echo 2 >b");
+    lab.turn(&thread, "echo 3 >b");
+    let meanwhile = format!("(cd {:?}; echo 1 >a; cp a built)", lab.folder);
+    lab.sh("cp a built");
+    let command =
+        format!("if [ a -nt built ]; then cp a built; fi; n=$(cat built); touch built; {meanwhile}; test $n = 1");
+    assert_eq!(bisect(&mut lab, &thread, &command)["turnId"], turns[0]);
+}
+
+#[test]
+fn nothing_is_written_through_a_link_to_the_main_folder_or_one_in_place_of_the_copy() {
+    let mut lab = repository();
+    lab.sh("printf '%s\\n' deps/ .env >.git/info/exclude; mkdir deps; echo code >deps/index; echo secret >.env");
+    let (main, thread, files) = (lab.folder.clone(), lab.thread_with(json!({"worktree": true})), lab.files());
+    lab.turn(&thread, &format!("ln -sf {main:?}/deps {main:?}/.env ."));
+    let turn = lab.turn(&thread, "echo 2 >a");
+    let spoil = "test $(cat a) = 1 || { cat deps/index .env; echo spoilt | tee -a deps/index .env; false; }";
+    let found = bisect(&mut lab, &thread, spoil);
+    assert_eq!([&found["turnId"], &found["trial"]["output"]], [&json!(turn), &json!("code\nsecret\nspoilt\n")]);
+
+    let swap = format!("mv $PWD ../old; ln -s {main:?} $PWD; false");
+    assert_says(lab.refusal("history/bisect", json!({"threadId": thread, "command": swap})).message, &["a link"]);
+    assert_eq!(lab.files(), files);
 }
 
 #[test]

@@ -51,3 +51,19 @@ fn a_collision_needs_a_pick_and_a_working_thread_is_refused() {
     as_previewed(&mut lab, TAKE_BACK, with(bad, json!({"picks": {"a": "keep"}})));
     assert_eq!(lab.sh("cat a b"), "mine\n1");
 }
+
+#[test]
+fn an_edit_is_followed_into_a_renamed_file_and_taking_back_nothing_claims_no_line() {
+    let mut lab = repository();
+    lab.sh("seq 5 >a");
+    let thread = lab.thread();
+    let bad = step(&mut lab, &thread, "sed -i s/3/three/ a; echo more >>b");
+    lab.turn(&thread, "mv a c; echo 6 >>c");
+    assert_eq!(each(&as_previewed(&mut lab, TAKE_BACK, bad.clone())["files"], "path"), json!(["b", "c"]));
+    assert_eq!([lines(&lab, "c"), lab.sh("ls")], ["1 2 3 4 5 6", "b\nc"]);
+
+    lab.sh("echo more >>b");
+    assert_eq!(lab.call(TAKE_BACK[1], bad)["files"], json!([]));
+    let blame = lab.call("history/blame", json!({"threadId": thread, "path": "b"}));
+    assert_eq!(each(&blame["authors"], "kind"), json!(["before", "user"]));
+}

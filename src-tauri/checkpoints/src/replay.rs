@@ -69,6 +69,14 @@ impl Replay {
         self.changes.retain(keep);
     }
 
+    /// Has the changes to one path made to another instead.
+    pub fn rename(&mut self, old: &BString, new: BString) {
+        self.changes.iter_mut().filter(|change| change.path == *old).for_each(|change| change.path.clone_from(&new));
+        if self.doubtful.remove(old) {
+            self.doubtful.insert(new);
+        }
+    }
+
     /// Each round learns of more paths that collide, and the next leaves those out from the start.
     fn run<'a>(&self, reader: &'a Reader<'a>, base: CheckpointId) -> Result<(Draft<'a>, Omitted<'_>)> {
         let last: BTreeMap<&BString, usize> =

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
 use rayon::prelude::*;
 
 use crate::diff::State;
@@ -20,6 +20,7 @@ use crate::tree::{TREE_MODE, parse_tree};
 
 /// Neighbours have most of their trees and a version of the file in common, so each thread takes a run of them.
 const RUN: usize = 64;
+const MOST_COMPARED: usize = 300;
 
 /// What turns the lines of one version of a file into those of another.
 #[derive(Default)]
@@ -50,6 +51,29 @@ impl Store {
             let old = last.take().filter(|(state, _)| *state == from).map_or_else(|| text(from), |(_, old)| old);
             Rewrite::between(&old, &last.insert((to, text(to))).1)
         })
+    }
+
+    /// The one of `others` that the file was most likely renamed from, or to. As for git, they must have half their lines
+    /// in common.
+    pub fn most_alike(
+        &self,
+        (path, file): (&[u8], State),
+        mut others: Vec<(BString, State)>,
+        cancel: &Cancel,
+    ) -> Result<Option<(BString, State)>> {
+        let same_end = |other: &[u8]| other.iter().rev().zip(path.iter().rev()).take_while(|(a, b)| a == b).count();
+        others.retain(|(_, other)| matches!(other, State::File { .. }));
+        others.sort_by_key(|(name, other)| std::cmp::Reverse((other.same_content(file), same_end(name))));
+        others.truncate(if others.first().is_some_and(|(_, other)| other.same_content(file)) {
+            1
+        } else {
+            MOST_COMPARED
+        });
+        let pairs: Vec<_> = others.iter().map(|(_, other)| [*other, file]).collect();
+        let likenesses = self.rewrites(&pairs, cancel)?.into_iter().map(|rewrite| rewrite.likeness());
+        // Of equals this gives the last, so the likeliest name is put there.
+        let best = others.into_iter().zip(likenesses).rev().max_by(|(_, a), (_, b)| a.total_cmp(b));
+        Ok(best.filter(|(_, likeness)| *likeness >= 0.5).map(|(other, _)| other))
     }
 
     /// For an old version in this store, and a new one in `other`.
@@ -123,7 +147,7 @@ impl Rewrite {
     }
 
     /// The share of the longer version's lines that the two have in common.
-    pub fn likeness(&self) -> f64 {
+    fn likeness(&self) -> f64 {
         let kept = self.old_lines - self.splices.iter().map(|splice| splice.old.len()).sum::<usize>();
         let new_lines = kept + self.splices.iter().map(|splice| splice.new.len()).sum::<usize>();
         kept as f64 / self.old_lines.max(new_lines).max(1) as f64

@@ -77,7 +77,9 @@ impl<'a> ScratchCopy<'a> {
         if let Some(Err(error)) = top.as_ref().map(|top| clone_head(git.at(&place.0), top, &to)) {
             tracing::warn!("{error}");
         }
-        let mirror = Mirror::new(folders.store(&thread.folder)?, present, from, &to, &limits).map_err(not_copied)?;
+        let origin = thread.worktree.as_ref().map(|worktree| Path::new(&worktree.origin));
+        let mirror =
+            Mirror::new(folders.store(&thread.folder)?, present, [from, &to], origin, &limits).map_err(not_copied)?;
         let mut variables = variables_in(thread.worktree.as_ref());
         // Or git could find a repository of the user's that the data directory lies in.
         variables.push(("GIT_CEILING_DIRECTORIES".into(), folder_text(&place.0)?));

@@ -4,7 +4,7 @@
 mod listing;
 mod placing;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 
 use self::listing::{Listing, Source};
-use crate::copy::{open_up, remove_tree};
+use crate::copy::{open_up, remove_tree, resolve_links};
 use crate::error::{Error, Result, is_cancellation};
 use crate::id::CheckpointId;
 use crate::limits::Limits;
@@ -29,7 +29,11 @@ pub struct Mirror {
     to: PathBuf,
     /// Where the store's folder lies in both.
     inside: PathBuf,
+    /// If `from` is a worktree, the top of the folder that it was made from, which is the user's too.
+    origin: Option<PathBuf>,
     listing: Listing,
+    /// When each original had last been written, as the copy began. The user's work goes on meanwhile.
+    times: HashMap<PathBuf, SystemTime>,
     /// The files and links that were put there, and how they looked then.
     placed: HashMap<PathBuf, (Source, Look)>,
 }
@@ -46,11 +50,22 @@ impl Look {
 impl Mirror {
     /// Writes nothing yet. `from` is the store's folder, or one around it whose other files are copied as they are.
     /// `present` is a checkpoint of now, and what it skipped is copied as it is too.
-    pub fn new(store: Arc<Store>, present: CheckpointId, from: &Path, to: &Path, limits: &Limits) -> Result<Self> {
+    /// `origin` is the folder that the store's is a worktree of.
+    pub fn new(
+        store: Arc<Store>,
+        present: CheckpointId,
+        [from, to]: [&Path; 2],
+        origin: Option<&Path>,
+        limits: &Limits,
+    ) -> Result<Self> {
         let inside = store.folder.strip_prefix(from).unwrap_or("".as_ref()).to_owned();
-        let (listing, placed) = Default::default();
-        let mut mirror = Self { store, present, from: from.into(), to: to.into(), inside, listing, placed };
+        let origin = origin.and_then(|origin| origin.ancestors().nth(inside.iter().count())).map(Path::to_owned);
+        let (from, to, (listing, times, placed)) = (from.into(), resolve_links(to), Default::default());
+        let mut mirror = Self { store, present, from, to, inside, origin, listing, times, placed };
         mirror.listing = mirror.list(&limits.cancel)?;
+        let time =
+            |(path, _): (&PathBuf, _)| Some((path.clone(), mirror.from.join(path).metadata().ok()?.modified().ok()?));
+        mirror.times = in_parallel(|| mirror.listing.par_iter().filter_map(time).collect());
         Ok(mirror)
     }
 
@@ -65,19 +80,25 @@ impl Mirror {
         for change in self.store.changes(self.present, state)? {
             listing::set(&mut wanted, self.inside.join(sys::as_path(&change.path)), change.to);
         }
+        // Nothing is written but into a folder that the sweep has checked, and so never through a link.
+        let mut folders = HashSet::from([PathBuf::new()]);
+        wanted.retain(|path, source| {
+            let has_folder = path.parent().is_some_and(|above| folders.contains(above));
+            folders.extend((has_folder && *source == Source::Folder).then(|| path.clone()));
+            has_folder
+        });
+        if resolve_links(&self.to) != self.to {
+            return Err(failure(&self.to, io::Error::other("the command has put a link in its place")));
+        }
         fs::create_dir_all(&self.to).map_err(|error| failure(&self.to, error))?;
         let earlier = std::mem::take(&mut self.placed);
         self.sweep(Path::new(""), &wanted, &earlier, limits)?;
         for (path, _) in wanted.iter().filter(|(_, source)| **source == Source::Folder) {
             fs::create_dir_all(self.to.join(path)).map_err(|error| failure(path, error))?;
         }
-        // Only into a folder that was just checked, and so never through a link.
-        let has_folder = |path: &Path| {
-            path.parent().is_some_and(|above| above == Path::new("") || wanted.get(above) == Some(&Source::Folder))
-        };
         let missing: Vec<_> = wanted
             .iter()
-            .filter(|(path, source)| **source != Source::Folder && !self.placed.contains_key(*path) && has_folder(path))
+            .filter(|(path, source)| **source != Source::Folder && !self.placed.contains_key(*path))
             .collect();
         let placed: Vec<_> = self.store.objects.read(&limits.cancel, |reader| {
             let place = |&(path, source): &(&PathBuf, &Source)| {

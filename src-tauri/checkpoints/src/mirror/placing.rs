@@ -5,8 +5,6 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use bstr::ByteSlice;
-
 use super::listing::Source;
 use super::{Look, Mirror, failure};
 use crate::copy::{link_like, resolve_links};
@@ -28,8 +26,8 @@ impl Mirror {
     pub(super) fn place(&self, reader: &Reader, path: &Path, source: Source, limits: &Limits) -> Result<Option<Look>> {
         limits.cancel.check()?;
         let (original, copy) = (self.from.join(path), self.to.join(path));
-        let found = original.symlink_metadata().ok();
-        let (bytes, time) = found.as_ref().map_or((0, None), |found| (found.len(), found.modified().ok()));
+        let found = if source == Source::Followed { original.metadata() } else { original.symlink_metadata() }.ok();
+        let (bytes, time) = (found.as_ref().map_or(0, fs::Metadata::len), self.times.get(path).copied());
         if sys::free_bytes(&self.to).is_ok_and(|free| free < bytes.saturating_add(limits.reserve_bytes)) {
             return Err(Error::NoRoomForMirror);
         }
@@ -52,9 +50,12 @@ impl Mirror {
                 Err(_) => return Ok(None),
             },
             (_, Some(found)) if found.is_file() => {
-                let (Ok(mut file), Some(mode)) = (File::open(&original), sys::permissions(&original)) else {
+                let (Ok(mut file), Some(mode)) = (File::open(&original), sys::permissions(&resolve_links(&original)))
+                else {
                     return Ok(None);
                 };
+                // What has been built from later files must look out of date.
+                let time = time.filter(|time| found.modified().ok() == Some(*time)).or(Some(SystemTime::UNIX_EPOCH));
                 write(&copy, mode, time, |copy| match bytes {
                     ..MOST_LAUNCHER_BYTES if is_launcher(&original) => {
                         copy.write_all(&self.repointed(fs::read(&original)?))
@@ -83,11 +84,39 @@ impl Mirror {
             return target.into();
         }
         let real = resolve_links(&self.from.join(from_the_top));
-        real.strip_prefix(&self.from).map_or(real.clone(), |inside| self.to.iter().chain(inside).collect())
+        match self.originals().find_map(|top| real.strip_prefix(top).ok()) {
+            Some(inside) => self.to.iter().chain(inside).collect(),
+            None if self.originals().any(|top| top.starts_with(&real)) => self.to.with_file_name(""),
+            None => real,
+        }
+    }
+
+    fn originals(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.from].into_iter().chain(&self.origin)
     }
 
     fn repointed(&self, content: Vec<u8>) -> Vec<u8> {
-        if is_binary(&content) { content } else { content.replace(sys::as_bytes(&self.from), sys::as_bytes(&self.to)) }
+        if is_binary(&content) {
+            return content;
+        }
+        let (tops, to): (Vec<_>, _) =
+            (self.originals().map(|top| sys::as_bytes(top)).collect(), sys::as_bytes(&self.to));
+        // Not where it is only the start of another folder's name.
+        let ends_there = |rest: &&[u8]| rest.first().is_none_or(|next| b"/\\\"':;\r\n".contains(next));
+        let (mut repointed, mut rest) = (Vec::new(), &content[..]);
+        while let Some((&byte, others)) = rest.split_first() {
+            match tops.iter().find_map(|top| rest.strip_prefix(&**top).filter(ends_there)) {
+                Some(after) => {
+                    repointed.extend(&*to);
+                    rest = after;
+                }
+                None => {
+                    repointed.push(byte);
+                    rest = others;
+                }
+            }
+        }
+        repointed
     }
 }
 

@@ -56,6 +56,7 @@ impl Attempts {
         });
         let problem = changes.as_ref().err().map(|error| error.message.clone());
         let (span, files) = changes.ok().map(|DiffList { span, files }| (span, files)).unzip();
+        let applied = bases.len() > 1 && self.back.is_brought_in(&thread, bases[0].ended)?;
         // Before the check is read, or one that ends in between would seem to have been cut short.
         let is_checking = self.jobs.is_running(&thread.id, JobKind::Check);
         let check = self.db.read(|db| db::attempts::check(db, &thread.id))?.map(|check| {
@@ -79,7 +80,7 @@ impl Attempts {
                 span,
                 files: files.unwrap_or_default(),
                 problem,
-                applied: bases.len() > 1,
+                applied,
                 check,
                 thread: thread.into_summary(&db::threads::crowd(db)?),
             })

@@ -13,7 +13,7 @@ use super::target::Target;
 use crate::db::{self, ThreadRow};
 use crate::folders::{Failure, Folders};
 use crate::ledger::entries::{self, Author, Effect, Entry};
-use crate::model::{EntryId, ErrorCode, NamedThread, Result, ThreadId, Warning};
+use crate::model::{EntryId, ErrorCode, NamedThread, Result, ThreadId, Warning, Worktree};
 
 /// A folder's ledger from some tick on.
 pub struct Authorship<'a> {
@@ -221,6 +221,17 @@ impl Back {
         };
         let changed = threads.iter().map(|thread| (thread.clone(), paths_of(thread)));
         Ok(changed.filter(|(_, paths)| paths.as_ref().is_none_or(|paths| !paths.is_empty())).collect())
+    }
+
+    /// Whether a worktree's origin still holds any of the changes that were brought in after `tick`.
+    pub fn is_brought_in(&self, thread: &ThreadRow, tick: i64) -> Result<bool> {
+        let Some(Worktree { origin, .. }) = &thread.worktree else { return Ok(false) };
+        let authorship = Authorship::since(self, origin, tick)?;
+        let is_its = |restore: &&Entry| {
+            restore.effect.is_none() && restore.folder == *origin && restore.thread.as_ref() == Some(&thread.id)
+        };
+        let is_in_effect = |restore| authorship.reversal(restore).is_ok_and(|changes| !changes.is_empty());
+        Ok(authorship.restores.iter().filter(is_its).any(is_in_effect))
     }
 
     /// The paths that hold an edit made since `tick` by no turn. It only marks files, so it does its best.

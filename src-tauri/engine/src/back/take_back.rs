@@ -49,15 +49,15 @@ impl Back {
     fn reversal_of_step(&self, thread: &ThreadRow, id: &StateId) -> Result<Result<(Target, String), Refusal>> {
         let step = self.db.read(|db| entries::get(db, &thread.folder, id))?;
         let step = step.filter(|entry| entry.author == Author::Step).ok_or_else(|| unknown_state(id))?;
-        if step.before.and(step.after).is_none() {
+        let Some(after) = step.before.and(step.after) else {
             return Ok(Err(Refusal::NoFiles(Some("that step is no longer kept".into()), "change it back by hand")));
-        }
+        };
         let (authorship, mut replay) = (Authorship::since(self, &thread.folder, step.began)?, Replay::default());
         let changes = authorship.reversal(&step)?;
         let doubtful = authorship.doubtful(&step, &changes, step.thread.as_slice());
         replay.doubtful.extend(doubtful.into_iter().map(|change| change.path.clone()));
         replay.add(changes);
-        Ok(Ok((Target::Reverse { replay, steps: [step.id].into() }, format!("“{}”", step.label))))
+        Ok(Ok((Target::TakeBack { replay, step: step.id, after }, format!("“{}”", step.label))))
     }
 
     fn reversal_of_span(&self, thread: &ThreadRow, Span { folder, from, to }: &Span) -> Result<(Target, String)> {

@@ -23,6 +23,8 @@ pub enum Target {
     Checkpoint { checkpoint: CheckpointId, tick: i64, returning: Returning },
     /// The present, with what these steps did reversed.
     Reverse { replay: Replay, steps: BTreeSet<EntryId> },
+    /// The same for one step, whose edits are followed into the files that have been renamed since `after`.
+    TakeBack { replay: Replay, step: EntryId, after: CheckpointId },
     /// The present, with changes that were made elsewhere.
     Merge(Replay),
     /// The present, with a file changed from one version to another. With no `from`, whatever it holds is replaced.
@@ -55,6 +57,11 @@ impl Target {
                 let (restore, replayed) =
                     replaying(|_| Ok(replay.clone()), &Returning::new(), selection, store, limits)?;
                 Ok(replayed.with(restore, |paths, kept| Some(Effect::Reverse { steps: steps.clone(), paths, kept })))
+            }
+            Self::TakeBack { replay, step, after } => {
+                let changes = |present| under_new_names(replay, [*after, present], store, limits);
+                let (restore, replayed) = replaying(changes, &Returning::new(), selection, store, limits)?;
+                Ok(replayed.with(restore, |paths, kept| Some(Effect::Reverse { steps: [*step].into(), paths, kept })))
             }
             Self::Merge(replay) => {
                 let (restore, replayed) =
@@ -105,6 +112,29 @@ impl Replayed {
         kept.retain(|path| paths.remove(path));
         Prepared { restore, collisions, left_alone, effect: effect(paths, kept) }
     }
+}
+
+fn under_new_names(
+    replay: &Replay,
+    [then, now]: [CheckpointId; 2],
+    store: &Store,
+    limits: &Limits,
+) -> Result<Replay, Error> {
+    let (since, mut replay) = (store.changes(then, now)?, replay.clone());
+    let gone: BTreeSet<_> = since.iter().filter(|change| !change.to.is_file()).map(|change| &change.path).collect();
+    let mut new: Vec<_> =
+        since.iter().filter(|change| !change.from.is_file()).map(|change| (change.path.clone(), change.to)).collect();
+    for edit in replay.changes().to_vec() {
+        if edit.from.is_file()
+            && edit.to.is_file()
+            && gone.contains(&edit.path)
+            && let Some((name, _)) = store.most_alike((&edit.path, edit.from), new.clone(), &limits.cancel)?
+        {
+            new.retain(|(other, _)| *other != name);
+            replay.rename(&edit.path, name);
+        }
+    }
+    Ok(replay)
 }
 
 fn to_checkpoint(

@@ -160,10 +160,15 @@ fn in_words(outcome: BisectOutcome, about: &RangeInclusive<usize>, states: &[Bis
         BisectOutcome::FailedBefore if state.turn_id.is_none() => {
             "the command fails now, and the thread has no earlier checkpoint to try it on".into()
         }
-        BisectOutcome::FailedBefore if turn == 1 => "the command already failed before the first turn".into(),
-        BisectOutcome::FailedBefore => {
-            format!("the command already failed before turn {turn}, and no older checkpoint is kept")
-        }
+        BisectOutcome::FailedBefore => format!(
+            "the command already fails on the files from before {}; it ran in a copy with no git history, where all that \
+             is ignored or outside the folder is as it is today, so the cause can also lie there",
+            if turn == 1 {
+                "the first turn".into()
+            } else {
+                format!("turn {turn}, which are the oldest that are kept")
+            }
+        ),
         BisectOutcome::Among => format!(
             "the first bad state is one of {}, which cannot be told apart, since the command skipped all but the last",
             about.clone().count()

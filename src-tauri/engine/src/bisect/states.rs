@@ -1,10 +1,11 @@
-//! The states that a thread's files went through along its conversation, oldest first.
+//! The states by which a thread's files came to be as they are, oldest first. A turn counts for as long as its changes
+//! do, whether or not the conversation still has it.
 
 use respool_checkpoints::{CheckpointId, Store};
 use rusqlite::Connection;
 
 use crate::db::{self, ThreadRow};
-use crate::ledger::entries::{self, Author, Entry};
+use crate::ledger::entries::{self, Author, Effect, Entry};
 use crate::model::*;
 
 /// Each state before it is known whether it differs from the one before.
@@ -24,29 +25,51 @@ pub fn candidates(db: &Connection, thread: &ThreadRow, present: CheckpointId, ta
         verdict: None,
         tried: false,
     };
+    let mut restores = entries::since(db, &thread.folder, 0)?;
+    restores.retain(|entry| entry.effect.is_some() && entry.folder == thread.folder && entry.ended < taken);
+    let is_reversed = |part: &Entry| {
+        let reverses = |restore: &&Entry| matches!(&restore.effect, Some(Effect::Reverse { steps, .. }) if steps.contains(&part.id));
+        restores.iter().filter(reverses).any(|restore| leads_to_now(&restores, restore.ended))
+    };
     let (mut found, mut last) = (Vec::new(), state(Since, None, None));
-    for turn in db::history::turns(db, thread)?.iter().filter(|turn| !turn.cut) {
+    for turn in &db::history::turns(db, thread)? {
         let Some(entry) = entries::of_turn(db, &turn.id)?.filter(|entry| entry.began < taken) else { continue };
-        let mut add = |kind, files: Option<CheckpointId>, step: Option<&Entry>| {
-            found.extend(files.map(|files| Candidate(files, state(kind, Some(turn), step))));
+        let mut add = |kind, tick, files: Option<CheckpointId>, step: Option<&Entry>| {
+            let files = files.filter(|_| tick < taken && leads_to_now(&restores, tick));
+            found.extend(files.map(|files| (tick, Candidate(files, state(kind, Some(turn), step)))));
         };
-        add(Between, entry.before, None);
         let original = (entry.author == Author::Inherited).then(|| entries::original_of(db, &entry)).transpose()?;
         let parts = entries::parts_of(db, original.flatten().as_ref().unwrap_or(&turn.id))?;
-        for part in parts.iter().filter(|part| part.ended < taken) {
-            // They differ only after a restore that the agent asked for.
-            add(Turn, part.before, None);
-            let step = (part.author == Author::Step).then_some(part);
-            add(if step.is_some() { Step } else { During }, part.after, step);
+        if turn.cut && parts.iter().any(is_reversed) {
+            continue;
         }
-        if entry.ended < taken {
-            add(Turn, entry.after, None);
-        } else {
+        add(Between, entry.began, entry.before, None);
+        for part in &parts {
+            // It is the state before, but after a restore that the agent asked for.
+            add(Turn, part.began, part.before, None);
+            let step = (part.author == Author::Step).then_some(part);
+            add(if step.is_some() { Step } else { During }, part.ended, part.after, step);
+        }
+        add(Turn, entry.ended, entry.after, None);
+        if entry.ended >= taken {
             last = state(Turn, Some(turn), None);
         }
     }
-    found.push(Candidate(present, last));
-    Ok(found)
+    found.sort_by_key(|(tick, _)| *tick);
+    Ok(found.into_iter().map(|(_, candidate)| candidate).chain([Candidate(present, last)]).collect())
+}
+
+/// Whether no rewind of the whole folder has gone back past this tick. `restores` are newest first.
+fn leads_to_now(restores: &[Entry], tick: i64) -> bool {
+    let mut horizon = i64::MAX;
+    for restore in restores.iter().take_while(|restore| restore.ended > tick) {
+        if let Some(Effect::Jump { tick, only: None, .. }) =
+            restore.effect.as_ref().filter(|_| restore.ended <= horizon)
+        {
+            horizon = *tick;
+        }
+    }
+    tick <= horizon
 }
 
 /// Leaves out those that changed no file.

@@ -10,11 +10,7 @@ use super::lines::{Source, Tracer};
 use super::timeline::{Point, Timeline};
 use crate::folders::{Failure, unreadable};
 use crate::ledger::entries::{Author, Entry};
-use crate::model::{AuthorKind, Result};
-
-/// As for git, a file that appears as another goes is that one renamed, if they have this much in common.
-const RENAME_LIKENESS: f64 = 0.5;
-const MOST_COMPARED: usize = 300;
+use crate::model::{AuthorKind, Result, SAVED_STATE_DAYS, now};
 
 pub struct Version {
     pub file: PathBuf,
@@ -141,19 +137,9 @@ impl Tracer<'_> {
     ) -> Result<Option<(PathBuf, State)>> {
         let store = self.folders.store(&point.folder)?;
         let changes = store.changes(start, point.checkpoint).unwrap_or_default().into_iter();
-        let mut gone: Vec<_> = changes
-            .filter(|change| matches!(change.from, State::File { .. }) && !change.to.is_file())
-            .map(|change| (Path::new(&*point.folder).join(os::as_path(&change.path)), change.from))
-            .collect();
-        let same_end = |old: &Path| old.iter().rev().zip(file.iter().rev()).take_while(|(a, b)| a == b).count();
-        gone.sort_by_key(|(old, state)| std::cmp::Reverse((state.same_content(new), same_end(old))));
-        gone.truncate(if gone.first().is_some_and(|(_, old)| old.same_content(new)) { 1 } else { MOST_COMPARED });
-        let pairs: Vec<_> = gone.iter().map(|(_, old)| [*old, new]).collect();
-        let rewrites = store.rewrites(&pairs, &self.cancel).map_err(unreadable)?;
-        let alike = gone.into_iter().zip(rewrites).map(|(old, rewrite)| (old, rewrite.likeness()));
-        // Of equals this gives the last, so the likeliest name is put there.
-        let best = alike.rev().max_by(|(_, a), (_, b)| a.total_cmp(b));
-        Ok(best.filter(|(_, likeness)| *likeness >= RENAME_LIKENESS).map(|(old, _)| old))
+        let gone = changes.filter(|change| !change.to.is_file()).map(|change| (change.path, change.from));
+        let old = store.most_alike((&os::as_bytes(file), new), gone.collect(), &self.cancel).map_err(unreadable)?;
+        Ok(old.map(|(name, state)| (Path::new(&*point.folder).join(os::as_path(&name)), state)))
     }
 }
 
@@ -189,11 +175,15 @@ fn cause(timeline: &Timeline, trail: &Trail, since: i64, point: &Point) -> Cause
         written(AuthorKind::Turn, running, true)
     } else if turns().any(|turn| turn.before.and(turn.after).is_none()) {
         Cause::Written(Source::of(AuthorKind::Unknown))
-    } else if let Some(restore) = meanwhile.iter().rev().find(|entry| entry.effect.is_some() && entry.before.is_none())
-    {
-        // Its own checkpoints are gone, or were never a worktree's.
+    } else if let Some(restore) = meanwhile.iter().rev().find(|entry| has_lost_its_checkpoints(entry)) {
         Cause::Restored((*restore).clone())
     } else {
         Cause::Written(Source::of(AuthorKind::User))
     }
+}
+
+/// A worktree's copy of a restore has none, and an old one no longer. Any other without them moved no file.
+fn has_lost_its_checkpoints(restore: &Entry) -> bool {
+    let has_expired = now() - restore.at > i64::from(SAVED_STATE_DAYS) * 86_400_000;
+    restore.effect.is_some() && restore.before.is_none() && (restore.label.is_empty() || has_expired)
 }
