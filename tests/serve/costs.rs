@@ -3,7 +3,7 @@
 use super::*;
 
 /// The most memory that the server has held.
-fn peak_megabytes(lab: &mut Lab) -> u64 {
+pub fn peak_megabytes(lab: &mut Lab) -> u64 {
     let server = lab.serve().process_id();
     lab.sh(&format!("awk '/VmHWM/ {{ print int($2 / 1000) }}' /proc/{server}/status")).parse().unwrap()
 }

@@ -24,6 +24,7 @@ mod history;
 mod holds;
 mod ignore_rules;
 mod limits;
+mod long_output;
 mod model;
 mod own_changes;
 mod pins;

@@ -5,6 +5,7 @@ export type Calls = {
   "agent/inspect": { params: AgentParams; result: AgentHealth };
   "agent/configure": { params: AgentConfigureParams; result: AgentInfo };
   "agent/catalog": { params: CatalogParams; result: Catalog };
+  "agent/warm": { params: AgentWarmParams; result: Empty };
   "agent/limits": { params: Empty; result: AgentLimits };
   "environment/read": { params: EnvironmentParams; result: ShellEnvironment };
   "folder/list": { params: FolderListParams; result: FolderList };
@@ -13,7 +14,7 @@ export type Calls = {
   "thread/create": { params: ThreadCreateParams; result: Thread };
   "thread/list": { params: ThreadListParams; result: ThreadList };
   "thread/read": { params: ThreadReadParams; result: Thread };
-  "thread/open": { params: ThreadParams; result: Empty };
+  "thread/open": { params: ThreadOpenParams; result: Empty };
   "thread/rename": { params: ThreadRenameParams; result: Empty };
   "thread/configure": { params: ThreadConfigureParams; result: Empty };
   "thread/mark": { params: ThreadMarkParams; result: Empty };
@@ -54,6 +55,8 @@ export type Calls = {
   "queue/remove": { params: QueuedParams; result: Empty };
   "queue/edit": { params: QueueEditParams; result: Empty };
   "queue/steer": { params: QueuedParams; result: Empty };
+  "item/read": { params: ItemReadParams; result: TurnItem };
+  "item/find": { params: ItemFindParams; result: FoundItems };
   "image/read": { params: ImageReadParams; result: ImageContent };
   "files/search": { params: FileSearchParams; result: FileMatches };
   "request/answer": { params: RequestAnswerParams; result: Empty };
@@ -201,6 +204,12 @@ limits: Array<AgentLimit>, };
 export type AgentList = { agents: Array<AgentInfo>, };
 
 export type AgentParams = { agent: AgentKind, };
+
+export type AgentWarmParams = { folder: string, agent: AgentKind,
+/**
+ * These two are what it starts with. The thread that takes it over can have others.
+ */
+access?: Access, model?: string, };
 
 export type AnyFields = Record<string, unknown>;
 
@@ -997,9 +1006,19 @@ agent?: AgentKind,
 /**
  * These two are as for `thread/create`.
  */
-setup?: boolean, ask?: boolean, };
+setup?: boolean, ask?: boolean,
+/**
+ * As for `thread/read`.
+ */
+shorten?: boolean, };
 
 export type Format = "text" | "diff" | "plan";
+
+export type FoundItems = {
+/**
+ * In the order of `among`.
+ */
+found: Array<ItemPlace>, };
 
 export type FoundPrompt = {
 /**
@@ -1179,6 +1198,20 @@ warning: string | null, state: ApprovalState, } | { "type": "questions", questio
  */
 answers: Array<Array<string>>, state: ApprovalState, } | { "type": "message", text: string, images: Array<string>, } | { "type": "notice", text: string, };
 
+export type ItemFindParams = { threadId: ThreadId,
+/**
+ * Words or parts of words, all of which an item must have, in any case.
+ */
+query: string,
+/**
+ * The items to look in.
+ */
+among: Array<ItemPlace>, };
+
+export type ItemPlace = { turnId: TurnId, index: number, };
+
+export type ItemReadParams = { threadId: ThreadId, turnId: TurnId, index: number, };
+
 /**
  * A state of the folder that no limit removes.
  */
@@ -1247,7 +1280,11 @@ folder: string,
 /**
  * Goes on in spite of what a refusal with `needsConfirming` said.
  */
-confirmed?: boolean, };
+confirmed?: boolean,
+/**
+ * As for `thread/read`.
+ */
+shorten?: boolean, };
 
 export type MemoryFile = {
 /**
@@ -1319,6 +1356,12 @@ export type Outlook = {
  * The plan that the agent keeps for itself.
  */
 todos: Array<Todo>, context: ContextUse | null, };
+
+export type OutputLines = { text: string,
+/**
+ * The same with the codes for its colours, those that began in earlier lines too.
+ */
+styled?: string, };
 
 /**
  * What a thread's turns have changed.
@@ -1769,7 +1812,11 @@ export type Series = { name: string,
  */
 values: Array<number | null>, };
 
-export type SessionImportParams = { agent: AgentKind, folder: string, sessionId: string, access?: Access, };
+export type SessionImportParams = { agent: AgentKind, folder: string, sessionId: string, access?: Access,
+/**
+ * As for `thread/read`.
+ */
+shorten?: boolean, };
 
 export type SessionList = {
 /**
@@ -1843,6 +1890,20 @@ variables: Array<string>,
  * Why some or all may be missing, and the way out.
  */
 problem: string | null, };
+
+/**
+ * Marks an item whose long texts are left out. An output keeps its first lines. A call's `input` and `output`, and an
+ * answered approval's `detail`, are empty.
+ */
+export type Shortened = {
+/**
+ * The size of those texts when whole, in UTF-8 and without colour codes.
+ */
+bytes: number,
+/**
+ * An output's last lines.
+ */
+tail?: OutputLines, };
 
 export type Side = { "type": "absent" } | { "type": "text", text: string, } | { "type": "link", target: string, } | { "type": "image", image: ImageContent, bytes: number, } | { "type": "binary", bytes: number, } | { "type": "tooLarge", bytes: number, };
 
@@ -2220,6 +2281,12 @@ export type ThreadMarkParams = { threadId: ThreadId, pinned?: boolean, archived?
  */
 tree?: boolean, };
 
+export type ThreadOpenParams = { threadId: ThreadId,
+/**
+ * Also starts the agent's program, for a prompt that is being typed.
+ */
+warm?: boolean, };
+
 export type ThreadParams = { threadId: ThreadId, };
 
 export type ThreadReadParams = { threadId: ThreadId,
@@ -2234,7 +2301,11 @@ lastTurnId?: TurnId,
 /**
  * The most turns to return. Absent: 200.
  */
-limit?: number, };
+limit?: number,
+/**
+ * Long output comes shortened, and the page has fewer turns if they would pass 2 MB, though not fewer than two.
+ */
+shorten?: boolean, };
 
 export type ThreadRenameParams = { threadId: ThreadId, title: string, };
 
@@ -2347,7 +2418,11 @@ message: Message | null,
 /**
  * The text of the last reply.
  */
-reply: string, items: Array<TurnItem>, status: TurnStatus,
+reply: string,
+/**
+ * With `shorten`, a long `reply` is empty, and this is the `index` of the item that has its text.
+ */
+replyIndex?: number, items: Array<TurnItem>, status: TurnStatus,
 /**
  * Why the turn failed or was interrupted, and the way out.
  */
@@ -2416,7 +2491,11 @@ callIndex?: number,
 /**
  * Whether an approval was allowed for the whole project.
  */
-keptForProject?: boolean, content: Item, };
+keptForProject?: boolean,
+/**
+ * Set if `content` is not whole, which is only so with `shorten`. `item/read` gives all of it.
+ */
+shortened?: Shortened, content: Item, };
 
 export type TurnParams = { threadId: ThreadId, turnId: TurnId, };
 

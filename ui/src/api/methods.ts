@@ -15,12 +15,16 @@ export const GIVES_THREAD: Record<GivesThread, true> = {
   "sample/create": true,
 };
 
+/** These take `shorten`, on a host that has `item/read`. */
+export const SHORTENS: Method[] = ["session/import", "thread/read", "thread/locate", "thread/fork"];
+
 /** `reads` changes nothing, `sets` comes to the same if it is made twice, and `acts` would happen twice. */
 export const EFFECTS: Record<Method, "reads" | "sets" | "acts"> = {
   "agent/list": "reads",
   "agent/inspect": "reads",
   "agent/configure": "sets",
   "agent/catalog": "reads",
+  "agent/warm": "sets",
   "agent/limits": "reads",
   "environment/read": "reads",
   "session/list": "reads",
@@ -69,6 +73,8 @@ export const EFFECTS: Record<Method, "reads" | "sets" | "acts"> = {
   "queue/remove": "sets",
   "queue/edit": "sets",
   "queue/steer": "acts",
+  "item/read": "reads",
+  "item/find": "reads",
   "image/read": "reads",
   "files/search": "reads",
   "request/answer": "sets",

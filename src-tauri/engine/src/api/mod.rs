@@ -23,6 +23,7 @@ macro_rules! calls {
             Reads "agent/inspect" agents.inspect(AgentParams, cancel) -> AgentHealth;
             Writes "agent/configure" agents.configure(AgentConfigureParams, cancel) -> AgentInfo;
             Reads "agent/catalog" agents.catalog(CatalogParams, cancel) -> Catalog;
+            Writes "agent/warm" threads.warm_spare(AgentWarmParams) -> Empty;
             Reads "agent/limits" agents.limits(Empty) -> AgentLimits;
             Reads "environment/read" agents.environment(EnvironmentParams, cancel) -> ShellEnvironment;
             Reads "folder/list" threads.list_folder(FolderListParams) -> FolderList;
@@ -31,7 +32,7 @@ macro_rules! calls {
             MayCheckOut "thread/create" threads.create(ThreadCreateParams, cancel) -> Thread;
             Reads "thread/list" threads.list(ThreadListParams) -> ThreadList;
             Reads "thread/read" threads.read(ThreadReadParams) -> Thread;
-            Reads "thread/open" threads.open(ThreadParams) -> Empty;
+            Writes "thread/open" threads.open(ThreadOpenParams) -> Empty;
             Writes "thread/rename" threads.rename(ThreadRenameParams) -> Empty;
             Writes "thread/configure" threads.configure(ThreadConfigureParams) -> Empty;
             Writes "thread/mark" threads.mark(ThreadMarkParams) -> Empty;
@@ -72,6 +73,8 @@ macro_rules! calls {
             Writes "queue/remove" turns.remove_queued(QueuedParams) -> Empty;
             Writes "queue/edit" turns.edit_queued(QueueEditParams) -> Empty;
             Writes "queue/steer" turns.steer_queued(QueuedParams) -> Empty;
+            Reads "item/read" threads.read_item(ItemReadParams) -> TurnItem;
+            Reads "item/find" threads.find_items(ItemFindParams, cancel) -> FoundItems;
             Reads "image/read" threads.read_image(ImageReadParams) -> ImageContent;
             Reads "files/search" time_machine.search_files(FileSearchParams, cancel) -> FileMatches;
             Writes "request/answer" turns.answer_request(RequestAnswerParams) -> Empty;

@@ -58,9 +58,10 @@ impl Attempts {
             (None, Some((thread_id, turn_id))) => {
                 for (attempt, number) in attempts {
                     let (thread_id, turn_id, agent) = (thread_id.clone(), turn_id.clone(), Some(attempt.agent));
-                    let fork = ForkParams { thread_id, turn_id, worktree: Some(true), agent, setup, ask };
+                    let fork =
+                        ForkParams { thread_id, turn_id, worktree: Some(true), agent, setup, ask, shorten: None };
                     let adjust = |fork| marked(fork, attempt, number);
-                    made.push(self.back.fork_with(fork, cancel, adjust, |_, _| Ok(()))?.summary);
+                    made.push(self.back.fork_with(fork, cancel, adjust, |_, _| Ok(()))?);
                 }
             }
             (Some(folder), None) if params.thread_id.is_none() && params.turn_id.is_none() => {
@@ -85,7 +86,7 @@ impl Attempts {
                         attempt,
                         number,
                     )?;
-                    made.push(self.threads.create_with(thread, cancel, make_same, |_, _, _| Ok(()))?.summary);
+                    made.push(self.threads.create_with(thread, cancel, make_same, |_, _, _| Ok(()))?);
                 }
             }
             _ => return Err(ApiError::invalid("give `folder`, or `threadId` and `turnId`")),

@@ -49,6 +49,7 @@ impl Back {
                     agent: None,
                     setup: None,
                     ask: None,
+                    shorten: None,
                 };
                 let fork = self.fork_with(fork, cancel, Ok, |tx, fork| {
                     // The slate may have been written to between the last turn and the rewind.
@@ -56,7 +57,7 @@ impl Back {
                     tx.changed([&thread.id]);
                     Ok(db::rewinds::mark_returned(tx, rewind.id)?)
                 })?;
-                thread_id = Some(fork.summary.id);
+                thread_id = Some(fork.id);
             }
             (Mode::Apply, None) => {
                 self.carry_out(&mut planned, |tx, intent, _| {

@@ -15,7 +15,8 @@ use crate::model::*;
 
 impl Back {
     pub fn fork(&self, params: ForkParams, cancel: &Cancel) -> Result<Thread> {
-        self.fork_with(params, cancel, Ok, |_, _| Ok(()))
+        let shorten = params.shorten;
+        self.threads.read_latest(self.fork_with(params, cancel, Ok, |_, _| Ok(()))?.id, shorten)
     }
 
     /// `adjust` has the last word on the new thread. `also` runs in the transaction that makes it, and is given its id.
@@ -25,7 +26,7 @@ impl Back {
         cancel: &Cancel,
         adjust: impl FnOnce(NewThread) -> Result<NewThread>,
         also: impl Fn(&Tx, &ThreadId) -> Result<()>,
-    ) -> Result<Thread> {
+    ) -> Result<ThreadSummary> {
         let (original, with_files) = (self.db.thread(&params.thread_id)?, params.worktree == Some(true));
         let turn = self.db.read(|db| db::turns::get_even_if_cut(db, &original, &params.turn_id))?;
         let files = match turn.end.checkpoint.zip(turn.end.tick) {

@@ -1,3 +1,6 @@
+use std::convert::identity;
+use std::ops::ControlFlow;
+
 use respool_agents::{AgentKind, Anchor, ContextUse, ImportedTurn, Item, Todo};
 use respool_checkpoints::CheckpointId;
 use rusqlite::{Connection, Row};
@@ -8,6 +11,10 @@ use crate::model::{
     ApiError, Covered, ErrorCode, Message, Outlook, Part, Result, SkippedPath, Starter, ThreadId, Turn, TurnId,
     TurnItem, TurnStatus, now,
 };
+
+/// The rows that [`read_turn`] reads, of the turns of a [`BRANCH`].
+const TURNS: &str = "SELECT turns.*, before, after, changes, first_paths FROM branch JOIN turns USING (id)
+                     LEFT JOIN ledger ON turn_id = turns.id";
 
 /// What going back to a turn, or on from it, needs.
 #[derive(Clone, Debug)]
@@ -100,16 +107,32 @@ pub fn unknown(id: &TurnId) -> ApiError {
 
 /// Up to `limit` turns that end with `last`, oldest first.
 pub fn page(db: &Connection, last: Option<&TurnId>, limit: u32) -> Sql<Vec<Turn>> {
-    let sql = format!(
-        "{BRANCH} SELECT turns.*, before, after, changes, first_paths FROM branch JOIN turns USING (id)
-         LEFT JOIN ledger ON turn_id = turns.id ORDER BY number"
-    );
-    db.all(&sql, (last, limit), |row| read_turn(db, row))
+    db.all(&format!("{BRANCH} {TURNS} ORDER BY number"), (last, limit), |row| read_turn(db, row, identity))
 }
 
-fn read_turn(db: &Connection, row: &Row) -> Sql<Turn> {
+/// Hands `visit` the turns of [`page`], newest first, until it breaks. `shape` gets each item as it is read, and
+/// whether its turn runs.
+pub fn walk_back(
+    db: &Connection,
+    last: Option<&TurnId>,
+    limit: u32,
+    shape: impl Fn(TurnItem, bool) -> TurnItem,
+    mut visit: impl FnMut(Turn) -> ControlFlow<()>,
+) -> Sql<()> {
+    let mut statement = db.prepare_cached(&format!("{BRANCH} {TURNS} ORDER BY number DESC"))?;
+    let mut rows = statement.query((last, limit))?;
+    while let Some(row) = rows.next()? {
+        let runs = word::<TurnStatus>(row, "status")? == TurnStatus::Running;
+        if visit(read_turn(db, row, |item| shape(item, runs))?).is_break() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn read_turn(db: &Connection, row: &Row, shape: impl Fn(TurnItem) -> TurnItem) -> Sql<Turn> {
     let (id, prompt): (_, String) = (row.get("id")?, row.get("prompt")?);
-    let items = items(db, &id)?;
+    let items = shaped_items(db, &id, shape)?;
     let reply = items.iter().rev().find_map(|item| match &item.content {
         Item::Reply { text } | Item::Output { text, .. } => Some(text.clone()),
         _ => None,
@@ -123,6 +146,7 @@ fn read_turn(db: &Connection, row: &Row) -> Sql<Turn> {
         started_by: word(row, "started_by")?,
         sender: threads::named(db, row.get("sender_id")?)?,
         reply: reply.unwrap_or_default(),
+        reply_index: None,
         items,
         status: word(row, "status")?,
         error: row.get("error")?,
@@ -140,8 +164,12 @@ fn read_turn(db: &Connection, row: &Row) -> Sql<Turn> {
 }
 
 pub fn items(db: &Connection, turn: &TurnId) -> Sql<Vec<TurnItem>> {
+    shaped_items(db, turn, identity)
+}
+
+fn shaped_items(db: &Connection, turn: &TurnId, shape: impl Fn(TurnItem) -> TurnItem) -> Sql<Vec<TurnItem>> {
     db.all("SELECT item FROM items WHERE turn_id = ? ORDER BY position", [turn], |row| {
-        row.get(0).map(|Json(item)| item)
+        row.get(0).map(|Json(item)| shape(item))
     })
 }
 

@@ -28,6 +28,17 @@ pub struct AgentInfo {
     pub problem: Option<String>,
 }
 
+#[derive(Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct AgentWarmParams {
+    pub folder: String,
+    pub agent: AgentKind,
+    /// These two are what it starts with. The thread that takes it over can have others.
+    pub access: Option<Access>,
+    pub model: Option<String>,
+}
+
 /// What the agent's program says of itself.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -123,4 +134,6 @@ pub struct SessionImportParams {
     pub folder: String,
     pub session_id: String,
     pub access: Option<Access>,
+    /// As for `thread/read`.
+    pub shorten: Option<bool>,
 }

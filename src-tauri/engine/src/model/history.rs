@@ -179,6 +179,8 @@ pub struct ForkParams {
     /// These two are as for `thread/create`.
     pub setup: Option<bool>,
     pub ask: Option<bool>,
+    /// As for `thread/read`.
+    pub shorten: Option<bool>,
 }
 
 #[derive(Debug, Deserialize, TS)]

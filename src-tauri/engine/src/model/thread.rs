@@ -66,6 +66,8 @@ pub struct LocateParams {
     pub folder: String,
     /// Goes on in spite of what a refusal with `needsConfirming` said.
     pub confirmed: Option<bool>,
+    /// As for `thread/read`.
+    pub shorten: Option<bool>,
 }
 
 /// Where the agent stands as of the thread's latest turn, so it follows a cut.
@@ -218,6 +220,15 @@ pub struct ThreadParams {
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]
+pub struct ThreadOpenParams {
+    pub thread_id: ThreadId,
+    /// Also starts the agent's program, for a prompt that is being typed.
+    pub warm: Option<bool>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
 pub struct ThreadCreateParams {
     pub folder: String,
     pub agent: AgentKind,
@@ -253,6 +264,8 @@ pub struct ThreadReadParams {
     pub last_turn_id: Option<TurnId>,
     /// The most turns to return. Absent: 200.
     pub limit: Option<u32>,
+    /// Long output comes shortened, and the page has fewer turns if they would pass 2 MB, though not fewer than two.
+    pub shorten: Option<bool>,
 }
 
 #[derive(Debug, Deserialize, TS)]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use super::{IfHeld, ImageId, NamedThread, RequestId, SkippedPath, ThreadId, TurnFiles, TurnId};
+use super::{IfHeld, ImageId, NamedThread, RequestId, Shortened, SkippedPath, ThreadId, TurnFiles, TurnId};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -23,6 +23,10 @@ pub struct Turn {
     pub message: Option<Message>,
     /// The text of the last reply.
     pub reply: String,
+    /// With `shorten`, a long `reply` is empty, and this is the `index` of the item that has its text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub reply_index: Option<u32>,
     pub items: Vec<TurnItem>,
     pub status: TurnStatus,
     /// Why the turn failed or was interrupted, and the way out.
@@ -127,12 +131,24 @@ pub struct TurnItem {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[ts(as = "Option<bool>", optional)]
     pub kept_for_project: bool,
+    /// Set if `content` is not whole, which is only so with `shorten`. `item/read` gives all of it.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub shortened: Option<Shortened>,
     pub content: Item,
 }
 
 impl TurnItem {
     pub fn new(index: u32, content: Item) -> Self {
-        Self { index, revision: 0, request_id: None, call_index: None, kept_for_project: false, content }
+        Self {
+            index,
+            revision: 0,
+            request_id: None,
+            call_index: None,
+            kept_for_project: false,
+            shortened: None,
+            content,
+        }
     }
 }
 

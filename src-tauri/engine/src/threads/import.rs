@@ -24,13 +24,13 @@ impl Threads {
     }
 
     pub fn import_session(&self, params: SessionImportParams, cancel: &Cancel) -> Result<Thread> {
-        let SessionImportParams { agent, folder, session_id, access } = params;
+        let SessionImportParams { agent, folder, session_id, access, shorten } = params;
         let options = Options { access: check_access(agent, access.unwrap_or_default())?, ..Options::default() };
         let folder = self.folders.resolve(&folder)?;
         let imported =
             self.agents.wait(cancel, agent.import(&self.agents.programs, Path::new(&folder), &session_id))?;
         let thread = NewThread { title: title_from(&imported.title), options, ..NewThread::new(folder, agent) };
-        self.create_with(
+        let made = self.create_with(
             thread,
             cancel,
             |_, _| Ok(()),
@@ -42,6 +42,7 @@ impl Threads {
                 }
                 Ok(db::threads::set_position(tx, id, Some(&imported.position))?)
             },
-        )
+        )?;
+        self.read_latest(made.id, shorten)
     }
 }

@@ -5,9 +5,11 @@ mod browse;
 mod delete;
 mod export;
 mod import;
+mod items;
 mod locate;
 mod sample;
 pub mod search;
+mod shorten;
 
 use std::sync::Arc;
 
@@ -42,7 +44,7 @@ impl Threads {
     pub fn create(&self, params: ThreadCreateParams, cancel: &Cancel) -> Result<Thread> {
         let worktree = worktree_in(&params)?;
         let ThreadCreateParams { folder, agent, title, parent_id, access, model, effort, .. } = params;
-        let thread = NewThread {
+        let mut thread = NewThread {
             title: title.as_deref().map(check_title).transpose()?.map(String::from),
             options: check_options(
                 agent,
@@ -52,11 +54,24 @@ impl Threads {
             worktree,
             ..NewThread::new(folder, agent)
         };
+        if thread.worktree.is_none() {
+            thread.id = self.agents.take_spare(agent, &self.folders.resolve(&thread.folder)?);
+        }
         self.create_empty(thread, cancel)
     }
 
+    pub fn warm_spare(&self, AgentWarmParams { folder, agent, access, model }: AgentWarmParams) -> Result<Empty> {
+        let options =
+            check_options(agent, Options { access: access.unwrap_or_default(), model, ..Options::default() })?;
+        let folder = self.folders.resolve(&folder)?;
+        if self.turns.warm_spare(agent, &folder, options)? {
+            self.wake(&folder);
+        }
+        Ok(Empty {})
+    }
+
     pub fn create_empty(&self, thread: NewThread, cancel: &Cancel) -> Result<Thread> {
-        self.create_with(thread, cancel, |_, _| Ok(()), |_, _, ()| Ok(()))
+        self.read_latest(self.create_with(thread, cancel, |_, _| Ok(()), |_, _, ()| Ok(()))?.id, None)
     }
 
     /// `prepare` is given the thread's id and folder, and `fill` runs in the transaction that makes the thread.
@@ -66,7 +81,7 @@ impl Threads {
         cancel: &Cancel,
         prepare: impl FnOnce(&ThreadId, &str) -> Result<T>,
         fill: impl Fn(&Tx, &ThreadId, &T) -> Result<()>,
-    ) -> Result<Thread> {
+    ) -> Result<ThreadSummary> {
         thread.folder = self.folders.resolve(&thread.folder)?;
         self.agents.wait(cancel, thread.agent.locate(&self.agents.programs))?;
         let (mut worktree, mut wish) = (None, SetupWish::Skip);
@@ -75,7 +90,7 @@ impl Threads {
             made.worktree.notes.extend(self.projects.note_on_missing_file(&made.folder, &thread.folder));
             (thread.folder, worktree, wish) = (made.folder, Some(made.worktree), made.setup);
         }
-        let (id, folder) = (ThreadId::random(), &thread.folder);
+        let (id, folder) = (thread.id.clone().unwrap_or_else(ThreadId::random), &thread.folder);
         let head = respool_checkpoints::head(folder.as_ref());
         let saved = self.db.write_unsynced(|tx| Ok(db::folders::add(tx, folder)?)).and_then(|()| {
             let prepared = prepare(&id, folder)?;
@@ -104,7 +119,7 @@ impl Threads {
         saved.inspect_err(|_| worktree.iter().for_each(worktrees::discard_unused))?;
         self.folders.warm_up(folder);
         self.projects.begin_setup(&id)?;
-        self.read_whole(id)
+        self.db.read(|db| -> Result<_> { Ok(db::threads::get(db, &id)?.into_summary(&db::threads::crowd(db)?)) })
     }
 
     pub fn list(&self, ThreadListParams { thread_ids }: ThreadListParams) -> Result<ThreadList> {
@@ -115,8 +130,8 @@ impl Threads {
         })
     }
 
-    fn read_whole(&self, thread_id: ThreadId) -> Result<Thread> {
-        self.read(ThreadReadParams { thread_id, before_turn_id: None, last_turn_id: None, limit: None })
+    pub fn read_latest(&self, thread_id: ThreadId, shorten: Option<bool>) -> Result<Thread> {
+        self.read(ThreadReadParams { thread_id, before_turn_id: None, last_turn_id: None, limit: None, shorten })
     }
 
     pub fn read(&self, params: ThreadReadParams) -> Result<Thread> {
@@ -132,7 +147,8 @@ impl Threads {
                 // Not only this thread's, since a fork's summary stands for turns of the original.
                 (None, last) => last.clone().or(thread.tip.clone()),
             };
-            let turns = db::turns::page(db, last.as_ref(), params.limit.unwrap_or(PAGE_TURNS))?;
+            let page = if params.shorten == Some(true) { items::shortened_page } else { db::turns::page };
+            let turns = page(db, last.as_ref(), params.limit.unwrap_or(PAGE_TURNS))?;
             if let (Some(missing), []) = (&last, &turns[..]) {
                 return Err(db::turns::unknown(missing));
             }
@@ -161,12 +177,18 @@ impl Threads {
         image.map(ImageContent::from).ok_or_else(|| ApiError::new(ErrorCode::NotFound, gone()))
     }
 
-    pub fn open(&self, params: ThreadParams) -> Result<Empty> {
-        let thread = self.db.thread(&params.thread_id)?;
-        if !self.folders.is_awake(&thread.folder) {
-            self.folders.warm_up(&thread.folder);
+    pub fn open(&self, ThreadOpenParams { thread_id, warm }: ThreadOpenParams) -> Result<Empty> {
+        self.wake(&self.db.thread(&thread_id)?.folder);
+        if warm == Some(true) {
+            self.turns.warm(&thread_id)?;
         }
         Ok(Empty {})
+    }
+
+    fn wake(&self, folder: &str) {
+        if !self.folders.is_awake(folder) {
+            self.folders.warm_up(folder);
+        }
     }
 
     pub fn rename(&self, params: ThreadRenameParams) -> Result<Empty> {

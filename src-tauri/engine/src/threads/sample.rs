@@ -51,7 +51,7 @@ impl Threads {
                 prompt_id: None,
             })?;
         }
-        self.read_whole(thread_id)
+        self.read_latest(thread_id, None)
     }
 }
 

@@ -58,7 +58,7 @@ impl Relocation {
 impl Threads {
     pub fn locate(
         &self,
-        LocateParams { thread_id, folder, confirmed }: LocateParams,
+        LocateParams { thread_id, folder, confirmed, shorten }: LocateParams,
         cancel: &Cancel,
     ) -> Result<Thread> {
         let (thread, new) = (self.db.thread(&thread_id)?, self.folders.resolve(&folder)?);
@@ -87,7 +87,7 @@ impl Threads {
             worktrees::repair(worktree, cancel).unwrap_or_else(|error| tracing::warn!("{error}"));
         }
         self.folders.warm_up(&new);
-        self.read_whole(thread_id)
+        self.read_latest(thread_id, shorten)
     }
 
     /// With the folder go those around it that are away too, and those that were last located along with it.
