@@ -6,6 +6,8 @@
 
 mod accessibility;
 mod agents;
+mod bisect;
+mod blame;
 mod changes;
 mod checkpoint_tools;
 mod composer;
@@ -21,6 +23,7 @@ mod handing_over;
 mod lifetime;
 mod links;
 mod locating;
+mod long_output;
 mod markup;
 mod new_thread;
 mod package;
@@ -47,6 +50,7 @@ mod threads;
 mod time_machine;
 mod transcript;
 mod viewer;
+mod warming;
 mod ways_back;
 mod webdriver;
 mod worktrees;

@@ -91,7 +91,7 @@ fn huge_output_is_cut_down_and_the_rest_is_drawn_as_it_is_scrolled_to() {
 }
 
 /// The line of the match that the search is at, if that is in view, and its turn.
-const MATCH_IN_VIEW: &str = "const [match] = CSS.highlights.get('current-match');
+pub const MATCH_IN_VIEW: &str = "const [match] = CSS.highlights.get('current-match');
     const { left, top, height } = match.getBoundingClientRect();
     const seen = document.elementFromPoint(left + 2, top + height / 2);
     return seen.contains(match.startContainer) && [seen.closest('article').ariaLabel, String(match)]";

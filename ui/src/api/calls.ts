@@ -1,11 +1,11 @@
 // Calls and notifications, each to or from one computer.
 
 import { type ComputerId, send, subscribe } from "./backend";
-import { connectionOf, findComputer, useComputers } from "./computers";
+import { connectionOf, findComputer, hasCall, useComputers } from "./computers";
 import { toApiError } from "./errors";
 import { failureOf } from "./failures";
 import type { Calls, Notification, ThreadId } from "./generated";
-import { GIVES_THREAD, type Method } from "./methods";
+import { GIVES_THREAD, type Method, SHORTENS } from "./methods";
 import { computerOf, toHostId, withPageIds } from "./threadIds";
 
 export type { Method };
@@ -33,9 +33,15 @@ const listeners = new Set<Listener>();
  */
 export async function call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
   const computer = addressee(params);
-  const connection = connectionOf(findComputer(computer));
+  const host = findComputer(computer);
+  const connection = connectionOf(host);
+  // The page never wants a thread with all of its output, but an older host refuses the parameter.
+  const shortens = SHORTENS.includes(method) && connection !== undefined && hasCall(host, "item/read");
   try {
-    const result = await send(computer, method, toHostParams(params as Address));
+    const result = await send(computer, method, {
+      ...toHostParams(params as Address),
+      ...(shortens && { shorten: true }),
+    });
     return withPageIds(computer, result as Result<M>, method in GIVES_THREAD);
   } catch (thrown) {
     throw failureOf(withPageIds(computer, toApiError(thrown)), { computer, connection, method });

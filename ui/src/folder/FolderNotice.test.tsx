@@ -30,7 +30,7 @@ test("cancelling the picker locates nothing", async () => {
 test("a refusal is shown with its way out", async () => {
   await choose("/moved");
   const locating = await engine.take("thread/locate");
-  expect(locating.params).toEqual({ threadId: "thread", folder: "/moved" });
+  expect(locating.params).toEqual({ threadId: "thread", folder: "/moved", shorten: true });
   await locating.refuse("folderBusy", "stop it first", [{ id: "other", title: "Other" }]);
   expect(screen.getAllByRole("alert")[1]?.textContent).toBe("Stop it first.Stop that thread");
 });
@@ -49,7 +49,11 @@ test("a place that the engine doubts is taken only after its warning", async () 
 test("the place that a link leads to takes one click", async () => {
   render(<FolderNotice thread={away("/moved")} refresh={async () => {}} />);
   await press("Use that place");
-  expect(await engine.answer("thread/locate", aThread())).toEqual({ threadId: "thread", folder: "/moved" });
+  expect(await engine.answer("thread/locate", aThread())).toEqual({
+    threadId: "thread",
+    folder: "/moved",
+    shorten: true,
+  });
 });
 
 test("a folder that is there, and cannot be used, is not offered for locating", () => {

@@ -151,7 +151,7 @@ test("a conversation is imported with a mode that its agent can keep", async () 
   await user.click(screen.getByRole("radio", { name: "old" }));
   await press("Import");
   const params = await engine.answer("session/import", aThread());
-  expect(params).toEqual({ agent: "codex", folder: "/project", sessionId: "old", access: "ask" });
+  expect(params).toEqual({ agent: "codex", folder: "/project", sessionId: "old", access: "ask", shorten: true });
   await engine.answer("thread/list", { threads: [aThread()] });
   expect(screen.queryByRole("dialog")).toBeNull();
 });

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { call } from "../api/calls";
 import type { Cut, ThreadId, Turn, TurnId } from "../api/generated";
 import { computerOf } from "../api/threadIds";
+import { useAction } from "../api/useAction";
 import { useCall } from "../api/useCall";
 import { Button } from "../parts/components/Button";
 import { Fold } from "../parts/components/Fold";
@@ -77,21 +78,33 @@ function CutTurns({
   turns,
   drawTurn,
 }: Pick<Props, "threadId" | "drawTurn"> & { lastTurnId: TurnId; turns: number }) {
-  const [wanted, setWanted] = useState(PAGE_TURNS);
-  const { latest, error, loading, reload } = useCall("thread/read", {
+  const { latest, error, reload } = useCall("thread/read", {
     threadId,
     lastTurnId,
-    limit: Math.min(wanted, turns),
+    limit: Math.min(PAGE_TURNS, turns),
   });
+  const [earlier, setEarlier] = useState<Turn[]>([]);
+  const paging = useAction();
+  const shown = [...earlier, ...(latest?.turns ?? [])];
+  const left = turns - shown.length;
+
+  async function readEarlier() {
+    // `beforeTurnId` takes no cut turn, so the page ends with one that is shown already.
+    const limit = Math.min(2 * PAGE_TURNS, left) + 1;
+    const page = await call("thread/read", { threadId, lastTurnId: shown[0]?.id, limit });
+    setEarlier([...page.turns.slice(0, -1), ...earlier]);
+  }
+
   return (
     <div className={styles.cutTurns}>
       {error && <Refusal error={error} onRetry={reload} />}
-      {wanted < turns && (
-        <Button look="quiet" small busy={loading} onClick={() => setWanted(wanted + 2 * PAGE_TURNS)}>
-          Show earlier turns ({turns - wanted} left)
+      {paging.error && <Refusal error={paging.error} />}
+      {latest && left > 0 && (
+        <Button look="quiet" small busy={paging.busy} onClick={() => paging.run(readEarlier)}>
+          Show earlier turns ({left} left)
         </Button>
       )}
-      {latest?.turns.map(drawTurn)}
+      {shown.map(drawTurn)}
     </div>
   );
 }

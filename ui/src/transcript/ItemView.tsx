@@ -1,6 +1,6 @@
 import { Brain } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import type { ThreadId, TurnItem } from "../api/generated";
+import type { ThreadId, TurnId, TurnItem } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { Fold } from "../parts/components/Fold";
 import { Markdown } from "../parts/markdown/Markdown";
@@ -9,6 +9,7 @@ import { partOf, useFoundIn } from "./found";
 import styles from "./items.module.css";
 import { MAX_MARKDOWN } from "./output/lines";
 import { Output } from "./output/Output";
+import { ProgramOutput } from "./output/ProgramOutput";
 import { Prompt } from "./Prompt";
 import { Remark } from "./Remark";
 import { Answered } from "./requests/Answered";
@@ -18,6 +19,7 @@ import type { ApprovalItem } from "./steps/rows";
 
 interface Props {
   threadId: ThreadId;
+  turnId: TurnId;
   item: TurnItem;
   streaming: boolean;
   /** For a call: the answered approvals that are about it. */
@@ -26,7 +28,7 @@ interface Props {
   startsOpen?: boolean;
 }
 
-export const ItemView = memo(({ threadId, item, streaming, approvals = [], startsOpen }: Props): ReactNode => {
+export const ItemView = memo(({ threadId, turnId, item, streaming, approvals = [], startsOpen }: Props): ReactNode => {
   const { content, index, requestId } = item;
   const computer = computerOf(threadId);
   const part = partOf(index);
@@ -44,7 +46,7 @@ export const ItemView = memo(({ threadId, item, streaming, approvals = [], start
     case "reply":
       return prose(content.text);
     case "output":
-      return <Output text={content.text} styled={content.styled} part={part} />;
+      return <ProgramOutput threadId={threadId} turnId={turnId} item={{ ...item, content }} />;
     case "thinking":
       if (content.isNote) return prose(content.text, styles.note);
       return (
@@ -62,11 +64,17 @@ export const ItemView = memo(({ threadId, item, streaming, approvals = [], start
       );
     case "tool":
       return (
-        <ToolCall computer={computer} index={index} tool={content} approvals={approvals} startsOpen={startsOpen} />
+        <ToolCall
+          threadId={threadId}
+          turnId={turnId}
+          item={{ ...item, content }}
+          approvals={approvals}
+          startsOpen={startsOpen}
+        />
       );
     case "approval":
       if (content.state !== "pending")
-        return <Answered approval={{ ...content, keptForProject: item.keptForProject }} part={part} />;
+        return <Answered threadId={threadId} turnId={turnId} item={{ ...item, content }} part={part} />;
       return <Approval threadId={threadId} approval={content} requestId={requestId} part={part} />;
     case "questions":
       return <Questions threadId={threadId} item={content} requestId={requestId} part={part} />;

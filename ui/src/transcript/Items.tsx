@@ -17,6 +17,7 @@ export function Items({ threadId, turn, rows, took }: Props) {
     <ItemView
       key={item.index}
       threadId={threadId}
+      turnId={turn.id}
       item={item}
       approvals={approvals.length > 0 ? approvals : undefined}
       streaming={turn.status === "running" && item === turn.items.at(-1)}

@@ -59,7 +59,8 @@ export function Transcript({ thread, jumps, paging }: Props) {
   useHighlights(scrolling.scroller, find.pattern, find.found, scrolling.holdStill);
   const call = useRevealedCall(scrolling.scroller, scrolling.revealed, find.found, scrolling.holdStill);
   useTranscriptActions(thread);
-  const { turns, folder, working } = thread;
+  const { folder, working } = thread;
+  const { turns } = find;
   const computer = computerOf(thread.id);
   const agent = AGENTS[thread.agent];
 

@@ -15,6 +15,7 @@ import { Items } from "./Items";
 import { Outcome } from "./Outcome";
 import { Prompt } from "./Prompt";
 import { Remark } from "./Remark";
+import { hasReply, wholeReply } from "./reply";
 import { Unsent } from "./requests/Unsent";
 import { hasCalls, rowsOf } from "./steps/rows";
 import styles from "./TurnView.module.css";
@@ -124,7 +125,9 @@ export const TurnView = memo((props: Props) => {
                 </Needs>
               </>
             )}
-            {turn.reply && hasEnded && <CopyButton label="Copy the reply" text={turn.reply} />}
+            {hasReply(turn) && hasEnded && (
+              <CopyButton label="Copy the reply" text={() => wholeReply(threadId, turn)} />
+            )}
             {children}
             {took && !isOneFold && <small>Took {took}</small>}
             {turn.usage && hasEnded && <TurnUsage usage={turn.usage} />}

@@ -1,7 +1,9 @@
-import type { Thread } from "../api/generated";
+import type { Thread, Turn } from "../api/generated";
 import { showTurnChanges } from "../changes/store";
 import { type Action, useHandler } from "../parts/actions/registry";
+import { copyText } from "../parts/lib/copyText";
 import { showToast } from "../parts/overlays/toast";
+import { hasReply, wholeReply } from "./reply";
 
 export const TRANSCRIPT_ACTIONS: Action[] = [
   {
@@ -18,8 +20,9 @@ export const TRANSCRIPT_ACTIONS: Action[] = [
 export function useTranscriptActions(thread: Thread) {
   const { turns } = thread;
   const changed = turns.findLast(({ changes, before, after }) => changes?.files && before && after);
-  const reply = turns.findLast(({ reply }) => reply)?.reply ?? "";
-  const copy = () => navigator.clipboard.writeText(reply).then(() => showToast({ text: "The reply is copied." }));
+  const replied = turns.findLast(hasReply);
+  const copy = (turn: Turn) =>
+    copyText(wholeReply(thread.id, turn)).then(() => showToast({ text: "The reply is copied." }));
   useHandler("turn.changes", () => changed && showTurnChanges(changed), Boolean(changed));
-  useHandler("turn.copy", copy, reply !== "");
+  useHandler("turn.copy", () => replied && copy(replied), Boolean(replied));
 }

@@ -17,7 +17,10 @@ export interface Match {
 export const PROMPT_PART = "prompt";
 export const ERROR_PART = "error";
 
-export function partOf(itemIndex: number, field: "name" | "summary" | "input" | "text" | "call" = "text"): string {
+export function partOf(
+  itemIndex: number,
+  field: "name" | "summary" | "input" | "text" | "tail" | "call" = "text",
+): string {
   return `${itemIndex}:${field}`;
 }
 

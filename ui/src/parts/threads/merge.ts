@@ -2,11 +2,12 @@
 
 import type { Thread, TurnId, TurnItem } from "../../api/generated";
 
-/** Of two copies of an item, the higher revision wins. */
+/** Of two copies of an item, the higher revision wins, and of equal ones the whole one. */
 export function mergeItems(known: TurnItem[], incoming: TurnItem[]): TurnItem[] {
   const byIndex = new Map(known.map((item) => [item.index, item]));
   for (const item of incoming) {
-    if (item.revision > (byIndex.get(item.index)?.revision ?? -1)) byIndex.set(item.index, item);
+    const { revision = -1, shortened } = byIndex.get(item.index) ?? {};
+    if (item.revision > revision || (item.revision === revision && shortened)) byIndex.set(item.index, item);
   }
   return [...byIndex.values()].sort((a, b) => a.index - b.index);
 }

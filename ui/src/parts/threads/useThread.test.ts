@@ -55,6 +55,7 @@ test("older pages stay through a new turn, and go with a rewind to before them",
     threadId: "thread",
     beforeTurnId: "turn-5",
     limit: 20,
+    shorten: true,
   });
   await changeTo(page([6, 7]));
   expect(numbers()).toEqual([3, 4, 5, 6, 7]);
@@ -90,7 +91,7 @@ test("a change reads only the newest turns, and those that are as they were stay
   await engine.answer("thread/read", page([4, 5, 6, 7]));
   const [, , sixth] = result.current.thread.turns;
   await engine.notify({ method: "thread/changed", params: { threadId: "thread" } });
-  expect(await engine.answer("thread/read", page([6, 7, 8]))).toEqual({ threadId: "thread", limit: 3 });
+  expect(await engine.answer("thread/read", page([6, 7, 8]))).toEqual({ threadId: "thread", limit: 3, shorten: true });
   expect(result.current.thread.turns[2]).toBe(sixth);
   expect(engine.untaken()).not.toContain("thread/read");
 });
@@ -104,6 +105,10 @@ test("a thread stays readable while the link is down, and a new connection drops
   await (await engine.take("thread/read")).refuse("unreachable", "not connected");
   expect([texts(), result.current.error]).toEqual([["Hello there"], undefined]);
   await engine.list(connected("local", 2));
-  expect(await engine.answer("thread/read", read("running", "Afresh", 0))).toEqual({ threadId: "thread", limit: 20 });
+  expect(await engine.answer("thread/read", read("running", "Afresh", 0))).toEqual({
+    threadId: "thread",
+    limit: 20,
+    shorten: true,
+  });
   expect(texts()).toEqual(["Afresh"]);
 });

@@ -1,14 +1,16 @@
 import { Check, CircleDashed, CircleStop, X } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
-import type { ComputerId } from "../../api/backend";
 import { useIsConnected } from "../../api/computers";
 import type { ToolState } from "../../api/generated";
+import { computerOf } from "../../api/threadIds";
 import { Fold } from "../../parts/components/Fold";
 import { Spinner } from "../../parts/components/Spinner";
 import { WithFiles } from "../../parts/files/WithFiles";
 import { Detail } from "../Detail";
 import { partOf, useFoundInItems } from "../found";
 import { lastFrames } from "../output/lines";
+import type { PlacedItem } from "../output/useWholeItem";
+import { Whole } from "../output/Whole";
 import { AnswerMark, AnswerNotes, Subject } from "../requests/Answered";
 import type { ApprovalItem } from "../steps/rows";
 import { neverRan } from "../steps/tally";
@@ -25,16 +27,14 @@ const MARKS: Record<ToolState, ReactNode> = {
   interrupted: <CircleStop role="img" aria-label="Interrupted" />,
 };
 
-interface Props {
-  computer: ComputerId;
-  index: number;
-  tool: Tool;
+interface Props extends PlacedItem<Tool> {
   approvals: ApprovalItem[];
   startsOpen?: boolean;
 }
 
-export function ToolCall({ computer, index, tool, approvals, startsOpen }: Props) {
-  const connected = useIsConnected(computer);
+export function ToolCall({ approvals, startsOpen, ...placed }: Props) {
+  const { index, content: tool } = placed.item;
+  const connected = useIsConnected(computerOf(placed.threadId));
   const found = useFoundInItems([index]);
   const { name, summary } = callWords(tool);
   const answer = approvals.find(({ state }) => state === "denied") ?? approvals.at(-1);
@@ -56,18 +56,25 @@ export function ToolCall({ computer, index, tool, approvals, startsOpen }: Props
       {answer && <AnswerMark approval={answer} />}
     </>
   );
+  const drawInside = ({ input, format, output, styled }: Tool) => (
+    <>
+      <Detail text={input} format={format} part={partOf(index, "input")} />
+      {approvals.map(({ item }) => (
+        <Fragment key={item.index}>
+          <Whole {...placed} item={item}>
+            {(approval) => approval.detail !== input && <Subject approval={approval} />}
+          </Whole>
+          <AnswerNotes item={item} />
+        </Fragment>
+      ))}
+      <SubagentSteps lines={tool.progress ?? []} />
+      <Detail text={styled ?? lastFrames(output)} part={partOf(index)} />
+    </>
+  );
   return (
     <div className={styles.call} data-revealed-call={found?.part === partOf(index, "call")}>
       <Fold summary={line} reveal={found ?? startsOpen}>
-        <Detail text={tool.input} format={tool.format} part={partOf(index, "input")} />
-        {approvals.map((approval, place) => (
-          <Fragment key={place}>
-            {approval.detail !== tool.input && <Subject approval={approval} />}
-            <AnswerNotes approval={approval} />
-          </Fragment>
-        ))}
-        <SubagentSteps lines={tool.progress ?? []} />
-        <Detail text={tool.styled ?? lastFrames(tool.output)} part={partOf(index)} />
+        <Whole {...placed}>{drawInside}</Whole>
       </Fold>
       <SubagentSteps lines={tool.progress?.slice(-RECENT_STEPS) ?? []} />
     </div>

@@ -31,14 +31,17 @@ function promptText(turn: Turn): string {
   return message ? shownText(message.body ?? "") : turn.prompt;
 }
 
-function partsOfItem({ index, content }: TurnItem): Part[] {
+function partsOfItem({ index, content, shortened }: TurnItem): Part[] {
   const part = partOf(index);
   switch (content.type) {
     case "reply":
     case "thinking":
       return [[part, content.text.length > MAX_MARKDOWN ? lastFrames(content.text) : shownText(content.text)]];
     case "output":
-      return [[part, lastFrames(content.text)]];
+      return [
+        [part, lastFrames(content.text)],
+        [partOf(index, "tail"), shortened?.tail?.text ?? ""],
+      ];
     case "message":
     case "notice":
       return [[part, content.text]];

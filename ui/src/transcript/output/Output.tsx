@@ -6,7 +6,10 @@ import { useFoundIn } from "../found";
 import { lineStarts, splitLines } from "./lines";
 import styles from "./output.module.css";
 
-/** In lines. Longer output shows its start and its end, since laying all of it out would stall the window. */
+/**
+ * In lines. Longer output shows its start and its end, since laying all of it out would stall the window.
+ * The engine shortens output by the same numbers.
+ */
 const HEAD = 20;
 const TAIL = 100;
 /** How many lines show on each side of a match in between. */
@@ -18,11 +21,14 @@ interface Props {
   styled?: string;
   /** Its name among the parts of the turn that can be searched. */
   part: string;
+  /** Whether the lines in between have been asked for already. */
+  startsOpen?: boolean;
+  onOpen?: () => void;
 }
 
 /** Plain text of any length, such as what a script printed. */
-export function Output({ text, styled, part }: Props) {
-  const [whole, setWhole] = useState(false);
+export function Output({ text, styled, part, startsOpen = false, onOpen }: Props) {
+  const [whole, setWhole] = useState(startsOpen);
   const found = useFoundIn(part);
   const lines = useMemo(() => splitLines(text, styled), [text, styled]);
   const starts = useMemo(() => (found ? lineStarts(lines) : []), [found, lines]);
@@ -31,6 +37,11 @@ export function Output({ text, styled, part }: Props) {
       <Coloured text={lines.slice(from, to).join("")} />
     </pre>
   );
+
+  function open() {
+    setWhole(true);
+    onOpen?.();
+  }
 
   if (lines.length === 0) return null;
   if (lines.length <= 2 * (HEAD + TAIL)) return stretch(0, lines.length);
@@ -46,13 +57,7 @@ export function Output({ text, styled, part }: Props) {
   const match = found ? starts.findLastIndex((start) => start <= found.offset) : -1;
   const [from, to] = [Math.max(match - AROUND, HEAD), Math.min(match + AROUND + 1, tail)];
   const showsMatch = match >= HEAD && match < tail;
-  const gap = found ? (
-    <p title="Lines are left out here">⋯</p>
-  ) : (
-    <Button look="link" small onClick={() => setWhole(true)}>
-      Show the lines in between
-    </Button>
-  );
+  const gap = found ? <p title="Lines are left out here">⋯</p> : <ShowBetween onClick={open} />;
   return (
     <div>
       {stretch(0, HEAD)}
@@ -61,6 +66,14 @@ export function Output({ text, styled, part }: Props) {
       {(!showsMatch || to < tail) && gap}
       {stretch(tail, lines.length)}
     </div>
+  );
+}
+
+export function ShowBetween(props: { busy?: boolean; onClick: () => void }) {
+  return (
+    <Button look="link" small {...props}>
+      Show the lines in between
+    </Button>
   );
 }
 

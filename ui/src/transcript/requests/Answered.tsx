@@ -8,7 +8,9 @@ import { capitalize } from "../../parts/lib/format";
 import { spellOutInvisible } from "../../parts/lib/invisible";
 import { Detail } from "../Detail";
 import { useFoundIn } from "../found";
-import type { ApprovalItem } from "../steps/rows";
+import type { PlacedItem } from "../output/useWholeItem";
+import { Whole } from "../output/Whole";
+import type { ApprovalContent } from "../steps/rows";
 import { requestTitle } from "../steps/words";
 import styles from "./requests.module.css";
 
@@ -21,7 +23,8 @@ const OUTCOMES: Record<ApprovalState, { label: string; Icon: LucideIcon }> = {
 };
 
 /** A row of its own, for one that is about no call. */
-export function Answered({ approval, part }: { approval: ApprovalItem; part: string }) {
+export function Answered({ part, ...placed }: PlacedItem<ApprovalContent> & { part: string }) {
+  const approval = placed.item.content;
   const found = useFoundIn(part);
   const summary = (
     <>
@@ -31,19 +34,19 @@ export function Answered({ approval, part }: { approval: ApprovalItem; part: str
   );
   return (
     <Fold summary={summary} reveal={found}>
-      <Subject approval={approval} part={part} />
-      <AnswerNotes approval={approval} />
+      <Whole {...placed}>{(whole) => <Subject approval={whole} part={part} />}</Whole>
+      <AnswerNotes item={placed.item} />
     </Fold>
   );
 }
 
-export function Subject({ approval: { detail, format }, part }: { approval: ApprovalItem; part?: string }) {
+export function Subject({ approval: { detail, format }, part }: { approval: ApprovalContent; part?: string }) {
   // An escape code is spelt out too, or the command would be read without it.
   const spelt = format === "text" ? spellOutInvisible(detail).replaceAll("\x1b", "‹U+001B›") : detail;
   return <Detail text={spelt} format={format} part={part} />;
 }
 
-export function AnswerMark({ approval: { state } }: { approval: ApprovalItem }) {
+export function AnswerMark({ approval: { state } }: { approval: ApprovalContent }) {
   const { label, Icon } = OUTCOMES[state];
   return (
     <span className={styles.mark} data-state={state}>
@@ -53,11 +56,8 @@ export function AnswerMark({ approval: { state } }: { approval: ApprovalItem }) 
   );
 }
 
-export function AnswerNotes({
-  approval: { warning, state, always, forProject, keptForProject },
-}: {
-  approval: ApprovalItem;
-}) {
+export function AnswerNotes({ item: { content, keptForProject } }: Pick<PlacedItem<ApprovalContent>, "item">) {
+  const { warning, state, always, forProject } = content;
   const covers = keptForProject && forProject ? `${capitalize(forProject)}, in this project` : always;
   return (
     <>

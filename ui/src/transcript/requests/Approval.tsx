@@ -8,7 +8,7 @@ import { WithCode } from "../../parts/components/WithCode";
 import { parseDiff } from "../../parts/diff/parse";
 import { spellOutInvisible } from "../../parts/lib/invisible";
 import { Refusal } from "../../parts/refusals/Refusal";
-import type { ApprovalItem } from "../steps/rows";
+import type { ApprovalContent } from "../steps/rows";
 import { requestTitle } from "../steps/words";
 import { Subject } from "./Answered";
 import { Clamp } from "./Clamp";
@@ -18,7 +18,7 @@ import { useRoom } from "./useRoom";
 
 interface Props {
   threadId: ThreadId;
-  approval: ApprovalItem;
+  approval: ApprovalContent;
   requestId: RequestId | null;
   part: string;
 }

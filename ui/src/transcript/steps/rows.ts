@@ -2,7 +2,9 @@
 
 import type { Item, TurnItem } from "../../api/generated";
 
-export type ApprovalItem = Extract<Item, { type: "approval" }> & Pick<TurnItem, "keptForProject">;
+export type ApprovalContent = Extract<Item, { type: "approval" }>;
+/** `item` is for the detail, which may have come shortened. */
+export type ApprovalItem = ApprovalContent & { item: TurnItem & { content: ApprovalContent } };
 
 /** An item, with the answered approvals that are about it. */
 export interface Step {
@@ -24,7 +26,7 @@ export function rowsOf(items: TurnItem[]): Row[] {
     const call = steps.get(item.callIndex ?? -1);
     if (item.content.type !== "approval" || call?.item.content.type !== "tool") continue;
     if (!isWaiting(item)) {
-      call.approvals.push({ ...item.content, keptForProject: item.keptForProject });
+      call.approvals.push({ ...item.content, item: { ...item, content: item.content } });
       steps.delete(item.index);
     } else if (call.item.content.state === "running" && !call.item.content.progress?.length) {
       // It does not run yet, and its request shows all of it.
