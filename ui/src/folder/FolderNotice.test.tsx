@@ -41,7 +41,7 @@ test("a place that the engine doubts is taken only after its warning", async () 
   expect(screen.getByRole("dialog").textContent).toContain("Cancel and mount it.");
   expect(engine.untaken()).toEqual([]);
   await press("Take what is there");
-  const confirmed = { threadId: "thread", folder: "/project", confirmed: true };
+  const confirmed = { threadId: "thread", folder: "/project", confirmed: true, shorten: true };
   expect(await engine.answer("thread/locate", aThread())).toEqual(confirmed);
   expect(screen.queryByRole("dialog")).toBeNull();
 });
