@@ -18,5 +18,6 @@ mod steps;
 mod tools;
 mod turns;
 mod usage;
+mod warming;
 
 pub use bad_endings::BadEndings;

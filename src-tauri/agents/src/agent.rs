@@ -25,6 +25,21 @@ pub trait Agent: Send + Sync {
         controls: UnboundedReceiver<Control>,
     ) -> Outcome;
 
+    /// Starts the program in the background, for a turn like `input` that may follow. The model is sent nothing, and a
+    /// failure goes untold. Call it within the runtime, and never during a turn.
+    fn warm(self: Arc<Self>, _input: TurnInput) {}
+
+    /// Returns once what [`Self::warm`] or [`Self::stop_waiting`] began is done. The host waits for it before a turn.
+    async fn warmed(&self) {}
+
+    /// Whether [`Self::warm`] has started a program that has had no turn yet. That is no background work.
+    fn is_waiting(&self) -> bool {
+        false
+    }
+
+    /// Ends such a program in the background, with all that it started. Call it as [`Self::warm`].
+    fn stop_waiting(self: Arc<Self>) {}
+
     /// Why the agent wants a turn that nobody prompted, if it does. It waits until the host runs any turn.
     fn wanted_turn(&self) -> Option<String> {
         None

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use tokio::sync::mpsc::UnboundedSender;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::oneshot;
 
 use crate::terminal::{Filter, drawn};
@@ -41,6 +41,9 @@ pub struct NextCall<'a> {
     pub item: Option<ItemId>,
 }
 
+/// The notices of a start that came ahead of its turn.
+pub struct EarlyNotices(UnboundedReceiver<Event>);
+
 struct Draft {
     id: ItemId,
     bytes: usize,
@@ -49,6 +52,20 @@ struct Draft {
 impl Reporter {
     pub fn new(events: UnboundedSender<Event>) -> Self {
         Self { events, items: 0, drafts: HashMap::new(), status: None }
+    }
+
+    /// For when there is no turn yet to report to.
+    pub fn early() -> (Self, EarlyNotices) {
+        let (events, kept) = unbounded_channel();
+        (Self::new(events), EarlyNotices(kept))
+    }
+
+    pub fn catch_up(&mut self, EarlyNotices(mut kept): EarlyNotices) {
+        while let Ok(event) = kept.try_recv() {
+            if let Event::Item(_, Item::Notice { text }) = event {
+                self.notice(&text);
+            }
+        }
     }
 
     /// A host that no longer listens has stopped the turn.

@@ -67,6 +67,13 @@ impl Peer {
         }
     }
 
+    /// Waits for one more message, and keeps it for [`Self::next`]. Safe to cancel.
+    pub async fn keep_next(&mut self) -> Result<Option<&Incoming>, Exit> {
+        let incoming = self.receive().await?;
+        self.unread.push_back(incoming);
+        Ok(self.unread.back())
+    }
+
     /// The next of what arrived during a [`Self::call`], without waiting for more.
     pub fn take_unread(&mut self) -> Option<Incoming> {
         self.unread.pop_front()

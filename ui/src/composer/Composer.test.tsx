@@ -57,7 +57,8 @@ test.each(["日本", "/set"])("the Enter that ends a composition of %s does noth
   await user.type(field, text);
   fireEvent.keyDown(field, { key: "Enter", isComposing: true });
   fireEvent.keyDown(field, { key: "Enter", keyCode: 229 });
-  expect([field.value, engine.untaken()]).toEqual([text, ["agent/limits", "agent/catalog"]]);
+  const warming = text.startsWith("/") ? [] : ["thread/open"];
+  expect([field.value, engine.untaken()]).toEqual([text, ["agent/limits", "agent/catalog", ...warming]]);
 });
 
 test("a refused prompt comes back with its image, in front of what was typed since", async () => {
@@ -129,7 +130,7 @@ describe("@", () => {
     await search(() => ["a.ts"]);
     await user.keyboard("b{Enter}");
     await search((query) => [`${query}.ts`]);
-    expect([field.value, engine.untaken()]).toEqual(["@ab.ts ", ["agent/limits", "agent/catalog"]]);
+    expect([field.value, engine.untaken()]).toEqual(["@ab.ts ", ["agent/limits", "agent/catalog", "thread/open"]]);
   });
 
   test("Escape closes the list for that word, and Enter then sends", async () => {

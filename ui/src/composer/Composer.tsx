@@ -29,6 +29,7 @@ import { PromptField } from "../parts/prompt/PromptField";
 import box from "../parts/prompt/prompt.module.css";
 import { Refusals } from "../parts/prompt/Refusals";
 import { useAttaching } from "../parts/prompt/useAttaching";
+import { useWarming } from "../parts/prompt/useWarming";
 import { Refusal } from "../parts/refusals/Refusal";
 import { isBlocked } from "../queue/groups";
 import { steer } from "../queue/steering";
@@ -142,6 +143,8 @@ export function Composer({ summary, thread, onSend }: Props) {
 
   const bang = bangCommand(text, runsScripts);
   const waits = working || (thread && isBlocked(thread));
+  const startsTurn = thread && !working && !runsScripts && bang === undefined && !findCommand(text, commands);
+  useWarming(text, startsTurn ? { threadId, after: thread.turns.at(-1)?.id } : undefined);
   const clearOrGoBack = () => (text || images.length > 0 ? clearDraft(threadId) : showTimeMachine(summary));
 
   return (

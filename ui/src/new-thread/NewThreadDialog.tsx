@@ -19,6 +19,7 @@ import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { findCommand, optionCommands } from "../parts/prompt/commands";
 import { OptionPickers } from "../parts/prompt/OptionPickers";
 import { type OptionName, optionsOf } from "../parts/prompt/options";
+import { useWarming } from "../parts/prompt/useWarming";
 import { attempt } from "../parts/refusals/attempt";
 import { type Place, placeOfThread } from "../parts/threads/place";
 import { AgentPicker } from "./AgentPicker";
@@ -136,6 +137,10 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
   const noAttempts = whyNoAttempts(worktree.bases);
   const obstacle = several ? (noAttempts ?? ways.obstacle) : chosen && obstacleOf(chosen, images.length);
   const canCreate = chosen && connected && !obstacle && (!several || ways.canStart);
+  const spare = settings && { ...settledPlace, agent: configurable.agent, access: settings.access };
+  const wantsSpare =
+    spare && settledFolder && canCreate && !inWorktree && !creating.busy && !findCommand(text, commands);
+  useWarming(text, wantsSpare ? { ...spare, model: settings.model ?? undefined } : undefined);
   const error = creating.error ?? picking.error;
 
   async function create() {

@@ -104,6 +104,9 @@ pub trait Dialect: Sized + Send + Sync + 'static {
         Ok(None)
     }
 
+    /// Has the program load what its first turn would wait for, without a session.
+    async fn preload(&self) {}
+
     /// The user's MCP servers that did not start, with why. Each is returned once.
     async fn newly_failed_servers(&mut self) -> Result<Vec<(String, String)>, AgentError> {
         Ok(Vec::new())
@@ -138,6 +141,11 @@ pub trait Dialect: Sized + Send + Sync + 'static {
     /// Copies the conversation up to the anchor, and returns the copy's id. `None` if there is nothing to copy from.
     async fn cut(&self, _anchor: &SessionPoint) -> Result<Option<String>, AgentError> {
         Ok(None)
+    }
+
+    /// Whether the session can be reopened with no need for [`Self::bring_here`].
+    async fn is_here(&self, _session: &str) -> Result<bool, AgentError> {
+        Ok(true)
     }
 
     /// For a thread whose folder has changed. Returns whether the session can go on in the new one.

@@ -70,6 +70,18 @@ impl<D: Dialect> Driver for Thread<D> {
         ended.map_or_else(Outcome::from, |()| outcome)
     }
 
+    async fn start_early(&self, shared: &Arc<Shared>, input: &TurnInput) -> Result<ThreadProgram<D>, Outcome> {
+        let mut program = start(shared).await?;
+        prepare_early(&mut program.connection, input).await?;
+        Ok(program)
+    }
+
+    /// After a rewind the program is there, and has yet to open the copy.
+    async fn keep_warm(&self, program: &mut ThreadProgram<D>, input: &TurnInput) {
+        // The turn tries again, and tells of what fails.
+        let _ = prepare_early(&mut program.connection, input).await;
+    }
+
     fn cutting(&self, _position: Option<&Position>, _anchor: Option<&Anchor>) -> Cutting {
         let why = if D::CAN_CUT { "cuts a conversation only when you ask" } else { "has no way to cut a conversation" };
         Cutting { stays_whole: Some(format!("{} {why}", D::NAME)), retold: !D::CAN_CUT, ends_background_work: false }
@@ -131,14 +143,34 @@ async fn connect<D: Dialect>(
     shared: &Arc<Shared>,
     idle: &Idle<ThreadProgram<D>>,
 ) -> Result<ThreadProgram<D>, AgentError> {
-    if let Some(program) = idle.take().await {
-        return Ok(program);
+    match idle.take().await {
+        Some(program) => Ok(program),
+        None => start(shared).await,
     }
+}
+
+async fn start<D: Dialect>(shared: &Arc<Shared>) -> Result<ThreadProgram<D>, AgentError> {
     let mut connection = D::start(&shared.locate(&D::FACTS).await?).await?;
     connection.tools.clone_from(&shared.setup.tools);
     let program = ThreadProgram { shared: shared.clone(), connection, first_prompt: None };
     shared.started(program.scope());
     Ok(program)
+}
+
+/// Does the part of [`prepare`] that leaves no trace. An agent saves a new session at once, so that is left to the turn.
+async fn prepare_early<D: Dialect>(connection: &mut Connection<D>, input: &TurnInput) -> Result<(), AgentError> {
+    if connection.session.is_none() {
+        if let Some(tools) = &connection.tools {
+            connection.dialect.add_tools(tools).await?;
+        }
+        connection.dialect.preload().await;
+    }
+    if let Some(SessionPoint { session, .. }) = input.position.as_ref().map(Position::read).transpose()?
+        && connection.dialect.is_here(&session).await?
+    {
+        connection.reopen_session(&session).await?;
+    }
+    Ok(())
 }
 
 /// Does all that comes before the prompt is sent.

@@ -66,6 +66,13 @@ impl Cli {
         }
     }
 
+    /// Waits for one more line, and keeps it for [`Self::next`]. Safe to cancel.
+    pub async fn keep_next(&mut self) -> Result<(), Exit> {
+        let line = self.lines.receive().await?;
+        self.unread.push_back(line);
+        Ok(())
+    }
+
     /// Sends a request and waits for its response.
     pub async fn call(&mut self, request: Value) -> Result<Response, Exit> {
         let id = self.request(request);

@@ -18,6 +18,10 @@ impl Running for Session {
     }
 
     async fn listen(&mut self) -> Result<(), Exit> {
+        // Left unanswered, nothing that it asks can begin a turn.
+        if self.early.is_some() {
+            return self.cli.keep_next().await;
+        }
         // Here, and not after holding, so that what a stopped turn left behind is offered too.
         announce(self);
         match self.next().await? {

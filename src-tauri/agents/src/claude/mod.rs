@@ -33,8 +33,9 @@ use self::session::Session;
 use self::transcript::Transcript;
 use self::turn::Turn;
 use crate::adapter::{Adapter, Probe};
+use crate::report::Reporter;
 use crate::resident::{Driver, Idle, Resident, Shared};
-use crate::stop::Controls;
+use crate::stop::{Controls, StopSignal};
 use crate::{
     Access, Agent, AgentError, AgentKind, Anchor, Catalog, Cutting, Event, Facts, Health, Imported, Outcome,
     PastSession, Position, Setup, TurnInput,
@@ -125,7 +126,7 @@ impl Driver for Claude {
         let kept = idle.take_if(fits).await;
         // Only now, since the program's watcher could announce it again until it was recalled.
         shared.status.lock().wanted_turn = None;
-        let session = match kept {
+        let mut session = match kept {
             Some(session) => session,
             None if is_stopped => return Outcome::Stopped,
             None if input.prompt.is_none() => {
@@ -138,10 +139,19 @@ impl Driver for Claude {
                 Err(outcome) => return outcome,
             },
         };
+        session.early.take().into_iter().for_each(|notices| transcript.reporter.catch_up(notices));
         let turn = Turn::new(session, transcript, stop);
         let (outcome, session) = if is_stopped { turn.stop().await } else { turn.run(&input, &mut controls).await };
         session.into_iter().for_each(|session| idle.put(session));
         outcome
+    }
+
+    /// It saves a conversation, or a copy of one, only once it is prompted.
+    async fn start_early(&self, shared: &Arc<Shared>, input: &TurnInput) -> Result<Session, Outcome> {
+        let (mut reporter, notices) = Reporter::early();
+        let mut session = Session::open(shared, &self.grants, input, &mut reporter, &StopSignal::default()).await?;
+        session.early = Some(notices);
+        Ok(session)
     }
 
     async fn stop_job(&self, session: &mut Session, id: &str) {

@@ -23,7 +23,7 @@ use super::{FACTS, NAME};
 use crate::adapter::Probe;
 use crate::elicitation::Elicitation;
 use crate::process::{Exit, Scope};
-use crate::report::Reporter;
+use crate::report::{EarlyNotices, Reporter};
 use crate::resident::{Job, Shared};
 use crate::stop::StopSignal;
 use crate::{Access, Event, Options, Outcome, PlanLimit, Position, TurnInput, json, text};
@@ -51,6 +51,8 @@ pub struct Session {
     pub subagents: Subagents,
     /// The limits that the program last said are being paid past. It tells of limits only when they change.
     pub overage: Vec<PlanLimit>,
+    /// Set from a start ahead of its turn until that turn.
+    pub early: Option<EarlyNotices>,
     /// Taken anew from each turn, since `/clear` changes it.
     id: Option<String>,
 }
@@ -120,7 +122,7 @@ impl Session {
                     shared.started(Scope::AttachedTo(cli.group()));
                     let (shared, position, trail) = (shared.clone(), input.position.clone(), start.trail);
                     let (grants, applied) = (grants.clone(), Applied::at_start(access, model, trail.is_empty()));
-                    let (held, memory, failed_servers, guard, overage, id) = Default::default();
+                    let (held, memory, failed_servers, guard, overage, early, id) = Default::default();
                     let subagents = Subagents::new(shared.clone());
                     return Ok(Self {
                         shared,
@@ -135,6 +137,7 @@ impl Session {
                         guard,
                         subagents,
                         overage,
+                        early,
                         id,
                     });
                 }

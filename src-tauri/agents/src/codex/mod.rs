@@ -133,7 +133,7 @@ impl Driver for Codex {
         {
             session.quit().await;
         }
-        let is_new = kept.is_none();
+        let is_new = kept.as_ref().is_none_or(|session| session.early.is_some());
         let mut session = match kept {
             Some(session) => session,
             None => match Session::open(shared, &input, &mut transcript, &stop).await {
@@ -141,6 +141,10 @@ impl Driver for Codex {
                 Err(outcome) => return outcome,
             },
         };
+        if let Err(error) = session.begin_turn(&input, &mut transcript).await {
+            session.abort().await;
+            return error.into();
+        }
         let turn = Turn::new(&mut session, transcript, stop, is_new);
         let (outcome, after) = turn.run(prompt, &input, &mut controls).await;
         match after {
@@ -149,6 +153,10 @@ impl Driver for Codex {
             AfterTurn::Abort => session.abort().await,
         }
         outcome
+    }
+
+    async fn start_early(&self, shared: &Arc<Shared>, input: &TurnInput) -> Result<Session, Outcome> {
+        Ok(Session::start(shared, input, None).await?)
     }
 
     async fn hear_hook(&self, shared: &Shared, arguments: Value) {

@@ -10,13 +10,13 @@ use super::server::{CallError, Server};
 use super::settings::Defaults;
 use super::transcript::Transcript;
 use super::usage::Tally;
-use super::{FACTS, NAME, approvals, calls, tools};
+use super::{FACTS, NAME, SIGN_IN, approvals, calls, tools};
 use crate::json::string;
 use crate::process::{Exit, Group, Scope};
 use crate::resident::{Job, Running, Shared};
 use crate::rpc::Incoming;
 use crate::stop::StopSignal;
-use crate::{Access, AgentError, Outcome, TurnInput, text};
+use crate::{Access, AgentError, Outcome, Position, TurnInput, text};
 
 const OPEN_ELSEWHERE: &str = "Another Codex has this conversation open, so this thread goes on in a copy of it.";
 
@@ -26,6 +26,10 @@ pub struct Session {
     pub conversation: Conversation,
     /// Set until the first prompt of a conversation that is new to Codex, and not to the user.
     pub retelling: Option<String>,
+    /// Whether it began the conversation, and no turn has had it yet.
+    is_blank: bool,
+    /// From a start ahead of its turn until that turn, the position that it was started for.
+    pub early: Option<Option<Position>>,
     /// That of the latest turn.
     pub access: Access,
     /// The ids of their conversations.
@@ -43,14 +47,22 @@ impl Session {
         transcript: &mut Transcript,
         stop: &StopSignal,
     ) -> Result<Self, Outcome> {
-        let opened = stop.unless_raised(Self::start(shared, input, transcript)).await;
+        let opened = stop.unless_raised(Self::start(shared, input, Some(transcript))).await;
         if !matches!(opened, Some(Ok(_))) {
             shared.end_failed_start().await;
         }
         Ok(opened.ok_or(Outcome::Stopped)??)
     }
 
-    async fn start(shared: &Arc<Shared>, input: &TurnInput, transcript: &mut Transcript) -> Result<Self, AgentError> {
+    /// Without a transcript there is no turn yet. It then fails rather than copy the conversation, since Codex saves a
+    /// copy at once. A new conversation is saved only once it is prompted.
+    pub async fn start(
+        shared: &Arc<Shared>,
+        input: &TurnInput,
+        transcript: Option<&mut Transcript>,
+    ) -> Result<Self, AgentError> {
+        let early = transcript.is_none().then(|| input.position.clone());
+        let transcript = transcript.ok_or_else(|| AgentError("the conversation has to be copied first".into()));
         let known: Option<Conversation> = input.position.as_ref().map(|position| position.read()).transpose()?;
         let (probe, tools) = (shared.locate(&FACTS).await?, shared.setup.tools.as_ref());
         let mut server = tools::start_server(&probe, tools, &[]).await?;
@@ -64,6 +76,10 @@ impl Session {
             server = tools::start_server(&probe, tools, &profile).await?;
         }
         shared.started(Scope::AttachedTo(server.peer.group()));
+        // It would not see a sign-in that comes before the turn.
+        if early.is_some() && server.signed_in().await? == Some(false) {
+            return Err(AgentError(format!("{NAME} is not signed in; {SIGN_IN}")));
+        }
         let anchor: Option<CutPoint> = input.anchor.as_ref().map(|anchor| anchor.read()).transpose()?;
         let went_on = match (&known, &anchor) {
             (Some(known), Some(anchor)) => conversation::went_on(&mut server, &known.id, anchor).await?,
@@ -72,30 +88,29 @@ impl Session {
         let resumed = match known {
             None => None,
             Some(_) if let Some(anchor) = anchor.filter(|_| went_on) => {
-                transcript.reporter.kept_apart(NAME);
+                transcript?.reporter.kept_apart(NAME);
                 conversation::cut(&mut server, &anchor).await?
             }
             Some(Conversation { id, .. }) => match conversation::resume(&mut server, &defaults, &id).await {
                 Err(CallError::Refused(why)) if why.contains("active writer") => {
-                    transcript.reporter.notice(OPEN_ELSEWHERE);
+                    transcript?.reporter.notice(OPEN_ELSEWHERE);
                     Some(conversation::copy(&mut server, &defaults, &id).await?)
                 }
                 resumed => resumed?,
             },
         };
-        let (conversation, retelling) = match resumed {
-            Some(conversation) => (conversation, None),
-            None => (conversation::begin(&mut server, &defaults).await?, input.briefing.retelling().await?),
+        let (conversation, is_blank) = match resumed {
+            Some(conversation) => (conversation, false),
+            None => (conversation::begin(&mut server, &defaults).await?, true),
         };
-        if retelling.is_some() {
-            transcript.reporter.rebuilt(NAME);
-        }
         let (shared, access) = (shared.clone(), input.options.access);
         Ok(Self {
             shared,
             server,
             conversation,
-            retelling,
+            retelling: None,
+            is_blank,
+            early,
             access,
             subagents: BTreeSet::new(),
             tally: Tally::default(),
@@ -103,9 +118,18 @@ impl Session {
         })
     }
 
+    pub async fn begin_turn(&mut self, input: &TurnInput, transcript: &mut Transcript) -> Result<(), AgentError> {
+        self.early = None;
+        if std::mem::take(&mut self.is_blank) {
+            self.retelling = input.briefing.retelling().await?;
+            self.retelling.iter().for_each(|_| transcript.reporter.rebuilt(NAME));
+        }
+        Ok(())
+    }
+
     /// A subagent keeps the access that it began with, so none may see a change of mode.
     pub fn fits(&self, input: &TurnInput) -> bool {
-        input.position == Some(self.conversation.position())
+        input.position == self.early.clone().unwrap_or_else(|| Some(self.conversation.position()))
             && (self.subagents.is_empty() || self.access == input.options.access)
     }
 
@@ -161,6 +185,15 @@ impl Running for Session {
     }
 
     async fn listen(&mut self) -> Result<(), Exit> {
+        // What it says of its start, such as an MCP server that failed, is for the first turn to show.
+        if self.early.is_some() {
+            if let Some(Incoming::Notification { method, params }) = self.server.peer.keep_next().await?
+                && method == "turn/started"
+            {
+                return Err(Exit(format!("began turn {} by itself", params["turn"]["id"])));
+            }
+            return Ok(());
+        }
         match self.server.peer.next().await? {
             Incoming::Request { id, method, .. } => approvals::refuse(&self.server.peer, &id, &method),
             Incoming::Notification { method, params } => match method.as_str() {

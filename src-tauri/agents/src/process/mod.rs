@@ -17,6 +17,7 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::process::ExitStatus;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -38,6 +39,9 @@ const MARKER: &str = "RESPOOL_PROCESS";
 #[derive(Clone)]
 pub struct Family {
     thread_key: Arc<str>,
+    /// How the markers of its groups begin. Each ends in the group's number.
+    marker_start: Arc<str>,
+    next_number: Arc<AtomicU64>,
     groups: Arc<Mutex<Vec<Arc<Group>>>>,
     head_start: Duration,
     variables: Arc<[(String, String)]>,
@@ -51,6 +55,8 @@ pub enum Scope {
     All,
     /// What came of one [`Family::spawn`].
     Offspring(Arc<Group>),
+    /// What came of the [`Family::spawn`] with this number, and of all later ones.
+    SpawnedSince(u64),
     /// What has not detached itself.
     Attached,
     /// What is still in this group, or under a process that is.
@@ -85,8 +91,13 @@ impl Drop for Unclaimed {
 
 impl Family {
     pub fn new(thread_key: &str) -> Self {
-        let (groups, head_start, variables, outputs) = Default::default();
-        Self { thread_key: thread_key.into(), groups, head_start, variables, outputs }
+        let (next_number, groups, head_start, variables, outputs) = Default::default();
+        let marker_start = format!("{thread_key}/{}-", uuid::Uuid::new_v4().simple()).into();
+        Self { thread_key: thread_key.into(), marker_start, next_number, groups, head_start, variables, outputs }
+    }
+
+    pub fn spawned_from_now(&self) -> Scope {
+        Scope::SpawnedSince(self.next_number.load(Ordering::SeqCst))
     }
 
     /// Every program that it starts gets these.
@@ -120,7 +131,7 @@ impl Family {
     }
 
     fn spawn_blocking(&self, mut command: Command) -> io::Result<(Child, Arc<Group>)> {
-        let marker = format!("{}/{}", self.thread_key, uuid::Uuid::new_v4().simple());
+        let marker = format!("{}{}", self.marker_start, self.next_number.fetch_add(1, Ordering::SeqCst));
         command.envs(self.variables.iter().cloned()).env(MARKER, &marker);
         let (child, group) = Group::spawn(command, marker, self.head_start)?;
         self.groups.lock().push(group.clone());
@@ -191,6 +202,10 @@ impl Family {
             let marked = match scope {
                 Scope::All => process.thread_key() == Some(&self.thread_key),
                 Scope::Offspring(group) => process.marker.as_ref() == Some(&group.marker),
+                Scope::SpawnedSince(first) => {
+                    let group = groups.iter().find(|group| group.id() == process.group).map(|group| &group.marker);
+                    process.marker.iter().chain(group).any(|marker| self.number_in(marker) >= Some(*first))
+                }
                 Scope::Attached | Scope::AttachedTo(_) | Scope::Program(..) | Scope::AllBut(_) => false,
                 Scope::Trees(roots) => roots.iter().any(|root| root.is(process)),
                 Scope::DetachedSince(moment) | Scope::SessionsSince(moment) => {
@@ -212,6 +227,10 @@ impl Family {
             }
         }
         table.iter().filter(|process| ids.contains(&process.id)).cloned().collect()
+    }
+
+    fn number_in(&self, marker: &str) -> Option<u64> {
+        marker.strip_prefix(&*self.marker_start)?.parse().ok()
     }
 
     fn detached(&self, groups: &[Arc<Group>], table: &[Process]) -> Vec<i32> {
@@ -236,7 +255,11 @@ impl Scope {
         match self {
             Self::All | Self::Attached => all,
             Self::Offspring(group) | Self::AttachedTo(group) | Self::Program(group, _) => std::slice::from_ref(group),
-            Self::DetachedSince(_) | Self::SessionsSince(_) | Self::Trees(_) | Self::AllBut(_) => &[],
+            Self::SpawnedSince(_)
+            | Self::DetachedSince(_)
+            | Self::SessionsSince(_)
+            | Self::Trees(_)
+            | Self::AllBut(_) => &[],
         }
     }
 }

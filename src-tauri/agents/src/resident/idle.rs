@@ -147,6 +147,11 @@ async fn watch<S: Running>(mut session: S, mut recalled: oneshot::Receiver<()>) 
             },
             _ = &mut recalled => return Some(session),
             () = tokio::time::sleep(wait) => {
+                // Nobody asked for what came of a program that never had a turn.
+                if session.shared().waiting.lock().is_some() {
+                    session.abort().await;
+                    return None;
+                }
                 if !session.has_work().await {
                     session.quit().await;
                     return None;

@@ -1,14 +1,14 @@
 //! Pairs the processes that a program keeps running with the jobs that it tells of.
 
-use super::{Job, Shared, Status};
+use super::{Job, Shared};
 use crate::process::{Leftover, Scope, Survey};
 
 impl Shared {
     /// This blocks.
     pub(super) fn leftovers(&self, survey: &Survey, commands_need_program: bool) -> Vec<Leftover> {
-        let Status { program, mut jobs, .. } = self.status.lock().clone();
+        let mut jobs = self.status.lock().jobs.clone();
         // A program that is still starting has no scope yet.
-        let program = program.unwrap_or(Scope::Attached);
+        let program = self.own_processes().unwrap_or(Scope::Attached);
         let mut found = self.family.leftovers(survey, Some(&program));
         jobs.retain(|job| job.is_command);
         if jobs.is_empty() {

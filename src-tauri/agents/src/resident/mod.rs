@@ -4,6 +4,7 @@
 
 mod idle;
 mod leftovers;
+mod warm;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -43,6 +44,13 @@ pub trait Driver: Send + Sync + 'static {
         controls: Controls,
     ) -> Outcome;
 
+    /// Starts a program for a turn like `input`, with no word to the model and no new conversation on record. If this
+    /// fails or is given up, the caller ends what it started.
+    async fn start_early(&self, shared: &Arc<Shared>, input: &TurnInput) -> Result<Self::Session, Outcome>;
+
+    /// The same for a program that runs already. It ends nothing.
+    async fn keep_warm(&self, _session: &mut Self::Session, _input: &TurnInput) {}
+
     async fn hear_hook(&self, _shared: &Shared, _arguments: Value) {}
 
     /// For a program that would take the end of a job as a reason for a turn, unless it ended the job itself.
@@ -66,6 +74,7 @@ pub struct Resident<D: Driver> {
     closing: Notify,
     /// The commands of programs that were killed. They end when the agent is closed, as they would have.
     orphans: Mutex<Vec<Process>>,
+    task: Mutex<Option<warm::Task>>,
 }
 
 /// What the agent and its running program share.
@@ -73,6 +82,8 @@ pub struct Shared {
     pub setup: Setup,
     pub family: Family,
     pub status: Mutex<Status>,
+    /// All that came of a start ahead of a turn, until that turn begins.
+    waiting: Mutex<Option<Scope>>,
 }
 
 /// What the host can ask about at any time.
@@ -130,17 +141,25 @@ impl Shared {
 
 impl<D: Driver> Resident<D> {
     pub fn new(driver: D, setup: Setup, family: Family) -> Self {
-        let shared = Arc::new(Shared { setup, family, status: Mutex::default() });
-        Self { driver, shared, idle: Idle::default(), closing: Notify::new(), orphans: Mutex::default() }
+        let shared = Arc::new(Shared { setup, family, status: Mutex::default(), waiting: Mutex::default() });
+        let (idle, closing, orphans, task) = Default::default();
+        Self { driver, shared, idle, closing, orphans, task }
     }
 
     /// Ends the program along with the rest of `scopes`, since one after the other would take twice the limit.
     async fn end(&self, scopes: Vec<Scope>) -> Result<(), AgentError> {
+        self.give_up_task().await;
+        self.end_now(scopes).await
+    }
+
+    async fn end_now(&self, mut scopes: Vec<Scope>) -> Result<(), AgentError> {
+        scopes.extend(self.shared.waiting.lock().clone());
         let released = self.idle.release();
         self.shared.status.lock().wanted_turn = None;
         let ended = self.shared.family.end_together(scopes).await;
         released.finish().await;
         *self.shared.status.lock() = Status::default();
+        *self.shared.waiting.lock() = None;
         ended
     }
 
@@ -167,6 +186,7 @@ impl<D: Driver> Agent for Resident<D> {
         events: UnboundedSender<Event>,
         controls: UnboundedReceiver<Control>,
     ) -> Outcome {
+        *self.shared.waiting.lock() = None;
         let (stop, program) = (StopSignal::default(), self.shared.status.lock().program.clone());
         let cleanup =
             self.shared.family.cleanup(program.into_iter().chain([Scope::DetachedSince(Moment::now())]).collect());
@@ -191,6 +211,22 @@ impl<D: Driver> Agent for Resident<D> {
         outcome
     }
 
+    fn warm(self: Arc<Self>, input: TurnInput) {
+        self.begin_warming(input);
+    }
+
+    async fn warmed(&self) {
+        self.finish_task().await;
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.has_waiting_program()
+    }
+
+    fn stop_waiting(self: Arc<Self>) {
+        self.begin_stopping();
+    }
+
     fn wanted_turn(&self) -> Option<String> {
         self.shared.status.lock().wanted_turn.clone()
     }
@@ -204,12 +240,19 @@ impl<D: Driver> Agent for Resident<D> {
     }
 
     async fn cut(&self, anchor: &Anchor) -> Result<Option<Position>, AgentError> {
+        let copy = async {
+            // A program that can hold any number of conversations makes the copy itself.
+            if !self.cutting(None, None).ends_background_work {
+                self.finish_task().await;
+            }
+            self.driver.cut(&self.shared, &self.idle, anchor).await
+        };
         tokio::select! {
             biased;
             () = self.closing.notified() => {
                 Err(AgentError("the agent was closed before it had copied the conversation; try again".into()))
             }
-            copy = self.driver.cut(&self.shared, &self.idle, anchor) => copy,
+            copy = copy => copy,
         }
     }
 
@@ -221,8 +264,10 @@ impl<D: Driver> Agent for Resident<D> {
     }
 
     async fn background_work(&self) -> Vec<String> {
-        let Status { program, jobs, .. } = self.shared.status.lock().clone();
-        let leftovers = self.shared.family.jobs(program).await;
+        // A program can be started ahead of its turn while the processes are being listed.
+        let later = self.shared.family.spawned_from_now();
+        let (own, jobs) = (self.shared.own_processes().unwrap_or(later), self.shared.status.lock().jobs.clone());
+        let leftovers = self.shared.family.jobs(Some(own)).await;
         jobs.into_iter().map(|job| job.description).chain(leftovers).collect()
     }
 

@@ -29,6 +29,17 @@ pub fn is_command_approved(db: &Connection, folder: &str, command: &str) -> Sql<
     db.exists(&sql, (folder, Word(AgentKind::Shell), command))
 }
 
+/// Whether a prompt of the user's has reached this agent in the folder's project. A turn that was handed over from
+/// another agent has no anchor.
+pub fn has_prompted(db: &Connection, folder: &str, agent: AgentKind) -> Sql<bool> {
+    let sql = format!(
+        "SELECT 1 FROM threads JOIN folders ON path = folder
+         WHERE agent = ?2 AND (folder = ?1 OR {PROJECT} IN (folder, worktree ->> 'origin'))
+           AND EXISTS (SELECT 1 FROM turns WHERE thread_id = threads.id AND started_by = 'user' AND anchor IS NOT NULL)"
+    );
+    db.exists(&sql, (folder, Word(agent)))
+}
+
 fn insert(db: &Connection, folder: &str, agent: AgentKind, grant: &ProjectGrant) -> Sql<()> {
     let sql = format!(
         "INSERT OR IGNORE INTO grants (folder, agent, id, covers, rule, at) VALUES ({PROJECT}, ?2, ?3, ?4, ?5, ?6)"

@@ -36,6 +36,8 @@ pub(super) static SELECT: LazyLock<String> = LazyLock::new(|| {
 
 /// What a new thread is made of.
 pub struct NewThread {
+    /// Set if it takes over an agent that was started for it under this id.
+    pub id: Option<ThreadId>,
     pub title: Option<String>,
     pub folder: String,
     pub agent: AgentKind,
@@ -51,6 +53,7 @@ pub struct NewThread {
 impl NewThread {
     pub fn new(folder: String, agent: AgentKind) -> Self {
         Self {
+            id: None,
             title: None,
             folder,
             agent,

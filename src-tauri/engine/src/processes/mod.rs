@@ -46,7 +46,9 @@ impl Processes {
     /// Whether a thread's agent started the process, or one above it.
     pub fn is_an_agents(&self, process: i32) -> Result<bool> {
         let threads: Vec<_> = survey()?.keys_above(process).map(ThreadId::of_key).collect();
-        Ok(!self.db.read(|db| db::threads::among(db, &threads))?.is_empty())
+        // One that was started for a new thread has none yet.
+        let is_live = threads.iter().any(|thread| self.agents.live(thread).is_some());
+        Ok(is_live || !self.db.read(|db| db::threads::among(db, &threads))?.is_empty())
     }
 
     fn find(&self, ProcessParams { thread_id, process_id }: &ProcessParams) -> Result<(ThreadRow, Option<Leftover>)> {

@@ -43,7 +43,7 @@ impl AgentSettings {
         })
     }
 
-    /// A program that is running goes on until it is next stopped.
+    /// A program that has had a turn goes on until it is next stopped.
     pub fn configure(
         &self,
         AgentConfigureParams { agent, command, check }: AgentConfigureParams,
@@ -58,6 +58,7 @@ impl AgentSettings {
         }
         self.db.write(|tx| Ok(db::settings::set_agent_command(tx, agent, command.as_deref())?))?;
         self.agents.programs.set_command(agent, command);
+        self.agents.stop_waiting(agent);
         self.catalogs.0.lock().retain(|(other, _), _| *other != agent);
         Ok(self.describe(agent, cancel))
     }

@@ -60,6 +60,7 @@ impl Tool for Start {
             self.title.as_deref().map(check_title).transpose()?.map(String::from).or_else(|| title_from(&self.prompt));
         approve_script(call, agent, &self.prompt)?;
         let child = NewThread {
+            id: None,
             attempt: None,
             title,
             folder: parent.folder.clone(),

@@ -1,7 +1,7 @@
 //! The live agents, one for each thread that has needed one. Blocking code reaches the async runtime through here.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::io;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
@@ -14,6 +14,7 @@ use respool_agents::{
 use tokio::runtime::Handle;
 use tokio::sync::mpsc::unbounded_channel;
 
+use super::waiting::Waiting;
 use crate::db::ThreadRow;
 use crate::model::{ApiError, Cancel, Event, Events, Result, ThreadId, variables_in};
 
@@ -23,13 +24,22 @@ pub struct Agents {
     pub programs: Programs,
     pub runtime: Handle,
     events: Events,
-    live: Mutex<HashMap<ThreadId, Arc<dyn Agent>>>,
+    pub(super) live: Mutex<HashMap<ThreadId, Arc<dyn Agent>>>,
+    /// Oldest first. It is locked before `live`.
+    pub(super) waiting: Mutex<VecDeque<Waiting>>,
     tool_servers: OnceLock<ToolServers>,
 }
 
 impl Agents {
     pub fn new(programs: Programs, runtime: Handle, events: Events) -> Self {
-        Self { programs, runtime, events, live: Mutex::default(), tool_servers: OnceLock::new() }
+        Self {
+            programs,
+            runtime,
+            events,
+            live: Mutex::default(),
+            waiting: Mutex::default(),
+            tool_servers: OnceLock::new(),
+        }
     }
 
     /// Says what each agent is to start to reach Respool's tools. `server` is called within the runtime.
@@ -38,14 +48,18 @@ impl Agents {
     }
 
     pub fn of(&self, thread: &ThreadRow) -> Arc<dyn Agent> {
+        self.live_or_new(&thread.id, thread.agent, || self.setup_for(thread))
+    }
+
+    pub(super) fn live_or_new(&self, id: &ThreadId, agent: AgentKind, setup: impl FnOnce() -> Setup) -> Arc<dyn Agent> {
         let create = || {
             let _runtime = self.runtime.enter();
-            let server = self.tool_servers.get().filter(|_| thread.agent != AgentKind::Shell);
-            let tools = server.map(|server| server(&thread.id)).transpose();
+            let server = self.tool_servers.get().filter(|_| agent != AgentKind::Shell);
+            let tools = server.map(|server| server(id)).transpose();
             let tools = tools.inspect_err(|error| tracing::error!("this agent goes without Respool's tools: {error}"));
-            thread.agent.create(Setup { tools: tools.ok().flatten(), ..self.setup_for(thread) })
+            agent.create(Setup { tools: tools.ok().flatten(), ..setup() })
         };
-        self.live.lock().entry(thread.id.clone()).or_insert_with(create).clone()
+        self.live.lock().entry(id.clone()).or_insert_with(create).clone()
     }
 
     /// `None` if the thread has needed no agent since Respool started.

@@ -16,6 +16,7 @@ mod start;
 mod steps;
 mod subagents;
 mod transcript;
+mod waiting;
 mod writers;
 
 use std::collections::HashMap;

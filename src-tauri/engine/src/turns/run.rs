@@ -43,15 +43,19 @@ impl Turns {
         let (checkpoints, closing) = (Cancel::new(), Cancel::new());
         let deadlines =
             [(checkpoints.clone(), CHECKPOINT_PATIENCE), (closing.clone(), CLOSING_PATIENCE - CHECKPOINT_PATIENCE)];
+        let stopped = stop.clone().cancelled_owned();
         let timer = self.agents.runtime.spawn(async move {
-            stop.cancelled().await;
+            stopped.await;
             for (work, patience) in deadlines {
                 sleep(patience).await;
                 work.cancel();
             }
         });
         let mut progress = Progress::new(turn, Transcript::default());
-        let work = || self.open_and_converse(&mut progress, Mailbox { commands, inbox }, &checkpoints, &closing);
+        let work = || {
+            self.agents.claim(&turn.thread.id, &stop);
+            self.open_and_converse(&mut progress, Mailbox { commands, inbox }, &checkpoints, &closing)
+        };
         let outcome = catch_unwind(AssertUnwindSafe(work));
         let outcome = outcome.unwrap_or_else(|_| Outcome::Failed(ApiError::bug("a turn panicked").message));
         self.requests.lock().retain(|request, _| !progress.open_requests.contains(request));

@@ -81,6 +81,11 @@ impl Model {
         format!("http://{}", self.server.server_addr())
     }
 
+    /// How many requests it has had.
+    pub fn count(&self) -> usize {
+        self.requests.lock().unwrap().len()
+    }
+
     /// The newest request, whole.
     pub fn request(&self) -> Value {
         self.newest(|heard| heard.body.clone())

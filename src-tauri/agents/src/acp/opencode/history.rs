@@ -99,7 +99,7 @@ fn count_kept(messages: &[Heading], anchor: &SessionPoint) -> Option<usize> {
 /// now in this one.
 pub async fn bring_here(http: &Http, session: &str) -> Result<bool, AgentError> {
     let path = format!("session/{session}");
-    let is_here = |about: Value| Path::new(string(&about["directory"])) == Path::new(&http.folder);
+    let is_here = |about: Value| is_in_folder(http, &about);
     let Some(about) = http.find(Method::GET, &path, None).await? else { return Ok(false) };
     if is_here(about) {
         return Ok(true);
@@ -109,6 +109,10 @@ pub async fn bring_here(http: &Http, session: &str) -> Result<bool, AgentError> 
         tracing::warn!(%error, "the turns will be retold, since their session could not be moved");
     }
     http.get(&path).await.map(is_here)
+}
+
+pub fn is_in_folder(http: &Http, about: &Value) -> bool {
+    Path::new(string(&about["directory"])) == Path::new(&http.folder)
 }
 
 async fn discard(http: &Http, session: &str) {

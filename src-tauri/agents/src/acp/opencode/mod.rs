@@ -40,6 +40,7 @@ use crate::{
 const COMPACT: &str = "compact";
 /// The tools that change no file, among those that ACP gives no kind.
 const BOOKKEEPING: [&str; 5] = ["todowrite", "todoread", "question", "skill", "websearch"];
+const LOADED_ON_FIRST_USE: [&str; 4] = ["config/providers", "command", "skill", "experimental/tool/ids"];
 /// OpenCode drops a prompt that begins with a slash and is no command. It trims every other blank.
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
@@ -112,6 +113,13 @@ impl Dialect for OpenCode {
         self.server.add_tools(tools).await
     }
 
+    async fn preload(&self) {
+        for path in LOADED_ON_FIRST_USE {
+            // The turn loads what is missing, and tells of what fails.
+            let _ = self.server.http.get::<Value>(path).await;
+        }
+    }
+
     async fn newly_failed_servers(&mut self) -> Result<Vec<(String, String)>, AgentError> {
         let servers: Map<String, Value> = self.server.http.get("mcp").await?;
         let is_news = |(name, server): &(String, Value)| {
@@ -153,6 +161,11 @@ impl Dialect for OpenCode {
 
     async fn cut(&self, anchor: &SessionPoint) -> Result<Option<String>, AgentError> {
         history::cut(&self.server.http, anchor).await
+    }
+
+    async fn is_here(&self, session: &str) -> Result<bool, AgentError> {
+        let http = &self.server.http;
+        Ok(history::about(http, session).await?.is_some_and(|about| history::is_in_folder(http, &about)))
     }
 
     async fn bring_here(&self, session: &str) -> Result<bool, AgentError> {
