@@ -3,6 +3,8 @@
 //! Each works on its own copy of one repository, in turn, with the same edits. The recipe checkpoints with `add -A`
 //! on a copy of the index, and restores with a checkpoint, `read-tree --reset -u` and `clean`. It syncs nothing.
 
+#[cfg(target_os = "linux")]
+mod agents;
 mod history;
 mod project;
 mod samples;
@@ -25,10 +27,14 @@ const AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/acp/peer.mjs");
 fn main() {
     // Cargo passes flags of its own.
     let mut numbers = env::args().skip(1).filter(|argument| !argument.starts_with("--")).peekable();
-    let is_history = numbers.next_if_eq("history").is_some();
+    let suite = numbers.next_if(|word| word == "history" || word == "agents");
     let mut number = |default| numbers.next().map_or(default, |text| text.parse().expect("usage: [FILES] [ROUNDS]"));
-    if is_history {
-        return history::run(number(7));
+    match suite.as_deref() {
+        Some("history") => return history::run(number(7)),
+        #[cfg(target_os = "linux")]
+        Some("agents") => return agents::run(number(5), number(20_000)),
+        Some(other) => panic!("`{other}` is measured on Linux only"),
+        None => {}
     }
     let (files, rounds): (usize, usize) = (number(100_000).max(EDITS[1]), number(7));
     println!("{files} files, medians of {rounds} rounds");

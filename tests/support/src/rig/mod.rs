@@ -94,13 +94,29 @@ impl Rig {
     /// With `continues`, in the folder's last conversation.
     #[track_caller]
     pub fn prompt_in_a_terminal(&self, prompt: &str, continues: bool) {
+        self.run_in_a_terminal(prompt, continues, &[]);
+    }
+
+    /// In a new conversation that may run any command.
+    #[track_caller]
+    pub fn work_in_a_terminal(&self, prompt: &str) {
+        let leave: &[&str] = match self.cli {
+            Cli::Claude => &["--allowedTools=Bash"],
+            Cli::Codex | Cli::OldCodex => &["--sandbox", "danger-full-access"],
+            Cli::OpenCode => &[],
+        };
+        self.run_in_a_terminal(prompt, false, leave);
+    }
+
+    #[track_caller]
+    fn run_in_a_terminal(&self, prompt: &str, continues: bool, flags: &[&str]) {
         let (begin, go_on): (&[&str], &[&str]) = match self.cli {
             Cli::Claude => (&["--print"], &["--continue"]),
             Cli::Codex | Cli::OldCodex => (&["exec", "--skip-git-repo-check"], &["resume", "--last"]),
             Cli::OpenCode => (&["run"], &["--continue"]),
         };
         let mut command = self.command(self.bin.join(self.cli.agent()));
-        command.args(begin).args(if continues { go_on } else { &[] }).arg(prompt);
+        command.args(begin).args(flags).args(if continues { go_on } else { &[] }).arg(prompt);
         let output = command.current_dir(&self.folder).stdin(Stdio::null()).output().unwrap();
         assert!(output.status.success(), "{output:?}");
     }
