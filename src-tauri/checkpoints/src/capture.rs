@@ -96,6 +96,9 @@ impl Store {
         if let Err(Error::FolderAway(_)) = captured {
             state.watcher = None;
         }
+        if captured.is_ok() && !request.limits.preview {
+            self.join_small_packs(&mut state);
+        }
         captured
     }
 

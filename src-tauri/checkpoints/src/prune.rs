@@ -12,12 +12,15 @@ use crate::lease::Checkpoint;
 use crate::limits::Cancel;
 use crate::objects::pack::{self, Builder, Pack};
 use crate::objects::{INDEX_BYTES_AN_OBJECT, Inventory, Reader};
-use crate::store::Store;
+use crate::store::{State, Store};
 use crate::sys::{self, if_present};
 use crate::tree;
 
 /// Each checkpoint adds a small pack, and every pack slows reading a little.
 const MOST_SMALL_PACKS: usize = 24;
+/// Between prunings, the packs under one of these sizes are joined when there are too many. With two sizes, a capture
+/// seldom pays for copying what was joined before.
+const JOINED_UNDER_BYTES: [u64; 2] = [128 << 10, 1 << 20];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pruning {
@@ -86,6 +89,33 @@ impl Store {
         })
     }
 
+    /// Keeps the packs few while captures follow one another with no pause for a pruning. It removes no object.
+    pub(crate) fn join_small_packs(&self, state: &mut State) {
+        let is_pruning = self.leases.lock().since_pruning_began.is_some();
+        let Some(inventory) =
+            state.inventory.as_mut().filter(|stock| stock.packs.len() > MOST_SMALL_PACKS && !is_pruning)
+        else {
+            return;
+        };
+        let size = |pack: &Pack| Some((pack.clone(), fs::metadata(pack.data_path(self.layout())).ok()?.len()));
+        let sizes: Vec<_> = inventory.packs.iter().filter_map(size).collect();
+        let under =
+            |from, to| sizes.iter().filter(move |(_, size)| (from..to).contains(size)).map(|(pack, _)| pack.clone());
+        let [tiny, small] = JOINED_UNDER_BYTES;
+        let crowd = [under(0, tiny), under(tiny, small)]
+            .map(Vec::from_iter)
+            .into_iter()
+            .find(|packs| packs.len() > MOST_SMALL_PACKS);
+        let Some(mut packs) = crowd else { return };
+        // A reader is not kept waiting. The next capture tries again.
+        let Some(_moving) = self.objects.try_lock_to_move() else { return };
+        packs.truncate(4 * MOST_SMALL_PACKS);
+        if let Err(error) = self.rewrite(inventory, &|_| true, &packs) {
+            tracing::warn!("small packs are left to the next pruning: {error}");
+            state.inventory = None;
+        }
+    }
+
     fn sweep(&self, pruning: Pruning, live: &mut Live) -> Result<()> {
         let mut removed = false;
         let packs = self.step(live, |inventory, live| {
@@ -124,7 +154,7 @@ impl Store {
             let is_complete =
                 |(next, _): &(usize, Pack)| (group_bytes == 0 && *next > 0) || group_bytes + next > pack::FULL_BYTES;
             if wasteful.get(position + 1).is_none_or(is_complete) {
-                self.step(live, |inventory, live| self.rewrite(inventory, live, &group))?;
+                self.step(live, |inventory, live| self.rewrite(inventory, &|id| live.objects.contains(id), &group))?;
                 (group, group_bytes) = (Vec::new(), 0);
             }
         }
@@ -151,11 +181,11 @@ impl Store {
     }
 
     /// Replaces the packs with one that holds their live objects.
-    fn rewrite(&self, inventory: &mut Inventory, live: &Live, packs: &[Pack]) -> Result<()> {
+    fn rewrite(&self, inventory: &mut Inventory, is_live: &dyn Fn(&ObjectId) -> bool, packs: &[Pack]) -> Result<()> {
         let (mut merged, mut copied, mut replaced) = (Builder::default(), IdSet::default(), Vec::new());
         for pack in packs.iter().filter(|pack| inventory.packs.contains(pack)) {
             let index = pack.read_index(self.layout())?.ok_or_else(damaged)?;
-            let (kept, dead): (Vec<_>, Vec<_>) = index.slots.iter().partition(|slot| live.objects.contains(&slot.id));
+            let (kept, dead): (Vec<_>, Vec<_>) = index.slots.iter().partition(|slot| is_live(&slot.id));
             let data = if kept.is_empty() { Vec::new() } else { pack.read_data(self.layout())? };
             let entries: Vec<_> =
                 kept.iter().map(|slot| slot.entry(&data).ok_or_else(damaged)).collect::<Result<_>>()?;

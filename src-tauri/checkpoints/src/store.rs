@@ -111,6 +111,7 @@ impl Store {
         if self.leases.lock().since_pruning_began.is_none() {
             *state = State::default();
             self.repositories.forget();
+            self.objects.indexes.forget();
         }
         Ok(())
     }
@@ -166,6 +167,7 @@ impl Store {
 
     fn recount(&self, state: &mut State, count: impl FnOnce(&Layout) -> Result<Inventory>) -> Result<()> {
         state.inventory = None;
+        self.objects.indexes.forget();
         let inventory = count(self.layout())?;
         // A cache that cannot be read costs only time.
         let saved = || self.layout().load(CACHE_FILE).ok().flatten().map(|(root, id)| (root, CheckpointId(id)));

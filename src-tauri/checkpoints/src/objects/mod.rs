@@ -29,7 +29,7 @@ pub use blob::Blob;
 pub use donor::Donor;
 pub use index::INDEX_BYTES_AN_OBJECT;
 pub use inventory::Inventory;
-pub use reader::Reader;
+pub use reader::{Indexes, Reader};
 pub use unstored::{Origin, Unstored, UnstoredObject};
 
 use crate::error::{Error, InStore, Result};
@@ -53,18 +53,25 @@ pub const JOURNAL_FILE: &str = "journal-1";
 pub struct Objects {
     pub layout: Layout,
     pub unstored: Unstored,
+    pub indexes: Indexes,
     moving: Arc<RwLock<()>>,
 }
 
 impl Objects {
     pub fn new(directory: &Path) -> Self {
-        Self { layout: Layout(directory.to_owned()), unstored: Unstored::default(), moving: Arc::default() }
+        let (unstored, indexes, moving) = Default::default();
+        Self { layout: Layout(directory.to_owned()), unstored, indexes, moving }
     }
 
     /// Reads with no pruning or repair moving the objects about. A capture only adds to them, and may go on.
     pub fn read<T>(&self, cancel: &Cancel, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
         let _reading = cancel.wait_for(|patience| self.moving.try_read_recursive_for(patience))?;
         Reader::with(self, cancel, work)
+    }
+
+    /// As [`Self::lock_to_move`], unless that would mean waiting.
+    pub fn try_lock_to_move(&self) -> Option<RwLockWriteGuard<'_, ()>> {
+        self.moving.try_write()
     }
 
     /// Keeps readers out.

@@ -1,7 +1,9 @@
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use git2::Odb;
+use git2::Repository;
+use parking_lot::Mutex;
 
 use super::blob::Blob;
 use super::pack::{self, Pack};
@@ -10,8 +12,30 @@ use crate::error::{Error, Result};
 use crate::id::ObjectId;
 use crate::limits::Cancel;
 
-/// A pack with a smaller index is not kept open, since each step makes one and there can be thousands.
+/// A pack with a smaller index is not kept open, since each step makes one and there can be many.
 const SMALL_INDEX_BYTES: usize = 4096;
+
+/// The packs' indexes, which readers hand on to one another. A pack is named by its content, so its index never changes.
+#[derive(Clone, Default)]
+pub struct Indexes(Arc<Mutex<BTreeMap<Pack, Arc<[u8]>>>>);
+
+impl Indexes {
+    pub fn forget(&self) {
+        self.0.lock().clear();
+    }
+
+    /// Of the packs that are there now.
+    fn open(&self, layout: &Layout) -> Vec<OpenPack> {
+        let (listed, mut known) = (Pack::list(layout).unwrap_or_default(), self.0.lock());
+        known.retain(|name, _| listed.contains(name));
+        let open = |name: Pack| {
+            let index = known.get(&name).cloned().or_else(|| Some(fs::read(name.index_path(layout)).ok()?.into()))?;
+            known.insert(name.clone(), index.clone());
+            Some(OpenPack { name, index, data: OnceLock::new() })
+        };
+        listed.into_iter().filter_map(open).collect()
+    }
+}
 
 /// Reads the objects of the store and of its previews, each checked against its id.
 pub struct Reader<'a> {
@@ -19,26 +43,25 @@ pub struct Reader<'a> {
     pub cancel: &'a Cancel,
     layout: &'a Layout,
     unstored: &'a Unstored,
-    /// `None` if there is no repository yet.
-    database: Option<Odb<'a>>,
+    indexes: &'a Indexes,
     packs: OnceLock<Vec<OpenPack>>,
+    /// Opened only for what git itself has packed. `None` if there is no repository yet.
+    repository: OnceLock<Option<Mutex<Repository>>>,
 }
 
 struct OpenPack {
     name: Pack,
-    index: Vec<u8>,
+    index: Arc<[u8]>,
     data: OnceLock<Option<File>>,
 }
 
 impl Reader<'_> {
     /// Takes no lock, unlike [`Objects::read`].
     ///
-    /// The repository is opened afresh, so that it sees the present packs and keeps no removed one alive.
+    /// No file stays open past it, so that it keeps no removed pack alive.
     pub fn with<T>(objects: &Objects, cancel: &Cancel, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
-        let Objects { layout, unstored, .. } = objects;
-        let repository = layout.open().ok();
-        let database = repository.as_ref().and_then(|repository| repository.odb().ok());
-        work(&Reader { cancel, layout, unstored, database, packs: OnceLock::new() })
+        let Objects { layout, unstored, indexes, .. } = objects;
+        work(&Reader { cancel, layout, unstored, indexes, packs: OnceLock::new(), repository: OnceLock::new() })
     }
 
     /// Returns `None` if the object is missing or damaged.
@@ -68,10 +91,7 @@ impl Reader<'_> {
 
     /// A short cut to the objects that this store wrote itself. git2 reads one at a time, whatever the threads.
     fn read_plain(&self, id: ObjectId) -> Option<Vec<u8>> {
-        let open = |name: Pack| {
-            Some(OpenPack { index: fs::read(name.index_path(self.layout)).ok()?, name, data: OnceLock::new() })
-        };
-        let packs = self.packs.get_or_init(|| Pack::list(self.layout).into_iter().flatten().filter_map(open).collect());
+        let packs = self.packs.get_or_init(|| self.indexes.open(self.layout));
         let (found, offset) = packs.iter().find_map(|pack| Some((pack, index::find(&pack.index, id)?)))?;
         let open = || File::open(found.name.data_path(self.layout)).ok();
         let (kind, content) = match found.index.len() {
@@ -82,7 +102,9 @@ impl Reader<'_> {
     }
 
     fn read_through_git(&self, id: ObjectId) -> Option<Vec<u8>> {
-        let object = self.database.as_ref()?.read(id.to_git()).inspect_err(|error| tracing::warn!("{id}: {error}"));
+        let repository = self.repository.get_or_init(|| self.layout.open().ok().map(Mutex::new)).as_ref()?.lock();
+        let database = repository.odb().ok()?;
+        let object = database.read(id.to_git()).inspect_err(|error| tracing::warn!("{id}: {error}"));
         object.ok().map(|object| object.data().to_vec())
     }
 }

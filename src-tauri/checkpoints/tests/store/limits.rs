@@ -89,3 +89,25 @@ fn the_size_of_some_checkpoints_is_what_a_pruning_leaves() {
     assert!(foreseen.abs_diff(store.bytes().unwrap()) < 10_000, "{foreseen} against {:?}", store.bytes());
     assert_eq!(store.bytes_of(&ids[..1]).unwrap(), 0);
 }
+
+#[test]
+fn captures_with_no_pruning_between_them_leave_few_packs_and_lose_nothing() {
+    let scratch = Scratch::default();
+    let store = open(&scratch, "store");
+    let capture_number = |number: usize| {
+        std::fs::write(scratch.folder.join("a"), number.to_string()).unwrap();
+        let checkpoint = capture(&store);
+        // So that a reader has known the packs that are joined later.
+        assert_eq!(text(&store, &checkpoint, "a").unwrap(), number.to_string());
+        checkpoint
+    };
+    let checkpoints: Vec<_> = (0..100).map(capture_number).collect();
+    let packs: usize = scratch.sh("ls ../data/store/objects/pack/*.pack | wc -l").parse().unwrap();
+    assert!(packs <= 25, "{packs} packs");
+    for store in [store.clone(), open(&scratch, "store")] {
+        for (number, checkpoint) in checkpoints.iter().enumerate() {
+            assert_eq!(text(&store, checkpoint, "a").unwrap(), number.to_string());
+        }
+    }
+    scratch.sh("git --git-dir ../data/store fsck --strict");
+}
