@@ -31,7 +31,7 @@ fn choose(window: &Window, branch: &str, item: &str) {
 
 /// Runs axe, once `css` shows these words.
 #[track_caller]
-fn audit(window: &Window, css: &str, words: &str) {
+pub fn audit(window: &Window, css: &str, words: &str) {
     window.expect_text(css, words);
     if window.page.run("return 'axe' in window") != Ok(json!(true)) {
         window.page.run(&fs::read_to_string(AXE).unwrap()).unwrap();

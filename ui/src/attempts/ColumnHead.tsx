@@ -23,6 +23,7 @@ interface Props {
   thread: AttemptThread;
   /** Absent until the comparison has been read. */
   attempt?: Attempt;
+  keeping: boolean;
   onOpen: () => void;
   onKeep: () => void;
 }
@@ -36,7 +37,7 @@ interface State {
 const AWAY: State = { words: "Not connected", icon: <ServerOff />, tone: "warning" };
 
 /** Which attempt it is, how it stands, and what to do with it. It stays in sight while the rest scrolls. */
-export function ColumnHead({ thread, attempt, onOpen, onKeep }: Props) {
+export function ColumnHead({ thread, attempt, keeping, onOpen, onKeep }: Props) {
   const isCurrent = useIsCurrent(thread.id);
   const { words, icon, tone } = isCurrent ? stateOf(thread, attempt) : AWAY;
   const model = modelOfAttempt(thread);
@@ -57,11 +58,11 @@ export function ColumnHead({ thread, attempt, onOpen, onKeep }: Props) {
         {words}
       </p>
       {needsUser(thread) ? (
-        <Button small look="primary" icon={Hand} onClick={onOpen}>
+        <Button small look={thread.setup?.state === "asks" ? "plain" : "primary"} icon={Hand} onClick={onOpen}>
           Go to attempt {number}
         </Button>
       ) : (
-        <Button small icon={GitMerge} disabled={!isCurrent} onClick={onKeep}>
+        <Button small icon={GitMerge} busy={keeping} disabled={!isCurrent} onClick={onKeep}>
           Keep this one
         </Button>
       )}
@@ -72,6 +73,7 @@ export function ColumnHead({ thread, attempt, onOpen, onKeep }: Props) {
 function stateOf(thread: AttemptThread, attempt: Attempt | undefined): State {
   const { setup, status, heldPrompts } = thread;
   if (setup?.state === "failed") return { words: "Its setup failed", icon: <CircleAlert />, tone: "error" };
+  if (setup?.state === "asks") return { words: "Waiting for the setup", icon: <Hand />, tone: "warning" };
   if (needsUser(thread)) return { words: "Waiting for you", icon: <Hand />, tone: "warning" };
   if (setup?.state === "running") return { words: "Setting up", icon: <Wrench /> };
   if (status === "working") return { words: "Working", icon: <Spinner /> };

@@ -1,10 +1,10 @@
 import { CircleStop, FlaskConical, Hand } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import type { ComputerId } from "../api/backend";
 import { call } from "../api/calls";
 import { hasCall, nameOf, useComputer } from "../api/computers";
 import { unlessLinkError } from "../api/errors";
-import type { Attempt, ThreadSummary } from "../api/generated";
+import type { Attempt, ThreadId, ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { useAction } from "../api/useAction";
 import { LinkNotice } from "../computers/LinkNotice";
@@ -38,6 +38,7 @@ function CompareDialog({ group, computer, onClose }: DialogProps & { group?: str
   const reading = useComparison(canCompare ? threads : []);
   const { run, error } = useAction();
   const keeping = useAction();
+  const [kept, setKept] = useState<ThreadId>();
   const [first] = threads;
   const isGone = !first;
   useEffect(() => {
@@ -56,6 +57,12 @@ function CompareDialog({ group, computer, onClose }: DialogProps & { group?: str
     onClose();
     selectThread(thread?.id);
   }
+
+  const keep = (thread: AttemptThread) =>
+    keeping.run(() => {
+      setKept(thread.id);
+      return keepAttempt(thread, () => open(thread));
+    });
 
   const row = (label: string, cell: (attempt: Attempt, thread: AttemptThread) => ReactNode) => (
     <tr>
@@ -121,7 +128,8 @@ function CompareDialog({ group, computer, onClose }: DialogProps & { group?: str
                     thread={thread}
                     attempt={attemptOf(thread)}
                     onOpen={() => open(thread)}
-                    onKeep={() => keeping.run(() => keepAttempt(thread, () => open(thread)))}
+                    keeping={keeping.busy && kept === thread.id}
+                    onKeep={() => keep(thread)}
                   />
                 </th>
               ))}
@@ -131,7 +139,7 @@ function CompareDialog({ group, computer, onClose }: DialogProps & { group?: str
             {row("Took", (attempt) => (
               <CostCell attempt={attempt} />
             ))}
-            {checks.length > 0 && row("Check", ({ check }) => <CheckCell check={check} />)}
+            {checks.length > 0 && row("Check", ({ check }, thread) => <CheckCell check={check} thread={thread} />)}
             {row("Files", (attempt, thread) => (
               <FilesCell attempt={attempt} thread={thread} />
             ))}

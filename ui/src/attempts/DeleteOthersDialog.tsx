@@ -18,6 +18,7 @@ import { useThreads } from "../parts/threads/store";
 import { destinationOf } from "../rewind/destination";
 import { undoRewind } from "../rewind/undo";
 import { OtherAttempt } from "./OtherAttempt";
+import styles from "./OtherAttempt.module.css";
 import { useLosses } from "./useLosses";
 
 /** It opens by itself, under a pointer or a key that has just confirmed something else. */
@@ -73,7 +74,7 @@ function DeleteOthersDialog({ kept, others, moved, onClose }: Props) {
     const deleted = others.length - left.length + deletedNow;
     const words = [moved && applied, deleted > 0 && `Deleted ${count(deleted, "other attempt")}.`].filter(Boolean);
     if (words.length > 0)
-      showToast({ text: words.join(" "), action: moved ? { label: "Undo the apply", run: undo } : undefined });
+      showToast({ text: words.join(" "), action: moved ? { label: "Undo Apply", run: undo } : undefined });
   }
 
   async function remove() {
@@ -104,7 +105,7 @@ function DeleteOthersDialog({ kept, others, moved, onClose }: Props) {
       aside={
         moved && (
           <Button look="quiet" icon={Undo2} disabled={busy} onClick={undoInstead}>
-            Undo the apply
+            Undo Apply
           </Button>
         )
       }
@@ -139,7 +140,7 @@ function DeleteOthersDialog({ kept, others, moved, onClose }: Props) {
       })}
       {!findings && <Waiting>Looking over the worktrees…</Waiting>}
       {example?.state && (
-        <>
+        <div className={styles.discard}>
           <WhatIsSaved folder={example.thread.folder} state={example.state} />
           <Check
             type="checkbox"
@@ -154,7 +155,7 @@ function DeleteOthersDialog({ kept, others, moved, onClose }: Props) {
               )
             }
           />
-        </>
+        </div>
       )}
     </Dialog>
   );

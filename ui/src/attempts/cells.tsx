@@ -16,6 +16,8 @@ import { count, formatDuration, formatNumber } from "../parts/lib/format";
 import { sentence } from "../parts/lib/sentence";
 import { Markdown } from "../parts/markdown/Markdown";
 import { Tail } from "../parts/output/Tail";
+import { Dialog } from "../parts/overlays/Dialog";
+import { showDialog } from "../parts/overlays/dialogs";
 import { attempt as tellRefusal } from "../parts/refusals/attempt";
 import { type AttemptThread, nameOfAttempt } from "../parts/threads/attempts";
 import { TrialView } from "../parts/trials/TrialView";
@@ -50,7 +52,7 @@ function useSeconds(ticks: boolean): number {
   return now;
 }
 
-export function CheckCell({ check }: { check: AttemptCheck | null }) {
+export function CheckCell({ check, thread }: { check: AttemptCheck | null; thread: AttemptThread }) {
   if (!check) return <p className={styles.quiet}>Not checked</p>;
   switch (check.phase) {
     case "waiting":
@@ -66,9 +68,24 @@ export function CheckCell({ check }: { check: AttemptCheck | null }) {
         <div className={styles.check}>
           {check.isStale && <p className={styles.stale}>Its files have changed since this ran.</p>}
           {check.trial && <TrialView trial={check.trial} />}
+          {check.trial?.output && (
+            <Button small look="link" onClick={() => showOutput(thread, check)}>
+              Enlarge the output
+            </Button>
+          )}
         </div>
       );
   }
+}
+
+/** A column is too narrow for most tests' output. */
+function showOutput(thread: AttemptThread, { command, trial }: AttemptCheck) {
+  const title = `The check of attempt ${nameOfAttempt(thread)}`;
+  showDialog((close) => (
+    <Dialog title={title} subtitle={command} size="wide" closeLabel="Close" onClose={close}>
+      <div className={styles.output}>{trial && <TrialView trial={trial} />}</div>
+    </Dialog>
+  ));
 }
 
 export function FilesCell({ attempt: { span, files, problem }, thread }: { attempt: Attempt; thread: AttemptThread }) {

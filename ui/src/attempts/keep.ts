@@ -16,6 +16,7 @@ export async function keepAttempt(thread: AttemptThread, onKept: () => void) {
   // The dialog asks again, and shows a refusal with its ways out.
   const plan = await call("worktree/previewBringIn", { threadId, ...keepingProcesses(threadId) }).catch(() => {});
   // One that only answered, or was applied before, would leave that dialog nothing to confirm.
-  if (plan && !countMoved(plan) && plan.conflicts.length + plan.skipped.length === 0) goOn(plan);
+  const isEmpty = plan && !countMoved(plan) && plan.conflicts.length + plan.skipped.length === 0;
+  if (isEmpty && !thread.working) goOn(plan);
   else showBringIn(thread, goOn);
 }

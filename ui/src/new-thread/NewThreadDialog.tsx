@@ -275,7 +275,7 @@ function NewThreadDialog({ initial, parent, onClose }: Props) {
               : describeBase(worktree.base, worktree.bases)}
           </p>
         )}
-        {canTrySeveral && <SeveralToggle on={several} unavailable={noAttempts} />}
+        {canTrySeveral && <SeveralToggle on={several} unavailable={noAttempts} onToggled={focusPrompt} />}
         {several && (
           <WayRows
             computer={computer}

@@ -4,10 +4,22 @@ import { Button } from "../parts/components/Button";
 import { useChoices } from "./choices";
 import styles from "./NewThread.module.css";
 
-/** `unavailable` is why the folder can have no attempts. It can still be pressed then, which says why. */
-export function SeveralToggle({ on, unavailable }: { on: boolean; unavailable?: string }) {
+interface Props {
+  on: boolean;
+  /** Why the folder can have no attempts. The button can still be pressed then, and says why. */
+  unavailable?: string;
+  onToggled: () => void;
+}
+
+export function SeveralToggle({ on, unavailable, onToggled }: Props) {
   const [explains, setExplains] = useState(false);
   const reason = on ? undefined : unavailable;
+
+  function toggle() {
+    useChoices.setState({ several: !on });
+    onToggled();
+  }
+
   return (
     <div className={styles.several}>
       <Button
@@ -17,7 +29,7 @@ export function SeveralToggle({ on, unavailable }: { on: boolean; unavailable?: 
         aria-pressed={on}
         aria-disabled={Boolean(reason)}
         title={reason ?? "Send the prompt to two to four agents or models, and compare what they do"}
-        onClick={() => (reason ? setExplains(true) : useChoices.setState({ several: !on }))}
+        onClick={() => (reason ? setExplains(true) : toggle())}
       >
         Try it several ways
       </Button>
