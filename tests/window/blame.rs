@@ -28,6 +28,8 @@ fn expect_labels(window: &Window, labels: Value) {
 
 #[track_caller]
 fn hover(window: &Window, line: u32) {
+    // The driver makes no move to where it last moved, whatever was clicked since.
+    window.find("button", "Authors").hover().unwrap();
     wait_for("the pointer on a label", || window.page.select(&label(line)).ok()?.first()?.hover().ok());
     window.expect_text(CARD, &format!("Line {line}"));
 }
@@ -64,7 +66,6 @@ fn the_viewer_names_each_author_and_a_step_is_taken_back_under_later_edits() {
     expect_labels(&window, all.clone());
     offer_take_back(&window, 2);
     window.expect_text(DIALOG, "a.txt");
-    window.shot("X-take");
     window.confirm("Take back");
     assert_eq!(lab.sh("xargs < a.txt"), "1 2 3 4 5 six 7 8 9 mine");
     expect_labels(&window, json!(["1 Before Respool", second, "7 Before Respool", "10 You"]));
@@ -76,14 +77,14 @@ fn the_viewer_names_each_author_and_a_step_is_taken_back_under_later_edits() {
     window.expect_text(&label(3), "You");
     offer_take_back(&window, 2);
     window.expect_state("button", "Take back", ":disabled");
-    window.click("radio", "Keep as it is");
-    window.click("button", "Cancel");
-    assert_eq!(lab.sh("xargs < a.txt"), "1 2! three 4 5 six 7 8 9 mine");
+    window.click("radio", "Take it all back");
+    window.expect_text(DIALOG, "loses its later edits too");
+    window.confirm("Take back");
+    assert_eq!(lab.sh("xargs < a.txt"), "1 2 3 4 5 6 7 8 9");
 
     window.open_file("a.log:1");
     expect_labels(&window, json!(["1 Not known"]));
     window.expect_text(VIEWER, "ignore");
-    window.shot("X-ignored");
     window.click("button", "Authors");
     window.expect_none("[data-author]");
     window.reload();
@@ -102,12 +103,11 @@ fn the_review_pane_has_the_authors_of_each_scopes_own_version() {
     window.click("button", "Authors");
     window.expect_text(&label(3), "Turn 1");
     window.expect_text(&label(30), "Turn 1");
-    window.shot("X-review");
     window.click("button", "Side by side");
     let before = |line| format!("{line} Before Respool");
     let (third, thirtieth) = (format!("3 {step}"), format!("30 {step}"));
     expect_labels(&window, json!([before(1), third, before(4), before(27), thirtieth, before(31)]));
-    window.shot("X-split");
+    window.expect_script("return document.querySelector('[role=row]:has([data-kind=added])').offsetHeight", json!(20));
 
     // The user has since taken a line out, so the step's other line is one further up.
     for scope in ["This thread", "This branch", "Uncommitted"] {
@@ -137,7 +137,7 @@ fn the_review_pane_has_the_authors_of_each_scopes_own_version() {
 fn among_two_thousand_files_a_long_run_keeps_its_label_in_view() {
     let mut lab = lab();
     let thread = lab.thread();
-    lab.turn(&thread, "for n in $(seq 1000 2999); do seq 100 > $n; done");
+    lab.turn(&thread, r#"lines=$(seq 100); for n in $(seq 1000 2999); do echo "$lines" > $n; done"#);
     let window = Window::open(&mut lab);
     window.open_changes_of(1);
     window.click("button", "Authors");
@@ -146,9 +146,8 @@ fn among_two_thousand_files_a_long_run_keeps_its_label_in_view() {
     window.expect_text("[data-path='2999'] [role=row]:last-child", "100");
     let last = "const labels = document.querySelectorAll('[data-author] > button'), it = labels[labels.length - 1];
         const { x, y } = it.getBoundingClientRect();
-        return it === document.elementFromPoint(x + 10, y + 12) && it.textContent.startsWith('Turn 1')";
+        return it === document.elementFromPoint(x + 10, y + 6) && it.textContent.startsWith('Turn 1')";
     window.expect_script(last, json!(true));
-    window.shot("X-long");
 }
 
 #[test]
@@ -190,12 +189,10 @@ fn a_label_opens_the_very_call_of_claude_code_also_in_a_turn_that_was_cut() {
     window.click_first(&label(2));
     window.expect_text(&format!("{CALL} details[open] summary"), "echo two >> a.txt");
     expect_in_view(&window, &format!("{CALL} summary:focus"));
-    window.shot("X-call");
 
     window.click_first(&label(3));
     window.expect_text(DIALOG, "This turn has left the conversation");
     window.expect_text(&format!("{DIALOG} {CALL}"), "seq 3 6");
-    window.shot("X-cut");
     window.confirm("Close");
 
     window.click_first(&format!("{VIEWER} [data-row='1'] code"));
@@ -204,7 +201,6 @@ fn a_label_opens_the_very_call_of_claude_code_also_in_a_turn_that_was_cut() {
     window.expect_text(&format!("{CARD}:focus"), "Line 2");
     window.press(&DOWN.to_string());
     window.expect_text(&format!("{CARD}:focus"), "seq 3 6");
-    window.shot("X-card");
     window.click("button", "Show what it changed");
     window.expect_text(&format!("{DIALOG} [data-kind=added]"), "6");
     window.confirm("Close");
@@ -212,7 +208,6 @@ fn a_label_opens_the_very_call_of_claude_code_also_in_a_turn_that_was_cut() {
     // In a small window the file gives way to the conversation.
     window.resize(&rig, 900, 600);
     hover(&window, 1);
-    window.shot("X-small");
     window.click("button", "Show in the conversation");
     window.expect_none(VIEWER);
     window.expect_text(CALL, "Write");
@@ -227,7 +222,6 @@ fn the_authors_and_their_dialogs_have_no_violation() {
         window.expect_text(&label(1), "alpha");
         window.press(&format!("{ALT}y"));
         audit.check(CARD, "alpha");
-        window.shot("X-dark");
         window.click("button", "Take back this step");
         audit.dialog("a.txt");
         window.click_first(&label(3));
@@ -237,7 +231,6 @@ fn the_authors_and_their_dialogs_have_no_violation() {
         window.click("button", "Changes");
         window.click("button", "Authors");
         audit.check(&label(1), "alpha");
-        window.shot("X-dark-review");
     }
     tour(three_calls, &[authors]);
 }

@@ -15,6 +15,9 @@ import { closeCard } from "./card";
 import { useBeside } from "./useBeside";
 import { callOf, fullName, remarksOn } from "./words";
 
+/** In characters. The engine cuts a prompt here. */
+const PREVIEW_LENGTH = 200;
+
 interface Props {
   thread: ThreadSummary;
   path: string;
@@ -91,6 +94,7 @@ function About({ author, line }: { author: LineAuthor; line: number }) {
       {turn?.preview && (
         <blockquote dir="auto" data-script={agent !== null && AGENTS[agent].runsScripts}>
           {turn.preview}
+          {[...turn.preview].length >= PREVIEW_LENGTH && "…"}
         </blockquote>
       )}
       {call && <code>{call}</code>}

@@ -1,9 +1,10 @@
 import type { LineAuthor } from "../api/generated";
 
-/** In degrees. Hues this far apart never repeat, and those that follow each other differ most. */
-const GOLDEN_ANGLE = 137.5;
-/** A blue, since a diff has meanings for green and red. */
-const FIRST_HUE = 215;
+/** Steps of this share of a range never repeat, and those that follow each other differ most. */
+const GOLDEN_RATIO = 0.618;
+/** In degrees: cyan to magenta, and orange to yellow. A diff has its own meanings for green and red. */
+const COOL = { from: 175, width: 150 };
+const WARM = { from: 28, width: 30 };
 
 const hues = new Map<string, number>();
 
@@ -11,6 +12,11 @@ const hues = new Map<string, number>();
 export function hueOf({ kind, stateId, turn, thread }: LineAuthor): number | undefined {
   if (kind === "before" || kind === "unknown") return undefined;
   const key = kind === "user" ? kind : (stateId ?? turn?.id ?? thread?.id ?? kind);
-  if (!hues.has(key)) hues.set(key, (FIRST_HUE + hues.size * GOLDEN_ANGLE) % 360);
+  if (!hues.has(key)) hues.set(key, nthHue(hues.size));
   return hues.get(key);
+}
+
+function nthHue(index: number): number {
+  const along = ((0.22 + index * GOLDEN_RATIO) % 1) * (COOL.width + WARM.width);
+  return along < COOL.width ? COOL.from + along : WARM.from + along - COOL.width;
 }

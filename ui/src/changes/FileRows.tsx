@@ -76,7 +76,7 @@ export function FileRows(props: Props) {
       case "line": {
         const { left, right, hunk } = row;
         return (
-          <div className={styles.halves} data-split={split} data-authors={drawAuthor !== undefined}>
+          <div className={styles.halves} data-split={split}>
             {split && <div data-side="left">{half(row, left, row.order)}</div>}
             {drawAuthor?.(at)}
             <div data-side="right">{half(row, right)}</div>

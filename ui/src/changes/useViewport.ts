@@ -6,6 +6,8 @@ import { HEAD_HEIGHT, LINE_HEIGHT, locate, type Mark, markOf, type Position, typ
 /** In pixels, on either side of the view. */
 const DRAWN_AHEAD = 300;
 const READ_AHEAD = 1500;
+/** In pixels: what may be cut off the top of a row without touching its words. */
+const ABOVE_WORDS = 4;
 
 export type Align = "start" | "center" | "nearest";
 
@@ -91,8 +93,8 @@ export function useViewport(sections: Section[]) {
     layout,
     size,
     inView: around(0),
-    /** The first row that shows under the head of its file, at least by half. */
-    topRow: positionAt(top + HEAD_HEIGHT + LINE_HEIGHT / 2),
+    /** The first row whose words show under the head of its file. */
+    topRow: positionAt(top + HEAD_HEIGHT + LINE_HEIGHT - ABOVE_WORDS),
     drawn: around(DRAWN_AHEAD),
     near: around(READ_AHEAD),
     onScroll,

@@ -4,6 +4,7 @@ import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { BACK } from "./directions";
 import { PlanDialog } from "./PlanDialog";
 import { countMoved } from "./plan";
+import type { Selection } from "./selection";
 import { offerUndo } from "./undo";
 import { usePlan } from "./usePlan";
 
@@ -46,7 +47,7 @@ function TakeBackDialog({ threadId, what, label, onClose }: Props) {
       label="Take back"
       planning={planning}
       direction={BACK}
-      note={planning.plan && describe(planning.plan, changes, planning.selection !== undefined)}
+      note={planning.plan && describe(planning.plan, changes, planning.selection)}
       onlyFiles
       more={{ open, setOpen }}
       onClose={onClose}
@@ -54,10 +55,13 @@ function TakeBackDialog({ threadId, what, label, onClose }: Props) {
   );
 }
 
-function describe(plan: FilePlan, changes: string, hasChosen: boolean): string {
+function describe(plan: FilePlan, changes: string, selection: Selection | undefined): string {
+  const rest = "The conversation stays. The folder is saved first, so this can be undone.";
+  if ([...(selection?.picks.values() ?? [])].includes("take"))
+    return `A file with “${BACK.picks.take}” loses its later edits too. In any other, only ${changes} are reversed. ${rest}`;
   if (countMoved(plan) || plan.conflicts.length > 0)
-    return `Only ${changes} are reversed. Later edits are merged line by line, and the conversation stays. The folder is saved first, so this can be undone.`;
-  return hasChosen || plan.skipped.length > 0
+    return `Only ${changes} are reversed, and later edits are merged line by line. ${rest}`;
+  return selection || plan.skipped.length > 0
     ? "No file changes."
     : `There is nothing to take back: ${changes} are gone already.`;
 }

@@ -36,7 +36,7 @@ function CutTurnDialog({ asked, onClose }: DialogProps & { asked: Reveal }) {
       {error && <Refusal error={error} onRetry={reload} />}
       {!thread && !error && <Waiting>Reading the turn…</Waiting>}
       {thread && turn && (
-        <div ref={scrollToCall} onClickCapture={closeForPane}>
+        <div ref={scrollToCall} className={styles.alone} onClickCapture={closeForPane}>
           <TurnView
             threadId={threadId}
             turn={turn}

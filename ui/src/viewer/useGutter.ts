@@ -7,7 +7,7 @@ import { useAuthorsShown } from "../blame/store";
 import { useAuthors } from "../blame/useAuthors";
 
 /** In pixels. In a narrower pane the authors would crowd the lines, so they show only on request. */
-const ROOM = 480;
+const ROOM = 440;
 
 export interface Gutter {
   thread: ThreadSummary;

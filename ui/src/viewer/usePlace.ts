@@ -4,8 +4,8 @@ import type { DiffLine } from "../parts/diff/lines";
 import type { Viewing } from "../parts/files/store";
 import { firstWhere, followLine, type Layout, type Row } from "./text";
 
-/** In pixels. */
-const HALF_A_ROW = 10;
+/** In pixels. With less of it in view, a row has its words cut off. */
+const READABLE = 16;
 
 interface Place {
   /** The file as it was then. */
@@ -63,8 +63,8 @@ export function usePlace(
       const { line = 0, column = 0 } = rows[index] ?? {};
       places.set(viewing, { lines, line, column, offset: scrolled - (list.current?.getItemOffset(index) ?? 0) });
     },
-    /** The index of the first row that shows at least by half. */
-    topRow: () => rowAt(HALF_A_ROW),
+    /** The index of the first row that can be read. */
+    topRow: () => rowAt(READABLE),
     /** Of the rows in view: `preferred`, or else that of the marked line, or else the first. */
     reading(preferred?: Row) {
       const inView = rows.slice(rowAt(0), rowAt(list.current?.viewportSize ?? 0) + 1);
