@@ -1,14 +1,13 @@
 //! Which step broke it.
 
-use std::fs;
 use std::path::Path;
 
-use respool_test_support::{Cli, Lab, wait_for};
-use serde_json::{Value, json};
+use respool_test_support::{Cli, Lab};
+use serde_json::json;
 
-use crate::window::accessibility::{AXE, RUN_AXE};
 use crate::window::computers::known_computer;
 use crate::window::links::{cut, mend};
+use crate::window::ship::audit;
 use crate::window::{ALT, DOWN, ENTER, ESCAPE, RELEASE_MODIFIERS, RIGHT, Window};
 use crate::{lab, rig};
 
@@ -63,14 +62,6 @@ fn expect_mark(window: &Window, words: &str, mark: &str) {
     window.expect_script(&format!("return {row}?.querySelector('[role=img]')?.title"), json!(mark));
 }
 
-#[track_caller]
-fn audit(window: &Window, name: &str) {
-    window.shot(name);
-    window.page.run(&fs::read_to_string(AXE).unwrap()).unwrap();
-    window.page.run(RUN_AXE).unwrap();
-    assert_eq!(wait_for("axe", || window.page.run("return window.found").ok().filter(Value::is_array)), json!([]));
-}
-
 #[test]
 fn an_agents_bad_step_is_found_told_to_it_and_taken_back() {
     let mut rig = rig(Cli::Claude);
@@ -86,7 +77,7 @@ fn an_agents_bad_step_is_found_told_to_it_and_taken_back() {
     window.click("button", QUESTION);
     window.expect_text(PANEL, "to a database for one");
     window.click("button", "Use the project’s test command");
-    audit(&window, "bisect-form");
+    audit(&window, PANEL, "Exit code 0 passes");
     window.click("button", "Find the step");
     window.expect_text(PANEL, "A step of turn 2 broke it");
     for words in ["tidy up", "exit code 1", "a.txt", "good"] {
@@ -98,7 +89,7 @@ fn an_agents_bad_step_is_found_told_to_it_and_taken_back() {
     expect_mark(&window, "step 2", "Failed");
     expect_mark(&window, "step 3", "Not tried, taken to fail");
     expect_mark(&window, "begin", "Not tried, taken to pass");
-    audit(&window, "bisect-found");
+    audit(&window, PANEL, "Tell the agent");
 
     // Not the whole turn: only as far as the step before.
     window.click("button", "Rewind to before it");
@@ -144,13 +135,13 @@ fn a_search_outlasts_the_dialog_the_page_and_the_link_while_the_thread_goes_on()
     window.expect_text(PANEL, "Run 1, at most 3 more");
     window.expect_text(&format!("{PANEL} pre"), "waiting");
     expect_mark(&window, "echo 4", "Being tried");
-    audit(&window, "bisect-running");
+    audit(&window, PANEL, "Running it on the files after a step of turn 4");
     window.press(&ESCAPE.to_string());
     window.send("echo 5 > five");
     window.expect_turns(5);
     window.reload();
     window.expect_text(NOTICE, "Run 1, at most 3 more");
-    audit(&window, "bisect-notice");
+    audit(&window, NOTICE, "Stop");
 
     cut(&server, &window);
     window.expect_text(NOTICE, "when the link dropped");
@@ -160,7 +151,7 @@ fn a_search_outlasts_the_dialog_the_page_and_the_link_while_the_thread_goes_on()
     window.click("button", "Show");
     window.expect_text(PANEL, "1 file changed after the search began");
     window.expect_count("button", "Tell the agent", 0);
-    audit(&window, "bisect-found-small");
+    audit(&window, PANEL, "echo bad");
 
     window.click("button", "Rewind to before it");
     window.find("dialog", "Rewind to before turn 3");
@@ -183,14 +174,14 @@ fn every_other_end_is_told_as_it_is() {
     window.click("button", "Find the step");
     window.expect_text(PANEL, "The command passed");
     window.expect_count("button", "Take back this step", 0);
-    search_again(&window, "false", "It already failed before turn 1");
+    search_again(&window, "false", "It also fails on the files from before turn 1");
     expect_mark(&window, "Start of the thread", "Failed");
     search_again(&window, "exit 125", "The command skipped every run");
     search_again(&window, "test -e one || exit 125; false", "It may never have passed");
     search_again(&window, &format!("{CHECK} || test -e four || exit 125; {CHECK}"), "One of 2 changes broke it");
     expect_mark(&window, "echo bad", "Skipped");
     window.expect_text(CURSOR, "may have broken it");
-    audit(&window, "bisect-among");
+    audit(&window, PANEL, "cannot be told apart");
 
     search_again(&window, &held_check(&lab), "Run 1");
     click_in_panel(&window, "Stop the search");
@@ -215,13 +206,12 @@ fn a_failed_terminal_command_leads_to_the_users_own_edit_and_any_step_can_be_tak
     window.click("button", "Run test");
     window.confirm("Approve and run");
     window.find("button", QUESTION);
-    audit(&window, "bisect-terminal");
+    audit(&window, "main", "Exited with code 1");
     window.click("button", QUESTION);
     assert_eq!(window.find("textbox", FIELD).value().unwrap(), CHECK);
     window.press(&ENTER.to_string());
     window.expect_text(PANEL, "Edits before turn 2 broke it");
     window.expect_text(CURSOR, "Edits outside this thread’s turns");
-    window.shot("bisect-edits");
     window.click("button", "Take back these changes");
     window.confirm("Take back");
     assert_eq!(["a.txt", "two"].map(|path| lab.text(path).unwrap()), ["good", "2"]);
@@ -245,14 +235,13 @@ fn the_sample_shows_which_step_broke_it_and_who_wrote_a_line() {
     window.click("button", "Try the sample project");
     window.expect_turns(3);
     window.find("button", QUESTION);
-    audit(&window, "sample-hint");
+    audit(&window, "[role=note]", "no eggs");
 
     window.click("button", QUESTION);
     assert_eq!(window.find("textbox", FIELD).value().unwrap(), "sh shopping-list.sh | grep eggs");
     window.press(&ENTER.to_string());
     window.expect_text(PANEL, "A step of turn 3 broke it");
     window.expect_text(PANEL, "recipes/flatbread.md");
-    window.shot("sample-found");
     window.click("button", "Take back this step");
     window.confirm("Take back");
     let folder = window.page.run("return document.querySelector('h1 + p').textContent").unwrap();
@@ -260,6 +249,6 @@ fn the_sample_shows_which_step_broke_it_and_who_wrote_a_line() {
     window.expect_count("button", QUESTION, 0);
 
     window.click("button", "Why is this line here?");
-    window.expect_text("main", "before Respool");
-    window.shot("sample-authors");
+    window.expect_text("[data-author]", "Before Respool");
+    window.expect_text("[data-author] > [aria-label^='Line 8:']", "Turn 2");
 }
