@@ -6,6 +6,9 @@
 
 mod accessibility;
 mod agents;
+mod attempts;
+mod bisect;
+mod blame;
 mod changes;
 mod checkpoint_tools;
 mod composer;

@@ -96,8 +96,9 @@ export function describeFinding(bisect: Bisect, isCut: IsCut): Finding {
       const [oldest] = states;
       const isFirst = oldest?.verdict === "fails" && oldest.turnId;
       return {
-        headline: `It already failed ${isFirst ? `before ${nameTurn(oldest, isCut)}` : "on the oldest files that could be judged"}`,
-        detail: "No older files could be tried. If it should have passed then, its output may say why it did not.",
+        headline: `It also fails ${isFirst ? `on the files from before ${nameTurn(oldest, isCut)}` : "on the oldest files that could be judged"}`,
+        detail:
+          "It ran in a copy with no git history, where all that is ignored or outside the folder is as it is today. If it passed back then, the cause may lie there.",
       };
     }
     case "allSkipped":

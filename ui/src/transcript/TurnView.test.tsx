@@ -140,7 +140,7 @@ test.each([
 
 test("a script that the user did not type is not offered again", () => {
   showLatest({ startedBy: "parent" }, true);
-  expect(screen.getAllByRole("button").map(({ textContent }) => textContent)).toEqual(["Fork"]);
+  expect(screen.getAllByRole("button").map(({ textContent }) => textContent)).toEqual(["Fork", "Try several ways"]);
 });
 
 test("a steered message shows with its images", async () => {
