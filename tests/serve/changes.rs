@@ -171,6 +171,7 @@ fn a_merge_or_a_cherry_pick_is_concluded_once_it_is_resolved_and_all_ticked() {
         );
         lab.sh("echo ours >a");
         assert_eq!(lab.call("changes/read", of(&thread))["files"][0]["conflict"], "unmarked");
+        assert_eq!(changes["concludes"]["goesOn"], false);
         assert_says(refused(&mut lab, "changes/commit", commit(&thread, &["a"]), "gitFailed"), &[operation, "needs c"]);
 
         lab.call("changes/commit", commit(&thread, &["a", "c"]));
@@ -229,6 +230,7 @@ fn a_commit_in_a_series_keeps_its_author_and_the_series_is_still_told_of() {
              git switch -q main; echo ours >a; git commit -qam ours; {start} >/dev/null 2>&1 || true; echo both >a"
         ));
         let thread = lab.thread();
+        assert_eq!(lab.call("changes/read", of(&thread))["concludes"]["goesOn"], true);
         lab.call("changes/commit", commit(&thread, &["a"]));
         assert_eq!(
             (lab.sh("git log -1 --format=%an"), &lab.call("git/status", of(&thread))["operation"]),
@@ -268,4 +270,26 @@ fn line_ends_that_git_converts_make_no_hunk_whichever_the_file_has() {
         let thread = lab.thread();
         assert_eq!(each(&diff(&mut lab, &thread, "f")["hunks"], "newStart"), json!([1, 7]));
     }
+}
+
+#[test]
+fn a_conflict_names_the_side_that_deleted_the_file() {
+    let mut lab = repository();
+    lab.sh("git switch -qc other; rm a; echo theirs >b; git commit -qam theirs; git switch -q main
+        rm b; echo ours >a; git commit -qam ours; git merge other >/dev/null || true");
+    let thread = lab.thread();
+    assert_eq!(each(&lab.call("changes/read", of(&thread))["files"], "deletedBy"), json!(["incoming", "head"]));
+}
+
+#[test]
+fn a_threads_work_is_uncommitted_until_a_commit_has_it_whoever_edits_the_file_next() {
+    let mut lab = repository();
+    lab.sh("git init -q sub; cd sub; touch f; git add f; git commit -qm f; cd ..; git add sub 2>/dev/null; git commit -qm sub");
+    let thread = lab.thread();
+    lab.turn(&thread, "echo 2 | tee a b c sub/f; git add c; git commit -qm c; echo 3 >c; git -C sub commit -qam two");
+    assert_eq!(lab.call("changes/own", of(&thread))["uncommitted"], json!(["a", "b", "c", "sub"]));
+
+    lab.call("changes/commit", commit(&thread, &["a", "sub"]));
+    lab.sh("echo mine | tee -a a b; git -C sub commit -q --allow-empty -m mine");
+    assert_eq!(lab.call("changes/own", of(&thread))["uncommitted"], json!(["b", "c"]));
 }

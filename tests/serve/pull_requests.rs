@@ -19,7 +19,7 @@ fn gh_makes_one_and_its_checks_and_comments_become_prompts() {
     let read = lab.call("pullRequest/read", of(&thread));
     assert_eq!(
         read,
-        json!({"hasGh": true, "problem": null, "pullRequest": null, "title": "Mend it", "body": "Because."})
+        json!({"hasGh": true, "problem": null, "obstacle": null, "pullRequest": null, "title": "Mend it", "body": "Because."})
     );
     let request = json!({"threadId": thread, "title": "--web $(x)", "body": "One\n\n`two`", "draft": true});
     assert_says(lab.refusal("pullRequest/create", request.clone()).message, &["push first"]);

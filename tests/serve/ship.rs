@@ -253,3 +253,22 @@ fn odd_settings_and_standings_are_kept_to_or_named() {
     lab.sh("git switch -q --detach; git commit -q --allow-empty -m loose");
     refused(&mut lab, "git/switch", named(&thread, "main"), "unsavedWork");
 }
+
+#[test]
+fn the_status_tells_how_the_last_step_ended_and_what_stands_in_the_way_of_the_next() {
+    let (mut lab, thread) = with_remote();
+    assert_eq!(status(&mut lab, &thread, &["lastStep", "remoteProblem"]), json!([null, null]));
+    lab.sh("git switch -qc fix; git commit -q --allow-empty -m mine");
+    let pushed = lab.call("git/push", of(&thread));
+    assert_eq!(
+        status(&mut lab, &thread, &["lastStep"])[0],
+        json!({"kind": "push", "outcome": {"type": "pushed", "result": pushed}})
+    );
+    assert_says(lab.call("pullRequest/read", of(&thread))["obstacle"].as_str().unwrap(), &["is a folder"]);
+
+    lab.sh("git remote remove origin");
+    let refusal = lab.refusal("git/fetch", of(&thread));
+    let status = lab.call("git/status", of(&thread));
+    assert_eq!(status["lastStep"]["outcome"]["error"]["message"], refusal.message);
+    assert_says(status["remoteProblem"].as_str().unwrap(), &["no remote; add one"]);
+}

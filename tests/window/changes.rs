@@ -28,9 +28,11 @@ fn the_pane_follows_the_folder_and_a_comment_goes_to_the_composer() {
     window.click_first("[data-kind=added] [data-number]");
     window.fill("textbox", "Comment on a.txt, line 3", &format!("In English{ENTER}"));
     window.expect_state("grid", "Changed lines", ":focus");
+    lab.sh("sed -i '1i zero' a.txt");
+    window.expect_text("[data-comment]", "a.txt, line 4");
     window.click("button", "Add to the prompt");
     // In a Shell thread it is a comment of the script, so that sending it runs none of the quoted lines.
-    window.expect_draft("true\n\n# a.txt, line 3:\n# > +drei\n# In English");
+    window.expect_draft("true\n\n# a.txt, line 4:\n# > +drei\n# In English");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::window::accessibility::{AXE, RUN_AXE};
 use crate::window::system::{expect_in, stand_in};
+use crate::window::terminals::lab_with_bash;
 use crate::window::{ENTER, Window};
 use crate::{lab, rig};
 
@@ -128,6 +129,9 @@ fn a_rejected_push_leads_to_a_pull_and_without_gh_a_branch_leads_to_the_forges_p
     window.expect_text("body", "Switched to other.");
     assert!(lab.folder.join("d").exists());
 
+    window.click("button", "Open pull request");
+    window.expect_text(DIALOG, "origin is a folder and has no pull requests");
+    window.confirm("Close");
     lab.sh("git remote set-url origin http://gitlab.localhost/shop/cart.git");
     window.click("button", "Open pull request");
     window.expect_text(DIALOG, "The forge’s own page opens");
@@ -214,4 +218,79 @@ fn a_passphrase_is_asked_in_any_thread_and_a_slow_push_is_cancelled() {
     window.click("button", "Cancel");
     window.expect_text("body", "The push was stopped");
     assert_eq!(lab.sh("git -C ../far.git log --format=%s main"), "start");
+}
+
+/// Whether it is what a click at its middle would hit.
+#[track_caller]
+fn expect_in_sight(window: &Window, css: &str) {
+    let script = format!(
+        "const it = document.querySelector({}), {{ x, y, width, height }} = it.getBoundingClientRect();
+         return it.contains(document.elementFromPoint(x + width / 2, y + height / 2))",
+        json!(css)
+    );
+    window.expect_script(&script, json!(true));
+}
+
+#[test]
+fn many_conflicts_leave_room_for_the_diff_and_a_hooks_words_stay_wherever_the_user_goes() {
+    let mut lab = lab();
+    lab.sh("git init -q; all='b c d e f g h z'; echo 1 | tee $all; git add .; git commit -qm start
+        git switch -qc other; echo theirs | tee $all; rm z; git commit -qam theirs; git switch -q main
+        echo ours | tee $all; git commit -qam ours; git merge other >/dev/null || true; mkfifo ../go; mkdir -p .git/hooks
+        printf '#!/bin/sh\\ncat ../go; seq -f lint-%%g 40; exit 1' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit");
+    lab.thread();
+    let window = Window::open(&mut lab);
+    window.resize(&lab, 720, 600);
+    window.expect_text("main", "deleted by the incoming side");
+    window.click("button", "Commit");
+    window.expect_state("textbox", "Commit message", ":focus");
+    window.find("button", "Discard the changes to b");
+    expect_in_sight(&window, "[data-kind=added]");
+
+    window.click("button", "Commit the merge");
+    window.expect_text("[role=alert]", "markers are still in b");
+    lab.sh("echo ours | tee b c d e f g; echo both >h");
+    window.expect_none("[role=alert]");
+    window.expect_text("[data-path=b]", "The commit keeps it as in HEAD");
+    window.expect_count("button", "Discard the changes to b", 0);
+    expect_in_sight(&window, "[data-path=b] [data-type=head] button:last-child");
+
+    window.click("button", "Commit the merge");
+    window.click("button", "Close the changes");
+    lab.sh(": >../go");
+    audit(&window, "[role=alert]", "lint-2");
+    window.reload();
+    window.click("button", "Show the changes");
+    audit(&window, "section[aria-label=Changes] [role=alert]", "lint-2");
+    expect_in_sight(&window, "section[aria-label=Changes] footer > button:last-child");
+    window.click("button", "Dismiss");
+    window.expect_none("[role=alert]");
+}
+
+#[test]
+fn a_commit_that_ends_without_the_window_is_told_of_and_so_is_one_in_the_terminal() {
+    let mut lab = lab_with_bash();
+    lab.sh("git init -q; git commit -q --allow-empty -m start; mkfifo ../go; mkdir -p .git/hooks
+        printf '#!/bin/sh\\necho checking; cat ../go' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit");
+    let thread = lab.thread();
+    lab.turn(&thread, "echo 1 >a");
+    lab.sh("echo mine >' b'");
+    let window = Window::open(&mut lab);
+    window.click("button", "Commit");
+    window.fill("textbox", "Commit message", "Count on");
+    window.click("button", "Commit 1 file");
+    window.expect_text("section[aria-label='Git’s progress']", "checking");
+    window.reload();
+    window.find("button", "Stop");
+    lab.sh(": >../go");
+    window.expect_text("body", "Committed 1 file as");
+    window.expect_state("checkbox", "‹U+0020›b", ":not(:checked)");
+    window.expect_state("textbox", "Commit message", ":placeholder-shown");
+
+    lab.sh("git add .");
+    window.desktop.focus_window(&lab);
+    window.desktop.xdotool(&lab, &["key", "ctrl+grave"]).unwrap();
+    window.expect_text(".xterm-rows", "ready>");
+    window.desktop.xdotool(&lab, &["type", "git commit -nm mine\n"]).unwrap();
+    window.expect_text("section[aria-label=Changes]", "Nothing has changed");
 }

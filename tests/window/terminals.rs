@@ -13,7 +13,7 @@ const DRAWER: &str = "[data-pane=terminals]";
 const ROWS: &str = "[...document.querySelectorAll('.xterm-rows > div')]";
 
 /// Whoever runs the tests, the shell is bash with a known prompt.
-fn lab_with_bash() -> Lab {
+pub fn lab_with_bash() -> Lab {
     let mut lab = lab();
     lab.env.insert("SHELL".into(), "/bin/bash".into());
     lab.sh("echo \"PS1='ready> '\" > ~/.bash_profile");

@@ -22,6 +22,7 @@ import { followProcesses } from "./parts/processes/store";
 import { followAttention } from "./parts/threads/attention";
 import { followThreads } from "./parts/threads/store";
 import { followWaiting } from "./parts/threads/waiting";
+import { tellMissedOutcome } from "./ship/missed";
 import { followSteps } from "./ship/steps";
 import { followUnsavedTexts } from "./slate/unsaved";
 
@@ -29,7 +30,7 @@ followThreads();
 followAttention();
 followWaiting();
 followProcesses();
-followSteps();
+followSteps(tellMissedOutcome);
 listenToFolders(openFolder);
 followCheckpoints();
 followOutbox();

@@ -213,8 +213,8 @@ impl Owners {
     pub fn features(&self) -> (Handlers, Arc<Tools>) {
         /// `Type { a, b; c: value }`, where `a` and `b` are shared from the variables of those names.
         macro_rules! with {
-            ($name:ident { $($owner:ident),* $(; $field:ident: $value:expr)? }) => {
-                $name { $($owner: $owner.clone(),)* $($field: $value)? }
+            ($name:ident { $($owner:ident),* $(; $field:ident: $value:expr)* }) => {
+                $name { $($owner: $owner.clone(),)* $($field: $value,)* }
             };
         }
         let Self { events, db, clock, folders, agents, jobs, turns, .. } = self;
@@ -228,7 +228,9 @@ impl Owners {
         let back = Arc::new(with!(Back { db, clock, folders, agents, jobs, threads }));
         let slates = Arc::new(with!(Slates { db, folders, agents, jobs, turns, events }));
         let tools = Arc::new(with!(Tools { db, agents, jobs, turns, threads, slates, time_machine, back }));
-        let steps = Arc::new(with!(GitSteps { db, folders, jobs, events, runtime; running: Default::default() }));
+        let steps = Arc::new(
+            with!(GitSteps { db, folders, jobs, events, runtime; running: Default::default(); ended: Default::default() }),
+        );
         let handlers = Handlers {
             agents: with!(AgentSettings { db, folders, agents; catalogs: Default::default() }),
             attempts: with!(Attempts { db, folders, agents, jobs, turns, worktrees, threads, time_machine, back }),

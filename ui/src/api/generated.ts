@@ -514,7 +514,11 @@ export type BringInParams = { threadId: ThreadId,
 /**
  * These two are as for a rewind.
  */
-keepProcesses?: boolean, endProcesses?: Array<string>, paths?: Array<string>, picks?: { [key in string]: Pick }, previewId?: string, };
+keepProcesses?: boolean, endProcesses?: Array<string>,
+/**
+ * Also offers what was brought in before, as far as the folder no longer has it.
+ */
+again?: boolean, paths?: Array<string>, picks?: { [key in string]: Pick }, previewId?: string, };
 
 /**
  * What bringing a worktree's changes in will do, or did. `skipped` has all that it leaves out.
@@ -596,6 +600,10 @@ export type ChangedFile = {
  * Whether the index has a change of it. A commit that concludes something needs all of those.
  */
 staged: boolean, submodule: boolean, conflict: Conflict | null,
+/**
+ * For a conflict in which one side deleted it and the other changed it.
+ */
+deletedBy: ConflictSide | null,
 /**
  * Relative to the thread's folder.
  */
@@ -708,12 +716,18 @@ message: string,
 /**
  * How many staged files outside the thread's folder go in too.
  */
-filesOutside: number, };
+filesOutside: number,
+/**
+ * Whether git then waits to be told to continue, as in a rebase or a series with more commits.
+ */
+goesOn: boolean, };
 
 /**
  * A file that git has as unmerged. Committing it as it is in the folder resolves that.
  */
 export type Conflict = "marked" | "unmarked" | "deleted";
+
+export type ConflictSide = "head" | "incoming";
 
 /**
  * How full the model's context is, in tokens.
@@ -817,6 +831,8 @@ moves?: boolean, };
  * The parameters of a call that takes none, and the result of a call that has none.
  */
 export type Empty = Record<symbol, never>;
+
+export type EndedStep = { kind: StepKind, outcome: StepOutcome, };
 
 export type EnvironmentParams = {
 /**
@@ -1061,7 +1077,15 @@ base: string | null, aheadOfBase: number, behindBase: number, next: NextStep | n
 /**
  * What git is doing for this thread just now.
  */
-step: GitStep | null, };
+step: GitStep | null,
+/**
+ * The last step that has ended in this thread since the host started.
+ */
+lastStep: EndedStep | null,
+/**
+ * Why there is no remote to fetch from, and the way out.
+ */
+remoteProblem: string | null, };
 
 export type GitStep = { kind: StepKind,
 /**
@@ -1329,6 +1353,10 @@ export type OwnFiles = {
  */
 paths: Array<string> | null,
 /**
+ * Those of `changes/read` that hold work of the thread's which no commit has. Null also without git.
+ */
+uncommitted: Array<string> | null,
+/**
  * For `diff/list`: the checkpoint from before its first turn that has one.
  */
 since: string | null,
@@ -1561,6 +1589,10 @@ hasGh: boolean,
  * Why an installed `gh` does not, in its words.
  */
 problem: string | null,
+/**
+ * Why none can be opened at all, and the way out.
+ */
+obstacle: string | null,
 /**
  * The branch's newest.
  */
@@ -1925,6 +1957,11 @@ export type StateParams = { threadId: ThreadId, stateId: StateId, };
 export type Step = { id: StateId, label: string, span: Span, changes: ChangeCount, };
 
 export type StepKind = "commit" | "branch" | "switch" | "fetch" | "push" | "update" | "abort" | "pullRequest";
+
+/**
+ * What the step's call answered.
+ */
+export type StepOutcome = { "type": "committed", result: Committed, } | { "type": "pushed", result: Pushed, } | { "type": "updated", result: Updated, } | { "type": "done" } | { "type": "refused", error: ApiError, };
 
 export type Steps = {
 /**

@@ -3,7 +3,7 @@ import { LOCAL, nameOf } from "../api/computers";
 import type { ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
 import { CompareButton } from "../attempts/CompareButton";
-import { showUncommitted, toggleChanges, useChangesPane } from "../changes/store";
+import { showCommit, toggleChanges, useChangesPane } from "../changes/store";
 import { useKeyLabel } from "../parts/actions/bindings";
 import { Button } from "../parts/components/Button";
 import { Needs } from "../parts/computers/Needs";
@@ -38,7 +38,7 @@ export function ThreadHeader({ thread, slate }: { thread: ThreadSummary; slate: 
           {thread.folder}
         </p>
       </div>
-      <ShipControls thread={thread} onCommit={() => showUncommitted(thread.id)} />
+      <ShipControls thread={thread} onCommit={() => showCommit(thread.id)} />
       <RunButtons thread={thread} />
       <CompareButton thread={thread} />
       {thread.worktree && (

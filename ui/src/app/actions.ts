@@ -1,7 +1,7 @@
 import { quit } from "../api/backend";
 import { ATTEMPT_ACTIONS } from "../attempts/actions";
 import { CHANGES_ACTIONS } from "../changes/actions";
-import { showUncommitted } from "../changes/store";
+import { showCommit } from "../changes/store";
 import { COMPOSER_ACTIONS } from "../composer/actions";
 import { FORK_ACTIONS } from "../fork/actions";
 import { showHelp } from "../help/HelpDialog";
@@ -29,7 +29,7 @@ export const ACTIONS: Action[] = [
   ...COMPOSER_ACTIONS,
   ...TRANSCRIPT_ACTIONS,
   ...CHANGES_ACTIONS,
-  ...shipActions(showUncommitted),
+  ...shipActions(showCommit),
   ...VIEWER_ACTIONS,
   ...PROJECT_ACTIONS,
   ...PROCESS_ACTIONS,

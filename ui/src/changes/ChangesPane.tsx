@@ -1,5 +1,5 @@
 import { Columns2, Maximize2, Minimize2, X } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { hasCall, useComputer } from "../api/computers";
 import type { ThreadSummary, Turn } from "../api/generated";
 import { AuthorsToggle } from "../blame/AuthorsToggle";
@@ -9,7 +9,7 @@ import { Waiting } from "../parts/components/Spinner";
 import { Counts, countChanges } from "../parts/diff/Counts";
 import { showFiles } from "../parts/diff/DiffDialog";
 import { useKept } from "../parts/drafts/kept";
-import { focusComposer } from "../parts/lib/focus";
+import { focusAtEnd, focusComposer } from "../parts/lib/focus";
 import { count } from "../parts/lib/format";
 import { Pane } from "../parts/panes/Pane";
 import { Refusal } from "../parts/refusals/Refusal";
@@ -21,7 +21,7 @@ import { handOverComments, useComments } from "./comments";
 import { GitNotes, ThreadNote } from "./Notes";
 import { Review } from "./Review";
 import { ScopeChoice } from "./ScopeChoice";
-import { nameOfScope, type Scope, scopeKey, toggleChanges, useChangesPane } from "./store";
+import { nameOfScope, type Scope, scopeKey, toggleChanges, useChangesPane, useWantsMessage } from "./store";
 import { useTicks } from "./ticks";
 import { useListing } from "./useListing";
 
@@ -57,14 +57,21 @@ export function ChangesPane({ thread, turns, away }: Props) {
   const { ticks, ticked, hasChoice, tickAll, forgetCommitted } = useTicks(
     threadId,
     uncommitted,
-    awaitsOwn ? [] : own?.paths,
+    // An older host tells only which files the thread has changed.
+    awaitsOwn ? [] : (own?.uncommitted ?? own?.paths),
   );
-  // The form outlasts its scope, so that a commit that is under way can still show how it ends.
-  const [toCommit, setToCommit] = useState(uncommitted);
-  if (uncommitted && uncommitted !== toCommit) setToCommit(uncommitted);
   const comments = useComments(threadId);
   // The pane itself has the focus only until there is a diff to take it.
   const [holdsFocus, setHoldsFocus] = useState(false);
+  const foot = useRef<HTMLDivElement>(null);
+  const focusesMessage = useWantsMessage() && Boolean(uncommitted ?? error);
+  useEffect(() => {
+    if (!focusesMessage) return;
+    useWantsMessage.setState(false);
+    // The user may be typing elsewhere by now.
+    if (foot.current?.parentElement?.contains(document.activeElement))
+      focusAtEnd(foot.current.querySelector("textarea"));
+  }, [focusesMessage]);
 
   const files = listing?.files ?? [];
   const allTicked = ticked.length === files.length;
@@ -159,11 +166,11 @@ export function ChangesPane({ thread, turns, away }: Props) {
           </Button>
         </div>
       )}
-      {toCommit && (
-        <div className={styles.foot} hidden={!uncommitted || (files.length === 0 && !uncommitted.concludes)}>
+      {uncommitted && (files.length > 0 || uncommitted.concludes) && (
+        <div ref={foot} className={styles.foot}>
           <CommitForm
             thread={thread}
-            changes={toCommit}
+            changes={uncommitted}
             ticked={ticked}
             onCommitted={() => {
               forgetCommitted();

@@ -4,13 +4,14 @@ import { IconButton } from "../parts/components/Button";
 import { Counts } from "../parts/diff/Counts";
 import { OPEN_IN_EDITOR } from "../parts/files/openInMyEditor";
 import { count } from "../parts/lib/format";
+import { spellOutPath } from "../parts/lib/invisible";
+import { deletion } from "../ship/words";
 import styles from "./Rows.module.css";
-import type { Section } from "./rows";
+import { isAsInHead, type Section } from "./rows";
 
-const CONFLICTS: Record<Conflict, string> = {
+const CONFLICTS: Partial<Record<Conflict, string>> = {
   marked: "Conflict, with markers",
   unmarked: "Conflict, no markers left",
-  deleted: "Conflict: one side deleted it",
 };
 
 interface Props {
@@ -27,9 +28,11 @@ interface Props {
 export function FileHead({ section, hasCursor, viewed, onFold, onViewed, onOpen, onDiscard }: Props) {
   const { file, read, folded, comments } = section;
   const tabIndex = hasCursor ? 0 : -1;
-  const name = file?.path ?? "Comments on files that are not listed here";
+  const name = file ? spellOutPath(file.path) : "Comments on files that are not listed here";
   const facts = [
-    file?.conflict && CONFLICTS[file.conflict],
+    file?.conflict && (CONFLICTS[file.conflict] ?? `Conflict: ${deletion(file)}`),
+    isAsInHead(section) &&
+      (file?.action === "bringBack" ? "The commit leaves it deleted" : "The commit keeps it as in HEAD"),
     file?.submodule && "Submodule",
     ...(read?.loaded?.facts ?? []),
     folded && comments.length > 0 && count(comments.length, "comment"),

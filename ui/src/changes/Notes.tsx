@@ -5,6 +5,7 @@ import { Callout } from "../parts/components/Callout";
 import { Fold } from "../parts/components/Fold";
 import { PathList, SkippedList } from "../parts/components/PathList";
 import { count } from "../parts/lib/format";
+import { spellOutPath } from "../parts/lib/invisible";
 import { attempt } from "../parts/refusals/attempt";
 
 /** How far the thread's scope falls short of being the thread's work. */
@@ -44,7 +45,7 @@ export function GitNotes({ threadId, changes, reload }: { threadId: ThreadId; ch
               <PathList
                 rows={stagedOnly.map(({ path, renamedFrom }) => ({
                   path,
-                  detail: renamedFrom && `renamed from ${renamedFrom}`,
+                  detail: renamedFrom && `renamed from ${spellOutPath(renamedFrom)}`,
                 }))}
               />
             </Fold>
@@ -61,6 +62,6 @@ export function GitNotes({ threadId, changes, reload }: { threadId: ThreadId; ch
 }
 
 function describe({ path, action, renamedFrom }: StagedChange): string {
-  if (renamedFrom) return `The rename of ${renamedFrom} to ${path}`;
-  return `${{ restore: "A change to", remove: "The addition of", bringBack: "The deletion of" }[action]} ${path}`;
+  if (renamedFrom) return `The rename of ${spellOutPath(renamedFrom)} to ${spellOutPath(path)}`;
+  return `${{ restore: "A change to", remove: "The addition of", bringBack: "The deletion of" }[action]} ${spellOutPath(path)}`;
 }

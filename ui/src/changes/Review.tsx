@@ -13,8 +13,8 @@ import { focusAtEnd } from "../parts/lib/focus";
 import { showToast } from "../parts/overlays/toast";
 import { placeOfThread } from "../parts/threads/place";
 import { CommentCard } from "./CommentCard";
-import { excerptOf, spotAt } from "./comment";
-import { beginComment, type Comment, editComment } from "./comments";
+import { endsOf, excerptOf, spotAt } from "./comment";
+import { beginComment, type Comment, editComment, followLines } from "./comments";
 import { discard } from "./discard";
 import { FileHead } from "./FileHead";
 import { FileRows } from "./FileRows";
@@ -22,6 +22,7 @@ import { newLineAt, useGutter } from "./gutter";
 import { isBefore, nextChange, step } from "./moves";
 import styles from "./Rows.module.css";
 import {
+  isAsInHead,
   isStop,
   LINE_HEIGHT,
   linesOf,
@@ -61,7 +62,12 @@ export function Review(props: Props) {
   const { id: threadId } = thread;
   const { files } = listing;
   const id = useId();
-  const { reader, viewed, mark } = useReads(listing, `${threadId} viewed ${nameOfScope(scope)}`, scope.type === "turn");
+  const { reader, viewed, mark } = useReads(
+    listing,
+    `${threadId} viewed ${nameOfScope(scope)}`,
+    scope.type === "turn",
+    comments,
+  );
   const isViewed = (path: string) => Object.hasOwn(viewed, path);
   // A viewed file is folded, unless the user says otherwise.
   const [folds, setFolds] = useState<ReadonlyMap<string, boolean | undefined>>(new Map());
@@ -90,6 +96,10 @@ export function Review(props: Props) {
   useEffect(() => {
     const wanted = [...between(inView), ...between(near).filter(({ folded }) => !folded)];
     reader.want(wanted.flatMap(({ file }) => (file && !file.submodule ? [file.path] : [])));
+  });
+  // A turn's diff has the numbers of its own time.
+  useEffect(() => {
+    if (scope.type !== "turn") followLines(threadId, comments, (path) => reader.reads.get(path)?.loaded?.lines);
   });
   useEffect(() => observe(box.current), [observe, box]);
   useEffect(() => {
@@ -140,7 +150,11 @@ export function Review(props: Props) {
       section.path,
       chosen.flatMap((index) => lines[index] ?? []),
     );
-    write(section.path, beginComment(threadId, excerpt, spotAt(lines, end)), rows.at(-1)?.order ?? 0);
+    write(
+      section.path,
+      beginComment(threadId, { ...excerpt, ends: endsOf(lines, chosen) }, spotAt(lines, end)),
+      rows.at(-1)?.order ?? 0,
+    );
   }
 
   function edit({ path }: Section, row: Row & { type: "comment" }) {
@@ -194,9 +208,10 @@ export function Review(props: Props) {
   useHandler("authors.why", askWhy, hasAuthors);
 
   /** Only what has been shown can be discarded. */
-  function discarderOf({ path, read }: Section) {
+  function discarderOf(section: Section) {
+    const { path, read } = section;
     const version = read?.loaded?.diff.version;
-    if (!canDiscard || !version) return undefined;
+    if (!canDiscard || !version || isAsInHead(section)) return undefined;
     return async (hunk?: Hunk) => {
       if (discarding.current) return;
       discarding.current = true;

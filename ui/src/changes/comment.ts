@@ -1,10 +1,13 @@
 import type { DiffLine } from "../parts/diff/lines";
+import { spellOutPath } from "../parts/lib/invisible";
 
 /** What a comment is about. It is stored, so it holds no more of the lines than is quoted. */
 export interface Excerpt {
   path: string;
   place: string;
   quoted: string[];
+  /** The first and the last of its lines that the file has, by which `place` follows them. */
+  ends?: [Spot, Spot];
 }
 
 const QUOTED_LINES = 20;
@@ -14,9 +17,12 @@ const QUOTED_CHARACTERS = 300;
 function placeOf(path: string, lines: DiffLine[]): string {
   const present = lines.filter(({ kind }) => kind !== "removed");
   const named = present.length > 0 ? present : lines;
-  const [first, last] = [named[0]?.number, named.at(-1)?.number];
+  return nameRange(path, named[0]?.number, named.at(-1)?.number, present.length === 0);
+}
+
+function nameRange(path: string, first?: number, last?: number, removed = false): string {
   const range = first === last ? `line ${first}` : `lines ${first} to ${last}`;
-  return `${path}, ${present.length > 0 ? "" : "removed "}${range}`;
+  return `${spellOutPath(path)}, ${removed ? "removed " : ""}${range}`;
 }
 
 export function excerptOf(path: string, lines: DiffLine[]): Excerpt {
@@ -62,4 +68,27 @@ export function findSpot(lines: DiffLine[], spot: Spot): number | undefined {
     alike.find((index) => spotAt(lines, index).above === spot.above) ??
     alike.find((index) => distance(index) === 0 || (alike.length === 1 && /\p{L}/u.test(spot.text)))
   );
+}
+
+export function endsOf(lines: DiffLine[], chosen: number[]): Excerpt["ends"] {
+  const present = chosen.filter((index) => lines[index]?.kind !== "removed");
+  const [first, last] = [present[0], present.at(-1)];
+  return first === undefined || last === undefined ? undefined : [spotAt(lines, first), spotAt(lines, last)];
+}
+
+/** With the numbers that its lines have now. The same object if they are the same, or its last line has gone. */
+export function renumbered<T extends Excerpt>(excerpt: T, lines: DiffLine[]): T {
+  if (!excerpt.ends) return excerpt;
+  const [first, last] = excerpt.ends;
+  const numberOf = (spot: Spot) => lines[findSpot(lines, spot) ?? -1]?.number;
+  const end = numberOf(last);
+  if (end === undefined) return excerpt;
+  const found = numberOf(first);
+  const start = found !== undefined && found <= end ? found : Math.max(1, first.number + end - last.number);
+  if (start === first.number && end === last.number) return excerpt;
+  const ends = [
+    { ...first, number: start },
+    { ...last, number: end },
+  ];
+  return { ...excerpt, ends, place: nameRange(excerpt.path, start, end) };
 }

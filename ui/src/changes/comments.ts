@@ -3,11 +3,12 @@
 import { useEffect } from "react";
 import type { ThreadId, ThreadSummary } from "../api/generated";
 import { AGENTS } from "../parts/agents/kinds";
+import type { DiffLine } from "../parts/diff/lines";
 import { forgetKept, keep, keptAt, useKept } from "../parts/drafts/kept";
 import { appendParagraph } from "../parts/drafts/store";
 import { randomId } from "../parts/lib/randomId";
 import { showToast } from "../parts/overlays/toast";
-import { type Excerpt, type Spot, writeComment } from "./comment";
+import { type Excerpt, renumbered, type Spot, writeComment } from "./comment";
 
 export interface Comment extends Excerpt {
   id: string;
@@ -47,6 +48,24 @@ export function beginComment(threadId: ThreadId, excerpt: Excerpt, spot?: Spot):
   const id = randomId();
   keep(listKey(threadId), [...commentsOf(threadId), { ...excerpt, id, spot, words: "", editing: true }]);
   return id;
+}
+
+/** The lines that each comment was last held against, since this is asked whenever the diff is drawn. */
+const followed = new WeakMap<Comment, DiffLine[]>();
+
+/** Gives comments the numbers that their lines have now. */
+export function followLines(
+  threadId: ThreadId,
+  comments: Comment[],
+  linesOf: (path: string) => DiffLine[] | undefined,
+) {
+  for (const comment of comments) {
+    const lines = linesOf(comment.path);
+    if (!lines || followed.get(comment) === lines) continue;
+    const moved = renumbered(comment, lines);
+    followed.set(moved, lines);
+    if (moved !== comment) replace(threadId, comment.id, [moved]);
+  }
 }
 
 export function editComment(threadId: ThreadId, comment: Comment) {

@@ -1,6 +1,7 @@
 import { call } from "../api/calls";
 import { toApiError } from "../api/errors";
 import type { DiscardParams } from "../api/generated";
+import { spellOutPath } from "../parts/lib/invisible";
 import { sentence } from "../parts/lib/sentence";
 import { showToast } from "../parts/overlays/toast";
 import { attempt } from "../parts/refusals/attempt";
@@ -8,7 +9,7 @@ import { redoEdit, versionToRedo } from "../rewind/redoEdit";
 
 /** It does not ask first, since the file is saved before it is touched and the toast takes it back. */
 export function discard(params: DiscardParams, reload: () => void): Promise<void> {
-  const { threadId, path, hunks } = params;
+  const [{ threadId, hunks }, path] = [params, spellOutPath(params.path)];
   const what = hunks ? `a change in ${path}` : `the changes to ${path}`;
   return attempt(`Could not discard ${what}`, async () => {
     try {

@@ -108,6 +108,15 @@ function lineRows(lines: DiffLine[], hunks: Hunk[], look: Look, placed: Map<numb
   return rows;
 }
 
+/** A file in conflict is listed even then, and has nothing to discard. */
+export function isAsInHead({ file, read }: Look): boolean {
+  const diff = read?.loaded?.diff;
+  if (!file?.conflict || !diff || file.added !== 0 || file.removed !== 0) return false;
+  return (
+    diff.hunks.length === 0 && diff.oldMode === diff.newMode && JSON.stringify(diff.old) === JSON.stringify(diff.new)
+  );
+}
+
 /** Where reading a file begins: a change, or what stands in for its lines. */
 export function isStop(row: Row): boolean {
   return row.type === "line" ? row.startsHunk : row.type === "unread" || row.type === "other";

@@ -1,3 +1,4 @@
+import { create } from "zustand";
 import type { ThreadId, Turn } from "../api/generated";
 import { forgetKept, keep, keptAt } from "../parts/drafts/kept";
 import { closeFile, dropFile, viewingIn } from "../parts/files/store";
@@ -47,6 +48,14 @@ export function showChanges(threadId: ThreadId, scope: Scope) {
 
 export function showUncommitted(threadId: ThreadId) {
   showChanges(threadId, { type: "uncommitted" });
+}
+
+/** Whether the commit's message is to get the focus, once it is known if there is anything to commit. */
+export const useWantsMessage = create(() => false);
+
+export function showCommit(threadId: ThreadId) {
+  showUncommitted(threadId);
+  useWantsMessage.setState(true);
 }
 
 /** Of a turn of the thread in view. */

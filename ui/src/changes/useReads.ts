@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
 import { keep, keptAt, useKept } from "../parts/drafts/kept";
+import type { Comment } from "./comments";
 import { Reader } from "./reader";
 import type { Listing } from "./useListing";
 
@@ -9,7 +10,7 @@ type Viewed = Record<string, string>;
 const NONE: Viewed = {};
 
 /** The diffs of a listing, and the marks that they were viewed, which are kept at `key`. `isFixed`: no file can change. */
-export function useReads({ files, load }: Listing, key: string, isFixed: boolean) {
+export function useReads({ files, load }: Listing, key: string, isFixed: boolean, comments: Comment[]) {
   const [viewed, setViewed] = useKept(key, NONE);
   const [, setRound] = useState(0);
   const [reader] = useState(
@@ -34,8 +35,9 @@ export function useReads({ files, load }: Listing, key: string, isFixed: boolean
   useEffect(() => {
     const listed = new Set(files.map(({ path }) => path));
     unmark((path) => !listed.has(path));
-    reader.watch(isFixed ? [] : Object.keys(viewed).filter((path) => listed.has(path)));
-  }, [reader, files, viewed, isFixed]);
+    const marked = [...comments.map(({ path }) => path), ...Object.keys(viewed)];
+    reader.watch(isFixed ? [] : marked.filter((path) => listed.has(path)));
+  }, [reader, files, viewed, isFixed, comments]);
 
   function mark(path: string, on: boolean) {
     const version = reader.reads.get(path)?.loaded?.diff.version;

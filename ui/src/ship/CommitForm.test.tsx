@@ -36,6 +36,33 @@ test("a commit that fails after the user has left says so, and its message is st
   expect(screen.getByRole("status").textContent).toContain("The commit did not finish. The hook refused.");
   rerender(form("left"));
   expect(field().value).toBe("Mend it");
+  expect(screen.getByRole("alert").textContent).toContain("The hook refused.");
+});
+
+test("a form that comes back during its commit can stop it, and cannot commit again", async () => {
+  const { rerender } = render(form("back"));
+  await user.type(field(), "Mend it");
+  await press("Commit 1 file");
+  await engine.take("changes/commit");
+  rerender(<div />);
+  rerender(form("back"));
+  await press("Commit 1 file");
+  await press("Stop");
+  expect(engine.untaken()).toEqual(["git/cancel"]);
+});
+
+test("a commit in a rebase is called one step of it, and its refusal goes once the rebase is aborted", async () => {
+  readStatus("rebasing");
+  await engine.answer("git/status", aStatus({ operation: "rebase" }));
+  render(form("rebasing", { message: "Theirs", filesOutside: 0, goesOn: true }));
+  screen.getByText(/one step of the rebase, which you then continue/);
+  await press("Commit this step of the rebase");
+  await (await engine.take("changes/commit")).refuse("gitFailed", "markers are still in a");
+  await engine.answer("git/status", aStatus({ operation: "rebase" }));
+  screen.getByRole("alert");
+  readStatus("rebasing");
+  await engine.answer("git/status", aStatus());
+  expect(screen.queryByRole("alert")).toBeNull();
 });
 
 test("an older host is sent no parameter that it would refuse", async () => {
@@ -48,7 +75,7 @@ test("an older host is sent no parameter that it would refuse", async () => {
 test("a merge starts with git's message and needs no file, and the message for other work waits", async () => {
   const { rerender } = render(form("merging"));
   await user.type(field(), "Other work");
-  rerender(form("merging", { message: "Merge it", filesOutside: 2 }, []));
+  rerender(form("merging", { message: "Merge it", filesOutside: 2, goesOn: false }, []));
   screen.getByText(/also takes 2 staged files/);
   await press("Commit the merge");
   expect(await engine.answer("changes/commit", { commit: "abc", files: 0 })).toMatchObject({ message: "Merge it" });

@@ -1,25 +1,29 @@
 import { CircleStop } from "lucide-react";
-import { type KeyboardEvent, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useLayoutEffect } from "react";
 import { call } from "../api/calls";
 import { hasCall, useComputer } from "../api/computers";
 import { toApiError } from "../api/errors";
-import type { Changes, Draft, ThreadSummary } from "../api/generated";
+import type { Changes, Draft, ErrorCode, ThreadSummary } from "../api/generated";
 import { computerOf } from "../api/threadIds";
-import { useAction } from "../api/useAction";
 import { Button } from "../parts/components/Button";
 import { Input } from "../parts/components/Fields";
 import { keep, keptAt, useKept } from "../parts/drafts/kept";
 import { count } from "../parts/lib/format";
 import { isSendKey } from "../parts/lib/keys";
-import { sentence } from "../parts/lib/sentence";
 import { Refusal } from "../parts/refusals/Refusal";
 import { StopCall } from "../parts/refusals/StopCall";
+import { forgetCommittedMessage, noteSentMessage, useCommitting, useFormInView } from "./committing";
 import { forgetDrafting, useDrafting, WriteItForMe, withDraft } from "./drafting";
-import { tell } from "./run";
+import { FailureNote } from "./FailureNote";
+import { dismissFailure, useFailure } from "./failures";
+import { tell, tellFailure } from "./run";
 import styles from "./ship.module.css";
 import { readStatus, useStatus } from "./status";
-import { cancelStep } from "./steps";
+import { cancelStep, useSteps } from "./steps";
 import { branchNameFrom, OPERATIONS } from "./words";
+
+/** The call has failed, but the commit may yet be made, as when the page reloads. */
+const MAY_BE_UNDER_WAY: ErrorCode[] = ["linkLost", "internal", "folderBusy"];
 
 interface Props {
   thread: ThreadSummary;
@@ -32,11 +36,11 @@ export function CommitForm({ thread, changes: { concludes, files }, ticked, onCo
   const threadId = thread.id;
   // A merge has a message of its own, so that one typed for other work waits for that work.
   const key = `${threadId} commit message${concludes ? ` after ${concludes.message}` : ""}`;
-  const [message, setMessage, forgetMessage] = useKept(key, concludes?.message ?? "");
+  const [message, setMessage] = useKept(key, concludes?.message ?? "");
   const [branch, setBranch, forgetBranch] = useKept<{ wanted?: boolean; name?: string }>(`${threadId} new branch`, {});
-  const [madeBranch, setMadeBranch] = useState<string>();
-  const form = useRef<HTMLDivElement>(null);
-  const { run, busy, error } = useAction();
+  const isAwaited = useCommitting((all) => Boolean(all[threadId]));
+  const busy = useSteps((all) => all[threadId]?.kind === "commit") || isAwaited;
+  const failure = useFailure(threadId, "commit");
   const drafting = useDrafting(threadId, "commit");
   const status = useStatus(threadId);
   const knowsSteps = hasCall(useComputer(computerOf(threadId)), "git/status");
@@ -49,14 +53,32 @@ export function CommitForm({ thread, changes: { concludes, files }, ticked, onCo
   const operation = OPERATIONS[status?.operation ?? "merge"];
   const marked = files.filter(({ conflict }) => conflict === "marked").length;
 
+  // An older host does not tell.
+  const goesOn = concludes && (concludes.goesOn ?? status?.operation === "rebase");
+  const concluded = goesOn ? `this step of the ${operation}` : `the ${operation}`;
+
+  useLayoutEffect(() => {
+    useFormInView.setState({ threadId });
+    return () => useFormInView.setState({ threadId: undefined });
+  }, [threadId]);
+  const isResolvedSince = marked < (failure?.marked ?? 0);
+  useEffect(() => {
+    if (isResolvedSince) dismissFailure(threadId, "commit");
+  }, [isResolvedSince, threadId]);
+
   async function commit() {
-    setMadeBranch(undefined);
+    // `busy` would be too late for the second click of a double click.
+    if (busy || useCommitting.getState()[threadId]) return;
+    useCommitting.setState({ [threadId]: true });
+    dismissFailure(threadId, "commit");
     forgetDrafting(threadId);
+    noteSentMessage(threadId, { key, message });
+    let remark: string | undefined;
     try {
       if (newBranch) {
         await call("git/branch", { threadId, name: newBranch });
         forgetBranch();
-        setMadeBranch(newBranch);
+        remark = `You are now on the new branch ${newBranch}.`;
       }
       const done = await call("changes/commit", {
         threadId,
@@ -65,19 +87,19 @@ export function CommitForm({ thread, changes: { concludes, files }, ticked, onCo
         ...(knowsSteps && { attended: true }),
       });
       // An older host does not count.
-      const what = concludes ? `the ${operation}` : count(done.files ?? ticked.length, "file");
-      tell(thread, { text: `Committed ${what} as ${done.commit}${newBranch ? `, on ${newBranch}` : ""}.` });
-    } catch (thrown) {
-      // The user has left for another thread, or closed the pane.
-      if (!form.current)
-        tell(thread, { text: `The commit did not finish. ${sentence(toApiError(thrown).message)}`, plain: true });
-      throw thrown;
-    } finally {
+      const what = concludes ? concluded : count(done.files ?? ticked.length, "file");
+      const rest = goesOn ? ` Continue the ${operation} in a terminal.` : "";
+      tell(thread, { text: `Committed ${what} as ${done.commit}${newBranch ? `, on ${newBranch}` : ""}.${rest}` });
+      forgetCommittedMessage(threadId);
+      onCommitted();
       if (knowsSteps) readStatus(threadId);
+    } catch (thrown) {
+      const error = toApiError(thrown);
+      if (!MAY_BE_UNDER_WAY.includes(error.data.code)) noteSentMessage(threadId, undefined);
+      tellFailure(thread, "commit", { error, remark, marked });
+    } finally {
+      useCommitting.setState({ [threadId]: undefined });
     }
-    // They may have come back meanwhile, and begun another.
-    if (keptAt(key) === message) forgetMessage();
-    onCommitted();
   }
 
   function takeDraft({ title, body }: Draft) {
@@ -87,15 +109,17 @@ export function CommitForm({ thread, changes: { concludes, files }, ticked, onCo
   }
 
   const commitOnKey = (event: KeyboardEvent) =>
-    isSendKey(event) && (event.ctrlKey || event.metaKey) && ready && run(commit);
+    isSendKey(event) && (event.ctrlKey || event.metaKey) && ready && commit();
 
   return (
-    <div ref={form} className={styles.form}>
-      {error && <Refusal error={error} remark={madeBranch && `You are now on the new branch ${madeBranch}.`} />}
+    <div className={styles.form}>
+      <FailureNote thread={thread} refused="commit" />
       {drafting.error && <Refusal error={drafting.error} />}
       {concludes && (
         <p className={styles.note}>
-          This commit concludes the {operation}.
+          {goesOn
+            ? `This commit is one step of the ${operation}, which you then continue in a terminal.`
+            : `This commit concludes the ${operation}.`}
           {concludes.filesOutside > 0 &&
             ` It also takes ${count(concludes.filesOutside, "staged file")} from outside this folder.`}
           {marked > 0 && ` Conflict markers remain in ${count(marked, "file")}.`}
@@ -145,8 +169,8 @@ export function CommitForm({ thread, changes: { concludes, files }, ticked, onCo
             Stop
           </Button>
         )}
-        <Button small look="primary" busy={busy} disabled={!ready} onClick={() => run(commit)}>
-          {concludes ? `Commit the ${operation}` : ticked[0] ? `Commit ${count(ticked.length, "file")}` : "Commit"}
+        <Button small look="primary" busy={busy} disabled={!ready} onClick={commit}>
+          {concludes ? `Commit ${concluded}` : ticked[0] ? `Commit ${count(ticked.length, "file")}` : "Commit"}
         </Button>
       </footer>
     </div>

@@ -81,6 +81,12 @@ function PullRequestDialog({ thread, onClose }: DialogProps & { thread: ThreadSu
     showPush(thread);
   }
 
+  if (state?.obstacle && !existing)
+    return (
+      <Dialog title="Open pull request" closeLabel="Close" onClose={onClose}>
+        <p>{sentence(state.obstacle)}</p>
+      </Dialog>
+    );
   return (
     <Dialog
       title="Open pull request"

@@ -6,18 +6,17 @@ import { Callout } from "../parts/components/Callout";
 import { PathList } from "../parts/components/PathList";
 import { handToComposer } from "../parts/drafts/handToComposer";
 import { count } from "../parts/lib/format";
-import { Refusal } from "../parts/refusals/Refusal";
-import { showAbort, showPull } from "./confirmations";
+import { useFormInView } from "./committing";
+import { showAbort } from "./confirmations";
+import { FailureNote } from "./FailureNote";
 import { Questions } from "./Questions";
-import { dismissFailure, useFailures } from "./run";
 import { StepProgress } from "./StepProgress";
 import { useStatus } from "./status";
-import { OPERATIONS, resolvePrompt, wayToFinish } from "./words";
+import { deletion, OPERATIONS, resolvePrompt, wayToFinish } from "./words";
 
-const CONFLICTS: Record<Conflict, string> = {
+const CONFLICTS: Partial<Record<Conflict, string>> = {
   marked: "has conflict markers",
   unmarked: "has no markers",
-  deleted: "deleted on one side",
 };
 
 interface Props {
@@ -28,48 +27,25 @@ interface Props {
 /** What git asks, does or has refused, and a merge that is under way. */
 export function ShipNotice({ thread, onShowChanges }: Props) {
   const status = useStatus(thread.id);
+  // Changes then lists the conflicts and shows a refused commit itself, and needs the room.
+  const isListed = useFormInView(({ threadId }) => threadId === thread.id);
   return (
     <>
       <Questions inView={thread.id} />
       <StepProgress threadId={thread.id} />
-      <Failure thread={thread} />
-      {status?.operation && <UnderWay thread={thread} status={status} onShowChanges={onShowChanges} />}
+      {!isListed && <FailureNote thread={thread} refused="commit" />}
+      <FailureNote thread={thread} refused="step" />
+      {status?.operation && <UnderWay {...{ thread, status, isListed, onShowChanges }} />}
     </>
   );
 }
 
-function Failure({ thread }: { thread: ThreadSummary }) {
-  const error = useFailures((all) => all[thread.id]);
-  if (!error) return null;
-  const dismiss = (
-    <Button small onClick={() => dismissFailure(thread.id)}>
-      Dismiss
-    </Button>
-  );
-  // A refusal has no buttons for this code.
-  if (error.data.code === "linkLost")
-    return (
-      <Callout tone="warning" urgent actions={dismiss}>
-        {error.message} Look how the branch stands before you repeat it.
-      </Callout>
-    );
-  const wayOut = (
-    <>
-      {error.data.code === "pushRejected" && (
-        <Button small onClick={() => showPull(thread)}>
-          Pull
-        </Button>
-      )}
-      {dismiss}
-    </>
-  );
-  return <Refusal error={error} wayOut={wayOut} />;
-}
-
-function UnderWay({ thread, status, onShowChanges }: Props & { status: GitStatus }) {
+function UnderWay({ thread, status, isListed, onShowChanges }: Props & { status: GitStatus; isListed: boolean }) {
   const { operation, conflicts } = status;
   const { result } = useFolderCall(thread.folder, "changes/read", conflicts > 0 ? { threadId: thread.id } : null);
-  const rows = result?.files.flatMap(({ path, conflict }) => (conflict ? { path, detail: CONFLICTS[conflict] } : []));
+  const rows = result?.files.flatMap((file) =>
+    file.conflict ? { path: file.path, detail: CONFLICTS[file.conflict] ?? deletion(file) } : [],
+  );
   const paths = rows?.map(({ path }) => path) ?? [];
   const actions = (
     <>
@@ -78,9 +54,11 @@ function UnderWay({ thread, status, onShowChanges }: Props & { status: GitStatus
           Ask the agent to resolve
         </Button>
       )}
-      <Button small onClick={onShowChanges}>
-        Show the changes
-      </Button>
+      {!isListed && (
+        <Button small onClick={onShowChanges}>
+          Show the changes
+        </Button>
+      )}
       <Button small onClick={() => showAbort(thread)}>
         Abort
       </Button>
@@ -88,14 +66,14 @@ function UnderWay({ thread, status, onShowChanges }: Props & { status: GitStatus
   );
   const finish = wayToFinish(status);
   return (
-    <Callout tone="warning" stacked={conflicts > 0} actions={actions}>
+    <Callout tone="warning" stacked={conflicts > 0 && !isListed} actions={actions}>
       <p>
         <b>{operation === "am" ? "Git is applying patches." : `A ${OPERATIONS[operation ?? "merge"]} is under way.`}</b>{" "}
         {conflicts > 0
           ? `Git has ${count(conflicts, "file")} in conflict. Once that is resolved, ${finish}.`
           : `No file is in conflict, so you can ${finish}.`}
       </p>
-      {rows?.[0] && <PathList rows={rows} />}
+      {!isListed && rows?.[0] && <PathList rows={rows} />}
     </Callout>
   );
 }

@@ -2,30 +2,35 @@
 
 import { useEffect } from "react";
 import type { GitStatus, ThreadSummary } from "../api/generated";
+import { WithCode } from "../parts/components/WithCode";
 import { count } from "../parts/lib/format";
+import { sentence } from "../parts/lib/sentence";
 import { Dialog } from "../parts/overlays/Dialog";
 import { type DialogProps, showDialog } from "../parts/overlays/dialogs";
 import { abort, push, update } from "./run";
 import { readStatus, useStatus } from "./status";
 import { OPERATIONS, SAVED_FIRST } from "./words";
 
+const NO_REMOTE = "this branch has no remote; choose one with `git config remote.pushDefault NAME`";
+
 interface Plan {
   title: string;
   label: string;
   danger?: boolean;
+  /** Why it cannot be done, which is then all that is said. */
+  obstacle?: string | false | null;
   sentences: (string | false | null)[];
   run: () => void;
 }
 
 export function showPush(thread: ThreadSummary) {
-  confirm(thread, ({ branch, remote, unpushed, isDefaultBranch, next }) => ({
+  confirm(thread, ({ branch, remote, remoteProblem, unpushed, isDefaultBranch, next }) => ({
     title: "Push",
-    label: remote ? `Push to ${remote}` : "Push",
+    label: `Push to ${remote}`,
+    obstacle: !remote && (remoteProblem ?? NO_REMOTE),
     sentences: [
-      remote
-        ? `Sends ${unpushed > 0 ? `${count(unpushed, "commit")} of ` : ""}${branch} to ${remote}. It is never forced.`
-        : "There is no remote to push to. Add one with “git remote add”, then push.",
-      remote && isDefaultBranch && `${branch} is the default branch there.`,
+      `Sends ${unpushed > 0 ? `${count(unpushed, "commit")} of ` : ""}${branch} to ${remote}. It is never forced.`,
+      isDefaultBranch && `${branch} is the default branch there.`,
       next === "commit" && "What you have not committed stays here.",
     ],
     run: () => push(thread),
@@ -33,20 +38,22 @@ export function showPush(thread: ThreadSummary) {
 }
 
 export function showUpdate(thread: ThreadSummary) {
-  confirm(thread, ({ branch, base }) => ({
+  confirm(thread, ({ branch, base, remoteProblem }) => ({
     title: "Update from base",
     label: "Fetch and merge",
+    obstacle: !base && remoteProblem,
     sentences: [`Fetches, then merges ${base ?? "the remote’s default branch"} into ${branch ?? "HEAD"}.`, SAVED_FIRST],
     run: () => update(thread, false),
   }));
 }
 
 export function showPull(thread: ThreadSummary) {
-  confirm(thread, ({ branch, remote, upstream }) => ({
+  confirm(thread, ({ branch, remote, remoteProblem, upstream }) => ({
     title: "Pull",
     label: "Fetch and merge",
+    obstacle: !remote && (remoteProblem ?? NO_REMOTE),
     sentences: [
-      `Fetches, then merges into ${branch} what ${remote ?? "the remote"} has of that branch.`,
+      `Fetches, then merges into ${branch} what ${remote} has of that branch.`,
       upstream && upstream !== `${remote}/${branch}` && `If it has no such branch, ${upstream} is merged.`,
       SAVED_FIRST,
     ],
@@ -84,7 +91,15 @@ function Confirmation({ thread, plan, onClose }: DialogProps & { thread: ThreadS
   }, [status, onClose]);
   if (!status) return null;
 
-  const { title, label, danger, sentences, run } = plan(status);
+  const { title, label, danger, obstacle, sentences, run } = plan(status);
+  if (obstacle)
+    return (
+      <Dialog title={title} subtitle={thread.title} closeLabel="Close" onClose={onClose}>
+        <p>
+          <WithCode text={sentence(obstacle)} />
+        </p>
+      </Dialog>
+    );
   function begin() {
     onClose();
     run();

@@ -1,16 +1,15 @@
 // Git's long steps. They hold no dialog open: the notice tells of them, and of a refusal.
 
-import { create } from "zustand";
 import { call } from "../api/calls";
 import { toApiError } from "../api/errors";
-import type { ApiError, ThreadId, ThreadSummary } from "../api/generated";
-import { count } from "../parts/lib/format";
+import type { ThreadId, ThreadSummary } from "../api/generated";
 import { sentence } from "../parts/lib/sentence";
 import { showToast, type ToastAction } from "../parts/overlays/toast";
 import { selectThread, useSelection } from "../parts/threads/store";
+import { dismissFailure, type Failure, noteFailure, type Refused } from "./failures";
 import { readPullRequest } from "./pullRequest";
 import { readStatus, statusOf } from "./status";
-import { standing, updateOutcome } from "./words";
+import { pushOutcome, standing, updateOutcome } from "./words";
 
 interface Outcome {
   text: string;
@@ -18,18 +17,13 @@ interface Outcome {
   action?: ToastAction;
 }
 
-/** Why each thread's last step was refused. */
-export const useFailures = create<Record<ThreadId, ApiError | undefined>>(() => ({}));
-
-export function dismissFailure(threadId: ThreadId) {
-  useFailures.setState({ [threadId]: undefined });
-}
+type Named = Pick<ThreadSummary, "id"> & Partial<ThreadSummary>;
 
 export function push(thread: ThreadSummary) {
   return runStep(thread, async (threadId) => {
-    const { to, commits } = await call("git/push", { threadId, attended: true });
+    const pushed = await call("git/push", { threadId, attended: true });
     readStatus(threadId).then(() => readPullRequest(threadId));
-    return { text: commits > 0 ? `Pushed ${count(commits, "commit")} to ${to}.` : `${to} has all of this branch.` };
+    return { text: pushOutcome(pushed) };
   });
 }
 
@@ -65,26 +59,39 @@ export function abort(thread: ThreadSummary, operation: string) {
 }
 
 async function runStep(thread: ThreadSummary, step: (threadId: ThreadId) => Promise<Outcome>) {
-  dismissFailure(thread.id);
+  dismissFailure(thread.id, "step");
   try {
     tell(thread, await step(thread.id));
+    readStatus(thread.id);
   } catch (thrown) {
-    const error = toApiError(thrown);
-    // The engine's words say how far a stopped step got.
-    const isStopped = error.data.code === "stopped";
-    if (!isStopped) useFailures.setState({ [thread.id]: error });
-    if (isStopped || !isInView(thread)) tell(thread, { text: sentence(error.message), plain: true });
+    tellFailure(thread, "step", { error: toApiError(thrown) });
   }
-  readStatus(thread.id);
+}
+
+/** The whole of it stays in the thread. From elsewhere, a toast points there. */
+export function tellFailure(thread: Named, refused: Refused, facts: Omit<Failure, "obstacles">) {
+  const { message, data } = facts.error;
+  if (refused === "step" && data.code === "stopped") {
+    readStatus(thread.id);
+    // The engine's words say how far a stopped step got.
+    return tell(thread, { text: sentence(message), plain: true });
+  }
+  noteFailure(thread.id, refused, facts);
+  const [opening, cause] = [refused === "commit" ? "The commit did not finish. " : "", message.split("\n")[0] ?? ""];
+  if (!isInView(thread)) tell(thread, { text: opening + sentence(cause), plain: true });
 }
 
 /** The user may be in another thread by now. */
-export function tell(thread: ThreadSummary, outcome: Outcome) {
+export function tell(thread: Named, outcome: Outcome) {
   if (isInView(thread)) return showToast(outcome);
   const action = { label: "Show", run: () => selectThread(thread.id) };
-  showToast({ ...outcome, text: `In “${thread.title}”: ${outcome.text}`, action });
+  showToast({
+    ...outcome,
+    text: `In ${thread.title ? `“${thread.title}”` : "another thread"}: ${outcome.text}`,
+    action,
+  });
 }
 
-function isInView({ id }: ThreadSummary): boolean {
+function isInView({ id }: Named): boolean {
   return useSelection.getState().threadId === id;
 }

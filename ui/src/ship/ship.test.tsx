@@ -11,7 +11,7 @@ import { readStatus } from "./status";
 import { followSteps, useSteps } from "./steps";
 import { branchNameFrom, standing } from "./words";
 
-followSteps();
+followSteps(() => {});
 
 const asking = (kind: QuestionKind): GitStep => ({
   kind: "push",

@@ -14,8 +14,13 @@ export const useSteps = create<Record<ThreadId, GitStep | undefined>>(() => ({})
 /** The threads to ask about after a restart or a lost link, since a question is announced only once. */
 const useUnfinished = remembered<Record<ThreadId, true | undefined>>("git-steps", {});
 const timesHeard = new Map<ThreadId, number>();
+/** Those whose step began over an earlier link, so that no call of this window will be told how it ends. */
+const orphans = new Set<ThreadId>();
 
-export function followSteps() {
+export function followSteps(onMissedEnd: (threadId: ThreadId) => void) {
+  useUnfinished.subscribe((unfinished) => {
+    for (const threadId of orphans) if (!unfinished[threadId] && orphans.delete(threadId)) onMissedEnd(threadId);
+  });
   listen(({ method, params }) => {
     if (method !== "git/step") return;
     timesHeard.set(params.threadId, (timesHeard.get(params.threadId) ?? 0) + 1);
@@ -24,6 +29,7 @@ export function followSteps() {
   onConnected((computer) => {
     for (const [threadId, isUnfinished] of Object.entries(useUnfinished.getState())) {
       if (!isUnfinished || computerOf(threadId) !== computer) continue;
+      orphans.add(threadId);
       askStatus(threadId).catch((thrown) => isLinkError(toApiError(thrown)) || setStep(threadId, null));
     }
   });

@@ -1,4 +1,4 @@
-import type { GitOperation, GitStatus, PullRequest, StepKind, Updated } from "../api/generated";
+import type { ChangedFile, GitOperation, GitStatus, PullRequest, Pushed, StepKind, Updated } from "../api/generated";
 import { count } from "../parts/lib/format";
 
 export const OPERATIONS: Record<GitOperation, string> = {
@@ -46,6 +46,16 @@ export function wayToFinish({ operation, next }: GitStatus): string {
   if (operation === "merge") return "commit it";
   if (operation === "rebase" || operation === "am" || next !== "commit") return "continue it in a terminal";
   return "commit it, and continue in a terminal if more commits follow";
+}
+
+/** Who deleted a file that is in conflict. */
+export function deletion({ deletedBy }: Partial<ChangedFile>): string {
+  if (deletedBy === "head") return "deleted in HEAD, changed by the incoming side";
+  return deletedBy === "incoming" ? "deleted by the incoming side, changed in HEAD" : "deleted or moved on one side";
+}
+
+export function pushOutcome({ to, commits }: Pushed): string {
+  return commits > 0 ? `Pushed ${count(commits, "commit")} to ${to}.` : `${to} has all of this branch.`;
 }
 
 export function updateOutcome({ conflicts, from, commits }: Updated): string {

@@ -133,6 +133,8 @@ export function aStatus(changes: Partial<GitStatus> = {}): GitStatus {
     behindBase: 0,
     next: null,
     step: null,
+    lastStep: null,
+    remoteProblem: null,
     ...changes,
   };
 }

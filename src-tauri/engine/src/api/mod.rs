@@ -105,7 +105,7 @@ macro_rules! calls {
             Adds "changes/commit" commits.commit(CommitParams) -> Committed;
             Writes "changes/unstage" commits.unstage(UnstageParams, cancel) -> Empty;
             Writes "changes/discard" back.discard(DiscardParams, cancel) -> Discarded;
-            Reads "changes/own" back.own_files(ThreadParams) -> OwnFiles;
+            Reads "changes/own" back.own_files(ThreadParams, cancel) -> OwnFiles;
             Reads "git/status" ship.status(ThreadParams, cancel) -> GitStatus;
             Adds "git/branch" ship.new_branch(BranchParams) -> Empty;
             Adds "git/switch" ship.switch(BranchParams) -> Empty;

@@ -44,9 +44,10 @@ impl Back {
         if let Some(SkippedPath { reason, .. }) =
             planned.plan.skipped.iter().find(|skipped| std::path::Path::new(path).starts_with(&skipped.path))
         {
-            return Err(
-                Refusal::RestoreBlocked(format!("{path} cannot be saved first ({reason}); change it by hand")).into()
-            );
+            return Err(Refusal::RestoreBlocked(format!(
+                "the file {path} cannot be saved first ({reason}); change it by hand"
+            ))
+            .into());
         }
         let saved = std::cell::Cell::new(None);
         self.carry_out(&mut planned, |_, _, entry| {
@@ -63,7 +64,7 @@ impl Back {
             let diff = FileDiff::between(old.clone(), new.clone());
             let is_known = params.hunks.iter().flatten().all(|hunk| diff.hunks.contains(hunk));
             let message = format!(
-                "{} has changed since its diff was read, so nothing was discarded; look at it again",
+                "the file {} has changed since its diff was read, so nothing was discarded; look at it again",
                 params.path
             );
             let is_current = is_known && params.version.as_ref().is_none_or(|version| *version == diff.version);
@@ -86,7 +87,7 @@ impl Back {
             let (entry, git) = (listing.find(&params.path, cancel)?, Git::new(&listing.repository.top, cancel));
             if entry.is_submodule {
                 return Err(ApiError::invalid(format!(
-                    "{} is a submodule; take it back with `git submodule update`",
+                    "the folder {} is a submodule; take it back with `git submodule update`",
                     params.path
                 )));
             }
@@ -94,7 +95,7 @@ impl Back {
             check(&shown, &new)?;
             if params.hunks.is_some() && entry.is_shown_as_pointer(git)? {
                 return Err(ApiError::invalid(format!(
-                    "{} is kept by Git LFS, so its diff is not of its lines; discard the whole file",
+                    "the file {} is kept by Git LFS, so its diff is not of its lines; discard the whole file",
                     params.path
                 )));
             }

@@ -8,7 +8,7 @@ use respool_checkpoints::{Content, LARGE_BYTES};
 
 use crate::folders::Git;
 use crate::history::Version;
-use crate::model::{ApiError, Conflict, ErrorCode, Result};
+use crate::model::{ApiError, Conflict, ConflictSide, ErrorCode, Result};
 
 pub const FAILED: &str = "could not read the folder's changes";
 pub const SUBMODULE_MODE: u32 = 0o160_000;
@@ -21,8 +21,8 @@ pub struct Entry {
     pub old: Option<Stored>,
     /// `Some` if the index differs from HEAD, with what it has.
     pub staged: Option<Option<Stored>>,
-    /// `Some` if it is unmerged, with whether both sides have it.
-    pub unmerged: Option<bool>,
+    /// `Some` if it is unmerged, with git's two letters for how.
+    pub unmerged: Option<[u8; 2]>,
     /// Whether the index knows of it, if only as deleted.
     pub tracked: bool,
     /// False too for a file that the user has taken out of the index and has git ignore: its change is its removal.
@@ -133,11 +133,19 @@ impl Entry {
         let has_markers = |text: &[u8]| {
             [b"<<<<<<< ", b">>>>>>> "].iter().all(|marker| text.lines().any(|line| line.starts_with(*marker)))
         };
-        Some(match (self.unmerged?, self.present(git)) {
+        Some(match (&self.unmerged?, self.present(git)) {
             (_, Ok(Some(Version { content: Content::Whole(text), .. }))) if has_markers(&text) => Conflict::Marked,
-            (true, _) => Conflict::Unmarked,
-            (false, _) => Conflict::Deleted,
+            (b"UU" | b"AA", _) => Conflict::Unmarked,
+            _ => Conflict::Deleted,
         })
+    }
+
+    pub fn deleted_by(&self) -> Option<ConflictSide> {
+        match &self.unmerged? {
+            b"DU" => Some(ConflictSide::Head),
+            b"UD" => Some(ConflictSide::Incoming),
+            _ => None,
+        }
     }
 
     /// Git knows only whether a file is executable, and on Windows not even that.

@@ -47,6 +47,12 @@ impl Listing {
         Ok(Self { repository, base: base.transpose()? })
     }
 
+    /// All that git tells of in the thread's folder.
+    pub fn entries(&self, cancel: &Cancel) -> Result<Vec<Entry>> {
+        let Repository { top, prefix, .. } = &self.repository;
+        Ok(status::read(Git::new(top, cancel), prefix, self.base.as_deref())?.entries)
+    }
+
     /// `path` is as it is listed.
     pub fn find(&self, path: &str, cancel: &Cancel) -> Result<Entry> {
         let prefix = &self.repository.prefix;
@@ -98,6 +104,7 @@ impl Commits {
                 staged: entry.staged.is_some(),
                 submodule: entry.is_submodule,
                 conflict: entry.conflict(git),
+                deleted_by: entry.deleted_by(),
             }
         };
         let files_outside =
@@ -111,7 +118,13 @@ impl Commits {
                 .map(|(path, reason)| SkippedPath { path: repository.shown(path), reason: (*reason).into() })
                 .collect(),
             concludes: concluding
-                .map(|_| repository.prepared_message(git).map(|message| Conclusion { message, files_outside }))
+                .map(|_| {
+                    repository.prepared_message(git).map(|message| Conclusion {
+                        message,
+                        files_outside,
+                        goes_on: repository.goes_on(),
+                    })
+                })
                 .transpose()?,
         })
     }
@@ -132,39 +145,41 @@ impl Commits {
         if message.trim().is_empty() {
             return Err(incomplete());
         }
-        let step = self.steps.begin(&thread_id, StepKind::Commit, attended)?;
-        // This waits out a restore that is under way. The job refuses later ones, so no lock is held while hooks run.
-        let no_restore = self.folders.lock_to_capture(&step.thread.folder, &step.cancel);
-        no_restore.and_then(|lock| self.folders.settle_around(&lock)).map_err(Failure::unavailable)?;
-        let Listing { repository, .. } = Listing::place(&step.thread, Against::Head, &step.cancel)?;
-        let (git, concluding) = (step.git().at(&repository.top), repository.concluding());
-        // A merge that was resolved as HEAD has it has no file to tick.
-        if paths.is_empty() && concluding.is_none() {
-            return Err(incomplete());
-        }
-        let (entries, wanted) = (status::read(git, &[], None)?.entries, paths.iter().collect::<HashSet<_>>());
-        let is_inside = |entry: &Entry| entry.path.starts_with(&repository.prefix);
-        let (ticked, others): (Vec<_>, Vec<_>) =
-            entries.iter().partition(|entry| is_inside(entry) && wanted.contains(&repository.shown(&entry.path)));
-        let found: HashSet<_> = ticked.iter().map(|entry| repository.shown(&entry.path)).collect();
-        if let Some(path) = paths.iter().find(|path| !found.contains(*path)) {
-            return Err(unchanged(path));
-        }
-        let marked = ticked.iter().filter(|entry| entry.conflict(git) == Some(Conflict::Marked));
-        refuse_for(&repository, marked, "git's conflict markers are still in", "resolve that first")?;
-        if let Some(operation) = concluding {
-            let needed =
-                others.iter().filter(|entry| entry.unmerged.is_some() || (entry.staged.is_some() && is_inside(entry)));
-            let why = format!("this commit concludes a {}, so it needs", operation.command());
-            refuse_for(&repository, needed, &why, "tick that too, or if it is not listed, unstage or resolve it")?;
-        }
-        let scratch = self.folders.scratch().map_err(unwritten)?;
-        let in_place_of = (concluding == Some(GitOperation::Rebase)).then_some("REBASE_HEAD");
-        let commit = Commit { ticked, others, message: &message, is_whole: concluding.is_some(), in_place_of };
-        // Many hooks put the other edits aside while they run. Without a checkpoint the commit goes on, as with git.
-        let before = self.folders.snapshot(&step.thread.folder, Scan::WhereChanged, &step.cancel).checkpoint.ok();
-        commit::commit(git, &commit, scratch.path())
-            .map_err(|refusal| self.keep_if_changed(&step.thread, before, refusal))
+        self.steps.run(&thread_id, StepKind::Commit, attended, |step| {
+            // This waits out a restore that is under way. The job refuses later ones, so no lock is held while hooks run.
+            let no_restore = self.folders.lock_to_capture(&step.thread.folder, &step.cancel);
+            no_restore.and_then(|lock| self.folders.settle_around(&lock)).map_err(Failure::unavailable)?;
+            let Listing { repository, .. } = Listing::place(&step.thread, Against::Head, &step.cancel)?;
+            let (git, concluding) = (step.git().at(&repository.top), repository.concluding());
+            // A merge that was resolved as HEAD has it has no file to tick.
+            if paths.is_empty() && concluding.is_none() {
+                return Err(incomplete());
+            }
+            let (entries, wanted) = (status::read(git, &[], None)?.entries, paths.iter().collect::<HashSet<_>>());
+            let is_inside = |entry: &Entry| entry.path.starts_with(&repository.prefix);
+            let (ticked, others): (Vec<_>, Vec<_>) =
+                entries.iter().partition(|entry| is_inside(entry) && wanted.contains(&repository.shown(&entry.path)));
+            let found: HashSet<_> = ticked.iter().map(|entry| repository.shown(&entry.path)).collect();
+            if let Some(path) = paths.iter().find(|path| !found.contains(*path)) {
+                return Err(unchanged(path));
+            }
+            let marked = ticked.iter().filter(|entry| entry.conflict(git) == Some(Conflict::Marked));
+            refuse_for(&repository, marked, "git's conflict markers are still in", "resolve that first")?;
+            if let Some(operation) = concluding {
+                let needed = others
+                    .iter()
+                    .filter(|entry| entry.unmerged.is_some() || (entry.staged.is_some() && is_inside(entry)));
+                let why = format!("a {} is under way, so the commit needs", operation.command());
+                refuse_for(&repository, needed, &why, "tick that too, or if it is not listed, unstage or resolve it")?;
+            }
+            let scratch = self.folders.scratch().map_err(unwritten)?;
+            let in_place_of = (concluding == Some(GitOperation::Rebase)).then_some("REBASE_HEAD");
+            let commit = Commit { ticked, others, message: &message, is_whole: concluding.is_some(), in_place_of };
+            // Many hooks put the other edits aside while they run. Without a checkpoint the commit goes on, as with git.
+            let before = self.folders.snapshot(&step.thread.folder, Scan::WhereChanged, &step.cancel).checkpoint.ok();
+            commit::commit(git, &commit, scratch.path())
+                .map_err(|refusal| self.keep_if_changed(&step.thread, before, refusal))
+        })
     }
 
     /// Saves the folder as it was `before` a commit that has failed, if a hook has left it otherwise.
@@ -231,5 +246,5 @@ fn staged_only(repository: &Repository, same: &[&Entry]) -> Vec<StagedChange> {
 }
 
 fn unchanged(path: &str) -> ApiError {
-    ApiError::new(ErrorCode::NotFound, format!("{path} does not differ from HEAD; read the changes again"))
+    ApiError::new(ErrorCode::NotFound, format!("the file {path} does not differ from HEAD; read the changes again"))
 }

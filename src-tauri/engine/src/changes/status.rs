@@ -70,7 +70,7 @@ pub fn read(git: Git, within: &[u8], base: Option<&str>) -> Result<Status> {
             }
             // HEAD's side is the second of three.
             [_, states, inside, _, old_mode, _, _, _, old_id, _, _] => {
-                (entry.old, entry.unmerged) = (Stored::of(old_mode, old_id), Some(states == b"UU" || states == b"AA"));
+                (entry.old, entry.unmerged) = (Stored::of(old_mode, old_id), states.try_into().ok());
                 entry.is_submodule = inside.starts_with(b"S");
                 entry.exists = is_there(entry);
             }

@@ -35,8 +35,9 @@ pub fn versions_in(
     // By the listed name, which for a path that is not text differs from the real one.
     let change =
         store.changes(from, to).map_err(unreadable)?.into_iter().find(|change| change.path.to_str_lossy() == path);
-    let change = change
-        .ok_or_else(|| ApiError::new(ErrorCode::NotFound, format!("{path} is the same in both; pick a listed file")))?;
+    let change = change.ok_or_else(|| {
+        ApiError::new(ErrorCode::NotFound, format!("the file {path} is the same in both; pick a listed one"))
+    })?;
     let read = |state| {
         let content = store.content(state, &change.path).map_err(unreadable)?;
         let mode = if let State::File { mode, .. } = state { Some(mode) } else { None };

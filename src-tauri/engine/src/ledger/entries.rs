@@ -113,6 +113,13 @@ pub fn parts_of(db: &Connection, turn: &TurnId) -> Sql<Vec<Entry>> {
     db.all("SELECT * FROM ledger WHERE step_of = ? ORDER BY ended", [turn], read)
 }
 
+/// The start of the id of the commit that HEAD was at when the turn began.
+pub fn commit_before(db: &Connection, turn: Option<&TurnId>) -> Sql<Option<String>> {
+    let head: Option<Option<String>> =
+        db.first("SELECT head_before FROM ledger WHERE turn_id = ?", [turn], |row| row.get(0))?;
+    Ok(head.flatten().and_then(|head| Some(head.rsplit_once(" at ")?.1.into())))
+}
+
 pub fn of_turn(db: &Connection, turn: &TurnId) -> Sql<Option<Entry>> {
     db.first("SELECT * FROM ledger WHERE turn_id = ?", [turn], read)
 }

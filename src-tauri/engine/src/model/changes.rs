@@ -47,6 +47,16 @@ pub struct ChangedFile {
     pub staged: bool,
     pub submodule: bool,
     pub conflict: Option<Conflict>,
+    /// For a conflict in which one side deleted it and the other changed it.
+    pub deleted_by: Option<ConflictSide>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ConflictSide {
+    Head,
+    /// What is being merged or applied.
+    Incoming,
 }
 
 /// A file that git has as unmerged. Committing it as it is in the folder resolves that.
@@ -77,6 +87,8 @@ pub struct Conclusion {
     pub message: String,
     /// How many staged files outside the thread's folder go in too.
     pub files_outside: u32,
+    /// Whether git then waits to be told to continue, as in a rebase or a series with more commits.
+    pub goes_on: bool,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -100,7 +112,7 @@ pub struct CommitParams {
     pub attended: Option<bool>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Committed {
     /// Its short id.
     pub commit: String,
@@ -141,6 +153,8 @@ pub struct Discarded {
 pub struct OwnFiles {
     /// Those whose changes have not been taken back. Null if that is not known, since a turn has no checkpoint.
     pub paths: Option<Vec<String>>,
+    /// Those of `changes/read` that hold work of the thread's which no commit has. Null also without git.
+    pub uncommitted: Option<Vec<String>>,
     /// For `diff/list`: the checkpoint from before its first turn that has one.
     pub since: Option<String>,
     /// That turn's number.

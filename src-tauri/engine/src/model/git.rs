@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::ThreadId;
+use super::{ApiError, Committed, ThreadId};
 
 /// All of it is as last fetched.
 #[derive(Debug, Serialize, TS)]
@@ -32,6 +32,27 @@ pub struct GitStatus {
     pub next: Option<NextStep>,
     /// What git is doing for this thread just now.
     pub step: Option<GitStep>,
+    /// The last step that has ended in this thread since the host started.
+    pub last_step: Option<EndedStep>,
+    /// Why there is no remote to fetch from, and the way out.
+    pub remote_problem: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct EndedStep {
+    pub kind: StepKind,
+    pub outcome: StepOutcome,
+}
+
+/// What the step's call answered.
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum StepOutcome {
+    Committed { result: Committed },
+    Pushed { result: Pushed },
+    Updated { result: Updated },
+    Done,
+    Refused { error: ApiError },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -156,7 +177,7 @@ pub struct UpdateParams {
     pub attended: Option<bool>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Updated {
     /// From the thread's folder. With any, the merge is under way.
     pub conflicts: Vec<String>,
@@ -166,7 +187,7 @@ pub struct Updated {
     pub commits: u32,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Pushed {
     /// Such as "origin/fix".
     pub to: String,

@@ -12,6 +12,8 @@ pub struct PullRequestState {
     pub has_gh: bool,
     /// Why an installed `gh` does not, in its words.
     pub problem: Option<String>,
+    /// Why none can be opened at all, and the way out.
+    pub obstacle: Option<String>,
     /// The branch's newest.
     pub pull_request: Option<PullRequest>,
     /// To start a new one from: the subject of the branch's only commit, or else the thread's title.

@@ -56,6 +56,13 @@ impl Repository {
         self.operation().filter(|operation| is_at_a_commit && *operation != GitOperation::Am)
     }
 
+    /// Whether the operation is still under way after the commit that it has stopped at.
+    pub fn goes_on(&self) -> bool {
+        // A series lists that commit first.
+        let left = fs::read_to_string(self.directory.join("sequencer/todo")).unwrap_or_default();
+        self.operation() == Some(GitOperation::Rebase) || left.lines().count() > 1
+    }
+
     fn has(&self, name: &str) -> bool {
         self.directory.join(name).exists()
     }

@@ -133,16 +133,24 @@ impl<'a> Remotes<'a> {
 
     /// For when none can be picked.
     pub fn missing(&self) -> ApiError {
-        let message = match &self.names[..] {
-            [] => {
-                "the repository has no remote, so nothing was changed; add one with `git remote add origin URL`".into()
-            }
-            names => format!(
-                "none of the remotes ({}) is named origin, so nothing was changed; choose one with `git config remote.pushDefault NAME`",
-                names.join(", ")
+        let (cause, way_out) = self.lack();
+        ApiError::new(ErrorCode::GitFailed, format!("{cause}, so nothing was changed; {way_out}"))
+    }
+
+    /// As [`Self::missing`], for before anything is tried. `None` if there is a main remote.
+    pub fn problem(&self) -> Option<String> {
+        let (cause, way_out) = self.lack();
+        self.main().is_none().then(|| format!("{cause}; {way_out}"))
+    }
+
+    fn lack(&self) -> (String, &'static str) {
+        match &self.names[..] {
+            [] => ("the repository has no remote".into(), "add one with `git remote add origin URL`"),
+            names => (
+                format!("none of the remotes ({}) is named origin", names.join(", ")),
+                "choose one with `git config remote.pushDefault NAME`",
             ),
-        };
-        ApiError::new(ErrorCode::GitFailed, message)
+        }
     }
 
     fn usual(&self, names: &[&str]) -> Option<String> {

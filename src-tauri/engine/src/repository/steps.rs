@@ -27,6 +27,8 @@ pub struct GitSteps {
     pub events: Events,
     pub runtime: Handle,
     pub running: Mutex<HashMap<ThreadId, Arc<Shown>>>,
+    /// For a client that was away when the step ended.
+    pub ended: Mutex<HashMap<ThreadId, EndedStep>>,
 }
 
 /// What clients see of a step.
@@ -55,9 +57,53 @@ pub struct RunningStep<'a> {
     pub cancel: Cancel,
 }
 
+/// What is kept of a step that has succeeded.
+pub trait StepResult {
+    fn outcome(&self) -> StepOutcome {
+        StepOutcome::Done
+    }
+}
+
+impl StepResult for Empty {}
+
+impl StepResult for OpenedPullRequest {}
+
+impl StepResult for Committed {
+    fn outcome(&self) -> StepOutcome {
+        StepOutcome::Committed { result: self.clone() }
+    }
+}
+
+impl StepResult for Pushed {
+    fn outcome(&self) -> StepOutcome {
+        StepOutcome::Pushed { result: self.clone() }
+    }
+}
+
+impl StepResult for Updated {
+    fn outcome(&self) -> StepOutcome {
+        StepOutcome::Updated { result: self.clone() }
+    }
+}
+
 impl GitSteps {
     /// With `attended`, what git asks goes to the clients.
-    pub fn begin(&self, thread: &ThreadId, kind: StepKind, attended: Option<bool>) -> Result<RunningStep<'_>> {
+    pub fn run<T: StepResult>(
+        &self,
+        thread: &ThreadId,
+        kind: StepKind,
+        attended: Option<bool>,
+        work: impl FnOnce(&RunningStep) -> Result<T>,
+    ) -> Result<T> {
+        let step = self.begin(thread, kind, attended)?;
+        let result = work(&step);
+        let outcome = result.as_ref().map_or_else(|error| StepOutcome::Refused { error: error.clone() }, T::outcome);
+        // While it still runs, so that whoever finds it over also finds how it ended.
+        self.ended.lock().insert(thread.clone(), EndedStep { kind, outcome });
+        result
+    }
+
+    fn begin(&self, thread: &ThreadId, kind: StepKind, attended: Option<bool>) -> Result<RunningStep<'_>> {
         let (thread, mut running) = (self.thread_with_folder(thread)?, self.running.lock());
         let job = (!running.contains_key(&thread.id)).then(|| {
             self.jobs.begin(&thread.id, if kind == StepKind::Commit { JobKind::Commit } else { JobKind::Git })
@@ -80,8 +126,10 @@ impl GitSteps {
         Ok(RunningStep { thread, steps: self, shown, askpass, cancel: job.cancel.clone(), job: Some(job) })
     }
 
-    pub fn of(&self, thread: &ThreadId) -> Option<GitStep> {
-        self.running.lock().get(thread)?.state.lock().step.clone()
+    /// The step that is under way, and the last one that has ended.
+    pub fn of(&self, thread: &ThreadId) -> (Option<GitStep>, Option<EndedStep>) {
+        let step = self.running.lock().get(thread).and_then(|shown| shown.state.lock().step.clone());
+        (step, self.ended.lock().get(thread).cloned())
     }
 
     /// It is never stored. One to a question that has gone is dropped.

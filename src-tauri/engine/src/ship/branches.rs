@@ -12,17 +12,20 @@ use crate::repository::remotes::Remotes;
 impl Ship {
     /// No file moves, so it waits for no thread.
     pub fn new_branch(&self, BranchParams { thread_id, name }: BranchParams) -> Result<Empty> {
-        let (step, name) = (self.steps.begin(&thread_id, StepKind::Branch, None)?, name.trim());
-        let repository = Repository::of(step.git(), NO_REPOSITORY)?;
-        refuse_during_an_operation(&repository)?;
-        step.git().check_new_branch(name)?;
-        let made = step.git().run(["switch", "--quiet", "--no-track", "--create", name]).bytes("git made no branch");
-        self.arrived(&repository, name, made)
+        let name = name.trim();
+        self.steps.run(&thread_id, StepKind::Branch, None, |step| {
+            let repository = Repository::of(step.git(), NO_REPOSITORY)?;
+            refuse_during_an_operation(&repository)?;
+            step.git().check_new_branch(name)?;
+            let made =
+                step.git().run(["switch", "--quiet", "--no-track", "--create", name]).bytes("git made no branch");
+            self.arrived(&repository, name, made)
+        })
     }
 
     /// `name` is a local branch, or one such as `origin/fix`, which then gets a local one.
     pub fn switch(&self, BranchParams { thread_id, name }: BranchParams) -> Result<Empty> {
-        let step = self.steps.begin(&thread_id, StepKind::Switch, None)?;
+        self.steps.run(&thread_id, StepKind::Switch, None, |step| {
         let (git, repository) = (step.git(), Repository::of(step.git(), NO_REPOSITORY)?);
         refuse_during_an_operation(&repository)?;
         let exists =
@@ -65,13 +68,14 @@ impl Ship {
             None => switch.command.args(["--no-guess", "--", &local]),
         };
         let switched = self.move_files(
-            &step,
+            step,
             &repository,
             &format!("Before switching to {local}"),
             || Ok(Vec::new()),
             || switch.bytes("git did not switch"),
         );
         self.arrived(&repository, &local, switched)
+})
     }
 
     pub fn rename_branch(&self, BranchParams { thread_id, name }: BranchParams, cancel: &Cancel) -> Result<Empty> {

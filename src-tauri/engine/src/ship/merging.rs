@@ -16,55 +16,59 @@ use crate::repository::remotes::{Far, Remotes, apart};
 
 impl Ship {
     pub fn update(&self, UpdateParams { thread_id, from_upstream, attended }: UpdateParams) -> Result<Updated> {
-        let step = self.steps.begin(&thread_id, StepKind::Update, attended)?;
-        let (git, worktree) = (step.git(), step.thread.worktree.as_ref());
-        let (repository, remotes) = (Repository::of(git, NO_REPOSITORY)?, Remotes::of(git)?);
-        refuse_during_an_operation(&repository)?;
-        let from = if from_upstream == Some(true) {
-            fetched_upstream(git, &remotes)?
-        } else {
-            fetched_base(git, &remotes, worktree)?
-        };
-        let commits = apart(git, &from.tracking())?.1;
-        if commits > 0 || git.commit_of("HEAD")?.is_none() {
-            let check = || {
-                refuse_during_an_operation(&repository)?;
-                self.refuse_over_ignored_files(git.at(&repository.top), &repository, &from).map(|()| Vec::new())
+        self.steps.run(&thread_id, StepKind::Update, attended, |step| {
+            let (git, worktree) = (step.git(), step.thread.worktree.as_ref());
+            let (repository, remotes) = (Repository::of(git, NO_REPOSITORY)?, Remotes::of(git)?);
+            refuse_during_an_operation(&repository)?;
+            let from = if from_upstream == Some(true) {
+                fetched_upstream(git, &remotes)?
+            } else {
+                fetched_base(git, &remotes, worktree)?
             };
-            self.move_files(&step, &repository, &format!("Before updating from {from}"), check, || {
-                merge(git, &repository, &from)
-            })?;
-        }
-        Ok(Updated {
-            conflicts: repository.conflicts(Git::new(git.folder, &Cancel::new()))?,
-            from: from.to_string(),
-            commits,
+            let commits = apart(git, &from.tracking())?.1;
+            if commits > 0 || git.commit_of("HEAD")?.is_none() {
+                let check = || {
+                    refuse_during_an_operation(&repository)?;
+                    self.refuse_over_ignored_files(git.at(&repository.top), &repository, &from).map(|()| Vec::new())
+                };
+                self.move_files(step, &repository, &format!("Before updating from {from}"), check, || {
+                    merge(git, &repository, &from)
+                })?;
+            }
+            Ok(Updated {
+                conflicts: repository.conflicts(Git::new(git.folder, &Cancel::new()))?,
+                from: from.to_string(),
+                commits,
+            })
         })
     }
 
     /// What was done towards resolving it is in the saved state.
     pub fn abort(&self, ThreadParams { thread_id }: ThreadParams) -> Result<Empty> {
-        let step = self.steps.begin(&thread_id, StepKind::Abort, None)?;
-        let repository = Repository::of(step.git(), NO_REPOSITORY)?;
-        let operation = repository
-            .operation()
-            .ok_or_else(|| ApiError::invalid("no merge or rebase is under way, so there is nothing to abort"))?;
-        let (git, name) = (step.git().at(&repository.top), operation.command());
-        let at_risk = || {
-            let mut paths = BTreeSet::<BString>::new();
-            // A series goes back to where it began.
-            for commit in ["HEAD", "ORIG_HEAD"].into_iter().take(if operation == GitOperation::Merge { 1 } else { 2 }) {
-                let Some(commit) = git.commit_of(commit)? else { continue };
-                let differing = git.run(["diff-index", "-z", "--name-only", "--no-renames", &commit, "--"]);
-                paths.extend(records(&differing.bytes("git could not look over the folder")?).map(Into::into));
-            }
-            paths.retain(|path| {
-                repository.top.join(as_path(path)).symlink_metadata().is_ok_and(|found| !found.is_dir())
-            });
-            Ok(paths.into_iter().collect())
-        };
-        self.move_files(&step, &repository, &format!("Before aborting the {name}"), at_risk, || {
-            git.run([name, "--abort"]).bytes(&format!("git could not abort the {name}")).map(|_| Empty {})
+        self.steps.run(&thread_id, StepKind::Abort, None, |step| {
+            let repository = Repository::of(step.git(), NO_REPOSITORY)?;
+            let operation = repository
+                .operation()
+                .ok_or_else(|| ApiError::invalid("no merge or rebase is under way, so there is nothing to abort"))?;
+            let (git, name) = (step.git().at(&repository.top), operation.command());
+            let at_risk = || {
+                let mut paths = BTreeSet::<BString>::new();
+                // A series goes back to where it began.
+                for commit in
+                    ["HEAD", "ORIG_HEAD"].into_iter().take(if operation == GitOperation::Merge { 1 } else { 2 })
+                {
+                    let Some(commit) = git.commit_of(commit)? else { continue };
+                    let differing = git.run(["diff-index", "-z", "--name-only", "--no-renames", &commit, "--"]);
+                    paths.extend(records(&differing.bytes("git could not look over the folder")?).map(Into::into));
+                }
+                paths.retain(|path| {
+                    repository.top.join(as_path(path)).symlink_metadata().is_ok_and(|found| !found.is_dir())
+                });
+                Ok(paths.into_iter().collect())
+            };
+            self.move_files(step, &repository, &format!("Before aborting the {name}"), at_risk, || {
+                git.run([name, "--abort"]).bytes(&format!("git could not abort the {name}")).map(|_| Empty {})
+            })
         })
     }
 
@@ -158,7 +162,7 @@ fn fetched_upstream(git: Git, remotes: &Remotes) -> Result<Far> {
         fetch(git, &from.remote)?;
         return Err(ApiError::new(
             ErrorCode::GitFailed,
-            format!("{} has no branch {}, so nothing was changed; push it first", from.remote, from.branch),
+            format!("the remote {} has no branch {}, so nothing was changed; push it first", from.remote, from.branch),
         ));
     }
     Ok(from)
@@ -187,7 +191,7 @@ fn fetched_base(git: Git, remotes: &Remotes, worktree: Option<&Worktree>) -> Res
     remotes.default_branch(&remote)?.ok_or_else(|| {
         ApiError::new(
             ErrorCode::GitFailed,
-            format!("{remote} has no default branch to update from, so nothing was changed; push one first"),
+            format!("the remote {remote} has no default branch to update from, so nothing was changed; push one first"),
         )
     })
 }

@@ -54,6 +54,7 @@ impl Ship {
             None if unpushed > 0 || (!is_published && ahead_of_base > 0) => Some(NextStep::Push),
             None => (ahead_of_base > 0 && destination != base).then_some(NextStep::PullRequest),
         };
+        let (step, last_step) = self.steps.of(&thread.id);
         Ok(GitStatus {
             is_default_branch: branch.as_deref().map_or(Ok(false), |branch| remotes.is_default(branch))?,
             branch,
@@ -68,7 +69,9 @@ impl Ship {
             ahead_of_base,
             behind_base,
             next,
-            step: self.steps.of(&thread.id),
+            step,
+            last_step,
+            remote_problem: remotes.problem(),
         })
     }
 }

@@ -30,6 +30,15 @@ impl Proposed {
         Ok(Self { base: remotes.base(thread.worktree.as_ref())?, forge: Forge::of(git, &own.remote)?, own })
     }
 
+    /// The branch that the request is against, and its forge.
+    fn target(&self, git: Git) -> Result<(&Far, Forge)> {
+        let base = self.base.as_ref().filter(|base| **base != self.own).ok_or_else(|| {
+            let message = format!("{} has no other branch to be merged into; make a new branch for the work", self.own);
+            ApiError::new(ErrorCode::GitFailed, message)
+        })?;
+        Ok((base, Forge::required(git, &base.remote)?))
+    }
+
     fn may_use_gh(&self, git: Git) -> bool {
         self.forge.as_ref().is_some_and(|forge| !forge.is_no_github())
             && which::which_in("gh", environment::variable("PATH"), git.folder).is_ok()
@@ -65,6 +74,7 @@ impl Ship {
         Ok(PullRequestState {
             has_gh: matches!(found, Some(Ok(_))),
             problem: found.as_ref().and_then(|found| Some(found.as_ref().err()?.message.clone())),
+            obstacle: proposed.target(git).err().map(|error| error.message),
             pull_request: found.and_then(|found| found.ok()?).as_ref().map(described),
             title,
             body,
@@ -78,43 +88,46 @@ impl Ship {
                 .map_err(|_| ApiError::invalid("a pull request needs a title of one short line; write one"))?,
             params.body.unwrap_or_default(),
         );
-        let step = self.steps.begin(&params.thread_id, StepKind::PullRequest, None)?;
-        let (git, refuse) = (step.git(), |message: String| ApiError::new(ErrorCode::GitFailed, message));
-        let proposed = Proposed::of(git, &step.thread)?;
-        let own = &proposed.own;
-        if !own.is_known(git)? || unpushed(git, own)? > 0 {
-            return Err(refuse(format!("{} has commits that are not pushed; push first", own.branch)));
-        }
-        let base = proposed.base.as_ref().filter(|base| *base != own);
-        let base = base.ok_or_else(|| {
-            refuse(format!("{own} has no other branch to be merged into; make a new branch for the work"))
-        })?;
-        let forge = Forge::required(git, &base.remote)?;
-        let fork = proposed.forge.as_ref().filter(|_| base.remote != own.remote);
-        if params.page == Some(true) || !proposed.may_use_gh(git) {
-            let url =
-                forge.new_request(fork, &Proposal { base: &base.branch, branch: &own.branch, title, body: &body });
-            return Ok(OpenedPullRequest { url, created: false });
-        }
-        let head =
-            format!("--head={}{}", fork.map(|fork| format!("{}:", fork.owner())).unwrap_or_default(), own.branch);
-        let mut create = gh(
-            git,
-            &["pr", "create", &format!("--title={title}"), &format!("--base={}", base.branch), &head, "--body-file=-"],
-        );
-        create.command.args((params.draft == Some(true)).then_some("--draft"));
-        let scratch = self.folders.scratch().map_err(unwritten)?;
-        let said =
-            create.with_input(body.as_bytes(), scratch.path())?.text("gh made no pull request").map_err(|error| {
-                match error.data.code {
+        self.steps.run(&params.thread_id, StepKind::PullRequest, None, |step| {
+            let (git, refuse) = (step.git(), |message: String| ApiError::new(ErrorCode::GitFailed, message));
+            let proposed = Proposed::of(git, &step.thread)?;
+            let own = &proposed.own;
+            if !own.is_known(git)? || unpushed(git, own)? > 0 {
+                return Err(refuse(format!("the branch {} has commits that are not pushed; push first", own.branch)));
+            }
+            let (base, forge) = proposed.target(git)?;
+            let fork = proposed.forge.as_ref().filter(|_| base.remote != own.remote);
+            if params.page == Some(true) || !proposed.may_use_gh(git) {
+                let url =
+                    forge.new_request(fork, &Proposal { base: &base.branch, branch: &own.branch, title, body: &body });
+                return Ok(OpenedPullRequest { url, created: false });
+            }
+            let head =
+                format!("--head={}{}", fork.map(|fork| format!("{}:", fork.owner())).unwrap_or_default(), own.branch);
+            let mut create = gh(
+                git,
+                &[
+                    "pr",
+                    "create",
+                    &format!("--title={title}"),
+                    &format!("--base={}", base.branch),
+                    &head,
+                    "--body-file=-",
+                ],
+            );
+            create.command.args((params.draft == Some(true)).then_some("--draft"));
+            let scratch = self.folders.scratch().map_err(unwritten)?;
+            let said = create.with_input(body.as_bytes(), scratch.path())?.text("gh made no pull request").map_err(
+                |error| match error.data.code {
                     ErrorCode::Stopped => ApiError::new(
                         ErrorCode::Stopped,
                         "gh was stopped, and may or may not have made the pull request; look for it",
                     ),
                     _ => error,
-                }
-            })?;
-        Ok(OpenedPullRequest { url: said.lines().next_back().unwrap_or_default().trim().into(), created: true })
+                },
+            )?;
+            Ok(OpenedPullRequest { url: said.lines().next_back().unwrap_or_default().trim().into(), created: true })
+        })
     }
 }
 

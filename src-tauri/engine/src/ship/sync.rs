@@ -13,29 +13,30 @@ const FATAL: i32 = 128;
 impl Ship {
     /// From the remote of the base, and from the branch's own.
     pub fn fetch(&self, GitParams { thread_id, attended }: GitParams) -> Result<Empty> {
-        let step = self.steps.begin(&thread_id, StepKind::Fetch, attended)?;
-        let git = step.git();
-        let (_, remotes) = (Repository::of(git, NO_REPOSITORY)?, Remotes::of(git)?);
-        let own = git.branch()?.map(|branch| remotes.destination(&branch)).transpose()?.flatten();
-        let mut names = Vec::from_iter(
-            own.into_iter()
-                .chain(remotes.base(step.thread.worktree.as_ref())?)
-                .map(|far| far.remote)
-                .chain(remotes.main()),
-        );
-        names.dedup();
-        if names.is_empty() {
-            return Err(remotes.missing());
-        }
-        names.iter().try_for_each(|remote| fetch(git, remote)).map(|()| Empty {})
+        self.steps.run(&thread_id, StepKind::Fetch, attended, |step| {
+            let git = step.git();
+            let (_, remotes) = (Repository::of(git, NO_REPOSITORY)?, Remotes::of(git)?);
+            let own = git.branch()?.map(|branch| remotes.destination(&branch)).transpose()?.flatten();
+            let mut names = Vec::from_iter(
+                own.into_iter()
+                    .chain(remotes.base(step.thread.worktree.as_ref())?)
+                    .map(|far| far.remote)
+                    .chain(remotes.main()),
+            );
+            names.dedup();
+            if names.is_empty() {
+                return Err(remotes.missing());
+            }
+            names.iter().try_for_each(|remote| fetch(git, remote)).map(|()| Empty {})
+        })
     }
 
     pub fn push(&self, GitParams { thread_id, attended }: GitParams) -> Result<Pushed> {
-        let step = self.steps.begin(&thread_id, StepKind::Push, attended)?;
+        self.steps.run(&thread_id, StepKind::Push, attended, |step| {
         let git = step.git();
         let (_, remotes, branch) = (Repository::of(git, NO_REPOSITORY)?, Remotes::of(git)?, own_branch(git)?);
         let to = remotes.destination(&branch)?.ok_or_else(|| remotes.missing())?;
-        let unborn = || ApiError::new(ErrorCode::GitFailed, format!("{branch} has no commit to push; make one first"));
+        let unborn = || ApiError::new(ErrorCode::GitFailed, format!("the branch {branch} has no commit to push; make one first"));
         let tip = git.commit_of("HEAD")?.ok_or_else(unborn)?;
         refuse_if_sent_elsewhere(git, &branch, &to)?;
         // One on another remote stays, as in a fork that follows the original.
@@ -76,7 +77,7 @@ impl Ship {
             ),
             Some(_) => refusal(
                 &format!(
-                    "{} refused the push, so nothing was changed; put right what it names, or push another branch",
+                    "the remote {} refused the push, so nothing was changed; put right what it names, or push another branch",
                     to.remote
                 ),
                 &output,
@@ -84,6 +85,7 @@ impl Ship {
             None if output.status.code() == Some(FATAL) => refusal(&unreachable(&to.remote), &output),
             None => refusal("nothing was pushed; put right what git or its hook names, then push again", &output),
         })
+})
     }
 }
 

@@ -1,5 +1,5 @@
 import { CircleAlert, Info, Lightbulb, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import styles from "./Callout.module.css";
 
 const ICONS = { info: Info, hint: Lightbulb, warning: TriangleAlert, error: CircleAlert };
@@ -16,11 +16,17 @@ interface Props {
 
 export function Callout({ tone, urgent, stacked, actions, children }: Props) {
   const Icon = ICONS[tone];
+  // A long text scrolls, which the keyboard can do only with the focus in it.
+  const text = useRef<HTMLDivElement>(null);
+  const [scrolls, setScrolls] = useState(false);
+  useEffect(() => {
+    if (text.current) setScrolls(text.current.scrollHeight > text.current.clientHeight + 1);
+  });
   return (
     <div className={styles.callout} data-tone={tone} role={urgent ? "alert" : "note"}>
       <Icon />
       <div className={styles.content}>
-        <div className={styles.text} data-stacked={stacked}>
+        <div ref={text} className={styles.text} data-stacked={stacked} tabIndex={scrolls ? 0 : undefined}>
           {children}
         </div>
         {actions && <div className={styles.actions}>{actions}</div>}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { SkippedPath } from "../../api/generated";
 import { formatNumber } from "../lib/format";
+import { spellOutPath } from "../lib/invisible";
 import { Button } from "./Button";
 import styles from "./PathList.module.css";
 
@@ -26,10 +27,10 @@ export function PathList({ rows }: { rows: PathRow[] }) {
           {before}
           {onOpen ? (
             <button type="button" className={styles.open} title="See the diff" onClick={onOpen}>
-              <code>{path}</code>
+              <code>{spellOutPath(path)}</code>
             </button>
           ) : (
-            <code>{path}</code>
+            <code>{spellOutPath(path)}</code>
           )}
           <span>{detail}</span>
         </li>

@@ -7,6 +7,7 @@ import type { ApiError, FileChange, FileDiff } from "../../api/generated";
 import { IconButton } from "../components/Button";
 import { Waiting } from "../components/Spinner";
 import { OPEN_IN_EDITOR, openInMyEditor } from "../files/openInMyEditor";
+import { spellOutPath } from "../lib/invisible";
 import { useElapsed } from "../lib/useElapsed";
 import { Refusal } from "../refusals/Refusal";
 import styles from "./DiffView.module.css";
@@ -61,8 +62,8 @@ export function DiffView({ files, load, computer, folder, firstPath, takesFocus 
         )}
         <section ref={pane} className={styles.pane} aria-label={file.path} tabIndex={-1} onKeyDown={stepThroughFiles}>
           <header>
-            <code className="one-line" title={file.path}>
-              {file.path}
+            <code className="one-line" title={spellOutPath(file.path)}>
+              {spellOutPath(file.path)}
             </code>
             <span>{facts?.join(" · ")}</span>
             {file.action !== "bringBack" && (

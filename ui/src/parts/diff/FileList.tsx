@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import type { ChangedFile, ChangeKind, FileChange } from "../../api/generated";
+import { spellOutPath } from "../lib/invisible";
 import { Counts } from "./Counts";
 import styles from "./FileList.module.css";
 
@@ -52,14 +53,15 @@ export function FileList({ files, selected, ticks, after, onSelect }: Props) {
         {({ path, action, added, removed, conflict, submodule }, index) => {
           const kind = conflict ? "Conflict" : submodule ? "Submodule" : KINDS[action];
           const isFixed = ticks?.isFixed(path);
-          const slash = path.lastIndexOf("/");
+          const name = spellOutPath(path);
+          const slash = name.lastIndexOf("/");
           const roving = { tabIndex: index === selected ? 0 : -1, onKeyDown };
           return (
             <div className={styles.file} data-selected={index === selected}>
               {ticks && (
                 <input
                   type="checkbox"
-                  aria-label={path}
+                  aria-label={name}
                   checked={ticks.has(path)}
                   aria-disabled={isFixed}
                   title={isFixed ? "Git needs it in this commit" : undefined}
@@ -70,7 +72,7 @@ export function FileList({ files, selected, ticks, after, onSelect }: Props) {
               <button
                 type="button"
                 aria-current={index === selected}
-                title={path}
+                title={name}
                 onClick={() => onSelect(index)}
                 {...roving}
               >
@@ -78,8 +80,8 @@ export function FileList({ files, selected, ticks, after, onSelect }: Props) {
                   {kind[0]}
                 </b>
                 <span className="one-line">
-                  <bdi>{path.slice(slash + 1)}</bdi>{" "}
-                  <bdi className={styles.folder}>{path.slice(0, Math.max(slash, 0))}</bdi>
+                  <bdi>{name.slice(slash + 1)}</bdi>{" "}
+                  <bdi className={styles.folder}>{name.slice(0, Math.max(slash, 0))}</bdi>
                 </span>
                 {after?.(path)}
                 <Counts changes={{ added, removed }} />
