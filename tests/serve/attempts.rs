@@ -52,10 +52,15 @@ fn attempts_begin_with_the_same_files_and_one_is_kept() {
 
     as_previewed(&mut lab, BRING_IN, of(&threads[1]));
     assert_eq!(lab.sh("cat b"), ports[1].trim());
+    lab.sh("git checkout b");
+    assert_eq!(lab.call(BRING_IN[0], of(&threads[1]))["files"], json!([]));
+    as_previewed(&mut lab, BRING_IN, with(of(&threads[1]), json!({"again": true})));
+    assert_eq!(lab.sh("cat b"), ports[1].trim());
     let removal = json!({"threadId": threads[0], "removeWorktree": true});
     refused(&mut lab, "thread/delete", removal.clone(), "unsavedWork");
     lab.call("thread/delete", with(removal, json!({"discard": ["b"]})));
     assert_eq!(each(&compare(&mut lab, &threads[1]), "applied"), json!([true]));
+    lab.undo(&threads[1]);
     lab.undo(&threads[1]);
     assert_eq!(each(&compare(&mut lab, &threads[1]), "applied"), json!([false]));
 }

@@ -259,3 +259,26 @@ fn one_that_works_is_stopped_first_and_a_refusal_hides_no_other_result() {
     assert!(!folders[1].exists());
     assert_eq!(lab.text("where.txt").as_deref(), folders[0].to_str());
 }
+
+#[test]
+fn keeping_another_says_that_the_first_stays_and_one_that_was_cleaned_away_comes_again() {
+    let mut lab = lab();
+    lab.sh(REPOSITORY);
+    finished_attempts(&mut lab, 2, "touch made-$RESPOOL_PORT");
+    let window = Window::open(&mut lab);
+    for (attempt, said, files) in
+        [(1, "merged", "1"), (2, "You applied attempt 1 earlier", "2"), (1, "attempt 2 earlier", "1")]
+    {
+        window.click("button", "Compare");
+        window.expect_text("[role=dialog] table", "made-");
+        window.click_first(&format!("{} > div > button:enabled", head(attempt)));
+        window.expect_text(DIALOG, said);
+        window.click("button", "Apply");
+        window.expect_text(DIALOG, "You kept attempt");
+        window.confirm("Not now");
+        assert_eq!(lab.sh("ls made-* | wc -l"), files);
+        if attempt == 2 {
+            lab.sh("git clean -qf");
+        }
+    }
+}

@@ -155,7 +155,7 @@ fn a_search_outlasts_the_dialog_the_page_and_the_link_while_the_thread_goes_on()
 
     window.click("button", "Rewind to before it");
     window.find("dialog", "Rewind to before turn 3");
-    window.click("radio", "Conversation and files");
+    window.expect_state("radio", "Conversation and files", ":checked");
     window.confirm("Rewind");
     window.expect_turns(2);
     assert_eq!(there.text("a.txt").unwrap(), "good");

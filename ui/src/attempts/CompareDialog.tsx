@@ -61,7 +61,7 @@ function CompareDialog({ group, computer, onClose }: DialogProps & { group?: str
   const keep = (thread: AttemptThread) =>
     keeping.run(() => {
       setKept(thread.id);
-      return keepAttempt(thread, () => open(thread));
+      return keepAttempt(thread, comparison?.attempts ?? [], () => open(thread));
     });
 
   const row = (label: string, cell: (attempt: Attempt, thread: AttemptThread) => ReactNode) => (

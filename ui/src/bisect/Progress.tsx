@@ -34,7 +34,7 @@ export function Progress({ threadId, bisect, isCut, isInTheWay }: Props) {
       </div>
       <p>{bisect.phase === "copying" ? `Copying ${files}…` : `Running it on ${files}…`}</p>
       <div className={styles.live}>{bisect.output && <Tail key={bisect.runs} text={bisect.output} withoutLinks />}</div>
-      <p className={styles.remark}>The search goes on if you close the Time Machine.</p>
+      {isConnected && <p className={styles.remark}>The search goes on if you close the Time Machine.</p>}
     </>
   );
 }

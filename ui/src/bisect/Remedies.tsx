@@ -52,9 +52,9 @@ export function Remedies({ thread, bisect, culprit, name, turns, paths, onLeave 
 function offer(thread: ThreadSummary, way: WayBack) {
   switch (way.type) {
     case "beforePrompt":
-      return showRewind(thread, way.turnId, "goBack");
+      return showRewind(thread, way.turnId, "goBack", "both");
     case "toReply":
-      return showRewind(thread, way.turnId);
+      return showRewind(thread, way.turnId, undefined, "both");
     case "toStep":
       return showRestore(thread, { id: way.stateId, label: `To just after the earlier step “${way.label}”` });
     case "discard":

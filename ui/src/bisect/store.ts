@@ -69,7 +69,12 @@ function read(threadId: ThreadId): Promise<void> {
 
 async function readOnce(threadId: ThreadId) {
   if (!hasCall(findComputer(computerOf(threadId)), "bisect/read")) return;
-  const { bisect } = await call("bisect/read", { threadId });
+  const latest = await call("bisect/read", { threadId }).catch((thrown) => {
+    // Its thread has been deleted, which ends the search.
+    if (toApiError(thrown).data.code !== "notFound") throw thrown;
+  });
+  if (!latest) return change(threadId, { bisect: null, starting: false });
+  const { bisect } = latest;
   if (!bisect && isUnderWay(knownOf(threadId).bisect)) {
     showToast({ text: "The search for the step that broke it is gone, as after a restart of the host.", plain: true });
   }

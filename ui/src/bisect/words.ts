@@ -5,6 +5,8 @@ import { capitalize, count } from "../parts/lib/format";
 import { sentence } from "../parts/lib/sentence";
 import { culpritOf, suspectsOf } from "./states";
 
+const NOT_FOUND_STATUS = 127;
+
 export const QUESTION = "Which step broke it?";
 export const STARTING = "Starting the search…";
 
@@ -98,7 +100,9 @@ export function describeFinding(bisect: Bisect, isCut: IsCut): Finding {
       return {
         headline: `It also fails ${isFirst ? `on the files from before ${nameTurn(oldest, isCut)}` : "on the oldest files that could be judged"}`,
         detail:
-          "It ran in a copy with no git history, where all that is ignored or outside the folder is as it is today. If it passed back then, the cause may lie there.",
+          result.trial?.exitCode === NOT_FOUND_STATUS
+            ? "It exited with 127, which is how a shell says that it found no such command. Check its spelling."
+            : "Only this thread’s turns are searched, so if an earlier thread broke it, search from there. It also ran in a copy with no git history, where all that is ignored or outside the folder is as it is today.",
       };
     }
     case "allSkipped":

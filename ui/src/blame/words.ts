@@ -1,6 +1,6 @@
 // What the gutter and its card say of an author.
 
-import type { AuthorKind, LineAuthor, ThreadId } from "../api/generated";
+import type { AuthorKind, AuthorsTurn, LineAuthor, ThreadId } from "../api/generated";
 import { capitalize } from "../parts/lib/format";
 
 export const WHY = "Why is this line here?";
@@ -28,15 +28,20 @@ const EXPLANATIONS: Record<AuthorKind, string | undefined> = {
 /** For the gutter, where the thread in view needs no naming: "Turn 3 · Add a greeting". */
 export function shortName(author: LineAuthor, inView: ThreadId): string {
   const { kind, thread, turn } = author;
-  const who = turn && thread?.id === inView ? `turn ${turn.number}` : thread ? `“${thread.title}”` : NAMES[kind];
+  const who = turn && thread?.id === inView ? turnName(turn) : thread ? `“${thread.title}”` : NAMES[kind];
   return [hedged(author, who), turn?.preview].filter(Boolean).join(" · ");
 }
 
 /** "“Docs”, turn 3". */
 export function fullName(author: LineAuthor): string {
   const { kind, thread, turn } = author;
-  const who = [thread && `“${thread.title}”`, turn && `turn ${turn.number}`].filter(Boolean).join(", ");
+  const who = [thread && `“${thread.title}”`, turn && turnName(turn)].filter(Boolean).join(", ");
   return hedged(author, who || NAMES[kind]);
+}
+
+/** A cut turn’s number may be another’s by now. */
+function turnName({ number, cut }: AuthorsTurn): string {
+  return `${cut ? "cut " : ""}turn ${number}`;
 }
 
 function hedged({ uncertain }: LineAuthor, who: string): string {

@@ -9,27 +9,34 @@ import { offerUndo } from "./undo";
 import { usePlan } from "./usePlan";
 
 /** Offers to make a worktree thread's changes in the folder that the worktree was made from. */
-export function showBringIn(thread: ThreadSummary, onApplied?: Props["onApplied"]) {
-  showDialog((close) => <BringInDialog thread={thread} onApplied={onApplied} onClose={close} />);
+export function showBringIn(thread: ThreadSummary, keeping?: Keeping) {
+  showDialog((close) => <BringInDialog thread={thread} keeping={keeping} onClose={close} />);
 }
 
 interface Props extends DialogProps {
   thread: ThreadSummary;
-  onApplied?: (applied: FilePlan) => void;
+  keeping?: Keeping;
 }
 
-function BringInDialog({ thread, onApplied, onClose }: Props) {
+/** For an attempt that is being kept, all of whose changes are offered. */
+interface Keeping {
+  /** Said after the dialog’s own note. */
+  remark?: string;
+  onApplied: (applied: FilePlan) => void;
+}
+
+function BringInDialog({ thread, keeping, onClose }: Props) {
   const [open, setOpen] = useState(false);
   const destination = destinationOf(thread);
   const planning = usePlan(
     "worktree/previewBringIn",
-    { threadId: thread.id },
+    { threadId: thread.id, again: keeping && true },
     {
       done: "applied",
       onApplied(applied) {
         onClose();
         offerUndo(thread.id, applied, "apply", `changed in ${destination}`);
-        onApplied?.(applied);
+        keeping?.onApplied(applied);
       },
     },
   );
@@ -40,7 +47,7 @@ function BringInDialog({ thread, onApplied, onClose }: Props) {
       label="Apply"
       planning={planning}
       direction={incoming(destination)}
-      note={planning.plan && describe(planning.plan, destination)}
+      note={planning.plan && [describe(planning.plan, destination), keeping?.remark].filter(Boolean).join(" ")}
       onlyFiles
       more={{ open, setOpen }}
       onClose={onClose}

@@ -1,6 +1,16 @@
 import { useState } from "react";
 import { call } from "../api/calls";
-import type { ApiError, ErrorCode, Thread, ThreadId, ThreadSummary, Turn, TurnId, Warning } from "../api/generated";
+import type {
+  ApiError,
+  ErrorCode,
+  Scope,
+  Thread,
+  ThreadId,
+  ThreadSummary,
+  Turn,
+  TurnId,
+  Warning,
+} from "../api/generated";
 import { useCall } from "../api/useCall";
 import { Button } from "../parts/components/Button";
 import { count } from "../parts/lib/format";
@@ -24,15 +34,21 @@ const GRACE_MS = 150;
 const LISTED_TURNS = 20;
 
 /** Offers to go back to the turn's reply, or with a purpose to just before its prompt. */
-export function showRewind({ id: threadId }: ThreadSummary, turnId: TurnId, purpose?: Purpose) {
-  attempt("Could not rewind", () => showRewindOnceFound(threadId, turnId, purpose));
+export function showRewind({ id: threadId }: ThreadSummary, turnId: TurnId, purpose?: Purpose, scope?: Scope) {
+  attempt("Could not rewind", () => showRewindOnceFound(threadId, turnId, purpose, scope));
 }
 
 /** Reads the thread meanwhile, so that with the preview the dialog for a recent turn takes two round trips. */
-export async function showRewindOnceFound(threadId: ThreadId, finding: TurnId | Promise<TurnId>, purpose?: Purpose) {
+export async function showRewindOnceFound(
+  threadId: ThreadId,
+  finding: TurnId | Promise<TurnId>,
+  purpose?: Purpose,
+  scope?: Scope,
+) {
   const [thread, turnId] = await Promise.all([call("thread/read", { threadId, limit: LISTED_TURNS }), finding]);
   const turn = thread.turns.find(({ id }) => id === turnId) ?? (await readTurn(threadId, turnId));
-  if (turn) showDialog((close) => <RewindDialog thread={thread} turn={turn} purpose={purpose} onClose={close} />);
+  if (turn)
+    showDialog((close) => <RewindDialog thread={thread} turn={turn} purpose={purpose} scope={scope} onClose={close} />);
 }
 
 interface Props extends DialogProps {
@@ -40,11 +56,13 @@ interface Props extends DialogProps {
   turn: Turn;
   /** Absent: to the turn's reply. */
   purpose?: Purpose;
+  /** Selected at first, for a caller whose point is the files. */
+  scope?: Scope;
 }
 
-export function RewindDialog({ thread, turn, purpose, onClose }: Props) {
+export function RewindDialog({ thread, turn, purpose, scope, onClose }: Props) {
   const target = { threadId: thread.id, turnId: turn.id, before: purpose && true };
-  const [choice, setChoice] = useState<Choice>({});
+  const [choice, setChoice] = useState<Choice>({ scope });
   const [takeBackMemory, setTakeBackMemory] = useState<true>();
   const [open, setOpen] = useState(false);
   // The refusal that the user took the way out of. It still says why the files stay, and leaves nothing to choose.

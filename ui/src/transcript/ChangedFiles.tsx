@@ -2,6 +2,7 @@ import { FileDiff } from "lucide-react";
 import type { Turn } from "../api/generated";
 import { useCall } from "../api/useCall";
 import { showTurnChanges } from "../changes/store";
+import { once } from "../parts/components/once";
 import { Counts, countChanges } from "../parts/diff/Counts";
 import { folderName } from "../parts/lib/format";
 import { useElapsed } from "../parts/lib/useElapsed";
@@ -29,7 +30,7 @@ export function ChangedFiles({ place, turn }: { place: Place; turn: Turn }) {
       type="button"
       className={styles.changed}
       title={`See the changes of turn ${turn.number}`}
-      onClick={() => showTurnChanges(turn)}
+      {...once({ onClick: () => showTurnChanges(turn) })}
     >
       <FileDiff />
       <span className="unseen">See the changes: </span>

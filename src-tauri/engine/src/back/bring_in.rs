@@ -86,8 +86,8 @@ impl Back {
         let (replay, details) = self.folders.with_store(&lock, mode.purpose(), |store, limits| {
             let (now, mut replay) = (store.capture(Scan::Everywhere, limits, &|_| {})?, Replay::default());
             let shared = without_what_left(store, limits, [&authorship, &at_first], made, &inherited)?;
-            let base =
-                bases[1..].iter().try_fold(shared, |base, later| advance(store, limits, &authorship, base, later))?;
+            let mut brought_in = bases[1..].iter().filter(|_| params.again != Some(true));
+            let base = brought_in.try_fold(shared, |base, later| advance(store, limits, &authorship, base, later))?;
             replay.add(store.changes(base.id(), now.id())?);
             // What is left out now is still to be brought in the next time.
             selection.narrow(&mut replay);

@@ -236,6 +236,8 @@ pub struct BringInParams {
     /// These two are as for a rewind.
     pub keep_processes: Option<bool>,
     pub end_processes: Option<Vec<String>>,
+    /// Also offers what was brought in before, as far as the folder no longer has it.
+    pub again: Option<bool>,
     pub paths: Option<Vec<String>>,
     pub picks: Option<BTreeMap<String, Pick>>,
     pub preview_id: Option<String>,

@@ -46,7 +46,7 @@ impl Worktrees {
 }
 
 pub fn top_of(git: Git) -> Result<PathBuf> {
-    git.top("a worktree needs a git repository")
+    git.top("a worktree needs a git repository, which `git init` and a first commit make. Git says")
 }
 
 pub fn start(git: Git, base: &Base) -> Result<Start> {
