@@ -1,4 +1,4 @@
-//! How a checkpoint is laid out in git objects. `docs/checkpoints.md` describes it.
+//! How a checkpoint is laid out in git objects. `docs/reference/checkpoints.md` describes it.
 
 use std::collections::BTreeMap;
 use std::fmt;

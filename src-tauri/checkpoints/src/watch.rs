@@ -1,7 +1,7 @@
 //! Learns from the system which folders changed since the last walk, and says so only when it is sure.
 //!
 //! A folder counts as quiet only if its watch was in place before it was last scanned, and nothing has been heard of
-//! it since. `docs/checkpoints.md` lists the changes that the system does not report.
+//! it since. `docs/reference/checkpoints.md` lists the changes that the system does not report.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
