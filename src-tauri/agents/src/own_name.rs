@@ -1,4 +1,4 @@
-//! What this process calls itself where a message speaks of its end or its restart. A host outlives the window, so
+//! The name for this process in messages about its end or its restart. A host outlives the window, so
 //! "until Respool quits" would not be true of it.
 
 use std::sync::OnceLock;

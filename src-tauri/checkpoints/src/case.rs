@@ -1,4 +1,4 @@
-//! Names that a disk takes for one another, as those of macOS and Windows do with `README` and `readme`.
+//! Names that a disk treats as the same, such as `README` and `readme` on macOS and Windows.
 //!
 //! This only lets a preview be right. Whatever it misses, nothing is lost, since a restore never renames onto a file.
 

@@ -1,4 +1,4 @@
-//! What a caller allows one piece of work.
+//! The limits that a caller sets for one capture or restore, and the way to cancel it.
 
 use std::fmt;
 use std::io::{self, Read, Write};

@@ -1,8 +1,15 @@
 //! Wires the owners together, starts them, and shuts them down.
 //!
-//! Locks are taken in this order: a folder's (an origin's before its worktree's), the pause of pruning, the running
-//! turns, a store's, and last the database's writer. None is held while a hook, git or an agent's turn is waited for,
-//! except a folder's while git moves its files, which Stop can end.
+//! Locks are taken in this order:
+//!
+//! 1. A folder's lock. A main folder's comes before its worktree's.
+//! 2. The lock that pauses pruning.
+//! 3. The lock on the running turns.
+//! 4. A store's locks.
+//! 5. The database's writer.
+//!
+//! None is held while waiting for a hook, for git or for an agent's turn. The exception is a folder's lock while git
+//! moves that folder's files, and Stop can end that wait.
 
 use std::path::PathBuf;
 use std::sync::Arc;

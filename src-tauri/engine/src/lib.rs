@@ -1,7 +1,7 @@
 //! Threads, turns, the slate and the rules of going back, behind one API. Start at [`Engine`].
 //!
 //! The modules are floors, lowest first: `model`, `db`, `ledger`, `folders`, `turns`, the features, `api` and `engine`.
-//! Each uses only those below it, which `scripts/check-imports` keeps so. What must go up a floor goes as an event.
+//! Each uses only those below it, and `scripts/check-imports` enforces that. Events carry news upward.
 //!
 //! Handlers and turns are plain blocking code on threads of their own. Only the agents run on the async runtime.
 

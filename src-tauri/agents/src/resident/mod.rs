@@ -1,4 +1,4 @@
-//! What all agents share whose program stays running from one turn to the next.
+//! Shared by the agents whose program keeps running from one turn to the next.
 //!
 //! [`Resident`] keeps the program, ends it and holds it to the limits. A [`Driver`] speaks its protocol.
 

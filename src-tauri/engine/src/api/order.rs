@@ -1,4 +1,4 @@
-//! Runs calls off the async runtime: those in one line in the order that they came, and all others side by side.
+//! Runs calls off the async runtime: those in the same queue in order of arrival, and all others side by side.
 
 use std::collections::HashMap;
 use std::sync::Arc;

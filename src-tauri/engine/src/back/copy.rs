@@ -1,4 +1,4 @@
-//! Puts a request to a copy of a thread's conversation, which the thread itself never hears of.
+//! Asks the agent something in a copy of a thread's conversation, so that the thread's own is not changed.
 
 use respool_agents::{Access, Anchor, Briefing, Item, Options, Outcome, Prompt, Setup, TurnInput};
 

@@ -1,4 +1,5 @@
-//! Every way back. Each gathers its facts, has `plan` decide, and hands what it allows to `restorer`.
+//! Rewind, undo, fork and the other ways back. Each gathers its facts, asks `plan` whether the rules allow it, and has
+//! `restorer` move the files.
 
 mod authorship;
 mod background;

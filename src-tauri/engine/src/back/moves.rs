@@ -1,4 +1,5 @@
-//! Which of a step's changes have to be reversed together, so that a file that was moved is never under no name.
+//! Which of a step's changes have to be reversed together, so that a moved file always exists under one of its
+//! two names.
 
 use respool_checkpoints::Change;
 

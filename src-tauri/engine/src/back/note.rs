@@ -1,4 +1,4 @@
-//! A plan in words.
+//! The sentences that tell the user what a plan will do.
 
 use crate::db::SlateId;
 use crate::db::rewinds::Returnable;
@@ -38,7 +38,7 @@ pub fn rewind(
         (_, None) => format!("No file changes: they all stand as they did {then}."),
         (_, Some(changes)) if own_only => {
             format!(
-                "Only this thread's later changes go back: {changes}. Other edits stay, but one made while a command of its own ran counts as its change."
+                "Only this thread's later changes go back: {changes}. Other edits stay, except those made while a command of this thread was running."
             )
         }
         (_, Some(changes)) => {

@@ -1,4 +1,4 @@
-//! What a preview promises, and the refusals that come last for every move of files.
+//! Gives a plan its preview id. Refuses a move of files for collisions, a stale preview or blocked paths.
 
 use uuid::Uuid;
 

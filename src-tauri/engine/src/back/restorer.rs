@@ -1,5 +1,5 @@
-//! The one path by which files move: lock, plan, promise, saved state, journal, and a commit that goes with the files
-//! or not at all.
+//! The only code that restores a project's files. It locks the folder, checks the plan against the preview that the
+//! user saw, and saves the present. Then it moves the files and commits to the database: both, or neither.
 
 use respool_checkpoints::{Error, Restore, Scan};
 

@@ -1,4 +1,4 @@
-//! The folder against its repository, as git has it, and commits.
+//! Lists a folder's uncommitted changes, as git sees them, and commits them.
 
 mod commit;
 mod entry;

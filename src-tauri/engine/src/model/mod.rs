@@ -1,4 +1,4 @@
-//! What every floor speaks of: ids, the types on the wire, refusals and events. Nothing here has state of its own.
+//! The types that every floor uses: ids, the types on the wire, refusals and events. Nothing here has state of its own.
 
 mod agent;
 mod attempts;

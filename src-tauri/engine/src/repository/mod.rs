@@ -1,4 +1,4 @@
-//! What the features that use a repository share: how it stands, and git's long steps in it.
+//! Shared by the features that use git: a repository's state, and running git's long commands in it.
 
 mod askpass;
 pub mod remotes;

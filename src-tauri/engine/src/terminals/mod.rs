@@ -1,4 +1,4 @@
-//! The user's terminals. What runs in one is the user's own doing: it is no turn, and stands in the way of nothing.
+//! The user's terminals. What runs in one counts as the user's own work: it is not a turn, and never blocks a rewind.
 
 mod ends;
 mod launch;

@@ -1,4 +1,5 @@
-//! Who is working: the queue, the slots, a turn from its start until it is saved, the live agents and other jobs.
+//! Runs each turn from its start until it is saved. Also holds the queue, the slots that limit how many sub-threads
+//! work at once, the running agents, and other jobs.
 
 mod agents;
 mod backups;

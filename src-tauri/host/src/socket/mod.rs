@@ -1,4 +1,4 @@
-//! A way between one user's processes that no other user can take.
+//! A connection between one user's processes, which no other user can open.
 
 #[cfg(unix)]
 mod unix;
