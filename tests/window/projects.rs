@@ -65,7 +65,7 @@ fn a_remote_base_asks_each_time_and_the_prompt_waits_through_a_stop_until_the_se
     window.fill("combobox", "Start from", &format!("top{ENTER}"));
     window.fill("textbox", "New branch", &format!("try/it{ENTER}"));
     window.press(&format!("echo has $(cat a) on $(git branch --show-current){ENTER}"));
-    window.expect_text("main [role=alert]", "It asks each time");
+    window.expect_text("main [role=alert]", "Respool asks each time");
     window.click("button", "Run");
     window.expect_text(TERMINAL, "fetching 2");
     window.expect_state("textbox", "Prompt", ":focus");
@@ -75,7 +75,7 @@ fn a_remote_base_asks_each_time_and_the_prompt_waits_through_a_stop_until_the_se
     window.click("button", "Show output");
     window.expect_text(TERMINAL, "fetching 2");
     window.click("button", "Run again");
-    window.expect_text("[role=dialog]", "It asks each time");
+    window.expect_text("[role=dialog]", "Respool asks each time");
     window.confirm("Cancel");
     window.expect_none("article");
     window.click("button", "Go on without");

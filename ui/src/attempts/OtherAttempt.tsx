@@ -79,7 +79,7 @@ function describeWorktree({ state, removeWorktree, unsaved }: Loss): string {
   const { worktree, others } = state;
   if (removeWorktree) {
     const holds = unsaved.length === 0 ? " It holds nothing unsaved." : "";
-    return `Its worktree is removed, and the branch ${worktree.branch} if that is merged.${holds}`;
+    return `Its worktree is removed. The branch ${worktree.branch} is deleted too, if it is merged.${holds}`;
   }
   return others.length > 0
     ? `Its worktree stays for ${others.map(({ title }) => `“${title}”`).join(", ")}.`

@@ -25,7 +25,7 @@ export function Progress({ threadId, bisect, isCut, isInTheWay }: Props) {
     <>
       {isInTheWay && <Callout tone="info">This search has to end, or be stopped, before another can begin.</Callout>}
       {!isConnected && (
-        <Callout tone="warning">The link to {nameOf(computer)} is down. This is how the search last stood.</Callout>
+        <Callout tone="warning">The link to {nameOf(computer)} is down. This is the search’s last known state.</Callout>
       )}
       <div className={styles.line}>
         {isConnected && <Spinner />}

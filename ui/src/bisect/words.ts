@@ -20,8 +20,8 @@ interface Finding {
 const CAUSES: Record<BisectStateKind, string | undefined> = {
   start: undefined,
   step: undefined,
-  turn: "Which step made them is not known, as for a call that had not ended.",
-  during: "They were made while the turn ran, and by none of its steps.",
+  turn: "Respool cannot tell which step made them. A tool call may still have been running.",
+  during: "They were made while the turn ran, but not by any of its steps.",
   between: "No turn of this thread made them. They may be yours, another thread’s or a rewind’s.",
   since: "No turn of this thread made them. They may be yours, another thread’s or a rewind’s.",
 };
@@ -89,7 +89,7 @@ export function describeFinding(bisect: Bisect, isCut: IsCut): Finding {
       const files = states.at(-1)?.verdict === "skipped" ? "that it did not skip" : "there were when the search began";
       return {
         headline: "The command passed, so no step broke it",
-        detail: `It ran on a copy of the newest files ${files}. If it fails for you, it may fail only at times, or depend on something outside the copy.`,
+        detail: `It ran on a copy of the newest files ${files}. If it fails for you, it may be flaky, or depend on something outside the copy.`,
       };
     }
     case "failedBefore": {

@@ -46,7 +46,7 @@ function HelpDialog({ onClose }: DialogProps) {
         <Button small icon={FileText} busy={busy} onClick={() => run(openLogs)}>
           Open the logs
         </Button>
-        <p>They tell what went wrong, and never leave this computer by themselves.</p>
+        <p>The logs record what went wrong. Respool never sends them anywhere.</p>
       </section>
       {error && <Refusal error={error} />}
     </Dialog>

@@ -69,7 +69,7 @@ export const FIXED_KEYS: { place: string; keys: [Chord, string][] }[] = [
       ["ArrowLeft", "Fold the file"],
       ["ArrowRight", "Unfold the file"],
       ["O", "Open the line in your editor"],
-      ["Delete", "Discard the change, or on a file’s name the whole file’s"],
+      ["Delete", "Discard the change. On a file’s name, discard all its changes"],
     ],
   },
 ];

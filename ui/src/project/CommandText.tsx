@@ -2,9 +2,9 @@ import type { Doubt } from "../api/generated";
 import styles from "./project.module.css";
 
 const DOUBTS: Record<Doubt, string> = {
-  agent: "It asks each time, since an agent made this worktree, and the command runs whatever its files say.",
+  agent: "Respool asks each time, since an agent made this worktree, and the command can run code from its files.",
   remoteBase:
-    "It asks each time, since this worktree is of a remote branch, and the command runs whatever its files say.",
+    "Respool asks each time, since this worktree comes from a remote branch, and the command can run code from its files.",
 };
 
 /** A command to approve, and how long the approval lasts. */

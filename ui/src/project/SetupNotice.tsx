@@ -103,7 +103,7 @@ function Running({ thread, setup: { terminalId }, prompt }: Props) {
           {stop.label}
         </Button>
       )}
-      <Skip thread={thread} label="Skip" title="Prompts wait no longer. The setup goes on in its terminal." />
+      <Skip thread={thread} label="Skip" title="Lets the prompts run now. The setup goes on in its terminal." />
     </>
   );
   return (

@@ -51,9 +51,9 @@ export function BackgroundWork({ plan, stops = NO_STOPS, onStop }: Props) {
 }
 
 function whyForced(forced: PlannedProcess[]): string {
-  const why = "This ends the agent’s program, and with it what runs inside it.";
+  const why = "This ends the agent’s program, and the commands that it is running.";
   const known = forced.filter(({ restart }) => restart).length;
   if (known === 0) return why;
-  const which = known < forced.length ? "some of it" : "that";
+  const which = known < forced.length ? "some of them" : "them";
   return `${why} Afterwards you can start ${which} again in a terminal.`;
 }

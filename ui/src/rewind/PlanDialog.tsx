@@ -41,8 +41,8 @@ export function PlanDialog(props: Props) {
   const hasNoChoices = props.onlyFiles && !selection && (!plan || isEmpty);
   const notices = {
     notDone: `${describeFailure("notDone", done)} Here is the plan as it stands now.`,
-    stale: `Things changed after this was worked out, so nothing was ${done}. Here is the plan as it stands now.`,
-    unseen: `Nothing was ${done} yet: there is more to this than you had seen. Check it, then press ${label}.`,
+    stale: `Something changed after this plan was made, so nothing was ${done}. Here is the new plan.`,
+    unseen: `Nothing was ${done} yet, because the plan does more than was shown. Check it, then press ${label}.`,
   };
   return (
     <Dialog

@@ -14,7 +14,7 @@ interface Props {
 }
 
 export const OWN_CHANGES = "Only this thread's changes";
-const CUT = "The later turns leave the screen, and what the model is sent.";
+const CUT = "The later turns leave the screen, and are no longer sent to the model.";
 const RETOLD = "As a retelling: the agent starts afresh, and is given the kept turns as text.";
 
 /** It is about files, so it adds them to a choice that had none. */

@@ -40,7 +40,7 @@ test("a press that comes before the plan for a tick moves no file that was shown
   await user.click(tick("serve"));
   await rewind();
   await engine.answer("rewind/preview", aPlan({ processes, ends: ["serve"], files: [aFile("log")] }));
-  expect(screen.getByRole("alert").textContent).toContain("more to this than you had seen");
+  expect(screen.getByRole("alert").textContent).toContain("does more than was shown");
   expect(engine.untaken()).toEqual([]);
 });
 
@@ -66,7 +66,7 @@ test("a press that comes before the plan ends no process that was not shown tick
   const plan = aPlan({ scope: "both", processes: [aProcess("serve", { leaves: true })] });
   await engine.answer("rewind/preview", plan);
   await engine.answer("rewind/preview", plan);
-  expect(screen.getByRole("alert").textContent).toContain("more to this than you had seen");
+  expect(screen.getByRole("alert").textContent).toContain("does more than was shown");
   expect(engine.untaken()).toEqual([]);
 });
 

@@ -28,7 +28,7 @@ export const BACK: Direction = {
 /** To a saved state, which holds the ignored files that were about to be lost. */
 export const BACK_TO_SAVED: Direction = {
   ...BACK,
-  limits: "Commits, pushes, anything outside the folder and ignored files that it does not hold cannot go back.",
+  limits: "Commits, pushes, anything outside the folder and ignored files that were not saved cannot go back.",
 };
 
 export const BACK_ONE_FILE: Direction = { ...BACK, limits: undefined };

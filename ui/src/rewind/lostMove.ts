@@ -18,7 +18,7 @@ export interface Move {
 }
 
 export const LOOKING =
-  "The link dropped before the answer came. Once it is back, Respool looks whether this went through, and says so. It is not sent again.";
+  "The link dropped before the answer came. Once it is back, Respool checks whether this went through, and tells you. It is not sent again.";
 
 /** Waits for the link to come back, however often it drops. */
 export async function findOutcome(move: Move): Promise<Outcome> {

@@ -130,7 +130,7 @@ function SettingsDialog({ initialSection, initialComputer, onClose }: Props) {
           {form && <WorktreeCopies {...form} />}
         </Tabs.Content>
         <Tabs.Content className={styles.section} value="editor" tabIndex={-1}>
-          <p>What “Open in my editor” starts. A choice counts at once.</p>
+          <p>The program that “Open in my editor” starts. Your choice is saved at once.</p>
           <EditorSettings />
         </Tabs.Content>
         <Tabs.Content className={styles.section} value="computers" tabIndex={-1}>

@@ -114,12 +114,13 @@ export function DeleteDialog({ thread, onClose }: DialogProps & { thread: Thread
 function describe(thread: ThreadSummary, state: WorktreeState): string {
   // An older host does not tell what was brought in.
   const { worktree, isMissing, unsaved, broughtIn = [], others } = state;
-  if (others.length > 0) return `It has to stay for ${others.map(({ title }) => `“${title}”`).join(", ")}.`;
+  if (others.length > 0)
+    return `The worktree cannot be removed, because it is still needed by ${others.map(({ title }) => `“${title}”`).join(", ")}.`;
   if (isMissing) {
-    return `It is not at ${worktree.root}. If you moved it, locate it first: otherwise git forgets it, with what is staged there.`;
+    return `The worktree is not at ${worktree.root}. If you moved it, locate it first. Otherwise git forgets it, and what is staged there is lost.`;
   }
   return [
-    `Then its folder goes: ${worktree.root}, and the branch ${worktree.branch} if that is merged.`,
+    `This deletes the folder ${worktree.root}. The branch ${worktree.branch} is deleted too, if it is merged.`,
     unsaved.length > 0 ? "It holds unsaved work." : "It holds nothing unsaved.",
     broughtIn.length > 0 && `Its changes to ${count(broughtIn.length, "file")} are in ${destinationOf(thread)} too.`,
   ]

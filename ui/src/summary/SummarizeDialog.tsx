@@ -90,7 +90,7 @@ function SummarizeDialog({ thread, turn, part, onClose }: Props) {
       />
       {work && <Ending work={work} />}
       {isUnseen && (
-        <p role="alert">Nothing was summarized yet, since that ends this work. Check it, then press Summarize.</p>
+        <p role="alert">Nothing was summarized yet, since that would end the work above. Press Summarize to go on.</p>
       )}
       {busy && <Waiting>The agent is writing the summary…</Waiting>}
       {error && <Refusal error={error} />}

@@ -19,7 +19,7 @@ export function showNameCheckpoint(thread: ThreadSummary) {
     <LineDialog
       title="Name a checkpoint"
       label="Name"
-      help="It holds the folder as it is now, but for what git ignores, and is kept until you delete it."
+      help="It holds the folder as it is now, except what git ignores, and is kept until you delete it."
       confirmLabel="Save checkpoint"
       submit={(name) => nameCheckpoint(thread, name)}
       onClose={close}
@@ -37,7 +37,7 @@ export function showTagCheckpoint({ id: threadId }: ThreadSummary, { id: stateId
       title="Save as git tag"
       subtitle={label}
       label="Tag"
-      help="The tag is of a new commit on top of HEAD. Your branch, index and files stay as they are."
+      help="This makes a new commit on top of HEAD, and tags it. Your branch, index and files stay as they are."
       initial={label.match(/[\p{L}\p{M}\p{N}]+(\.\d+)*/gu)?.join("-")}
       confirmLabel="Save tag"
       submit={save}

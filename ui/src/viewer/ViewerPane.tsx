@@ -134,7 +134,7 @@ function File({ thread, viewing }: { thread: ThreadSummary; viewing: Viewing }) 
       {error && <Refusal error={error} />}
       {!content &&
         !error &&
-        (connected ? <Loading /> : <Note>It shows once {nameOf(place.computer)} is connected.</Note>)}
+        (connected ? <Loading /> : <Note>The file appears once {nameOf(place.computer)} is connected.</Note>)}
       {content && !showsLines && <Rendered path={path} content={content} />}
       {showsLines && <LineView ref={lineView} viewing={viewing} layout={layout} find={find} gutter={gutter} />}
       {content && remark && <p className={styles.remark}>{remark}</p>}

@@ -67,7 +67,7 @@ impl Back {
         if are_shared(&origin, &thread.folder) {
             // It would wait for its own lock.
             return Err(ApiError::invalid(
-                "the worktree is inside the folder that it was made from, or around it; merge its branch with git",
+                "the worktree is inside the folder that it was made from, or contains it; merge its branch with git",
             ));
         }
         let bases = self.db.read(|db| entries::bases(db, &thread.folder))?;

@@ -94,7 +94,7 @@ impl Back {
             check(&shown, &new)?;
             if params.hunks.is_some() && entry.is_shown_as_pointer(git)? {
                 return Err(ApiError::invalid(format!(
-                    "{} is kept by Git LFS, so its diff is not of its lines; discard the whole file",
+                    "{} is kept by Git LFS, so its diff does not show its real content; discard the whole file",
                     params.path
                 )));
             }

@@ -32,7 +32,7 @@ impl Threads {
                 match count(named.len(), "named checkpoint") {
                     None => " The worktree's Time Machine goes with it.".into(),
                     Some(named) => {
-                        format!(" The worktree's Time Machine goes with it, and that of {saved_in} gets its {named}.")
+                        format!(" The worktree's Time Machine goes with it, but {saved_in} keeps its {named}.")
                     }
                 }
             }

@@ -73,7 +73,7 @@ pub fn start(git: Git, base: &Base) -> Result<Start> {
                 return Ok(at(commit, branch_of(head), false));
             }
             note = Some(format!(
-                "Git stood on {head} at that turn, which is not a commit to start from now. The worktree starts at today's HEAD, so later commits show as changes."
+                "At that turn git was on {head}, but no commit can be found for it now. The worktree starts at today's HEAD, so later commits show as changes."
             ));
         }
     }

@@ -32,7 +32,7 @@ pub fn check_out(origin: Git, root: &Path, inside: &Path, notes: &mut Vec<String
             Ok(()) => check_out(origin, root, &inside.join(&path), notes)?,
             Err(error) if error.data.code == ErrorCode::Stopped => return Err(error),
             Err(error) => notes.push(format!(
-                "The submodule {} is not ready. Run `git submodule update --init --recursive` in the worktree. Before, {error}",
+                "The submodule {} is not ready. Run `git submodule update --init --recursive` in the worktree. The first attempt failed: {error}",
                 inside.join(&path).display()
             )),
         }

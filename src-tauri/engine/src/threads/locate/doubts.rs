@@ -48,8 +48,8 @@ pub fn about(threads: &Threads, relocation: &Relocation, thread: &ThreadRow, new
     for folder in &relocation.folders {
         if folder.store.has_stranded_restore().map_err(|error| Failure::from(error).unavailable())? {
             doubts.push(format!(
-                "A rewind was cut short in {}, and the new place shows no trace of it. It would not be put right, \
-                 there or anywhere else.",
+                "A rewind was cut short in {}, and the new place shows no trace of it. If you go on, that rewind \
+                 is neither finished nor taken back.",
                 folder.old
             ));
         }
