@@ -4,13 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use respool_checkpoints::{Cancel, CheckpointId, Rewrite, Splice, State};
+use respool_checkpoints::{CheckpointId, Rewrite, Splice, State};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::timeline::Timeline;
 use super::versions::{Cause, Version};
-use crate::db::{self, Db, ThreadRow};
-use crate::folders::{Folders, unreadable};
+use super::{Source, Tracer};
+use crate::db::{self, ThreadRow};
+use crate::folders::unreadable;
 use crate::ledger::entries::{self, Effect, Entry};
 use crate::model::{AuthorKind, Result};
 
@@ -18,28 +19,9 @@ use crate::model::{AuthorKind, Result};
 const NOW: i64 = i64::MAX - 1;
 
 #[derive(Clone)]
-pub struct Line {
+pub(super) struct Line {
     pub hash: u64,
     pub source: Source,
-}
-
-#[derive(Clone)]
-pub struct Source {
-    pub kind: AuthorKind,
-    pub entry: Option<Rc<Entry>>,
-    pub uncertain: bool,
-}
-
-impl Source {
-    pub fn of(kind: AuthorKind) -> Self {
-        Self { kind, entry: None, uncertain: false }
-    }
-}
-
-pub struct Tracer<'a> {
-    pub db: &'a Db,
-    pub folders: &'a Folders,
-    pub cancel: Cancel,
 }
 
 /// What a restore can bring back.
@@ -53,7 +35,7 @@ struct Past {
 
 impl Tracer<'_> {
     /// The lines of `file` as `checkpoint` has it.
-    pub fn trace_to(
+    pub(super) fn trace_to(
         &self,
         thread: &ThreadRow,
         file: &Path,

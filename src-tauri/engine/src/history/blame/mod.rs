@@ -7,18 +7,39 @@ mod versions;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::rc::Rc;
 
 use bstr::ByteSlice;
 use respool_checkpoints::{CheckpointId, Content, Found, LARGE_BYTES, State, is_binary, os};
 use rusqlite::Connection;
 
-use self::lines::{Line, Source, Tracer};
+use self::lines::Line;
 use super::{TimeMachine, parse_checkpoint};
-use crate::db::{self, ThreadRow};
-use crate::folders::{Failure, Purpose, unreadable};
-use crate::ledger::entries::Author;
+use crate::db::{self, Db, ThreadRow};
+use crate::folders::{Failure, Folders, Purpose, unreadable};
+use crate::ledger::entries::{Author, Entry};
 use crate::model::*;
 use crate::turns::read_whole;
+
+/// Who wrote a line.
+#[derive(Clone)]
+struct Source {
+    kind: AuthorKind,
+    entry: Option<Rc<Entry>>,
+    uncertain: bool,
+}
+
+impl Source {
+    fn of(kind: AuthorKind) -> Self {
+        Self { kind, entry: None, uncertain: false }
+    }
+}
+
+struct Tracer<'a> {
+    db: &'a Db,
+    folders: &'a Folders,
+    cancel: respool_checkpoints::Cancel,
+}
 
 impl TimeMachine {
     pub fn blame(&self, BlameParams { thread_id, path, checkpoint }: BlameParams, cancel: &Cancel) -> Result<Blame> {

@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use respool_checkpoints::{CheckpointId, Found, State, os};
 
-use super::lines::{Source, Tracer};
 use super::timeline::{Point, Timeline};
+use super::{Source, Tracer};
 use crate::folders::{Failure, unreadable};
 use crate::ledger::entries::{Author, Entry};
 use crate::model::{AuthorKind, Result, SAVED_STATE_DAYS, now};
 
-pub struct Version {
+pub(super) struct Version {
     pub file: PathBuf,
     /// Its place in the timeline.
     pub point: usize,
@@ -26,7 +26,7 @@ pub struct Version {
     pub cause: Cause,
 }
 
-pub enum Cause {
+pub(super) enum Cause {
     /// The oldest checkpoint has it.
     First(AuthorKind),
     Written(Source),
