@@ -6,6 +6,7 @@
 
 mod accessibility;
 mod agents;
+mod attempts;
 mod bisect;
 mod blame;
 mod changes;

@@ -1,8 +1,15 @@
 //! Wires the owners together, starts them, and shuts them down.
 //!
-//! Locks are taken in this order: a folder's (an origin's before its worktree's), the pause of pruning, the running
-//! turns, a store's, and last the database's writer. None is held while a hook, git or an agent's turn is waited for,
-//! except a folder's while git moves its files, which Stop can end.
+//! Locks are taken in this order:
+//!
+//! 1. A folder's lock. A main folder's comes before its worktree's.
+//! 2. The lock that pauses pruning.
+//! 3. The lock on the running turns.
+//! 4. A store's locks.
+//! 5. The database's writer.
+//!
+//! None is held while waiting for a hook, for git or for an agent's turn. The exception is a folder's lock while git
+//! moves that folder's files, and Stop can end that wait.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -213,8 +220,8 @@ impl Owners {
     pub fn features(&self) -> (Handlers, Arc<Tools>) {
         /// `Type { a, b; c: value }`, where `a` and `b` are shared from the variables of those names.
         macro_rules! with {
-            ($name:ident { $($owner:ident),* $(; $field:ident: $value:expr)? }) => {
-                $name { $($owner: $owner.clone(),)* $($field: $value)? }
+            ($name:ident { $($owner:ident),* $(; $field:ident: $value:expr)* }) => {
+                $name { $($owner: $owner.clone(),)* $($field: $value,)* }
             };
         }
         let Self { events, db, clock, folders, agents, jobs, turns, .. } = self;
@@ -228,7 +235,9 @@ impl Owners {
         let back = Arc::new(with!(Back { db, clock, folders, agents, jobs, threads }));
         let slates = Arc::new(with!(Slates { db, folders, agents, jobs, turns, events }));
         let tools = Arc::new(with!(Tools { db, agents, jobs, turns, threads, slates, time_machine, back }));
-        let steps = Arc::new(with!(GitSteps { db, folders, jobs, events, runtime; running: Default::default() }));
+        let steps = Arc::new(
+            with!(GitSteps { db, folders, jobs, events, runtime; running: Default::default(); ended: Default::default() }),
+        );
         let handlers = Handlers {
             agents: with!(AgentSettings { db, folders, agents; catalogs: Default::default() }),
             attempts: with!(Attempts { db, folders, agents, jobs, turns, worktrees, threads, time_machine, back }),

@@ -5,6 +5,8 @@ import { capitalize, count } from "../parts/lib/format";
 import { sentence } from "../parts/lib/sentence";
 import { culpritOf, suspectsOf } from "./states";
 
+const NOT_FOUND_STATUS = 127;
+
 export const QUESTION = "Which step broke it?";
 export const STARTING = "Starting the search…";
 
@@ -20,8 +22,8 @@ interface Finding {
 const CAUSES: Record<BisectStateKind, string | undefined> = {
   start: undefined,
   step: undefined,
-  turn: "Which step made them is not known, as for a call that had not ended.",
-  during: "They were made while the turn ran, and by none of its steps.",
+  turn: "Respool cannot tell which step made them. A tool call may still have been running.",
+  during: "They were made while the turn ran, but not by any of its steps.",
   between: "No turn of this thread made them. They may be yours, another thread’s or a rewind’s.",
   since: "No turn of this thread made them. They may be yours, another thread’s or a rewind’s.",
 };
@@ -89,15 +91,18 @@ export function describeFinding(bisect: Bisect, isCut: IsCut): Finding {
       const files = states.at(-1)?.verdict === "skipped" ? "that it did not skip" : "there were when the search began";
       return {
         headline: "The command passed, so no step broke it",
-        detail: `It ran on a copy of the newest files ${files}. If it fails for you, it may fail only at times, or depend on something outside the copy.`,
+        detail: `It ran on a copy of the newest files ${files}. If it fails for you, it may be flaky, or depend on something outside the copy.`,
       };
     }
     case "failedBefore": {
       const [oldest] = states;
       const isFirst = oldest?.verdict === "fails" && oldest.turnId;
       return {
-        headline: `It already failed ${isFirst ? `before ${nameTurn(oldest, isCut)}` : "on the oldest files that could be judged"}`,
-        detail: "No older files could be tried. If it should have passed then, its output may say why it did not.",
+        headline: `It also fails ${isFirst ? `on the files from before ${nameTurn(oldest, isCut)}` : "on the oldest files that could be judged"}`,
+        detail:
+          result.trial?.exitCode === NOT_FOUND_STATUS
+            ? "It exited with 127, which is how a shell says that it found no such command. Check its spelling."
+            : "Only this thread’s turns are searched, so if an earlier thread broke it, search from there. It also ran in a copy with no git history, where all that is ignored or outside the folder is as it is today.",
       };
     }
     case "allSkipped":

@@ -1,4 +1,4 @@
-//! What the features that use a repository share: how it stands, and git's long steps in it.
+//! Shared by the features that use git: a repository's state, and running git's long commands in it.
 
 mod askpass;
 pub mod remotes;
@@ -54,6 +54,13 @@ impl Repository {
         let is_at_a_commit =
             ["MERGE_MSG", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"].iter().any(|name| self.has(name));
         self.operation().filter(|operation| is_at_a_commit && *operation != GitOperation::Am)
+    }
+
+    /// Whether the operation is still under way after the commit that it has stopped at.
+    pub fn goes_on(&self) -> bool {
+        // A series lists that commit first.
+        let left = fs::read_to_string(self.directory.join("sequencer/todo")).unwrap_or_default();
+        self.operation() == Some(GitOperation::Rebase) || left.lines().count() > 1
     }
 
     fn has(&self, name: &str) -> bool {

@@ -46,7 +46,7 @@ impl Worktrees {
 }
 
 pub fn top_of(git: Git) -> Result<PathBuf> {
-    git.top("a worktree needs a git repository")
+    git.top("a worktree needs a git repository, which `git init` and a first commit make. Git says")
 }
 
 pub fn start(git: Git, base: &Base) -> Result<Start> {
@@ -73,7 +73,7 @@ pub fn start(git: Git, base: &Base) -> Result<Start> {
                 return Ok(at(commit, branch_of(head), false));
             }
             note = Some(format!(
-                "Git stood on {head} at that turn, which is not a commit to start from now. The worktree starts at today's HEAD, so later commits show as changes."
+                "At that turn git was on {head}, but no commit can be found for it now. The worktree starts at today's HEAD, so later commits show as changes."
             ));
         }
     }
