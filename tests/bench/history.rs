@@ -27,15 +27,22 @@ pub fn run(rounds: usize) {
     peer.sh(&format!("cp -a {:?}/. .; git config gc.auto 0", lab.folder));
 
     lab.call("settings/write", json!({"turnsKept": STEPS}));
-    let (thread, mut turns) = (lab.thread(), Vec::new());
+    let (thread, mut turns, mut times) = (lab.thread(), Vec::new(), Vec::new());
+    let edit = |step: usize| {
+        let files = if step.is_multiple_of(20) { "src/app/*.ts" } else { "src/app/often.ts" };
+        format!("sed -i '{}s/$/ \\/\\/ step {step}./' {files}", step * 7 % LINES + 1)
+    };
     for step in 0..STEPS {
-        let files = if step % 20 == 0 { "src/app/*.ts" } else { "src/app/often.ts" };
-        let edit = format!("sed -i '{}s/$/ \\/\\/ step {step}./' {files}", step * 7 % LINES + 1);
-        turns.push(lab.turn(&thread, &edit));
-        peer.sh(&format!("{edit}; git commit -qam {step}"));
+        times.push(seconds(|| turns.push(lab.turn(&thread, &edit(step)))));
+    }
+    for step in 0..STEPS {
+        peer.sh(&format!("{}; git commit -qam {step}", edit(step)));
     }
 
     let mut samples = Samples::default();
+    for (late, early) in times[750..].iter().zip(&times[1..=30]) {
+        samples.add("A turn after 750 with no pause, to the first", *late, *early);
+    }
     let command = format!("! grep -qF 'step {BAD_STEP}.' src/app/often.ts");
     for _ in 0..rounds {
         for (name, what, steps) in
