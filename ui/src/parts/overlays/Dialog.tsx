@@ -1,5 +1,5 @@
 import * as Radix from "@radix-ui/react-dialog";
-import { createContext, type ReactNode, use, useRef, useState } from "react";
+import { createContext, type ReactNode, use, useEffect, useRef, useState } from "react";
 import { Button } from "../components/Button";
 import { focusComposer } from "../lib/focus";
 import styles from "./Dialog.module.css";
@@ -52,9 +52,23 @@ export function Dialog(props: Props) {
   const form = useRef<HTMLFormElement>(null);
   const confirmed = useRef(false);
   const [blocked, setBlocked] = useState(false);
+  // Over a slow link it opens before its choices are known. They get the focus then, unless the user has moved it.
+  const awaitsChoice = useRef(false);
+  useEffect(() => {
+    const hasFocus = awaitsChoice.current && form.current?.contains(document.activeElement);
+    const choice = hasFocus && form.current?.querySelector<HTMLElement>("input[type=radio]:checked");
+    if (!choice) return;
+    awaitsChoice.current = false;
+    choice.focus();
+  });
+
+  function keepFocus() {
+    awaitsChoice.current = false;
+  }
 
   function focusField(event: Event) {
     const field = form.current?.querySelector<HTMLElement>("input:checked, [data-initial-focus]");
+    awaitsChoice.current = !field;
     if (!field) return;
     event.preventDefault();
     field.focus();
@@ -100,6 +114,8 @@ export function Dialog(props: Props) {
               ref={form}
               // The Enter that opened the dialog must not confirm it too.
               onKeyDownCapture={stopHeldEnter}
+              onKeyDown={({ key }) => key === "Enter" || keepFocus()}
+              onPointerDown={keepFocus}
               onSubmit={(event) => {
                 event.preventDefault();
                 spendEnter();

@@ -49,3 +49,18 @@ test("an Enter that is held confirms once, and sends nothing after the dialog", 
   fireEvent.keyDown(composer, { key: "Enter" });
   expect(behind).toHaveBeenCalledOnce();
 });
+
+test.each([
+  ["", true],
+  ["{Tab}", false],
+])("choices that come late get the focus unless the user has moved it (%j)", async (keys, focused) => {
+  const asking = (isKnown: boolean) => (
+    <Dialog title="Late" onClose={() => {}}>
+      {isKnown && <input type="radio" aria-label="First" defaultChecked />}
+    </Dialog>
+  );
+  const { rerender } = render(asking(false));
+  if (keys) await user.keyboard(keys);
+  rerender(asking(true));
+  expect(document.activeElement === screen.getByRole("radio")).toBe(focused);
+});
