@@ -106,11 +106,15 @@ impl Family {
     }
 
     /// For [`Self::printed_by`].
-    pub fn keep_output(&self, group: &Group, bytes: &[u8]) {
-        let mut outputs = self.outputs.lock();
-        let kept = outputs.entry(group.marker.clone()).or_default();
-        kept.extend(bytes);
-        kept.drain(..kept.len().saturating_sub(OUTPUT_BYTES));
+    /// It keeps no hold on the group, whose jobs would then outlive the agent.
+    pub fn output_keeper(&self, group: &Group) -> impl Fn(&[u8]) + Send + use<> {
+        let (outputs, marker) = (self.outputs.clone(), group.marker.clone());
+        move |bytes| {
+            let mut outputs = outputs.lock();
+            let kept = outputs.entry(marker.clone()).or_default();
+            kept.extend(bytes);
+            kept.drain(..kept.len().saturating_sub(OUTPUT_BYTES));
+        }
     }
 
     /// Should Respool die, its programs get this long to notice and tidy up before they are sent TERM.

@@ -103,8 +103,7 @@ impl Shell {
             }
         };
         let outcome = pipe.copy_until(&mut output, end).await;
-        let family = self.family.clone();
-        pipe.finish(output, move |late| family.keep_output(&group, late)).await;
+        pipe.finish(output, self.family.output_keeper(&group)).await;
         outcome
     }
 }

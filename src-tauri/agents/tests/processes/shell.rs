@@ -77,7 +77,14 @@ impl Turn {
     async fn receive(&mut self) -> bool {
         match self.events.recv().await {
             Some(Event::Item(_, Item::Output { text, .. })) => self.text = text,
-            Some(Event::Text(_, text)) => self.text += &text,
+            Some(Event::Text(_, more)) => {
+                // What is added can have colours, which only the item takes apart.
+                let mut item = Item::Output { text: std::mem::take(&mut self.text), styled: None };
+                item.append(&more);
+                if let Item::Output { text, .. } = item {
+                    self.text = text;
+                }
+            }
             Some(other) => panic!("unexpected {other:?}"),
             None => return false,
         }
