@@ -167,7 +167,7 @@ fn a_file_without_lines_is_refused_with_the_cause() {
 fn seeded_edits_renames_and_ways_back_leave_every_line_its_writer() {
     for seed in 0..3 {
         let (mut lab, mut random) = (empty_lab(), fastrand::Rng::with_seed(seed));
-        lab.sh("seq -f 'none %g' 30 >file0");
+        lab.sh("seq -f 'none %0200g' 30 >file0");
         let (threads, mut turns) = ([lab.thread(), lab.thread()], Vec::<(String, String, String)>::new());
         for round in 0..40 {
             let (file, thread) = (lab.sh("ls | head -1"), &threads[random.usize(..2)]);

@@ -13,6 +13,7 @@ use crate::parallel::in_parallel;
 
 /// As for git, a file is binary if it has a NUL this early.
 const BINARY_WITHIN: usize = 8000;
+const BLOCK: usize = 256;
 
 /// The lines that the change being taken back had added and removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +62,13 @@ pub fn is_binary(content: &[u8]) -> bool {
     content[..content.len().min(BINARY_WITHIN)].contains(&0)
 }
 
+pub(crate) fn count_line_ends(text: &[u8]) -> usize {
+    // Summed as bytes, which the compiler does many at a time.
+    text.chunks(255)
+        .map(|chunk| usize::from(chunk.iter().fold(0u8, |ends, &byte| ends + u8::from(byte == b'\n'))))
+        .sum()
+}
+
 /// `None` if either is binary.
 pub fn hunks(mut old: &[u8], mut new: &[u8]) -> Option<Vec<Hunk>> {
     if is_binary(old) || is_binary(new) {
@@ -68,9 +76,17 @@ pub fn hunks(mut old: &[u8], mut new: &[u8]) -> Option<Vec<Hunk>> {
     }
     // git2 hashes all that it is given, so it is spared the lines at both ends that are the same.
     let same = |(a, b): &(&[u8], &[u8])| a == b;
+    // In blocks first, which is many times faster than by lines.
+    let blocks = old.chunks_exact(BLOCK).zip(new.chunks_exact(BLOCK)).take_while(same).count();
+    let skipped = old[..blocks * BLOCK].rfind_byte(b'\n').map_or(0, |end| end + 1);
+    let skipped_lines = count_line_ends(&old[..skipped]) as u32;
+    (old, new) = (&old[skipped..], &new[skipped..]);
     let head = old.lines_with_terminator().zip(new.lines_with_terminator()).take_while(same);
-    let (head_lines, head) = head.fold((0, 0), |(lines, bytes), (line, _)| (lines + 1, bytes + line.len()));
+    let (head_lines, head) = head.fold((skipped_lines, 0), |(lines, bytes), (line, _)| (lines + 1, bytes + line.len()));
     (old, new) = (&old[head..], &new[head..]);
+    let blocks = old.rchunks_exact(BLOCK).zip(new.rchunks_exact(BLOCK)).take_while(same).count();
+    let skipped = old[old.len() - blocks * BLOCK..].split_once_str("\n").map_or(0, |(_, lines)| lines.len());
+    (old, new) = (&old[..old.len() - skipped], &new[..new.len() - skipped]);
     let tail = old.lines_with_terminator().rev().zip(new.lines_with_terminator().rev()).take_while(same);
     let tail: usize = tail.map(|(line, _)| line.len()).sum();
     (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
@@ -99,4 +115,26 @@ fn count(then: Option<&Blob>, now: Option<&Blob>) -> Option<Lines> {
     let (added, removed) =
         (hunks.iter().map(|hunk| hunk.new.len() as u32).sum(), hunks.iter().map(|hunk| hunk.old.len() as u32).sum());
     Some(Lines { added, removed })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hunks_of_long_files_turn_one_into_the_other() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..300 {
+            let old: Vec<u8> = (0..random.usize(..4000)).map(|_| b"aab\n"[random.usize(..4)]).collect();
+            let (mut new, at) = (old.clone(), random.usize(..=old.len()));
+            new.splice(at..old.len().min(at + random.usize(..9)), b"b\nc"[..random.usize(..4)].iter().copied());
+            let (mut lines, wanted): (Vec<_>, Vec<_>) =
+                (old.lines_with_terminator().collect(), new.lines_with_terminator().collect());
+            for Hunk { old, new } in hunks(&old, &new).unwrap().into_iter().rev() {
+                let put = wanted[new.start as usize..new.end as usize].iter().copied();
+                lines.splice(old.start as usize..old.end as usize, put);
+            }
+            assert_eq!(lines, wanted);
+        }
+    }
 }

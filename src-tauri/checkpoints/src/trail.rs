@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::format::FILES;
 use crate::id::{CheckpointId, ObjectId};
 use crate::limits::Cancel;
-use crate::lines::{hunks, is_binary};
+use crate::lines::{count_line_ends, hunks, is_binary};
 use crate::objects::{Blob, Reader};
 use crate::parallel::in_parallel;
 use crate::store::Store;
@@ -125,9 +125,18 @@ fn follow(
     Some(state)
 }
 
+fn after_lines(mut text: &[u8], mut lines: usize) -> &[u8] {
+    while let Some((block, rest)) = text.split_at_checked(1024)
+        && let Some(left @ 1..) = lines.checked_sub(count_line_ends(block))
+    {
+        (text, lines) = (rest, left);
+    }
+    &text[text.lines_with_terminator().take(lines).map(<[u8]>::len).sum()..]
+}
+
 impl Rewrite {
     fn between(old: &[u8], new: &[u8]) -> Self {
-        let (mut lines, mut reached) = (new.lines_with_terminator(), 0);
+        let (mut rest, mut reached) = (new, 0);
         let hash = |line: &[u8]| {
             let mut hasher = DefaultHasher::new();
             hasher.write(line);
@@ -135,11 +144,12 @@ impl Rewrite {
         };
         let splices = hunks(old, new).into_iter().flatten().map(|hunk| {
             let between = hunk.new.start - std::mem::replace(&mut reached, hunk.new.end);
-            lines.by_ref().take(between as usize).for_each(drop);
-            let new = lines.by_ref().take(hunk.new.len()).map(hash).collect();
+            rest = after_lines(rest, between as usize);
+            let new = rest.lines_with_terminator().take(hunk.new.len()).map(hash).collect();
+            rest = after_lines(rest, hunk.new.len());
             Splice { old: hunk.old.start as usize..hunk.old.end as usize, new }
         });
-        let ends = old.iter().filter(|&&byte| byte == b'\n').count();
+        let ends = count_line_ends(old);
         Self {
             splices: splices.collect(),
             old_lines: ends + usize::from(old.last().is_some_and(|&last| last != b'\n')),
