@@ -149,6 +149,18 @@ fn start(runtime: &Runtime) -> Result<Option<Started>, StartError> {
     Ok(Some(Started { host: Arc::new(host), listener }))
 }
 
+/// By itself glibc keeps all that the last turns have freed.
+#[allow(unsafe_code, reason = "the standard library has no way to ask for it")]
+fn return_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(keep: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}
+
 fn idle_limit() -> Duration {
     let chosen = env::var(IDLE_LIMIT_VARIABLE).ok().and_then(|seconds| seconds.parse().ok());
     chosen.map_or(IDLE_LIMIT, |seconds: u32| Duration::from_secs(seconds.max(1).into()))
@@ -199,6 +211,8 @@ impl Host {
             } else if self.clients.quiet_for() >= limit {
                 let if_unused = StopParams { only_if_idle: true, only_if_alone: true, restart: true };
                 let _ = self.stop(if_unused, None).await;
+            } else {
+                block_in_place(return_free_memory);
             }
         }
     }

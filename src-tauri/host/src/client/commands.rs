@@ -15,6 +15,8 @@ use crate::socket::{self, Stream};
 
 /// A host saves and ends within five seconds.
 const ENDING_PATIENCE: Duration = Duration::from_secs(10);
+/// A window that has just been closed can count as attached for a moment more.
+const LEAVING_PATIENCE: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(10);
 
 #[derive(Deserialize)]
@@ -65,7 +67,13 @@ pub fn stop() -> Outcome {
 
 /// Returns once no host has the data directory, or why one keeps it.
 pub async fn ask_to_give_way(data: &Path) -> Result<(), String> {
-    end(&Place::in_data(data), json!({"onlyIfIdle": true, "onlyIfAlone": true})).await.map(drop)
+    let (place, began) = (Place::in_data(data), Instant::now());
+    loop {
+        match end(&place, json!({"onlyIfIdle": true, "onlyIfAlone": true})).await {
+            Err(_) if began.elapsed() < LEAVING_PATIENCE => tokio::time::sleep(LEAVING_PATIENCE / 20).await,
+            ended => return ended.map(drop),
+        }
+    }
 }
 
 /// Returns whether a host ran, once it has saved everything.
