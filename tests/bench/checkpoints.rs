@@ -125,7 +125,11 @@ fn time_steps(lab: &mut Lab, peer: &Scratch, edited: &[PathBuf], samples: &mut S
     let ask = json!({"toolCall": {"toolCallId": "ask", "kind": "execute", "title": "Go on"}, "options": options});
     let ask = json!({"request": "session/request_permission", "params": ask});
     let name = |call: usize| format!("Edit number {call}.");
-    let script = (0..edited.len()).fold(format!("steps\n{ask}"), |script, call| {
+    // What changes while every call waits for an approval is the user's, so others run throughout.
+    let [first, second] = ["first", "second"].map(
+        |id| json!({"update": {"sessionUpdate": "tool_call", "toolCallId": id, "title": id, "status": "in_progress"}}),
+    );
+    let script = (0..edited.len()).fold(format!("steps\n{first}\n{second}\n{ask}"), |script, call| {
         let done =
             json!({"sessionUpdate": "tool_call", "toolCallId": name(call), "title": name(call), "status": "completed"});
         format!("{script}\n{}\n{ask}", json!({"update": done}))
