@@ -80,7 +80,12 @@ export function Dialog(props: Props) {
     event.preventDefault();
     const there = opener instanceof HTMLElement && opener.isConnected && opener !== document.body;
     if (there && (!confirmed.current || opener.closest("[role=dialog]"))) opener.focus();
-    else if (!document.activeElement?.closest("[role=dialog]")) focusComposer();
+    else if (!document.activeElement?.closest("[role=dialog]")) {
+      // What opened it may have gone from the dialog below.
+      const below = [...document.querySelectorAll<HTMLElement>("[role=dialog]")].at(-1);
+      if (below) below.focus();
+      else focusComposer();
+    }
     onGone?.();
   }
 

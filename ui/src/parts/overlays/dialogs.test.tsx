@@ -64,3 +64,13 @@ test.each([
   rerender(asking(true));
   expect(document.activeElement === screen.getByRole("radio")).toBe(focused);
 });
+
+test("the dialog below gets the focus back even if what opened the upper one has gone", async () => {
+  render(<Dialogs />);
+  act(() => open("list", () => open("question")));
+  const opener = screen.getByRole("textbox", { name: "list" });
+  await user.keyboard("{Enter}");
+  opener.remove();
+  await user.keyboard("{Escape}");
+  await waitFor(() => expect(document.activeElement).toBe(screen.getByRole("dialog", { name: "list" })));
+});
