@@ -113,12 +113,23 @@ impl Folder {
 
     /// Adds its own path and that of every folder below it.
     pub fn add_folder_paths(&self, path: BString, found: &mut Vec<BString>) {
-        for entry in self.entries.iter() {
-            if let Node::Folder(folder) = &entry.node {
-                folder.add_folder_paths(path::join(&path, &entry.name), found);
-            }
-        }
+        self.subfolders().for_each(|(name, folder)| folder.add_folder_paths(path::join(&path, name), found));
         found.push(path);
+    }
+
+    /// Whether the same folders are below both. What the two share needs no checking.
+    pub fn has_same_folders(&self, other: &Self) -> bool {
+        let are_alike = |((name, own), (other_name, other))| name == other_name && Self::has_same_folders(own, other);
+        Arc::ptr_eq(&self.entries, &other.entries)
+            || (self.subfolders().count() == other.subfolders().count()
+                && self.subfolders().zip(other.subfolders()).all(are_alike))
+    }
+
+    fn subfolders(&self) -> impl Iterator<Item = (&[u8], &Self)> {
+        self.entries.iter().filter_map(|entry| match &entry.node {
+            Node::Folder(folder) => Some((&*entry.name, &**folder)),
+            _ => None,
+        })
     }
 
     /// `path` is its own, with a closing slash unless it is the root.

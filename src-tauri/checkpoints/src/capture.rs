@@ -128,6 +128,7 @@ impl Store {
             batch: None,
             focus: None,
             progress: &|_| {},
+            entering: &|_| {},
         };
         let captured = match &self.only {
             Some(name) => self.capture_file(state, &folder, &walk, name),
@@ -186,7 +187,9 @@ impl Store {
         let donor = total.filter(|_| !limits.preview).map(open_donor).unwrap_or_default();
         let batch = Batch::new(&self.objects, inventory, donor, limits);
         let report = |done| total.into_iter().for_each(|_| progress(Progress { done, total }));
-        let walk = Walk { batch: Some(&batch), progress: &report, ..*walk };
+        // Or the next capture would check every folder again, since all their watches are new.
+        let entering = |path: &[u8]| total.and(state.watcher.as_ref()).iter().for_each(|it| it.forget_changes_in(path));
+        let walk = Walk { batch: Some(&batch), progress: &report, entering: &entering, ..*walk };
         let mut walked = Walk { focus: focus.as_ref(), ..walk }.run(old.as_ref())?;
         let watched = focus.is_some() && !walked.met_changed_hard_link;
         if focus.is_some() && !watched {

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::hash::{BuildHasherDefault, Hash, Hasher};
 use std::io::{self, Read, Write};
@@ -102,6 +102,7 @@ impl Hash for ObjectId {
 }
 
 pub(crate) type IdSet = HashSet<ObjectId, BuildHasherDefault<AlreadyHashed>>;
+pub(crate) type IdMap<T> = HashMap<ObjectId, T, BuildHasherDefault<AlreadyHashed>>;
 
 /// An id is a hash already, so hashing it again would only cost time.
 #[derive(Default)]

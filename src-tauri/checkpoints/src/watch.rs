@@ -46,6 +46,8 @@ struct Heard {
     watched: BTreeSet<BString>,
     /// Watches that followed their folder to another name.
     stale: Vec<BString>,
+    /// Whether a watch has failed or gone stale since the watches were last made to match a tree.
+    has_gaps: bool,
     dirty: HashSet<BString>,
     trees_waiting: usize,
     marker: u64,
@@ -74,9 +76,13 @@ impl Watcher {
         let (trees, waiting) = mpsc::channel::<Arc<Folder>>();
         let follower = shared.clone();
         thread::Builder::new().name("watcher".into()).spawn(move || {
-            let mut system = Some(system);
+            let (mut system, mut covered) = (Some(system), None::<Arc<Folder>>);
             for tree in waiting {
-                system = system.take().and_then(|mut system| follower.cover(&mut system, &tree).then_some(system));
+                let has_gaps = mem::take(&mut follower.heard.lock().has_gaps);
+                if has_gaps || !covered.as_ref().is_some_and(|covered| covered.has_same_folders(&tree)) {
+                    system.take_if(|system| !follower.cover(system, &tree));
+                }
+                covered = Some(tree);
                 let mut heard = follower.heard.lock();
                 heard.gave_up = system.is_none();
                 heard.trees_waiting -= 1;
@@ -101,6 +107,11 @@ impl Watcher {
     pub fn forget_changes(&mut self) {
         self.complete = false;
         self.shared.heard.lock().dirty.clear();
+    }
+
+    /// Says that a full walk is about to scan this folder.
+    pub fn forget_changes_in(&self, folder: &[u8]) {
+        self.shared.heard.lock().dirty.remove(folder);
     }
 
     /// Returns the folders that may have changed, with their ancestors, or `None` unless sure within `patience`.
@@ -201,6 +212,7 @@ impl Shared {
             operations = error.remaining;
         }
         let mut heard = self.heard.lock();
+        heard.has_gaps |= !failed.is_empty();
         for path in failed.iter().filter_map(|path| path.strip_prefix(&self.folder).ok()) {
             heard.watched.remove(&*sys::as_bytes(path));
         }
@@ -227,6 +239,7 @@ impl Heard {
             lost.extend(self.watched.take(path));
             self.dirty.extend(lost.iter().cloned());
             self.stale.extend(lost);
+            self.has_gaps = true;
         }
     }
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use super::index::{INDEX_BYTES_AN_OBJECT, Index, Slot};
 use super::{list, pack};
-use crate::id::ObjectId;
+use crate::id::{IdMap, ObjectId};
 use crate::limits::Cancel;
 use crate::sys;
 
@@ -16,9 +16,9 @@ const MOST_PACKS: usize = 64;
 
 #[derive(Default)]
 pub struct Donor {
-    packs: Vec<File>,
-    /// Sorted by id, each with the position of its pack.
-    slots: Vec<(Slot, usize)>,
+    packs: Vec<(File, Vec<Slot>)>,
+    /// The position of each object's pack, and of its slot in that.
+    places: IdMap<(u32, u32)>,
 }
 
 impl Donor {
@@ -34,20 +34,22 @@ impl Donor {
             let Some(left) = objects_left.checked_sub(index_bytes / INDEX_BYTES_AN_OBJECT) else { continue };
             let index = fs::read(index).ok().and_then(|index| Index::parse(&index, pack_bytes as usize));
             if let (Some(index), Ok(pack), true) = (index, File::open(data), donor.packs.len() < MOST_PACKS) {
-                donor.slots.extend(index.slots.into_iter().map(|slot| (slot, donor.packs.len())));
-                donor.packs.push(pack);
+                let position = donor.packs.len() as u32;
+                donor.places.extend(index.slots.iter().zip(0..u32::MAX).map(|(slot, row)| (slot.id, (position, row))));
+                donor.packs.push((pack, index.slots));
                 objects_left = left;
             }
         }
-        donor.slots.sort_unstable_by_key(|(slot, _)| slot.id);
         donor
     }
 
     /// The pack entry of an object of `size` bytes, if it is here whole and undamaged.
     pub fn entry(&self, id: ObjectId, size: usize) -> Option<Vec<u8>> {
-        let (slot, pack) = &self.slots[self.slots.binary_search_by_key(&id, |(slot, _)| slot.id).ok()?];
+        let &(position, row) = self.places.get(&id)?;
+        let (pack, slots) = &self.packs[position as usize];
+        let slot = &slots[row as usize];
         let mut entry = vec![0; Some(slot.bytes.len()).filter(|&bytes| bytes <= pack::most_encoded_bytes(size))?];
-        sys::read_at(&self.packs[*pack], &mut entry, slot.bytes.start as u64).ok()?;
+        sys::read_at(pack, &mut entry, slot.bytes.start as u64).ok()?;
         (slot.matches(&entry) && !pack::is_delta(&entry)).then_some(entry)
     }
 }

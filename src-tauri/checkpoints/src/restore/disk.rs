@@ -169,8 +169,9 @@ impl<'a> Disk<'a> {
     }
 
     fn move_file(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
-        let ((from_dir, from_name), (to_dir, to_name)) = (self.parent(from)?, self.parent(to)?);
-        from_dir.rename(from_name, &to_dir, to_name)
+        let ((from_dir, from_name), (to_parent, to_name)) = (self.parent(from)?, path::split(to));
+        let other_dir = (to_parent != path::split(from).0).then(|| self.root.descend(to_parent)).transpose()?;
+        from_dir.rename(from_name, other_dir.as_ref().unwrap_or(&from_dir), to_name)
     }
 
     fn stat(&self, path: &[u8]) -> io::Result<Option<Stat>> {

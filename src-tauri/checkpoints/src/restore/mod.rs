@@ -89,12 +89,14 @@ impl Store {
         returning: &Returning,
         limits: &Limits,
     ) -> Result<Restore> {
-        let (folder, mut findings) = (self.open_folder()?, Findings::default());
+        let (folder, findings) = (self.open_folder()?, Mutex::<Findings>::default());
         let mut target = self.write_one(limits, |batch, reader| {
-            let (root, findings) = (&folder.root, &mut findings);
+            let (root, findings) = (&folder.root, &findings);
             Adjustment { store: self, root, batch, reader, returning, findings }.write(present.id(), wanted.id())
         })?;
         target.skipped.clone_from(&wanted.skipped);
+        let mut findings = findings.into_inner();
+        findings.obstacles.sort_by(|a, b| a.path.cmp(&b.path));
         self.objects.read(&limits.cancel, |reader| {
             let Diff { changes, mut skipped, mut obstacles, .. } =
                 Diff::on_disk(reader, &self.folder, present.id(), target.id())?;

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bstr::BString;
+use parking_lot::Mutex;
+use rayon::prelude::*;
 
 use crate::diff::State;
 use crate::error::{Error, Obstacle, Result};
@@ -10,6 +12,7 @@ use crate::format::{self, Entry, Listing, NEW_FOLDER_MODE, Root, SkipReason, Ski
 use crate::id::CheckpointId;
 use crate::ignore::{self, GIT, IGNORE_FILE, Rules, Verdict};
 use crate::objects::{Batch, Reader};
+use crate::parallel::in_parallel;
 use crate::path;
 use crate::store::Store;
 use crate::sys::{self, Dir};
@@ -31,7 +34,7 @@ pub struct Adjustment<'a> {
     pub batch: &'a Batch<'a>,
     pub reader: &'a Reader<'a>,
     pub returning: &'a Returning,
-    pub findings: &'a mut Findings,
+    pub findings: &'a Mutex<Findings>,
 }
 
 /// What decides whether the entries of one folder will be ignored.
@@ -43,7 +46,7 @@ enum Ignoring {
 }
 
 impl Adjustment<'_> {
-    pub fn write(&mut self, present: CheckpointId, target: CheckpointId) -> Result<CheckpointId> {
+    pub fn write(&self, present: CheckpointId, target: CheckpointId) -> Result<CheckpointId> {
         let (present, mut target) = (format::read_root(self.reader, present)?, format::read_root(self.reader, target)?);
         let entry = |root: &Root| Some(Entry::Folder { tree: root.tree, mode: root.mode });
         let ignoring = match self.store.only {
@@ -51,7 +54,7 @@ impl Adjustment<'_> {
             None => Ignoring::By(Rules::around(&self.store.folder, &self.store.repositories, b"", self.reader.cancel)?),
         };
         if present.tree != target.tree
-            && let Some(listing) = self.adjust_inside(b"", entry(&present), entry(&target), ignoring)?
+            && let Some(listing) = in_parallel(|| self.adjust_inside(b"", entry(&present), entry(&target), ignoring))?
         {
             target.tree = self.write_folder(&listing)?;
             let is_skipped_now = |path: &BString| present.skipped.iter().any(|skipped| skipped.path == *path);
@@ -63,7 +66,7 @@ impl Adjustment<'_> {
 
     /// The target's entries in the folder at `path`, if they must change.
     fn adjust_inside(
-        &mut self,
+        &self,
         path: &[u8],
         present: Option<Entry>,
         target: Option<Entry>,
@@ -76,30 +79,28 @@ impl Adjustment<'_> {
                 self.store.repositories.at(&self.store.folder.join(sys::as_path(path)), self.reader.cancel)?,
             );
         }
-        let mut has_changed = false;
-        let mut adjust = |this: &mut Self, then: &mut Listing, name: &[u8], ignoring: &Ignoring| {
+        let adjusted = |then: &Listing, name: &[u8], ignoring: &Ignoring| {
             let before = then.get(name).copied();
-            let after = this.adjust(&path::join(path, name), now.get(name).copied(), before, ignoring)?;
-            has_changed |= after != before;
-            set(then, name, after);
-            Result::Ok(())
+            let after = self.adjust(&path::join(path, name), now.get(name).copied(), before, ignoring)?;
+            Result::Ok((after != before).then(|| (BString::from(name), after)))
         };
         // Whether this one stays decides the rules for the others.
-        adjust(self, &mut then, IGNORE_FILE, &ignoring)?;
+        let ignore_file = adjusted(&then, IGNORE_FILE, &ignoring)?;
         if let Ignoring::By(rules) = &mut ignoring {
-            let (present, target) = (now.get(IGNORE_FILE).copied(), then.get(IGNORE_FILE).copied());
-            rules.add_ignore_file(path, self.restored_ignore_file(path, present, target)?);
+            let target = ignore_file.as_ref().map_or(then.get(IGNORE_FILE).copied(), |(_, entry)| *entry);
+            rules.add_ignore_file(path, self.restored_ignore_file(path, now.get(IGNORE_FILE).copied(), target)?);
         }
-        let differing =
-            now.keys().chain(then.keys()).filter(|&name| name != IGNORE_FILE && now.get(name) != then.get(name));
-        for name in differing.cloned().collect::<BTreeSet<_>>() {
-            adjust(self, &mut then, &name, &ignoring)?;
-        }
-        Ok(has_changed.then_some(then))
+        let differs = |name: &&BString| *name != IGNORE_FILE && now.get(*name) != then.get(*name);
+        let differing: BTreeSet<_> = now.keys().chain(then.keys()).filter(differs).collect();
+        let others = differing.into_par_iter().filter_map(|name| adjusted(&then, name, &ignoring).transpose());
+        let mut changed: Vec<_> = others.collect::<Result<_>>()?;
+        changed.extend(ignore_file);
+        changed.iter().for_each(|(name, entry)| set(&mut then, name, *entry));
+        Ok((!changed.is_empty()).then_some(then))
     }
 
     fn adjust(
-        &mut self,
+        &self,
         path: &BString,
         present: Option<Entry>,
         target: Option<Entry>,
@@ -125,7 +126,7 @@ impl Adjustment<'_> {
         let would_go = from.is_file() || to.folder_mode().is_none();
         let stays = would_go && matches!(inside, Ignoring::Everything) && !self.returning.contains_key(path);
         if stays && (from.is_file() || self.returning_below(path).next().is_none()) {
-            self.findings.ignored.push(Skipped { path: path.clone(), reason: SkipReason::Ignored });
+            self.findings.lock().ignored.push(Skipped { path: path.clone(), reason: SkipReason::Ignored });
             return Ok(Some(Entry::Skipped(SkipReason::Ignored)));
         }
         let Some(mode) = to.folder_mode().or(from.folder_mode()) else { return Ok(target) };
@@ -136,7 +137,7 @@ impl Adjustment<'_> {
     }
 
     /// What takes the place of an entry that the target skipped for `reason`.
-    fn returned(&mut self, path: &BString, present: Option<Entry>, reason: SkipReason) -> Result<Option<Entry>> {
+    fn returned(&self, path: &BString, present: Option<Entry>, reason: SkipReason) -> Result<Option<Entry>> {
         let skipped = Some(Entry::Skipped(reason));
         let wanted = self.returning.get(path).copied();
         let first_name = |below: &BString| path::split_first(&below[path.len() + 1..]).0.into();
@@ -170,7 +171,7 @@ impl Adjustment<'_> {
 
     /// A folder that holds `listing`, which is an obstacle if the `wanted` entry is a file.
     fn folder_or_obstacle(
-        &mut self,
+        &self,
         path: &BString,
         listing: &Listing,
         mode: u32,
@@ -179,7 +180,7 @@ impl Adjustment<'_> {
         if State::of(wanted).is_file() {
             let inside = listing.keys().next().map_or(path.clone(), |name| path::join(path, name));
             let inside = Skipped { path: inside, reason: SkipReason::Ignored };
-            self.findings.obstacles.push(inside.in_the_way_of(path.clone()));
+            self.findings.lock().obstacles.push(inside.in_the_way_of(path.clone()));
         }
         Ok(Some(Entry::Folder { tree: self.write_folder(listing)?, mode }))
     }

@@ -42,7 +42,25 @@ pub enum Type {
     Special,
 }
 
+/// A name in a directory.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Listed {
+    pub name: Box<[u8]>,
+    /// Whether the listing itself says that it is a regular file, which not every system's does.
+    pub is_file: bool,
+}
+
+impl Dir {
+    /// Sorted.
+    pub fn names(&self) -> io::Result<Vec<Box<[u8]>>> {
+        Ok(self.list()?.into_iter().map(|listed| listed.name).collect())
+    }
+}
+
 impl Stamp {
+    /// Stands for a regular file that has only been listed.
+    pub const OF_LISTED_FILE: Self = Self { inode: 0, size: 0, mode: FILE, modified: 0, changed: 0 };
+
     /// Follows symlinks.
     pub fn of(path: &Path) -> Option<Self> {
         Stat::at(path).ok().map(|stat| stat.stamp)

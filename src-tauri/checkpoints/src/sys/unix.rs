@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use rustix::fs::{self, Access, AtFlags, Mode, OFlags, RenameFlags};
 use rustix::io::Errno;
 
-use super::Stamp;
+use super::{Listed, Stamp};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug)]
@@ -100,16 +100,17 @@ impl Dir {
     }
 
     /// Sorted.
-    pub fn names(&self) -> io::Result<Vec<Box<[u8]>>> {
-        let mut names = Vec::new();
+    pub fn list(&self) -> io::Result<Vec<Listed>> {
+        let mut listed = Vec::new();
         for entry in fs::Dir::read_from(&self.0)? {
-            match entry?.file_name().to_bytes() {
+            let entry = entry?;
+            match entry.file_name().to_bytes() {
                 b"." | b".." => {}
-                name => names.push(Box::from(name)),
+                name => listed.push(Listed { name: name.into(), is_file: entry.file_type().is_file() }),
             }
         }
-        names.sort_unstable();
-        Ok(names)
+        listed.sort_unstable();
+        Ok(listed)
     }
 
     pub fn own_stat(&self) -> io::Result<Stat> {

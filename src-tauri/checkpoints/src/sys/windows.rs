@@ -13,7 +13,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use winsafe::co::{self, ERROR};
 
-use super::{FILE, FOLDER, LINK, Stamp, Type};
+use super::{FILE, FOLDER, LINK, Listed, Stamp, Type};
 use crate::error::{Error, Result};
 
 /// Opens a folder as well as a file, and a link rather than its target.
@@ -118,11 +118,13 @@ impl Dir {
         Ok(self.path.join(name.ok_or(io::ErrorKind::InvalidFilename)?))
     }
 
-    pub fn names(&self) -> io::Result<Vec<Box<[u8]>>> {
-        let names = fs::read_dir(&self.path)?.map(|entry| Ok(entry?.file_name().into_encoded_bytes().into()));
-        let mut names: Vec<Box<[u8]>> = names.collect::<io::Result<_>>()?;
-        names.sort_unstable();
-        Ok(names)
+    pub fn list(&self) -> io::Result<Vec<Listed>> {
+        let listed =
+            |entry: fs::DirEntry| Listed { name: entry.file_name().into_encoded_bytes().into(), is_file: false };
+        let mut listed: Vec<Listed> =
+            fs::read_dir(&self.path)?.map(|entry| entry.map(listed)).collect::<io::Result<_>>()?;
+        listed.sort_unstable();
+        Ok(listed)
     }
 
     pub fn own_stat(&self) -> io::Result<Stat> {

@@ -24,7 +24,7 @@ use crate::limits::Limits;
 use crate::objects::Batch;
 use crate::parallel::in_parallel;
 use crate::path;
-use crate::sys::{self, Dir, Stat, Type};
+use crate::sys::{self, Dir, Listed, Stamp, Stat, Type};
 
 /// Deeper folders are skipped, which bounds the stack and the open directories.
 const MAX_DEPTH: usize = 200;
@@ -46,6 +46,8 @@ pub struct Walk<'a> {
     pub focus: Option<&'a HashSet<BString>>,
     /// Told now and then how many files have been passed.
     pub progress: &'a (dyn Fn(u64) + Sync),
+    /// Told of each folder just before it is scanned.
+    pub entering: &'a (dyn Fn(&[u8]) + Sync),
 }
 
 pub struct Walked {
@@ -156,16 +158,18 @@ impl Walker<'_> {
         old: Option<&Arc<Folder>>,
         focused: bool,
     ) -> Result<Arc<Folder>, Failure> {
+        self.walk.limits.cancel.check()?;
+        (self.walk.entering)(path);
         let began = SystemTime::now();
         let stat = dir.own_stat()?;
         let local = self.local_device == Some(stat.device);
         let unchanged = old.filter(|old| old.settled && old.stamp == stat.stamp && local);
-        let listed = if unchanged.is_some() { Vec::new() } else { dir.names()? };
+        let listed = if unchanged.is_some() { Vec::new() } else { dir.list()? };
         let names: Vec<(&[u8], Option<&Node>)> = match unchanged {
             Some(old) => old.entries.iter().map(|entry| (&*entry.name, Some(&entry.node))).collect(),
             None => {
                 let old_node = |name| old.and_then(|old| old.position(name).map(|found| &old.entries[found].node));
-                listed.iter().map(|name| (&**name, old_node(name))).collect()
+                listed.iter().map(|Listed { name, .. }| (&**name, old_node(name))).collect()
             }
         };
 
@@ -188,7 +192,12 @@ impl Walker<'_> {
         let focused = focused && same_rules && old.is_some_and(|old| old.stamp.inode == stat.stamp.inode);
         let same_names = unchanged.is_some();
         let place = Place { dir, path, depth, rules: &rules, same_rules, same_names, focused, git, local, began };
-        let nodes = self.visit_all(&place, &names)?;
+        // Only a stat tells of a mount.
+        let nodes = if self.walk.batch.is_none() && old.is_none() && self.walk.mounts.is_empty() {
+            self.count_all(&place, &listed)?
+        } else {
+            self.visit_all(&place, &names)?
+        };
         self.count(nodes.iter().filter(|node| matches!(node, Some(Node::File(_)))).count() as u64)?;
 
         let found = || names.iter().zip(&nodes).filter_map(|((name, old), node)| Some((*name, *old, node.as_ref()?)));
@@ -224,7 +233,24 @@ impl Walker<'_> {
         // Sharing out a few files that need only a stat costs more than it saves.
         let is_light =
             names.len() < 64 && names.iter().all(|(_, old)| matches!(old, Some(Node::File(file)) if file.settled));
-        if is_light { names.iter().map(visit).collect() } else { names.par_iter().map(visit).collect() }
+        if is_light {
+            return names.iter().map(visit).collect();
+        }
+        names.par_iter().map(|name| self.walk.limits.cancel.check().and_then(|()| visit(name))).collect()
+    }
+
+    /// As [`Self::visit_all`], but takes the listing's word for what is a file. The walk that reads it will stat it.
+    fn count_all(&self, place: &Place, listed: &[Listed]) -> Result<Vec<Option<Node>>> {
+        let file =
+            File { stamp: Stamp::OF_LISTED_FILE, settled: false, has_other_names: false, id: ObjectId::default() };
+        let count = |Listed { name, is_file }: &Listed| match *is_file && **name != *GIT {
+            true if place.rules.judge(place.path, name, false) == Verdict::Ignored => {
+                Ok(Some(Node::Skipped(SkipReason::Ignored)))
+            }
+            true => Ok(Some(Node::File(file))),
+            false => node_or_skip(self.visit(place, name, None), place.path, name),
+        };
+        listed.par_iter().map(count).collect()
     }
 
     fn visit(&self, place: &Place, name: &[u8], old: Option<&Node>) -> Result<Node, Failure> {
@@ -232,18 +258,23 @@ impl Walker<'_> {
             return Ok(Node::Skipped(place.git));
         }
         // With the same names, each entry is still of the same type.
-        match old.filter(|_| place.same_rules && place.same_names) {
-            Some(Node::Skipped(SkipReason::Ignored)) => return Ok(Node::Skipped(SkipReason::Ignored)),
-            Some(Node::File(old)) if !old.settled && old.stamp.kind() == Type::File => {
-                return self.read_file(place, name);
-            }
+        let visited = match old.filter(|_| place.same_rules && place.same_names) {
+            Some(Node::Skipped(SkipReason::Ignored)) => Ok(Node::Skipped(SkipReason::Ignored)),
+            Some(Node::File(old)) if !old.settled && old.stamp.kind() == Type::File => self.read_file(place, name),
             // Otherwise each step would pay for every folder beside the one that changed.
             Some(Node::Folder(old)) if place.focused && self.is_quiet(place, &path::join(place.path, name), old) => {
-                return Ok(Node::Folder(old.clone()));
+                Ok(Node::Folder(old.clone()))
             }
-            _ => {}
-        }
-        self.walk.limits.cancel.check()?;
+            Some(Node::Folder(old)) if !old.only_tracked => {
+                self.visit_folder(place, name, None, Verdict::Included, Some(old))
+            }
+            _ => return self.stat_and_visit(place, name, old),
+        };
+        // It may have been replaced since the scan began, or be skipped for another reason.
+        if let Err(Failure::Entry(_)) = visited { self.stat_and_visit(place, name, old) } else { visited }
+    }
+
+    fn stat_and_visit(&self, place: &Place, name: &[u8], old: Option<&Node>) -> Result<Node, Failure> {
         let stat = place.dir.stat(name)?;
         let is_folder = stat.stamp.kind() == Type::Folder;
         let verdict = match old {
@@ -253,8 +284,10 @@ impl Walker<'_> {
         };
         match (stat.stamp.kind(), old) {
             _ if verdict == Verdict::Ignored => Ok(Node::Skipped(SkipReason::Ignored)),
-            (Type::Folder, Some(Node::Folder(old))) => self.visit_folder(place, name, &stat, verdict, Some(old)),
-            (Type::Folder, _) => self.visit_folder(place, name, &stat, verdict, None),
+            (Type::Folder, Some(Node::Folder(old))) => {
+                self.visit_folder(place, name, Some(stat.stamp), verdict, Some(old))
+            }
+            (Type::Folder, _) => self.visit_folder(place, name, Some(stat.stamp), verdict, None),
             // A single file can be mounted too.
             _ if self.walk.away.iter().any(|point| path::split(point) == (place.path, name)) => {
                 Ok(Node::Skipped(SkipReason::Away))
@@ -276,7 +309,7 @@ impl Walker<'_> {
         &self,
         place: &Place,
         name: &[u8],
-        stat: &Stat,
+        stamp: Option<Stamp>,
         verdict: Verdict,
         old: Option<&Arc<Folder>>,
     ) -> Result<Node, Failure> {
@@ -284,7 +317,7 @@ impl Walker<'_> {
         if let Some(reason) = self.walk.reason_not_to_enter(&path, place.depth) {
             return Ok(Node::Skipped(reason));
         }
-        if let Some(old) = old.filter(|old| self.is_quiet(place, &path, old) && old.stamp == stat.stamp) {
+        if let Some(old) = old.filter(|old| stamp == Some(old.stamp) && self.is_quiet(place, &path, old)) {
             return Ok(Node::Folder(old.clone()));
         }
         let (dir, only_tracked) = (place.dir.open_dir(name)?, verdict == Verdict::Tracked);

@@ -1,4 +1,5 @@
 use std::fs;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::edits::Editor;
 use super::*;
@@ -82,4 +83,20 @@ fn a_write_through_a_memory_map_is_seen_once_the_file_is_closed() {
     map[0] = b'2';
     drop((map, file));
     assert_agrees(&scratch, &store, "a mapped write");
+}
+
+#[test]
+fn what_is_written_during_the_first_capture_is_in_the_next() {
+    let scratch = Scratch::default();
+    scratch.sh("for d in $(seq 300); do mkdir $d; (cd $d; touch $(seq 20)); done");
+    let_stamps_settle(&scratch);
+    let (store, writes) = (open(&scratch, "store"), AtomicU64::new(0));
+    // Each report comes when some folders have been read and others have not.
+    let write_everywhere = |_| {
+        let number = writes.fetch_add(1, Relaxed).to_string();
+        (1..=300).for_each(|folder| fs::write(scratch.folder.join(format!("{folder}/1")), &number).unwrap());
+    };
+    store.capture(Scan::WhereChanged, &limits(), &write_everywhere).unwrap();
+    assert!(writes.into_inner() > 5);
+    assert_agrees(&scratch, &store, "writes during the first capture");
 }
