@@ -53,7 +53,9 @@ impl Turns {
             return Ok(());
         }
         let (thread, turn) = (&progress.turn.thread, &progress.turn.id);
-        let in_background = progress.writers.has_command() && {
+        // Listing the processes is slow, and a call that is about to run waits for it.
+        let matters = progress.earlier_background_work.is_none() || progress.writers.ongoing() != Writes::Anything;
+        let in_background = matters && progress.writers.has_command() && {
             let work = self.agents.background_work(thread);
             let earlier = progress.earlier_background_work.get_or_insert_with(|| work.clone());
             work.iter().any(|work| !earlier.contains(work))

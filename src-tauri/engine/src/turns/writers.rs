@@ -127,13 +127,19 @@ impl Writers {
         self.stretch.writes == Writes::Anything || self.paused.iter().any(|pause| pause.reach == Reach::Anything)
     }
 
-    /// For a checkpoint that is taken now: the stretch that it ends, and the calls that go on once they are dropped.
-    /// `in_background` says whether work that the turn left running can write from here on.
-    pub fn end_stretch(&mut self, in_background: bool) -> (Stretch, Vec<Pause>) {
-        let mut writes = if in_background { Writes::Anything } else { Writes::NOTHING };
+    /// What the calls that have begun can write from here on.
+    pub fn ongoing(&self) -> Writes {
+        let mut writes = Writes::NOTHING;
         if self.running.len() > self.waiting.len() {
             self.running.values().for_each(|running| writes.add(running));
         }
+        writes
+    }
+
+    /// For a checkpoint that is taken now: the stretch that it ends, and the calls that go on once they are dropped.
+    /// `in_background` says whether work that the turn left running can write from here on.
+    pub fn end_stretch(&mut self, in_background: bool) -> (Stretch, Vec<Pause>) {
+        let writes = if in_background { Writes::Anything } else { self.ongoing() };
         let Stretch { call, item, .. } = &self.stretch;
         let (call, item) = self.paused.last().map_or((call, item), |pause| (&pause.call, &pause.item));
         let next = Stretch { call: call.clone(), item: item.clone(), writes };
