@@ -11,6 +11,7 @@ use crate::running::processes;
 respool_test_support::for_each_cli!(
     a_send_takes_over_the_start_and_goes_by_the_options_chosen_since,
     a_rewound_or_resting_thread_goes_on_from_its_place,
+    a_program_whose_instructions_or_branch_have_changed_is_started_again,
     a_program_that_is_never_prompted_stops_and_leaves_no_conversation,
     a_start_that_hangs_is_in_the_way_of_nothing,
     a_failed_start_is_silent_and_the_turn_tells_the_cause,
@@ -108,6 +109,21 @@ fn a_rewound_or_resting_thread_goes_on_from_its_place(mut rig: Rig) {
     assert_eq!(rig.history(&thread, "five"), ["one", "two", "five"]);
 }
 
+fn a_program_whose_instructions_or_branch_have_changed_is_started_again(mut rig: Rig) {
+    rig.sh("git init -q; echo the old rule | tee CLAUDE.md >AGENTS.md");
+    prompt_once(&mut rig);
+    let first = started_by(&mut rig, warm_spare);
+    rig.sh("git checkout -qb other");
+    let second = started_by(&mut rig, warm_spare);
+    await_end(&rig, first);
+
+    rig.sh("echo the mended rule | tee CLAUDE.md >AGENTS.md");
+    let thread = rig.agent_thread("full");
+    rig.turn(&thread, "two");
+    assert!(rig.model.heard().contains("the mended rule") && !rig.model.heard().contains("the old rule"));
+    assert_eq!((starts(&rig).len(), rig.programs().contains(&second)), (3, false));
+}
+
 fn a_program_that_is_never_prompted_stops_and_leaves_no_conversation(mut rig: Rig) {
     let thread = prompt_once(&mut rig);
     rig.set("RESPOOL_AGENT_IDLE_SECONDS", "2");
@@ -182,6 +198,23 @@ fn two_wait_at_most_and_none_that_has_had_a_turn_is_stopped_for_them() {
     await_end(&rig, second);
     assert!([in_use, first, spare].iter().all(|program| rig.programs().contains(program)));
     assert_eq!(starts(&rig).len(), 4);
+}
+
+#[test]
+fn none_is_started_during_a_turn_in_the_folder_and_archiving_stops_one() {
+    let mut rig = crate::rig(Cli::Claude);
+    let (thread, shell) = (prompt_once(&mut rig), rig.thread());
+    let program = started_by(&mut rig, |rig| warm(rig, &thread));
+    rig.call("thread/mark", json!({"threadId": thread, "archived": true}));
+    await_end(&rig, program);
+
+    let (other, running) = (rig.agent_thread("full"), rig.start(&shell, "sleep 300"));
+    warm(&mut rig, &thread);
+    warm_spare(&mut rig);
+    // By the end of a whole turn, either would have started.
+    rig.turn(&other, "two");
+    assert_eq!(starts(&rig).len(), 2);
+    rig.stop(&shell, &running);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod alone;
 mod briefing;
 mod claude;
 mod codex;
+mod configuration;
 mod elicitation;
 pub mod environment;
 mod error;
@@ -39,6 +40,7 @@ pub use adapter::{Catalog, Health, Imported, ImportedTurn, Model, PastSession, S
 pub use agent::{Agent, Cutting, Setup};
 pub use alone::run_alone;
 pub use briefing::{Briefing, Exchange, MovedFiles, Record};
+pub use configuration::Configuration;
 pub use error::AgentError;
 pub use item::{ApprovalState, Choice, Format, Item, ItemId, Question, ToolState};
 pub use kind::{AgentKind, Facts};

@@ -28,6 +28,7 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use tokio::sync::mpsc::UnboundedSender;
 
+pub use self::access::settings_folder;
 use self::grants::Grants;
 use self::session::Session;
 use self::transcript::Transcript;

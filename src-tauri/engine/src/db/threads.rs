@@ -230,7 +230,12 @@ pub fn among(db: &Connection, ids: &[ThreadId]) -> Sql<Vec<ThreadRow>> {
     db.all(&sql, [Json(ids)], ThreadRow::read)
 }
 
-/// The other threads whose folder is shared with this one.
+/// The threads whose folder is shared with this one.
+pub fn sharing(db: &Connection, folder: &str) -> Sql<Vec<ThreadRow>> {
+    db.all(&format!("{} AND shared(folder, ?)", *SELECT), [folder], ThreadRow::read)
+}
+
+/// The same, without `thread`.
 pub fn neighbours(db: &Connection, thread: &ThreadId, folder: &str) -> Sql<Vec<ThreadRow>> {
     db.all(&format!("{} AND threads.id != ? AND shared(folder, ?)", *SELECT), (thread, folder), ThreadRow::read)
 }

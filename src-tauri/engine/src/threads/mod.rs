@@ -197,6 +197,9 @@ impl Threads {
     }
 
     pub fn mark(&self, params: ThreadMarkParams) -> Result<Empty> {
+        if params.archived == Some(true) {
+            self.agents.stop_waiting(|thread, _| *thread == params.thread_id);
+        }
         self.change(&params.thread_id, false, |tx, thread| {
             if let (Some(archived), Some(true)) = (params.archived, params.tree) {
                 for below in db::tree::descendants(tx, &thread.id, false)? {

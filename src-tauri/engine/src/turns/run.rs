@@ -53,7 +53,7 @@ impl Turns {
         });
         let mut progress = Progress::new(turn, Transcript::default());
         let work = || {
-            self.agents.claim(&turn.thread.id, &stop);
+            self.agents.claim(&turn.thread, &stop);
             self.open_and_converse(&mut progress, Mailbox { commands, inbox }, &checkpoints, &closing)
         };
         let outcome = catch_unwind(AssertUnwindSafe(work));
