@@ -5,6 +5,7 @@
 
 #[cfg(target_os = "linux")]
 mod agents;
+mod first;
 mod history;
 mod project;
 mod samples;
@@ -17,6 +18,7 @@ use rayon::prelude::*;
 use respool_test_support::{Lab, Scratch};
 use serde_json::{Value, json};
 
+use self::first::First;
 use self::samples::Samples;
 
 const EDITS: [usize; 2] = [10, 1000];
@@ -27,10 +29,11 @@ const AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/acp/peer.mjs");
 fn main() {
     // Cargo passes flags of its own.
     let mut numbers = env::args().skip(1).filter(|argument| !argument.starts_with("--")).peekable();
-    let suite = numbers.next_if(|word| word == "history" || word == "agents");
+    let suite = numbers.next_if(|word| ["history", "agents", "scale"].contains(&word.as_str()));
     let mut number = |default| numbers.next().map_or(default, |text| text.parse().expect("usage: [FILES] [ROUNDS]"));
     match suite.as_deref() {
         Some("history") => return history::run(number(7)),
+        Some("scale") => return first::run_at_scale(number(1_000_000), number(3)),
         #[cfg(target_os = "linux")]
         Some("agents") => return agents::run(number(5), number(20_000)),
         Some(other) => panic!("`{other}` is measured on Linux only"),
@@ -40,10 +43,7 @@ fn main() {
     println!("{files} files, medians of {rounds} rounds");
 
     let (mut lab, peer) = (Lab::new(env!("CARGO_BIN_EXE_respool")), Scratch::default());
-    let mut paths = project::write(&lab.folder, files);
-    lab.sh(
-        "git init -q; git -c core.bigFileThreshold=1 -c pack.compression=1 add -A; git -c gc.auto=0 commit -qm start",
-    );
+    let mut paths = project::commit(&lab, files);
     peer.sh(&format!("cp -a {:?}/. .", lab.folder));
     refresh_index(&peer);
     peer.sh("sync");
@@ -57,14 +57,7 @@ fn main() {
     let mut samples = Samples::default();
     lab.call("thread/list", json!({}));
     let idle = memory_mb(&mut lab, "VmRSS");
-    let opened = Instant::now();
-    let thread = lab.thread();
-    let kept = lab.turn(&thread, "true");
-    samples.add(
-        "First checkpoint, with a first turn",
-        opened.elapsed().as_secs_f64(),
-        seconds(|| peer.sh(&take("before"))),
-    );
+    let First { thread, turn: kept, .. } = time_first(&mut lab, &peer, &all_paths, rounds, &mut samples);
 
     for (round, count) in (0..rounds).flat_map(|round| EDITS.map(|count| (round, count))) {
         let edit = format!("date +%s.%N >../began; while read -r f; do echo {round} >>\"$f\"; done <../{count}");
@@ -98,6 +91,25 @@ fn main() {
     let (held, peak) = (memory_mb(&mut lab, "VmRSS") - idle, memory_mb(&mut lab, "VmHWM") - idle);
     println!("Memory over idle: {held:.0} MB at the end, {peak:.0} MB at most");
     println!("Store: {:.0} MB", lab.call("storage/read", json!({}))["totalBytes"].as_f64().unwrap() / 1e6);
+}
+
+/// Returns the last, whose thread is still there.
+fn time_first(lab: &mut Lab, peer: &Scratch, paths: &[PathBuf], rounds: usize, samples: &mut Samples) -> First {
+    #[cfg(target_os = "linux")]
+    for _ in 0..rounds {
+        [&lab.folder, &peer.folder].into_iter().for_each(|folder| first::drop_from_cache(folder, paths));
+        samples.add("First checkpoint, cold", first::time(lab).alone, seconds(|| peer.sh(&take("before"))));
+    }
+    let round = |_| {
+        first::read_into_cache(lab, paths);
+        let first = first::time(lab);
+        pause();
+        let theirs = seconds(|| peer.sh(&take("before")));
+        samples.add("First checkpoint", first.alone, theirs);
+        samples.add("First checkpoint, with a first turn", first.with_a_turn, theirs);
+        first
+    };
+    (0..rounds).map(round).collect::<Vec<_>>().pop().expect("there is at least one round")
 }
 
 fn time_listing(lab: &mut Lab, peer: &Scratch, rounds: usize, samples: &mut Samples) {

@@ -4,12 +4,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
+use respool_test_support::Scratch;
 
 const WORDS: [&str; 24] = [
     "account", "batch", "cursor", "draft", "entry", "filter", "group", "header", "item", "job", "key", "limit",
     "message", "name", "order", "page", "range", "record", "session", "table", "update", "user", "window", "zone",
 ];
 const LARGEST_FILE: usize = 500_000;
+
+/// As [`write`], and commits the files into one pack, as a clone would have them.
+pub fn commit(scratch: &Scratch, files: usize) -> Vec<PathBuf> {
+    let paths = write(&scratch.folder, files);
+    scratch.sh("git init -q; git -c core.bigFileThreshold=1 -c pack.compression=1 add -A");
+    scratch.sh("git -c gc.auto=0 commit -qm start");
+    paths
+}
 
 /// Returns the paths that are not ignored.
 pub fn write(root: &Path, files: usize) -> Vec<PathBuf> {
