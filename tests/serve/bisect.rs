@@ -113,12 +113,12 @@ fn a_search_with_no_first_bad_step_says_why() {
 #[test]
 fn the_copy_has_the_ignored_files_afresh_for_each_run_and_none_leads_into_the_folder() {
     let mut lab = repository();
-    lab.sh("printf '%s\\n' .env deps venv >.gitignore; mkdir -p pkg deps/tool venv/bin ../shared; echo 1 >pkg/c
-        echo secret >.env; echo code >deps/tool/index; echo far >../shared/far; touch venv/pyvenv.cfg
+    lab.sh("printf '%s\\n' .env deps venv >.gitignore; mkdir -p pkg deps/tool venv/bin ../common; echo 1 >pkg/c
+        echo secret >.env; echo code >deps/tool/index; echo far >../common/far; touch venv/pyvenv.cfg
         ln -s $PWD/pkg deps/absolute; ln -s ../../${PWD##*/}/pkg deps/round; ln -s ../pkg deps/near
-        ln -s $PWD/not-yet pkg/dangling; ln -s ../shared outside
+        ln -s $PWD/not-yet pkg/dangling; ln -s ../common outside
         printf '#!/bin/sh\\ncat %s/pkg/c' $PWD >venv/bin/tool; chmod +x venv/bin/tool
-        ln -s .. up; cp -r ../shared $PWD-beside; echo cat $PWD-beside/far >venv/bin/other");
+        ln -s .. up; cp -r ../common $PWD-beside; echo cat $PWD-beside/far >venv/bin/other");
     let thread = lab.thread_in(lab.folder.join("pkg"));
     let turns: Vec<_> = (2..6).map(|number| lab.turn(&thread, &format!("echo {number} >c"))).collect();
     let files = lab.files();

@@ -75,7 +75,7 @@ fn an_agents_bad_step_is_found_told_to_it_and_taken_back() {
     window.type_prompt("my draft");
     window.click("button", "Time Machine");
     window.click("button", QUESTION);
-    window.expect_text(PANEL, "to a database for one");
+    window.expect_text(PANEL, "for example to a database");
     window.click("button", "Use the project’s test command");
     audit(&window, PANEL, "Exit code 0 passes");
     window.click("button", "Find the step");

@@ -95,6 +95,6 @@ fn choosing_the_folders_own_path_asks_first() {
     fs::create_dir(&lab.folder).unwrap();
     window.desktop.pick_folder(&lab, &lab.folder);
     window.expect_text("[role=dialog]", "cancel and mount it");
-    window.confirm("Take what is there");
+    window.confirm("Use it as it is");
     window.expect_text("body", "The thread now works in");
 }

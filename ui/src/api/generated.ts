@@ -1597,7 +1597,7 @@ approve?: string, };
 
 export type ProjectStorage = { folder: string, bytes: number,
 /**
- * Turns whose files can be gone back to.
+ * Turns that still have checkpoints.
  */
 turns: number,
 /**

@@ -67,7 +67,7 @@ export function Outcome({ thread, bisect, turns, isCut, onLeave }: Props) {
       )}
       {Boolean(changedSince) && (
         <Callout tone="info">
-          {count(changedSince ?? 0, "file")} changed after the search began, so the command may do otherwise now.
+          {count(changedSince ?? 0, "file")} changed after the search began, so the command may give another result now.
         </Callout>
       )}
       {bisect.result?.trial && <TrialView trial={bisect.result.trial} />}

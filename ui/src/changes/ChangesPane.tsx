@@ -35,7 +35,7 @@ interface Props {
 const NOTHING: Record<Scope["type"], string> = {
   uncommitted: "Nothing has changed since the last commit.",
   branch: "Nothing has changed since this branch left its base.",
-  thread: "No file differs by this thread’s work.",
+  thread: "This thread has left no changes.",
   turn: "This turn changed no file.",
 };
 

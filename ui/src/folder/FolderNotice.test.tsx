@@ -40,7 +40,7 @@ test("a place that the engine doubts is taken only after its warning", async () 
   await (await engine.take("thread/locate")).refuse("needsConfirming", "cancel and mount it");
   expect(screen.getByRole("dialog").textContent).toContain("Cancel and mount it.");
   expect(engine.untaken()).toEqual([]);
-  await press("Take what is there");
+  await press("Use it as it is");
   const confirmed = { threadId: "thread", folder: "/project", confirmed: true, shorten: true };
   expect(await engine.answer("thread/locate", aThread())).toEqual(confirmed);
   expect(screen.queryByRole("dialog")).toBeNull();

@@ -93,10 +93,10 @@ function DoubtDialog({ place, doubts, accept, onClose }: DoubtProps) {
   const { run, busy, error } = useAction();
   return (
     <Dialog
-      title="Take what is there for the folder?"
+      title="Use this folder as it is now?"
       subtitle={place}
       locked={busy}
-      confirm={{ label: "Take what is there", run: () => run(() => accept().then(onClose)), busy, danger: true }}
+      confirm={{ label: "Use it as it is", run: () => run(() => accept().then(onClose)), busy, danger: true }}
       onClose={onClose}
     >
       <p>Whatever is there now will count as the project.</p>

@@ -37,6 +37,7 @@ export const FIXED_KEYS: { place: string; keys: [Chord, string][] }[] = [
       ["F", "Fork from here"],
       ["S", "Summarize from here"],
       ["U", "Summarize up to here"],
+      ["W", "Find the step that broke a test"],
       ["N", "Name a checkpoint"],
       ["T", "Save the checkpoint as a git tag"],
       ["Delete", "Delete the checkpoint"],

@@ -26,7 +26,7 @@ export function DiskUse({ computer }: { computer: ComputerId }) {
           <thead>
             <tr>
               <th>Project</th>
-              <th title="Turns whose files can be gone back to">Turns</th>
+              <th title="Turns that still have checkpoints">Turns</th>
               <th title="The files from just before each rewind, which no limit removes for 30 days">Saved states</th>
               <th>Space</th>
             </tr>

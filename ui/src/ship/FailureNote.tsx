@@ -18,7 +18,7 @@ export function FailureNote({ thread, refused }: { thread: ThreadSummary; refuse
   if (error.data.code === "linkLost")
     return (
       <Callout tone="warning" urgent actions={dismiss}>
-        {error.message} Look how the branch stands before you repeat it.
+        {error.message} Check the branch before you repeat it.
       </Callout>
     );
   const wayOut = (

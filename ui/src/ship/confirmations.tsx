@@ -53,7 +53,7 @@ export function showPull(thread: ThreadSummary) {
     label: "Fetch and merge",
     obstacle: !remote && (remoteProblem ?? NO_REMOTE),
     sentences: [
-      `Fetches, then merges into ${branch} what ${remote} has of that branch.`,
+      `Fetches, then merges ${remote}’s copy of ${branch} into yours.`,
       upstream && upstream !== `${remote}/${branch}` && `If it has no such branch, ${upstream} is merged.`,
       SAVED_FIRST,
     ],

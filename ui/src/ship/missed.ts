@@ -9,7 +9,7 @@ import { tell, tellFailure } from "./run";
 import { readStatus, statusOf } from "./status";
 import { pushOutcome, updateOutcome } from "./words";
 
-const UNKNOWN = "Git was at work when the link ended, and how that went is not known. Look how the branch stands.";
+const UNKNOWN = "Git was running when the link ended, and its result is not known. Check the branch.";
 
 export async function tellMissedOutcome(threadId: ThreadId) {
   await readStatus(threadId);

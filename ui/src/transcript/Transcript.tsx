@@ -153,7 +153,11 @@ export function Transcript({ thread, jumps, paging }: Props) {
         </section>
         {problem.error && (
           <div className={styles.problem}>
-            <Refusal error={problem.error} onRetry={problem.retry} />
+            <Refusal
+              error={problem.error}
+              onRetry={problem.retry}
+              remark={find.error && "Long output was not searched."}
+            />
           </div>
         )}
         {scrolling.away && turns.length > 0 && (

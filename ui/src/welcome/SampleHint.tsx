@@ -7,8 +7,11 @@ import { Callout } from "../parts/components/Callout";
 import { remembered } from "../parts/lib/remembered";
 import { SampleQuestions } from "./SampleQuestions";
 
-/** `undoableAt` is the number of turns that the thread had when a rewind of its files could last be undone. */
-const useTour = remembered<{ threadId?: ThreadId; undoableAt?: number }>("tour", {});
+/**
+ * `undoableAt` is the number of turns that the thread had when a rewind of its files could last be undone. `undone` is
+ * set once the user has undone one.
+ */
+const useTour = remembered<{ threadId?: ThreadId; undoableAt?: number; undone?: boolean }>("tour", {});
 
 export function startTour(threadId: ThreadId) {
   useTour.setState({ threadId }, true);
@@ -17,12 +20,17 @@ export function startTour(threadId: ThreadId) {
 /** Walks a newcomer through a rewind and its undo, by watching what they do to the sample thread. */
 export function SampleHint({ thread }: { thread: Thread }) {
   const { id, turns, working, canUndoRewind } = thread;
-  const { threadId, undoableAt } = useTour();
+  const { threadId, undoableAt, undone } = useTour();
   const touring = threadId === id && !working && turns.length > 0;
+  // A further turn also ends the right to undo, and then nothing was undone.
+  const justUndone = !canUndoRewind && undoableAt === turns.length;
   useEffect(() => {
-    if (touring && canUndoRewind) useTour.setState({ undoableAt: turns.length });
-  }, [touring, canUndoRewind, turns.length]);
-  if (!touring) return null;
+    if (!touring) return;
+    if (undone && !justUndone) useTour.setState({}, true);
+    else if (justUndone) useTour.setState({ undone: true });
+    else if (canUndoRewind) useTour.setState({ undoableAt: turns.length });
+  }, [touring, undone, justUndone, canUndoRewind, turns.length]);
+  if (!touring || (undone && !justUndone)) return null;
 
   const end = <IconButton icon={X} label="Hide these hints" onClick={() => useTour.setState({}, true)} />;
   if (canUndoRewind) {
@@ -33,8 +41,7 @@ export function SampleHint({ thread }: { thread: Thread }) {
       </Callout>
     );
   }
-  // A further turn also ends the right to undo, and then nothing was undone.
-  if (undoableAt === turns.length) {
+  if (justUndone) {
     const open = (
       <Button small onClick={() => startNewThread()}>
         Open a folder
@@ -59,8 +66,8 @@ export function SampleHint({ thread }: { thread: Thread }) {
     <Callout tone="hint" actions={end}>
       {turns.length > 1 ? (
         <>
-          These turns really changed the files. To take that back, press the curved arrow under an earlier reply and
-          choose <b>Conversation and files</b>.
+          These turns really changed the files. To take that back, press <b>Rewind to here</b>, the curved arrow under
+          an earlier reply, and choose <b>Conversation and files</b>.
           <SampleQuestions thread={thread} />
         </>
       ) : (

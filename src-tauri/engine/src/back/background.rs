@@ -96,7 +96,7 @@ impl Ends {
             };
             SkippedPath {
                 path: change.path.to_string(),
-                reason: format!("“{command}”{place} still writes to it; stop that to have it go back"),
+                reason: format!("“{command}”{place} still writes to it; stop that to restore this file"),
             }
         };
         in_use.map(skipped).collect()

@@ -19,7 +19,7 @@ use crate::model::*;
 
 const WAY_OUT: &str = "pick another point in the Time Machine";
 
-/// A state of the files that can be gone back to.
+/// A state of the files that can be restored.
 struct State {
     checkpoint: CheckpointId,
     tick: i64,
@@ -99,7 +99,8 @@ impl Back {
             warnings.insert(0, Warning::shared_folder(message, facts.others_since));
         }
         if !spared.is_empty() {
-            let message = format!("{}, and the files changed by that work stay whole", refusal::worked_since(&spared));
+            let message =
+                format!("{}, and the files changed by that work are left as they are", refusal::worked_since(&spared));
             warnings.insert(0, Warning::shared_folder(message, spared));
         }
         let (folder, target) =

@@ -144,7 +144,9 @@ fn in_words(outcome: BisectOutcome, about: &RangeInclusive<usize>, states: &[Bis
     match outcome {
         BisectOutcome::Found => match state.kind {
             BisectStateKind::Step => format!("the command first fails after “{}” in turn {turn}", state.label),
-            BisectStateKind::During => format!("the command first fails after edits that were made beside turn {turn}"),
+            BisectStateKind::During => {
+                format!("the command first fails after edits that were made during turn {turn}, but not by its agent")
+            }
             BisectStateKind::Between => {
                 format!("the command first fails after changes that were made just before turn {turn}")
             }

@@ -63,7 +63,7 @@ impl From<Refusal> for ApiError {
             ),
             Refusal::SharedFolder(threads) => {
                 let message = format!(
-                    "{}, so the files must stay, and with the conversation staying whole nothing would go back; take back only this thread's changes",
+                    "{}, so the files cannot go back, and neither can the conversation; take back only this thread's changes",
                     worked_here(&threads)
                 );
                 Self::new(ErrorCode::SharedFolder, message).naming(&threads)

@@ -214,7 +214,7 @@ pub struct RestoreParams {
 pub enum Others {
     /// They stand in the way only if they changed a file.
     IfChanged,
-    /// The files that they changed stay whole, and the rest goes back.
+    /// The files that they changed are left as they are, and the rest goes back.
     Keep,
 }
 

@@ -79,7 +79,7 @@ pub struct Storage {
 pub struct ProjectStorage {
     pub folder: String,
     pub bytes: u64,
-    /// Turns whose files can be gone back to.
+    /// Turns that still have checkpoints.
     pub turns: u32,
     /// Named checkpoints, and the states saved before a restore, which no limit removes.
     pub saved_states: u32,

@@ -58,7 +58,7 @@ impl AgentSettings {
         }
         self.db.write(|tx| Ok(db::settings::set_agent_command(tx, agent, command.as_deref())?))?;
         self.agents.programs.set_command(agent, command);
-        self.agents.stop_waiting(agent);
+        self.agents.stop_waiting(|_, waiting| waiting == agent);
         self.catalogs.0.lock().retain(|(other, _), _| *other != agent);
         Ok(self.describe(agent, cancel))
     }

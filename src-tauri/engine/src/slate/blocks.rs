@@ -32,7 +32,7 @@ impl Block {
     fn fault(&self, slate: &[Block]) -> Option<String> {
         let fault = match self {
             Self::Checklist { items, .. } if has_twins(items.iter().map(|item| &item.text)) => {
-                "has two items with one text; word them apart"
+                "has two items with one text; give each its own text"
             }
             Self::Progress { value, max, .. }
                 if value.as_f64() < Some(0.0) || max.as_ref().is_some_and(|max| max.as_f64() <= Some(0.0)) =>

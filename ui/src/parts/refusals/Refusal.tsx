@@ -116,7 +116,7 @@ function useHaveStopped(error: ApiError, inTheWay: NamedThread[], wereStopped: b
 
 function wordsFor(error: ApiError, isBack: boolean): string {
   if (!isLinkError(error)) return sentence(error.message);
-  const wayOut = isLinkLost(error) ? "look how things stand before you repeat it" : "you can try again";
+  const wayOut = isLinkLost(error) ? "check what happened before you repeat it" : "you can try again";
   return `${error.message} ${isBack ? "The link is back, so" : "Once the link is back,"} ${wayOut}.`;
 }
 

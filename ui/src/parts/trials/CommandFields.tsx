@@ -85,7 +85,7 @@ export function CommandFields({ thread, label, onRun, children }: Props) {
       )}
       <p id={`${id}-help`} className={fields.help}>
         It runs in a scratch copy that has the ignored files too, such as dependencies. It can still reach outside that
-        copy, to a database for one. A run that meets the time limit counts as failing.
+        copy, for example to a database. A run that meets the time limit counts as failing.
       </p>
     </div>
   );
