@@ -1,6 +1,6 @@
 //! What it takes to turn one checkpoint into another. Only folders that differ are read.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use bstr::BString;
@@ -148,9 +148,7 @@ fn compare_folders(context: Context, path: &BString, from: Option<Tree>, to: Opt
     };
     let (from, mut to) = (read(from)?, read(to)?);
     let mut diff = Diff { obstacles: match_spellings(context, path, &from, &mut to)?, ..Diff::default() };
-    let differing: BTreeSet<&BString> =
-        from.keys().chain(to.keys()).filter(|&name| from.get(name) != to.get(name)).collect();
-    let parts: Vec<Diff> = differing
+    let parts: Vec<Diff> = format::differing(&from, &to)
         .into_par_iter()
         .map(|name| compare(context, path::join(path, name), from.get(name).copied(), to.get(name).copied()))
         .collect::<Result<_>>()?;

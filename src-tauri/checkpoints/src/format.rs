@@ -1,6 +1,6 @@
 //! How a checkpoint is laid out in git objects. `docs/reference/checkpoints.md` describes it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use bstr::{BString, ByteSlice};
@@ -160,16 +160,16 @@ pub fn write_folder<'a>(
 
 /// Returns `None` if an object is missing or damaged.
 pub fn read_folder(reader: &Reader, tree: Tree) -> Option<Listing> {
-    let mut listing = Listing::new();
-    for (git_mode, name, id) in parse_tree(&reader.read(tree.files)?)? {
+    let named_entry = |(git_mode, name, id): (&str, &[u8], ObjectId)| {
         let mode = usual_mode(git_mode);
         let entry = match git_mode {
             TREE_MODE => Entry::Folder { tree: Tree { files: id, notes: None }, mode },
             LINK_MODE => Entry::Link { id },
             _ => Entry::File { id, mode },
         };
-        listing.insert(name.into(), entry);
-    }
+        (name.into(), entry)
+    };
+    let mut listing: Listing = parse_tree(&reader.read(tree.files)?)?.into_iter().map(named_entry).collect();
     let Some(notes) = tree.notes else { return Some(listing) };
     for (_, name, id) in parse_tree(&reader.read(notes)?)? {
         if let Some(name) = name.strip_prefix(BELOW) {
@@ -186,6 +186,15 @@ pub fn read_folder(reader: &Reader, tree: Tree) -> Option<Listing> {
         }
     }
     Some(listing)
+}
+
+/// The names that one listing lacks, or has another entry for.
+pub fn differing<'a>(one: &'a Listing, other: &'a Listing) -> BTreeSet<&'a BString> {
+    // Most folders keep their names, and then nothing need be looked up.
+    if one.keys().eq(other.keys()) {
+        return one.iter().zip(other.values()).filter(|((_, a), b)| a != b).map(|((name, _), _)| name).collect();
+    }
+    one.keys().chain(other.keys()).filter(|&name| one.get(name) != other.get(name)).collect()
 }
 
 pub fn write_root(batch: &Batch, root: &Root) -> Result<CheckpointId> {

@@ -90,9 +90,8 @@ impl Adjustment<'_> {
             let target = ignore_file.as_ref().map_or(then.get(IGNORE_FILE).copied(), |(_, entry)| *entry);
             rules.add_ignore_file(path, self.restored_ignore_file(path, now.get(IGNORE_FILE).copied(), target)?);
         }
-        let differs = |name: &&BString| *name != IGNORE_FILE && now.get(*name) != then.get(*name);
-        let differing: BTreeSet<_> = now.keys().chain(then.keys()).filter(differs).collect();
-        let others = differing.into_par_iter().filter_map(|name| adjusted(&then, name, &ignoring).transpose());
+        let differing = format::differing(&now, &then).into_par_iter().filter(|name| *name != IGNORE_FILE);
+        let others = differing.filter_map(|name| adjusted(&then, name, &ignoring).transpose());
         let mut changed: Vec<_> = others.collect::<Result<_>>()?;
         changed.extend(ignore_file);
         changed.iter().for_each(|(name, entry)| set(&mut then, name, *entry));
