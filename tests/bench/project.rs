@@ -12,10 +12,12 @@ const WORDS: [&str; 24] = [
 ];
 const LARGEST_FILE: usize = 500_000;
 
-/// As [`write`], and commits the files into one pack, as a clone would have them.
+/// As [`write`], and commits the files into packs, as a clone would have them.
 pub fn commit(scratch: &Scratch, files: usize) -> Vec<PathBuf> {
     let paths = write(&scratch.folder, files);
-    scratch.sh("git init -q; git -c core.bigFileThreshold=1 -c pack.compression=1 add -A");
+    // Git's time to stream files into one pack grows with the square of their number.
+    let add = "git -c core.bigFileThreshold=1 -c pack.compression=1 update-index --add --stdin";
+    scratch.sh(&format!("git init -q; git ls-files -o --exclude-standard | split -l 50000 --filter '{add}'"));
     scratch.sh("git -c gc.auto=0 commit -qm start");
     paths
 }
