@@ -9,7 +9,7 @@ use respool_test_support::Lab;
 use serde_json::json;
 
 use super::samples::Samples;
-use super::{memory_mb, pause, project, seconds};
+use super::{memory_mb, pause, project, seconds, stat_all};
 
 pub struct First {
     /// The seconds from making the thread until its agent could start.
@@ -31,7 +31,9 @@ pub fn run_at_scale(files: usize, rounds: usize) {
             read_into_cache(&lab, &paths);
             let first = time(&mut lab);
             pause();
-            (first.alone, seconds(|| lab.turn(&first.thread, "true")))
+            let turn = seconds(|| lab.turn(&first.thread, "true"));
+            let stat = seconds(|| stat_all(&lab.folder, &paths));
+            [first.alone, turn, stat, seconds(|| read_into_cache(&lab, &paths))]
         };
         let times: Vec<_> = (0..rounds).map(round).collect();
         println!("Memory with {files} files: {:.0} MB", memory_mb(&mut lab, "VmRSS"));
@@ -39,8 +41,9 @@ pub fn run_at_scale(files: usize, rounds: usize) {
     });
     let mut samples = Samples::default();
     for (large, small) in large.into_iter().zip(small) {
-        samples.add("First checkpoint", large.0, small.0);
-        samples.add("A turn", large.1, small.1);
+        // The last two show how much of the growth is the system's own.
+        let measures = ["First checkpoint", "A turn", "Only a stat of each file", "Only reading each file"];
+        measures.into_iter().enumerate().for_each(|(row, what)| samples.add(what, large[row], small[row]));
     }
     samples.print_medians();
 }

@@ -31,6 +31,10 @@ fn the_sample_shows_its_scripts_runs_them_and_teaches_rewind_and_undo() {
     window.choose_from_menu(&title, "Undo rewind");
     window.expect_text("[role=note]", "a project of your own");
     assert_eq!(snapshot(Path::new(&folder)), finished);
+
+    window.send("true");
+    window.expect_turns(2);
+    window.expect_none("[role=note]");
 }
 
 #[test]

@@ -74,6 +74,10 @@ fn without_a_link_the_ends_still_show_and_the_rest_comes_when_it_is_back() {
     window.click("button", BETWEEN);
     window.expect_text("article", "The full text (24 kB) loads once the link is back.");
     window.expect_text("article", "4999");
+    window.type_prompt(&format!("{CONTROL}f"));
+    window.fill("textbox", "Find in the conversation", "2500");
+    window.expect_text("main", "Long output was not searched.");
+    window.click("button", "Close the search");
     mend(&server, &window);
     window.expect_text(OPENED, "25");
 }
