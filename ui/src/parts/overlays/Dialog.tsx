@@ -62,6 +62,13 @@ export function Dialog(props: Props) {
     choice.focus();
   });
 
+  // Radix does this too, but misses a control that goes in the first render after a dialog above has closed.
+  const lastFocused = useRef<Element>(undefined);
+  useEffect(() => {
+    if (covered || lastFocused.current?.isConnected !== false || document.activeElement !== document.body) return;
+    form.current?.closest<HTMLElement>("[role=dialog]")?.focus();
+  });
+
   function keepFocus() {
     awaitsChoice.current = false;
   }
@@ -106,6 +113,9 @@ export function Dialog(props: Props) {
             data-steady={steady}
             data-bare={bare}
             {...(subtitle ? {} : { "aria-describedby": undefined })}
+            onFocus={({ target }) => {
+              lastFocused.current = target;
+            }}
             onOpenAutoFocus={focusField}
             onCloseAutoFocus={returnFocus}
             // The second half of a double click on the opener lands outside, and must not close it again.

@@ -1,9 +1,12 @@
 import { act, fireEvent, render, screen, waitFor } from "@testing-library/react";
 import user from "@testing-library/user-event";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { shieldComposition } from "../lib/keys";
 import { Dialog } from "./Dialog";
 import { Dialogs, handOver, showDialog } from "./dialogs";
+import { useDialogs } from "./stack";
+
+beforeEach(() => useDialogs.setState({ stack: [] }));
 
 function open(title: string, next?: () => void) {
   showDialog((close) => (
@@ -72,5 +75,28 @@ test("the dialog below gets the focus back even if what opened the upper one has
   await user.keyboard("{Enter}");
   opener.remove();
   await user.keyboard("{Escape}");
+  await waitFor(() => expect(document.activeElement).toBe(screen.getByRole("dialog", { name: "list" })));
+});
+
+test("the dialog below keeps the focus if what opened the upper one goes just after getting it back", async () => {
+  const list = (asks: boolean) => (
+    <>
+      <Dialog title="list" onClose={() => {}}>
+        {asks && (
+          <button type="button" onClick={() => open("question")}>
+            Ask
+          </button>
+        )}
+      </Dialog>
+      <Dialogs />
+    </>
+  );
+  const { rerender } = render(list(true));
+  const opener = screen.getByRole("button", { name: "Ask" });
+  await user.click(opener);
+  rerender(list(true));
+  await user.keyboard("{Escape}");
+  await waitFor(() => expect(document.activeElement).toBe(opener));
+  rerender(list(false));
   await waitFor(() => expect(document.activeElement).toBe(screen.getByRole("dialog", { name: "list" })));
 });
