@@ -237,7 +237,7 @@ pub fn sharing(db: &Connection, folder: &str) -> Sql<Vec<ThreadRow>> {
 
 /// The same, without `thread`.
 pub fn neighbours(db: &Connection, thread: &ThreadId, folder: &str) -> Sql<Vec<ThreadRow>> {
-    db.all(&format!("{} AND threads.id != ? AND shared(folder, ?)", *SELECT), (thread, folder), ThreadRow::read)
+    Ok(sharing(db, folder)?.into_iter().filter(|other| other.id != *thread).collect())
 }
 
 /// Finds a deleted one too.

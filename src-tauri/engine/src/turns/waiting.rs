@@ -45,6 +45,10 @@ impl Turns {
     /// Starts the thread's agent for its next prompt, if that would run at once.
     pub fn warm(&self, thread: &ThreadId) -> Result<()> {
         let ThreadRow { agent, folder, .. } = self.db.thread(thread)?;
+        // Asked again under the lock. Asking now spares reading the agent's files where nothing would start.
+        if !self.may_warm(agent, &folder)? {
+            return Ok(());
+        }
         let surroundings = Surroundings::read(agent, &folder);
         // Held throughout, so that no turn begins before the agent knows of this.
         let running = self.running.lock();
