@@ -19,6 +19,8 @@ fn long_output_comes_as_its_ends_with_its_true_size_and_is_whole_without_the_par
     let thread = lab.thread();
     lab.turn(&thread, "seq 300");
     let turn = lab.turn(&thread, r"printf '\033[1m1\033[0m\n'; seq 2 99; printf '\033[31m'; seq 100 5000");
+    // A turn's changes are counted after it has ended, which could fall between two reads.
+    wait_until("the counts", || lab.turns(&thread).iter().all(|turn| !turn["changes"].is_null()));
     let (whole, short) = (lab.read(&thread), lab.call("thread/read", shortened(of(&thread))));
 
     assert_eq!(lab.call("thread/read", with(of(&thread), json!({"shorten": false}))), whole);
