@@ -63,10 +63,9 @@ fn managed_requirements_are_worked_within_and_what_they_forbid_is_named(mut rig:
     let requirements = "allowed_sandbox_modes = ['read-only', 'workspace-write']\n\
                         allowed_approval_policies = ['untrusted', 'on-request']\nallowed_approvals_reviewers = ['user']";
     rig.write_in_home("etc/codex/requirements.toml", requirements);
-    // Only this Respool sees them.
-    let mounting = r#"mount -t overlay overlay -o "lowerdir=$HOME/etc:/etc" /etc && exec "$@""#;
-    let namespaces = if rustix::process::geteuid().is_root() { "-m" } else { "-rm" };
-    rig.serve_through(&["unshare", namespaces, "sh", "-c", mounting, "sh"]);
+    // Only this Respool sees them. Codex's sandbox refuses to start for a user who has the right to mount.
+    let mount = r#"mount -t overlay overlay -o "lowerdir=$HOME/etc:/etc" /etc"#;
+    rig.serve_after_mounting(&format!(r#"{mount} && set -- setpriv --ambient-caps=-all "$@""#));
     let modes = rig.unavailable_modes();
     assert_eq!(modes.iter().map(|(access, _)| access).collect::<Vec<_>>(), ["reviewed", "full"]);
 

@@ -31,10 +31,9 @@ fn age_and_notice(far: &Far) -> (HostAge, String) {
 
 /// Runs each login with a tmpfs of 1 MB on `folder`, full if so wished.
 fn log_in_with_small_disk(pair: &Pair, folder: &std::path::Path, fill: bool) {
-    let namespaces = if rustix::process::geteuid().is_root() { "-m" } else { "-rm" };
-    let fill = if fill { format!("cat /dev/zero >{folder:?}/filler 2>/dev/null;") } else { String::new() };
-    let mount = format!("mkdir -p {folder:?}; mount -t tmpfs -o size=1m tmpfs {folder:?} || exit; {fill}");
-    pair.server.log_in_through(&pair.there, &format!("unshare {namespaces} sh -c '{mount} exec \"$@\"' sh"));
+    let fill = if fill { format!("&& ! cat /dev/zero >{folder:?}/filler 2>/dev/null") } else { String::new() };
+    let mount = format!("mkdir -p {folder:?} && mount -t tmpfs -o size=1m tmpfs {folder:?} {fill}");
+    pair.server.log_in_through(&pair.there, &respool_test_support::after_mounting(&mount));
 }
 
 #[test]

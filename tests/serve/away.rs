@@ -11,7 +11,7 @@ const MOUNT: &str = "mount --bind ../disk ../project";
 /// The project is a mount point in the server's own namespace. Its files are in `disk`.
 fn serve_with_the_disk(lab: &mut Lab) {
     lab.sh("mkdir -p ../disk ../elsewhere");
-    serve_after_mounting(lab, "mount --bind disk project");
+    lab.serve_after_mounting("mount --bind disk project");
 }
 
 /// Runs a script in the server's namespace.
@@ -94,7 +94,7 @@ fn a_rewind_that_was_killed_is_put_right_once_its_disk_is_back() {
     let rewound = snapshot(&disk);
     let edited = kill_a_rewind(&mut lab, &thread, &first, &disk, serve_with_the_disk);
 
-    serve_after_mounting(&mut lab, "true");
+    lab.serve_after_mounting("true");
     assert!(lab.read(&thread)["folderAway"].is_object());
     assert_eq!(lab.sh("ls -A"), "");
     as_the_server(&mut lab, MOUNT);

@@ -9,7 +9,7 @@ use super::*;
 fn serve_on_tmpfs(lab: &mut Lab, place: &str, size: &str) -> PathBuf {
     let place = lab.root.join(place);
     fs::create_dir_all(&place).unwrap();
-    let server = serve_after_mounting(lab, &format!("mount -t tmpfs -o size={size} tmpfs {place:?}"));
+    let server = lab.serve_after_mounting(&format!("mount -t tmpfs -o size={size} tmpfs {place:?}")).process_id();
     lab.call("thread/list", json!({}));
     format!("/proc/{server}/root{}", place.display()).into()
 }
@@ -72,11 +72,9 @@ fn a_turn_that_a_crash_cut_short_ends_once_the_full_disk_has_room_again() {
     // The log is folded in, so that the first write has to grow it. Its index is kept, as after any crash.
     let database = rusqlite::Connection::open(lab.data.join("respool.db")).unwrap();
     database.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
-    let server = serve_after_mounting(
-        &mut lab,
-        "cp -a data copy && mount -t tmpfs -o size=230m tmpfs data && cp -a copy/. data && rm -f data/ballast \
-         && { cat /dev/zero >data/filler 2>/dev/null || true; }",
-    );
+    let filling = "cp -a data copy && mount -t tmpfs -o size=230m tmpfs data && cp -a copy/. data \
+                   && rm -f data/ballast && { cat /dev/zero >data/filler 2>/dev/null || true; }";
+    let server = lab.serve_after_mounting(filling).process_id();
     assert_eq!(lab.read(&thread)["working"], true);
 
     fs::remove_file(format!("/proc/{server}/root{}/filler", lab.data.display())).unwrap();

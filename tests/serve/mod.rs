@@ -101,12 +101,6 @@ fn release(lab: &mut Lab, thread: &str, turn: &str) {
     assert_eq!(lab.finish(turn), "completed");
 }
 
-/// Starts `respool serve` in a mount namespace of its own, and returns its process id.
-fn serve_after_mounting(lab: &mut Lab, mount: &str) -> u32 {
-    let namespaces = if rustix::process::geteuid().is_root() { "-m" } else { "-rm" };
-    lab.serve_through(&["unshare", namespaces, "sh", "-c", &format!("{mount} && exec \"$@\""), "sh"]).process_id()
-}
-
 fn add_hook(lab: &Lab, name: &str, script: &str) {
     lab.sh(&format!("cat >.git/hooks/{name} <<'END'\n#!/bin/sh\n{script}\nEND\nchmod +x .git/hooks/{name}"));
 }

@@ -19,7 +19,7 @@ const RELEASED: &[(&str, &str)] = &[
 
 fn serve_in_place(lab: &mut Lab) {
     let mount = format!("mount --bind {:?} {PLACE} && export HOME={PLACE}/home", lab.root);
-    serve_after_mounting(lab, &mount);
+    lab.serve_after_mounting(&mount);
 }
 
 fn archives() -> PathBuf {

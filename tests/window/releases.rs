@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use respool_test_support::after_mounting;
+
 use crate::window::Window;
 use crate::{RESPOOL, lab};
 
@@ -10,10 +12,9 @@ fn a_thread_that_0_1_0_stored_goes_back_with_its_files_and_undo_returns_them() {
     let mut lab = lab();
     lab.sh(concat!("tar -xpzf '", env!("CARGO_MANIFEST_DIR"), "/tests/releases/0.1.0.tar.gz' -C .. --no-same-owner"));
     // Its database has the project at /mnt/project, so the app gets a mount namespace in which that is true.
-    let namespaces = if rustix::process::geteuid().is_root() { "-m" } else { "-rm" };
     let mount = format!("mount --bind {:?} /mnt", lab.root);
     lab.binary = lab.root.join("respool-in-place");
-    let script = format!("#!/bin/sh\nexec unshare {namespaces} sh -c '{mount} && exec \"$0\"' {RESPOOL:?}");
+    let script = format!("#!/bin/sh\nexec {} {RESPOOL:?}", after_mounting(&mount));
     lab.sh(&format!("cat >{0:?} <<'END'\n{script}\nEND\nchmod +x {0:?}", lab.binary));
     lab.sh("git init -q && git add . && git commit -qm start");
     let (stored, repository) = (lab.files(), lab.git_files());

@@ -53,10 +53,11 @@ impl Lab {
         self.serve.get_or_insert_with(|| Serve::start(command))
     }
 
-    /// Starts `respool serve` at the end of a wrapper's command line, such as `unshare`'s.
-    pub fn serve_through(&mut self, wrapper: &[&str]) -> &mut Serve {
-        let mut command = self.command(wrapper[0]);
-        command.args(&wrapper[1..]).arg(&self.binary).arg("serve");
+    /// Starts `respool serve` in a mount namespace of its own, once the script `mount` has run there.
+    #[cfg(target_os = "linux")]
+    pub fn serve_after_mounting(&mut self, mount: &str) -> &mut Serve {
+        let mut command = self.command("sh");
+        command.args(["-c", &format!("exec {} \"$0\" serve", crate::after_mounting(mount))]).arg(&self.binary);
         self.serve.insert(Serve::start(command))
     }
 

@@ -4,6 +4,8 @@ mod github;
 mod lab;
 mod model;
 #[cfg(target_os = "linux")]
+mod mounts;
+#[cfg(target_os = "linux")]
 mod rig;
 mod scratch;
 mod serve;
@@ -16,6 +18,8 @@ use std::time::{Duration, Instant};
 pub use github::GitHub;
 pub use lab::Lab;
 pub use model::Model;
+#[cfg(target_os = "linux")]
+pub use mounts::after_mounting;
 #[cfg(target_os = "linux")]
 pub use rig::{Cli, ENDLESS, PNG, Rig, call, text};
 pub use scratch::{Scratch, Snapshot, snapshot};
