@@ -74,14 +74,17 @@ impl Peer {
         Ok(self.unread.back())
     }
 
-    /// The next of what arrived during a [`Self::call`], without waiting for more.
+    /// The next of what arrived during [`Self::response_to`], without waiting for more.
     pub fn take_unread(&mut self) -> Option<Incoming> {
         self.unread.pop_front()
     }
 
-    /// Sends a request and waits for its response. All else that comes meanwhile is kept for [`Self::next`].
-    pub async fn call(&mut self, method: &str, params: Value) -> Result<Result<Value, Refusal>, Exit> {
-        let sent = self.request(method, params);
+    /// Waits for the response to a [`Self::request`]. All else that comes meanwhile is kept for [`Self::next`].
+    pub async fn response_to(&mut self, sent: u64) -> Result<Result<Value, Refusal>, Exit> {
+        let came = self.unread.iter().position(|it| matches!(it, Incoming::Response { id, .. } if *id == sent));
+        if let Some(Incoming::Response { result, .. }) = came.and_then(|position| self.unread.remove(position)) {
+            return Ok(result);
+        }
         loop {
             match self.receive().await? {
                 Incoming::Response { id, result } if id == sent => return Ok(result),

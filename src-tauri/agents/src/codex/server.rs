@@ -67,7 +67,12 @@ impl Server {
     }
 
     pub async fn call(&mut self, method: &str, params: Value) -> Result<Value, CallError> {
-        match tokio::time::timeout(CALL_TIMEOUT, self.peer.call(method, params)).await {
+        let sent = self.peer.request(method, params);
+        self.answer_to(sent).await
+    }
+
+    pub async fn answer_to(&mut self, sent: u64) -> Result<Value, CallError> {
+        match tokio::time::timeout(CALL_TIMEOUT, self.peer.response_to(sent)).await {
             Ok(answer) => answer?.map_err(|refusal| CallError::Refused(refusal.message)),
             Err(_) => Err(CallError::Lost(format!("did not answer in {} s", CALL_TIMEOUT.as_secs()))),
         }
@@ -88,7 +93,17 @@ impl Server {
 
     /// `None` if the user's provider takes a key of its own, which Codex does not check.
     pub async fn signed_in(&mut self) -> Result<Option<bool>, CallError> {
-        let account = self.call("account/read", json!({})).await?;
+        let asked = self.ask_for_account();
+        self.is_signed_in_by(asked).await
+    }
+
+    pub fn ask_for_account(&mut self) -> u64 {
+        self.peer.request("account/read", json!({}))
+    }
+
+    /// As [`Self::signed_in`], once that has been `asked`.
+    pub async fn is_signed_in_by(&mut self, asked: u64) -> Result<Option<bool>, CallError> {
+        let account = self.answer_to(asked).await?;
         Ok((account["requiresOpenaiAuth"] == true).then(|| !account["account"].is_null()))
     }
 }

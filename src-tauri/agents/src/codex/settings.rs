@@ -16,6 +16,7 @@ pub struct Defaults {
 
 impl Defaults {
     pub async fn read(server: &mut Server) -> Result<Self, CallError> {
+        let requirements = server.peer.request("configRequirements/read", Value::Null);
         let answer = server.call("config/read", json!({"cwd": server.folder.to_string_lossy()})).await?;
         let config = answer["config"].clone();
         let model = match config["model"].as_str() {
@@ -27,7 +28,7 @@ impl Defaults {
                 string(&usual.ok_or_else(unnamed)?["model"]).into()
             }
         };
-        let requirements = match server.call("configRequirements/read", Value::Null).await {
+        let requirements = match server.answer_to(requirements).await {
             Err(CallError::Refused(_)) => Value::Null,
             answer => answer?["requirements"].take(),
         };

@@ -12,13 +12,15 @@ use crate::{Access, Options, Outcome, Prompt, TurnInput};
 impl Turn<'_> {
     /// The prompt goes last and with no waiting, so that it is unsent if this is given up.
     pub(super) async fn start(&mut self, prompt: &Prompt, input: &TurnInput) -> Result<(), CallError> {
+        let account = self.session.server.ask_for_account();
+        let defaults = Defaults::read(&mut self.session.server).await;
         // Signed out, Codex would take the prompt into its history all the same.
-        if self.session.server.signed_in().await? == Some(false) {
+        if self.session.server.is_signed_in_by(account).await? == Some(false) {
             self.needs_sign_in = true;
             self.fail(failure::signed_out());
             return Ok(());
         }
-        self.defaults = Defaults::read(&mut self.session.server).await?;
+        self.defaults = defaults?;
         (self.options, self.grants) = (input.options.clone(), input.grants.clone());
         // Before the retelling is taken, which would be lost with a prompt that is not sent.
         if self.settings_for(&input.options).is_none() {
