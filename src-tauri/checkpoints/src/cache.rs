@@ -111,10 +111,10 @@ impl Folder {
         }
     }
 
-    /// Adds its own path and that of every folder below it.
+    /// Adds its own path and that of every folder below it, in the order of a walk.
     pub fn add_folder_paths(&self, path: BString, found: &mut Vec<BString>) {
+        found.push(path.clone());
         self.subfolders().for_each(|(name, folder)| folder.add_folder_paths(path::join(&path, name), found));
-        found.push(path);
     }
 
     /// Whether the same folders are below both. What the two share needs no checking.

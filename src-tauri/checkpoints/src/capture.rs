@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bstr::BString;
+use parking_lot::MutexGuard;
 
 use crate::cache::Folder;
 use crate::error::{Error, Result};
@@ -22,6 +23,8 @@ use crate::watch::Watcher;
 const WATCHER_PATIENCE: Duration = Duration::from_millis(100);
 /// How long a folder found to have too many files is taken at its word, rather than counted for every turn.
 const OVERFULL_FOR: Duration = Duration::from_secs(300);
+/// With fewer files, copying them from the project's packs at once delays nobody.
+const BORROWING_FROM_FILES: u64 = 10_000;
 /// What a store of one file records for the parent, so that no restore changes its real mode.
 const PARENT_MODE: u32 = 0o755;
 
@@ -45,31 +48,27 @@ struct Request<'a> {
     limits: &'a Limits,
     /// Paths to hold even if they are ignored.
     included: &'a [BString],
+    may_borrow: bool,
     progress: &'a (dyn Fn(Progress) + Sync),
 }
 
 impl Store {
     pub fn capture(&self, scan: Scan, limits: &Limits, progress: &(dyn Fn(Progress) + Sync)) -> Result<Checkpoint> {
-        self.capture_as(&Request { scan, limits, included: &[], progress })
+        self.capture_as(&Request { scan, limits, included: &[], may_borrow: false, progress })
     }
 
     /// A capture that holds `paths` even if they are ignored. For a folder, that is not what is inside it.
     pub fn capture_including(&self, scan: Scan, limits: &Limits, paths: &[BString]) -> Result<Checkpoint> {
-        self.capture_as(&Request { scan, limits, included: paths, progress: &|_| {} })
+        self.capture_as(&Request { scan, limits, included: paths, may_borrow: false, progress: &|_| {} })
     }
 
-    /// Takes a checkpoint and readies the watcher, so that the next one is quick.
-    pub fn warm_up(&self, limits: &Limits, progress: &(dyn Fn(Progress) + Sync)) -> Result<()> {
-        if self.capture(Scan::WhereChanged, limits, progress)?.watched {
-            return Ok(());
-        }
-        let readiness = self.lock(&limits.cancel)?.watcher.as_ref().map(Watcher::readiness);
-        if let Some(is_ready_within) = readiness {
-            limits.cancel.wait_for(|patience| is_ready_within(patience).then_some(()))?;
-            // A folder is trusted to be quiet only once it has been scanned under watch.
-            self.capture(Scan::WhereChanged, limits, progress)?;
-        }
-        if limits.preview { Ok(()) } else { self.save_cache(self.lock(&limits.cancel)?, 1000) }
+    /// A quick capture whose caller goes on to [`Self::copy_borrowed`].
+    pub(crate) fn capture_borrowing(
+        &self,
+        limits: &Limits,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Checkpoint> {
+        self.capture_as(&Request { scan: Scan::WhereChanged, limits, included: &[], may_borrow: true, progress })
     }
 
     /// For a store made by [`Self::of_file`]: a checkpoint in which the file has this content, or is absent.
@@ -99,6 +98,8 @@ impl Store {
         if captured.is_ok() && !request.limits.preview {
             self.join_small_packs(&mut state);
         }
+        // A turn that waited for a warm-up's capture goes before the rest of the warm-up.
+        MutexGuard::unlock_fair(state);
         captured
     }
 
@@ -155,7 +156,7 @@ impl Store {
         state: &mut State,
         folder: &OpenFolder,
         walk: &Walk,
-        &Request { scan, limits, included, progress }: &Request,
+        &Request { scan, limits, included, may_borrow, progress }: &Request,
     ) -> Result<Checkpoint> {
         // Watches stay with the mount that they were set on.
         if std::mem::replace(&mut state.watched_mount, folder.mount_id()) != folder.mount_id() {
@@ -175,20 +176,24 @@ impl Store {
             old = old
                 .map(|previewed| previewed.invalidating_unstored(inventory, last_stored).map_or(previewed, Arc::new));
         }
-        let mut total = None;
+        let (mut total, mut donor) = (None, Donor::default());
         if old.is_none() {
             // Counting first refuses an overfull folder before any file is read, and its listings are used again.
             let counted = Walk { progress: &|done| progress(Progress { done, total: None }), ..*walk }.run(None)?;
             // The watches are set while the files are read.
             self.watch(&mut state.watcher, &counted);
-            (total, old) = (Some(counted.root.totals.files), Some(counted.root));
+            let files = counted.root.totals.files;
+            if !limits.preview {
+                let borrows = may_borrow && counted.is_local && files >= BORROWING_FROM_FILES;
+                let borrower = (borrows && inventory.loan.is_none()).then(|| self.layout());
+                donor = Donor::open(&self.repositories.pack_directories(), files, borrower, &limits.cancel);
+            }
+            (total, old) = (Some(files), Some(counted.root));
         }
-        let open_donor = |files| Donor::open(&self.repositories.pack_directories(), files, &limits.cancel);
-        let donor = total.filter(|_| !limits.preview).map(open_donor).unwrap_or_default();
         let batch = Batch::new(&self.objects, inventory, donor, limits);
         let report = |done| total.into_iter().for_each(|_| progress(Progress { done, total }));
-        // Or the next capture would check every folder again, since all their watches are new.
-        let entering = |path: &[u8]| total.and(state.watcher.as_ref()).iter().for_each(|it| it.forget_changes_in(path));
+        let new_watcher = total.and(state.watcher.as_ref());
+        let entering = |path: &[u8]| new_watcher.iter().for_each(|it| it.forget_changes_in(path, WATCHER_PATIENCE));
         let walk = Walk { batch: Some(&batch), progress: &report, entering: &entering, ..*walk };
         let mut walked = Walk { focus: focus.as_ref(), ..walk }.run(old.as_ref())?;
         let watched = focus.is_some() && !walked.met_changed_hard_link;

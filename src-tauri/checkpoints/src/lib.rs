@@ -33,6 +33,7 @@ mod trail;
 mod tree;
 mod variables;
 mod walk;
+mod warm;
 mod watch;
 
 pub use capture::{Progress, Scan};
@@ -53,7 +54,7 @@ pub use prune::Pruning;
 pub use replay::{Pick, Replay, Replayed, merged};
 pub use restore::{Restore, Returning};
 pub use store::{Files, Store};
-pub use sys::{check_folder, free_bytes};
+pub use sys::{SETTLING_TIME, check_folder, free_bytes};
 pub use trail::{Rewrite, Splice};
 pub use variables::add_variables;
 

@@ -1,6 +1,8 @@
 //! The threads for parallel file work.
 
 use std::cell::Cell;
+use std::panic::resume_unwind;
+use std::thread;
 
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -26,10 +28,19 @@ pub fn in_parallel<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     result
 }
 
+/// Runs `waiting`, which mostly waits for the disk or a program, on another thread while this one does `work`.
+pub fn beside<A: Send, B>(waiting: impl Fn() -> A + Sync, work: impl FnOnce() -> B) -> (A, B) {
+    thread::scope(|scope| {
+        let other = thread::Builder::new().spawn_scoped(scope, &waiting);
+        let done = work();
+        (other.map_or_else(|_| waiting(), |other| other.join().unwrap_or_else(|panic| resume_unwind(panic))), done)
+    })
+}
+
 fn new_pool() -> Option<ThreadPool> {
     sys::allow_many_open_files();
     // At least four, so that a small machine keeps working while a thread waits for the disk.
-    let threads = std::thread::available_parallelism().map_or(4, |cores| cores.get().clamp(4, 12));
+    let threads = thread::available_parallelism().map_or(4, |cores| cores.get().clamp(4, 12));
     // A walk recurses, and a waiting thread takes on other branches on top of its own.
     ThreadPoolBuilder::new()
         .num_threads(threads)

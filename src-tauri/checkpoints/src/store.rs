@@ -16,6 +16,7 @@ use crate::id::CheckpointId;
 use crate::ignore::Repositories;
 use crate::lease::{Checkpoint, Leases};
 use crate::limits::{Cancel, Limits};
+use crate::objects::pack::Pack;
 use crate::objects::{Batch, Donor, Inventory, Layout, Objects, Reader};
 use crate::sys::{self, Stamp, if_present};
 use crate::watch::{Listener, Watcher};
@@ -130,7 +131,10 @@ impl Store {
             }
             if_present(fs::read_dir(path))?.into_iter().flatten().map(|entry| sum(&entry?.path())).sum()
         }
-        sum(self.directory()).in_store(self.directory())
+        let all = sum(self.directory()).in_store(self.directory())?;
+        // A borrowed pack is the project's, and may hold a history many times the size of the checkpoints.
+        let borrowed = Pack::list_borrowed(self.layout())?.into_iter().map(|pack| sum(&pack.data_path(self.layout())));
+        Ok(all.saturating_sub(borrowed.sum::<io::Result<u64>>().in_store(self.directory())?))
     }
 
     /// Keeps a checkpoint from being pruned, or a preview from being forgotten, without checking that it is there.

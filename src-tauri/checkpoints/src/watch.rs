@@ -20,6 +20,9 @@ use crate::{path, sys};
 /// Watches come from a pool that the user's editor needs too.
 const MAX_FOLDERS: usize = 50_000;
 
+/// How many watches are set before a walk that waits for them is told.
+const WATCHES_AT_A_TIME: usize = 256;
+
 pub type Listener = Arc<dyn Fn() + Send + Sync>;
 
 pub struct Watcher {
@@ -50,6 +53,8 @@ struct Heard {
     has_gaps: bool,
     dirty: HashSet<BString>,
     trees_waiting: usize,
+    /// The folders in `watched` whose watches are yet to be set.
+    awaited: HashSet<BString>,
     marker: u64,
     lost_track: bool,
     /// The folder is too big to watch, which trying again would not change.
@@ -109,9 +114,21 @@ impl Watcher {
         self.shared.heard.lock().dirty.clear();
     }
 
-    /// Says that a full walk is about to scan this folder.
-    pub fn forget_changes_in(&self, folder: &[u8]) {
-        self.shared.heard.lock().dirty.remove(folder);
+    /// Says that a full walk is about to scan this folder. Its watch gets `patience` to be in place first, so that the
+    /// next walk need not scan it again.
+    pub fn forget_changes_in(&self, folder: &[u8], patience: Duration) {
+        let is_to_come =
+            |heard: &mut Heard| heard.trees_waiting > 0 && (heard.awaited.contains(folder) || heard.watched.is_empty());
+        let mut heard = self.shared.heard.lock();
+        self.shared.changed.wait_while_for(&mut heard, is_to_come, patience);
+        heard.dirty.remove(folder);
+    }
+
+    /// Has the next walk scan these folders. Returns false if it will scan all of them anyway.
+    pub fn add_changes<'a>(&self, folders: impl Iterator<Item = &'a [u8]>) -> bool {
+        let mut heard = self.shared.heard.lock();
+        heard.dirty.extend(folders.map(BString::from));
+        self.complete && !heard.gave_up
     }
 
     /// Returns the folders that may have changed, with their ancestors, or `None` unless sure within `patience`.
@@ -188,37 +205,53 @@ impl Shared {
         if wanted.len() > MAX_FOLDERS {
             return false;
         }
-        let wanted: HashSet<BString> = wanted.into_iter().collect();
+        let is_wanted: HashSet<&BString> = wanted.iter().collect();
         let mut heard = self.heard.lock();
         let mut unwanted = mem::take(&mut heard.stale);
-        unwanted.extend(heard.watched.extract_if(.., |watched| !wanted.contains(watched)));
+        unwanted.extend(heard.watched.extract_if(.., |watched| !is_wanted.contains(watched)));
         // Entered before the watch is set, so that word of the folder's removal cannot come too early.
-        let new: Vec<BString> = wanted.into_iter().filter(|path| !heard.watched.contains(path)).collect();
-        heard.watched.extend(new.iter().cloned());
+        let new: Vec<BString> = wanted.into_iter().filter(|path| heard.watched.insert(path.clone())).collect();
+        heard.awaited = new.iter().cloned().collect();
         drop(heard);
 
-        let absolute = |path: &BString| self.folder.join(sys::as_path(path));
-        let mut failed = Vec::new();
-        let mut operations: Vec<PathOp> = unwanted.iter().map(|path| PathOp::unwatch(absolute(path))).collect();
-        operations.extend(new.iter().map(|path| PathOp::watch_non_recursive(absolute(path))));
+        self.update(system, unwanted.iter().map(|path| PathOp::unwatch(self.absolute(path))).collect())
+            && new.chunks(WATCHES_AT_A_TIME).all(|folders| self.watch(system, folders))
+    }
+
+    fn watch(&self, system: &mut RecommendedWatcher, folders: &[BString]) -> bool {
+        let fits =
+            self.update(system, folders.iter().map(|path| PathOp::watch_non_recursive(self.absolute(path))).collect());
+        let mut heard = self.heard.lock();
+        for folder in folders {
+            heard.awaited.remove(folder);
+            // It may have changed between its scan and its watch.
+            heard.dirty.insert(folder.clone());
+        }
+        self.changed.notify_all();
+        fits
+    }
+
+    /// Returns false if the system has no room for more watches.
+    fn update(&self, system: &mut RecommendedWatcher, mut operations: Vec<PathOp>) -> bool {
         while !operations.is_empty()
             && let Err(error) = system.update_paths(mem::take(&mut operations))
         {
             match (error.source.kind, error.origin) {
                 (ErrorKind::MaxFilesWatch, _) | (_, None) => return false,
-                (_, Some(PathOp::Watch(path, _))) => failed.push(path),
+                (_, Some(PathOp::Watch(failed, _))) => {
+                    let mut heard = self.heard.lock();
+                    heard.has_gaps = true;
+                    heard.watched.remove(&*sys::as_bytes(failed.strip_prefix(&self.folder).unwrap_or(&failed)));
+                }
                 (_, Some(_)) => {}
             }
             operations = error.remaining;
         }
-        let mut heard = self.heard.lock();
-        heard.has_gaps |= !failed.is_empty();
-        for path in failed.iter().filter_map(|path| path.strip_prefix(&self.folder).ok()) {
-            heard.watched.remove(&*sys::as_bytes(path));
-        }
-        // They may have changed between their scan and their watch.
-        heard.dirty.extend(new);
         true
+    }
+
+    fn absolute(&self, path: &[u8]) -> PathBuf {
+        self.folder.join(sys::as_path(path))
     }
 }
 

@@ -118,7 +118,9 @@ impl Rules {
     }
 
     pub fn judge(&self, directory: &[u8], name: &[u8], is_folder: bool) -> Verdict {
-        self.judge_from_top(&path::join(&path::join(&self.prefix, directory), name), is_folder)
+        let inside = path::join(directory, name);
+        let path = if self.prefix.is_empty() { inside } else { path::join(&self.prefix, &inside) };
+        self.judge_from_top(&path, is_folder)
     }
 
     fn judge_from_top(&self, path: &[u8], is_folder: bool) -> Verdict {

@@ -7,13 +7,15 @@ use flate2::write::ZlibEncoder;
 use parking_lot::Mutex;
 
 use super::blob::Blob;
+use super::donor::Gift;
 use super::inventory::{Inventory, Written};
 use super::pack::{self, Builder};
 use super::unstored::{Origin, Unstored, UnstoredObject};
-use super::{Donor, LARGE_BYTES, Layout, Objects};
+use super::{Donor, LARGE_BYTES, Layout, Loan, Objects};
 use crate::error::{InStore, Result};
 use crate::id::{Kind, ObjectId};
 use crate::limits::Limits;
+use crate::parallel::beside;
 use crate::sys;
 
 /// The objects of one capture, added from many threads. Dropping it unfinished removes what it wrote.
@@ -56,11 +58,15 @@ impl<'a> Batch<'a> {
         }
         // A checkpoint that is made from a preview would otherwise have holes.
         children.iter().try_for_each(|child| self.store_previewed(child))?;
-        if self.stored.has(id) || !self.written.lock().ids.insert(id) {
+        if self.stored.has(id) {
             return Ok(id);
         }
-        let encode = || pack::encode(kind, content);
-        let entry = self.donor.entry(id, content.len()).map_or_else(encode, Ok).in_store(&self.layout.0)?;
+        let entry = match self.donor.give(kind, id, content.len()) {
+            Some(Gift::Lent) => return Ok(id),
+            _ if !self.written.lock().ids.insert(id) => return Ok(id),
+            Some(Gift::Entry(entry)) => entry,
+            None => pack::encode(kind, content).in_store(&self.layout.0)?,
+        };
         let mut building = self.building.lock();
         building.push(self.layout, id, &entry)?;
         if building.bytes() >= pack::FULL_BYTES {
@@ -99,12 +105,33 @@ impl<'a> Batch<'a> {
     }
 
     /// Returns once everything that was added is on disk. A preview's objects last as long as the result.
-    pub fn finish(self) -> Result<Written> {
-        self.write(std::mem::take(&mut *self.building.lock()))?;
-        if !self.written.lock().packs.is_empty() {
+    pub fn finish(mut self) -> Result<Written> {
+        let (donor, write_the_rest) =
+            (std::mem::take(&mut self.donor), || self.write(std::mem::take(&mut *self.building.lock())));
+        if donor.can_lend() {
+            let (written, borrowed) = beside(write_the_rest, || self.borrow(donor));
+            written.and(borrowed)?;
+        } else {
+            write_the_rest()?;
+        }
+        let written = self.written.get_mut();
+        if !written.packs.is_empty() || written.loan.is_some() {
             sys::sync_dir(&self.layout.packs()).in_store(&self.layout.packs())?;
         }
-        Ok(std::mem::take(&mut *self.written.lock()))
+        Ok(std::mem::take(written))
+    }
+
+    fn borrow(&self, donor: Donor) -> Result<()> {
+        let lent = donor.into_lent();
+        if lent.is_empty() {
+            return Ok(());
+        }
+        let ids: Vec<ObjectId> = lent.iter().flat_map(|pack| &pack.needed).map(|(_, slot)| slot.id).collect();
+        let loan = Loan::take_out(self.layout, lent, self.limits.reserve_bytes)?;
+        let mut written = self.written.lock();
+        written.ids.extend(ids);
+        written.loan = Some(loan);
+        Ok(())
     }
 
     fn hold(&self, object: Arc<UnstoredObject>) {

@@ -1,55 +1,103 @@
 //! The project's own packs, as a source of objects that git has already compressed.
 //!
 //! Compressing is most of what a first checkpoint costs. Every file is still read and hashed, and what is found here
-//! under that hash is copied, so the store never depends on the project's repository.
+//! under that hash is copied, at once or [a little later](super::loan). So the store never depends on the project's
+//! repository.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::index::{INDEX_BYTES_AN_OBJECT, Index, Slot};
-use super::{list, pack};
-use crate::id::{IdMap, ObjectId};
+use rayon::prelude::*;
+
+use super::index::{INDEX_BYTES_AN_OBJECT, Index};
+use super::loan::{Lent, Links};
+use super::{Layout, list, pack};
+use crate::id::{IdMap, Kind, ObjectId};
 use crate::limits::Cancel;
-use crate::sys;
+use crate::parallel::in_parallel;
 
 const MOST_PACKS: usize = 64;
 
 #[derive(Default)]
-pub struct Donor {
-    packs: Vec<(File, Vec<Slot>)>,
-    /// The position of each object's pack, and of its slot in that.
-    places: IdMap<(u32, u32)>,
+pub struct Donor(Vec<Source>);
+
+struct Source {
+    data: File,
+    index: Index,
+    rows: IdMap<u32>,
+    /// Set if its blobs are borrowed rather than copied.
+    links: Option<Links>,
+    /// By row.
+    is_lent: Vec<AtomicBool>,
+}
+
+pub enum Gift {
+    /// The object as it stands in a pack.
+    Entry(Vec<u8>),
+    /// It is among [`Donor::into_lent`].
+    Lent,
 }
 
 impl Donor {
     /// Passes over whatever cannot be read, and over a history so long that listing it would cost more than it saves.
-    pub fn open(directories: &[PathBuf], files: u64, cancel: &Cancel) -> Self {
+    ///
+    /// A `borrower` is lent the packs that can be linked into it.
+    pub fn open(directories: &[PathBuf], files: u64, borrower: Option<&Layout>, cancel: &Cancel) -> Self {
         let mut objects_left = (files * 20).min(500_000).max(files * 2);
-        let mut donor = Self::default();
+        let is_affordable = |index: &PathBuf| {
+            let left = size(index).and_then(|bytes| objects_left.checked_sub(bytes / INDEX_BYTES_AN_OBJECT));
+            left.map(|left| objects_left = left).is_some()
+        };
         let paths = directories.iter().flat_map(|at| list(at).into_iter().flatten().map(|name| at.join(name)));
-        for index in paths.filter(|path| path.extension() == Some("idx".as_ref()) && cancel.check().is_ok()) {
-            let data = index.with_extension("pack");
-            let size = |path: &PathBuf| fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len());
-            let (Some(index_bytes), Some(pack_bytes)) = (size(&index), size(&data)) else { continue };
-            let Some(left) = objects_left.checked_sub(index_bytes / INDEX_BYTES_AN_OBJECT) else { continue };
-            let index = fs::read(index).ok().and_then(|index| Index::parse(&index, pack_bytes as usize));
-            if let (Some(index), Ok(pack), true) = (index, File::open(data), donor.packs.len() < MOST_PACKS) {
-                let position = donor.packs.len() as u32;
-                donor.places.extend(index.slots.iter().zip(0..u32::MAX).map(|(slot, row)| (slot.id, (position, row))));
-                donor.packs.push((pack, index.slots));
-                objects_left = left;
-            }
-        }
-        donor
+        let indexes = paths.filter(|path| path.extension() == Some("idx".as_ref()));
+        let indexes: Vec<PathBuf> = indexes.filter(is_affordable).take(MOST_PACKS).collect();
+        let open = |index: &PathBuf| cancel.check().ok().and_then(|()| Source::open(index, borrower));
+        Self(in_parallel(|| indexes.par_iter().filter_map(open).collect()))
     }
 
-    /// The pack entry of an object of `size` bytes, if it is here whole and undamaged.
-    pub fn entry(&self, id: ObjectId, size: usize) -> Option<Vec<u8>> {
-        let &(position, row) = self.places.get(&id)?;
-        let (pack, slots) = &self.packs[position as usize];
-        let slot = &slots[row as usize];
-        let mut entry = vec![0; Some(slot.bytes.len()).filter(|&bytes| bytes <= pack::most_encoded_bytes(size))?];
-        sys::read_at(pack, &mut entry, slot.bytes.start as u64).ok()?;
-        (slot.matches(&entry) && !pack::is_delta(&entry)).then_some(entry)
+    /// An object of `size` bytes, if it is here whole and undamaged.
+    pub fn give(&self, kind: Kind, id: ObjectId, size: usize) -> Option<Gift> {
+        let (source, row) = self.0.iter().find_map(|source| Some((source, *source.rows.get(&id)? as usize)))?;
+        let slot = Some(&source.index.slots[row]).filter(|slot| slot.bytes.len() <= pack::most_encoded_bytes(size))?;
+        let entry = pack::read_entry(&source.data, slot).ok()??;
+        // Pruning reads the trees with no lock, so it could not rely on a link.
+        if source.links.is_none() || kind == Kind::Tree {
+            return Some(Gift::Entry(entry));
+        }
+        source.is_lent[row].store(true, Relaxed);
+        Some(Gift::Lent)
     }
+
+    pub fn can_lend(&self) -> bool {
+        self.0.iter().any(|source| source.links.is_some())
+    }
+
+    pub fn into_lent(self) -> Vec<Lent> {
+        let lent = |Source { data, index, links, is_lent, .. }: Source| {
+            let needed = (0..).zip(index.slots).filter(|(row, _)| is_lent[*row as usize].load(Relaxed)).collect();
+            Some(Lent { links: links?, sum: index.pack_sum, data, needed }).filter(|lent| !lent.needed.is_empty())
+        };
+        self.0.into_iter().filter_map(lent).collect()
+    }
+}
+
+impl Source {
+    fn open(index: &Path, borrower: Option<&Layout>) -> Option<Self> {
+        let (mut data, mut index) = (index.with_extension("pack"), index.to_owned());
+        let pack_bytes = size(&data)?;
+        let links = borrower.and_then(|layout| Links::make(layout, &data, &index).ok());
+        if let Some(links) = &links {
+            // What is checked must be what is kept, should git replace the files meanwhile.
+            [data, index] = links.paths();
+        }
+        let index = Index::parse(&fs::read(index).ok()?, pack_bytes as usize)?;
+        let rows = index.slots.iter().zip(0..u32::MAX).map(|(slot, row)| (slot.id, row)).collect();
+        let is_lent = index.slots.iter().map(|_| AtomicBool::new(false)).collect();
+        Some(Self { data: File::open(data).ok()?, index, rows, links, is_lent })
+    }
+}
+
+fn size(path: &Path) -> Option<u64> {
+    fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len())
 }

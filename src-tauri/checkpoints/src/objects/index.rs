@@ -79,7 +79,10 @@ pub fn find(file: &[u8], id: ObjectId) -> Option<usize> {
     let up_to = |first: usize| u32::from_be_bytes(tables.fanout[first]) as usize;
     let first = usize::from(id.0[0]);
     let start = first.checked_sub(1).map_or(0, up_to);
-    tables.offset(start + tables.ids.get(start..up_to(first))?.binary_search(&id.0).ok()?)
+    // Numbers compare in one instruction, where bytes take a call.
+    let head = |&[a, b, c, d, e, f, g, h, ..]: &[u8; 20]| u64::from_be_bytes([a, b, c, d, e, f, g, h]);
+    let order = |other: &[u8; 20]| head(other).cmp(&head(&id.0)).then_with(|| other.cmp(&id.0));
+    tables.offset(start + tables.ids.get(start..up_to(first))?.binary_search_by(order).ok()?)
 }
 
 struct Tables<'a> {

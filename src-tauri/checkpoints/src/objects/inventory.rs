@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::blob::Blob;
+use super::loan::Loan;
 use super::pack::{self, Builder, Pack};
 use super::unstored::UnstoredObject;
 use super::{Layout, index, list, seal, sealed_size};
@@ -17,6 +18,7 @@ use crate::sys::{self, if_present};
 pub struct Inventory {
     pub packs: BTreeSet<Pack>,
     pub loose: BTreeSet<ObjectId>,
+    pub loan: Option<Loan>,
     pub ids: IdSet,
     /// If not, it is good only for a preview.
     pub is_checked: bool,
@@ -28,6 +30,7 @@ pub struct Written {
     pub ids: IdSet,
     pub packs: Vec<Pack>,
     pub loose: Vec<ObjectId>,
+    pub loan: Option<Loan>,
     pub previewed: Vec<Arc<UnstoredObject>>,
 }
 
@@ -51,6 +54,7 @@ impl Inventory {
                 inventory.ids.insert(id);
             }
         }
+        inventory.loan = Loan::resume(layout, &mut inventory.ids)?;
         Ok(inventory)
     }
 
@@ -61,6 +65,8 @@ impl Inventory {
         for pack in inventory.packs.clone() {
             inventory.add_pack(layout, &pack)?;
         }
+        // Only for its ids. Copying is left to an inventory that is checked.
+        Loan::resume(layout, &mut inventory.ids)?;
         Ok(inventory)
     }
 
@@ -82,7 +88,12 @@ impl Inventory {
     pub fn add(&mut self, written: Written) -> Vec<Arc<UnstoredObject>> {
         self.packs.extend(written.packs);
         self.loose.extend(written.loose);
-        self.ids.extend(written.ids);
+        self.loan = self.loan.take().or(written.loan);
+        if self.ids.is_empty() {
+            self.ids = written.ids;
+        } else {
+            self.ids.extend(written.ids);
+        }
         written.previewed
     }
 

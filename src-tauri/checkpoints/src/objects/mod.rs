@@ -8,6 +8,7 @@ mod blob;
 mod donor;
 mod index;
 mod inventory;
+mod loan;
 pub mod pack;
 mod reader;
 mod unstored;
@@ -29,6 +30,7 @@ pub use blob::Blob;
 pub use donor::Donor;
 pub use index::INDEX_BYTES_AN_OBJECT;
 pub use inventory::Inventory;
+pub use loan::Loan;
 pub use reader::{Indexes, Reader};
 pub use unstored::{Origin, Unstored, UnstoredObject};
 

@@ -18,9 +18,13 @@ use crate::sys::{self, if_present};
 /// Packs stay near this size, so that pruning rewrites little at a time.
 pub const FULL_BYTES: usize = 16 << 20;
 const BUFFER_BYTES: usize = 256 << 10;
+const SMALL_TREE_BYTES: usize = 2048;
 
 const PACK_MAGIC: &[u8] = b"PACK\0\0\0\x02";
 const HEADER_BYTES: usize = PACK_MAGIC.len() + 4;
+
+/// How the names of [borrowed](super::loan) packs begin.
+pub const BORROWED: &str = "borrowed-";
 
 const TREE: u8 = 2;
 const BLOB: u8 = 3;
@@ -41,6 +45,11 @@ pub fn encode(kind: Kind, content: &[u8]) -> io::Result<Vec<u8>> {
         (byte, rest) = ((rest & 0x7f) as u8, rest >> 7);
     }
     entry.push(byte);
+    // A tree is mostly ids, which do not compress.
+    if kind == TREE && content.len() < SMALL_TREE_BYTES {
+        push_uncompressed(&mut entry, content);
+        return Ok(entry);
+    }
     DEFLATE.with_borrow_mut(|deflate| {
         deflate.reset();
         while deflate.compress_vec(&content[deflate.total_in() as usize..], &mut entry, FlushCompress::Finish)?
@@ -50,6 +59,15 @@ pub fn encode(kind: Kind, content: &[u8]) -> io::Result<Vec<u8>> {
         }
         Ok(entry)
     })
+}
+
+/// A zlib stream of one stored block. Resetting a compressor, even one that only stores, takes many times longer.
+fn push_uncompressed(entry: &mut Vec<u8>, content: &[u8]) {
+    const ZLIB_HEADER_AND_LAST_BLOCK: &[u8] = b"\x78\x01\x01";
+    let (size, sum) = (content.len() as u16, adler2::adler32_slice(content));
+    [ZLIB_HEADER_AND_LAST_BLOCK, &size.to_le_bytes(), &(!size).to_le_bytes(), content, &sum.to_be_bytes()]
+        .iter()
+        .for_each(|part| entry.extend_from_slice(part));
 }
 
 /// Reads back what [`encode`] made. Returns `None` for anything else, a delta or a large object included.
@@ -77,6 +95,16 @@ pub fn most_encoded_bytes(size: usize) -> usize {
 /// Whether an entry needs another object to be read. Only git itself writes those.
 pub fn is_delta(entry: &[u8]) -> bool {
     entry.first().is_some_and(|byte| byte >> 4 & 7 > 4)
+}
+
+/// Reads an entry from a pack of git's. Returns `None` if it is damaged, a delta, or a large object.
+pub fn read_entry(pack: &File, slot: &Slot) -> io::Result<Option<Vec<u8>>> {
+    if slot.bytes.len() > most_encoded_bytes(LARGE_BYTES as usize) {
+        return Ok(None);
+    }
+    let mut entry = vec![0; slot.bytes.len()];
+    sys::read_at(pack, &mut entry, slot.bytes.start as u64)?;
+    Ok((slot.matches(&entry) && !is_delta(&entry)).then_some(entry))
 }
 
 /// A pack being written to a temporary file, which is made when the first object comes.
@@ -134,7 +162,20 @@ impl Builder {
 pub struct Pack(pub String);
 
 impl Pack {
+    pub fn borrowed(sum: ObjectId) -> Self {
+        Self(format!("{BORROWED}{sum}"))
+    }
+
+    /// The store's own.
     pub fn list(layout: &Layout) -> Result<BTreeSet<Self>> {
+        Ok(Self::list_all(layout)?.into_iter().filter(|pack| !pack.0.starts_with(BORROWED)).collect())
+    }
+
+    pub fn list_borrowed(layout: &Layout) -> Result<BTreeSet<Self>> {
+        Ok(Self::list_all(layout)?.into_iter().filter(|pack| pack.0.starts_with(BORROWED)).collect())
+    }
+
+    pub fn list_all(layout: &Layout) -> Result<BTreeSet<Self>> {
         let stem =
             |name: &String| name.strip_suffix(".pack").or(name.strip_suffix(".idx")).map(|stem| Self(stem.into()));
         Ok(list(&layout.packs())?.iter().filter_map(stem).collect())

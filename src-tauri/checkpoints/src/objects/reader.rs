@@ -26,7 +26,7 @@ impl Indexes {
 
     /// Of the packs that are there now.
     fn open(&self, layout: &Layout) -> Vec<OpenPack> {
-        let (listed, mut known) = (Pack::list(layout).unwrap_or_default(), self.0.lock());
+        let (listed, mut known) = (Pack::list_all(layout).unwrap_or_default(), self.0.lock());
         known.retain(|name, _| listed.contains(name));
         let open = |name: Pack| {
             let index = known.get(&name).cloned().or_else(|| Some(fs::read(name.index_path(layout)).ok()?.into()))?;

@@ -138,7 +138,7 @@ impl Journal {
         in_parallel(|| self.changes.par_iter().enumerate().filter(edited).map(obstacle).collect())
     }
 
-    /// Drops the old files, and closes the folders that the checkpoint has read-only.
+    /// Drops the old files, and closes the folders that the checkpoint has read-only. The caller syncs.
     pub fn finish(&self, disk: &Disk) -> Step {
         let replaced = (0..self.changes.len()).filter(|&index| self.changes[index].from.is_file());
         disk.remove_files(&replaced.map(|index| self.aside(index)).collect::<Vec<_>>())?;
@@ -147,7 +147,7 @@ impl Journal {
                 disk.set_folder_mode(&change.path, closed)?;
             }
         }
-        self.sync(disk)
+        Ok(())
     }
 
     pub fn sync(&self, disk: &Disk) -> Step {

@@ -34,6 +34,7 @@ use crate::id::{CheckpointId, IdSet};
 use crate::lease::Checkpoint;
 use crate::limits::Limits;
 use crate::lines::{self, Counted};
+use crate::parallel::beside;
 use crate::presence::OpenFolder;
 use crate::store::Store;
 
@@ -123,14 +124,22 @@ impl Store {
 
     /// Finishes the open restore if it was `committed`, and takes it back if not. Safe to repeat after any failure.
     pub fn settle(&self, committed: bool) -> Result<()> {
-        let Some(journal) = Journal::load(self.layout())? else { return Ok(()) };
+        self.settle_and(committed, || ())
+    }
+
+    /// As [`Self::settle`], and runs `next` once the folder is as it will stay, while the disk may still be syncing.
+    pub fn settle_and<T>(&self, committed: bool, next: impl FnOnce() -> T) -> Result<T> {
+        let Some(journal) = Journal::load(self.layout())? else { return Ok(next()) };
         let folder = self.open_folder_for(&journal)?;
-        if committed {
-            let finished = journal.finish(&Disk::new(self, &folder.root, journal.changes.len()));
-            self.close_journal(&folder, finished)
-        } else {
-            self.roll_back(&journal, &folder, None)
+        if !committed {
+            return self.roll_back(&journal, &folder, None).map(|()| next());
         }
+        let disk = Disk::new(self, &folder.root, journal.changes.len());
+        if let Err(obstacle) = journal.finish(&disk) {
+            return folder.check_still_mounted().and(Err(Error::Unsettled(obstacle)));
+        }
+        let (synced, result) = beside(|| journal.sync(&disk), next);
+        self.close_journal(&folder, synced).map(|()| result)
     }
 
     /// Whether a restore is open that has left none of its scratch files in the folder. If the folder was only just

@@ -23,6 +23,9 @@ const FILE: u32 = 0o100_000;
 const LINK: u32 = 0o120_000;
 const FOLDER: u32 = 0o040_000;
 
+/// How old a precise stamp must be to be trusted. Far more than a tick, because a long write stamps the file when it begins.
+pub const SETTLING_TIME: Duration = Duration::from_millis(250);
+
 /// What changes whenever a file does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
@@ -34,7 +37,7 @@ pub struct Stamp {
     changed: i64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Type {
     File,
     Link,
@@ -46,8 +49,8 @@ pub enum Type {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Listed {
     pub name: Box<[u8]>,
-    /// Whether the listing itself says that it is a regular file, which not every system's does.
-    pub is_file: bool,
+    /// Set if the listing itself says that it is a regular file or a folder, which not every system's does.
+    pub kind: Option<Type>,
 }
 
 impl Dir {
@@ -82,8 +85,7 @@ impl Stamp {
     /// Whether a write after `now` is sure to change the stamp. One in the same clock tick would not.
     pub fn is_settled(&self, now: SystemTime, local: bool) -> bool {
         let precise = local && self.changed % 1_000_000_000 != 0;
-        // Far more than a tick, because a long write stamps the file when it begins.
-        let margin = if precise { Duration::from_millis(250) } else { Duration::from_secs(3) };
+        let margin = if precise { SETTLING_TIME } else { Duration::from_secs(3) };
         let now = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos() as i64;
         [self.modified, self.changed].iter().all(|time| u128::from(now.abs_diff(*time)) > margin.as_nanos())
     }

@@ -11,10 +11,10 @@ use std::path::Path;
 use std::process::Command;
 
 use parking_lot::Mutex;
-use rustix::fs::{self, Access, AtFlags, Mode, OFlags, RenameFlags};
+use rustix::fs::{self, Access, AtFlags, FileType, Mode, OFlags, RenameFlags};
 use rustix::io::Errno;
 
-use super::{Listed, Stamp};
+use super::{Listed, Stamp, Type};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug)]
@@ -104,9 +104,14 @@ impl Dir {
         let mut listed = Vec::new();
         for entry in fs::Dir::read_from(&self.0)? {
             let entry = entry?;
+            let kind = match entry.file_type() {
+                FileType::RegularFile => Some(Type::File),
+                FileType::Directory => Some(Type::Folder),
+                _ => None,
+            };
             match entry.file_name().to_bytes() {
                 b"." | b".." => {}
-                name => listed.push(Listed { name: name.into(), is_file: entry.file_type().is_file() }),
+                name => listed.push(Listed { name: name.into(), kind }),
             }
         }
         listed.sort_unstable();

@@ -119,8 +119,7 @@ impl Dir {
     }
 
     pub fn list(&self) -> io::Result<Vec<Listed>> {
-        let listed =
-            |entry: fs::DirEntry| Listed { name: entry.file_name().into_encoded_bytes().into(), is_file: false };
+        let listed = |entry: fs::DirEntry| Listed { name: entry.file_name().into_encoded_bytes().into(), kind: None };
         let mut listed: Vec<Listed> =
             fs::read_dir(&self.path)?.map(|entry| entry.map(listed)).collect::<io::Result<_>>()?;
         listed.sort_unstable();

@@ -17,6 +17,9 @@ use crate::sys::{Dir, Stat, Type};
 /// How long to wait before each attempt at a large file that changes while it is read.
 const PAUSES: [Duration; 3] = [Duration::ZERO, Duration::from_millis(20), Duration::from_millis(50)];
 
+/// Reading a smaller file takes too little time to look for a cancel first.
+const QUICK_BYTES: u64 = 16 << 10;
+
 pub enum Outcome {
     /// `id` is `None` for a file that was only counted. `at_rest` is false if it was seen to change.
     Read {
@@ -32,7 +35,6 @@ impl Walk<'_> {
     pub(super) fn read_file(&self, dir: &Dir, parent: &[u8], name: &[u8]) -> Result<Outcome, Failure> {
         for pause in PAUSES {
             std::thread::sleep(pause);
-            self.limits.cancel.check()?;
             let file = dir.open_file(name)?;
             // Stamped before it is read, so that a write in between shows in the next walk.
             let stat = Stat::of(&file)?;
@@ -43,6 +45,9 @@ impl Walk<'_> {
                 None => return Ok(Outcome::Read { stat, id: None, at_rest: true }),
                 Some(batch) => batch,
             };
+            if size > QUICK_BYTES {
+                self.limits.cancel.check()?;
+            }
             let blob = if size > LARGE_BYTES {
                 let Some(id) = self.steady_id(&file, &stat)? else { continue };
                 Blob::Large { id, size, stream: Box::new(file) }

@@ -28,6 +28,8 @@ use crate::sys::{self, Dir, Listed, Stamp, Stat, Type};
 
 /// Deeper folders are skipped, which bounds the stack and the open directories.
 const MAX_DEPTH: usize = 200;
+/// A stat of each is too little work to share out among threads, or to interrupt for a cancel.
+const FEW_NAMES: usize = 64;
 
 pub struct Walk<'a> {
     pub folder: &'a Path,
@@ -228,28 +230,38 @@ impl Walker<'_> {
 
     /// Returns `None` for a name that has vanished.
     fn visit_all(&self, place: &Place, names: &[(&[u8], Option<&Node>)]) -> Result<Vec<Option<Node>>> {
-        let visit =
-            |&(name, old): &(&[u8], Option<&Node>)| node_or_skip(self.visit(place, name, old), place.path, name);
-        // Sharing out a few files that need only a stat costs more than it saves.
-        let is_light =
-            names.len() < 64 && names.iter().all(|(_, old)| matches!(old, Some(Node::File(file)) if file.settled));
-        if is_light {
-            return names.iter().map(visit).collect();
+        let visit = |(position, &(name, old)): (usize, &(&[u8], Option<&Node>))| {
+            if position % FEW_NAMES == FEW_NAMES - 1 {
+                self.walk.limits.cancel.check()?;
+            }
+            node_or_skip(self.visit(place, name, old), place.path, name)
+        };
+        let only_need_a_stat = || names.iter().all(|(_, old)| matches!(old, Some(Node::File(file)) if file.settled));
+        if names.len() < FEW_NAMES && only_need_a_stat() {
+            return names.iter().enumerate().map(visit).collect();
         }
-        names.par_iter().map(|name| self.walk.limits.cancel.check().and_then(|()| visit(name))).collect()
+        names.par_iter().enumerate().map(visit).collect()
     }
 
-    /// As [`Self::visit_all`], but takes the listing's word for what is a file. The walk that reads it will stat it.
+    /// As [`Self::visit_all`], but takes the listing's word for what is a file or a folder. The next walk will stat it.
     fn count_all(&self, place: &Place, listed: &[Listed]) -> Result<Vec<Option<Node>>> {
         let file =
             File { stamp: Stamp::OF_LISTED_FILE, settled: false, has_other_names: false, id: ObjectId::default() };
-        let count = |Listed { name, is_file }: &Listed| match *is_file && **name != *GIT {
-            true if place.rules.judge(place.path, name, false) == Verdict::Ignored => {
-                Ok(Some(Node::Skipped(SkipReason::Ignored)))
+        let count = |Listed { name, kind }: &Listed| {
+            let visit = || node_or_skip(self.visit(place, name, None), place.path, name);
+            let Some(kind) = kind.filter(|_| **name != *GIT) else { return visit() };
+            match place.rules.judge(place.path, name, kind == Type::Folder) {
+                Verdict::Ignored => Ok(Some(Node::Skipped(SkipReason::Ignored))),
+                _ if kind == Type::File => Ok(Some(Node::File(file))),
+                verdict => match self.visit_folder(place, name, None, verdict, None) {
+                    Err(Failure::Entry(_)) => visit(),
+                    visited => node_or_skip(visited, place.path, name),
+                },
             }
-            true => Ok(Some(Node::File(file))),
-            false => node_or_skip(self.visit(place, name, None), place.path, name),
         };
+        if listed.len() < FEW_NAMES && listed.iter().all(|listed| listed.kind == Some(Type::File)) {
+            return listed.iter().map(count).collect();
+        }
         listed.par_iter().map(count).collect()
     }
 

@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod away;
+mod borrowing;
 mod cancel;
 mod edits;
 mod ignore;

@@ -195,9 +195,10 @@ impl Back {
             // All is as it was, so there is no state to list. If this fails, it is listed all the same.
             let _ = self.db.write_unsynced(|tx| Ok(ledger::forget_open_restore(tx, &token)?));
         }
-        let settled = self.folders.settle(folder);
+        let record = || if committed.is_ok() { self.record_result(lock, restore, &token) } else { Ok(()) };
+        let settled = self.folders.settle_and(folder, record);
         committed?;
-        Ok(settled.and_then(|()| self.record_result(lock, restore, &token)).err().map(|failure| {
+        Ok(settled.flatten().err().map(|failure| {
             Warning::new(ErrorCode::RestoreBlocked, format!("the files have moved, but then: {failure}"))
         }))
     }
@@ -247,6 +248,7 @@ impl Back {
         // The files have moved, so a stop is too late.
         let limits = self.folders.limits(Purpose::Restore, &Cancel::new())?;
         let after = self.folders.store(lock.folder())?.capture_including(Scan::WhereChanged, &limits, &moved)?;
+        self.folders.catch_up_soon(lock.folder(), moved);
         Ok(self.db.write_unsynced(|tx| {
             Ok(ledger::set_restore_after(tx, lock.folder(), token, after.id(), self.clock.tick())?)
         })?)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use bstr::BString;
 use parking_lot::Mutex;
 use respool_checkpoints::{Checkpoint, Error, Limits, Progress, Scan, Store};
 
@@ -15,6 +16,7 @@ const MAX_FILES: u64 = 1_000_000;
 const RESERVE_BYTES: u64 = 200_000_000;
 /// Going back must work while checkpoints are paused, so saving the present for it may dig deeper.
 const RESTORE_RESERVE_BYTES: u64 = 5_000_000;
+const CATCH_UP_FROM_PATHS: usize = 200;
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
 /// What a store is used for, which decides how much of the disk it may take.
@@ -134,6 +136,26 @@ impl Folders {
         if let Err(error) = thread::Builder::new().name("warm-up".into()).spawn(warm_up) {
             tracing::warn!("the first checkpoint is left to the first turn: {error}");
         }
+    }
+
+    /// After many files have `moved`, spares the next turn's end from reading them all.
+    pub fn catch_up_soon(self: &Arc<Self>, folder: &str, moved: Vec<BString>) {
+        if moved.len() < CATCH_UP_FROM_PATHS {
+            return;
+        }
+        let (folders, folder) = (self.clone(), folder.to_owned());
+        let catch_up = move || {
+            let lock = folders.lock_to_capture(&folder, &folders.quitting)?;
+            folders.settle_around(&lock)?;
+            let limits = folders.limits(Purpose::Checkpoint, &lock.cancel)?;
+            Result::<_, Failure>::Ok(folders.store(&folder)?.catch_up(&limits, &moved)?)
+        };
+        self.runtime.spawn(async {
+            tokio::time::sleep(respool_checkpoints::SETTLING_TIME).await;
+            if let Ok(Err(failure)) = tokio::task::spawn_blocking(catch_up).await {
+                tracing::info!("the restored files are left for the next checkpoint to read: {failure}");
+            }
+        });
     }
 
     pub fn is_warming_up(&self) -> bool {

@@ -48,8 +48,14 @@ impl Folders {
 
     /// Finishes the folder's open restore if the database has it, and takes it back if not.
     pub fn settle(&self, folder: &str) -> Result<(), Failure> {
+        self.settle_and(folder, || ())
+    }
+
+    /// As [`Self::settle`], and runs `next` as soon as the folder is as it will stay.
+    pub fn settle_and<T>(&self, folder: &str, next: impl FnOnce() -> T) -> Result<T, Failure> {
         self.unsettled.lock().insert(folder.to_owned());
-        self.settle_store(&*self.store(folder)?)?;
+        let store = self.store(folder)?;
+        let result = store.settle_and(self.has_committed(&store)?, next)?;
         self.unsettled.lock().remove(folder);
         // On a full disk it stays an open restore, which keeps its checkpoint too, until the next time.
         if self.db.read(|db| ledger::has_open_restore(db, folder))?
@@ -60,13 +66,16 @@ impl Folders {
         {
             tracing::warn!("the state from before an interrupted restore is not listed yet: {error}");
         }
-        Ok(())
+        Ok(result)
     }
 
     pub fn settle_store(&self, store: &Store) -> Result<(), Failure> {
-        if let Some(token) = store.open_restore()? {
-            store.settle(self.db.read(|db| ledger::entries::has_restore(db, &token))?)?;
-        }
-        Ok(())
+        Ok(store.settle(self.has_committed(store)?)?)
+    }
+
+    /// Whether the store has an open restore that the database has too.
+    fn has_committed(&self, store: &Store) -> Result<bool, Failure> {
+        let Some(token) = store.open_restore()? else { return Ok(false) };
+        Ok(self.db.read(|db| ledger::entries::has_restore(db, &token))?)
     }
 }

@@ -122,7 +122,8 @@ impl Housekeeping {
             let in_use = usage.used_at.is_some_and(|used| is_recent(used) || self.folders.is_awake(&usage.folder));
             let abandoned = !in_use && usage.saved_states == 0 && self.store_bytes(&usage.folder)? > EMPTY_STORE_BYTES;
             let is_cluttered = self.folders.captures_since_pruning(&usage.folder) >= CAPTURES_BETWEEN_PRUNINGS;
-            if usage.has_garbage || abandoned || is_cluttered {
+            let is_borrowing = self.folders.store(&usage.folder)?.is_borrowing();
+            if usage.has_garbage || abandoned || is_cluttered || is_borrowing {
                 self.prune(
                     &usage.folder,
                     Pruning { keep_latest: in_use, thorough: !in_use || !self.folders.has_room() },
