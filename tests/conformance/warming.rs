@@ -218,6 +218,16 @@ fn none_is_started_during_a_turn_in_the_folder_and_archiving_stops_one() {
 }
 
 #[test]
+fn archiving_a_tree_stops_the_one_that_waits_for_a_child() {
+    let mut rig = crate::rig(Cli::Claude);
+    let parent = prompt_once(&mut rig);
+    let child = rig.thread_with(json!({"agent": "claude", "parentId": parent}));
+    let program = started_by(&mut rig, |rig| warm(rig, &child));
+    rig.call("thread/mark", json!({"threadId": parent, "archived": true, "tree": true}));
+    await_end(&rig, program);
+}
+
+#[test]
 fn none_is_started_where_the_user_has_not_prompted_that_agent() {
     let mut rig = crate::rig(Cli::Claude);
     rig.install(Cli::Codex);

@@ -198,7 +198,11 @@ impl Threads {
 
     pub fn mark(&self, params: ThreadMarkParams) -> Result<Empty> {
         if params.archived == Some(true) {
-            self.agents.stop_waiting(|thread, _| *thread == params.thread_id);
+            let below = match params.tree {
+                Some(true) => self.db.read(|db| db::tree::descendants(db, &params.thread_id, false))?,
+                _ => Vec::new(),
+            };
+            self.agents.stop_waiting(|id, _| *id == params.thread_id || below.iter().any(|thread| thread.id == *id));
         }
         self.change(&params.thread_id, false, |tx, thread| {
             if let (Some(archived), Some(true)) = (params.archived, params.tree) {
