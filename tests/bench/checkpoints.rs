@@ -62,10 +62,13 @@ fn main() {
     for (round, count) in (0..rounds).flat_map(|round| EDITS.map(|count| (round, count))) {
         let edit = format!("date +%s.%N >../began; while read -r f; do echo {round} >>\"$f\"; done <../{count}");
         pause();
-        let sent = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
-        let turn = seconds(|| lab.turn(&thread, &edit));
         let before = seconds(|| peer.sh(&take("before")));
         let rest = seconds(|| peer.sh(&format!("{edit}\n{}", take("after"))));
+        // A large rewind syncs the whole disk, and would pay for the recipe's writes. It still pays for its own turn's.
+        peer.sh("sync");
+        pause();
+        let sent = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
+        let turn = seconds(|| lab.turn(&thread, &edit));
         if count == EDITS[0] {
             samples.add(
                 "Delay from Send to the agent starting",
