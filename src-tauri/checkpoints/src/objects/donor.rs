@@ -4,6 +4,7 @@
 //! under that hash is copied, at once or [a little later](super::loan). So the store never depends on the project's
 //! repository.
 
+use std::cell::RefCell;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -18,6 +19,10 @@ use crate::limits::Cancel;
 use crate::parallel::in_parallel;
 
 const MOST_PACKS: usize = 64;
+
+thread_local! {
+    static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
 
 #[derive(Default)]
 pub struct Donor(Vec<Source>);
@@ -60,13 +65,15 @@ impl Donor {
     pub fn give(&self, kind: Kind, id: ObjectId, size: usize) -> Option<Gift> {
         let (source, row) = self.0.iter().find_map(|source| Some((source, *source.rows.get(&id)? as usize)))?;
         let slot = Some(&source.index.slots[row]).filter(|slot| slot.bytes.len() <= pack::most_encoded_bytes(size))?;
-        let entry = pack::read_entry(&source.data, slot).ok()??;
-        // Pruning reads the trees with no lock, so it could not rely on a link.
-        if source.links.is_none() || kind == Kind::Tree {
-            return Some(Gift::Entry(entry));
-        }
-        source.is_lent[row].store(true, Relaxed);
-        Some(Gift::Lent)
+        BUFFER.with_borrow_mut(|buffer| {
+            let entry = pack::read_entry(&source.data, slot, buffer).ok()??;
+            // Pruning reads the trees with no lock, so it could not rely on a link.
+            if source.links.is_none() || kind == Kind::Tree {
+                return Some(Gift::Entry(entry.to_vec()));
+            }
+            source.is_lent[row].store(true, Relaxed);
+            Some(Gift::Lent)
+        })
     }
 
     pub fn can_lend(&self) -> bool {

@@ -88,9 +88,9 @@ impl Loan {
             let (Some(data), Some(index)) = (data, pack.read_index(layout)?) else { continue };
             // With no word on which are needed, all are taken, and pruning removes the rest.
             let is_needed = |row: &u32| rows.get(&pack.0).is_none_or(|rows| rows.binary_search(row).is_ok());
-            let mut slots = Vec::new();
+            let (mut slots, mut buffer) = (Vec::new(), Vec::new());
             for (_, slot) in (0..).zip(index.slots).filter(|(row, _)| is_needed(row)) {
-                if pack::read_entry(&data, &slot).in_store(&path)?.is_some() && stored.insert(slot.id) {
+                if pack::read_entry(&data, &slot, &mut buffer).in_store(&path)?.is_some() && stored.insert(slot.id) {
                     slots.push(slot);
                 }
             }
@@ -103,13 +103,13 @@ impl Loan {
     ///
     /// After a failure, the loan must be resumed from the disk.
     pub fn copy_some(&mut self, layout: &Layout, reserve: u64) -> Result<Option<Pack>> {
-        let mut copy = Builder::default();
+        let (mut copy, mut buffer) = (Builder::default(), Vec::new());
         for (data, slots) in &mut self.0 {
             while copy.bytes() < pack::FULL_BYTES
                 && let Some(slot) = slots.pop()
             {
-                let entry = pack::read_entry(data, &slot).in_store(&layout.packs())?;
-                copy.push(layout, slot.id, &entry.ok_or(Error::Damaged { path: "".into() })?)?;
+                let entry = pack::read_entry(data, &slot, &mut buffer).in_store(&layout.packs())?;
+                copy.push(layout, slot.id, entry.ok_or(Error::Damaged { path: "".into() })?)?;
             }
         }
         let pack = copy.finish(layout, reserve)?;

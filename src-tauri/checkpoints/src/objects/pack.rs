@@ -97,14 +97,15 @@ pub fn is_delta(entry: &[u8]) -> bool {
     entry.first().is_some_and(|byte| byte >> 4 & 7 > 4)
 }
 
-/// Reads an entry from a pack of git's. Returns `None` if it is damaged, a delta, or a large object.
-pub fn read_entry(pack: &File, slot: &Slot) -> io::Result<Option<Vec<u8>>> {
-    if slot.bytes.len() > most_encoded_bytes(LARGE_BYTES as usize) {
+/// Reads an entry from a pack of git's into `buffer`. Returns `None` if it is damaged, a delta, or a large object.
+pub fn read_entry<'a>(pack: &File, slot: &Slot, buffer: &'a mut Vec<u8>) -> io::Result<Option<&'a [u8]>> {
+    let size = slot.bytes.len();
+    if size > most_encoded_bytes(LARGE_BYTES as usize) {
         return Ok(None);
     }
-    let mut entry = vec![0; slot.bytes.len()];
-    sys::read_at(pack, &mut entry, slot.bytes.start as u64)?;
-    Ok((slot.matches(&entry) && !is_delta(&entry)).then_some(entry))
+    buffer.resize(size.max(buffer.len()), 0);
+    let read = sys::read_at(pack, &mut buffer[..size], slot.bytes.start as u64)?;
+    Ok(Some(&buffer[..read]).filter(|entry| slot.matches(entry) && !is_delta(entry)))
 }
 
 /// A pack being written to a temporary file, which is made when the first object comes.
