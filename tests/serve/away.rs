@@ -1,5 +1,6 @@
 //! A folder whose disk is not mounted, or that was moved, is not an empty folder.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use respool_test_support::{Snapshot, snapshot};
@@ -253,4 +254,25 @@ fn another_project_with_the_same_names_is_doubted() {
     let (thread, _) = two_turns(&mut lab, "true");
     lab.sh("mkdir ../blog; echo 2 | tee ../blog/a ../blog/b; mv ../project ../moved");
     locate_despite(&mut lab, &thread, "blog", "does not look like this project");
+}
+
+#[test]
+fn a_start_ends_the_borrowing_of_git_packs_even_while_the_folder_is_away() {
+    let mut lab = empty_lab();
+    lab.sh("git init -q; echo 1 >a; git add .; git commit -qm start; git repack -adq");
+    let thread = lab.thread();
+    lab.turn(&thread, "true");
+    lab.quit();
+    // As a kill leaves them, during the first checkpoint's walk and during its copying.
+    lab.sh(&format!(
+        "store=$(echo {:?}/checkpoints/*); mkdir $store/scratch/borrowed-x; ln .git/objects/pack/*.pack $store/scratch/borrowed-x/data
+         for end in pack idx; do ln .git/objects/pack/*.$end $store/objects/pack/borrowed-x.$end; done",
+        lab.data
+    ));
+    fs::rename(&lab.folder, lab.root.join("moved")).unwrap();
+
+    assert!(lab.read(&thread)["folderAway"].is_object());
+    let packs = fs::read_dir(lab.root.join("moved/.git/objects/pack")).unwrap().map(|pack| pack.unwrap().path());
+    let packs: Vec<_> = packs.collect();
+    wait_until("the links to go", || packs.iter().all(|pack| pack.metadata().unwrap().nlink() == 1));
 }

@@ -44,11 +44,6 @@ impl Store {
     /// never missed. If it returns `None`, nothing is removed. Run one pruning of a store at a time.
     pub fn prune(&self, pruning: Pruning, keep: impl FnOnce() -> Option<Vec<CheckpointId>>) -> Result<()> {
         let never = Cancel::default();
-        self.take_stock(&mut self.state.lock(), false, &never)?;
-        // On a full disk, pruning is what makes the room for it.
-        if let Err(error) = self.copy_borrowed(0, &never) {
-            tracing::warn!("the store goes on using the project's packs: {error}");
-        }
         let mut state = self.state.lock();
         self.take_stock(&mut state, false, &never)?;
         if !pruning.keep_latest {
@@ -130,6 +125,7 @@ impl Store {
                 removed = true;
                 if_present(fs::remove_file(self.layout().loose(id))).in_store(self.directory())?;
             }
+            inventory.loan.iter_mut().for_each(|loan| loan.keep_only(&live.objects, &mut inventory.ids));
             Ok(inventory.packs.clone())
         })?;
 

@@ -16,8 +16,7 @@ use crate::id::CheckpointId;
 use crate::ignore::Repositories;
 use crate::lease::{Checkpoint, Leases};
 use crate::limits::{Cancel, Limits};
-use crate::objects::pack::Pack;
-use crate::objects::{Batch, Donor, Inventory, Layout, Objects, Reader};
+use crate::objects::{Batch, Donor, Inventory, Layout, Loan, Objects, Reader};
 use crate::sys::{self, Stamp, if_present};
 use crate::watch::{Listener, Watcher};
 
@@ -122,19 +121,17 @@ impl Store {
         self.state.lock().last_walk().cloned().map(Files)
     }
 
-    /// The disk space that the store takes.
+    /// The disk space that the store takes. Borrowed packs are the project's, and may hold a long history.
     pub fn bytes(&self) -> Result<u64> {
         fn sum(path: &Path) -> io::Result<u64> {
             let Some(metadata) = if_present(fs::symlink_metadata(path))? else { return Ok(0) };
             if !metadata.is_dir() {
                 return Ok(metadata.len());
             }
-            if_present(fs::read_dir(path))?.into_iter().flatten().map(|entry| sum(&entry?.path())).sum()
+            let own = |entry: fs::DirEntry| if Loan::owns(&entry.file_name()) { Ok(0) } else { sum(&entry.path()) };
+            if_present(fs::read_dir(path))?.into_iter().flatten().map(|entry| own(entry?)).sum()
         }
-        let all = sum(self.directory()).in_store(self.directory())?;
-        // A borrowed pack is the project's, and may hold a history many times the size of the checkpoints.
-        let borrowed = Pack::list_borrowed(self.layout())?.into_iter().map(|pack| sum(&pack.data_path(self.layout())));
-        Ok(all.saturating_sub(borrowed.sum::<io::Result<u64>>().in_store(self.directory())?))
+        sum(self.directory()).in_store(self.directory())
     }
 
     /// Keeps a checkpoint from being pruned, or a preview from being forgotten, without checking that it is there.

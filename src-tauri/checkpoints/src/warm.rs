@@ -5,8 +5,7 @@ use parking_lot::MutexGuard;
 
 use crate::capture::{Progress, Scan};
 use crate::error::Result;
-use crate::limits::{Cancel, Limits};
-use crate::objects::pack::Pack;
+use crate::limits::Limits;
 use crate::objects::{Inventory, Loan};
 use crate::path;
 use crate::store::Store;
@@ -16,7 +15,9 @@ impl Store {
     /// Takes a checkpoint and readies the watcher, so that the next one is quick.
     pub fn warm_up(&self, limits: &Limits, progress: &(dyn Fn(Progress) + Sync)) -> Result<()> {
         let watched = self.capture_borrowing(limits, progress)?.watched;
-        self.copy_borrowed(limits.reserve_bytes, &limits.cancel)?;
+        if !limits.preview {
+            self.copy_borrowed(limits)?;
+        }
         if watched {
             return Ok(());
         }
@@ -37,17 +38,22 @@ impl Store {
         if is_watched { self.capture(Scan::WhereChanged, limits, &|_| {}).map(drop) } else { Ok(()) }
     }
 
-    /// Whether some of the store's objects are still only in links to the project's packs. Pruning copies them.
+    /// Whether the store has links to the project's packs.
     pub fn is_borrowing(&self) -> bool {
-        Pack::list_borrowed(self.layout()).is_ok_and(|packs| !packs.is_empty())
+        Loan::has_links(self.layout())
     }
 
-    /// Ends the store's loan, if it has one. Other captures go on between the steps.
-    pub(crate) fn copy_borrowed(&self, reserve_bytes: u64, cancel: &Cancel) -> Result<()> {
+    /// Copies what the store needs from the project's packs, and removes its links to them. The folder may be away.
+    /// Other captures go on between the steps.
+    pub fn copy_borrowed(&self, Limits { reserve_bytes, cancel, .. }: &Limits) -> Result<()> {
+        if !self.is_borrowing() {
+            return Ok(());
+        }
         loop {
             let mut state = self.lock(cancel)?;
+            self.take_stock(&mut state, false, cancel)?;
             let Some(Inventory { loan: Some(loan), packs, .. }) = &mut state.inventory else { return Ok(()) };
-            match loan.copy_some(self.layout(), reserve_bytes) {
+            match loan.copy_some(self.layout(), *reserve_bytes) {
                 Ok(Some(pack)) => drop(packs.insert(pack)),
                 Ok(None) => {
                     let _moving = self.objects.lock_to_move(cancel)?;
@@ -70,6 +76,7 @@ mod tests {
     use respool_test_support::{Scratch, wait_until};
 
     use super::*;
+    use crate::limits::Cancel;
 
     #[test]
     fn after_catching_up_a_full_walk_reads_no_file() {

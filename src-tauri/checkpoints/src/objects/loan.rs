@@ -4,14 +4,15 @@
 //! history, and shares any damage to the project's file. Nothing here writes to a linked file or sets its times.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::Layout;
 use super::index::Slot;
 use super::pack::{self, Builder, Pack};
+use super::{Layout, list};
 use crate::error::{Error, InStore, Result};
 use crate::id::{IdSet, ObjectId};
 use crate::sys::{self, if_present};
@@ -30,7 +31,7 @@ pub struct Links(TempDir);
 impl Links {
     /// Fails where the project is on another disk, or belongs to another user.
     pub fn make(layout: &Layout, data: &Path, index: &Path) -> Result<Self> {
-        let links = Self(layout.temporary_dir()?);
+        let links = Self(TempDir::with_prefix_in(pack::BORROWED, layout.scratch()).in_store(&layout.0)?);
         for (original, link) in [data, index].into_iter().zip(links.paths()) {
             // A link to a symlink would not keep the file.
             let original = fs::canonicalize(original).in_store(original)?;
@@ -62,6 +63,17 @@ pub struct Lent {
 }
 
 impl Loan {
+    /// Whether the file or folder of this name in a store is there only for a loan.
+    pub fn owns(name: &OsStr) -> bool {
+        name.as_encoded_bytes().starts_with(pack::BORROWED.as_bytes())
+    }
+
+    /// Whether the store has any link, be it only one that an unfinished capture left.
+    pub fn has_links(layout: &Layout) -> bool {
+        let mut names = [layout.packs(), layout.scratch()].into_iter().flat_map(|at| list(&at).unwrap_or_default());
+        names.any(|name| Self::owns(name.as_ref()))
+    }
+
     /// Fails unless there is room for the copies, with `reserve` to spare. The caller syncs the packs' directory.
     pub fn take_out(layout: &Layout, lent: Vec<Lent>, reserve: u64) -> Result<Self> {
         let bytes = lent.iter().flat_map(|pack| &pack.needed).map(|(_, slot)| slot.bytes.len() as u64).sum();
@@ -99,10 +111,22 @@ impl Loan {
         Ok(Some(loan))
     }
 
+    /// Gives up the objects that are not `live`, and takes them out of the `stored` ones.
+    pub fn keep_only(&mut self, live: &IdSet, stored: &mut IdSet) {
+        for dead in self.0.iter_mut().flat_map(|(_, slots)| slots.extract_if(.., |slot| !live.contains(&slot.id))) {
+            stored.remove(&dead.id);
+        }
+    }
+
     /// Copies the next objects into a pack of the store's own. Returns `None` once none is left.
     ///
     /// After a failure, the loan must be resumed from the disk.
     pub fn copy_some(&mut self, layout: &Layout, reserve: u64) -> Result<Option<Pack>> {
+        let left: u64 = self.0.iter().flat_map(|(_, slots)| slots).map(|slot| slot.bytes.len() as u64).sum();
+        if left == 0 {
+            return Ok(None);
+        }
+        layout.check_room(left, reserve)?;
         let (mut copy, mut buffer) = (Builder::default(), Vec::new());
         for (data, slots) in &mut self.0 {
             while copy.bytes() < pack::FULL_BYTES

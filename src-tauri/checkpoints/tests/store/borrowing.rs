@@ -32,7 +32,8 @@ fn read_with_git(scratch: &Scratch, id: CheckpointId) -> String {
 fn a_warm_up_ends_with_its_own_copy_and_none_of_the_history() {
     let scratch = project();
     let (packs, store) = (scratch.sh(PROJECTS_PACKS), open(&scratch, "store"));
-    store.warm_up(&limits(), &|_| {}).unwrap();
+    let counts_no_history = |_| assert!(store.bytes().unwrap() < 3_000_000);
+    store.warm_up(&limits(), &counts_no_history).unwrap();
     assert_eq!(scratch.sh(PROJECTS_PACKS), packs);
     assert_eq!(scratch.sh("find ../data/store -name 'borrowed*' -o -type f -links +1"), "");
     assert!(store.bytes().unwrap() < 3_000_000);
@@ -60,13 +61,14 @@ fn a_checkpoint_that_still_borrows_outlasts_the_repository_and_a_restart() {
         restore(&store, first);
         assert_eq!(snapshot(&scratch.folder), files);
         prune_all_but(&store, &[first]);
+        store.copy_borrowed(&limits()).unwrap();
         assert!(!store.is_borrowing());
         scratch.sh("git --git-dir ../data/store fsck --strict");
     }
 }
 
 #[test]
-fn with_its_list_lost_a_loan_is_copied_whole_and_the_projects_packs_stay_as_they_were() {
+fn with_its_list_lost_a_loan_is_still_copied_and_the_projects_packs_stay_as_they_were() {
     let scratch = project();
     let packs = scratch.sh(PROJECTS_PACKS);
     let (_, first) = borrow(&scratch);
@@ -74,6 +76,7 @@ fn with_its_list_lost_a_loan_is_copied_whole_and_the_projects_packs_stay_as_they
 
     let store = open(&scratch, "store");
     prune_all_but(&store, &[first]);
+    store.copy_borrowed(&limits()).unwrap();
     assert_eq!(scratch.sh(PROJECTS_PACKS), packs);
     assert!(store.bytes().unwrap() < 3_000_000);
     scratch.sh("git --git-dir ../data/store fsck --strict");
@@ -91,4 +94,19 @@ fn what_is_damaged_in_a_borrowed_pack_is_stored_again_from_the_folder() {
     assert!(!store.is_borrowing());
     scratch.sh("git --git-dir ../data/store fsck --strict");
     assert_eq!(read_with_git(&scratch, first), "42");
+}
+
+#[test]
+fn with_no_room_nothing_is_copied_and_a_loan_that_nothing_needs_still_ends() {
+    let scratch = project();
+    let (store, first) = borrow(&scratch);
+    let (full, before) = (Limits { reserve_bytes: u64::MAX, ..limits() }, stored(&scratch, "store"));
+    assert!(matches!(store.copy_borrowed(&full), Err(Error::LowSpace)));
+    assert_eq!(stored(&scratch, "store"), before);
+    assert_eq!(read_with_git(&scratch, first), "42");
+
+    prune_all_but(&store, &[]);
+    store.copy_borrowed(&full).unwrap();
+    assert_eq!(scratch.sh("ls ../data/store/objects/pack"), "");
+    assert_eq!(text(&store, &capture(&store), "many/00041").unwrap(), "42");
 }

@@ -235,6 +235,20 @@ impl Folders {
         Ok(pruned?)
     }
 
+    /// Finishes what a warm-up left undone. As [`Store::copy_borrowed`].
+    pub fn copy_borrowed(&self, folder: &str) -> Result<(), Failure> {
+        let _not_relocating = self.pruning.lock();
+        let store = self.store(folder)?;
+        if !store.is_borrowing() || self.warming.lock().contains(folder) {
+            return Ok(());
+        }
+        let copied = store.copy_borrowed(&self.limits(Purpose::Checkpoint, &self.quitting)?);
+        if !self.is_awake(folder) {
+            self.rest(folder);
+        }
+        Ok(copied?)
+    }
+
     /// For while a store changes hands: a pruning under its old name would find that it has nothing to keep.
     pub fn pause_pruning(&self) -> MutexGuard<'_, ()> {
         self.pruning.lock()

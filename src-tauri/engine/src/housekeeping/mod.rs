@@ -122,13 +122,17 @@ impl Housekeeping {
             let in_use = usage.used_at.is_some_and(|used| is_recent(used) || self.folders.is_awake(&usage.folder));
             let abandoned = !in_use && usage.saved_states == 0 && self.store_bytes(&usage.folder)? > EMPTY_STORE_BYTES;
             let is_cluttered = self.folders.captures_since_pruning(&usage.folder) >= CAPTURES_BETWEEN_PRUNINGS;
-            let is_borrowing = self.folders.store(&usage.folder)?.is_borrowing();
-            if usage.has_garbage || abandoned || is_cluttered || is_borrowing {
+            if usage.has_garbage || abandoned || is_cluttered {
                 self.prune(
                     &usage.folder,
                     Pruning { keep_latest: in_use, thorough: !in_use || !self.folders.has_room() },
                 )?;
                 pruned = true;
+            }
+        }
+        for Usage { folder, .. } in self.db.read(retention::usage)? {
+            if let Err(failure) = self.folders.copy_borrowed(&folder) {
+                tracing::warn!("the checkpoints of {folder} go on using its git packs: {failure}");
             }
         }
         pruned |= self.enforce_total(settings.max_total_bytes(), &away)?;
