@@ -61,26 +61,23 @@ fn main() {
 
     for (round, count) in (0..rounds).flat_map(|round| EDITS.map(|count| (round, count))) {
         let edit = format!("date +%s.%N >../began; while read -r f; do echo {round} >>\"$f\"; done <../{count}");
+        let peers_turn =
+            || [take("before"), format!("{edit}\n{}", take("after"))].map(|script| seconds(|| peer.sh(&script)));
         pause();
-        let before = seconds(|| peer.sh(&take("before")));
-        let rest = seconds(|| peer.sh(&format!("{edit}\n{}", take("after"))));
-        // A large rewind syncs the whole disk, and would pay for the recipe's writes. It still pays for its own turn's.
-        peer.sh("sync");
-        pause();
-        let sent = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
-        let turn = seconds(|| lab.turn(&thread, &edit));
         if count == EDITS[0] {
-            samples.add(
-                "Delay from Send to the agent starting",
-                lab.sh("cat ../began").parse::<f64>().unwrap() - sent,
-                before,
-            );
+            let sent = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
+            let turn = seconds(|| lab.turn(&thread, &edit));
+            let [before, rest] = peers_turn();
+            let began = lab.sh("cat ../began").parse::<f64>().unwrap();
+            samples.add("Delay from Send to the agent starting", began - sent, before);
             samples.add("A turn that edits 10 files", turn, before + rest);
-            samples.add(
-                "The same, to a parallel stat of each file",
-                turn,
-                seconds(|| stat_all(&lab.folder, &all_paths)),
-            );
+            let stat = seconds(|| stat_all(&lab.folder, &all_paths));
+            samples.add("The same, to a parallel stat of each file", turn, stat);
+        } else {
+            // A large rewind syncs the whole disk. It should pay for its own turn's writes, and not for the recipe's.
+            peers_turn();
+            peer.sh("sync");
+            lab.turn(&thread, &edit);
         }
         pause();
         let restore = format!("{}\ngit read-tree --reset -u refs/recipe/before; git clean -qfd", take("undo"));
