@@ -47,7 +47,10 @@ impl Links {
 
     fn install(&self, layout: &Layout, pack: &Pack) -> Result<()> {
         for (link, path) in self.paths().into_iter().zip([pack.data_path(layout), pack.index_path(layout)]) {
-            File::open(&link).and_then(sys::sync_file).and_then(|()| fs::rename(&link, &path)).in_store(&path)?;
+            File::open(&link)
+                .and_then(|file| sys::sync_file(&file))
+                .and_then(|()| fs::rename(&link, &path))
+                .in_store(&path)?;
         }
         Ok(())
     }
