@@ -52,14 +52,15 @@ impl Store {
         loop {
             let mut state = self.lock(cancel)?;
             self.take_stock(&mut state, false, cancel)?;
-            let Some(Inventory { loan: Some(loan), packs, .. }) = &mut state.inventory else { return Ok(()) };
-            match loan.copy_some(self.layout(), *reserve_bytes) {
+            let Inventory { loan, packs, .. } = state.inventory.get_or_insert_default();
+            // With no loan, the links are those of a capture that failed.
+            match loan.as_mut().map_or(Ok(None), |loan| loan.copy_some(self.layout(), *reserve_bytes)) {
                 Ok(Some(pack)) => drop(packs.insert(pack)),
                 Ok(None) => {
                     let _moving = self.objects.lock_to_move(cancel)?;
-                    Loan::end(self.layout())?;
+                    *loan = None;
                     self.objects.indexes.forget();
-                    state.inventory.get_or_insert_default().loan = None;
+                    return Loan::end(self.layout());
                 }
                 Err(error) => {
                     state.inventory = None;

@@ -110,3 +110,16 @@ fn with_no_room_nothing_is_copied_and_a_loan_that_nothing_needs_still_ends() {
     assert_eq!(scratch.sh("ls ../data/store/objects/pack"), "");
     assert_eq!(text(&store, &capture(&store), "many/00041").unwrap(), "42");
 }
+
+#[test]
+fn the_links_that_a_failed_capture_left_are_removed() {
+    let scratch = Scratch::default();
+    scratch.sh("git init -q; echo 1 >a; git add .; git commit -qm start; git repack -adq");
+    let store = open(&scratch, "store");
+    let first = capture(&store);
+    scratch.sh("for end in pack idx; do ln .git/objects/pack/*.$end ../data/store/objects/pack/borrowed-x.$end; done");
+
+    store.copy_borrowed(&limits()).unwrap();
+    assert!(!store.is_borrowing());
+    assert_eq!(text(&store, &first, "a").unwrap(), "1");
+}
