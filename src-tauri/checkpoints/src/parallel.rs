@@ -28,7 +28,7 @@ pub fn in_parallel<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     result
 }
 
-/// Runs `waiting`, which mostly waits for the disk or a program, on another thread while this one does `work`.
+/// Runs `waiting`, which mostly waits for the disk, on another thread while this one does `work`.
 pub fn beside<A: Send, B>(waiting: impl Fn() -> A + Sync, work: impl FnOnce() -> B) -> (A, B) {
     thread::scope(|scope| {
         let other = thread::Builder::new().spawn_scoped(scope, &waiting);

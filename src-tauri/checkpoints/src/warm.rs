@@ -59,7 +59,6 @@ impl Store {
                 Ok(None) => {
                     let _moving = self.objects.lock_to_move(cancel)?;
                     *loan = None;
-                    self.objects.indexes.forget();
                     return Loan::end(self.layout());
                 }
                 Err(error) => {

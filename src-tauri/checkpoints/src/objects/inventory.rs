@@ -58,7 +58,7 @@ impl Inventory {
         Ok(inventory)
     }
 
-    /// Lists the store as it is, and neither checks nor writes anything.
+    /// Lists the store as it is, and neither mends nor writes anything.
     pub fn list(layout: &Layout) -> Result<Self> {
         let mut inventory = Self { packs: Pack::list(layout)?, loose: list_loose(layout)?, ..Self::default() };
         inventory.ids.extend(&inventory.loose);

@@ -135,9 +135,7 @@ impl Store {
             return self.roll_back(&journal, &folder, None).map(|()| next());
         }
         let disk = Disk::new(self, &folder.root, journal.changes.len());
-        if let Err(obstacle) = journal.finish(&disk) {
-            return folder.check_still_mounted().and(Err(Error::Unsettled(obstacle)));
-        }
+        journal.finish(&disk).or_else(|obstacle| self.close_journal(&folder, Err(obstacle)))?;
         let (synced, result) = beside(|| journal.sync(&disk), next);
         self.close_journal(&folder, synced).map(|()| result)
     }

@@ -116,8 +116,8 @@ impl Housekeeping {
             Ok(trusted)
         })?;
 
-        let mut pruned = false;
-        for usage in self.db.read(retention::usage)?.iter().filter(|usage| !away.contains(&usage.folder)) {
+        let (usages, mut pruned) = (self.db.read(retention::usage)?, false);
+        for usage in usages.iter().filter(|usage| !away.contains(&usage.folder)) {
             let is_recent = |used| !trusts_ages || used >= days_ago(settings.days_kept);
             let in_use = usage.used_at.is_some_and(|used| is_recent(used) || self.folders.is_awake(&usage.folder));
             let abandoned = !in_use && usage.saved_states == 0 && self.store_bytes(&usage.folder)? > EMPTY_STORE_BYTES;
@@ -130,7 +130,7 @@ impl Housekeeping {
                 pruned = true;
             }
         }
-        for Usage { folder, .. } in self.db.read(retention::usage)? {
+        for Usage { folder, .. } in usages {
             if let Err(failure) = self.folders.copy_borrowed(&folder) {
                 tracing::warn!("the checkpoints of {folder} go on using its git packs: {failure}");
             }
