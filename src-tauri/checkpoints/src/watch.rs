@@ -87,11 +87,13 @@ impl Watcher {
                 if has_gaps || !covered.as_ref().is_some_and(|covered| covered.has_same_folders(&tree)) {
                     system.take_if(|system| !follower.cover(system, &tree));
                 }
-                covered = Some(tree);
                 let mut heard = follower.heard.lock();
                 heard.gave_up = system.is_none();
                 heard.trees_waiting -= 1;
                 follower.changed.notify_all();
+                // Freeing a large tree takes a while, and a capture may be waiting.
+                drop(heard);
+                covered = Some(tree);
             }
         })?;
         Ok(Self { inode, shared, trees, complete: false, markers_sent: 0 })

@@ -19,6 +19,7 @@ use parking_lot::Mutex;
 use crate::error::{Error, Result, is_cancellation};
 use crate::id::ObjectId;
 use crate::limits::Cancel;
+use crate::parallel::beside;
 use crate::sys::{self, Stamp};
 use crate::variables::{self, Variables};
 
@@ -146,7 +147,12 @@ impl Settings {
         let mut settings =
             Self { variables: variables::added(), ignore_files: vec![user.join("git/ignore")], ..Self::default() };
 
-        let config = git(top, &["config", "--list", "--show-origin", "-z"], cancel)?.unwrap_or_default();
+        let wanted = ["rev-parse", "--git-path", "index", "--git-path", "objects/pack", "--git-path", "info/exclude"];
+        let (places, config) = beside(
+            || top.map_or(Ok(None), |_| git(top, &wanted, cancel)),
+            || git(top, &["config", "--list", "--show-origin", "-z"], cancel),
+        );
+        let config = config?.unwrap_or_default();
         let fields: Vec<&[u8]> = config.split_str("\0").collect();
         for [origin, setting] in fields.as_chunks().0 {
             sources.extend(origin.strip_prefix(b"file:").map(|file| base.join(sys::as_path(file))));
@@ -161,10 +167,7 @@ impl Settings {
         }
         if let Some(top) = top {
             // Where git cannot say, the usual places are the best guess.
-            let wanted =
-                ["rev-parse", "--git-path", "index", "--git-path", "objects/pack", "--git-path", "info/exclude"];
-            let places = git(Some(top), &wanted, cancel)?
-                .unwrap_or_else(|| b".git/index\n.git/objects/pack\n.git/info/exclude".into());
+            let places = places?.unwrap_or_else(|| b".git/index\n.git/objects/pack\n.git/info/exclude".into());
             let mut places = places.lines().map(|place| top.join(sys::as_path(place)));
             (settings.index, settings.packs) = (places.next(), places.next());
             settings.ignore_files.extend(places);

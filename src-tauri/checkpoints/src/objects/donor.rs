@@ -7,11 +7,12 @@
 use std::cell::RefCell;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::index::{INDEX_BYTES_AN_OBJECT, Index};
+use super::index::{INDEX_BYTES_AN_OBJECT, Index, Slot};
 use super::loan::{Lent, Links};
 use super::{Layout, list, pack};
 use crate::id::{IdMap, Kind, ObjectId};
@@ -19,6 +20,7 @@ use crate::limits::Cancel;
 use crate::parallel::in_parallel;
 
 const MOST_PACKS: usize = 64;
+const WINDOW_BYTES: usize = 32 << 10;
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
@@ -34,7 +36,13 @@ struct Source {
     /// Set if its blobs are borrowed rather than copied.
     links: Option<Links>,
     /// By row.
-    is_lent: Vec<AtomicBool>,
+    states: Vec<State>,
+}
+
+#[derive(Default)]
+struct State {
+    is_sound: OnceLock<bool>,
+    is_lent: AtomicBool,
 }
 
 pub enum Gift {
@@ -65,15 +73,11 @@ impl Donor {
     pub fn give(&self, kind: Kind, id: ObjectId, size: usize) -> Option<Gift> {
         let (source, row) = self.0.iter().find_map(|source| Some((source, *source.rows.get(&id)? as usize)))?;
         let slot = Some(&source.index.slots[row]).filter(|slot| slot.bytes.len() <= pack::most_encoded_bytes(size))?;
-        BUFFER.with_borrow_mut(|buffer| {
-            let entry = pack::read_entry(&source.data, slot, buffer).ok()??;
-            // Pruning reads the trees with no lock, so it could not rely on a link.
-            if source.links.is_none() || kind == Kind::Tree {
-                return Some(Gift::Entry(entry.to_vec()));
-            }
-            source.is_lent[row].store(true, Relaxed);
-            Some(Gift::Lent)
-        })
+        // Pruning reads the trees with no lock, so it could not rely on a link.
+        if source.links.is_some() && kind == Kind::Blob {
+            return source.lend(row).then_some(Gift::Lent);
+        }
+        BUFFER.with_borrow_mut(|buffer| Some(Gift::Entry(pack::read_entry(&source.data, slot, buffer).ok()??.to_vec())))
     }
 
     pub fn can_lend(&self) -> bool {
@@ -81,8 +85,9 @@ impl Donor {
     }
 
     pub fn into_lent(self) -> Vec<Lent> {
-        let lent = |Source { data, index, links, is_lent, .. }: Source| {
-            let needed = (0..).zip(index.slots).filter(|(row, _)| is_lent[*row as usize].load(Relaxed)).collect();
+        let lent = |Source { data, index, links, states, .. }: Source| {
+            let needed =
+                (0..).zip(index.slots).filter(|(row, _)| states[*row as usize].is_lent.load(Relaxed)).collect();
             Some(Lent { links: links?, sum: index.pack_sum, data, needed }).filter(|lent| !lent.needed.is_empty())
         };
         self.0.into_iter().filter_map(lent).collect()
@@ -100,8 +105,34 @@ impl Source {
         }
         let index = Index::parse(&fs::read(index).ok()?, pack_bytes as usize)?;
         let rows = index.slots.iter().zip(0..u32::MAX).map(|(slot, row)| (slot.id, row)).collect();
-        let is_lent = index.slots.iter().map(|_| AtomicBool::new(false)).collect();
-        Some(Self { data: File::open(data).ok()?, index, rows, links, is_lent })
+        let states = index.slots.iter().map(|_| State::default()).collect();
+        Some(Self { data: File::open(data).ok()?, index, rows, links, states })
+    }
+
+    /// Returns false if the object is damaged, or not whole here.
+    fn lend(&self, row: usize) -> bool {
+        let State { is_sound, is_lent } = &self.states[row];
+        if is_sound.get().is_none() {
+            BUFFER.with_borrow_mut(|buffer| self.check_around(row, buffer));
+        }
+        let is_sound = is_sound.get() == Some(&true);
+        is_lent.store(is_sound, Relaxed);
+        is_sound
+    }
+
+    /// Git packs the files of its newest commit side by side, so one read serves many of them.
+    fn check_around(&self, row: usize, buffer: &mut Vec<u8>) {
+        let slots = &self.index.slots;
+        let window = slots[row].bytes.start / WINDOW_BYTES;
+        let is_near = |slot: &&Slot| slot.bytes.start / WINDOW_BYTES == window && slot.bytes.len() < WINDOW_BYTES;
+        let first = row - slots[..row].iter().rev().take_while(is_near).count();
+        let last = row + slots[row + 1..].iter().take_while(is_near).count();
+        let (start, end) = (slots[first].bytes.start, slots[last].bytes.end);
+        let read = pack::read_range(&self.data, start..end, buffer).unwrap_or_default();
+        for (slot, state) in slots[first..=last].iter().zip(&self.states[first..]) {
+            let entry = read.get(slot.bytes.start - start..slot.bytes.end.saturating_sub(start));
+            state.is_sound.get_or_init(|| entry.is_some_and(|entry| pack::is_whole(slot, entry)));
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The object store: a bare git repository.
 //!
-//! git2 keeps the repository and its refs, and reads whatever git can write. This module writes the objects itself,
+//! git2 makes the repository, and reads whatever git can write. This module writes the objects itself,
 //! as whole packs, so that a checkpoint costs a few syncs however many files it adds.
 
 mod batch;
@@ -174,14 +174,15 @@ impl Layout {
 
     /// Lets plain git find the checkpoint. Respool itself goes by the ids that its caller keeps.
     pub fn add_ref(&self, id: CheckpointId) -> Result<()> {
-        let name = format!("{REFS}/{id}");
-        if fs::metadata(self.0.join(&name)).is_ok_and(|written| written.len() > 0) {
+        let (refs, text) = (self.0.join(REFS), format!("{id}\n"));
+        let path = refs.join(text.trim_end());
+        if fs::metadata(&path).is_ok_and(|written| written.len() > 0) {
             return Ok(());
         }
-        // There is one writer, so a lock can only be left from a crash.
-        self.discard(&format!("{name}.lock"))?;
-        let repository = self.open().or_else(|_| self.prepare().and_then(|()| self.open()))?;
-        repository.reference(&name, id.0.to_git(), true, "").map(drop).in_store(&self.0)
+        // git2 would open the repository and every pack's index for this.
+        let mut file = self.temporary()?;
+        sys::create_private_dir(&refs).and_then(|()| file.write_all(text.as_bytes())).in_store(&path)?;
+        file.persist(&path).map(drop).map_err(|failure| failure.error).in_store(&path)
     }
 
     pub fn retain_refs(&self, keep: impl Fn(CheckpointId) -> bool) -> Result<()> {

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
+use std::ops::Range;
 use std::path::PathBuf;
 
 use flate2::{Compress, Compression, Decompress, FlushCompress, FlushDecompress, Status};
@@ -99,13 +100,22 @@ pub fn is_delta(entry: &[u8]) -> bool {
 
 /// Reads an entry from a pack of git's into `buffer`. Returns `None` if it is damaged, a delta, or a large object.
 pub fn read_entry<'a>(pack: &File, slot: &Slot, buffer: &'a mut Vec<u8>) -> io::Result<Option<&'a [u8]>> {
-    let size = slot.bytes.len();
-    if size > most_encoded_bytes(LARGE_BYTES as usize) {
+    if slot.bytes.len() > most_encoded_bytes(LARGE_BYTES as usize) {
         return Ok(None);
     }
-    buffer.resize(size.max(buffer.len()), 0);
-    let read = sys::read_at(pack, &mut buffer[..size], slot.bytes.start as u64)?;
-    Ok(Some(&buffer[..read]).filter(|entry| slot.matches(entry) && !is_delta(entry)))
+    Ok(Some(read_range(pack, slot.bytes.clone(), buffer)?).filter(|entry| is_whole(slot, entry)))
+}
+
+/// Returns as much of the range as the pack has.
+pub fn read_range<'a>(pack: &File, range: Range<usize>, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+    buffer.resize(range.len().max(buffer.len()), 0);
+    let read = sys::read_at(pack, &mut buffer[..range.len()], range.start as u64)?;
+    Ok(&buffer[..read])
+}
+
+/// Whether an entry is undamaged, and can be read by itself.
+pub fn is_whole(slot: &Slot, entry: &[u8]) -> bool {
+    slot.matches(entry) && !is_delta(entry)
 }
 
 /// A pack being written to a temporary file, which is made when the first object comes.

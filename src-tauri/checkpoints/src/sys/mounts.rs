@@ -79,11 +79,12 @@ impl Mounts {
 
 impl Listed {
     fn parse(line: &[u8]) -> Option<Self> {
-        let fields: Vec<&[u8]> = line.split_str(" ").collect();
+        let fields: Vec<&[u8]> = line.split(|&byte| byte == b' ').collect();
         let [id, _, _, top, point, rest @ ..] = fields.as_slice() else { return None };
         let [_, kind, source, ..] = &rest[rest.iter().position(|field| *field == b"-")?..] else { return None };
         let point = [("\\040", " "), ("\\011", "\t"), ("\\012", "\n"), ("\\134", "\\")]
             .iter()
+            .filter(|_| point.contains(&b'\\'))
             .fold(point.to_vec(), |point, (escape, byte)| point.replace(escape, byte));
         let (id, point) = (id.to_str().ok()?.parse().ok()?, as_path(&point).to_owned());
         Some(Self { id, point, top: (*top).into(), kind: (*kind).into(), source: (*source).into() })

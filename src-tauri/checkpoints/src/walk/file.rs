@@ -18,7 +18,7 @@ use crate::sys::{Dir, Stat, Type};
 const PAUSES: [Duration; 3] = [Duration::ZERO, Duration::from_millis(20), Duration::from_millis(50)];
 
 /// Reading a smaller file takes too little time to look for a cancel first.
-const QUICK_BYTES: u64 = 16 << 10;
+pub const QUICK_BYTES: u64 = 16 << 10;
 
 pub enum Outcome {
     /// `id` is `None` for a file that was only counted. `at_rest` is false if it was seen to change.

@@ -14,7 +14,7 @@ use std::time::SystemTime;
 use bstr::BString;
 use rayon::prelude::*;
 
-use self::file::{Outcome, read_link};
+use self::file::{Outcome, QUICK_BYTES, read_link};
 use crate::cache::{Entry, File, Folder, Node, Totals};
 use crate::error::{Error, Result, is_cancellation};
 use crate::format::{self, SkipReason};
@@ -30,6 +30,10 @@ use crate::sys::{self, Dir, Listed, Stamp, Stat, Type};
 const MAX_DEPTH: usize = 200;
 /// A stat of each is too little work to share out among threads, or to interrupt for a cancel.
 const FEW_NAMES: usize = 64;
+/// Where a stat is quick, this many still take less time than waking other threads does.
+const FEW_LOCAL_NAMES: usize = 512;
+/// Only the walk's own threads have the stack to go deeper.
+const SHALLOW_DEPTH: usize = 16;
 
 pub struct Walk<'a> {
     pub folder: &'a Path,
@@ -116,7 +120,7 @@ impl Walk<'_> {
         };
         let salt = [&self.limits.max_file_bytes.to_le_bytes(), self.mounts].concat();
         let rules = Rules::around(self.folder, self.repositories, &salt, &self.limits.cancel)?;
-        let root = in_parallel(|| walker.scan(dir, b"", 0, &rules, false, old, self.focus.is_some()));
+        let root = walker.scan(dir, b"", 0, &rules, false, old, self.focus.is_some());
         let root = root.map_err(|failure| self.failure_of_root(failure))?;
         if root.totals.files > self.limits.max_files {
             return Err(Error::TooManyFiles { limit: self.limits.max_files });
@@ -165,7 +169,8 @@ impl Walker<'_> {
         let began = SystemTime::now();
         let stat = dir.own_stat()?;
         let local = self.local_device == Some(stat.device);
-        let unchanged = old.filter(|old| old.settled && old.stamp == stat.stamp && local);
+        let is_unheard_of = focused && self.walk.focus.is_some_and(|focus| !focus.contains(path));
+        let unchanged = old.filter(|old| (old.settled || is_unheard_of) && old.stamp == stat.stamp && local);
         let listed = if unchanged.is_some() { Vec::new() } else { dir.list()? };
         let names: Vec<(&[u8], Option<&Node>)> = match unchanged {
             Some(old) => old.entries.iter().map(|entry| (&*entry.name, Some(&entry.node))).collect(),
@@ -202,6 +207,15 @@ impl Walker<'_> {
         };
         self.count(nodes.iter().filter(|node| matches!(node, Some(Node::File(_)))).count() as u64)?;
 
+        let is_as_before = |((_, old), new): (&(_, Option<&Node>), &Option<Node>)| {
+            old.zip(new.as_ref()).is_some_and(|(old, new)| is_same(old, new))
+        };
+        if let Some(old) = unchanged.filter(|old| same_rules && old.stored.is_some())
+            && names.iter().zip(&nodes).all(is_as_before)
+        {
+            return Ok(old.clone());
+        }
+
         let found = || names.iter().zip(&nodes).filter_map(|((name, old), node)| Some((*name, *old, node.as_ref()?)));
         let same_count = old.filter(|old| old.entries.len() == found().count());
         let entries =
@@ -220,7 +234,9 @@ impl Walker<'_> {
             (stored, _) => stored,
         };
         // A name that vanished meanwhile is missing from the entries, so they cannot stand in for a listing.
-        let settled = stat.stamp.is_settled(began, local) && entries.len() == names.len();
+        let settled = unchanged.is_none_or(|old| old.settled)
+            && stat.stamp.is_settled(began, local)
+            && entries.len() == names.len();
         let own = Totals { unwatchable: !local, ..Totals::default() };
         let totals = entries.iter().map(|entry| entry.node.totals()).fold(own, Totals::add);
         let folder =
@@ -230,17 +246,44 @@ impl Walker<'_> {
 
     /// Returns `None` for a name that has vanished.
     fn visit_all(&self, place: &Place, names: &[(&[u8], Option<&Node>)]) -> Result<Vec<Option<Node>>> {
-        let visit = |(position, &(name, old)): (usize, &(&[u8], Option<&Node>))| {
+        let is_quick = |&(name, old): &(&[u8], Option<&Node>)| match old {
+            Some(Node::File(file)) => file.settled || (place.focused && file.stamp.size <= QUICK_BYTES),
+            Some(Node::Folder(old)) => self.is_quiet(place, name, old),
+            Some(Node::Skipped(reason)) => !reason.is_named() && place.same_rules,
+            None => false,
+        };
+        self.visit_each(place, names, is_quick, |&(name, old)| {
+            node_or_skip(self.visit(place, name, old), place.path, name)
+        })
+    }
+
+    /// Takes the quick entries on this thread, and shares out the others. So a walk that has little to do wakes no
+    /// other thread.
+    fn visit_each<T: Sync>(
+        &self,
+        place: &Place,
+        entries: &[T],
+        is_quick: impl Fn(&T) -> bool,
+        visit: impl Fn(&T) -> Result<Option<Node>> + Sync,
+    ) -> Result<Vec<Option<Node>>> {
+        let visit = |(position, (entry, node)): (usize, (&T, &mut Option<Node>))| {
             if position % FEW_NAMES == FEW_NAMES - 1 {
                 self.walk.limits.cancel.check()?;
             }
-            node_or_skip(self.visit(place, name, old), place.path, name)
+            visit(entry).map(|visited| *node = visited)
         };
-        let only_need_a_stat = || names.iter().all(|(_, old)| matches!(old, Some(Node::File(file)) if file.settled));
-        if names.len() < FEW_NAMES && only_need_a_stat() {
-            return names.iter().enumerate().map(visit).collect();
+        let are_few = entries.len() < if place.local { FEW_LOCAL_NAMES } else { FEW_NAMES };
+        let (mut nodes, mut slow) = (vec![None; entries.len()], Vec::new());
+        for (position, (entry, node)) in entries.iter().zip(&mut nodes).enumerate() {
+            let each = (position, (entry, node));
+            if are_few && is_quick(entry) { visit(each)? } else { slow.push(each) }
         }
-        names.par_iter().enumerate().map(visit).collect()
+        if slow.is_empty() || (slow.len() == 1 && place.depth < SHALLOW_DEPTH) {
+            slow.into_iter().try_for_each(visit)?;
+        } else {
+            in_parallel(|| slow.into_par_iter().try_for_each(visit))?;
+        }
+        Ok(nodes)
     }
 
     /// As [`Self::visit_all`], but takes the listing's word for what is a file or a folder. The next walk will stat it.
@@ -253,32 +296,31 @@ impl Walker<'_> {
             match place.rules.judge(place.path, name, kind == Type::Folder) {
                 Verdict::Ignored => Ok(Some(Node::Skipped(SkipReason::Ignored))),
                 _ if kind == Type::File => Ok(Some(Node::File(file))),
-                verdict => match self.visit_folder(place, name, None, verdict, None) {
+                verdict => match self.visit_folder(place, name, verdict, None) {
                     Err(Failure::Entry(_)) => visit(),
                     visited => node_or_skip(visited, place.path, name),
                 },
             }
         };
-        if listed.len() < FEW_NAMES && listed.iter().all(|listed| listed.kind == Some(Type::File)) {
-            return listed.iter().map(count).collect();
-        }
-        listed.par_iter().map(count).collect()
+        self.visit_each(place, listed, |listed| listed.kind == Some(Type::File), count)
     }
 
     fn visit(&self, place: &Place, name: &[u8], old: Option<&Node>) -> Result<Node, Failure> {
         if name == GIT {
             return Ok(Node::Skipped(place.git));
         }
+        // Otherwise each step would pay for every folder beside the one that changed.
+        if let Some(Node::Folder(old)) = old
+            && self.is_quiet(place, name, old)
+        {
+            return Ok(Node::Folder(old.clone()));
+        }
         // With the same names, each entry is still of the same type.
         let visited = match old.filter(|_| place.same_rules && place.same_names) {
             Some(Node::Skipped(SkipReason::Ignored)) => Ok(Node::Skipped(SkipReason::Ignored)),
             Some(Node::File(old)) if !old.settled && old.stamp.kind() == Type::File => self.read_file(place, name),
-            // Otherwise each step would pay for every folder beside the one that changed.
-            Some(Node::Folder(old)) if place.focused && self.is_quiet(place, &path::join(place.path, name), old) => {
-                Ok(Node::Folder(old.clone()))
-            }
             Some(Node::Folder(old)) if !old.only_tracked => {
-                self.visit_folder(place, name, None, Verdict::Included, Some(old))
+                self.visit_folder(place, name, Verdict::Included, Some(old))
             }
             _ => return self.stat_and_visit(place, name, old),
         };
@@ -296,10 +338,8 @@ impl Walker<'_> {
         };
         match (stat.stamp.kind(), old) {
             _ if verdict == Verdict::Ignored => Ok(Node::Skipped(SkipReason::Ignored)),
-            (Type::Folder, Some(Node::Folder(old))) => {
-                self.visit_folder(place, name, Some(stat.stamp), verdict, Some(old))
-            }
-            (Type::Folder, _) => self.visit_folder(place, name, Some(stat.stamp), verdict, None),
+            (Type::Folder, Some(Node::Folder(old))) => self.visit_folder(place, name, verdict, Some(old)),
+            (Type::Folder, _) => self.visit_folder(place, name, verdict, None),
             // A single file can be mounted too.
             _ if self.walk.away.iter().any(|point| path::split(point) == (place.path, name)) => {
                 Ok(Node::Skipped(SkipReason::Away))
@@ -321,7 +361,6 @@ impl Walker<'_> {
         &self,
         place: &Place,
         name: &[u8],
-        stamp: Option<Stamp>,
         verdict: Verdict,
         old: Option<&Arc<Folder>>,
     ) -> Result<Node, Failure> {
@@ -329,19 +368,16 @@ impl Walker<'_> {
         if let Some(reason) = self.walk.reason_not_to_enter(&path, place.depth) {
             return Ok(Node::Skipped(reason));
         }
-        if let Some(old) = old.filter(|old| stamp == Some(old.stamp) && self.is_quiet(place, &path, old)) {
-            return Ok(Node::Folder(old.clone()));
-        }
         let (dir, only_tracked) = (place.dir.open_dir(name)?, verdict == Verdict::Tracked);
         self.scan(&dir, &path, place.depth + 1, place.rules, only_tracked, old, place.focused).map(Node::Folder)
     }
 
-    /// Whether the watcher vouches for the folder at `path`, and all below it, and none of that is still to be stored.
-    fn is_quiet(&self, place: &Place, path: &BString, old: &Folder) -> bool {
+    /// Whether the watcher vouches for the folder `name`, and all below it, and none of that is still to be stored.
+    fn is_quiet(&self, place: &Place, name: &[u8], old: &Folder) -> bool {
         place.focused
             && old.stored.is_some()
             && !old.totals.unwatchable
-            && self.walk.focus.is_some_and(|focus| !focus.contains(path))
+            && self.walk.focus.is_some_and(|focus| !focus.contains(&path::join(place.path, name)))
     }
 
     fn read_file(&self, place: &Place, name: &[u8]) -> Result<Node, Failure> {

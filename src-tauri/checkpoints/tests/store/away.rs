@@ -34,7 +34,7 @@ fn assert_away<T>(result: Result<T, Error>) {
     assert!(matches!(error, Some(Error::FolderAway(_))), "{error:?}");
 }
 
-/// Limits that run `script` once, from inside parallel work.
+/// Limits that run `script` once, from inside parallel work. A walk has that where it meets two folders.
 fn running_midway(
     scratch: &Scratch,
     script: &'static str,
@@ -108,7 +108,7 @@ fn another_disk_is_the_wrong_one_only_if_it_is_empty() {
 #[test]
 fn an_unmount_in_the_middle_is_noticed() {
     with_own_mounts("an_unmount_in_the_middle_is_noticed", |scratch| {
-        scratch.sh(&format!("{MOUNT}; echo then >disk/x"));
+        scratch.sh(&format!("{MOUNT}; echo then >disk/x; mkdir disk/a disk/b"));
         let store = open(scratch, "store");
         assert_away(store.capture(Scan::Everywhere, &running_midway(scratch, UNMOUNT, || true), &|_| {}));
         scratch.sh(MOUNT);
@@ -121,7 +121,7 @@ fn an_unmount_in_the_middle_is_noticed() {
         assert_eq!(scratch.sh("ls -A"), "");
         scratch.sh(MOUNT);
         store.settle(false).unwrap();
-        assert_eq!(scratch.sh("ls -A; cat x"), "x\nnow");
+        assert_eq!(scratch.sh("ls -A; cat x"), "a\nb\nx\nnow");
     });
 }
 
@@ -129,7 +129,7 @@ fn an_unmount_in_the_middle_is_noticed() {
 fn a_disk_inside_the_project_is_skipped_while_it_is_away() {
     with_own_mounts("a_disk_inside_the_project_is_skipped_while_it_is_away", |scratch| {
         let (mount, away) = ("mount --bind ../disk 'in/a b'", [("in/a b".to_owned(), SkipReason::Away)]);
-        scratch.sh(&format!("mkdir -p 'in/a b'; {mount}; echo then >../disk/x"));
+        scratch.sh(&format!("mkdir -p 'in/a b' in/c; {mount}; echo then >../disk/x"));
         let store = open(scratch, "store");
         store.warm_up(&limits(), &|_| {}).unwrap();
         let quick = || store.capture(Scan::WhereChanged, &limits(), &|_| {}).unwrap();

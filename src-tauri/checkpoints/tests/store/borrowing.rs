@@ -84,6 +84,22 @@ fn with_its_list_lost_a_loan_is_still_copied_and_the_projects_packs_stay_as_they
 }
 
 #[test]
+fn what_is_damaged_or_cut_off_before_the_first_checkpoint_is_not_borrowed() {
+    let scratch = project();
+    scratch.sh("pack=$(echo .git/objects/pack/*.pack); chmod u+w $pack; end=$(stat -c %s $pack)
+                for at in $(seq 1000 9973 $end); do printf junk | dd of=$pack bs=1 seek=$at conv=notrunc status=none; done
+                truncate -s -3050000 $pack");
+    let (store, first) = borrow(&scratch);
+    let files = snapshot(&scratch.folder);
+    scratch.sh("rm -r many alike-*");
+
+    restore(&store, first);
+    assert_eq!(snapshot(&scratch.folder), files);
+    store.copy_borrowed(&limits()).unwrap();
+    scratch.sh("git --git-dir ../data/store fsck --strict");
+}
+
+#[test]
 fn what_is_damaged_in_a_borrowed_pack_is_stored_again_from_the_folder() {
     let scratch = project();
     let (store, first) = borrow(&scratch);

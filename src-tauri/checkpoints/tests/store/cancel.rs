@@ -35,7 +35,7 @@ fn a_capture_that_is_cancelled_at_any_moment_leaves_nothing_and_misleads_no_late
 #[test]
 fn behind_a_running_capture_a_cancel_is_heeded_and_the_quick_calls_do_not_wait() {
     let scratch = Scratch::default();
-    scratch.sh("echo 1 >x");
+    scratch.sh("echo 1 >x; mkdir a b");
     let (store, other) = (open(&scratch, "store"), open(&scratch, "other"));
     let (first, foreign) = (capture(&store), capture(&other));
     let prepared = store.prepare_restore(first.id(), &limits()).unwrap();
