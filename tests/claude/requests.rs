@@ -68,6 +68,25 @@ fn always_covers_what_it_says_outlasts_the_process_and_writes_no_settings() {
 }
 
 #[test]
+fn a_program_that_was_started_early_has_the_rules_of_the_access_at_send() {
+    let mut rig = rig();
+    settings(&rig, json!({"permissions": {"allow": ["Bash(mkdir *)"]}}));
+    let first = rig.agent_thread("full");
+    rig.turn(&first, "one");
+    for (early, at_send) in [("ask", "ask"), ("edit", "ask"), ("ask", "edit")] {
+        let thread = rig.agent_thread(early);
+        rig.call("thread/open", json!({"threadId": thread, "warm": true}));
+        configure(&mut rig, &thread, json!({"access": at_send}));
+        let turn = rig.start(&thread, &format!("two\nRUN mkdir {early}-{at_send}"));
+        if at_send == "ask" {
+            rig.answer(&thread, false);
+        }
+        assert_eq!(rig.finish(&turn), "completed");
+    }
+    assert_eq!(rig.sh("ls"), "ask-edit");
+}
+
+#[test]
 fn always_is_not_offered_against_the_users_own_rule_and_a_denial_carries_its_message() {
     let mut rig = rig();
     settings(&rig, json!({"permissions": {"ask": ["Bash(touch *)"]}}));

@@ -152,6 +152,8 @@ impl Driver for Claude {
         let (mut reporter, notices) = Reporter::early();
         let mut session = Session::open(shared, &self.grants, input, &mut reporter, &StopSignal::default()).await?;
         session.early = Some(notices);
+        let passed = session.pass_rules_early(input.options.access).await;
+        passed.map_err(|_| Outcome::Failed(format!("{NAME} did not take its rules")))?;
         Ok(session)
     }
 

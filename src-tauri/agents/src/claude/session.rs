@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::access::{self, Verdict};
 use super::cli::{CallError, Cli};
@@ -53,6 +53,8 @@ pub struct Session {
     pub overage: Vec<PlanLimit>,
     /// Set from a start ahead of its turn until that turn.
     pub early: Option<EarlyNotices>,
+    /// The rules that it was given ahead of its turn, until that turn.
+    early_rules: Option<Value>,
     /// Taken anew from each turn, since `/clear` changes it.
     id: Option<String>,
 }
@@ -122,7 +124,7 @@ impl Session {
                     shared.started(Scope::AttachedTo(cli.group()));
                     let (shared, position, trail) = (shared.clone(), input.position.clone(), start.trail);
                     let (grants, applied) = (grants.clone(), Applied::at_start(access, model, trail.is_empty()));
-                    let (held, memory, failed_servers, guard, overage, early, id) = Default::default();
+                    let (held, memory, failed_servers, guard, overage, early, early_rules, id) = Default::default();
                     let subagents = Subagents::new(shared.clone());
                     return Ok(Self {
                         shared,
@@ -138,6 +140,7 @@ impl Session {
                         subagents,
                         overage,
                         early,
+                        early_rules,
                         id,
                     });
                 }
@@ -234,10 +237,23 @@ impl Session {
     }
 
     pub async fn pass_rules(&mut self, access: Access) -> Result<(), CallError> {
+        let (early, rules) = (self.early_rules.take(), self.rules_for(access).await?);
+        if early.as_ref() == Some(&rules) { Ok(()) } else { self.cli.apply_settings(rules).await }
+    }
+
+    /// The program is slow to take rules, so one that waits is given those that its first turn is likely to have.
+    pub async fn pass_rules_early(&mut self, access: Access) -> Result<(), CallError> {
+        let rules = self.rules_for(access).await?;
+        self.cli.apply_settings(rules.clone()).await?;
+        self.early_rules = Some(rules);
+        Ok(())
+    }
+
+    async fn rules_for(&mut self, access: Access) -> Result<Value, Exit> {
         let granted = self.grants.lock().rules();
         let listed = self.cli.call(json!({"subtype": "list_permission_rules"})).await?.response;
         self.guard = Guard::new(json::list(&listed["state"]["rules"]));
-        self.cli.apply_settings(access::settings(listed["state"]["rules"].as_array(), access, granted)).await
+        Ok(access::settings(listed["state"]["rules"].as_array(), access, granted))
     }
 
     /// Answers the request, unless that takes a turn.
