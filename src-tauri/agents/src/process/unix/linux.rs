@@ -1,5 +1,6 @@
 //! The process table of Linux.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -35,7 +36,10 @@ pub fn list() -> io::Result<Vec<Process>> {
     let own_session = procfs::process::Process::myself().and_then(|own| own.stat()).ok().map(|stat| stat.session);
     let mut environment = Vec::new();
     let mut found = Vec::new();
-    for process in procfs::process::all_processes().map_err(io::Error::other)?.flatten() {
+    let kernels = kernel_threads().unwrap_or_default();
+    let listed = std::fs::read_dir("/proc")?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse::<u32>().ok());
+    let ids = listed.filter(|id| !kernels.contains(id));
+    for process in ids.filter_map(|id| procfs::process::Process::new(id.cast_signed()).ok()) {
         let Ok(stat) = process.stat() else { continue };
         if !is_live_program(&stat) || stat.pid.cast_unsigned() == std::process::id() {
             continue;
@@ -58,10 +62,21 @@ pub fn list() -> io::Result<Vec<Process>> {
     Ok(found)
 }
 
+/// They can be most of the table, and are named here in one read. `None` in a container, which sees none of them.
+fn kernel_threads() -> Option<HashSet<u32>> {
+    let is_kernels = |process: &procfs::process::Process| process.stat().is_ok_and(|stat| is_kernel_thread(&stat));
+    let parent = procfs::process::Process::new(2).ok().filter(is_kernels)?;
+    Some(parent.task_main_thread().ok()?.children().ok()?.into_iter().collect())
+}
+
+fn is_kernel_thread(stat: &Stat) -> bool {
+    stat.flags & StatFlags::PF_KTHREAD.bits() != 0
+}
+
 fn is_live_program(stat: &Stat) -> bool {
     // A process whose first thread has exited reads as a zombie while its other threads run on.
     let dead = matches!(stat.state, 'Z' | 'X') && stat.num_threads <= 1;
-    !dead && stat.flags & StatFlags::PF_KTHREAD.bits() == 0
+    !dead && !is_kernel_thread(stat)
 }
 
 impl Process {
