@@ -159,15 +159,19 @@ impl Turns {
             // An answer lets a call run, so it waits for the checkpoint that is due before that.
             let mut after_the_checkpoint = Vec::new();
             let ended = runtime.block_on(async {
-                let mut first_change: Option<Instant> = None;
+                let (mut first_change, mut has_reply) = (None::<Instant>, false);
                 loop {
-                    let frames = 1 + (progress.transcript.unsaved_text_bytes() / BYTES_A_FRAME) as u32;
+                    // A reply's first words and its whole wording are what the user waits for.
+                    let frames = u32::from(!has_reply) + (progress.transcript.unsaved_text_bytes() / BYTES_A_FRAME) as u32;
                     let due = first_change.map(|first| first + FRAME * frames);
                     tokio::select! {
                         ended = &mut working => return Some(ended),
                         () = sleep_until(due.unwrap_or_else(Instant::now)), if due.is_some() => return None,
                         Some(command) = mailbox.inbox.recv() => after_the_checkpoint.extend(progress.control_for(command)),
-                        Some(event) = events.recv() => progress.take(event).into_iter().for_each(send),
+                        Some(event) = events.recv() => {
+                            has_reply |= matches!(event, respool_agents::Event::Item(_, Item::Reply { .. }));
+                            progress.take(event).into_iter().for_each(send);
+                        }
                     }
                     if progress.unsaved.reached.is_some() || progress.writers.is_checkpoint_due() {
                         return None;
