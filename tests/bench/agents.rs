@@ -1,6 +1,7 @@
 //! Times prompts beside each agent's own command line, against the scripted model: `scripts/bench agents [ROUNDS] [FILES]`.
 
-use std::time::Duration;
+use std::io::{self, BufRead, BufReader};
+use std::time::{Duration, Instant};
 
 use respool_test_support::{Cli, Rig};
 use serde_json::json;
@@ -11,6 +12,14 @@ use super::{pause, project, seconds};
 /// How long a short prompt takes to type.
 const TYPING: Duration = Duration::from_secs(8);
 const CALLS: usize = 20;
+
+/// Seconds from Send.
+struct Times {
+    /// Until the whole reply is shown.
+    reply: f64,
+    /// Until the turn has ended, with its closing checkpoint, or the command has exited.
+    end: f64,
+}
 
 pub fn run(rounds: usize, files: usize) {
     println!("{files} files, medians of {rounds} rounds");
@@ -38,11 +47,9 @@ fn time_round(rig: &mut Rig, round: usize, mut add: impl FnMut(&str, f64, f64)) 
     spare["access"] = "full".into();
     rig.call("agent/warm", spare);
     std::thread::sleep(TYPING);
-    let (mut thread, mut kept) = Default::default();
-    let first = seconds(|| {
-        thread = rig.agent_thread("full");
-        kept = rig.turn(&thread, "one");
-    });
+    let sent = Instant::now();
+    let thread = rig.agent_thread("full");
+    let (kept, first) = time_prompt(rig, &thread, "one", sent);
 
     // `opencode run` puts a prompt in quotes, so its last line is no command.
     let calls = |name: &str| {
@@ -56,15 +63,41 @@ fn time_round(rig: &mut Rig, round: usize, mut add: impl FnMut(&str, f64, f64)) 
     rig.rewind(&thread, &kept, "both");
     rig.call("thread/open", json!({"threadId": thread, "warm": true}));
     std::thread::sleep(TYPING);
-    let rewound = seconds(|| rig.turn(&thread, "two"));
+    let (_, rewound) = time_prompt(rig, &thread, "two", Instant::now());
     assert_eq!(rig.model.prompts(), ["one", "two"]);
     rig.call("thread/delete", json!({"threadId": thread}));
 
-    pause();
-    add("First prompt", first, seconds(|| rig.prompt_in_a_terminal("one", false)));
-    pause();
-    add("First after a rewind", rewound, seconds(|| rig.prompt_in_a_terminal("two", true)));
+    for (what, ours, prompt, continues) in [("First", first, "one", false), ("After a rewind", rewound, "two", true)] {
+        pause();
+        let theirs = time_in_a_terminal(rig, prompt, continues);
+        add(&format!("{what}, its reply"), ours.reply, theirs.reply);
+        add(&format!("{what}, its end"), ours.end, theirs.end);
+    }
     pause();
     add(&format!("{CALLS} tool calls"), many, seconds(|| rig.work_in_a_terminal(&calls("theirs"))));
     assert_eq!(rig.sh("ls theirs-* | wc -l; rm theirs-*"), CALLS.to_string());
+}
+
+/// Returns the turn too.
+fn time_prompt(rig: &mut Rig, thread: &str, prompt: &str, sent: Instant) -> (String, Times) {
+    let (turn, wanted) = (rig.start(thread, prompt), format!("done: {prompt}"));
+    rig.notification("turn/updated", |update| update["turnId"] == turn && update.to_string().contains(&wanted));
+    let reply = sent.elapsed().as_secs_f64();
+    assert_eq!(rig.finish(&turn), "completed");
+    (turn, Times { reply, end: sent.elapsed().as_secs_f64() })
+}
+
+fn time_in_a_terminal(rig: &Rig, prompt: &str, continues: bool) -> Times {
+    let (mut command, (printed, printing)) = (rig.terminal_command(prompt, continues, &[]), io::pipe().unwrap());
+    // Codex shows its reply on standard error first.
+    command.stdout(printing.try_clone().unwrap()).stderr(printing);
+    let sent = Instant::now();
+    let mut program = command.spawn().unwrap();
+    drop(command);
+    let (mut lines, wanted) = (BufReader::new(printed).lines().map(Result::unwrap), format!("done: {prompt}"));
+    assert!(lines.any(|line| line.contains(&wanted)), "it printed no reply");
+    let reply = sent.elapsed().as_secs_f64();
+    lines.for_each(drop);
+    assert!(program.wait().unwrap().success());
+    Times { reply, end: sent.elapsed().as_secs_f64() }
 }

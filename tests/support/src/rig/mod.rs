@@ -6,7 +6,7 @@ mod each_cli;
 use std::ops::{Deref, DerefMut};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -110,6 +110,12 @@ impl Rig {
 
     #[track_caller]
     fn run_in_a_terminal(&self, prompt: &str, continues: bool, flags: &[&str]) {
+        let output = self.terminal_command(prompt, continues, flags).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+
+    /// The agent's own command for one prompt.
+    pub fn terminal_command(&self, prompt: &str, continues: bool, flags: &[&str]) -> Command {
         let (begin, go_on): (&[&str], &[&str]) = match self.cli {
             Cli::Claude => (&["--print"], &["--continue"]),
             Cli::Codex | Cli::OldCodex => (&["exec", "--skip-git-repo-check"], &["resume", "--last"]),
@@ -117,8 +123,8 @@ impl Rig {
         };
         let mut command = self.command(self.bin.join(self.cli.agent()));
         command.args(begin).args(flags).args(if continues { go_on } else { &[] }).arg(prompt);
-        let output = command.current_dir(&self.folder).stdin(Stdio::null()).output().unwrap();
-        assert!(output.status.success(), "{output:?}");
+        command.current_dir(&self.folder).stdin(Stdio::null());
+        command
     }
 
     /// Those that can be imported, newest first.
