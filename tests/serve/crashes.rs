@@ -125,6 +125,14 @@ fn damage_that_costs_no_needed_byte_costs_no_rewind() {
 }
 
 #[test]
+fn a_store_that_git_can_no_longer_open_is_mended_by_the_next_checkpoint() {
+    let mut lab = repository();
+    let (thread, _) = two_turns(&mut lab, "echo 2 >a");
+    lab.turn(&thread, "rm -r ../data/checkpoints/*/HEAD ../data/checkpoints/*/refs; echo 3 >a");
+    lab.sh("git --git-dir=$(echo ../data/checkpoints/*) for-each-ref | grep -q refs/respool/");
+}
+
+#[test]
 fn a_rewind_never_overwrites_a_file_whose_saved_copy_is_damaged() {
     let mut lab = repository();
     let (thread, first) =

@@ -130,7 +130,8 @@ impl Layout {
     }
 
     pub fn temporary(&self) -> Result<NamedTempFile> {
-        sys::create_private_dir(&self.scratch()).and_then(|()| NamedTempFile::new_in(self.scratch())).in_store(&self.0)
+        let create = || NamedTempFile::new_in(self.scratch());
+        create().or_else(|_| sys::create_private_dir(&self.scratch()).and_then(|()| create())).in_store(&self.0)
     }
 
     pub fn temporary_dir(&self) -> Result<TempDir> {
@@ -178,6 +179,9 @@ impl Layout {
         let path = refs.join(text.trim_end());
         if fs::metadata(&path).is_ok_and(|written| written.len() > 0) {
             return Ok(());
+        }
+        if !self.0.join("HEAD").is_file() {
+            self.prepare()?;
         }
         // git2 would open the repository and every pack's index for this.
         let mut file = self.temporary()?;

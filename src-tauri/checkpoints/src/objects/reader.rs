@@ -92,13 +92,16 @@ impl Reader<'_> {
     /// A short cut to the objects that this store wrote itself. git2 reads one at a time, whatever the threads.
     fn read_plain(&self, id: ObjectId) -> Option<Vec<u8>> {
         let packs = self.packs.get_or_init(|| self.indexes.open(self.layout));
-        let (found, offset) = packs.iter().find_map(|pack| Some((pack, index::find(&pack.index, id)?)))?;
-        let open = || File::open(found.name.data_path(self.layout)).ok();
-        let (kind, content) = match found.index.len() {
-            ..SMALL_INDEX_BYTES => pack::decode(&open()?, offset)?,
-            _ => pack::decode(found.data.get_or_init(open).as_ref()?, offset)?,
-        };
-        (ObjectId::of(kind, &content) == id).then_some(content)
+        // A borrowed pack can list an object that is damaged there, or a delta, and was stored again for that reason.
+        packs.iter().find_map(|pack| {
+            let offset = index::find(&pack.index, id)?;
+            let open = || File::open(pack.name.data_path(self.layout)).ok();
+            let (kind, content) = match pack.index.len() {
+                ..SMALL_INDEX_BYTES => pack::decode(&open()?, offset)?,
+                _ => pack::decode(pack.data.get_or_init(open).as_ref()?, offset)?,
+            };
+            (ObjectId::of(kind, &content) == id).then_some(content)
+        })
     }
 
     fn read_through_git(&self, id: ObjectId) -> Option<Vec<u8>> {

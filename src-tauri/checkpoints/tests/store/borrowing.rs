@@ -85,18 +85,24 @@ fn with_its_list_lost_a_loan_is_still_copied_and_the_projects_packs_stay_as_they
 
 #[test]
 fn what_is_damaged_or_cut_off_before_the_first_checkpoint_is_not_borrowed() {
-    let scratch = project();
-    scratch.sh("pack=$(echo .git/objects/pack/*.pack); chmod u+w $pack; end=$(stat -c %s $pack)
-                for at in $(seq 1000 9973 $end); do printf junk | dd of=$pack bs=1 seek=$at conv=notrunc status=none; done
-                truncate -s -3050000 $pack");
-    let (store, first) = borrow(&scratch);
-    let files = snapshot(&scratch.folder);
-    scratch.sh("rm -r many alike-*");
+    let damages = [
+        "for at in $(git show-index <${pack%pack}idx | sed -n '1~200s/ .*//p'); do
+             printf junk | dd of=$pack bs=1 seek=$((at + 3)) conv=notrunc status=none
+         done",
+        "truncate -s -3050000 $pack",
+    ];
+    for damage in damages {
+        let scratch = project();
+        scratch.sh(&format!("pack=$(echo .git/objects/pack/*.pack); chmod u+w $pack; {damage}"));
+        let (store, first) = borrow(&scratch);
+        let files = snapshot(&scratch.folder);
+        scratch.sh("rm -r many alike-*");
 
-    restore(&store, first);
-    assert_eq!(snapshot(&scratch.folder), files);
-    store.copy_borrowed(&limits()).unwrap();
-    scratch.sh("git --git-dir ../data/store fsck --strict");
+        restore(&store, first);
+        assert_eq!(snapshot(&scratch.folder), files, "{damage}");
+        store.copy_borrowed(&limits()).unwrap();
+        scratch.sh("git --git-dir ../data/store fsck --strict");
+    }
 }
 
 #[test]
