@@ -10,6 +10,7 @@ use crate::running::processes;
 
 respool_test_support::for_each_cli!(
     a_send_takes_over_the_start_and_goes_by_the_options_chosen_since,
+    a_start_with_full_access_leaves_none_of_it_to_a_thread_that_asks,
     a_rewound_or_resting_thread_goes_on_from_its_place,
     a_program_whose_instructions_or_branch_have_changed_is_started_again,
     a_program_that_is_never_prompted_stops_and_leaves_no_conversation,
@@ -86,6 +87,20 @@ fn a_send_takes_over_the_start_and_goes_by_the_options_chosen_since(mut rig: Rig
 
     rig.call("rewind/apply", json!({"threadId": thread, "turnId": turn, "before": true, "scope": "files"}));
     assert_eq!(rig.sh("ls"), "hooked", "what the start wrote came before the turn");
+}
+
+fn a_start_with_full_access_leaves_none_of_it_to_a_thread_that_asks(mut rig: Rig) {
+    prompt_once(&mut rig);
+    let mut spare = rig.place();
+    spare["access"] = "full".into();
+    let program = started_by(&mut rig, |rig| drop(rig.call("agent/warm", spare)));
+
+    let thread = rig.agent_thread("ask");
+    let turn = rig.start(&thread, "two\nRUN touch made");
+    rig.answer(&thread, false);
+    rig.finish(&turn);
+    assert_eq!((starts(&rig), rig.text("made")), (vec![program], None));
+    assert_eq!(rig.sh("grep -s trust_level ~/.codex/config.toml || true"), "");
 }
 
 fn a_rewound_or_resting_thread_goes_on_from_its_place(mut rig: Rig) {

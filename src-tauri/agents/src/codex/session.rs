@@ -10,13 +10,13 @@ use super::server::{CallError, Server};
 use super::settings::Defaults;
 use super::transcript::Transcript;
 use super::usage::Tally;
-use super::{FACTS, NAME, SIGN_IN, approvals, calls, tools};
+use super::{FACTS, NAME, SIGN_IN, approvals, calls, catalog, tools};
 use crate::json::string;
 use crate::process::{Exit, Group, Scope};
 use crate::resident::{Job, Running, Shared};
 use crate::rpc::Incoming;
 use crate::stop::StopSignal;
-use crate::{Access, AgentError, Outcome, Position, TurnInput, text};
+use crate::{Access, AgentError, Options, Outcome, Position, TurnInput, text};
 
 const OPEN_ELSEWHERE: &str = "Another Codex has this conversation open, so this thread goes on in a copy of it.";
 
@@ -103,6 +103,13 @@ impl Session {
             Some(conversation) => (conversation, false),
             None => (conversation::begin(&mut server, &defaults).await?, true),
         };
+        if early.is_some() && is_blank {
+            match prepare(&mut server, &defaults, &conversation, &input.options).await {
+                // The turn names its own settings, and tells of a refusal.
+                Ok(()) | Err(CallError::Refused(_)) => {}
+                Err(lost) => return Err(lost.into()),
+            }
+        }
         let (shared, access) = (shared.clone(), input.options.access);
         Ok(Self {
             shared,
@@ -173,6 +180,18 @@ impl Session {
     pub fn interrupt(&mut self, thread: &str, turn: &str) {
         self.server.peer.request("turn/interrupt", json!({"threadId": thread, "turnId": turn}));
     }
+}
+
+/// Has a waiting Codex do now what it would otherwise do as its first turn begins.
+async fn prepare(
+    server: &mut Server,
+    defaults: &Defaults,
+    conversation: &Conversation,
+    options: &Options,
+) -> Result<(), CallError> {
+    catalog::skills(server).await?;
+    let settings = defaults.for_turn(&conversation.id, options).map_err(CallError::Refused)?;
+    server.call("thread/settings/update", settings).await.map(drop)
 }
 
 impl Running for Session {
