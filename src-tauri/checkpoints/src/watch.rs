@@ -3,7 +3,7 @@
 //! A folder counts as quiet only if its watch was in place before it was last scanned, and nothing has been heard of
 //! it since. `docs/reference/checkpoints.md` lists the changes that the system does not report.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -22,6 +22,9 @@ const MAX_FOLDERS: usize = 50_000;
 
 /// How many watches are set before a walk that waits for them is told.
 const WATCHES_AT_A_TIME: usize = 256;
+
+/// The folders that may have changed and their ancestors, each with the names in it that are also here.
+pub type Focus = HashMap<BString, HashSet<BString>>;
 
 pub type Listener = Arc<dyn Fn() + Send + Sync>;
 
@@ -133,8 +136,8 @@ impl Watcher {
         self.complete && !heard.gave_up
     }
 
-    /// Returns the folders that may have changed, with their ancestors, or `None` unless sure within `patience`.
-    pub fn take_changes(&mut self, patience: Duration) -> Option<HashSet<BString>> {
+    /// Returns `None` unless sure within `patience`.
+    pub fn take_changes(&mut self, patience: Duration) -> Option<Focus> {
         let deadline = Instant::now() + patience;
         let Shared { heard, changed, markers, .. } = &*self.shared;
         if !mem::take(&mut self.complete)
@@ -152,14 +155,17 @@ impl Watcher {
         if changed.wait_while_until(&mut heard, is_behind, deadline).timed_out() || heard.lost_track {
             return None;
         }
-        let mut focus = HashSet::new();
+        let mut focus = Focus::new();
         for dirty in heard.dirty.drain() {
-            for ancestor in path::ancestors(&dirty) {
-                if !focus.insert(BString::from(ancestor)) {
+            let mut path = dirty.as_slice();
+            while !path.is_empty() {
+                let (parent, name) = path::split(path);
+                if !focus.entry(parent.into()).or_default().insert(name.into()) {
                     break;
                 }
+                path = parent;
             }
-            focus.insert(dirty);
+            focus.entry(dirty).or_default();
         }
         Some(focus)
     }

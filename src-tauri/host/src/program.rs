@@ -30,7 +30,7 @@ pub(crate) fn run_briefly<T>(work: impl Future<Output = Outcome<T>>) -> Outcome<
 }
 
 pub fn bridge_tools() -> Outcome {
-    run_briefly(async { Ok(respool_engine::bridge_tools().await?) })
+    Ok(respool_engine::bridge_tools()?)
 }
 
 /// Waits until the system or the terminal asks the program to end.

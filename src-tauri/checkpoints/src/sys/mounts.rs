@@ -3,7 +3,8 @@
 //! Linux lists them, bind mounts included. Elsewhere a mount point is a folder on another device than its parent,
 //! which cannot find those inside a project.
 
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use bstr::{BString, ByteSlice};
@@ -32,8 +33,11 @@ struct Listed {
 
 impl Mounts {
     pub fn now() -> Self {
-        let list = cfg!(target_os = "linux").then(|| fs::read("/proc/thread-self/mountinfo").ok()).flatten();
-        Self(list.map(|list| list.lines().filter_map(Listed::parse).collect()))
+        // The file tells no size, and a buffer that starts empty takes many reads to grow.
+        let mut list = Vec::with_capacity(8 << 10);
+        let read = || File::open("/proc/thread-self/mountinfo")?.read_to_end(&mut list);
+        let is_read = cfg!(target_os = "linux").then(read).is_some_and(|read| read.is_ok());
+        Self(is_read.then(|| list.lines().filter_map(Listed::parse).collect()))
     }
 
     /// The mount that `opened` is on, or without it the nearest folder at or above `path` that can be opened.

@@ -25,6 +25,7 @@ use crate::objects::Batch;
 use crate::parallel::in_parallel;
 use crate::path;
 use crate::sys::{self, Dir, Listed, Stamp, Stat, Type};
+use crate::watch::Focus;
 
 /// Deeper folders are skipped, which bounds the stack and the open directories.
 const MAX_DEPTH: usize = 200;
@@ -48,8 +49,8 @@ pub struct Walk<'a> {
     pub repositories: &'a Repositories,
     /// `None` only counts: no file is read, and nothing is stored.
     pub batch: Option<&'a Batch<'a>>,
-    /// The folders that may have changed, with their ancestors. `None` looks everywhere.
-    pub focus: Option<&'a HashSet<BString>>,
+    /// `None` looks everywhere.
+    pub focus: Option<&'a Focus>,
     /// Told now and then how many files have been passed.
     pub progress: &'a (dyn Fn(u64) + Sync),
     /// Told of each folder just before it is scanned.
@@ -83,9 +84,21 @@ struct Place<'a> {
     same_names: bool,
     /// Whether folders outside the focus may be taken as unchanged.
     focused: bool,
+    /// The names in it that are in the focus, if it is there itself.
+    heard: Option<&'a HashSet<BString>>,
     git: SkipReason,
     local: bool,
     began: SystemTime,
+}
+
+impl Place<'_> {
+    /// Whether the watcher vouches for the folder `name`, and all below it, and none of that is still to be stored.
+    fn is_quiet(&self, name: &[u8], old: &Folder) -> bool {
+        self.focused
+            && old.stored.is_some()
+            && !old.totals.unwatchable
+            && self.heard.is_none_or(|heard| !heard.contains(name))
+    }
 }
 
 /// Why an entry has no node of its own making.
@@ -169,7 +182,8 @@ impl Walker<'_> {
         let began = SystemTime::now();
         let stat = dir.own_stat()?;
         let local = self.local_device == Some(stat.device);
-        let is_unheard_of = focused && self.walk.focus.is_some_and(|focus| !focus.contains(path));
+        let heard = self.walk.focus.and_then(|focus| focus.get(path));
+        let is_unheard_of = focused && heard.is_none();
         let unchanged = old.filter(|old| (old.settled || is_unheard_of) && old.stamp == stat.stamp && local);
         let listed = if unchanged.is_some() { Vec::new() } else { dir.list()? };
         let names: Vec<(&[u8], Option<&Node>)> = match unchanged {
@@ -198,7 +212,8 @@ impl Walker<'_> {
         let same_rules = old.is_some_and(|old| old.rules == rules.fingerprint);
         let focused = focused && same_rules && old.is_some_and(|old| old.stamp.inode == stat.stamp.inode);
         let same_names = unchanged.is_some();
-        let place = Place { dir, path, depth, rules: &rules, same_rules, same_names, focused, git, local, began };
+        let place =
+            Place { dir, path, depth, rules: &rules, same_rules, same_names, focused, heard, git, local, began };
         // Only a stat tells of a mount.
         let nodes = if self.walk.batch.is_none() && old.is_none() && self.walk.mounts.is_empty() {
             self.count_all(&place, &listed)?
@@ -248,7 +263,7 @@ impl Walker<'_> {
     fn visit_all(&self, place: &Place, names: &[(&[u8], Option<&Node>)]) -> Result<Vec<Option<Node>>> {
         let is_quick = |&(name, old): &(&[u8], Option<&Node>)| match old {
             Some(Node::File(file)) => file.settled || (place.focused && file.stamp.size <= QUICK_BYTES),
-            Some(Node::Folder(old)) => self.is_quiet(place, name, old),
+            Some(Node::Folder(old)) => place.is_quiet(name, old),
             Some(Node::Skipped(reason)) => !reason.is_named() && place.same_rules,
             None => false,
         };
@@ -311,7 +326,7 @@ impl Walker<'_> {
         }
         // Otherwise each step would pay for every folder beside the one that changed.
         if let Some(Node::Folder(old)) = old
-            && self.is_quiet(place, name, old)
+            && place.is_quiet(name, old)
         {
             return Ok(Node::Folder(old.clone()));
         }
@@ -370,14 +385,6 @@ impl Walker<'_> {
         }
         let (dir, only_tracked) = (place.dir.open_dir(name)?, verdict == Verdict::Tracked);
         self.scan(&dir, &path, place.depth + 1, place.rules, only_tracked, old, place.focused).map(Node::Folder)
-    }
-
-    /// Whether the watcher vouches for the folder `name`, and all below it, and none of that is still to be stored.
-    fn is_quiet(&self, place: &Place, name: &[u8], old: &Folder) -> bool {
-        place.focused
-            && old.stored.is_some()
-            && !old.totals.unwatchable
-            && self.walk.focus.is_some_and(|focus| !focus.contains(&path::join(place.path, name)))
     }
 
     fn read_file(&self, place: &Place, name: &[u8]) -> Result<Node, Failure> {

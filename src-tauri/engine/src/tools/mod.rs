@@ -1,5 +1,6 @@
 //! The MCP server that every agent is given, and the table of its tools.
 
+mod bridge;
 mod checkpoints;
 mod server;
 mod slate;
@@ -20,7 +21,8 @@ use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use self::server::{Server, bridge};
+pub use self::bridge::bridge;
+pub use self::server::Server;
 use crate::back::Back;
 use crate::db::{Db, ThreadRow};
 use crate::history::TimeMachine;

@@ -3,7 +3,7 @@
 //! A connection opens with a line that holds its thread's secret. After the answer to that, all is MCP.
 
 use std::collections::HashMap;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::Ipv4Addr;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 use std::{env, io};
@@ -17,11 +17,11 @@ use tokio::net::{TcpListener, TcpStream};
 use super::{Session, Tools};
 use crate::model::ThreadId;
 
-const PORT: &str = "RESPOOL_TOOLS_PORT";
-const SECRET: &str = "RESPOOL_TOOLS_SECRET";
-const WELCOME: &str = "welcome\n";
-const GREETING_BYTES: u64 = 256;
-const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
+pub const PORT: &str = "RESPOOL_TOOLS_PORT";
+pub const SECRET: &str = "RESPOOL_TOOLS_SECRET";
+pub const WELCOME: &str = "welcome\n";
+pub const GREETING_BYTES: u64 = 256;
+pub const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 /// After a failure to accept, such as for want of file descriptors.
 const PAUSE: Duration = Duration::from_secs(1);
 
@@ -92,34 +92,4 @@ async fn read_greeting(stream: &mut BufReader<TcpStream>) -> io::Result<String> 
     let mut line = String::new();
     tokio::time::timeout(GREETING_TIMEOUT, stream.take(GREETING_BYTES).read_line(&mut line)).await??;
     Ok(line)
-}
-
-/// The whole of `respool mcp`. Returns when either side closes.
-pub async fn bridge() -> Result<(), String> {
-    let (Some(port), Ok(secret)) = (env::var(PORT).ok().and_then(|port| port.parse().ok()), env::var(SECRET)) else {
-        return Err("this command is for Respool's agents, which start it by themselves".into());
-    };
-    let joined = async {
-        let stream = TcpStream::connect(SocketAddr::from((Ipv4Addr::LOCALHOST, port))).await?;
-        stream.set_nodelay(true)?;
-        let mut stream = BufReader::new(stream);
-        stream.write_all(format!("{secret}\n").as_bytes()).await?;
-        let answer = read_greeting(&mut stream).await?;
-        if answer != WELCOME {
-            return Err(io::Error::other(answer.trim_end()));
-        }
-        let ((mut from_engine, mut to_engine), mut input, mut output) =
-            (tokio::io::split(stream), tokio::io::stdin(), tokio::io::stdout());
-        let asking = async {
-            tokio::io::copy(&mut input, &mut to_engine).await?;
-            // The answers to what was asked are still to come.
-            to_engine.shutdown().await?;
-            std::future::pending().await
-        };
-        tokio::select! {
-            failed = asking => failed,
-            answered = tokio::io::copy(&mut from_engine, &mut output) => answered.map(drop),
-        }
-    };
-    joined.await.map_err(|error| format!("Respool did not take this call ({error}); send the thread a new prompt"))
 }
