@@ -1,4 +1,5 @@
-//! Times prompts beside each agent's own command line, against the scripted model: `scripts/bench agents [ROUNDS] [FILES]`.
+//! Times prompts beside each agent's own command line, against the scripted model:
+//! `scripts/bench agents [AGENT] [ROUNDS] [FILES]`.
 
 use std::io::{self, BufRead, BufReader};
 use std::time::{Duration, Instant};
@@ -21,10 +22,11 @@ struct Times {
     end: f64,
 }
 
-pub fn run(rounds: usize, files: usize) {
+pub fn run(only: Option<&str>, rounds: usize, files: usize) {
     println!("{files} files, medians of {rounds} rounds");
     let mut samples = Samples::default();
-    for (cli, peer) in [(Cli::Claude, "claude -p"), (Cli::Codex, "codex exec"), (Cli::OpenCode, "opencode run")] {
+    let peers = [(Cli::Claude, "claude -p"), (Cli::Codex, "codex exec"), (Cli::OpenCode, "opencode run")];
+    for (cli, peer) in peers.into_iter().filter(|(cli, _)| only.is_none_or(|only| only == cli.agent())) {
         let mut rig = Rig::new(env!("CARGO_BIN_EXE_respool"), cli);
         project::write(&rig.folder, files);
         rig.sh("git init -q; git add -A; git -c gc.auto=0 commit -qm start; sync");

@@ -30,12 +30,14 @@ fn main() {
     // Cargo passes flags of its own.
     let mut numbers = env::args().skip(1).filter(|argument| !argument.starts_with("--")).peekable();
     let suite = numbers.next_if(|word| ["history", "agents", "scale"].contains(&word.as_str()));
+    #[cfg(target_os = "linux")]
+    let agent = numbers.next_if(|word| ["claude", "codex", "opencode"].contains(&word.as_str()));
     let mut number = |default| numbers.next().map_or(default, |text| text.parse().expect("usage: [FILES] [ROUNDS]"));
     match suite.as_deref() {
         Some("history") => return history::run(number(7)),
         Some("scale") => return first::run_at_scale(number(1_000_000), number(3)),
         #[cfg(target_os = "linux")]
-        Some("agents") => return agents::run(number(5), number(20_000)),
+        Some("agents") => return agents::run(agent.as_deref(), number(5), number(20_000)),
         Some(other) => panic!("`{other}` is measured on Linux only"),
         None => {}
     }
