@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use procfs::process::{FDPermissions, FDTarget, Stat, StatFlags};
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::io::Errno;
-use rustix::process::{Pid, PidfdFlags, Signal, getsid, kill_process, pidfd_open, pidfd_send_signal};
+use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open, pidfd_send_signal};
 use rustix::time::{ClockId, clock_gettime};
 
 use crate::process::MARKER;
@@ -33,7 +33,7 @@ fn uptime() -> Duration {
 /// Every live process but Respool itself.
 pub fn list() -> io::Result<Vec<Process>> {
     let prefix = format!("{MARKER}=");
-    let own_session = getsid(None).ok().map(|session| session.as_raw_nonzero().get());
+    let own_session = procfs::process::Process::myself().and_then(|own| own.stat()).ok().map(|stat| stat.session);
     let mut environment = Vec::new();
     let mut found = Vec::new();
     let kernels = kernel_threads().unwrap_or_default();
