@@ -17,7 +17,7 @@ use crate::presence::OpenFolder;
 use crate::store::{State, Store};
 use crate::sys::Stamp;
 use crate::walk::{Walk, Walked};
-use crate::watch::Watcher;
+use crate::watch::{Focus, Watcher};
 
 /// How long to wait for the watcher before walking instead.
 const WATCHER_PATIENCE: Duration = Duration::from_millis(100);
@@ -50,16 +50,24 @@ struct Request<'a> {
     included: &'a [BString],
     may_borrow: bool,
     progress: &'a (dyn Fn(Progress) + Sync),
+    /// The checkpoint must have every change from before this.
+    asked: Instant,
+}
+
+impl<'a> Request<'a> {
+    fn new(scan: Scan, limits: &'a Limits, progress: &'a (dyn Fn(Progress) + Sync)) -> Self {
+        Self { scan, limits, included: &[], may_borrow: false, progress, asked: Instant::now() }
+    }
 }
 
 impl Store {
     pub fn capture(&self, scan: Scan, limits: &Limits, progress: &(dyn Fn(Progress) + Sync)) -> Result<Checkpoint> {
-        self.capture_as(&Request { scan, limits, included: &[], may_borrow: false, progress })
+        self.capture_as(&Request::new(scan, limits, progress))
     }
 
     /// A capture that holds `paths` even if they are ignored. For a folder, that is not what is inside it.
     pub fn capture_including(&self, scan: Scan, limits: &Limits, paths: &[BString]) -> Result<Checkpoint> {
-        self.capture_as(&Request { scan, limits, included: paths, may_borrow: false, progress: &|_| {} })
+        self.capture_as(&Request { included: paths, ..Request::new(scan, limits, &|_| {}) })
     }
 
     /// A quick capture whose caller goes on to [`Self::copy_borrowed`].
@@ -68,7 +76,7 @@ impl Store {
         limits: &Limits,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Checkpoint> {
-        self.capture_as(&Request { scan: Scan::WhereChanged, limits, included: &[], may_borrow: true, progress })
+        self.capture_as(&Request { may_borrow: true, ..Request::new(Scan::WhereChanged, limits, progress) })
     }
 
     /// For a store made by [`Self::of_file`]: a checkpoint in which the file has this content, or is absent.
@@ -156,14 +164,17 @@ impl Store {
         state: &mut State,
         folder: &OpenFolder,
         walk: &Walk,
-        &Request { scan, limits, included, may_borrow, progress }: &Request,
+        &Request { scan, limits, included, may_borrow, progress, asked }: &Request,
     ) -> Result<Checkpoint> {
         // Watches stay with the mount that they were set on.
         if std::mem::replace(&mut state.watched_mount, folder.mount_id()) != folder.mount_id() {
             state.watcher = None;
         }
         let mut old = state.last_walk().cloned();
+        // A full walk that began while this capture waited for the lock has seen all that it must.
+        let answered = state.full_walk_began.take().filter(|began| *began > asked);
         let focus = match (&mut state.watcher, scan, &old) {
+            (_, Scan::WhereChanged, Some(_)) if answered.is_some() => Some(Focus::new()),
             (Some(watcher), Scan::WhereChanged, Some(_)) => watcher.take_changes(WATCHER_PATIENCE),
             _ => None,
         };
@@ -180,11 +191,13 @@ impl Store {
         if old.is_none() {
             // Counting first refuses an overfull folder before any file is read, and its listings are used again.
             let counted = Walk { progress: &|done| progress(Progress { done, total: None }), ..*walk }.run(None)?;
-            // The watches are set while the files are read.
-            self.watch(&mut state.watcher, &counted);
             let files = counted.root.totals.files;
+            let borrows = may_borrow && counted.is_local && files >= BORROWING_FROM_FILES;
+            // The watches are set while the files are read, unless that would hold up a prompt and the caller goes on.
+            if !borrows {
+                self.watch(&mut state.watcher, &counted);
+            }
             if !limits.preview {
-                let borrows = may_borrow && counted.is_local && files >= BORROWING_FROM_FILES;
                 let borrower = (borrows && inventory.loan.is_none()).then(|| self.layout());
                 donor = Donor::open(&self.repositories.pack_directories(), files, borrower, &limits.cancel);
             }
@@ -195,9 +208,10 @@ impl Store {
         let new_watcher = total.and(state.watcher.as_ref());
         let entering = |path: &[u8]| new_watcher.iter().for_each(|it| it.forget_changes_in(path, WATCHER_PATIENCE));
         let walk = Walk { batch: Some(&batch), progress: &report, entering: &entering, ..*walk };
+        let began = Instant::now();
         let mut walked = Walk { focus: focus.as_ref(), ..walk }.run(old.as_ref())?;
-        let watched = focus.is_some() && !walked.met_changed_hard_link;
-        if focus.is_some() && !watched {
+        let focused = focus.is_some() && !walked.met_changed_hard_link;
+        if focus.is_some() && !focused {
             walked = walk.run(Some(&walked.root))?;
         }
 
@@ -211,7 +225,7 @@ impl Store {
         folder.check_still_mounted()?;
         let _previewed = inventory.add(batch.finish()?);
         let mut checkpoint = self.publish(id, limits)?;
-        (checkpoint.skipped, checkpoint.watched) = (root.skipped, watched);
+        (checkpoint.skipped, checkpoint.watched) = (root.skipped, focused && answered.is_none());
 
         self.watch(&mut state.watcher, &walked);
         state.unsaved += walked.files_read;
@@ -221,6 +235,7 @@ impl Store {
             state.previewed = Some((walked.root, held));
         } else {
             (state.last, state.previewed) = (Some((walked.root, walked_id)), None);
+            state.full_walk_began = if focused { answered } else { Some(began) };
         }
         Ok(checkpoint)
     }
@@ -244,4 +259,46 @@ fn root_of(folder: &Folder) -> Root {
     let mut root = Root { tree: folder.tree(), mode: folder.stamp.permissions(), skipped: Vec::new() };
     folder.add_named_skips(b"", &mut root.skipped);
     root
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use respool_test_support::Scratch;
+
+    use super::*;
+    use crate::limits::Cancel;
+
+    fn limits(max_file_bytes: u64) -> Limits {
+        Limits { max_file_bytes, max_files: 100, reserve_bytes: 0, cancel: Cancel::default(), preview: false }
+    }
+
+    fn a_store() -> (Scratch, Arc<Store>) {
+        let scratch = Scratch::default();
+        scratch.sh("mkdir d; echo one >d/x");
+        let store = Store::new(&scratch.folder, &scratch.data.join("store"), &scratch.data);
+        (scratch, store)
+    }
+
+    #[test]
+    fn those_that_waited_for_a_full_walk_share_it_and_what_changed_since_is_in_the_next() {
+        let ((scratch, store), limits) = (a_store(), limits(100));
+        let waiting = [(); 2].map(|()| Request::new(Scan::WhereChanged, &limits, &|_| {}));
+        let first = store.capture(Scan::Everywhere, &limits, &|_| {}).unwrap().id();
+        scratch.sh("echo two >d/x");
+        for request in waiting {
+            assert_eq!(store.capture_as(&request).unwrap().id(), first);
+        }
+        assert_ne!(store.capture(Scan::WhereChanged, &limits, &|_| {}).unwrap().id(), first);
+    }
+
+    #[test]
+    fn no_walk_is_shared_with_a_full_check_or_across_a_change_of_the_limits() {
+        for (scan, own) in [(Scan::Everywhere, limits(100)), (Scan::WhereChanged, limits(99))] {
+            let (scratch, store) = a_store();
+            let waiting = Request::new(scan, &own, &|_| {});
+            let first = store.capture(Scan::Everywhere, &limits(100), &|_| {}).unwrap().id();
+            scratch.sh("echo three >d/x");
+            assert_ne!(store.capture_as(&waiting).unwrap().id(), first);
+        }
+    }
 }

@@ -45,6 +45,8 @@ pub(crate) struct State {
     pub last: Option<(Arc<Folder>, CheckpointId)>,
     /// The last walk of all, if it was a preview's. It names objects that the store lacks.
     pub previewed: Option<(Arc<Folder>, Checkpoint)>,
+    /// When the walk in `last` began, if it checked every file and none has been tried since.
+    pub full_walk_began: Option<Instant>,
     /// Files read since the cache was last saved.
     pub unsaved: u64,
     pub watcher: Option<Watcher>,

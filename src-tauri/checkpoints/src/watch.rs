@@ -17,8 +17,8 @@ use parking_lot::{Condvar, Mutex};
 use crate::cache::Folder;
 use crate::{path, sys};
 
-/// Watches come from a pool that the user's editor needs too.
-const MAX_FOLDERS: usize = 50_000;
+/// So many folders are watched even if they take most of the system's watches.
+const ORDINARY_FOLDERS: usize = 50_000;
 
 /// How many watches are set before a walk that waits for them is told.
 const WATCHES_AT_A_TIME: usize = 256;
@@ -210,7 +210,7 @@ impl Shared {
     fn cover(&self, system: &mut RecommendedWatcher, tree: &Folder) -> bool {
         let mut wanted = Vec::new();
         tree.add_folder_paths(BString::default(), &mut wanted);
-        if wanted.len() > MAX_FOLDERS {
+        if wanted.len() > ORDINARY_FOLDERS && wanted.len() > spare_watches() {
             return false;
         }
         let is_wanted: HashSet<&BString> = wanted.iter().collect();
@@ -283,4 +283,10 @@ impl Heard {
             self.has_gaps = true;
         }
     }
+}
+
+/// Half of the system's, since the user's editor draws on them too.
+fn spare_watches() -> usize {
+    let all = fs::read_to_string("/proc/sys/fs/inotify/max_user_watches").ok();
+    all.and_then(|all| all.trim().parse::<usize>().ok()).map_or(0, |all| all / 2)
 }

@@ -4,7 +4,7 @@
 //! under that hash is copied, at once or [a little later](super::loan). So the store never depends on the project's
 //! repository.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -24,6 +24,8 @@ const WINDOW_BYTES: usize = 32 << 10;
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+    /// The source and the row of the blob that this thread found last.
+    static LAST_FOUND: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
 }
 
 #[derive(Default)]
@@ -71,13 +73,27 @@ impl Donor {
 
     /// An object of `size` bytes, if it is here whole and undamaged.
     pub fn give(&self, kind: Kind, id: ObjectId, size: usize) -> Option<Gift> {
-        let (source, row) = self.0.iter().find_map(|source| Some((source, *source.rows.get(&id)? as usize)))?;
+        let (source, row) = self.find(kind, id)?;
         let slot = Some(&source.index.slots[row]).filter(|slot| slot.bytes.len() <= pack::most_encoded_bytes(size))?;
         // Pruning reads the trees with no lock, so it could not rely on a link.
         if source.links.is_some() && kind == Kind::Blob {
             return source.lend(row).then_some(Gift::Lent);
         }
         BUFFER.with_borrow_mut(|buffer| Some(Gift::Entry(pack::read_entry(&source.data, slot, buffer).ok()??.to_vec())))
+    }
+
+    /// A folder's files mostly follow each other in one pack, and a look there is cheaper than one in every pack's map.
+    fn find(&self, kind: Kind, id: ObjectId) -> Option<(&Source, usize)> {
+        let (last, row) = LAST_FOUND.get();
+        let is_next =
+            self.0.get(last).and_then(|source| source.index.slots.get(row + 1)).is_some_and(|next| next.id == id);
+        let look_up = |at: usize| Some((at, *self.0.get(at)?.rows.get(&id)? as usize));
+        let (at, row) =
+            if is_next { (last, row + 1) } else { look_up(last).or_else(|| (0..self.0.len()).find_map(look_up))? };
+        if kind == Kind::Blob {
+            LAST_FOUND.set((at, row));
+        }
+        Some((&self.0[at], row))
     }
 
     pub fn can_lend(&self) -> bool {
