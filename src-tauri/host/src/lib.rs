@@ -18,8 +18,4 @@ pub use place::Programs;
 pub use program::{Outcome, asked_to_quit, bridge_tools, exit_code, report};
 pub use serve::run as serve;
 
-/// For both programs. A first checkpoint makes several small allocations for each file, on many threads.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 const VERSION: &str = env!("CARGO_PKG_VERSION");
