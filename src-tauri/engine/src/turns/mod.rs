@@ -1,6 +1,7 @@
 //! Runs each turn from its start until it is saved. Also holds the queue, the slots that limit how many sub-threads
 //! work at once, the running agents, and other jobs.
 
+mod agent_events;
 mod agents;
 mod backups;
 mod briefing;

@@ -9,8 +9,10 @@ use respool_checkpoints::{Checkpoint, CheckpointId, Scan};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::{Instant, sleep, sleep_until};
 
+use super::agent_events::AgentEvents;
 use super::progress::{Progress, Unsaved};
 use super::transcript::Transcript;
+use super::writers::Due;
 use super::{Command, OpenRequest, RunningTurn, Turns, briefing};
 use crate::db;
 use crate::folders::{Failure, Snapshot};
@@ -21,6 +23,8 @@ use crate::model::{ApiError, Cancel, Event, Notification, Result};
 const FRAME: Duration = Duration::from_millis(40);
 /// A changed item is saved and sent whole, so a long one waits a frame more for each of these.
 const BYTES_A_FRAME: usize = 50_000;
+/// After a call, an agent is busy for about this long sending its result to the model. A checkpoint would slow that.
+const HEAD_START: Duration = Duration::from_millis(6);
 /// How long after Stop the opening checkpoint, or a step's, is given up. A small folder's is done by then.
 const CHECKPOINT_PATIENCE: Duration = Duration::from_millis(500);
 /// The same for the closing checkpoint, so that the turn has ended within five seconds.
@@ -144,7 +148,7 @@ impl Turns {
     }
 
     fn converse(&self, input: TurnInput, progress: &mut Progress, mut mailbox: Mailbox, cancel: &Cancel) -> Outcome {
-        let ((events_in, mut events), (controls, controls_out)) = (unbounded_channel(), unbounded_channel());
+        let ((events_in, mut events), (controls, controls_out)) = (AgentEvents::channel(), unbounded_channel());
         let (agent, runtime) = (self.agents.of(&progress.turn.thread), &self.agents.runtime);
         progress.reached_agent = true;
         // At worst a warning is given again.
@@ -168,12 +172,15 @@ impl Turns {
                         ended = &mut working => return Some(ended),
                         () = sleep_until(due.unwrap_or_else(Instant::now)), if due.is_some() => return None,
                         Some(command) = mailbox.inbox.recv() => after_the_checkpoint.extend(progress.control_for(command)),
-                        Some(event) = events.recv() => {
+                        Some(event) = events.next() => {
                             has_reply |= matches!(event, respool_agents::Event::Item(_, Item::Reply { .. }));
                             progress.take(event).into_iter().for_each(send);
                         }
                     }
-                    if progress.unsaved.reached.is_some() || progress.writers.is_checkpoint_due() {
+                    if progress.writers.due() == Due::Soon {
+                        events.wait_for_next_call(HEAD_START).await;
+                    }
+                    if progress.unsaved.reached.is_some() || progress.writers.due() != Due::No {
                         return None;
                     }
                     after_the_checkpoint.drain(..).for_each(send);
@@ -181,7 +188,7 @@ impl Turns {
                 }
             });
             if let Some(ended) = ended {
-                std::iter::from_fn(|| events.try_recv().ok()).for_each(|event| drop(progress.take(event)));
+                events.rest().for_each(|event| drop(progress.take(event)));
                 return ended.unwrap_or_else(|panic| Outcome::Failed(ApiError::bug(panic).message));
             }
             if let Err(why @ (Failure::Folder(_) | Failure::Checkpoint(_))) = self.take_due_step(progress, cancel) {

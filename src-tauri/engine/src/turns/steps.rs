@@ -6,7 +6,7 @@ use respool_checkpoints::{Change, Checkpoint, Replay, Scan, os};
 use rusqlite::Connection;
 
 use super::progress::Progress;
-use super::writers::Writes;
+use super::writers::{Due, Writes};
 use super::{Turns, backups};
 use crate::db::ThreadRow;
 use crate::folders::{Failure, Purpose, Snapshot};
@@ -49,7 +49,7 @@ impl Turns {
 
     /// The agent goes on once this returns, since its pauses are dropped.
     pub(super) fn take_due_step(&self, progress: &mut Progress, cancel: &Cancel) -> Result<(), Failure> {
-        if !progress.writers.is_checkpoint_due() {
+        if progress.writers.due() == Due::No {
             return Ok(());
         }
         let (thread, turn) = (&progress.turn.thread, &progress.turn.id);

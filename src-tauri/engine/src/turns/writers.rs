@@ -35,6 +35,15 @@ pub struct Stretch {
     pub writes: Writes,
 }
 
+/// How soon a checkpoint must be taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Due {
+    No,
+    /// The last call has ended, and the next will wait for a checkpoint.
+    Soon,
+    Now,
+}
+
 pub struct Writers {
     agent: AgentKind,
     has_paused: bool,
@@ -45,7 +54,7 @@ pub struct Writers {
     named: HashMap<Option<ItemId>, Vec<PathBuf>>,
     /// The approvals that are pending. Each keeps one of the calls from running.
     waiting: HashSet<ItemId>,
-    is_due: bool,
+    due: Due,
     /// The calls that wait for the checkpoint.
     paused: Vec<Pause>,
 }
@@ -62,7 +71,7 @@ impl Writers {
             running,
             named,
             waiting,
-            is_due: false,
+            due: Due::No,
             paused,
         }
     }
@@ -84,7 +93,7 @@ impl Writers {
             self.running.entry(pause.item.clone()).or_insert(Writes::NOTHING).add(&writes);
         }
         self.named.entry(pause.item.clone()).or_default().extend(pause.files.iter().cloned());
-        self.is_due = true;
+        self.due = Due::Now;
         self.paused.push(pause);
     }
 
@@ -98,17 +107,22 @@ impl Writers {
                     self.running.insert(Some(id.clone()), Writes::Anything);
                 } else {
                     self.running.remove(&Some(id.clone()));
-                    self.is_due = true;
+                    self.due = Due::Now;
                 }
             }
             Item::Tool { state, .. } if *state != ToolState::Running => {
                 self.named.remove(&Some(id.clone()));
-                self.is_due |= self.running.remove(&Some(id.clone())).is_some();
+                if self.running.remove(&Some(id.clone())).is_some() {
+                    self.due = self.due.max(if self.running.is_empty() { Due::Soon } else { Due::Now });
+                }
             }
-            Item::Approval { state: ApprovalState::Pending, .. } => {
-                self.is_due |= self.waiting.insert(id.clone()) && !self.running.is_empty();
+            Item::Approval { state, .. } => {
+                let is_pending = *state == ApprovalState::Pending;
+                let has_changed = if is_pending { self.waiting.insert(id.clone()) } else { self.waiting.remove(id) };
+                if has_changed && !self.running.is_empty() {
+                    self.due = Due::Now;
+                }
             }
-            Item::Approval { .. } => self.is_due |= self.waiting.remove(id) && !self.running.is_empty(),
             _ => {}
         }
     }
@@ -118,8 +132,8 @@ impl Writers {
         self.named.values().flatten()
     }
 
-    pub fn is_checkpoint_due(&self) -> bool {
-        self.is_due
+    pub fn due(&self) -> Due {
+        self.due
     }
 
     /// Whether a command is about to run, or has run since the last checkpoint.
@@ -143,7 +157,7 @@ impl Writers {
         let Stretch { call, item, .. } = &self.stretch;
         let (call, item) = self.paused.last().map_or((call, item), |pause| (&pause.call, &pause.item));
         let next = Stretch { call: call.clone(), item: item.clone(), writes };
-        self.is_due = false;
+        self.due = Due::No;
         (std::mem::replace(&mut self.stretch, next), std::mem::take(&mut self.paused))
     }
 
