@@ -99,12 +99,11 @@ fn main() {
 fn time_first(lab: &mut Lab, peer: &Scratch, paths: &[PathBuf], rounds: usize, samples: &mut Samples) -> First {
     #[cfg(target_os = "linux")]
     for _ in 0..rounds {
-        [&lab.folder, &peer.folder].into_iter().for_each(|folder| first::drop_from_cache(folder, paths));
-        samples.add("First checkpoint, cold", first::time(lab).alone, seconds(|| peer.sh(&take("before"))));
+        let chill = |lab: &Lab| [&lab.folder, &peer.folder].iter().for_each(|it| first::drop_from_cache(it, paths));
+        samples.add("First checkpoint, cold", first::time(lab, chill).alone, seconds(|| peer.sh(&take("before"))));
     }
     let round = |_| {
-        first::read_into_cache(lab, paths);
-        let first = first::time(lab);
+        let first = first::time(lab, |lab| first::read_into_cache(lab, paths));
         pause();
         let theirs = seconds(|| peer.sh(&take("before")));
         samples.add("First checkpoint", first.alone, theirs);
