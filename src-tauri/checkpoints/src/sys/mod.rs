@@ -54,6 +54,11 @@ pub struct Listed {
 }
 
 impl Dir {
+    #[cfg(not(target_os = "linux"))]
+    pub fn enter(&self, name: &[u8]) -> io::Result<Self> {
+        self.open_dir(name)
+    }
+
     /// Sorted.
     pub fn names(&self) -> io::Result<Vec<Box<[u8]>>> {
         Ok(self.list()?.into_iter().map(|listed| listed.name).collect())

@@ -88,6 +88,13 @@ impl Dir {
         Ok(Self(fs::openat(&self.0, name, DIRECTORY, Mode::empty())?))
     }
 
+    /// As [`Self::open_dir`], but quicker, since no watcher is told of it. The result cannot be synced or have its mode
+    /// set, and only [`Self::list`] finds out whether it may be read.
+    #[cfg(target_os = "linux")]
+    pub fn enter(&self, name: &[u8]) -> io::Result<Self> {
+        Ok(Self(fs::openat(&self.0, name, DIRECTORY | OFlags::PATH, Mode::empty())?))
+    }
+
     /// Opens the directory at a path of any depth below this one.
     pub fn descend(&self, path: &[u8]) -> io::Result<Self> {
         let path = if path.is_empty() { b"." } else { path };
@@ -102,7 +109,7 @@ impl Dir {
     /// Sorted.
     pub fn list(&self) -> io::Result<Vec<Listed>> {
         let mut listed = Vec::new();
-        for entry in fs::Dir::read_from(&self.0)? {
+        for entry in fs::Dir::new(self.open_dir(b".")?.0)? {
             let entry = entry?;
             let kind = match entry.file_type() {
                 FileType::RegularFile => Some(Type::File),

@@ -158,7 +158,9 @@ impl Walker<'_> {
         if let Some(reason) = self.walk.reason_not_to_enter(&path, place.depth) {
             return Ok(Node::Skipped(reason));
         }
-        let (dir, only_tracked) = (place.dir.open_dir(name)?, verdict == Verdict::Tracked);
+        // Only a real opening makes a network file system ask its server for news.
+        let dir = if place.local { place.dir.enter(name)? } else { place.dir.open_dir(name)? };
+        let only_tracked = verdict == Verdict::Tracked;
         self.scan(&dir, &path, place.depth + 1, place.rules, only_tracked, old, place.focused).map(Node::Folder)
     }
 

@@ -175,7 +175,9 @@ impl Walker<'_> {
             }
         };
 
-        let has = |wanted: &[u8]| names.binary_search_by(|(name, _)| (*name).cmp(wanted)).is_ok();
+        // One pass fetches all the names from memory at once, where a search would wait for each in turn.
+        let hidden: Vec<&[u8]> = names.iter().map(|(name, _)| *name).filter(|name| name.starts_with(b".")).collect();
+        let has = |wanted: &[u8]| hidden.contains(&wanted);
         let mut rules = if only_tracked { Cow::Owned(inherited.for_tracked_only()) } else { Cow::Borrowed(inherited) };
         let mut git = SkipReason::Repository;
         if has(GIT) {
