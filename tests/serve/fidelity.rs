@@ -223,6 +223,12 @@ cases! {
         check: "grep -qx 1 a; test -s big -a -p b -a -p pipe -a -e locked; grep -qx small shrinks",
         skipped: &["b", "big", "closed", "locked", "pipe", "shrinks"],
     }
+    folders_that_a_turn_makes_unreadable_are_named_and_kept {
+        setup: "mkdir closed unlisted; echo 1 | tee closed/x unlisted/x",
+        turn: "echo 2 | tee a unlisted/x; chmod 000 closed; chmod 311 unlisted",
+        check: "grep -qx 1 a; grep -qx 2 unlisted/x; test $(stat -c %a closed) = 0",
+        skipped: &["closed", "unlisted"],
+    }
 }
 
 // Bytes, names, types and modes.
