@@ -180,3 +180,26 @@ fn a_plan_warns_if_the_branch_or_head_has_moved() {
         assert_says(warnings, words.as_slice());
     }
 }
+
+#[test]
+fn a_rewind_warns_of_an_ignored_file_that_loses_its_rule() {
+    let cases = [
+        ("mv app web", Some("ignore web/.env; it stays")),
+        (
+            "echo 'key*' >>.gitignore; touch key{1..7}",
+            Some("ignore key1, key2, key3, key4, key5 and 2 more; they stay"),
+        ),
+        ("echo out >>.gitignore; mkdir out; touch out/o", Some("ignore out; it stays")),
+        ("echo build >>.gitignore; touch build", Some("ignore build; it stays")),
+        ("mkdir -p build new/build; touch build/o new/build/o new/source", None),
+        ("echo changed >app/.env; touch a", None),
+    ];
+    for (change, words) in cases {
+        let mut lab = empty_lab();
+        lab.sh("git init -q; echo build/ >.gitignore; mkdir app; echo .env >app/.gitignore; echo secret >app/.env");
+        let (thread, first) = two_turns(&mut lab, change);
+        let warnings = lab.call("rewind/preview", at(&thread, &first, "both"))["warnings"].take();
+        assert_eq!(each(&warnings, "code"), json!(Vec::from_iter(words.map(|_| "noLongerIgnored"))), "{change}");
+        assert_says(warnings, words.as_slice());
+    }
+}

@@ -60,6 +60,18 @@ fn the_plan_shows_diffs_and_marks_and_only_the_ticked_files_go_back() {
 }
 
 #[test]
+fn the_dialog_warns_of_a_secret_that_will_no_longer_be_ignored() {
+    let mut lab = lab();
+    lab.sh("git init -q; mkdir app; echo .env >app/.gitignore; echo secret >app/.env");
+    notes(&mut lab, &["echo one > app/a.txt", "mv app web"]);
+    let window = Window::open(&mut lab);
+    window.preview_files();
+    window.expect_text(DIALOG, "will no longer ignore web/.env");
+    window.confirm("Rewind");
+    assert_eq!(lab.sh("cat app/a.txt web/.env"), "one\nsecret");
+}
+
+#[test]
 fn a_shared_folder_offers_only_this_threads_changes_and_each_collision_is_chosen() {
     let mut lab = lab();
     let edit = "sed -i 1s/.*/ours/ merged.txt kept.txt taken.txt";

@@ -47,6 +47,8 @@ pub struct Restore {
     /// With the lines that each takes back, if the file is text and not large.
     pub changes: Counted,
     pub skipped: Vec<Skipped>,
+    /// Ignored paths that stay, while the rules that ignore them go. Sorted.
+    pub unignored: Vec<BString>,
     /// While there are any, the restore cannot be applied.
     pub obstacles: Vec<Obstacle>,
     store: Arc<Store>,
@@ -98,6 +100,7 @@ impl Store {
         target.skipped.clone_from(&wanted.skipped);
         let mut findings = findings.into_inner();
         findings.obstacles.sort_by(|a, b| a.path.cmp(&b.path));
+        findings.unignored.sort();
         self.objects.read(&limits.cancel, |reader| {
             let Diff { changes, mut skipped, mut obstacles, .. } =
                 Diff::on_disk(reader, &self.folder, present.id(), target.id())?;
@@ -113,7 +116,8 @@ impl Store {
                 bytes,
             ));
             folder.check_still_mounted()?;
-            Ok(Restore { present, target, changes, skipped, obstacles, store: self.clone(), limits: limits.clone() })
+            let (unignored, store, limits) = (findings.unignored, self.clone(), limits.clone());
+            Ok(Restore { present, target, changes, skipped, unignored, obstacles, store, limits })
         })
     }
 

@@ -15,7 +15,7 @@ use crate::objects::{Batch, Reader};
 use crate::parallel::in_parallel;
 use crate::path;
 use crate::store::Store;
-use crate::sys::{self, Dir};
+use crate::sys::{self, Dir, Type};
 
 /// Paths that Respool itself moved, each with the state that it had before it was first moved.
 pub type Returning = BTreeMap<BString, State>;
@@ -25,6 +25,8 @@ pub type Returning = BTreeMap<BString, State>;
 pub struct Findings {
     /// What would have been removed, and stays because the restored rules ignore it.
     pub ignored: Vec<Skipped>,
+    /// What stays because it is ignored now, although the restored rules do not ignore it.
+    pub unignored: Vec<BString>,
     pub obstacles: Vec<Obstacle>,
 }
 
@@ -106,6 +108,9 @@ impl Adjustment<'_> {
         ignoring: &Ignoring,
     ) -> Result<Option<Entry>> {
         let (from, to) = (State::of(present), State::of(target));
+        if present == Some(Entry::Skipped(SkipReason::Ignored)) && self.is_there_unignored(path, ignoring) {
+            self.findings.lock().unignored.push(path.clone());
+        }
         match target {
             Some(Entry::Skipped(reason)) => return self.returned(path, present, reason),
             Some(Entry::Folder { .. }) if from == State::Absent && self.returning_below(path).next().is_some() => {}
@@ -133,6 +138,13 @@ impl Adjustment<'_> {
             return Ok(target);
         };
         self.folder_or_obstacle(path, &listing, mode, target)
+    }
+
+    /// No checkpoint has the type of an ignored path, which a rule can depend on, so the disk is asked.
+    fn is_there_unignored(&self, path: &[u8], ignoring: &Ignoring) -> bool {
+        let (Ignoring::By(rules), (parent, name)) = (ignoring, path::split(path)) else { return false };
+        let stat = self.root.descend(parent).and_then(|dir| dir.stat(name));
+        stat.is_ok_and(|stat| rules.judge(parent, name, stat.stamp.kind() == Type::Folder) == Verdict::Included)
     }
 
     /// What takes the place of an entry that the target skipped for `reason`.

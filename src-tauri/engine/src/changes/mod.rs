@@ -21,7 +21,6 @@ use crate::repository::remotes::Remotes;
 use crate::repository::{GitSteps, Repository};
 
 const MOST_FILES: usize = 10_000;
-const MOST_NAMED: usize = 5;
 const BEFORE_HOOKS: &str = "Before a commit's hooks";
 
 pub struct Commits {
@@ -215,9 +214,8 @@ fn refuse_for<'a>(
     if paths.is_empty() {
         return Ok(());
     }
-    let more = if paths.len() > MOST_NAMED { format!(" and {} more", paths.len() - MOST_NAMED) } else { String::new() };
-    let named = paths[..paths.len().min(MOST_NAMED)].join(", ");
-    let mut refusal = ApiError::new(ErrorCode::GitFailed, format!("{REFUSED}: {why} {named}{more}; {way_out}"));
+    let named = name_a_few(&paths);
+    let mut refusal = ApiError::new(ErrorCode::GitFailed, format!("{REFUSED}: {why} {named}; {way_out}"));
     refusal.data.paths = paths;
     Err(refusal)
 }

@@ -45,6 +45,8 @@ pub enum ErrorCode {
     StalePreview,
     /// Only ever a warning.
     HeadMoved,
+    /// Only ever a warning.
+    NoLongerIgnored,
 
     ParseError,
     InvalidRequest,

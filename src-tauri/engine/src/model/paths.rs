@@ -42,3 +42,11 @@ pub fn from_home(given: &str) -> PathBuf {
     let in_home = Path::new(given).strip_prefix("~").ok().zip(std::env::home_dir());
     in_home.map_or_else(|| given.into(), |(rest, home)| home.join(rest))
 }
+
+/// For a message: the first few, and how many more there are.
+pub fn name_a_few(paths: &[String]) -> String {
+    const MOST_NAMED: usize = 5;
+    let (named, others) = paths.split_at(paths.len().min(MOST_NAMED));
+    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    named.join(", ") + &more
+}
