@@ -191,15 +191,19 @@ fn a_rewind_warns_of_an_ignored_file_that_loses_its_rule() {
         ),
         ("echo out >>.gitignore; mkdir out; touch out/o", Some("ignore out; it stays")),
         ("echo build >>.gitignore; touch build", Some("ignore build; it stays")),
-        ("mkdir -p build new/build; touch build/o new/build/o new/source", None),
+        ("echo key >>.gitignore; mkdir -p a/b; touch a/b/key", Some("ignore a/b/key; it stays")),
+        ("echo '# a remark' >>.gitignore; mkdir -p build new/build; touch build/o new/build/o new/source", None),
         ("echo changed >app/.env; touch a", None),
     ];
     for (change, words) in cases {
         let mut lab = empty_lab();
         lab.sh("git init -q; echo build/ >.gitignore; mkdir app; echo .env >app/.gitignore; echo secret >app/.env");
         let (thread, first) = two_turns(&mut lab, change);
-        let warnings = lab.call("rewind/preview", at(&thread, &first, "both"))["warnings"].take();
-        assert_eq!(each(&warnings, "code"), json!(Vec::from_iter(words.map(|_| "noLongerIgnored"))), "{change}");
-        assert_says(warnings, words.as_slice());
+        for own in [false, true] {
+            let params = json!({"threadId": thread, "turnId": first, "scope": "both", "ownChangesOnly": own});
+            let warnings = lab.call("rewind/preview", params)["warnings"].take();
+            assert_eq!(each(&warnings, "code"), json!(Vec::from_iter(words.map(|_| "noLongerIgnored"))), "{change}");
+            assert_says(warnings, words.as_slice());
+        }
     }
 }

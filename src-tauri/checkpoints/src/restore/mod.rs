@@ -12,6 +12,7 @@ mod rollback;
 mod target;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
+mod unignored;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ use parking_lot::Mutex;
 use rollback::Rollback;
 pub use target::Returning;
 use target::{Adjustment, Findings};
+use unignored::Unignored;
 
 use crate::capture::Scan;
 use crate::diff::Diff;
@@ -47,7 +49,7 @@ pub struct Restore {
     /// With the lines that each takes back, if the file is text and not large.
     pub changes: Counted,
     pub skipped: Vec<Skipped>,
-    /// Ignored paths that stay, while the rules that ignore them go. Sorted.
+    /// Ignored paths that stay, while the rules that ignore them go.
     pub unignored: Vec<BString>,
     /// While there are any, the restore cannot be applied.
     pub obstacles: Vec<Obstacle>,
@@ -100,7 +102,6 @@ impl Store {
         target.skipped.clone_from(&wanted.skipped);
         let mut findings = findings.into_inner();
         findings.obstacles.sort_by(|a, b| a.path.cmp(&b.path));
-        findings.unignored.sort();
         self.objects.read(&limits.cancel, |reader| {
             let Diff { changes, mut skipped, mut obstacles, .. } =
                 Diff::on_disk(reader, &self.folder, present.id(), target.id())?;
@@ -109,6 +110,8 @@ impl Store {
             obstacles.extend(findings.obstacles);
             obstacles.extend(self.only.iter().flat_map(|_| check::find_folder(&changes)));
             obstacles.extend(check::find_in_use(&self.folder, &changes, &skipped, reader, target.id())?);
+            let unignored = Unignored { store: self, root: &folder.root, reader };
+            let unignored = unignored.find(present.id(), target.id(), &changes)?;
             let (changes, bytes) = lines::count_all(reader, changes, true)?;
             obstacles.extend(check::find_obstacles(
                 &folder.root,
@@ -116,7 +119,7 @@ impl Store {
                 bytes,
             ));
             folder.check_still_mounted()?;
-            let (unignored, store, limits) = (findings.unignored, self.clone(), limits.clone());
+            let (store, limits) = (self.clone(), limits.clone());
             Ok(Restore { present, target, changes, skipped, unignored, obstacles, store, limits })
         })
     }

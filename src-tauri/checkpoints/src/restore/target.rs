@@ -15,7 +15,7 @@ use crate::objects::{Batch, Reader};
 use crate::parallel::in_parallel;
 use crate::path;
 use crate::store::Store;
-use crate::sys::{self, Dir, Type};
+use crate::sys::{self, Dir};
 
 /// Paths that Respool itself moved, each with the state that it had before it was first moved.
 pub type Returning = BTreeMap<BString, State>;
@@ -25,8 +25,6 @@ pub type Returning = BTreeMap<BString, State>;
 pub struct Findings {
     /// What would have been removed, and stays because the restored rules ignore it.
     pub ignored: Vec<Skipped>,
-    /// What stays because it is ignored now, although the restored rules do not ignore it.
-    pub unignored: Vec<BString>,
     pub obstacles: Vec<Obstacle>,
 }
 
@@ -74,7 +72,7 @@ impl Adjustment<'_> {
         target: Option<Entry>,
         mut ignoring: Ignoring,
     ) -> Result<Option<Listing>> {
-        let (now, mut then) = (self.list(path, present)?, self.list(path, target)?);
+        let (now, mut then) = (list(self.reader, path, present)?, list(self.reader, path, target)?);
         if let (Ignoring::By(rules), true) = (&mut ignoring, now.contains_key(GIT)) {
             rules.add_repository(
                 path,
@@ -90,7 +88,8 @@ impl Adjustment<'_> {
         let ignore_file = adjusted(&then, IGNORE_FILE, &ignoring)?;
         if let Ignoring::By(rules) = &mut ignoring {
             let target = ignore_file.as_ref().map_or(then.get(IGNORE_FILE).copied(), |(_, entry)| *entry);
-            rules.add_ignore_file(path, self.restored_ignore_file(path, now.get(IGNORE_FILE).copied(), target)?);
+            let present = now.get(IGNORE_FILE).copied();
+            rules.add_ignore_file(path, restored_ignore_file(self.root, self.reader, path, present, target)?);
         }
         let differing = format::differing(&now, &then).into_par_iter().filter(|name| *name != IGNORE_FILE);
         let others = differing.filter_map(|name| adjusted(&then, name, &ignoring).transpose());
@@ -108,9 +107,6 @@ impl Adjustment<'_> {
         ignoring: &Ignoring,
     ) -> Result<Option<Entry>> {
         let (from, to) = (State::of(present), State::of(target));
-        if present == Some(Entry::Skipped(SkipReason::Ignored)) && self.is_there_unignored(path, ignoring) {
-            self.findings.lock().unignored.push(path.clone());
-        }
         match target {
             Some(Entry::Skipped(reason)) => return self.returned(path, present, reason),
             Some(Entry::Folder { .. }) if from == State::Absent && self.returning_below(path).next().is_some() => {}
@@ -140,13 +136,6 @@ impl Adjustment<'_> {
         self.folder_or_obstacle(path, &listing, mode, target)
     }
 
-    /// No checkpoint has the type of an ignored path, which a rule can depend on, so the disk is asked.
-    fn is_there_unignored(&self, path: &[u8], ignoring: &Ignoring) -> bool {
-        let (Ignoring::By(rules), (parent, name)) = (ignoring, path::split(path)) else { return false };
-        let stat = self.root.descend(parent).and_then(|dir| dir.stat(name));
-        stat.is_ok_and(|stat| rules.judge(parent, name, stat.stamp.kind() == Type::Folder) == Verdict::Included)
-    }
-
     /// What takes the place of an entry that the target skipped for `reason`.
     fn returned(&self, path: &BString, present: Option<Entry>, reason: SkipReason) -> Result<Option<Entry>> {
         let skipped = Some(Entry::Skipped(reason));
@@ -157,7 +146,7 @@ impl Adjustment<'_> {
         if matches!(present, Some(Entry::Skipped(_))) || is_file_in_the_way || (wanted.is_none() && names.is_empty()) {
             return Ok(skipped);
         }
-        let now = self.list(path, present)?;
+        let now = list(self.reader, path, present)?;
         let mut listing: Listing = now.keys().map(|name| (name.clone(), Entry::Skipped(reason))).collect();
         for name in names {
             let present = now.get(&name).copied();
@@ -196,37 +185,43 @@ impl Adjustment<'_> {
         Ok(Some(Entry::Folder { tree: self.write_folder(listing)?, mode }))
     }
 
-    /// The rules that the ignore file of the folder at `path` will hold.
-    fn restored_ignore_file(&self, path: &[u8], present: Option<Entry>, target: Option<Entry>) -> Result<Vec<u8>> {
-        let file = path::join(path, IGNORE_FILE);
-        match (present, target) {
-            (Some(Entry::Skipped(_)), _) | (Some(_), Some(Entry::Skipped(_))) => {
-                let text = self.root.descend(path).and_then(|dir| ignore::read_ignore_file(&dir));
-                Ok(sys::if_present(text).map_err(|source| Error::Read { path: file, source })?.unwrap_or_default())
-            }
-            (_, Some(Entry::File { id, .. })) => {
-                let mut text = Vec::new();
-                let read = self.reader.blob(id).and_then(|blob| blob.copy_to(&mut text).ok());
-                read.map(|()| text).ok_or_else(|| self.reader.failure(id, &file))
-            }
-            _ => Ok(Vec::new()),
-        }
-    }
-
     fn returning_below(&self, path: &[u8]) -> impl Iterator<Item = &BString> {
         self.returning.range(path::below(path)).map(|(path, _)| path)
-    }
-
-    /// Empty unless the entry is a folder.
-    fn list(&self, path: &[u8], entry: Option<Entry>) -> Result<Listing> {
-        self.reader.cancel.check()?;
-        let Some(Entry::Folder { tree, .. }) = entry else { return Ok(Listing::new()) };
-        format::read_folder(self.reader, tree).ok_or_else(|| Error::Damaged { path: path.into() })
     }
 
     fn write_folder(&self, listing: &Listing) -> Result<format::Tree> {
         Ok(format::write_folder(self.batch, listing.iter().map(|(name, entry)| (name.as_slice(), *entry)))?.0)
     }
+}
+
+/// The rules that the ignore file of the folder at `path` will hold.
+pub fn restored_ignore_file(
+    root: &Dir,
+    reader: &Reader,
+    path: &[u8],
+    present: Option<Entry>,
+    target: Option<Entry>,
+) -> Result<Vec<u8>> {
+    let file = path::join(path, IGNORE_FILE);
+    match (present, target) {
+        (Some(Entry::Skipped(_)), _) | (Some(_), Some(Entry::Skipped(_))) => {
+            let text = root.descend(path).and_then(|dir| ignore::read_ignore_file(&dir));
+            Ok(sys::if_present(text).map_err(|source| Error::Read { path: file, source })?.unwrap_or_default())
+        }
+        (_, Some(Entry::File { id, .. })) => {
+            let mut text = Vec::new();
+            let read = reader.blob(id).and_then(|blob| blob.copy_to(&mut text).ok());
+            read.map(|()| text).ok_or_else(|| reader.failure(id, &file))
+        }
+        _ => Ok(Vec::new()),
+    }
+}
+
+/// Empty unless the entry is a folder.
+pub fn list(reader: &Reader, path: &[u8], entry: Option<Entry>) -> Result<Listing> {
+    reader.cancel.check()?;
+    let Some(Entry::Folder { tree, .. }) = entry else { return Ok(Listing::new()) };
+    format::read_folder(reader, tree).ok_or_else(|| Error::Damaged { path: path.into() })
 }
 
 fn set(listing: &mut Listing, name: &[u8], entry: Option<Entry>) {
