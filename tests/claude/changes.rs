@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use respool_test_support::wait_until;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::rig::{UNTIL_GO, configure, rig, settings, subagent, text, write};
 
@@ -119,6 +119,45 @@ fn tokens_count_while_a_turn_runs_and_a_subagent_that_is_stopped_says_so() {
     let progress = |rig: &mut super::rig::Rig| rig.turns(&thread)[1]["items"][0]["content"]["progress"].to_string();
     wait_until("the subagent's command", || progress(&mut rig).contains("Running"));
     rig.call("turn/stop", json!({"threadId": thread}));
+    wait_until("the subagent to stop", || progress(&mut rig).ends_with(r#""Stopped"]"#));
+}
+
+#[test]
+fn no_line_on_a_subagent_is_lost_while_its_turn_ends() {
+    let mut rig = rig();
+    // The program's own lines come too seldom to fall between the agent's last word and the saving of the turn.
+    let chatter = r#"{
+        steps() { for step in $(seq "$@"); do
+            printf '%s\n' "$started" | sed "s/task_started/task_progress/; s/helper/step $step/"
+        done; }
+        while IFS= read -r line; do
+            case $line in
+            *'"task_started"'*'"local_agent"'*) started=$line ;;
+            *'"type":"result"'*) line=$(steps 1 30; printf '%s\n' "$line"; steps 31 60) ;;
+            esac
+            printf '%s\n' "$line"
+        done
+    }; exit"#;
+    rig.wrap_program(&rig.bin, &format!("'{}' \"$@\" | {chatter}", rig.cli.program().display()));
+    let thread = rig.agent_thread("full");
+    let turn = rig.turn(&thread, &format!("one\n{}", subagent(&format!("sub\nRUN {UNTIL_GO}"))));
+    let steps = |item: &Value| -> Vec<String> {
+        let lines = item["content"]["progress"].as_array().into_iter().flatten().map(text);
+        lines.filter(|line| line.starts_with("step ")).map(String::from).collect()
+    };
+    let all: Vec<_> = (1..=60).map(|step| format!("step {step}")).collect();
+    let mut told = rig.notification("turn/updated", |told| steps(&told["items"][0]).last() == all.last());
+    assert_eq!((steps(&told["items"][0]), told["turnId"].take()), (all.clone(), json!(turn)));
+    assert_eq!(steps(&rig.latest(&thread)["items"][0]), all);
+}
+
+#[test]
+fn a_subagent_whose_program_dies_in_its_turn_says_that_it_stopped() {
+    let mut rig = rig();
+    let thread = rig.agent_thread("full");
+    let turn = rig.start(&thread, &format!("one\n{}\nRUN kill -9 $PPID", subagent(&format!("sub\nRUN {UNTIL_GO}"))));
+    rig.failure(&thread, &turn);
+    let progress = |rig: &mut super::rig::Rig| rig.latest(&thread)["items"][0]["content"]["progress"].to_string();
     wait_until("the subagent to stop", || progress(&mut rig).ends_with(r#""Stopped"]"#));
 }
 

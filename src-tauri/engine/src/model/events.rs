@@ -13,7 +13,7 @@ pub enum Event {
     Notification(Notification),
     /// The thread's agent has a reason for a turn that nobody prompted.
     AgentWantsTurn(ThreadId),
-    /// A line on a built-in subagent whose call is in a turn that has ended.
+    /// A line on a built-in subagent whose call is in a turn that its agent is done with.
     LateProgress(ThreadId, ItemId, String),
     /// Something happened that may have started or ended a process.
     ProcessesStirred,

@@ -47,7 +47,6 @@ impl Turns {
         progress.failed_on_limit = matches!(outcome, Outcome::Limited(_));
         progress.is_completed = status == TurnStatus::Completed;
         progress.transcript.close();
-        self.remember_subagents(&progress);
         // The reply need not wait for the checkpoint, which takes a while in a large folder.
         self.show_unsaved(&progress);
         let end = self.close(&progress, status, error, None, cancel);
@@ -204,9 +203,13 @@ impl Turns {
         true
     }
 
-    fn save_end_and_go_on(self: &Arc<Self>, progress: &Progress, end: &End) -> Result<()> {
+    fn save_end_and_go_on(self: &Arc<Self>, progress: &mut Progress, end: &End) -> Result<()> {
         let (thread_id, turn_id, status) = (&progress.turn.thread.id, &progress.turn.id, end.status);
         let mut running = self.running.lock();
+        if let Some(turn) = running.get_mut(thread_id).filter(|turn| !turn.late_progress.is_empty()) {
+            turn.late_progress.drain(..).for_each(|(call, line)| progress.transcript.add_progress(&call, line));
+            self.show_unsaved(progress);
+        }
         let hold = running.get(thread_id).and_then(|turn| turn.hold.clone());
         // Before the next turn is told of.
         self.in_force.lock().remove(thread_id);
@@ -229,6 +232,7 @@ impl Turns {
         self.changed.notify_all();
         let next =
             saved.inspect_err(|_| running.get_mut(thread_id).into_iter().for_each(|turn| turn.failed_saves += 1))?;
+        self.remember_subagents(progress);
         running.remove(thread_id);
         self.launch(&mut running, next);
         Ok(())

@@ -63,7 +63,7 @@ pub struct Turns {
     /// Once set, no turn begins.
     quitting: AtomicBool,
     requests: Mutex<HashMap<RequestId, OpenRequest>>,
-    /// Where the calls of built-in subagents are among the items of turns that have ended.
+    /// Where the calls of built-in subagents are among the items of turns that have ended. Taken under `running`.
     subagent_calls: Mutex<HashMap<(ThreadId, ItemId), (TurnId, u32)>>,
 }
 
@@ -75,6 +75,8 @@ struct Running {
     hold: Option<Vec<TurnId>>,
     /// How often its end could not be saved.
     failed_saves: u32,
+    /// Lines on its subagents that came after its agent was done, and wait for its end to be saved.
+    late_progress: Vec<(ItemId, String)>,
 }
 
 /// An approval or questions that wait for the user.
@@ -113,7 +115,7 @@ struct RunningTurn {
 
 impl Running {
     fn new(commands: UnboundedSender<Command>) -> Self {
-        Self { commands, stop: Cancel::new(), hold: None, failed_saves: 0 }
+        Self { commands, stop: Cancel::new(), hold: None, failed_saves: 0, late_progress: Vec::new() }
     }
 
     fn stop(&mut self) {

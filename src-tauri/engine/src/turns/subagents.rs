@@ -14,9 +14,15 @@ impl Turns {
     }
 
     pub fn add_late_progress(&self, thread_id: ThreadId, call: ItemId, line: String) -> Result<()> {
-        let Some((turn_id, index)) = self.subagent_calls.lock().get(&(thread_id.clone(), call)).cloned() else {
+        let mut running = self.running.lock();
+        let Some((turn_id, index)) = self.subagent_calls.lock().get(&(thread_id.clone(), call.clone())).cloned() else {
+            // Until its turn's end is saved, that turn has the newest copy of the call, and would write over the line.
+            if let Some(turn) = running.get_mut(&thread_id) {
+                turn.late_progress.push((call, line));
+            }
             return Ok(());
         };
+        drop(running);
         self.db.write_unsynced(|tx| {
             let Some(mut item) = db::turns::item(tx, &turn_id, index)? else { return Ok(()) };
             item.content.add_progress(line.clone());
