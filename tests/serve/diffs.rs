@@ -207,3 +207,31 @@ fn a_rewind_warns_of_an_ignored_file_that_loses_its_rule() {
         }
     }
 }
+
+#[test]
+fn a_rewind_warns_of_a_repository_that_it_parts_from_its_files() {
+    let (left, missing) = ("repositoryLeftBehind", "repositoryMissing");
+    let cases: [(_, &[_]); 7] = [
+        ("mv lib vendor", &[(left, "so vendor/.git will stay"), (missing, "so lib/.git will not come back")]),
+        ("mkdir a; cp -r lib a/b; cp -r lib c", &[(left, "so a/b/.git, c/.git will stay")]),
+        ("rm -rf lib", &[(missing, "so lib/.git will not come back")]),
+        ("rm -rf .git; touch a", &[(missing, "so .git will not come back")]),
+        ("echo changed >lib/source; touch lib/new", &[]),
+        ("git init -q docs; touch docs/new", &[]),
+        ("echo out >>.git/info/exclude; cp -r lib out; touch a", &[]),
+    ];
+    for (change, expected) in cases {
+        let mut lab = empty_lab();
+        lab.sh("git init -q; git init -q lib; mkdir docs; touch lib/source docs/page");
+        let (thread, first) = two_turns(&mut lab, change);
+        for own in [false, true] {
+            let params = json!({"threadId": thread, "turnId": first, "scope": "both", "ownChangesOnly": own});
+            let warnings = lab.call("rewind/preview", params)["warnings"].take();
+            // A thread's own changes are a list of files, which says nothing of a `.git` that has gone.
+            let (codes, words): (Vec<_>, Vec<_>) =
+                expected.iter().copied().filter(|(code, _)| !own || *code == left).unzip();
+            assert_eq!(each(&warnings, "code"), json!(codes), "{change}");
+            assert_says(warnings, &words);
+        }
+    }
+}

@@ -72,6 +72,19 @@ fn the_dialog_warns_of_a_secret_that_will_no_longer_be_ignored() {
 }
 
 #[test]
+fn the_dialog_says_where_the_git_data_of_a_moved_repository_stays() {
+    let mut lab = lab();
+    lab.sh("git init -q; git init -q lib");
+    notes(&mut lab, &["echo one > lib/a.txt", "mv lib vendor"]);
+    let window = Window::open(&mut lab);
+    window.preview_files();
+    window.expect_text(DIALOG, "vendor/.git will stay");
+    window.expect_text(DIALOG, "lib/.git will not come back");
+    window.confirm("Rewind");
+    assert_eq!(lab.sh("ls -A lib; ls -A vendor"), "a.txt\n.git");
+}
+
+#[test]
 fn a_shared_folder_offers_only_this_threads_changes_and_each_collision_is_chosen() {
     let mut lab = lab();
     let edit = "sed -i 1s/.*/ours/ merged.txt kept.txt taken.txt";

@@ -37,7 +37,7 @@ mod warm;
 mod watch;
 
 pub use capture::{Progress, Scan};
-pub use diff::{Change, State};
+pub use diff::{Change, Parted, State};
 pub use draft::Found;
 pub use edit::Edit;
 pub use error::{Error, Obstacle};

@@ -849,7 +849,7 @@ export type EnvironmentParams = {
  */
 refresh?: boolean, };
 
-export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "noLongerIgnored" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "pushRejected" | "unsavedWork" | "terminalFailed" | "notForAgents" | "needsConfirming" | "diskFull" | "stopped" | "hostBusy" | "unreachable" | "linkLost" | "internal";
+export type ErrorCode = "threadWorking" | "subThreadsWorking" | "latestReply" | "noCheckpoint" | "nothingToUndo" | "sharedFolder" | "folderBusy" | "restoreBlocked" | "conflict" | "stalePreview" | "headMoved" | "noLongerIgnored" | "repositoryLeftBehind" | "repositoryMissing" | "parseError" | "invalidRequest" | "unknownMethod" | "invalidParams" | "notFound" | "folderUnavailable" | "agentUnavailable" | "gitFailed" | "pushRejected" | "unsavedWork" | "terminalFailed" | "notForAgents" | "needsConfirming" | "diskFull" | "stopped" | "hostBusy" | "unreachable" | "linkLost" | "internal";
 
 export type ErrorData = { code: ErrorCode,
 /**

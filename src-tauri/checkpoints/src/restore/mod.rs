@@ -29,7 +29,7 @@ use target::{Adjustment, Findings};
 use unignored::Unignored;
 
 use crate::capture::Scan;
-use crate::diff::Diff;
+use crate::diff::{Diff, Parted};
 use crate::error::{Error, Obstacle, Result};
 use crate::format::Skipped;
 use crate::id::{CheckpointId, IdSet};
@@ -51,6 +51,7 @@ pub struct Restore {
     pub skipped: Vec<Skipped>,
     /// Ignored paths that stay, while the rules that ignore them go.
     pub unignored: Vec<BString>,
+    pub parted: Parted,
     /// While there are any, the restore cannot be applied.
     pub obstacles: Vec<Obstacle>,
     store: Arc<Store>,
@@ -103,7 +104,7 @@ impl Store {
         let mut findings = findings.into_inner();
         findings.obstacles.sort_by(|a, b| a.path.cmp(&b.path));
         self.objects.read(&limits.cancel, |reader| {
-            let Diff { changes, mut skipped, mut obstacles, .. } =
+            let Diff { changes, mut skipped, mut obstacles, parted, .. } =
                 Diff::on_disk(reader, &self.folder, present.id(), target.id())?;
             skipped.extend(findings.ignored);
             skipped.sort_by(|a, b| a.path.cmp(&b.path));
@@ -120,7 +121,7 @@ impl Store {
             ));
             folder.check_still_mounted()?;
             let (store, limits) = (self.clone(), limits.clone());
-            Ok(Restore { present, target, changes, skipped, unignored, obstacles, store, limits })
+            Ok(Restore { present, target, changes, skipped, unignored, parted, obstacles, store, limits })
         })
     }
 

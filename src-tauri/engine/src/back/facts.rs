@@ -2,14 +2,12 @@
 
 use std::path::Path;
 
-use respool_checkpoints::Restore;
-
 use super::Back;
 use super::background::Sparing;
 use super::plan::Facts;
 use crate::db::{self, ThreadRow};
 use crate::ledger;
-use crate::model::{ErrorCode, Result, Warning, are_shared, name_a_few};
+use crate::model::{ErrorCode, Result, Warning, are_shared};
 use crate::turns::JobKind;
 
 /// Who asks for files to move.
@@ -66,14 +64,4 @@ pub fn head_moved(folder: &str, then: Option<&str>) -> Option<Warning> {
         "git has moved from {then} to {now} since then; commits and the branch stay as they are, so what goes back shows as uncommitted changes"
     );
     (then != now).then_some(Warning::new(ErrorCode::HeadMoved, message))
-}
-
-/// Such a path may be a secret, which the next commit of everything would take in.
-pub fn no_longer_ignored(Restore { unignored, .. }: &Restore) -> Option<Warning> {
-    let (they_stay, them) = if unignored.len() == 1 { ("it stays", "it") } else { ("they stay", "them") };
-    let names = name_a_few(&unignored.iter().map(ToString::to_string).collect::<Vec<_>>());
-    let message = format!(
-        "git will no longer ignore {names}; {they_stay} in the folder, so move {them} or ignore {them} again before you commit"
-    );
-    (!unignored.is_empty()).then_some(Warning::new(ErrorCode::NoLongerIgnored, message))
 }

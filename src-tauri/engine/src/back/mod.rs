@@ -11,6 +11,7 @@ mod draft;
 mod edits;
 mod facts;
 mod fork;
+mod leftovers;
 mod memory;
 mod moves;
 mod note;

@@ -5,7 +5,7 @@ use respool_checkpoints::{Error, Restore, Scan};
 
 use super::Back;
 use super::background::{Background, Ends};
-use super::facts::no_longer_ignored;
+use super::leftovers;
 use super::plan::Permit;
 use super::promise::{Mode, seal};
 use super::selection::Selection;
@@ -235,7 +235,7 @@ impl Back {
                 .chain(moving.in_use.iter().cloned())
                 .collect(),
             conflicts: collisions.clone(),
-            warnings: moving.warnings.iter().cloned().chain(no_longer_ignored(restore)).collect(),
+            warnings: moving.warnings.iter().cloned().chain(leftovers::warnings(restore)).collect(),
             span: Some(Span::new(&moving.folder, restore.target.id(), restore.present.id())),
             ..FilePlan::default()
         };

@@ -47,6 +47,10 @@ pub enum ErrorCode {
     HeadMoved,
     /// Only ever a warning.
     NoLongerIgnored,
+    /// Only ever a warning.
+    RepositoryLeftBehind,
+    /// Only ever a warning.
+    RepositoryMissing,
 
     ParseError,
     InvalidRequest,
