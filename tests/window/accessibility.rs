@@ -9,11 +9,21 @@ use crate::window::{ALT, CONTROL, DELETE, END, ENTER, ESCAPE, RIGHT, UP, Window}
 use crate::{lab, rig};
 
 pub const AXE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/node_modules/axe-core/axe.min.js");
+/// Axe reads an element's parts at different moments. So if all that it faults changed meanwhile, it looks again.
 pub const RUN_AXE: &str = "window.found = null;
     const describe = (rule) => rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 200)}\\n${node.failureSummary}`);
-    axe.run({resultTypes: ['violations']}).then(
-        ({violations}) => window.found = violations.flatMap(describe),
-        (error) => window.found = [`axe failed: ${error}`])";
+    async function audit(triesLeft) {
+        const changes = [];
+        const observer = new MutationObserver((records) => changes.push(...records));
+        observer.observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
+        const {violations} = await axe.run({resultTypes: ['violations'], elementRef: true});
+        observer.disconnect();
+        const faulted = violations.flatMap((rule) => rule.nodes);
+        const hasChanged = ({element}) => changes.some(({target}) => element.contains(target));
+        const isTorn = faulted.length > 0 && faulted.every(hasChanged);
+        return isTorn && triesLeft > 0 ? audit(triesLeft - 1) : violations.flatMap(describe);
+    }
+    audit(2).then((found) => window.found = found, (error) => window.found = [`axe failed: ${error}`])";
 const DIALOG: &str = "[role=dialog]";
 const THEMES: [(&str, bool); 2] = [("Adwaita", false), ("Adwaita:dark", true)];
 
