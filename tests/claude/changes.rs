@@ -162,6 +162,23 @@ fn a_subagent_whose_program_dies_in_its_turn_says_that_it_stopped() {
 }
 
 #[test]
+fn quitting_marks_the_subagents_that_it_stops_and_no_others() {
+    let mut rig = rig();
+    let thread = rig.agent_thread("full");
+    let progress =
+        |rig: &mut super::rig::Rig, turn: usize| rig.turns(&thread)[turn]["items"][0]["content"]["progress"].take();
+    rig.turn(&thread, &format!("one\n{}", subagent(&format!("sub\nRUN {UNTIL_GO}"))));
+    wait_until("the subagent's command", || progress(&mut rig, 0).to_string().contains("Running"));
+    rig.call("turn/stop", json!({"threadId": thread}));
+    rig.turn(&thread, &format!("two\n{}", subagent(&format!("sub\nRUN {UNTIL_GO}"))));
+    wait_until("the subagent's command", || progress(&mut rig, 1).to_string().contains("Running"));
+    rig.quit();
+    for turn in [0, 1] {
+        assert_eq!(progress(&mut rig, turn).as_array().unwrap()[2..], ["Stopped"]);
+    }
+}
+
+#[test]
 fn a_chore_of_the_programs_own_is_no_background_work() {
     let mut rig = rig();
     let task = |id: &str, ambient: bool| json!({"task_id": id, "description": id, "ambient": ambient});

@@ -6,6 +6,10 @@ use ts_rs::TS;
 use crate::terminal;
 
 const PROGRESS_LINES: usize = 100;
+/// The last line of a subagent's progress.
+pub(crate) const FINISHED: &str = "Finished";
+pub(crate) const FAILED: &str = "Failed";
+pub(crate) const STOPPED: &str = "Stopped";
 
 /// Names an item within its turn.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -127,6 +131,16 @@ impl Item {
             progress.push(line);
             progress.drain(..progress.len().saturating_sub(PROGRESS_LINES));
         }
+    }
+
+    /// For a call whose subagent is being ended. Returns `false` if its progress already says how it ended.
+    pub fn stop_subagent(&mut self) -> bool {
+        let is_at_work = matches!(self, Self::Tool { progress, .. }
+            if progress.last().is_some_and(|line| ![FINISHED, FAILED, STOPPED].contains(&line.as_str())));
+        if is_at_work {
+            self.add_progress(STOPPED.into());
+        }
+        is_at_work
     }
 
     /// A call keeps its progress.

@@ -39,6 +39,8 @@ pub struct Facts {
     pub takes_images: bool,
     /// Whether it sends an [`Event::Pause`](crate::Event::Pause) before each call that can change files.
     pub pauses_before_calls: bool,
+    /// Whether a subagent can work on after its turn. Its last line then says how it ended.
+    pub subagents_outlast_turns: bool,
 }
 
 impl Facts {

@@ -175,8 +175,11 @@ impl Engine {
         turns.wait(began + QUIT_STOPS_WAITING);
         jobs.wait(began + QUIT_STOPS_WAITING);
 
-        let (db, folders) = (db.clone(), folders.clone());
+        let (db, folders, turns) = (db.clone(), folders.clone(), turns.clone());
         let saving = thread::spawn(move || {
+            if let Err(error) = turns.mark_subagents_stopped() {
+                tracing::warn!("could not save that the subagents have stopped: {error}");
+            }
             db.close();
             // A first checkpoint that was cancelled removes what it had written.
             while folders.is_warming_up() {

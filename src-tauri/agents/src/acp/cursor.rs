@@ -35,6 +35,7 @@ impl Dialect for Cursor {
         can_import: false,
         takes_images: true,
         pauses_before_calls: false,
+        subagents_outlast_turns: false,
     };
     const SIGN_IN_METHOD: Option<&str> = Some("cursor_login");
 

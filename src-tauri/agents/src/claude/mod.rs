@@ -55,6 +55,7 @@ const FACTS: Facts = Facts {
     can_import: true,
     takes_images: true,
     pauses_before_calls: true,
+    subagents_outlast_turns: true,
 };
 
 pub struct ClaudeAdapter;

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use super::transcript;
 use super::wire::System;
+use crate::item::{FAILED, FINISHED, STOPPED};
 use crate::resident::Shared;
 use crate::{ItemId, text};
-
-const STOPPED: &str = "Stopped";
 
 pub struct Subagents {
     shared: Arc<Shared>,
@@ -33,8 +32,8 @@ impl Subagents {
             }
             System::TaskNotification { tool_use_id, status } if self.calls.remove(tool_use_id) => {
                 match status.as_str() {
-                    "completed" => (tool_use_id, "Finished"),
-                    "failed" => (tool_use_id, "Failed"),
+                    "completed" => (tool_use_id, FINISHED),
+                    "failed" => (tool_use_id, FAILED),
                     _ => (tool_use_id, STOPPED),
                 }
             }

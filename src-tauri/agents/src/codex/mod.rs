@@ -60,6 +60,7 @@ const FACTS: Facts = Facts {
     can_import: true,
     takes_images: true,
     pauses_before_calls: true,
+    subagents_outlast_turns: false,
 };
 
 pub struct CodexAdapter;

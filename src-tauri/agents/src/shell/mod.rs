@@ -41,6 +41,7 @@ impl Adapter for ShellAdapter {
             can_import: false,
             takes_images: false,
             pauses_before_calls: false,
+            subagents_outlast_turns: false,
         }
     }
 

@@ -63,7 +63,7 @@ pub struct Turns {
     /// Once set, no turn begins.
     quitting: AtomicBool,
     requests: Mutex<HashMap<RequestId, OpenRequest>>,
-    /// Where the calls of built-in subagents are among the items of turns that have ended. Taken under `running`.
+    /// Where the calls of built-in subagents are among the items of turns that have ended. Filled under `running`.
     subagent_calls: Mutex<HashMap<(ThreadId, ItemId), (TurnId, u32)>>,
 }
 

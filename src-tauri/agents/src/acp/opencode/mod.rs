@@ -68,6 +68,7 @@ impl Dialect for OpenCode {
         can_import: true,
         takes_images: true,
         pauses_before_calls: true,
+        subagents_outlast_turns: false,
     };
     /// Over HTTP, since ACP has no room for a timeout.
     const ADDS_TOOLS_ITSELF: bool = true;
