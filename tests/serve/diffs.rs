@@ -211,18 +211,21 @@ fn a_rewind_warns_of_an_ignored_file_that_loses_its_rule() {
 #[test]
 fn a_rewind_warns_of_a_repository_that_it_parts_from_its_files() {
     let (left, missing) = ("repositoryLeftBehind", "repositoryMissing");
-    let cases: [(_, &[_]); 7] = [
-        ("mv lib vendor", &[(left, "so vendor/.git will stay"), (missing, "so lib/.git will not come back")]),
+    let cases: [(_, &[_]); 9] = [
+        ("mv lib vendor", &[(left, "so vendor/.git will stay"), (missing, "without lib/.git;")]),
         ("mkdir a; cp -r lib a/b; cp -r lib c", &[(left, "so a/b/.git, c/.git will stay")]),
-        ("rm -rf lib", &[(missing, "so lib/.git will not come back")]),
-        ("rm -rf .git; touch a", &[(missing, "so .git will not come back")]),
-        ("echo changed >lib/source; touch lib/new", &[]),
+        ("rm -r docs; cp -r lib docs", &[(left, "so docs/.git will stay")]),
+        ("rm -rf lib", &[(missing, "without lib/.git;")]),
+        ("rm -rf .git lib/.git; touch a lib/new", &[]),
+        ("echo changed >lib/src/main; touch lib/new", &[]),
         ("git init -q docs; touch docs/new", &[]),
-        ("echo out >>.git/info/exclude; cp -r lib out; touch a", &[]),
+        ("git init -q empty; touch a", &[]),
+        ("cp -r lib out; touch a", &[]),
     ];
     for (change, expected) in cases {
         let mut lab = empty_lab();
-        lab.sh("git init -q; git init -q lib; mkdir docs; touch lib/source docs/page");
+        lab.sh("git init -q; git init -q lib; mkdir docs lib/src; touch lib/src/{main,run.log} docs/page");
+        lab.sh("printf 'out\\n*.log\\n' >.gitignore");
         let (thread, first) = two_turns(&mut lab, change);
         for own in [false, true] {
             let params = json!({"threadId": thread, "turnId": first, "scope": "both", "ownChangesOnly": own});

@@ -79,7 +79,7 @@ fn the_dialog_says_where_the_git_data_of_a_moved_repository_stays() {
     let window = Window::open(&mut lab);
     window.preview_files();
     window.expect_text(DIALOG, "vendor/.git will stay");
-    window.expect_text(DIALOG, "lib/.git will not come back");
+    window.expect_text(DIALOG, "without lib/.git");
     window.confirm("Rewind");
     assert_eq!(lab.sh("ls -A lib; ls -A vendor"), "a.txt\n.git");
 }

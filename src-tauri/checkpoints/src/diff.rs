@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Obstacle, Result};
 use crate::format::{self, Entry, Listing, SkipReason, Skipped, Tree};
 use crate::id::{CheckpointId, ObjectId};
-use crate::ignore::GIT;
 use crate::objects::Reader;
 use crate::parallel::in_parallel;
 use crate::{case, path, sys};
@@ -74,15 +73,6 @@ impl State {
     }
 }
 
-/// The `.git` of each repository that is parted from its files, since no `.git` ever moves.
-#[derive(Default)]
-pub struct Parted {
-    /// Those in a subfolder whose other contents all go.
-    pub left_behind: Vec<BString>,
-    /// Those that only the target knows of.
-    pub missing: Vec<BString>,
-}
-
 #[derive(Default)]
 pub struct Diff {
     /// A folder comes before what is in it.
@@ -90,7 +80,6 @@ pub struct Diff {
     /// Paths that stay as they are although the user might expect them to go back.
     pub skipped: Vec<Skipped>,
     pub obstacles: Vec<Obstacle>,
-    pub parted: Parted,
     /// A skipped path of `from`, which keeps every folder above it from being removed.
     staying: Option<Skipped>,
 }
@@ -167,15 +156,7 @@ fn compare_folders(context: Context, path: &BString, from: Option<Tree>, to: Opt
         diff.changes.extend(part.changes);
         diff.skipped.extend(part.skipped);
         diff.obstacles.extend(part.obstacles);
-        diff.parted.left_behind.extend(part.parted.left_behind);
-        diff.parted.missing.extend(part.parted.missing);
         diff.staying = diff.staying.or(part.staying);
-    }
-    let is_emptied = || !diff.changes.is_empty() && to.values().all(|entry| matches!(entry, Entry::Skipped(_)));
-    match (from.contains_key(GIT), to.contains_key(GIT)) {
-        (true, _) if !path.is_empty() && is_emptied() => diff.parted.left_behind.push(path::join(path, GIT)),
-        (false, true) => diff.parted.missing.push(path::join(path, GIT)),
-        _ => {}
     }
     Ok(diff)
 }

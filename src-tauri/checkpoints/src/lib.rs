@@ -37,7 +37,7 @@ mod warm;
 mod watch;
 
 pub use capture::{Progress, Scan};
-pub use diff::{Change, Parted, State};
+pub use diff::{Change, State};
 pub use draft::Found;
 pub use edit::Edit;
 pub use error::{Error, Obstacle};
@@ -52,7 +52,7 @@ pub use mirror::Mirror;
 pub use objects::LARGE_BYTES;
 pub use prune::Pruning;
 pub use replay::{Pick, Replay, Replayed, merged};
-pub use restore::{Restore, Returning};
+pub use restore::{Parted, Restore, Returning};
 pub use store::{Files, Store};
 pub use sys::{SETTLING_TIME, check_folder, free_bytes};
 pub use trail::{Rewrite, Splice};

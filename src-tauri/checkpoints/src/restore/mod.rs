@@ -8,6 +8,7 @@ mod case_tests;
 mod check;
 mod disk;
 mod journal;
+mod parted;
 mod rollback;
 mod target;
 #[cfg(all(test, target_os = "linux"))]
@@ -23,13 +24,14 @@ use disk::Disk;
 pub(crate) use disk::Faults;
 use journal::Journal;
 use parking_lot::Mutex;
+pub use parted::Parted;
 use rollback::Rollback;
 pub use target::Returning;
 use target::{Adjustment, Findings};
 use unignored::Unignored;
 
 use crate::capture::Scan;
-use crate::diff::{Diff, Parted};
+use crate::diff::Diff;
 use crate::error::{Error, Obstacle, Result};
 use crate::format::Skipped;
 use crate::id::{CheckpointId, IdSet};
@@ -104,7 +106,7 @@ impl Store {
         let mut findings = findings.into_inner();
         findings.obstacles.sort_by(|a, b| a.path.cmp(&b.path));
         self.objects.read(&limits.cancel, |reader| {
-            let Diff { changes, mut skipped, mut obstacles, parted, .. } =
+            let Diff { changes, mut skipped, mut obstacles, .. } =
                 Diff::on_disk(reader, &self.folder, present.id(), target.id())?;
             skipped.extend(findings.ignored);
             skipped.sort_by(|a, b| a.path.cmp(&b.path));
@@ -113,6 +115,7 @@ impl Store {
             obstacles.extend(check::find_in_use(&self.folder, &changes, &skipped, reader, target.id())?);
             let unignored = Unignored { store: self, root: &folder.root, reader };
             let unignored = unignored.find(present.id(), target.id(), &changes)?;
+            let parted = Parted::find(reader, present.id(), target.id(), &changes)?;
             let (changes, bytes) = lines::count_all(reader, changes, true)?;
             obstacles.extend(check::find_obstacles(
                 &folder.root,

@@ -21,7 +21,7 @@ fn no_longer_ignored(paths: &[BString]) -> Option<Warning> {
 
 fn left_behind(paths: &[BString]) -> Option<Warning> {
     let message = format!(
-        "Respool never moves or removes a .git, so {} will stay without the repository's files; if a repository was moved, move its .git back too",
+        "a .git never moves, so {} will stay behind without its files; before you remove it, check that you need none of its commits",
         names(paths)?
     );
     Some(Warning::new(ErrorCode::RepositoryLeftBehind, message))
@@ -29,7 +29,7 @@ fn left_behind(paths: &[BString]) -> Option<Warning> {
 
 fn missing(paths: &[BString]) -> Option<Warning> {
     let message = format!(
-        "no checkpoint holds a .git, so {} will not come back; to have the commits again, move the .git back or clone again",
+        "no checkpoint holds a .git, so the files come back without {}; afterwards, move it back, or have git set up the clone, submodule or worktree again",
         names(paths)?
     );
     Some(Warning::new(ErrorCode::RepositoryMissing, message))
