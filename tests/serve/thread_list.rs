@@ -167,3 +167,17 @@ fn one_thread_need_not_hide_the_others_from_a_search_which_says_when_there_is_mo
         [json!([2, 1, 1]), json!(vec![false; 3])]
     );
 }
+
+#[test]
+fn lines_that_a_quit_left_uncounted_are_told_once_they_are_counted() {
+    let mut lab = repository();
+    let thread = lab.thread();
+    lab.turn(&thread, "seq 3 >c");
+    lab.quit();
+    let database = rusqlite::Connection::open(lab.data.join("respool.db")).unwrap();
+    database.execute_batch("UPDATE ledger SET changes = NULL; UPDATE turns SET lines_added = 0").unwrap();
+    drop(database);
+    lab.call("history/read", json!({"threadId": thread}));
+    lab.notification("thread/changed", |changed| changed["threadId"] == thread);
+    assert_eq!(flags(&mut lab, "lines"), json!([{"added": 3, "removed": 0}]));
+}

@@ -3,6 +3,7 @@
 use respool_checkpoints::{CheckpointId, Error};
 
 use super::Folders;
+use crate::db::ThreadRow;
 use crate::ledger;
 use crate::model::{ApiError, ChangeCount, ErrorCode, Result, TurnId};
 
@@ -11,16 +12,20 @@ const MOST_FILES_COUNTED: usize = 5000;
 const MOST_FILES_NAMED: usize = 20;
 
 impl Folders {
-    /// Counts once and stores the count. A failure leaves it for the next time.
+    /// Counts once, stores the count, and tells of the thread's new totals. A failure leaves it for the next time.
     pub fn count_turn(
         &self,
-        folder: &str,
+        thread: &ThreadRow,
         turn: &TurnId,
         before: CheckpointId,
         after: CheckpointId,
     ) -> Option<ChangeCount> {
-        let counted = self.count_and_name(folder, before, after).and_then(|(count, paths)| {
-            self.db.write_unsynced(|tx| Ok(ledger::set_changes(tx, turn, count, &paths).map(|()| count)?))
+        let counted = self.count_and_name(&thread.folder, before, after).and_then(|(count, paths)| {
+            self.db.write_unsynced(|tx| {
+                ledger::set_changes(tx, turn, count, &paths)?;
+                tx.changed((count.files > 0).then_some(&thread.id));
+                Ok(count)
+            })
         });
         counted.inspect_err(|error| tracing::warn!("could not count a turn's changes: {error}")).ok()
     }

@@ -22,16 +22,16 @@ pub struct TimeMachine {
 
 impl TimeMachine {
     pub fn read(&self, params: ThreadParams) -> Result<History> {
-        let (folder, mut turns, states) = self.db.read(|db| -> Result<_> {
+        let (thread, mut turns, states) = self.db.read(|db| -> Result<_> {
             let thread = db::threads::get(db, &params.thread_id)?;
             let (turns, states) = (db::history::turns(db, &thread)?, entries::kept_states(db, &thread.folder)?);
-            Ok((thread.folder, turns, states))
+            Ok((thread, turns, states))
         })?;
         for HistoryTurn { id, files, .. } in turns.iter_mut().filter(|turn| turn.files.changes.is_none()) {
             let parse = |id: &Option<String>| id.as_ref()?.parse().ok();
             files.changes = parse(&files.before)
                 .zip(parse(&files.after))
-                .and_then(|(before, after)| self.folders.count_turn(&folder, id, before, after));
+                .and_then(|(before, after)| self.folders.count_turn(&thread, id, before, after));
         }
         Ok(History { turns, states })
     }

@@ -195,10 +195,7 @@ impl Turns {
         }
         let entry = self.db.read(|db| ledger::entries::of_turn(db, id));
         if let Some((before, after)) = entry.ok().flatten().and_then(|entry| entry.before.zip(entry.after)) {
-            let counted = self.folders.count_turn(&thread.folder, id, before, after);
-            if counted.is_some_and(|count| count.files > 0) {
-                self.events.send(Notification::ThreadChanged { thread_id: thread.id.clone() });
-            }
+            self.folders.count_turn(thread, id, before, after);
         }
         true
     }
