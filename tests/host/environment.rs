@@ -67,7 +67,7 @@ fn a_forwarded_ssh_agent_works_again_after_a_reconnection_for_what_was_started_b
     let socket = pair.here.root.join("agent");
     let _agent =
         SshAgent(pair.here.command("ssh-agent").arg("-Da").arg(&socket).stdout(Stdio::null()).spawn().unwrap());
-    wait_until("ssh-agent to listen", || socket.exists());
+    respool_test_support::wait_for_socket(&socket);
     pair.here.env.insert("SSH_AUTH_SOCK".into(), socket.into());
     // From here on only the agent has the key.
     let key = pair.here.sh("ssh-add -q ~/.ssh/box; rm ~/.ssh/box; ssh-add -l");

@@ -94,7 +94,7 @@ fn it_puts_its_socket_back_and_stops_if_its_data_directory_is_taken_away() {
     let thread = lab.thread();
     let first = host_process(&lab);
     lab.sh("rm ../data/host/socket");
-    wait_until("the socket", || lab.data.join("host/socket").exists());
+    respool_test_support::wait_for_socket(&lab.data.join("host/socket"));
     assert_eq!(host_process(&lab), first);
 
     lab.sh("mv ../data ../moved");

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use respool_test_support::{Cli, Lab, wait_for, wait_until};
+use respool_test_support::{Cli, Lab, wait_for, wait_for_socket, wait_until};
 use serde_json::json;
 
 use super::desktop::Program;
@@ -21,7 +21,7 @@ fn start_bus(lab: &mut Lab) -> ([Program; 2], PathBuf) {
     let [socket, config, log] = ["bus", "bus.conf", "bus.log"].map(|name| lab.root.join(name));
     fs::write(&config, BUS.replace("SOCKET", socket.to_str().unwrap())).unwrap();
     let bus = Program::start(lab.command("dbus-daemon").arg("--config-file").arg(config).stderr(Stdio::null()));
-    wait_until("dbus-daemon to listen", || socket.exists());
+    wait_for_socket(&socket);
     lab.env.insert("DBUS_SESSION_BUS_ADDRESS".into(), format!("unix:path={}", socket.display()).into());
     let monitor = Program::start(lab.command("dbus-monitor").stdout(File::create(&log).unwrap()));
     expect_in(&log, "NameLost");

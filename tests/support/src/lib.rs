@@ -49,3 +49,11 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     wait_for(what, || holds().then_some(()));
 }
+
+/// A socket's file is there a moment before its program listens.
+#[cfg(unix)]
+#[track_caller]
+pub fn wait_for_socket(path: &std::path::Path) {
+    let listens = || std::os::unix::net::UnixStream::connect(path).is_ok();
+    wait_until(&format!("a listener at {}", path.display()), listens);
+}
