@@ -49,8 +49,10 @@ impl Parted {
             }
             for name in format::differing(&now, &then).into_iter().rev() {
                 let sides = [&now, &then].map(|listing| listing.get(name).copied());
-                // A folder without notes has no `.git` below it.
-                if sides.iter().any(|side| matches!(side, Some(Entry::Folder { tree, .. }) if tree.notes.is_some())) {
+                // Nothing moves in a skipped folder, and one without notes has no `.git` below it.
+                if !sides.iter().any(|side| matches!(side, Some(Entry::Skipped(_))))
+                    && sides.iter().any(|side| matches!(side, Some(Entry::Folder { tree, .. }) if tree.notes.is_some()))
+                {
                     folders.push((path::join(&path, name), sides[0], sides[1]));
                 }
             }
