@@ -211,7 +211,8 @@ fn two_wait_at_most_and_none_that_has_had_a_turn_is_stopped_for_them() {
     warm(&mut rig, &used);
     let spare = started_by(&mut rig, warm_spare);
     await_end(&rig, second);
-    assert!([in_use, first, spare].iter().all(|program| rig.programs().contains(program)));
+    // While the wrapper becomes the real program, it shows no arguments.
+    wait_until("the others to be running", || [in_use, first, spare].iter().all(|it| rig.programs().contains(it)));
     assert_eq!(starts(&rig).len(), 4);
 }
 
