@@ -169,7 +169,7 @@ fn one_thread_need_not_hide_the_others_from_a_search_which_says_when_there_is_mo
 }
 
 #[test]
-fn lines_that_a_quit_left_uncounted_are_told_once_they_are_counted() {
+fn lines_that_a_crash_left_uncounted_are_told_once_they_are_counted() {
     let mut lab = repository();
     let thread = lab.thread();
     lab.turn(&thread, "seq 3 >c");
@@ -180,4 +180,13 @@ fn lines_that_a_quit_left_uncounted_are_told_once_they_are_counted() {
     lab.call("history/read", json!({"threadId": thread}));
     lab.notification("thread/changed", |changed| changed["threadId"] == thread);
     assert_eq!(flags(&mut lab, "lines"), json!([{"added": 3, "removed": 0}]));
+}
+
+#[test]
+fn a_quit_just_after_a_turn_waits_for_its_lines_to_be_counted() {
+    let mut lab = repository();
+    let thread = lab.thread();
+    lab.turn(&thread, "for file in $(seq 400); do seq $file $((file + 49)) >new$file; done");
+    lab.quit();
+    assert_eq!(flags(&mut lab, "lines"), json!([{"added": 20000, "removed": 0}]));
 }

@@ -4,7 +4,7 @@
 //!
 //! 1. A folder's lock. A main folder's comes before its worktree's.
 //! 2. The lock that pauses pruning.
-//! 3. The lock on the running turns, then those of `Agents`.
+//! 3. The lock on the ending turns, the one on the running turns, then those of `Agents`.
 //! 4. A store's locks.
 //! 5. The database's writer.
 //!

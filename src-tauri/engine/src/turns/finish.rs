@@ -183,6 +183,8 @@ impl Turns {
 
     fn try_to_end(self: &Arc<Self>, progress: &mut Progress, end: &End) -> bool {
         let RunningTurn { thread, id, .. } = progress.turn;
+        // The count comes after the turn has left `running`, and a quit is to wait for it too.
+        let _ending = self.ending.read();
         if let Err(error) = self.save_end_and_go_on(progress, end) {
             let (notice, text) =
                 (ItemId("respool: unsaved".into()), format!("The end of this turn had to wait to be saved: {error}"));

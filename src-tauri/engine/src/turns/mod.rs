@@ -26,7 +26,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, RwLock};
 use respool_agents::{Answer, Image, Item, ItemId, Options};
 use rusqlite::Connection;
 use tokio::sync::mpsc::UnboundedSender;
@@ -60,6 +60,8 @@ pub struct Turns {
     in_force: Mutex<HashMap<ThreadId, Options>>,
     /// Signalled when a turn has ended, and when one is to try its saving again.
     changed: Condvar,
+    /// Shared by the turns that are saving their ends or counting their changes. It is locked before `running`.
+    ending: RwLock<()>,
     /// Once set, no turn begins.
     quitting: AtomicBool,
     requests: Mutex<HashMap<RequestId, OpenRequest>>,
@@ -135,7 +137,7 @@ impl Turns {
         jobs: Arc<Jobs>,
         events: Events,
     ) -> Self {
-        let (running, in_force, changed, quitting, requests, subagent_calls) = Default::default();
+        let (running, in_force, changed, ending, quitting, requests, subagent_calls) = Default::default();
         Self {
             db,
             clock,
@@ -146,6 +148,7 @@ impl Turns {
             running,
             in_force,
             changed,
+            ending,
             quitting,
             requests,
             subagent_calls,
@@ -242,6 +245,7 @@ impl Turns {
     /// A turn that is not saved by the deadline is closed at the next start instead, as after a crash.
     pub fn wait(&self, deadline: Instant) {
         self.changed.wait_while_until(&mut self.running.lock(), |running| !running.is_empty(), deadline);
+        drop(self.ending.try_write_until(deadline));
     }
 }
 
