@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use respool_host::StartError;
 
-/// Long enough for a window that is still starting. `respool serve` never answers.
+/// Long enough for a window that is still starting, or ending. `respool serve` never answers.
 const PATIENCE: Duration = Duration::from_secs(10);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(20);
 const EXTENSION: &str = "open";
 
 fn inbox(data: &Path) -> io::Result<PathBuf> {
@@ -16,21 +18,37 @@ fn inbox(data: &Path) -> io::Result<PathBuf> {
     fs::create_dir_all(&inbox).map(|()| inbox)
 }
 
-/// Returns whether a window took the request. With no folder, it only comes to the front.
-pub fn hand_over(data: &Path, folder: Option<&str>) -> bool {
-    let post = || {
-        let mut draft = tempfile::NamedTempFile::new_in(inbox(data)?)?;
-        draft.write_all(folder.unwrap_or_default().as_bytes())?;
-        let request = draft.path().with_extension(EXTENSION);
-        draft.persist(&request)?;
-        io::Result::Ok(request)
-    };
-    let Ok(request) = post() else { return false };
-    let deadline = Instant::now() + PATIENCE;
-    while request.exists() && Instant::now() < deadline {
-        thread::sleep(Duration::from_millis(20));
+/// While `claim` finds the data directory in use, asks the window that has it to open `folder`, or with none to come
+/// to the front. Returns `None` if a window took the request. One that is ending takes none, so `claim` is tried again.
+pub fn claim_or_hand_over<T>(
+    data: &Path,
+    folder: Option<&str>,
+    claim: impl Fn() -> Result<T, StartError>,
+) -> Result<Option<T>, StartError> {
+    let is_in_use = |claimed: &Result<T, StartError>| claimed.as_ref().is_err_and(|error| error.is_in_use);
+    let mut claimed = claim();
+    if is_in_use(&claimed)
+        && let Ok(request) = post(data, folder)
+    {
+        let began = Instant::now();
+        while is_in_use(&claimed) && request.exists() && began.elapsed() < PATIENCE {
+            // Ever more seldom, since a try may start a process.
+            thread::sleep(SHORTEST_PAUSE.max(began.elapsed() / 4));
+            claimed = claim();
+        }
+        if fs::remove_file(request).is_err() && is_in_use(&claimed) {
+            return Ok(None);
+        }
     }
-    fs::remove_file(request).is_err()
+    claimed.map(Some)
+}
+
+fn post(data: &Path, folder: Option<&str>) -> io::Result<PathBuf> {
+    let mut draft = tempfile::NamedTempFile::new_in(inbox(data)?)?;
+    draft.write_all(folder.unwrap_or_default().as_bytes())?;
+    let request = draft.path().with_extension(EXTENSION);
+    draft.persist(&request)?;
+    Ok(request)
 }
 
 /// Calls `open` for each request, for as long as the watcher is kept.

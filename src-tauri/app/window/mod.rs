@@ -25,24 +25,19 @@ const TITLE: &str = "Respool";
 pub fn run(folder: Option<PathBuf>) -> Outcome {
     let folder = folder.as_deref().map(resolve).transpose()?;
     let programs = Programs::of_this_process()?;
-    let hand_over = || respool_engine::data_directory().is_ok_and(|data| inbox::hand_over(&data, folder.as_deref()));
-    let claimed = claim_data();
-    if claimed.as_ref().is_err_and(|error| error.is_in_use) && hand_over() {
-        return Ok(());
-    }
+    let Some(claimed) = claim_data(folder.as_deref()).transpose() else { return Ok(()) };
     check_display()?;
-    let mut is_held_by_no_host = false;
     let started = claimed.and_then(|(data, lock)| {
-        let host = tauri::async_runtime::block_on(respool_host::make_sure_of_host(&programs, &data));
-        host.inspect_err(|error| is_held_by_no_host = error.is_in_use)?;
-        Ok((Computers::start(data.clone(), programs)?, data, lock))
+        // The window of 0.1.0 holds the data directory itself, where a host would.
+        let reach_host = || tauri::async_runtime::block_on(respool_host::make_sure_of_host(&programs, &data));
+        let reached = inbox::claim_or_hand_over(&data, folder.as_deref(), reach_host)?;
+        reached.map(|()| Ok((Computers::start(data.clone(), programs)?, data, lock))).transpose()
     });
     let builder = tauri::Builder::default().plugin(tauri_plugin_dialog::init());
     let context = tauri::generate_context!();
     let (computers, data, _lock) = match started {
-        Ok(started) => started,
-        // The window of 0.1.0 holds the data directory itself.
-        Err(_) if is_held_by_no_host && hand_over() => return Ok(()),
+        Ok(Some(started)) => started,
+        Ok(None) => return Ok(()),
         Err(error) => {
             // Started from a launcher, there is no terminal to read this in.
             respool_host::report(crate::PROGRAM, &error);
@@ -91,13 +86,16 @@ pub fn run(folder: Option<PathBuf>) -> Outcome {
     show(app.build(context)?, &data)
 }
 
-/// One window at a time keeps its drafts in a data directory, for as long as it holds the file.
-fn claim_data() -> Result<(PathBuf, File), StartError> {
+/// One window at a time keeps its drafts in a data directory, for as long as it holds the file. `None` if another
+/// window has it, and was handed `folder`.
+fn claim_data(folder: Option<&str>) -> Result<Option<(PathBuf, File)>, StartError> {
     let data = respool_engine::data_directory()?;
-    let lock = respool_engine::try_lock(&data.join("window.lock"));
-    let lock = lock.map_err(|source| OpenError::Directory { path: data.clone(), source })?;
-    let lock = lock.ok_or_else(|| OpenError::InUse(data.clone()))?;
-    Ok((data, lock))
+    let lock = inbox::claim_or_hand_over(&data, folder, || {
+        let lock = respool_engine::try_lock(&data.join("window.lock"));
+        let lock = lock.map_err(|source| OpenError::Directory { path: data.clone(), source })?;
+        Ok(lock.ok_or_else(|| OpenError::InUse(data.clone()))?)
+    })?;
+    Ok(lock.map(|lock| (data, lock)))
 }
 
 fn resolve(folder: &Path) -> Result<String, String> {
