@@ -104,8 +104,7 @@ impl Diff {
     fn of(context: Context, from: CheckpointId, to: CheckpointId) -> Result<Self> {
         let reader = context.reader;
         let (from, to) = (format::read_root(reader, from)?, format::read_root(reader, to)?);
-        let entry = |root: &format::Root| Some(Entry::Folder { tree: root.tree, mode: root.mode });
-        let mut diff = in_parallel(|| compare(context, BString::default(), entry(&from), entry(&to)))?;
+        let mut diff = in_parallel(|| compare(context, BString::default(), Some(from.entry()), Some(to.entry())))?;
         diff.skipped.extend(from.skipped.into_iter().chain(to.skipped));
         diff.skipped.sort_by(|a, b| a.path.cmp(&b.path));
         diff.skipped.dedup_by(|a, b| a.path == b.path);

@@ -127,6 +127,12 @@ pub struct Root {
     pub skipped: Vec<Skipped>,
 }
 
+impl Root {
+    pub fn entry(&self) -> Entry {
+        Entry::Folder { tree: self.tree, mode: self.mode }
+    }
+}
+
 /// Returns the tree, and the blob of notes on the folder's own entries if it has one.
 pub fn write_folder<'a>(
     batch: &Batch,

@@ -28,13 +28,12 @@ impl Parted {
         target: CheckpointId,
         changes: &[Change],
     ) -> Result<Self> {
-        let top =
-            |id| format::read_root(reader, id).map(|root| Some(Entry::Folder { tree: root.tree, mode: root.mode }));
+        let top = |id| format::read_root(reader, id).map(|root| Some(root.entry()));
         let (mut parted, mut folders) = (Self::default(), vec![(BString::default(), top(present)?, top(target)?)]);
         while let Some((path, present, target)) = folders.pop() {
             let (now, then) = (list(reader, &path, present)?, list(reader, &path, target)?);
-            let inside =
-                || changes.iter().filter(|change| path.is_empty() || path::below(&path).contains(&change.path));
+            let below = path::below(&path);
+            let inside = || changes.iter().filter(|change| path.is_empty() || below.contains(&change.path));
             let found = match (now.contains_key(GIT), then.contains_key(GIT)) {
                 (true, _) if !path.is_empty() && inside().any(|change| change.from.is_file()) => {
                     Some(&mut parted.left_behind)

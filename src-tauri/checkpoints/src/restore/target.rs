@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::diff::State;
 use crate::error::{Error, Obstacle, Result};
-use crate::format::{self, Entry, Listing, NEW_FOLDER_MODE, Root, SkipReason, Skipped};
+use crate::format::{self, Entry, Listing, NEW_FOLDER_MODE, SkipReason, Skipped};
 use crate::id::CheckpointId;
 use crate::ignore::{self, GIT, IGNORE_FILE, Rules, Verdict};
 use crate::objects::{Batch, Reader};
@@ -48,13 +48,13 @@ enum Ignoring {
 impl Adjustment<'_> {
     pub fn write(&self, present: CheckpointId, target: CheckpointId) -> Result<CheckpointId> {
         let (present, mut target) = (format::read_root(self.reader, present)?, format::read_root(self.reader, target)?);
-        let entry = |root: &Root| Some(Entry::Folder { tree: root.tree, mode: root.mode });
         let ignoring = match self.store.only {
             Some(_) => Ignoring::Nothing,
             None => Ignoring::By(Rules::around(&self.store.folder, &self.store.repositories, b"", self.reader.cancel)?),
         };
         if present.tree != target.tree
-            && let Some(listing) = in_parallel(|| self.adjust_inside(b"", entry(&present), entry(&target), ignoring))?
+            && let Some(listing) =
+                in_parallel(|| self.adjust_inside(b"", Some(present.entry()), Some(target.entry()), ignoring))?
         {
             target.tree = self.write_folder(&listing)?;
             let is_skipped_now = |path: &BString| present.skipped.iter().any(|skipped| skipped.path == *path);

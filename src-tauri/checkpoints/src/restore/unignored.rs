@@ -26,8 +26,7 @@ impl Unignored<'_> {
         if self.store.only.is_some() || changes.iter().all(|change| path::split(&change.path).1 != IGNORE_FILE) {
             return Ok(Vec::new());
         }
-        let top =
-            |id| format::read_root(self.reader, id).map(|root| Entry::Folder { tree: root.tree, mode: root.mode });
+        let top = |id| format::read_root(self.reader, id).map(|root| root.entry());
         let rules = Rules::around(&self.store.folder, &self.store.repositories, b"", self.reader.cancel)?;
         in_parallel(|| self.find_inside(b"", top(present)?, Some(top(target)?), rules))
     }
