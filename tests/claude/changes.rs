@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use respool_test_support::wait_until;
 use serde_json::{Value, json};
 
-use super::rig::{UNTIL_GO, configure, rig, settings, subagent, text, write};
+use super::rig::{Rig, UNTIL_GO, configure, rig, settings, subagent, text, write};
 
 #[test]
 fn a_fallback_is_told_and_the_thread_names_the_model_that_goes_on() {
@@ -92,6 +92,12 @@ fn a_limit_is_told_as_it_nears_is_paid_past_and_refuses() {
     assert_eq!(rig.call("agent/limits", json!({}))["limits"], json!([]));
 }
 
+/// The lines on the subagent that an item of a turn started.
+fn progress(rig: &mut Rig, thread: &str, turn: usize, item: usize) -> Vec<String> {
+    let lines = rig.turns(thread)[turn]["items"][item]["content"]["progress"].take();
+    lines.as_array().into_iter().flatten().map(text).map(String::from).collect()
+}
+
 #[test]
 fn notes_on_progress_are_marked_and_a_subagent_is_followed_past_its_turn() {
     let mut rig = rig();
@@ -103,8 +109,9 @@ fn notes_on_progress_are_marked_and_a_subagent_is_followed_past_its_turn() {
     assert_eq!(rig.model.request()["thinking"]["display"], "updates");
     assert_eq!(rig.items(&thread, "thinking")[0]["isNote"], true);
     rig.sh("touch ../go");
-    let progress = |rig: &mut super::rig::Rig| rig.turns(&thread)[0]["items"][1]["content"]["progress"].to_string();
-    wait_until("the subagent to finish", || progress(&mut rig).ends_with(r#"echo last","Finished"]"#));
+    wait_until("the subagent to finish", || {
+        progress(&mut rig, &thread, 0, 1).join("\n").ends_with("echo last\nFinished")
+    });
 }
 
 #[test]
@@ -116,10 +123,9 @@ fn tokens_count_while_a_turn_runs_and_a_subagent_that_is_stopped_says_so() {
     rig.stop(&thread, &turn);
 
     rig.turn(&thread, &format!("two\n{}", subagent(&format!("sub\nRUN {UNTIL_GO}"))));
-    let progress = |rig: &mut super::rig::Rig| rig.turns(&thread)[1]["items"][0]["content"]["progress"].to_string();
-    wait_until("the subagent's command", || progress(&mut rig).contains("Running"));
+    wait_until("the subagent's command", || progress(&mut rig, &thread, 1, 0).concat().contains("Running"));
     rig.call("turn/stop", json!({"threadId": thread}));
-    wait_until("the subagent to stop", || progress(&mut rig).ends_with(r#""Stopped"]"#));
+    wait_until("the subagent to stop", || progress(&mut rig, &thread, 1, 0).ends_with(&["Stopped".into()]));
 }
 
 #[test]
@@ -157,24 +163,21 @@ fn a_subagent_whose_program_dies_in_its_turn_says_that_it_stopped() {
     let thread = rig.agent_thread("full");
     let turn = rig.start(&thread, &format!("one\n{}\nRUN kill -9 $PPID", subagent(&format!("sub\nRUN {UNTIL_GO}"))));
     rig.failure(&thread, &turn);
-    let progress = |rig: &mut super::rig::Rig| rig.latest(&thread)["items"][0]["content"]["progress"].to_string();
-    wait_until("the subagent to stop", || progress(&mut rig).ends_with(r#""Stopped"]"#));
+    wait_until("the subagent to stop", || progress(&mut rig, &thread, 0, 0).ends_with(&["Stopped".into()]));
 }
 
 #[test]
 fn quitting_marks_the_subagents_that_it_stops_and_no_others() {
     let mut rig = rig();
     let thread = rig.agent_thread("full");
-    let progress =
-        |rig: &mut super::rig::Rig, turn: usize| rig.turns(&thread)[turn]["items"][0]["content"]["progress"].take();
     rig.turn(&thread, &format!("one\n{}", subagent(&format!("sub\nRUN {UNTIL_GO}"))));
-    wait_until("the subagent's command", || progress(&mut rig, 0).to_string().contains("Running"));
+    wait_until("the subagent's command", || progress(&mut rig, &thread, 0, 0).concat().contains("Running"));
     rig.call("turn/stop", json!({"threadId": thread}));
     rig.turn(&thread, &format!("two\n{}", subagent(&format!("sub\nRUN {UNTIL_GO}"))));
-    wait_until("the subagent's command", || progress(&mut rig, 1).to_string().contains("Running"));
+    wait_until("the subagent's command", || progress(&mut rig, &thread, 1, 0).concat().contains("Running"));
     rig.quit();
     for turn in [0, 1] {
-        assert_eq!(progress(&mut rig, turn).as_array().unwrap()[2..], ["Stopped"]);
+        assert_eq!(progress(&mut rig, &thread, turn, 0)[2..], ["Stopped"]);
     }
 }
 
