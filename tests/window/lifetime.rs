@@ -1,11 +1,10 @@
 //! The window among other programs: where it opens, what it logs, and how it quits.
 
-use std::fs::{self, File};
+use std::fs;
 
 use respool_test_support::{Lab, Server, wait_for, wait_until};
 use serde_json::json;
 
-use super::desktop::{Desktop, Program};
 use crate::lab;
 use crate::window::{CONTROL, RELEASE_MODIFIERS, Window};
 
@@ -61,37 +60,6 @@ fn stop_and_quit_stops_the_turns_on_other_computers_and_leaves_their_hosts() {
     wait_until("the window to close", || window.desktop.window(&here, "Respool").is_none());
     assert_eq!(there.finish(&turn), "stopped");
     wait_until("the window's link to end", || there.call("host/status", json!({}))["clients"] == 0);
-}
-
-/// Starts `respool` on the project, and calls `end_the_other` once that has found the data directory taken.
-fn assert_opens_once_the_other_ends(lab: &mut Lab, end_the_other: impl FnOnce(&mut Lab)) {
-    let desktop = Desktop::start(lab);
-    let _respool = Program::start(desktop.command(lab, crate::RESPOOL).arg(&lab.folder));
-    let inbox = lab.data.join("inbox");
-    wait_until("its request to the other", || fs::read_dir(&inbox).is_ok_and(|mut inbox| inbox.next().is_some()));
-    end_the_other(lab);
-    let title = wait_for("a window or a refusal", || {
-        desktop.xdotool(lab, &["search", "--onlyvisible", "--name", "^Respool", "getwindowname"])
-    });
-    assert_eq!(title, "Respool");
-}
-
-#[test]
-fn a_window_that_is_started_while_the_last_one_ends_opens() {
-    let mut lab = lab();
-    lab.thread();
-    lab.quit();
-    // An ending window holds this, and takes no request any more.
-    let lock = File::create(lab.data.join("window.lock")).unwrap();
-    lock.lock().unwrap();
-    assert_opens_once_the_other_ends(&mut lab, |_| drop(lock));
-}
-
-#[test]
-fn a_window_that_is_started_while_serve_ends_opens() {
-    let mut lab = lab();
-    lab.thread();
-    assert_opens_once_the_other_ends(&mut lab, Lab::quit);
 }
 
 #[test]

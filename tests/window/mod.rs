@@ -43,6 +43,7 @@ mod ship;
 mod sidebar;
 mod slate;
 mod smoke;
+mod starting;
 mod sub_threads;
 mod summaries;
 mod system;

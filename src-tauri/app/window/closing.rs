@@ -12,6 +12,7 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::computers::Computers;
+use super::inbox::Inbox;
 
 const MOST_NAMED: usize = 8;
 const MOST_TITLE_CHARS: usize = 80;
@@ -49,9 +50,20 @@ pub async fn quit(app: AppHandle) {
     if ASKING.swap(true, Ordering::SeqCst) {
         return;
     }
+    let inbox = app.state::<Arc<Inbox>>();
+    inbox.shut();
+    if settle_work(&app).await {
+        return app.exit(0);
+    }
+    inbox.reopen();
+    ASKING.store(false, Ordering::SeqCst);
+}
+
+/// Returns whether the window may close.
+async fn settle_work(app: &AppHandle) -> bool {
     let (work, unasked) = working(&app.state::<Arc<Computers>>()).await;
     if work.is_empty() {
-        return app.exit(0);
+        return true;
     }
     let buttons = MessageDialogButtons::YesNoCancelCustom(KEEP.into(), STOP.into(), "Cancel".into());
     let mut question = format!(
@@ -65,12 +77,11 @@ pub async fn quit(app: AppHandle) {
             unasked.join(" or ")
         );
     }
-    match ask(&app, MessageDialogKind::Info, question, buttons).await {
-        MessageDialogResult::Custom(choice) if choice == KEEP => app.exit(0),
-        MessageDialogResult::Custom(choice) if choice == STOP => stop_and_quit(&app, work).await,
-        _ => {}
+    match ask(app, MessageDialogKind::Info, question, buttons).await {
+        MessageDialogResult::Custom(choice) if choice == KEEP => true,
+        MessageDialogResult::Custom(choice) if choice == STOP => stop(app, work).await,
+        _ => false,
     }
-    ASKING.store(false, Ordering::SeqCst);
 }
 
 /// Also gives the names of the other computers that could not be asked.
@@ -96,8 +107,9 @@ async fn working(computers: &Computers) -> (Vec<Work>, Vec<String>) {
     (work, unasked)
 }
 
-/// The window stays open if a thread could not be stopped, so that none is taken for stopped while it works on.
-async fn stop_and_quit(app: &AppHandle, work: Vec<Work>) {
+/// Returns whether the window may close. It asks if a thread could not be stopped, so that none is taken for stopped
+/// while it works on.
+async fn stop(app: &AppHandle, work: Vec<Work>) -> bool {
     // The host stops all at once, and its agents too, but it may be serving another window.
     let mut has_host_stopped = false;
     if let Some(here) = work.iter().find(|work| work.is_here) {
@@ -115,14 +127,12 @@ async fn stop_and_quit(app: &AppHandle, work: Vec<Work>) {
     }
     let left: Vec<_> = stopping.join_all().await.into_iter().flatten().collect();
     if left.is_empty() {
-        return app.exit(0);
+        return true;
     }
     let message =
         format!("These may still be working, since their computer did not confirm the stop:\n\n{}", list(&left));
     let buttons = MessageDialogButtons::OkCancelCustom(QUIT_ANYWAY.into(), "Cancel".into());
-    if ask(app, MessageDialogKind::Warning, message, buttons).await == MessageDialogResult::Custom(QUIT_ANYWAY.into()) {
-        app.exit(0);
-    }
+    ask(app, MessageDialogKind::Warning, message, buttons).await == MessageDialogResult::Custom(QUIT_ANYWAY.into())
 }
 
 async fn ask(
@@ -137,7 +147,12 @@ async fn ask(
     }
     let (sender, choice) = tokio::sync::oneshot::channel();
     dialog.show_with_result(move |choice| drop(sender.send(choice)));
-    choice.await.unwrap_or(MessageDialogResult::Cancel)
+    // The question may stand for hours, and a second `respool` should bring it to the front.
+    let inbox = app.state::<Arc<Inbox>>();
+    inbox.reopen();
+    let choice = choice.await.unwrap_or(MessageDialogResult::Cancel);
+    inbox.shut();
+    choice
 }
 
 fn list(work: &[Work]) -> String {

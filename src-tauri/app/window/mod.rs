@@ -9,6 +9,7 @@ mod programs;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use respool_engine::OpenError;
 use respool_host::{Outcome, Programs, StartError};
@@ -18,6 +19,7 @@ use tauri_plugin_window_state::StateFlags;
 
 use self::bridge::Folders;
 use self::computers::Computers;
+use self::inbox::Inbox;
 
 const MAIN: &str = "main";
 const TITLE: &str = "Respool";
@@ -128,18 +130,21 @@ fn show(app: App, data: &Path) -> Outcome {
         .build()?;
     #[cfg(target_os = "linux")]
     draw_plainly_without_a_gpu(&window)?;
-    let handle = app.handle().clone();
-    tauri::async_runtime::spawn(async move {
-        if respool_host::asked_to_quit().await.is_ok() {
-            handle.exit(0);
-        }
-    });
-    let inbox = inbox::watch(data, move |folder| {
+    let inbox = Inbox::new(data, move |folder| {
         folder.into_iter().for_each(|folder| window.state::<Folders>().open(folder));
         // A window manager may refuse, and the folder is open all the same.
         let _ = window.unminimize().and_then(|()| window.set_focus());
     });
-    let _inbox = inbox.inspect_err(|error| tracing::warn!("`respool <folder>` will not reach this window: {error}"));
+    app.manage(inbox.clone());
+    let handle = app.handle().clone();
+    tauri::async_runtime::spawn(async move {
+        if respool_host::asked_to_quit().await.is_ok() {
+            handle.state::<Arc<Inbox>>().shut();
+            handle.exit(0);
+        }
+    });
+    let _watcher =
+        inbox.watch().inspect_err(|error| tracing::warn!("`respool <folder>` will not reach this window: {error}"));
     app.run_return(closing::intercept);
     Ok(())
 }
