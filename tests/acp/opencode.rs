@@ -133,3 +133,26 @@ fn a_taken_port_is_left_the_next_needs_the_password_and_leftovers_are_background
     assert_eq!(rig.rewind(&thread, &one, "files")["ends"], json!(["sleep 301"]));
     assert_eq!(rig.processes("301"), []);
 }
+
+#[test]
+fn a_call_that_opencode_loses_is_made_again_and_no_prompt_is_heard_twice() {
+    let mut rig = rig();
+    let lossy = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/acp/lossy.mjs");
+    rig.wrap_program(&rig.bin, &format!("exec node '{lossy}' '{}' \"$@\"", rig.cli.program().display()));
+    let thread = rig.agent_thread("full");
+    let turn = rig.start(&thread, "first\nRUN touch started; until [ -e go ]; do sleep 0.05; done");
+    wait_until("the command", || rig.folder.join("started").exists());
+    let steered = rig.start(&thread, "steered-words");
+    rig.call("queue/steer", json!({"threadId": thread, "turnId": steered}));
+    wait_until("OpenCode to store it", || !rig.sh("grep -rl steered-words ~/.local/share/opencode || true").is_empty());
+    rig.sh("touch go");
+    assert_eq!(rig.finish(&turn), "completed");
+
+    // A slash command may have run commands of its own before it failed.
+    for prompt in ["then-refused", "always-lost", "/compact"] {
+        let turn = rig.start(&thread, prompt);
+        assert!(rig.failure(&thread, &turn).contains("OpenCode service failure"), "{prompt}");
+    }
+    rig.quit();
+    assert_eq!(rig.history(&thread, "last"), ["first", "steered-words", "then-refused", "last"]);
+}

@@ -17,6 +17,8 @@ use crate::{AgentError, SlashCommand, ToolServer, text};
 
 pub const PERMISSION: &str = "session/request_permission";
 pub const ELICITATION: &str = "elicitation/create";
+/// For a call that [may be lost](Dialect::may_be_lost).
+pub const MOST_TRIES: usize = 3;
 const SIGN_IN_NEEDED: i64 = -32000;
 /// JSON-RPC's codes for an unknown method and for bad parameters, and the protocol's for what is not found.
 const GONE: [i64; 3] = [-32601, -32602, -32002];
@@ -94,7 +96,13 @@ impl<D: Dialect> Connection<D> {
 
     /// For times when no prompt runs. A history that is replayed meanwhile is dropped.
     pub async fn call(&mut self, method: &str, params: Value) -> Result<Result<Value, Refusal>, AgentError> {
-        self.exchange(method, params).await.map_err(|exit| self.lost(exit))
+        let mut tries = 1;
+        loop {
+            match self.exchange(method, params.clone()).await.map_err(|exit| self.lost(exit))? {
+                Err(refusal) if tries < MOST_TRIES && D::may_be_lost(&refusal) => tries += 1,
+                answer => return Ok(answer),
+            }
+        }
     }
 
     pub async fn commands(&mut self) -> Result<&[SlashCommand], AgentError> {

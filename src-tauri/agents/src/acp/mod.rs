@@ -21,7 +21,7 @@ use self::adapter::AcpAdapter;
 use self::connection::Connection;
 use self::prompt::SlashPrompt;
 use self::session::SessionPoint;
-use self::turn::Turn;
+use self::turn::{Sent, Turn};
 use crate::adapter::Probe;
 use crate::json::string;
 use crate::process::Exit;
@@ -97,6 +97,11 @@ pub trait Dialect: Sized + Send + Sync + 'static {
         None
     }
 
+    /// Whether this refusal may mean only that the call was lost inside the program, and so is worth another try.
+    fn may_be_lost(_refusal: &Refusal) -> bool {
+        false
+    }
+
     // A session.
 
     /// Returns why the tools did not start, if they did not.
@@ -170,6 +175,11 @@ pub trait Dialect: Sized + Send + Sync + 'static {
     /// Stores the preface of a [`SlashPrompt::Prefaced`].
     async fn store_preface(_turn: &mut Turn<Self>, _preface: Vec<Value>) -> Result<(), AgentError> {
         Ok(())
+    }
+
+    /// For a prompt that [may be lost](Self::may_be_lost). True only if it is sure to have had no effect.
+    async fn never_took(_turn: &Turn<Self>, _prompt: &Sent) -> bool {
+        false
     }
 
     async fn take_event(_turn: &mut Turn<Self>, _event: &Value) {}

@@ -8,7 +8,7 @@ use tokio::time::timeout;
 
 use super::guard::Rule;
 use super::http::{CALL_TIMEOUT, Server};
-use super::messages::Messages;
+use super::messages::{Messages, millis};
 use super::permission::Grants;
 use super::{OpenCode, ReplyTo};
 use crate::acp::todo;
@@ -27,7 +27,7 @@ pub struct TurnState {
 impl TurnState {
     pub fn new(grants: Grants, of_project: &[Value]) -> Self {
         let project_grants = of_project.iter().flat_map(|rules| Vec::deserialize(rules).unwrap_or_default()).collect();
-        Self { grants, project_grants, messages: Messages::since(now()), held: Vec::new() }
+        Self { grants, project_grants, messages: Messages::since(millis(SystemTime::now())), held: Vec::new() }
     }
 }
 
@@ -103,7 +103,7 @@ fn questions(asked: &Value) -> Item {
 }
 
 fn retry(status: &Value) -> String {
-    let wait = status["next"].as_u64().unwrap_or_default().saturating_sub(now()).div_ceil(1000);
+    let wait = status["next"].as_u64().unwrap_or_default().saturating_sub(millis(SystemTime::now())).div_ceil(1000);
     let (cause, wait) =
         (text::one_line(string(&status["message"])), humantime::format_duration(Duration::from_secs(wait)));
     format!(
@@ -111,8 +111,4 @@ fn retry(status: &Value) -> String {
         cause.trim_end_matches('.'),
         status["attempt"]
     )
-}
-
-fn now() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
 }

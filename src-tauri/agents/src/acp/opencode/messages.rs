@@ -2,7 +2,7 @@
 //! subagent does, and how a compaction went.
 
 use std::collections::{HashMap, HashSet};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use reqwest::Method;
 use serde_json::Value;
@@ -13,11 +13,13 @@ use super::http::CALL_TIMEOUT;
 use super::{OpenCode, history};
 use crate::acp::calls::item_id;
 use crate::acp::turn::Turn;
-use crate::json::string;
+use crate::json::{list, string};
 use crate::{AgentError, Item, ItemId, Usage};
 
 /// How long the events may lag behind the answer to the prompt.
 const EVENT_PATIENCE: Duration = Duration::from_millis(500);
+/// How many messages are searched for a prompt. A lost one is refused at once, so few can have come after it.
+const MOST_SEARCHED: usize = 10;
 
 #[derive(Default)]
 pub struct Messages {
@@ -47,7 +49,7 @@ impl Messages {
     }
 
     fn is_new(&self, message: &Value) -> bool {
-        message["time"]["created"].as_u64().is_some_and(|created| created >= self.began)
+        is_since(message, self.began)
     }
 }
 
@@ -111,6 +113,15 @@ impl Turn<OpenCode> {
         }
     }
 
+    /// False if that cannot be told. The events may lag, so OpenCode is asked.
+    pub async fn has_stored_no_prompt_since(&self, time: SystemTime) -> bool {
+        let path = format!("session/{}/message?limit={MOST_SEARCHED}", self.place.session);
+        let Ok(Ok(newest)) = timeout(CALL_TIMEOUT, self.server().http.get::<Value>(&path)).await else { return false };
+        let newest = list(&newest).iter().map(|message| &message["info"]);
+        let since: Vec<_> = newest.filter(|message| is_since(message, millis(time))).collect();
+        since.len() < MOST_SEARCHED && since.iter().all(|message| message["role"] != "user")
+    }
+
     pub fn say_compacted(&mut self) {
         match self.state.messages.compaction.take() {
             Some(item) => self.reporter.put(&item, Item::Notice { text: COMPACTED.into() }),
@@ -159,6 +170,15 @@ impl Turn<OpenCode> {
         self.reach(history::newest(&http, &session).await?["id"].as_str());
         Ok(())
     }
+}
+
+/// Since 1970, as OpenCode dates things.
+pub fn millis(time: SystemTime) -> u64 {
+    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_millis() as u64
+}
+
+fn is_since(message: &Value, millis: u64) -> bool {
+    message["time"]["created"].as_u64().is_some_and(|created| created >= millis)
 }
 
 /// `None` for a request that was not answered.

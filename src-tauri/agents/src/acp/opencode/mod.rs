@@ -24,7 +24,7 @@ use super::connection::{Connection, PERMISSION};
 use super::options::{EFFORT, MODEL, NO_EFFORT};
 use super::prompt::{self, Message, SlashPrompt};
 use super::session::SessionPoint;
-use super::turn::Turn;
+use super::turn::{Sent, Turn};
 use super::{Dialect, version};
 use crate::adapter::Probe;
 use crate::json::string;
@@ -108,6 +108,12 @@ impl Dialect for OpenCode {
 
     fn dismiss_event(&self, event: &Value) {
         self.server.dismiss(event);
+    }
+
+    /// Its ACP side calls its HTTP side, which closes a connection that has idled for six seconds. A call that comes
+    /// just then is never read. Many lasting errors have the same words.
+    fn may_be_lost(refusal: &Refusal) -> bool {
+        refusal.message.ends_with("OpenCode service failure")
     }
 
     async fn add_tools(&self, tools: &ToolServer) -> Result<Option<String>, AgentError> {
@@ -195,6 +201,12 @@ impl Dialect for OpenCode {
 
     async fn store_preface(turn: &mut Turn<Self>, preface: Vec<Value>) -> Result<(), AgentError> {
         turn.store_message(preface).await
+    }
+
+    /// A slash command runs its own commands before anything of it is stored.
+    async fn never_took(turn: &Turn<Self>, prompt: &Sent) -> bool {
+        prompt.blocks.iter().all(|block| prompt::command_name(string(&block["text"])).is_none())
+            && turn.has_stored_no_prompt_since(prompt.at).await
     }
 
     async fn take_event(turn: &mut Turn<Self>, event: &Value) {

@@ -4,7 +4,7 @@ mod requests;
 mod updates;
 
 use std::collections::{HashMap, HashSet};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep_until};
@@ -13,7 +13,7 @@ use self::requests::Request;
 pub use self::requests::are_plain_files_in;
 use super::Dialect;
 use super::calls::Calls;
-use super::connection::{self, Connection, Heard};
+use super::connection::{self, Connection, Heard, MOST_TRIES};
 use super::prompt::{self, Message};
 use super::session::SessionPoint;
 use crate::json::string;
@@ -39,8 +39,8 @@ pub struct Turn<D: Dialect> {
     pub steers: Vec<Steer>,
     /// The message that the streaming text belongs to, if the agent says.
     message: Value,
-    /// The ids of the prompts that have yet to be answered.
-    unanswered: Vec<u64>,
+    /// The prompts that have yet to be answered, by the ids of their requests.
+    unanswered: HashMap<u64, Sent>,
     /// The item of each message's reply, for the messages that have ids.
     pub replies: HashMap<String, ItemId>,
     /// The messages whose text is not for the user.
@@ -48,6 +48,13 @@ pub struct Turn<D: Dialect> {
     usage: Usage,
     has_reached: bool,
     failure: Option<Outcome>,
+}
+
+pub struct Sent {
+    pub blocks: Vec<Value>,
+    /// Just before its first try.
+    pub at: SystemTime,
+    tries: usize,
 }
 
 /// A message that was sent into the turn, and that the agent has yet to take.
@@ -78,7 +85,7 @@ impl<D: Dialect> Turn<D> {
             requests: HashMap::new(),
             steers: Vec::new(),
             message: Value::Null,
-            unanswered: Vec::new(),
+            unanswered: HashMap::new(),
             replies: HashMap::new(),
             unshown: HashSet::new(),
             usage: Usage::default(),
@@ -151,7 +158,15 @@ impl<D: Dialect> Turn<D> {
 
     async fn hear(&mut self, heard: Heard) {
         match heard {
-            Heard::Acp(Incoming::Response { id, result }) if self.unanswered.contains(&id) => self.conclude(id, result),
+            Heard::Acp(Incoming::Response { id, result }) if self.unanswered.contains_key(&id) => {
+                let sent = self.unanswered.remove(&id).filter(|sent| sent.tries < MOST_TRIES && !self.stop.is_raised());
+                match sent {
+                    Some(sent) if result.as_ref().is_err_and(D::may_be_lost) && D::never_took(self, &sent).await => {
+                        self.send_again(id, sent);
+                    }
+                    _ => self.conclude(id, result),
+                }
+            }
             Heard::Acp(Incoming::Notification { method, params }) => self.take_notification(&method, &params),
             Heard::Acp(Incoming::Request { id, method, params }) if !self.is_stopping => {
                 self.take_request(id, &method, &params).await;
@@ -162,7 +177,6 @@ impl<D: Dialect> Turn<D> {
     }
 
     fn conclude(&mut self, id: u64, result: Result<Value, Refusal>) {
-        self.unanswered.retain(|other| *other != id);
         let result = match result {
             Ok(result) => result,
             Err(refusal) => {
@@ -192,9 +206,18 @@ impl<D: Dialect> Turn<D> {
     }
 
     fn send(&mut self, blocks: Vec<Value>) -> u64 {
-        let params = json!({"sessionId": self.place.session, "prompt": blocks});
+        self.request(Sent { blocks, at: SystemTime::now(), tries: 1 })
+    }
+
+    fn send_again(&mut self, lost: u64, sent: Sent) {
+        let request = self.request(Sent { tries: sent.tries + 1, ..sent });
+        self.steers.iter_mut().filter(|steer| steer.request == lost).for_each(|steer| steer.request = request);
+    }
+
+    fn request(&mut self, sent: Sent) -> u64 {
+        let params = json!({"sessionId": self.place.session, "prompt": sent.blocks});
         let request = self.connection.peer.request("session/prompt", params);
-        self.unanswered.push(request);
+        self.unanswered.insert(request, sent);
         request
     }
 
