@@ -1,8 +1,7 @@
 //! The window as a user meets it: controls are found by role and name, and every step waits until it can be taken.
 
-use std::fs::{self, File};
 use std::path::Path;
-use std::thread;
+use std::{fs, thread};
 
 use respool_test_support::{Lab, wait_for, wait_until};
 use serde_json::{Value, json};
@@ -35,10 +34,6 @@ impl Window {
     /// Opens the window on whatever has been set up in `lab`.
     pub fn open(lab: &mut Lab) -> Self {
         lab.quit();
-        // The driver ends a window without waiting for it.
-        wait_until("the last window to end", || {
-            File::open(lab.data.join("window.lock")).map_or(true, |lock| lock.try_lock().is_ok())
-        });
         let desktop = Desktop::start(lab);
         let window = Self { page: Session::start(desktop.command(lab, "WebKitWebDriver"), &lab.binary), desktop };
         window.find("button", "Settings");

@@ -1,13 +1,15 @@
 //! The little of the WebDriver protocol that the tests use.
 
-use std::fs;
 use std::net::{Ipv4Addr, TcpListener};
+use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::process::Command;
+use std::{fs, thread};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use respool_test_support::{PATIENCE, wait_until};
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, pidfd_send_signal};
 use serde_json::{Value, json};
 use ureq::Agent;
 
@@ -22,6 +24,35 @@ pub struct Session {
     agent: Agent,
     url: String,
     driver: Program,
+    // After the driver, whose end is what ends it.
+    app: Option<App>,
+}
+
+/// The process that the driver started, and kills without waiting. On a busy machine its last thread can take seconds
+/// to end, and holds the window's lock and its link to the host until then.
+struct App(OwnedFd);
+
+impl App {
+    fn of(driver: &Program) -> Self {
+        let tasks = fs::read_dir(format!("/proc/{}/task", driver.0.id())).unwrap();
+        let children: String =
+            tasks.flatten().flat_map(|task| fs::read_to_string(task.path().join("children"))).collect();
+        let id = children.split_whitespace().next().expect("the app has ended already");
+        Self(pidfd_open(Pid::from_raw(id.parse().unwrap()).unwrap(), PidfdFlags::empty()).unwrap())
+    }
+
+    fn wait(&self) {
+        let has_ended = || poll(&mut [PollFd::new(&self.0, PollFlags::IN)], Some(&Timespec::default())) == Ok(1);
+        wait_until("the app to end", has_ended);
+    }
+}
+
+impl Drop for App {
+    fn drop(&mut self) {
+        if !thread::panicking() {
+            self.wait();
+        }
+    }
 }
 
 pub struct Element<'a> {
@@ -44,23 +75,20 @@ impl Session {
             agent.get(format!("{url}/status")).call().is_ok()
         });
 
-        let mut session = Self { agent, url: format!("{url}/session"), driver };
+        let mut session = Self { agent, url: format!("{url}/session"), driver, app: None };
         let options = json!({"binary": app, "args": []});
         let capabilities = json!({"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": options}}});
         let created = session.post("", capabilities).expect("the window did not open");
         session.url += &format!("/{}", created["sessionId"].as_str().unwrap());
+        session.app = Some(App::of(&session.driver));
         session
     }
 
     /// Ends the app with SIGKILL, and leaves its web view's processes to notice by themselves.
     pub fn kill_app(&self) {
-        let tasks = fs::read_dir(format!("/proc/{}/task", self.driver.0.id())).unwrap();
-        let children: String =
-            tasks.flatten().flat_map(|task| fs::read_to_string(task.path().join("children"))).collect();
-        let app = children.split_whitespace().next().expect("the app has ended already");
-        kill_process(Pid::from_raw(app.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
-        let lives = || fs::read_dir(format!("/proc/{app}/fd")).is_ok_and(|mut open| open.next().is_some());
-        wait_until("the app to end", || !lives());
+        let app = self.app.as_ref().unwrap();
+        pidfd_send_signal(&app.0, Signal::KILL).expect("the app has ended already");
+        app.wait();
     }
 
     pub fn select(&self, css: &str) -> Answer<Vec<Element<'_>>> {
