@@ -142,14 +142,19 @@ fn a_call_that_opencode_loses_is_made_again_and_no_prompt_is_heard_twice() {
     let thread = rig.agent_thread("full");
     let turn = rig.start(&thread, "first\nRUN touch started; until [ -e go ]; do sleep 0.05; done");
     wait_until("the command", || rig.folder.join("started").exists());
-    let steered = rig.start(&thread, "steered-words");
-    rig.call("queue/steer", json!({"threadId": thread, "turnId": steered}));
+    let [lost, _] = ["always-lost", "steered-words"].map(|words| {
+        let steered = rig.start(&thread, words);
+        rig.call("queue/steer", json!({"threadId": thread, "turnId": steered}));
+        steered
+    });
     wait_until("OpenCode to store it", || !rig.sh("grep -rl steered-words ~/.local/share/opencode || true").is_empty());
     rig.sh("touch go");
     assert_eq!(rig.finish(&turn), "completed");
+    // It stayed queued, and so got a turn of its own.
+    assert!(rig.failure(&thread, &lost).contains("OpenCode service failure"));
 
     // A slash command may have run commands of its own before it failed.
-    for prompt in ["then-refused", "always-lost", "/compact"] {
+    for prompt in ["then-refused", "/compact"] {
         let turn = rig.start(&thread, prompt);
         assert!(rig.failure(&thread, &turn).contains("OpenCode service failure"), "{prompt}");
     }

@@ -64,11 +64,11 @@ impl Turn<OpenCode> {
         for message in dropped {
             http.send(Method::DELETE, &format!("{path}/{message}"), None).await?;
         }
-        // A stop may have kept the rest from being stored at all.
+        // A stop, or a lost call, may have kept the rest from being stored at all.
         let stored: Vec<_> = self.state.messages.unread.drain(..).map(|(_, id)| id).collect();
         let is_stopping = self.is_stopping;
         for _ in 0..self.steers.len() {
-            self.confirm_steer(|steer| !is_stopping || stored.contains(&steer.id));
+            self.confirm_steer(|steer| !(is_stopping || steer.may_be_lost) || stored.contains(&steer.id));
         }
         Ok(())
     }

@@ -61,6 +61,8 @@ pub struct Sent {
 pub struct Steer {
     pub id: String,
     pub text: String,
+    /// Whether the agent's answer leaves it open that it never came.
+    pub may_be_lost: bool,
     request: u64,
 }
 
@@ -180,7 +182,12 @@ impl<D: Dialect> Turn<D> {
         let result = match result {
             Ok(result) => result,
             Err(refusal) => {
-                return self.failure = Some(failed(&connection::cause(&refusal), self.connection.explain(&refusal)));
+                match self.steers.iter_mut().find(|steer| steer.request == id) {
+                    // The turn goes on without it.
+                    Some(steer) if D::may_be_lost(&refusal) => steer.may_be_lost = true,
+                    _ => self.failure = Some(failed(&connection::cause(&refusal), self.connection.explain(&refusal))),
+                }
+                return;
             }
         };
         if !D::COUNTS_USAGE {
@@ -225,7 +232,7 @@ impl<D: Dialect> Turn<D> {
     fn steer(&mut self, id: String, prompt: Prompt) {
         if D::FACTS.can_steer && prompt::command_name(&prompt.text).is_none() {
             let request = self.send(prompt::blocks(&prompt));
-            self.steers.push(Steer { id, text: prompt.text, request });
+            self.steers.push(Steer { id, text: prompt.text, may_be_lost: false, request });
         }
     }
 
