@@ -141,13 +141,13 @@ fn a_call_that_opencode_loses_is_made_again_and_no_prompt_is_heard_twice() {
     rig.wrap_program(&rig.bin, &format!("exec node '{lossy}' '{}' \"$@\"", rig.cli.program().display()));
     let thread = rig.agent_thread("full");
     let turn = rig.start(&thread, "first\nRUN touch started; until [ -e go ]; do sleep 0.05; done");
-    wait_until("the command", || rig.folder.join("started").exists());
+    rig.await_file("started");
     let [lost, _] = ["always-lost", "steered-words"].map(|words| {
         let steered = rig.start(&thread, words);
         rig.call("queue/steer", json!({"threadId": thread, "turnId": steered}));
         steered
     });
-    wait_until("OpenCode to store it", || !rig.sh("grep -rl steered-words ~/.local/share/opencode || true").is_empty());
+    wait_until("OpenCode to store it", || rig.has_opencode_stored("steered-words"));
     rig.sh("touch go");
     assert_eq!(rig.finish(&turn), "completed");
     // It stayed queued, and so got a turn of its own.

@@ -50,9 +50,7 @@ fn a_prompt_that_is_steered_just_before_stop_stays_queued_and_is_heard_once(mut 
     let steered = rig.start(&thread, "steered-words");
     rig.call("queue/steer", json!({"threadId": thread, "turnId": steered}));
     if rig.cli == Cli::OpenCode {
-        wait_until("OpenCode to store it", || {
-            !rig.sh("grep -rl steered-words ~/.local/share/opencode || true").is_empty()
-        });
+        wait_until("OpenCode to store it", || rig.has_opencode_stored("steered-words"));
     }
     rig.stop(&thread, &turn);
     assert_eq!(

@@ -9,6 +9,15 @@ use super::desktop::{Desktop, Program};
 use crate::lab;
 use crate::window::{CONTROL, RELEASE_MODIFIERS, Window};
 
+/// A window opens on “Here”, in the project. “Elsewhere” is in `../other`.
+fn lab_with_two_folders() -> Lab {
+    let mut lab = lab();
+    lab.sh("mkdir ../other");
+    lab.thread_with(json!({"title": "Elsewhere", "folder": lab.root.join("other")}));
+    lab.thread_with(json!({"title": "Here"}));
+    lab
+}
+
 fn start(desktop: &Desktop, lab: &Lab, folder: &str) -> Program {
     Program::start(desktop.command(lab, crate::RESPOOL).current_dir(&lab.folder).arg(folder))
 }
@@ -71,10 +80,7 @@ fn a_window_that_is_slow_to_quit_leaves_the_folder_to_a_new_one() {
 
 #[test]
 fn a_window_takes_folders_while_it_asks_whether_to_quit_and_after_cancel() {
-    let mut lab = lab();
-    lab.sh("mkdir ../other");
-    lab.thread_with(json!({"title": "Elsewhere", "folder": lab.root.join("other")}));
-    lab.thread_with(json!({"title": "Here"}));
+    let mut lab = lab_with_two_folders();
     let window = Window::open(&mut lab);
     window.send("echo is''-running; sleep 600");
     window.expect_text("article", "is-running");
@@ -90,10 +96,7 @@ fn a_window_takes_folders_while_it_asks_whether_to_quit_and_after_cancel() {
 
 #[test]
 fn the_folder_of_an_interrupted_start_is_not_opened_by_the_next() {
-    let mut lab = lab();
-    lab.sh("mkdir ../other");
-    lab.thread_with(json!({"title": "Elsewhere", "folder": lab.root.join("other")}));
-    lab.thread_with(json!({"title": "Here"}));
+    let mut lab = lab_with_two_folders();
     let desktop = Desktop::start(&lab);
     let interrupted = start(&desktop, &lab, "../other");
     wait_for_request(&lab);

@@ -263,6 +263,10 @@ impl Rig {
         self.model.prompts()
     }
 
+    pub fn has_opencode_stored(&self, word: &str) -> bool {
+        !self.sh(&format!("grep -rl {word} ~/.local/share/opencode || true")).is_empty()
+    }
+
     /// The live processes of this rig that have `argument` among their arguments.
     pub fn processes(&self, argument: &str) -> Vec<Pid> {
         let home = format!("HOME={}", self.home.display());
